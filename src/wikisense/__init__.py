@@ -1,0 +1,1 @@
+"""Turn a wiki dump into a knowledge base, and understand text with it."""

@@ -1,0 +1,38 @@
+"""Names for the array types that kernels and stored parts use, and arithmetic on offsets."""
+
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bools = NDArray[np.bool_]
+U8 = NDArray[np.uint8]
+U16 = NDArray[np.uint16]
+I32 = NDArray[np.int32]
+I64 = NDArray[np.int64]
+F32 = NDArray[np.float32]
+F64 = NDArray[np.float64]
+
+_T = TypeVar("_T")
+# Marks a kernel's parameter that it writes to. All its other arrays arrive read-only.
+Out = Annotated[_T, "written by the kernel"]
+
+
+def offsets_of(lengths: Array) -> I64:
+    """Where each run of the given lengths starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def rows_of(offsets: I64) -> I32:
+    """For each item of the runs that `offsets` bounds, the number of its run."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def split_evenly(offsets: I64, size: int) -> list[range]:
+    """Consecutive ranges of runs that hold about `size` items each; a run is never split."""
+    cuts = np.searchsorted(offsets, np.arange(offsets[0] + size, offsets[-1], size))
+    bounds = sorted({0, *cuts.tolist(), len(offsets) - 1})
+    return list(map(range, bounds, bounds[1:]))

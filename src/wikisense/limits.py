@@ -1,0 +1,22 @@
+"""Every stated limit, each set well above what real wikis and users bring."""
+
+MEGABYTE = 1 << 20
+
+# One page's wikitext. MediaWiki's own default is 2 MB. A larger page is skipped and reported.
+PAGE_BYTES = 32 * MEGABYTE
+# One <page> element with all its revisions, or the header before the first page.
+PAGE_XML_BYTES = 256 * MEGABYTE
+# Templates, links or tables inside one another. Deeper markup is not interpreted.
+NESTING_DEPTH = 100
+# A title, as in MediaWiki. Brackets around anything longer are not a link.
+TITLE_BYTES = 255
+# An anchor with more words is a sentence, not a name, and is not looked for in text.
+NAME_WORDS = 16
+# One INSERT statement of an SQL table. Wikimedia writes about 1 MB.
+SQL_STATEMENT_BYTES = 256 * MEGABYTE
+# One text given to a query, or one cell of a user's table.
+TEXT_CHARACTERS = 50_000_000
+# A status file or folder listing on a download server.
+LISTING_BYTES = 64 * MEGABYTE
+# The longest Retry-After that a download waits for.
+RETRY_WAIT_SECONDS = 3600

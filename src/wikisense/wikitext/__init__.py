@@ -1,0 +1,1 @@
+"""Markup in; clean text, links and structure out."""
