@@ -1,0 +1,164 @@
+"""Replaces a template, whose inner templates are already replaced, by what it stands for."""
+
+import numpy as np
+
+from wikisense.arrays import U8
+from wikisense.kernel import inner
+from wikisense.strings import ABSENT, StringTable
+from wikisense.wikitext import codes as c
+from wikisense.wikitext import lexicon as known
+from wikisense.wikitext.arguments import (
+    nesting_step,
+    next_argument,
+    put_entry,
+    split_arguments,
+    word_entry,
+)
+from wikisense.wikitext.filling import fill_if_equal, fill_pattern, fill_quantity, fill_switch
+from wikisense.wikitext.lexicon import exact_entry, fold, kind_of, look_up
+from wikisense.wikitext.reading import copy, find, seek, trimmed
+from wikisense.wikitext.results import put, put_span
+from wikisense.wikitext.state import State
+
+_COUNTRY = np.frombuffer(b"country", np.uint8)
+
+
+@inner
+def make_template(s: State, work: U8, lexicon: StringTable, start: int, end: int) -> None:
+    """Make the result for the template whose braces hold `work[start:end]`."""
+    name_end = find(work, start, end, c.PIPE)
+    entry, name, separator = _identify(s, work, lexicon, start, name_end)
+    kind = kind_of(lexicon, entry)
+    if kind == known.INFOBOX:
+        _put_infobox(s, work, name, name_end, end)
+    elif kind == known.PAGE_NAME:
+        for at in range(s.title_length):
+            put(s, work, max(s.title[at] + 0, c.SPACE))
+    elif kind == 0 or kind == known.DISAMBIGUATION:
+        s.is_disambiguation |= kind == known.DISAMBIGUATION
+        if not _put_country(s, work, lexicon, name, name_end):
+            _put_links(s, work, name_end, end)
+    else:
+        split_arguments(s, work, separator, end, separator == name_end or kind == known.SWITCH)
+        _put_text(s, work, lexicon, entry)
+
+
+@inner
+def _put_text(s: State, work: U8, lexicon: StringTable, entry: int) -> None:
+    kind = kind_of(lexicon, entry)
+    if kind == known.CONVERT:
+        fill_quantity(s, work, lexicon)
+    elif kind == known.IF_EQUAL:
+        fill_if_equal(s, work)
+    elif kind == known.SWITCH:
+        fill_switch(s, work)
+    else:
+        fill_pattern(s, work, lexicon, entry + 1)
+    if kind == known.HATNOTE:
+        made = s.made
+        _put_links(s, work, s.stop, made)
+        s.made = copy(work, made, s.made, work, s.stop)
+
+
+@inner
+def _identify(
+    s: State, work: U8, lexicon: StringTable, start: int, end: int
+) -> tuple[int, int, int]:
+    """A template's entry, where its name starts, and the separator before its arguments."""
+    colon = find(work, start, end, c.COLON)
+    while colon < end:
+        entry = look_up(s, lexicon, known.FUNCTIONS, work, start, colon)
+        if entry == ABSENT:
+            break
+        if kind_of(lexicon, entry) != known.PREFIX:
+            return entry, start, colon
+        start = colon + 1
+        colon = find(work, start, end, c.COLON)
+    length = fold(s, known.TEMPLATES, work, start, end)
+    entry = exact_entry(lexicon, s.key[:], 0, length)
+    return (_family_entry(s.key[:], length, lexicon) if entry == ABSENT else entry), start, end
+
+
+@inner
+def _family_entry(key: U8, length: int, lexicon: StringTable) -> int:
+    """The entry that matches the name's first words, as `lang-*` does, or its last word."""
+    last_break = 0
+    for at in range(length - 2, 1, -1):
+        if key[at] == c.SPACE or key[at] == c.MINUS or key[at] == c.SLASH:
+            last_break = max(last_break, at)
+            following, key[at + 1] = key[at + 1], c.STAR
+            entry = exact_entry(lexicon, key, 0, at + 2)
+            key[at + 1] = following
+            if entry != ABSENT:
+                return entry
+    if last_break == 0:
+        return ABSENT
+    key[last_break - 2], key[last_break - 1] = known.TEMPLATES, c.STAR
+    return exact_entry(lexicon, key, last_break - 2, length)
+
+
+@inner
+def _put_country(s: State, work: U8, lexicon: StringTable, start: int, end: int) -> bool:
+    """A template named by a country's code, in capitals, links to that country."""
+    entry = word_entry(s, work, lexicon, _COUNTRY, start, end) if end - start <= 3 else ABSENT
+    if entry == ABSENT:
+        return False
+    put(s, work, c.LEFT_BRACKET)
+    put(s, work, c.LEFT_BRACKET)
+    put_entry(s, work, lexicon, entry)
+    put(s, work, c.RIGHT_BRACKET)
+    put(s, work, c.RIGHT_BRACKET)
+    return True
+
+
+@inner
+def _put_infobox(s: State, work: U8, name: int, at: int, end: int) -> None:
+    put(s, work, c.INFOBOX)
+    name, name_end = trimmed(work, name, seek(work, name, at, c.IS_STRUCTURE))
+    for place in range(name, name_end):
+        put(s, work, c.SPACE if work[place] == c.UNDERSCORE else work[place] + 0)
+    while at < end:
+        equals, stop = next_argument(work, at + 1, end)
+        value = max(equals, at) + 1
+        first, last = trimmed(work, value, stop)
+        if first < last:
+            put(s, work, c.FIELD)
+            put_span(s, work, work, at + 1, max(equals, at + 1))
+            put(s, work, c.VALUE)
+            if work[first] == c.STAR or work[first] == c.LEFT_BRACE:
+                put(s, work, c.NEWLINE)
+            put_span(s, work, work, value, last)
+        at = stop
+    put(s, work, c.CLOSE)
+    put(s, work, c.GAP)
+
+
+@inner
+def _put_links(s: State, work: U8, at: int, end: int) -> None:
+    """All that is kept of a dropped template: its links, and any infobox or gallery in it."""
+    start, depth, made = at, 0, s.made
+    while True:
+        at = seek(work, at, end, c.IS_BRACKET | c.IS_STRUCTURE)
+        if at == end:
+            break
+        start = at if depth == 0 else start
+        step, at = nesting_step(work, at, end)
+        if depth == 1 and step == -1:
+            if work[start] == c.LEFT_BRACKET and work[at - 1] == c.RIGHT_BRACKET:
+                put(s, work, c.NOTE)
+                put_span(s, work, work, start, at)
+                put(s, work, c.CLOSE)
+            elif work[start] != c.LEFT_BRACKET:
+                put_span(s, work, work, start, at - 1)
+                put(s, work, c.CLOSE)
+        depth = max(depth + step, 0)
+    if s.made > made:
+        put(s, work, c.GAP)
+
+
+@inner
+def make_parameter(s: State, work: U8, start: int, end: int) -> None:
+    """Outside a template, {{{name|default}}} is its default."""
+    pipe = next_argument(work, start, end)[1]
+    if pipe < end:
+        put_span(s, work, work, pipe + 1, next_argument(work, pipe + 1, end)[1])
