@@ -1,1 +1,41 @@
 """Turn a wiki dump into a knowledge base, and understand text with it."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from wikisense.errors import WikisenseError as WikisenseError
+from wikisense.version import VERSION
+
+if TYPE_CHECKING:
+    from wikisense.building import build as build
+    from wikisense.building import update as update
+    from wikisense.relatedness.results import Concept as Concept
+    from wikisense.relatedness.results import Explanation as Explanation
+    from wikisense.store.page import Page as Page
+    from wikisense.wiki import Wiki as Wiki
+    from wikisense.wiki import open as open
+    from wikisense.wikitext.parsed import parse as parse
+
+__version__ = VERSION
+
+# Each is imported on first use, so that `wikisense --help` starts at once.
+_HOMES = {
+    "build": "building",
+    "update": "building",
+    "Concept": "relatedness.results",
+    "Explanation": "relatedness.results",
+    "Page": "store.page",
+    "Wiki": "wiki",
+    "open": "wiki",
+    "parse": "wikitext.parsed",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

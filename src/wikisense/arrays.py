@@ -14,6 +14,9 @@ I64 = NDArray[np.int64]
 F32 = NDArray[np.float32]
 F64 = NDArray[np.float64]
 
+# In an array of numbers, the mark for "there is none".
+ABSENT = -1
+
 _T = TypeVar("_T")
 # Marks a kernel's parameter that it writes to. All its other arrays arrive read-only.
 Out = Annotated[_T, "written by the kernel"]
@@ -36,3 +39,18 @@ def split_evenly(offsets: I64, size: int) -> list[range]:
     cuts = np.searchsorted(offsets, np.arange(offsets[0] + size, offsets[-1], size))
     bounds = sorted({0, *cuts.tolist(), len(offsets) - 1})
     return list(map(range, bounds, bounds[1:]))
+
+
+class IdIndex:
+    """Finds the wiki's own ids, which are sparse, among those given."""
+
+    def __init__(self, ids: I64) -> None:
+        self._order = np.argsort(ids, stable=True).astype(np.int32)
+        self._ids = ids[self._order]
+
+    def find(self, ids: I64) -> I32:
+        """The position of each id, or ABSENT."""
+        if not len(self._ids):
+            return np.full(len(ids), ABSENT, np.int32)
+        places = np.minimum(np.searchsorted(self._ids, ids), len(self._ids) - 1)
+        return np.where(self._ids[places] == ids, self._order[places], np.int32(ABSENT))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, Array, Out, offsets_of
+from wikisense.arrays import ABSENT as ABSENT
+from wikisense.arrays import I32, I64, U8, Array, Bools, Out, offsets_of
 from wikisense.kernel import checked, inner, kernel
 
-ABSENT = -1
 _LOW_32_BITS = 0xFFFFFFFF
 
 
@@ -39,6 +39,7 @@ class Strings(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Strings"]) -> "Strings":
+        parts = parts or [cls.from_bytes([])]
         data = [part.data[part.offsets[0] : part.offsets[-1]] for part in parts]
         lengths = [part.lengths for part in parts]
         return cls(np.concatenate(data), offsets_of(np.concatenate(lengths)))
@@ -68,6 +69,23 @@ class Strings(NamedTuple):
     def take(self, numbers: Array) -> "Strings":
         """The strings picked by an array of numbers or by a mask."""
         return Strings.from_spans(self.data, self.offsets[:-1][numbers], self.offsets[1:][numbers])
+
+    def emptied(self, chosen: Bools) -> "Strings":
+        """These strings, with an empty one wherever `chosen` is true."""
+        starts = self.offsets[:-1]
+        return Strings.from_spans(self.data, starts, np.where(chosen, starts, self.offsets[1:]))
+
+    def replaced(self, chosen: Bools, others: "Strings") -> "Strings":
+        """These strings, with `others` in turn standing where `chosen` is true."""
+        numbers = np.arange(self.size)
+        numbers[chosen] = self.size + np.arange(others.size)
+        return Strings.joined([self, others]).take(numbers)
+
+    def prefixed(self, prefixes: "Strings") -> "Strings":
+        """Each string with its own prefix before it."""
+        turns = np.arange(2 * self.size).reshape(2, -1).T.ravel()
+        data, offsets = Strings.joined([prefixes, self]).take(turns)
+        return Strings(data, offsets[::2].copy())
 
     def between(self, start: int, stop: int) -> "Strings":
         """A view of consecutive strings. Its offsets need not start at 0."""
@@ -207,7 +225,7 @@ def same_bytes(left: U8, right: U8) -> bool:
 @inner
 def copy_bytes(source: U8, target: U8) -> None:
     """Copy `source` to the start of `target`. Slice assignment is far slower in Numba."""
-    for at in range(len(source)):
+    for at in range(min(len(source), len(target))):
         target[at] = source[at]
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import email.utils
-import importlib.metadata
 import logging
 import os
 import ssl
@@ -16,6 +15,7 @@ import httpx
 
 from wikisense import limits
 from wikisense.errors import DownloadError
+from wikisense.version import VERSION
 
 # Wikimedia refuses more than this from one address.
 CONNECTIONS = 3
@@ -203,8 +203,7 @@ class Site:
 def user_agent() -> str:
     contact = os.environ.get("WIKISENSE_CONTACT", "").strip()
     comment = f" ({urllib.parse.quote(contact, safe='@:/+?=&%#;, <>')})" if contact else ""
-    version = importlib.metadata.version("wikisense")
-    return f"wikisense/{version}{comment} dump-downloader httpx/{httpx.__version__}"
+    return f"wikisense/{VERSION}{comment} dump-downloader httpx/{httpx.__version__}"
 
 
 def same_site(first: httpx.URL, then: httpx.URL) -> bool:

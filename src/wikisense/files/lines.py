@@ -62,3 +62,16 @@ def _open(path: Path | None) -> Iterator[TextIO]:
             stream.close()
         elif not stream.closed:
             stream.detach()  # Standard input is the caller's to close.
+
+
+def read_text(path: Path | None) -> str:
+    """A whole file as one text."""
+    text = io.StringIO(newline="")
+    for line in read_lines(path):
+        text.write(line)
+        if text.tell() > limits.TEXT_CHARACTERS:
+            raise LimitError(
+                f"{source_name(path)} is over the limit of {limits.TEXT_CHARACTERS:,} characters "
+                "for one text."
+            )
+    return text.getvalue()

@@ -1,0 +1,129 @@
+"""`wikisense.build` and `wikisense.update`: from files or a wiki's code to an open `Wiki`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from wikisense.dumps.catalog import is_wiki_code
+from wikisense.dumps.sources import StrPath
+from wikisense.errors import InputError
+from wikisense.pipeline.build import Plan, check_choices, claimed
+from wikisense.pipeline.fetching import build_fetched, newest_dump
+from wikisense.pipeline.settings import Choices, workers_within
+from wikisense.progress import Progress, silent
+from wikisense.store.changes import Update, changes_between
+from wikisense.store.home import Home, data_folder, default_home
+from wikisense.wiki import Wiki
+
+
+def build(
+    sources: StrPath | Iterable[StrPath],
+    out: StrPath | None = None,
+    *,
+    workers: int | None = None,
+    memory: int | str | None = None,
+    stages: Iterable[str] | None = None,
+    partial: bool = False,
+    holdout: Iterable[str] | None = None,
+    namespaces: Iterable[int | str] | None = None,
+    lang: str | None = None,
+    base_url: str | None = None,
+    templates: StrPath | None = None,
+    date: str | None = None,
+    mirror: str | None = None,
+    progress: Progress = silent,
+) -> Wiki:
+    """Build a knowledge base in the folder `out`, and open it.
+
+    `sources` are dump files, folders or patterns, or one wiki's code such as "simple", whose dump
+    is then downloaded. Without `out`, it goes in the user's data folder. An interrupted build
+    resumes when called again. docs/building.md describes the other arguments.
+    """
+    choices = Choices(
+        partial=bool(partial),
+        namespaces=None if namespaces is None else [str(n) for n in _listed(namespaces)],
+        lang=lang,
+        base_url=base_url,
+        stages=None if stages is None else _listed(stages),
+        holdout=[] if holdout is None else sorted({str(item) for item in _listed(holdout)}),
+        templates=None if templates is None else str(Path(templates).absolute()),
+    )
+    check_choices(choices)
+    home = None if out is None else Home.at(out)
+    count = workers_within(workers, memory)
+    return _build(_listed(sources), home, choices, count, date, mirror, progress)
+
+
+def update(
+    path: StrPath | None = None,
+    sources: StrPath | Iterable[StrPath] | None = None,
+    *,
+    workers: int | None = None,
+    memory: int | str | None = None,
+    date: str | None = None,
+    mirror: str | None = None,
+    progress: Progress = silent,
+) -> Update:
+    """Rebuild with the saved settings from the newest dump, or from `sources`.
+
+    Readers carry on meanwhile, each on the generation that it opened.
+    """
+    home = default_home() if path is None else Home.at(path)
+    count = workers_within(workers, memory)
+    old = home.open()
+    choices, fetched = Choices(**old.manifest["settings"]), old.manifest["dump"]
+    check_choices(choices)
+    if sources is not None:
+        new = _build(_listed(sources), home, choices, count, date, mirror, progress).store
+    elif fetched is None:
+        raise InputError(
+            f"{home.path} was built from files, so there is no dump to look for. Name the new "
+            f"files, or a wiki's code: wikisense update --kb {home.path} SOURCE..."
+        )
+    else:
+        mirror = mirror or fetched["mirror"]
+        dump = newest_dump(fetched["wiki"], date, mirror)
+        is_current = dump.date == fetched["date"] or (dump.date < fetched["date"] and not date)
+        new = old if is_current else build_fetched(dump, mirror, home, choices, count, progress)
+    changes = changes_between(old, new)
+    # Our own lease would keep the old generation from being cleared away.
+    del old
+    with claimed(home):
+        home.clear_unused()
+    return changes
+
+
+def _build(
+    sources: list[StrPath],
+    home: Home | None,
+    choices: Choices,
+    workers: int,
+    date: str | None,
+    mirror: str | None,
+    progress: Progress,
+) -> Wiki:
+    if not all(isinstance(source, str | os.PathLike) for source in sources):
+        raise InputError("The sources must be paths of dump files, or a wiki's code.")
+    if len(sources) == 1 and _is_code(sources[0]):
+        dump = newest_dump(str(sources[0]), date, mirror)
+        home = home or Home.at(data_folder() / dump.wiki)
+        return Wiki(build_fetched(dump, mirror, home, choices, workers, progress))
+    if date or mirror:
+        raise InputError("A date or a mirror goes with a wiki's code, such as simple, not files.")
+    plan = Plan.of(sources, choices)
+    # Named after the file, so that a slice never replaces the whole wiki's knowledge base.
+    home = home or Home.at(data_folder() / plan.sources.paths[0].name.partition(".xml")[0])
+    with claimed(home):
+        return Wiki(plan.build(home, workers, progress))
+
+
+def _is_code(source: StrPath) -> bool:
+    """A file or a folder of dumps wins over a code; the knowledge base named `de` does not."""
+    if not isinstance(source, str) or not is_wiki_code(source):
+        return False
+    return not Path(source).exists() or Home.at(source).is_ours
+
+
+def _listed(items: Any) -> list[Any]:
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]

@@ -1,0 +1,84 @@
+"""What a command is, and the options that several share."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikisense.errors import InputError
+
+Parser = argparse.ArgumentParser
+Arguments = argparse.Namespace
+
+
+@dataclass(frozen=True)
+class Command:
+    """Modules that define commands import little at their top, so that `--help` is quick."""
+
+    name: str
+    summary: str
+    add_arguments: Callable[[Parser], None]
+    run: Callable[[Arguments], None]
+
+
+def add_kb(parser: Parser) -> None:
+    parser.add_argument(
+        "--kb", metavar="DIR", help="the knowledge base (default: WIKISENSE_KB, or the only one)"
+    )
+
+
+def add_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON Lines")
+
+
+def add_workers(parser: Parser) -> None:
+    parser.add_argument("--workers", type=positive, metavar="N", help="default: one a core")
+
+
+def add_site_choices(parser: Parser) -> None:
+    """What a user can say of a wiki whose dump says too little."""
+    parser.add_argument("--lang", metavar="CODE", help="the wiki's language (default: the dump's)")
+    parser.add_argument("--base-url", metavar="URL", help="what precedes a title in a page's URL")
+    parser.add_argument("--templates", metavar="FILE", help="more inline templates, as TOML")
+
+
+def add_count(parser: Parser, default: int = 10) -> None:
+    parser.add_argument("-k", "--k", "--top", type=positive, default=default, help="how many")
+
+
+def add_table_choices(parser: Parser, columns_help: str) -> None:
+    parser.add_argument("--columns", metavar="A,B", help=columns_help)
+    parser.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the table has a header row (default: judged from the file)",
+    )
+
+
+def columns_of(arguments: Arguments) -> list[str] | None:
+    return [name.strip() for name in arguments.columns.split(",")] if arguments.columns else None
+
+
+def add_text(parser: Parser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="default: standard input")
+    parser.add_argument("--file", type=Path, help="read the text from this file")
+
+
+def text_of(arguments: Arguments) -> str:
+    """The text that `add_text` asked for."""
+    from wikisense.files.lines import read_text
+
+    if arguments.text and arguments.file:
+        raise InputError("Give either a text or --file, not both.")
+    if arguments.text and arguments.text != ["-"]:
+        return " ".join(arguments.text)
+    if not arguments.file and sys.stdin.isatty():
+        raise InputError("Give a text, a --file, or a pipe.")
+    return read_text(arguments.file)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)

@@ -1,0 +1,91 @@
+"""The `wikisense` command: picks the subcommand, and turns errors into messages."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from wikisense.cli import building, demo, evaluating, pages, relating
+from wikisense.cli.status import say, showing_log
+from wikisense.errors import WikisenseError
+from wikisense.version import VERSION
+
+
+def _run(line: list[str]) -> None:
+    arguments = _parser().parse_args(line)
+    arguments.run(arguments)
+
+
+GROUPS = {
+    "knowledge bases": [demo.demo_command(_run), building.BUILD, building.UPDATE, building.INFO],
+    "pages": [pages.PAGE],
+    "relatedness": [relating.CONCEPTS, relating.RELATE],
+    "measuring": [evaluating.EVALUATE],
+}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if arguments.run is None:
+        parser.print_help()
+        return 0
+    try:
+        with showing_log():
+            arguments.run(arguments)
+            sys.stdout.flush()
+    except WikisenseError as error:
+        say(f"wikisense: {error}")
+        return 1
+    except KeyboardInterrupt:
+        say("wikisense: interrupted")
+        return _INTERRUPTED
+    except OSError as error:
+        return _failed_output(error)
+    return 0
+
+
+def entry_point() -> int:
+    """`main` for a process of its own."""
+    # Numba's import makes many objects and no garbage: collecting, then and at exit, is wasted.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    return status
+
+
+def _failed_output(error: OSError) -> int:
+    # Python flushes standard output once more as it exits.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if isinstance(error, BrokenPipeError):
+        return 0
+    say(f"wikisense: {error.filename or 'cannot write the output'}: {error.strerror}")
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    listing = "\n\n".join(
+        "\n".join([f"{group}:", *(f"  {c.name:10}{c.summary}" for c in commands)])
+        for group, commands in GROUPS.items()
+    )
+    parser = argparse.ArgumentParser(
+        prog="wikisense",
+        usage="wikisense COMMAND [options]",
+        description=f"Turn a wiki into a knowledge base, and understand text with it.\n\n{listing}",
+        epilog="`wikisense COMMAND --help` tells more. Start with `wikisense demo`.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"wikisense {VERSION}")
+    parser.set_defaults(run=None)
+    subparsers = parser.add_subparsers(prog="wikisense", metavar="COMMAND", help=argparse.SUPPRESS)
+    for command in (command for commands in GROUPS.values() for command in commands):
+        subparser = subparsers.add_parser(command.name, description=command.summary)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    return parser

@@ -1,0 +1,72 @@
+"""Standard output: JSON Lines, tables on a terminal, and tab-separated rows in a pipe."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+# Text from a wiki or a user's file must not steer the terminal.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FORMULA_STARTS = ("=", "+", "-", "@", '"')
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def write(text: str = "") -> None:
+    sys.stdout.write(printable(text) + "\n")
+
+
+def write_json(record: Mapping[str, Any]) -> None:
+    sys.stdout.write(json.dumps(record, ensure_ascii=False) + "\n")
+
+
+def write_records(
+    records: Iterable[Mapping[str, Any]], columns: Sequence[str], *, as_json: bool = False
+) -> None:
+    """JSON has every field; a table has only `columns`."""
+    if as_json:
+        for record in records:
+            write_json(record)
+        return
+    rows = ([record[column] for column in columns] for record in records)
+    if sys.stdout.isatty():
+        _write_table(rows, columns)
+        return
+    write("\t".join(columns))
+    for row in rows:
+        write("\t".join(map(_spreadsheet_cell, row)))
+
+
+def write_facts(facts: Mapping[str, object]) -> None:
+    """Labelled values in two columns. Those that are empty are left out."""
+    width = max(map(len, facts)) + 2
+    on, off = ("\x1b[1m", "\x1b[0m") if sys.stdout.isatty() else ("", "")
+    for label, value in facts.items():
+        if value not in (None, ""):
+            sys.stdout.write(f"{on}{printable(label):{width}}{off}{printable(_cell(value))}\n")
+
+
+def _write_table(rows: Iterable[list[Any]], columns: Sequence[str]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(*columns, box=None, header_style="bold cyan", pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(_cell(value))) for value in row))
+    Console().print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    return "" if value is None else " ".join(str(value).split())
+
+
+def _spreadsheet_cell(value: object) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
+    cell = _cell(value)
+    return f"'{cell}" if isinstance(value, str) and cell.startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,1 @@
+"""The build: its sources, its stages in order, and their checkpoints."""

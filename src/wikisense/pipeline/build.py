@@ -1,0 +1,119 @@
+"""Builds a knowledge base from dump files, as a new generation of its folder."""
+
+import contextlib
+import dataclasses
+import errno
+import threading
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from wikisense.dumps.site import Site
+from wikisense.dumps.sources import Sources, StrPath, find_sources
+from wikisense.errors import StoreError
+from wikisense.pipeline.draft import READ, Draft
+from wikisense.pipeline.scanning import CATEGORY_NAMESPACE, namespace_numbers
+from wikisense.pipeline.schedule import chosen_stages, run_stages
+from wikisense.pipeline.settings import Choices, Settings, digest, source_key
+from wikisense.pipeline.stages.categories import check_tables
+from wikisense.pipeline.workspace import Workspace
+from wikisense.progress import Progress
+from wikisense.store.generation import FORMAT, Store, write_manifest
+from wikisense.store.home import Home
+from wikisense.version import VERSION
+from wikisense.wikitext.dialect import Dialect
+from wikisense.workers import local_workers
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    """A build whose sources and choices have been checked, with nothing written yet."""
+
+    sources: Sources
+    settings: Settings
+    stages: list[str]
+    choices: Choices
+
+    @classmethod
+    def of(cls, files: list[StrPath], choices: Choices) -> "Plan":
+        sources = find_sources(files, choices.lang, choices.base_url)
+        check_tables(sources)
+        # Category pages are always read, as categories.
+        namespaces = namespace_numbers(choices.namespaces, sources.site) - {CATEGORY_NAMESPACE}
+        templates = Path(choices.templates) if choices.templates else None
+        settings = Settings(namespaces, choices.partial, tuple(choices.holdout), templates)
+        return cls(sources, settings, chosen_stages(choices.stages), choices)
+
+    def build(
+        self, home: Home, workers: int, progress: Progress, dump: dict[str, Any] | None = None
+    ) -> Store:
+        """Needs `claimed(home)`. `dump` says where the files came from, if they were fetched."""
+        site, settings = self.sources.site, self.settings
+        file_keys = [source_key(path, site, settings) for path in self.sources.paths]
+        key = digest(file_keys, self.choices, self.stages)
+        draft = Draft(home.work, key, self._empty_manifest(dump))
+        with local_workers(workers) as pool:
+            work = Workspace("", self.sources, settings, draft, pool, progress, threading.Event())
+            run_stages(self.stages, work)
+        write_manifest(draft.folder, self._finished_manifest(draft.manifest))
+        folder = draft.folder
+        # Windows cannot rename a folder whose files are mapped.
+        del draft, work
+        return home.publish(folder)
+
+    def _empty_manifest(self, dump: dict[str, Any] | None) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "wikisense": VERSION,
+            "site": dataclasses.asdict(self.sources.site),
+            "licence": self.sources.site.licence,
+            "dump": dump,
+            "settings": dataclasses.asdict(self.choices),
+            "stages": {},
+            "skipped": {},
+            "parts": {},
+        }
+
+    def _finished_manifest(self, manifest: dict[str, Any]) -> dict[str, Any]:
+        read = dict(manifest["stages"][READ])
+        del read["shards"]
+        sources = [
+            {"name": path.name, "size": path.stat().st_size, "sha1": sha1}
+            for path, sha1 in zip(self.sources.paths, read.pop("sha1"), strict=True)
+        ]
+        return manifest | {
+            "built": datetime.now(UTC).isoformat(timespec="seconds"),
+            "sources": sources,
+            "stages": manifest["stages"] | {READ: read},
+        }
+
+
+def check_choices(choices: Choices) -> None:
+    """Refuse what is wrong whatever the dump, so that no download comes first."""
+    chosen_stages(choices.stages)
+    site = Site().with_choices(choices.lang, choices.base_url)
+    Dialect(site.lang, templates=Path(choices.templates) if choices.templates else None)
+
+
+@contextlib.contextmanager
+def claimed(home: Home) -> Iterator[None]:
+    """Hold the folder for one build, and explain what the machine refuses meanwhile."""
+    try:
+        with home.writing():
+            yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise StoreError(
+                f"The disk that holds {home.path} is full. Free some space and run the same "
+                "command again: the build goes on where it stopped."
+            ) from error
+        raise StoreError(
+            f"Cannot build in {home.path}: {error.strerror or error}"
+            + (f": {error.filename}." if error.filename else ".")
+        ) from error
+    except MemoryError as error:
+        raise StoreError(
+            f"The build in {home.path} ran out of memory. Run it again with fewer workers: it goes "
+            "on where it stopped."
+        ) from error

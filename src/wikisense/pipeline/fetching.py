@@ -1,0 +1,56 @@
+"""Builds from a dump that is first downloaded into the knowledge base's folder."""
+
+import logging
+import shutil
+
+from wikisense.dumps.catalog import Dump, find_dump
+from wikisense.errors import StoreError
+from wikisense.pipeline.build import Plan, claimed
+from wikisense.pipeline.settings import Choices
+from wikisense.progress import Progress, size_text
+from wikisense.store.generation import Store
+from wikisense.store.home import Home
+
+# A knowledge base and the checkpoints of its build, at their largest, over the compressed XML.
+_ROOM_FACTOR = 6
+
+_log = logging.getLogger(__name__)
+
+
+def newest_dump(code: str, date: str | None, mirror: str | None) -> Dump:
+    dump = find_dump(code, date=date, mirror=mirror)
+    _log.info(
+        "Found %s of %s: %s in %d files",
+        dump.wiki,
+        dump.date,
+        size_text(dump.size),
+        len(dump.files),
+    )
+    return dump
+
+
+def build_fetched(
+    dump: Dump, mirror: str | None, home: Home, choices: Choices, workers: int, progress: Progress
+) -> Store:
+    """The downloads stay until the build succeeds, so that no failure costs them twice."""
+    from wikisense.dumps.download import download
+
+    with claimed(home):
+        _check_room(dump, home)
+        plan = Plan.of([*download(dump, home.downloads, progress)], choices)
+        origin = {"wiki": dump.wiki, "date": dump.date, "mirror": mirror}
+        store = plan.build(home, workers, progress, origin)
+        shutil.rmtree(home.downloads)
+    return store
+
+
+def _check_room(dump: Dump, home: Home) -> None:
+    needed = dump.size + _ROOM_FACTOR * sum(file.size for file in dump.files if ".xml" in file.name)
+    held = [path for folder in (home.downloads, home.work) for path in folder.rglob("*")]
+    free = shutil.disk_usage(home.path).free + sum(path.stat().st_size for path in held)
+    if free < needed:
+        raise StoreError(
+            f"Downloading and building {dump.wiki} needs about {size_text(needed)}, but the disk "
+            f"that holds {home.path} has {size_text(free)} free. Free some space, or choose "
+            "another disk with --out."
+        )

@@ -1,0 +1,107 @@
+"""The stages of a build, what each needs, and the running of them."""
+
+import dataclasses
+import shutil
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+from wikisense.errors import InputError, UnsupportedError
+from wikisense.pipeline.stages import (
+    categories,
+    esa,
+    holdout,
+    languages,
+    links,
+    names,
+    pages,
+    phrases,
+    read,
+    roster,
+    terms,
+)
+from wikisense.pipeline.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`run` raises UnsupportedError, with the reason, if this wiki cannot support the stage."""
+
+    run: Callable[[Workspace], None]
+    needs: tuple[str, ...] = ()
+    optional: bool = False
+    # Whether the stages that need this one read its checkpoints, rather than a part.
+    hands_on: bool = False
+
+
+# Each comes after those that it needs.
+STAGES = {
+    "read": Stage(read.run, hands_on=True),
+    "roster": Stage(roster.run, ("read",), hands_on=True),
+    "pages": Stage(pages.run, ("read", "roster")),
+    "holdout": Stage(holdout.run, ("pages",)),
+    "terms": Stage(terms.run, ("holdout",), optional=True),
+    "links": Stage(links.run, ("read", "roster", "holdout")),
+    "names": Stage(names.run, ("links",)),
+    "categories": Stage(categories.run, ("read", "roster", "holdout")),
+    "languages": Stage(languages.run, ("read", "roster", "pages")),
+    "phrases": Stage(phrases.run, ("names",), optional=True),
+    "esa": Stage(esa.run, ("terms", "names"), optional=True),
+}
+
+
+def chosen_stages(asked: Iterable[str] | str | None) -> list[str]:
+    """The stages asked for, those that they need, and those that every knowledge base has."""
+    if asked is None:
+        return list(STAGES)
+    items = [asked] if isinstance(asked, str) else asked
+    wanted = {name.strip().lower() for item in items for name in item.split(",")} - {""}
+    if unknown := wanted - STAGES.keys():
+        optional = ", ".join(name for name, stage in STAGES.items() if stage.optional)
+        raise InputError(f"There is no stage {min(unknown)!r}. Those to choose from: {optional}.")
+    for name, stage in reversed(STAGES.items()):
+        if name in wanted or not stage.optional:
+            wanted |= {name, *stage.needs}
+    return [name for name in STAGES if name in wanted]
+
+
+def run_stages(chosen: list[str], work: Workspace) -> None:
+    """With several workers, two stages run at once, so that one's merge leaves no core idle."""
+    for name in STAGES.keys() - chosen:
+        work.draft.skip(name, f"it was built without the stage {name!r}")
+    if work.workers.count == 1:
+        for name in chosen:
+            _run_stage(name, work, [])
+        return
+    futures: dict[str, Future[None]] = {}
+    with ThreadPoolExecutor(2, "wikisense-stage") as coordinators:
+        try:
+            for name in chosen:
+                needed = [futures[need] for need in STAGES[name].needs]
+                futures[name] = coordinators.submit(_run_stage, name, work, needed)
+            wait(futures.values(), return_when=FIRST_EXCEPTION)
+        finally:
+            work.stopped.set()
+    for future in futures.values():
+        if not isinstance(future.exception(), CancelledError):
+            future.result()
+
+
+def _run_stage(name: str, shared: Workspace, needed: list[Future[None]]) -> None:
+    if any(future.exception() for future in needed):
+        raise CancelledError
+    work, draft = dataclasses.replace(shared, stage=name, summary={}), shared.draft
+    work.check_running()
+    if draft.is_finished(name):
+        return
+    work.scratch.mkdir(exist_ok=True)
+    try:
+        STAGES[name].run(work)
+    except UnsupportedError as reason:
+        draft.skip(name, str(reason))
+        shutil.rmtree(draft.folder / name, ignore_errors=True)
+    draft.finish(name, work.summary)
+    for done in (name, *STAGES[name].needs):
+        users = [user for user, stage in STAGES.items() if done in stage.needs]
+        if not STAGES[done].hands_on or all(map(draft.is_finished, users)):
+            shutil.rmtree(draft.scratch(done), ignore_errors=True)

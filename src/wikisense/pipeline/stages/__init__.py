@@ -1,0 +1,1 @@
+"""One module for each stage of the build. Each has a `run(work)`."""

@@ -1,0 +1,1 @@
+"""Measures of how related two texts are."""

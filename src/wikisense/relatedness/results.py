@@ -1,0 +1,32 @@
+"""What the relatedness calls return."""
+
+from dataclasses import dataclass
+
+from wikisense.results import Result
+
+
+@dataclass(frozen=True, slots=True)
+class Concept(Result):
+    """An article, and its weight in a text's vector, whose length is 1."""
+
+    title: str
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class SharedConcept(Result):
+    """An article behind a score: `weight` is what it adds, and `share` is its part of the whole."""
+
+    title: str
+    weight: float
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation(Result):
+    """Why two texts got their score."""
+
+    score: float
+    concepts: list[SharedConcept]
+    paths: list[list[str]]
+    unknown: list[str]  # the words that the knowledge base lacks

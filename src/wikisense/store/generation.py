@@ -1,0 +1,187 @@
+"""One finished build: its manifest, and the views of its parts."""
+
+import contextlib
+import hashlib
+import json
+import weakref
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import zstandard
+
+from wikisense import limits
+from wikisense.arrays import I32, Bools
+from wikisense.dumps.site import Site
+from wikisense.errors import StoreError, UnsupportedError
+from wikisense.store import leases
+from wikisense.store.categories import Categories
+from wikisense.store.disk import damaged, read_json, write_json
+from wikisense.store.languages import Languages
+from wikisense.store.links import Links
+from wikisense.store.names import Names, Phrases
+from wikisense.store.pages import Pages
+from wikisense.store.parts import Part
+from wikisense.store.terms import Terms
+from wikisense.strings import ABSENT
+from wikisense.wikitext.dialect import Dialect
+
+MANIFEST = "manifest.json"
+FORMAT = 1
+# The newest format of each part that this release reads, and the one that it writes.
+PART_FORMATS = {
+    "pages": 1,
+    "holdout": 1,
+    "links": 1,
+    "categories": 1,
+    "languages": 1,
+    "names": 1,
+    "phrases": 1,
+    "terms": 1,
+    "esa": 1,
+}
+
+
+class Store:
+    """Immutable, and safe to share between threads."""
+
+    def __init__(self, folder: Path, manifest: dict[str, Any], *, trusted: bool = False) -> None:
+        self.folder = folder
+        self.manifest = manifest
+        self.site = Site(**manifest["site"])
+        self._trusted = trusted
+        self._parts = {
+            name: Part(folder / name, entry, trusted=trusted)
+            for name, entry in manifest["parts"].items()
+        }
+
+    @classmethod
+    def open(cls, folder: Path) -> "Store":
+        """Open a generation, and keep it from being cleared away for as long as it is in use."""
+        with contextlib.ExitStack() as on_failure:
+            try:
+                on_failure.enter_context(leases.lease(folder / MANIFEST))
+            except OSError as error:
+                raise damaged(folder / MANIFEST, error.strerror or "it cannot be read") from error
+            store = cls(folder, _read_manifest(folder / MANIFEST))
+            for part in store._parts.values():
+                part.check_sizes()
+            weakref.finalize(store, on_failure.pop_all().close)
+        return store
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._trusted:
+            return _draft, (self.folder, self.manifest)
+        return Store.open, (self.folder,)
+
+    def has(self, name: str) -> bool:
+        return name in self._parts
+
+    def part(self, name: str) -> Part:
+        if name not in self._parts:
+            reason = self.manifest["skipped"].get(name, "an older release built it; rebuild it")
+            raise UnsupportedError(f"This knowledge base has no {name} part: {reason}.")
+        return self._parts[name]
+
+    def verify(self) -> None:
+        """Check the checksum of every array."""
+        for part in self._parts.values():
+            part.verify()
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """Where a large, unchecked array makes a reader fail, name the damage instead."""
+        try:
+            yield
+        except (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError):
+            self.verify()
+            raise
+
+    def find_title(self, title: str) -> int:
+        """The page of a title as people write it, through redirects; or ABSENT."""
+        page = self.pages.find(title)
+        if page == ABSENT and len(title) <= 3 * limits.TITLE_BYTES:
+            return self.pages.find(self.dialect.normalize_title(title))
+        return page
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        return Dialect(self.site.lang, self.site.namespaces or None, self.site.case_sensitive)
+
+    @property
+    def alphabet(self) -> I32:
+        return self.part("pages").array("alphabet")
+
+    @property
+    def counted(self) -> Bools:
+        """For each article, whether it takes part in counts and models: it is not held out."""
+        return self.part("holdout").array("counted")
+
+    @cached_property
+    def pages(self) -> Pages:
+        return Pages(self.part("pages"))
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.part("links"))
+
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories(self.part("categories"))
+
+    @cached_property
+    def languages(self) -> Languages:
+        return Languages(self.part("languages"))
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.part("names"))
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.part("phrases"))
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.part("terms"), self.alphabet)
+
+
+def _draft(folder: Path, manifest: dict[str, Any]) -> Store:
+    return Store(folder, manifest, trusted=True)
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    write_json(folder / MANIFEST, {**manifest, "checksum": _checksum(manifest)})
+
+
+def check_format(path: Path, found: object, known: int) -> None:
+    if not isinstance(found, int) or found < 1:
+        raise damaged(path, "it gives no format version")
+    if found > known:
+        raise StoreError(
+            f"{path} has format {found}, from a newer release; this one reads up to {known}. "
+            "Upgrade wikisense."
+        )
+
+
+def _read_manifest(path: Path) -> dict[str, Any]:
+    manifest = read_json(path)
+    check_format(path, manifest.get("format"), FORMAT)
+    parts = manifest.get("parts")
+    for name, entry in parts.items() if isinstance(parts, dict) else ():
+        if name in PART_FORMATS and isinstance(entry, dict):
+            check_format(path.parent / name, entry.get("format"), PART_FORMATS[name])
+    if manifest.pop("checksum", None) != _checksum(manifest):
+        raise damaged(path, "its checksum is wrong")
+    if not all(
+        name.isidentifier()
+        and all(array.replace(".", "_").isidentifier() for array in entry["arrays"])
+        for name, entry in manifest["parts"].items()
+    ):
+        raise damaged(path, "it names a file outside its folder")
+    return manifest
+
+
+def _checksum(manifest: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,88 @@
+"""What pages are called: titles, redirects and anchors, with how often each is used."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wikisense.arrays import F64, I32, I64, Array
+from wikisense.rows import Rows
+from wikisense.store.parts import Part
+from wikisense.strings import StringTable
+
+# The value of a (name, page) entry: these bits, and above them the count of links.
+IS_TITLE = 1
+IS_REDIRECT = 2
+COUNT_SHIFT = 2
+
+
+class Names:
+    """Names are kept exactly as written."""
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+
+    @cached_property
+    def table(self) -> StringTable:
+        return self._part.columns("table", StringTable)
+
+    @cached_property
+    def pages(self) -> Rows:
+        """For each name, the pages that it stands for."""
+        return self._part.columns("pages", Rows)
+
+    @cached_property
+    def of_pages(self) -> Rows:
+        """For each page, its names."""
+        return self._part.columns("of_pages", Rows)
+
+    def aliases(self, page: int, most: int) -> list[str]:
+        """A page's redirects and repeated anchors, the most used first."""
+        names, values = self.of_pages.row(page)
+        attested = (values & IS_REDIRECT > 0) | (values >> COUNT_SHIFT > 1)
+        is_alias = attested & (values & IS_TITLE == 0)
+        names, values = names[is_alias], values[is_alias]
+        return [self.table.strings.text(n) for n in names[np.argsort(-values, stable=True)[:most]]]
+
+
+class Phrases:
+    """Names that differ only in case and punctuation are one phrase.
+
+    Counts are of articles, and have two columns: as a phrase that starts with no capital, and
+    with one. So "Who" is far more often a link than "who".
+    """
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+
+    @property
+    def slots(self) -> I64:
+        """The table that `wikisense.text.phrases` searches."""
+        return self._part.array("slots")
+
+    @cached_property
+    def of_names(self) -> Rows:
+        """For each name, (phrase, capitalised); nothing where it has no words, or too many."""
+        return self._part.columns("of_names", Rows)
+
+    @cached_property
+    def names(self) -> Rows:
+        """For each phrase, (name, capitalised)."""
+        return self._part.columns("names", Rows)
+
+    @property
+    def used_in(self) -> I32:
+        """How many articles have the phrase in their running text."""
+        return self._part.array("used_in")
+
+    @property
+    def linked_in(self) -> I32:
+        """How many of those make it a link."""
+        return self._part.array("linked_in")
+
+    def link_probabilities(self, names: Array) -> F64:
+        """The share of the articles that use each name which link it."""
+        rows = self.of_names.take(names)
+        cells = rows.ids, rows.values.astype(np.intp)
+        shares = np.zeros(len(names))
+        shares[rows.lengths > 0] = self.linked_in[cells] / np.maximum(self.used_in[cells], 1)
+        return shares

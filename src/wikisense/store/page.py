@@ -1,0 +1,66 @@
+"""One stored page as users see it. Reading it does not load Numba."""
+
+from dataclasses import dataclass, field
+
+from wikisense.results import Result
+from wikisense.store.generation import Store
+from wikisense.store.pages import DISAMBIGUATION
+from wikisense.wikitext.parsed import Link, Section, decode_page
+
+_MOST_ALIASES = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Result):
+    """A page outside a slice has only a title, a URL and aliases."""
+
+    id: int | None
+    title: str
+    url: str | None
+    aliases: list[str]
+    qid: str | None = None
+    revision: int | None = None
+    is_disambiguation: bool = False
+    text: str = field(default="", repr=False)
+    links: list[Link] = field(default_factory=list, repr=False)
+    sections: list[Section] = field(default_factory=list, repr=False)
+    infobox: dict[str, str] = field(default_factory=dict, repr=False)
+    categories: list[str] = field(default_factory=list, repr=False)
+    hidden_categories: list[str] = field(default_factory=list, repr=False)
+    languages: dict[str, str] = field(default_factory=dict, repr=False)
+
+
+def read_page(store: Store, number: int) -> Page:
+    pages, titles = store.pages, store.pages.titles.strings
+    title = titles.text(number)
+    named = title, store.site.url(title), store.names.aliases(number, _MOST_ALIASES)
+    if number >= pages.article_count:
+        return Page(None, *named)
+    articles, links = pages.articles, store.links.spans.between(number, number + 1)
+    parsed = decode_page(
+        pages.body_blocks.raw(number),
+        int(articles.text_lengths[number]),
+        links.starts,
+        links.ends,
+        links.kinds,
+        [titles.text(target) for target in links.pages.tolist()],
+        pages.marks(number),
+    )
+    infobox: dict[str, str] = {}
+    for name, value in (pair for box in parsed.infoboxes for pair in box.fields):
+        if name:
+            infobox.setdefault(name, value)
+    return Page(
+        int(articles.ids[number]),
+        *named,
+        qid=pages.qid(number),
+        revision=int(articles.revisions[number]),
+        is_disambiguation=bool(articles.flags[number] & DISAMBIGUATION),
+        text=parsed.text,
+        links=parsed.links,
+        sections=parsed.sections,
+        infobox=infobox,
+        categories=store.categories.of_article(number, hidden=False),
+        hidden_categories=store.categories.of_article(number, hidden=True),
+        languages=store.languages.of_article(number),
+    )

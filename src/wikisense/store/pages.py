@@ -1,0 +1,99 @@
+"""The pages: titles, redirects, text and structure.
+
+Pages are numbered densely. Articles come first, in the dump's order; then, in a slice of a wiki,
+the link targets that lie outside it.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import I32, I64, U8, Bools
+from wikisense.store.blocks import Blocks
+from wikisense.store.parts import Part
+from wikisense.strings import ABSENT, Strings, StringTable
+
+# Bits of Articles.flags.
+DISAMBIGUATION = 1
+LIST = 2
+
+
+class Articles(NamedTuple):
+    """A value for each article."""
+
+    ids: I64  # the wiki's own page ids
+    revisions: I64
+    timestamps: I64  # 20161201235959
+    qids: I32  # the number of the Wikidata item, or 0
+    flags: U8
+    text_lengths: I32  # bytes of running text; the rest of the body is asides
+
+
+class Bodies(NamedTuple):
+    """Consecutive articles' bodies in one buffer."""
+
+    data: U8
+    starts: I64
+    text_lengths: I32
+
+    def texts(self, chosen: Bools) -> Strings:
+        """Each article's running text; empty where it is not chosen."""
+        return Strings.from_spans(self.data, self.starts, self.starts + self.text_lengths * chosen)
+
+
+class Pages:
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self.count: int = part.facts["pages"]
+        self.article_count: int = part.facts["articles"]
+
+    @cached_property
+    def titles(self) -> StringTable:
+        return self._part.columns("titles", StringTable)
+
+    @cached_property
+    def redirects(self) -> StringTable:
+        return self._part.columns("redirects", StringTable)
+
+    @property
+    def redirect_pages(self) -> I32:
+        """Where each redirect's chain ends; ABSENT for a cycle or a missing page."""
+        return self._part.array("redirect_pages")
+
+    @cached_property
+    def articles(self) -> Articles:
+        return self._part.columns("articles", Articles)
+
+    @cached_property
+    def body_blocks(self) -> Blocks:
+        return Blocks(self._part, "bodies")
+
+    @cached_property
+    def _mark_blocks(self) -> Blocks:
+        return Blocks(self._part, "marks")
+
+    def find(self, title: str) -> int:
+        """The page with exactly this title, or that it redirects to; else ABSENT."""
+        page = self.titles.find(title)
+        if page == ABSENT and (redirect := self.redirects.find(title)) != ABSENT:
+            return int(self.redirect_pages[redirect])
+        return page
+
+    def find_all(self, titles: Strings) -> I32:
+        pages, redirects = self.titles.find_all(titles), self.redirects.find_all(titles)
+        pages[redirects != ABSENT] = self.redirect_pages[redirects[redirects != ABSENT]]
+        return pages
+
+    def qid(self, page: int) -> str | None:
+        number = self.articles.qids[page] if page < self.article_count else 0
+        return f"Q{number}" if number else None
+
+    def marks(self, article: int) -> I32:
+        return np.frombuffer(self._mark_blocks.raw(article), "<i4").reshape(-1, 4)
+
+    def bodies(self, articles: range) -> Bodies:
+        blocks, span = self.body_blocks, slice(articles.start, articles.stop)
+        start = int(blocks.starts[articles.start])
+        data = blocks.between(start, int(blocks.ends[articles.stop - 1]))
+        return Bodies(data, blocks.starts[span] - start, self.articles.text_lengths[span])

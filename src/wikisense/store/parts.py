@@ -1,0 +1,168 @@
+"""A part is a folder of `.npy` arrays, written by appending and read by mapping."""
+
+import contextlib
+import io
+import mmap
+import shutil
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from wikisense.arrays import Array
+from wikisense.store.disk import damaged, flush_to_disk
+
+_Columns = TypeVar("_Columns", bound=NamedTuple)
+
+# NumPy pads a header so that the first dimension can grow in place.
+_HEADER_BYTES = 128
+# Checking this much takes about 10 ms. Larger arrays are checked by `Store.verify`.
+_CHECKED_ON_FIRST_USE = 32 << 20
+
+
+class Part:
+    """Maps each array on first use. `entry` is the part's entry in the manifest."""
+
+    def __init__(self, folder: Path, entry: dict[str, Any], *, trusted: bool = False) -> None:
+        self.facts: dict[str, Any] = entry["facts"]
+        self._folder = folder
+        self._entries: dict[str, dict[str, Any]] = entry["arrays"]
+        self._trusted = trusted
+        self._mapped: dict[str, Array] = {}
+
+    @property
+    def size(self) -> int:
+        """Bytes on disk."""
+        return sum(map(self._file_size, self._entries))
+
+    def array(self, name: str) -> Array:
+        if name not in self._mapped:
+            array = self._map(name)
+            if not self._trusted and array.nbytes <= _CHECKED_ON_FIRST_USE:
+                self._verify(name)
+            self._mapped[name] = array
+        return self._mapped[name]
+
+    def columns(self, name: str, kind: type[_Columns]) -> _Columns:
+        """The arrays that were written from one named tuple."""
+        return kind._make(self.array(f"{name}.{field}") for field in kind._fields)
+
+    def check_sizes(self) -> None:
+        for name in self._entries:
+            self._check_size(name)
+
+    def verify(self) -> None:
+        self.check_sizes()
+        for name in self._entries:
+            self._verify(name)
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.npy"
+
+    def _file_size(self, name: str) -> int:
+        entry = self._entries[name]
+        return _HEADER_BYTES + int(np.prod(entry["shape"])) * np.dtype(entry["dtype"]).itemsize
+
+    def _check_size(self, name: str) -> None:
+        path, expected = self._path(name), self._file_size(name)
+        try:
+            size = path.stat().st_size
+        except OSError as error:
+            raise damaged(path, error.strerror or "it cannot be read") from error
+        if size != expected:
+            raise damaged(path, f"it has {size:,} bytes, not {expected:,}")
+
+    def _map(self, name: str) -> Array:
+        self._check_size(name)
+        entry = self._entries[name]
+        with self._path(name).open("rb") as file:
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        if mapping[:_HEADER_BYTES] != _header(entry):
+            raise damaged(self._path(name), "its header has changed")
+        return np.frombuffer(mapping, entry["dtype"], offset=_HEADER_BYTES).reshape(entry["shape"])
+
+    def _verify(self, name: str) -> None:
+        if zlib.crc32(self._map(name).data) != self._entries[name]["crc32"]:
+            raise damaged(self._path(name), "its checksum is wrong")
+
+
+class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
+    """Appends to arrays in bounded memory. After the `with` block, `entry` describes them."""
+
+    def __init__(self, folder: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        self.facts: dict[str, Any] = {}
+        self._folder = folder
+        self._entries: dict[str, dict[str, Any]] = {}
+        self._files: dict[str, io.BufferedWriter] = {}
+        self._ends: dict[str, int] = {}
+        self._stack = contextlib.ExitStack()
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        return {"facts": self.facts, "arrays": dict(sorted(self._entries.items()))}
+
+    def append(self, name: str, array: Array) -> None:
+        if name not in self._files:
+            shape = [0, *array.shape[1:]]
+            self._entries[name] = {"dtype": array.dtype.str, "shape": shape, "crc32": 0}
+            path = self._folder / f"{name}.npy"
+            self._files[name] = self._stack.enter_context(path.open("wb"))
+            self._files[name].write(bytes(_HEADER_BYTES))
+        entry = self._entries[name]
+        content = np.ascontiguousarray(array, entry["dtype"]).reshape(-1).data
+        self._files[name].write(content)
+        entry["shape"][0] += len(array)
+        entry["crc32"] = zlib.crc32(content, entry["crc32"])
+
+    def append_offsets(self, name: str, offsets: Array) -> None:
+        """Append the bounds of more runs, moved to follow those before."""
+        if name not in self._ends:
+            self._ends[name] = 0
+            self.append(name, np.zeros(1, np.int64))
+        self.append(name, offsets[1:] + (self._ends[name] - offsets[0]))
+        self._ends[name] += int(offsets[-1] - offsets[0])
+
+    def append_runs(self, name: str, runs: NamedTuple) -> None:
+        """Append more strings, rows or the like: `offsets`, and the arrays that they bound."""
+        start, end = runs._asdict()["offsets"][[0, -1]]
+        for field, array in runs._asdict().items():
+            if field == "offsets":
+                self.append_offsets(f"{name}.offsets", array)
+            else:
+                self.append(f"{name}.{field}", array[start:end])
+
+    def write(self, name: str, columns: NamedTuple) -> None:
+        """Write each array of a named tuple, whole."""
+        for field, array in columns._asdict().items():
+            self.append(f"{name}.{field}", array)
+
+    def written(self, name: str, kind: type[_Columns]) -> _Columns:
+        """Map arrays that are complete."""
+        for field in kind._fields:
+            self._finish(f"{name}.{field}")
+        return Part(self._folder, self.entry, trusted=True).columns(name, kind)
+
+    def _finish(self, name: str) -> None:
+        if not self._files[name].closed:
+            with self._files[name] as file:
+                file.seek(0)
+                file.write(_header(self._entries[name]))
+                flush_to_disk(file)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        with self._stack:
+            for name in () if failure else self._files:
+                self._finish(name)
+
+
+def _header(entry: dict[str, Any]) -> bytes:
+    """Version 1.0 of the `.npy` header, spelled out so that no NumPy release can change it."""
+    text = repr({"descr": entry["dtype"], "fortran_order": False, "shape": tuple(entry["shape"])})
+    length = _HEADER_BYTES - 10
+    return b"\x93NUMPY\x01\x00" + length.to_bytes(2, "little") + f"{text:{length - 1}}\n".encode()

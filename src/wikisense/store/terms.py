@@ -1,0 +1,40 @@
+"""The vocabulary, and which articles have each term in their title or running text."""
+
+from functools import cached_property
+
+from wikisense.arrays import I32, I64
+from wikisense.rows import Rows
+from wikisense.store.parts import Part
+from wikisense.strings import StringTable
+from wikisense.text.terms import Vocabulary
+
+
+class Terms:
+    def __init__(self, part: Part, alphabet: I32) -> None:
+        self._part = part
+        self._alphabet = alphabet
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(
+            self._alphabet,
+            self._part.facts["stemmer"],
+            self._part.columns("words", StringTable),
+            self._part.array("word_terms"),
+            self._part.columns("terms", StringTable),
+        )
+
+    @property
+    def word_counts(self) -> I64:
+        """How often each word, unstemmed, occurs in the wiki."""
+        return self._part.array("word_counts")
+
+    @cached_property
+    def postings(self) -> Rows:
+        """For each term, (article, count) in the order of the articles."""
+        return self._part.columns("postings", Rows)
+
+    @property
+    def article_lengths(self) -> I32:
+        """In words; 0 for a held-out article."""
+        return self._part.array("article_lengths")

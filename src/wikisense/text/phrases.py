@@ -1,0 +1,154 @@
+"""Finds any of millions of phrases in tokenised text.
+
+A phrase is known by a 64-bit hash of its folded words, so case and punctuation do not count.
+The table also holds every phrase's beginnings, so a search stops where no phrase can go on.
+A slot keeps 32 bits of the hash: about one look-up in two billion finds a phrase falsely.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense import limits
+from wikisense.arrays import I32, I64, Out
+from wikisense.kernel import checked, inner, kernel
+from wikisense.strings import ABSENT, Strings
+from wikisense.text.tokens import Tokens
+
+# A slot: 32 bits of the hash, then the phrase's number plus one, then whether a longer one goes on.
+_GOES_ON = 1
+_LOW_32_BITS = 0xFFFFFFFF
+
+
+class HashedTexts(NamedTuple):
+    """A hash for each word of many texts."""
+
+    words: I64
+    bounds: I64
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "HashedTexts":
+        words = np.empty(tokens.words.size, np.int64)
+        _hash_words(tokens.words, words)
+        return cls(words, tokens.bounds)
+
+
+class Matches(NamedTuple):
+    """Every phrase in many texts, overlapping ones too, by first token and then by length."""
+
+    phrases: I32
+    firsts: I32  # counted over all the texts' tokens
+    lengths: I32
+    bounds: I64
+
+
+class PhraseNumbering:
+    """Numbers distinct phrases. `words` is how many words all those to be added have in all."""
+
+    def __init__(self, words: int) -> None:
+        self.slots = np.zeros(words * 5 // 4 + 16, np.int64)
+        self.size = 0
+
+    def add(self, phrases: HashedTexts) -> I32:
+        """The number of each phrase; ABSENT for one with no words, or too many."""
+        numbers = np.empty(len(phrases.bounds) - 1, np.int32)
+        self.size = _add(self.slots, self.size, phrases, numbers)
+        return numbers
+
+
+def find_phrases(slots: I64, texts: HashedTexts) -> Matches:
+    room = 2 * len(texts.words) + limits.NAME_WORDS
+    while True:
+        phrases, firsts, lengths = np.empty((3, room), np.int32)
+        matches = Matches(phrases, firsts, lengths, np.zeros(len(texts.bounds), np.int64))
+        count = _find(slots, texts, matches)
+        if count <= room:
+            return Matches(phrases[:count], firsts[:count], lengths[:count], matches.bounds)
+        room = count
+
+
+def whole_phrases(slots: I64, texts: HashedTexts) -> I32:
+    """The number of the phrase that each text is as a whole, or ABSENT."""
+    numbers = np.empty(len(texts.bounds) - 1, np.int32)
+    _find_whole(slots, texts, numbers)
+    return numbers
+
+
+@kernel
+def _hash_words(words: Strings, hashes: Out[I64]) -> None:
+    for number in range(len(hashes)):
+        code = 0x4BF29CE484222325
+        for byte in words.data[words.offsets[number] : words.offsets[number + 1]]:
+            code = (code ^ byte) * 0x100000001B3
+        hashes[number] = code
+
+
+@inner
+def _extended(code: int, word: int) -> int:
+    code = (code ^ word) * 0x5851F42D4C957F2D
+    return (code ^ ((code >> 32) & _LOW_32_BITS)) * 0x2545F4914F6CDD1D
+
+
+@inner
+@checked
+def _slot(slots: I64, code: int) -> int:
+    """The slot of this hash, or the empty one where it belongs."""
+    slot = (((code >> 33) & 0x7FFFFFFF) * len(slots)) >> 31
+    for _ in range(len(slots)):
+        if slots[slot] == 0 or (slots[slot] >> 32) & _LOW_32_BITS == code & _LOW_32_BITS:
+            return slot
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    raise IndexError("a phrase table has no empty slot")
+
+
+@inner
+def _number(entry: int) -> int:
+    return ((entry & _LOW_32_BITS) >> 1) - 1
+
+
+@kernel
+def _add(slots: Out[I64], size: int, phrases: HashedTexts, numbers: Out[I32]) -> int:
+    for phrase in range(len(numbers)):
+        words = phrases.words[phrases.bounds[phrase] : phrases.bounds[phrase + 1]]
+        numbers[phrase] = ABSENT
+        if not 0 < len(words) <= limits.NAME_WORDS:
+            continue
+        code = slot = 0
+        for at, word in enumerate(words):
+            code = _extended(code, word)
+            slot = _slot(slots, code)
+            slots[slot] |= (code << 32) | (_GOES_ON if at + 1 < len(words) else 0)
+        if _number(slots[slot]) == ABSENT:
+            size += 1
+            slots[slot] |= size << 1
+        numbers[phrase] = _number(slots[slot])
+    return size
+
+
+@kernel
+def _find_whole(slots: I64, texts: HashedTexts, numbers: Out[I32]) -> None:
+    for text in range(len(numbers)):
+        code = 0
+        for word in texts.words[texts.bounds[text] : texts.bounds[text + 1]]:
+            code = _extended(code, word)
+        numbers[text] = _number(slots[_slot(slots, code)]) if code else ABSENT
+
+
+@kernel
+def _find(slots: I64, texts: HashedTexts, matches: Out[Matches]) -> int:
+    """Returns how many matches there are, even where they do not all fit."""
+    count = 0
+    for text in range(len(texts.bounds) - 1):
+        end = texts.bounds[text + 1]
+        for first in range(texts.bounds[text], end):
+            code, entry, last = 0, _GOES_ON, first
+            while entry & _GOES_ON and last < end:
+                code = _extended(code, texts.words[last])
+                entry = slots[_slot(slots, code)]
+                last += 1
+                if count < len(matches.phrases):
+                    matches.phrases[count] = _number(entry)
+                    matches.firsts[count], matches.lengths[count] = first, last - first
+                count += _number(entry) != ABSENT
+        matches.bounds[text + 1] = count
+    return count
