@@ -1,0 +1,229 @@
+"""`extract`: from dumps straight to clean articles or passages, without a knowledge base."""
+
+import contextlib
+import json
+import logging
+import os
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from wikisense.arrays import Bools
+from wikisense.dumps.site import Site
+from wikisense.dumps.sources import Sources, StrPath, find_sources
+from wikisense.errors import InputError
+from wikisense.export.columns import Columns
+from wikisense.export.folders import Folder
+from wikisense.export.json_lines import json_lines
+from wikisense.export.layouts import LAYOUTS, laid_out
+from wikisense.export.outputs import Output, names_records
+from wikisense.export.reading import ArticleReader, Selection
+from wikisense.export.records import ArticleBatch, article_columns, passage_columns
+from wikisense.pipeline.scanning import namespace_numbers
+from wikisense.progress import Progress, silent
+from wikisense.results import Result
+from wikisense.store.passages import checked_size
+from wikisense.strings import Strings
+from wikisense.workers import Workers, local_workers
+
+Namespaces = Iterable[int | str] | int | str | None
+_Chunk = tuple[ArticleBatch, Bools]
+
+_FILE_BYTES = 1 << 20
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class ExtractSummary(Result):
+    """`records` is the number of articles or of passages. `out` is None for standard output."""
+
+    out: str | None
+    pages_read: int
+    articles: int
+    records: int
+    skipped: dict[str, int]
+    licence: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keywords of `extract` and `read_articles`."""
+
+    namespaces: Namespaces = None
+    lang: str | None = None
+    base_url: str | None = None
+    templates: StrPath | None = None
+    min_chars: int = 0
+    skip_disambiguation: bool = False
+    passages: bool = False
+    max_chars: int | None = None
+    tables: bool = False
+    workers: int | None = None
+    progress: Progress = silent
+    # For WikiExtractor's layouts.
+    layout: str | None = None
+    links: bool = False
+    link_namespaces: Namespaces = None
+    html_safe: bool | None = None
+    file_bytes: int | None = None
+    compress: bool = False
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "Options":
+        known = [field.name for field in fields(cls)]
+        if unknown := options.keys() - known:
+            raise InputError(f"There is no option {min(unknown)!r}. There are: {', '.join(known)}.")
+        return cls(**options)
+
+    def __post_init__(self) -> None:
+        checked_size(self.max_chars)
+        if not self.passages and (self.tables or self.max_chars is not None):
+            raise InputError("--max-chars and --tables shape passages. Add --passages.")
+        if self.layout not in (None, *LAYOUTS):
+            raise InputError(
+                f"The layout must be one of {', '.join(LAYOUTS)}, not {self.layout!r}."
+            )
+        for name in ("min_chars", "file_bytes"):
+            if not isinstance(value := getattr(self, name) or 0, int) or value < 0:
+                raise InputError(f"{name} must be a whole number of 0 or more, not {value!r}.")
+
+
+class _NewerCopyError(Exception):
+    """An article was written, and a newer copy of it came later."""
+
+
+def extract(
+    sources: StrPath | Iterable[StrPath], out: StrPath | None, **options: Any
+) -> ExtractSummary:
+    """Write the articles of dumps to a .jsonl or .parquet file, a folder, or "-".
+
+    A folder gets WikiExtractor's files. The keywords are the fields of `Options`.
+    """
+    chosen = Options.of(options)
+    found, reader = _opened(sources, chosen)
+    name = "-" if out is None else os.fspath(out)
+    output, layout = _output(name, chosen, found.paths)
+    with local_workers(chosen.workers) as workers:
+        try:
+            records = _write(reader, output, layout, chosen, found.site, workers)
+        except _NewerCopyError:
+            _log.info("Some titles come again in a newer revision; reading the sources once more")
+            records = _write(reader, output, layout, chosen, found.site, workers)
+    _warn_of_copies(reader)
+    skipped = dict(+reader.skipped)
+    return ExtractSummary(
+        out=None if name == "-" else name,
+        pages_read=reader.articles + sum(skipped.values()),
+        articles=reader.articles,
+        records=records,
+        skipped=skipped,
+        licence=found.site.licence,
+    )
+
+
+def read_articles(sources: StrPath | Iterable[StrPath], **options: Any) -> Iterator[dict[str, Any]]:
+    """The records that `extract` would print, as dicts. A wrong source fails at the call."""
+    chosen = Options.of(options)
+    _check_fit(chosen, None, is_folder=False)
+    found, reader = _opened(sources, chosen)
+
+    def lines_of(chunk: _Chunk) -> Strings:
+        return json_lines(_columns(chunk, chosen, found.site))
+
+    def records() -> Iterator[dict[str, Any]]:
+        with (
+            local_workers(chosen.workers) as workers,
+            contextlib.closing(reader.batches(workers)) as chunks,
+        ):
+            for lines in workers.map(lines_of, chunks):
+                yield from map(json.loads, lines.raws())
+        _warn_of_copies(reader)
+
+    return records()
+
+
+def _opened(names: StrPath | Iterable[StrPath], options: Options) -> tuple[Sources, ArticleReader]:
+    listed = [names] if isinstance(names, str | os.PathLike) else names
+    sources = find_sources(listed, options.lang, options.base_url)
+    linked = options.link_namespaces
+    selection = Selection(
+        namespace_numbers(options.namespaces, sources.site),
+        frozenset() if linked is None else namespace_numbers(linked, sources.site),
+        None if options.templates is None else Path(options.templates),
+        options.min_chars,
+        options.skip_disambiguation,
+        options.tables,
+    )
+    return sources, ArticleReader(sources, selection, options.progress)
+
+
+def _output(name: str, options: Options, inputs: list[Path]) -> tuple[Output | Folder, str | None]:
+    """Where to write, and in which of WikiExtractor's layouts, if any."""
+    if names_records(name):
+        _check_fit(options, None, is_folder=False)
+        return Output.named(name, inputs), None
+    if name == "-" or Output(Path(name)).is_stream:
+        _check_fit(options, options.layout, is_folder=False)
+        return Output.named(name, inputs), options.layout
+    size = _FILE_BYTES if options.file_bytes is None else options.file_bytes
+    folder, layout = Folder.named(name, size, options.compress, inputs), options.layout or "doc"
+    _check_fit(options, layout, is_folder=True)
+    return folder, layout
+
+
+def _check_fit(options: Options, layout: str | None, *, is_folder: bool) -> None:
+    if layout and options.passages:
+        raise InputError("WikiExtractor's layouts hold no passages. Use --out FILE.jsonl.")
+    if not layout and (options.layout or options.html_safe):
+        raise InputError(
+            "--text and --html-safe belong to WikiExtractor's layouts, and a .jsonl or .parquet "
+            "file holds the full record. Name a folder with -o, or leave the flag out."
+        )
+    if not is_folder and (options.compress or options.file_bytes is not None):
+        raise InputError(
+            "-b and -c apply to a folder of files. Name one with -o; or, to compress a single "
+            "file, end its name with .jsonl.gz or .jsonl.bz2."
+        )
+
+
+def _write(
+    reader: ArticleReader,
+    output: Output | Folder,
+    layout: str | None,
+    options: Options,
+    site: Site,
+    workers: Workers,
+) -> int:
+    def checked_chunks() -> Generator[_Chunk, None, None]:
+        yield from reader.batches(workers)
+        if reader.copies.outdated and not (isinstance(output, Output) and output.is_stream):
+            raise _NewerCopyError
+
+    def lines_of(chunk: _Chunk) -> Strings:
+        batch, is_safe = chunk[0].where(chunk[1]), options.html_safe is not False
+        return laid_out(batch, site, layout or "doc", options.links, is_safe)
+
+    with contextlib.closing(checked_chunks()) as chunks:
+        if layout or isinstance(output, Folder):
+            return output.write_lines(lines_of, chunks, workers, site.licence)
+        return output.write_records(
+            lambda chunk: _columns(chunk, options, site), chunks, workers, site.licence
+        )
+
+
+def _columns(chunk: _Chunk, options: Options, site: Site) -> Columns:
+    batch = chunk[0].where(chunk[1])
+    if options.passages:
+        return passage_columns(batch, site, checked_size(options.max_chars), options.tables)
+    return article_columns(batch, site)
+
+
+def _warn_of_copies(reader: ArticleReader) -> None:
+    if reader.copies.outdated:
+        _log.warning(
+            "%d article(s) had been given out when a newer revision of the same title came. The "
+            "last record of a title is the newest; a file or folder would hold that one alone.",
+            reader.copies.outdated,
+        )

@@ -1,0 +1,161 @@
+"""Where records go. A file appears whole or not at all, with its licence notice."""
+
+import bz2
+import contextlib
+import functools
+import gzip
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from wikisense.errors import InputError
+from wikisense.export.columns import Columns, row_count
+from wikisense.export.json_lines import json_lines
+from wikisense.store.disk import flush_to_disk, replacing
+from wikisense.strings import Strings
+from wikisense.workers import Workers
+
+_Item = TypeVar("_Item")
+
+# Each batch is compressed apart, by its worker. Readers take such streams, end to end, as one.
+COMPRESSORS: dict[str, Callable[[Any], bytes]] = {
+    ".gz": functools.partial(gzip.compress, compresslevel=4, mtime=0),
+    ".bz2": bz2.compress,
+}
+NOTICE_SUFFIX = ".LICENSE.txt"
+_RECORDS_NAME = re.compile(r"\.(?:(?:jsonl|ndjson)(?:\.gz|\.bz2)?|parquet)\Z", re.I)
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file, a pipe or a device; without a path, standard output."""
+
+    path: Path | None
+
+    @classmethod
+    def named(cls, name: str | Path | None, inputs: Sequence[Path] = ()) -> "Output":
+        if name is None or name == "-":
+            return cls(None)
+        output = cls(Path(name).expanduser())
+        if not (output.is_stream or names_records(name)):
+            raise InputError(
+                f"Cannot tell the format of {str(name)!r}. End the name with .jsonl, .jsonl.gz, "
+                ".jsonl.bz2 or .parquet, or give - for standard output."
+            )
+        check_not_input(Path(name).expanduser(), inputs)
+        return output
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether what is written cannot be taken back."""
+        path = self.path
+        return path is None or path.is_fifo() or path.is_char_device() or _is_descriptor(path)
+
+    def write_records(
+        self,
+        columns_of: Callable[[_Item], Columns],
+        items: Iterable[_Item],
+        workers: Workers,
+        licence: str,
+    ) -> int:
+        """Write the columns of each item, of which there is at least one. Returns the rows."""
+        if self._suffix != ".parquet":
+            return self.write_lines(lambda i: json_lines(columns_of(i)), items, workers, licence)
+        from wikisense.export.parquet import write_parquet
+
+        rows = 0
+
+        def counted() -> Iterator[Columns]:
+            nonlocal rows
+            for columns in workers.map(columns_of, items):
+                rows += row_count(columns)
+                yield columns
+
+        with self._opened(None) as file:
+            write_parquet(file, counted(), licence)
+        return rows
+
+    def write_lines(
+        self,
+        lines_of: Callable[[_Item], Strings],
+        items: Iterable[_Item],
+        workers: Workers,
+        licence: str,
+    ) -> int:
+        """Write the strings of each item as they are. Returns how many there were."""
+        compress = COMPRESSORS.get(self._suffix, memoryview)
+
+        def encode(item: _Item) -> tuple[int, bytes | memoryview]:
+            lines = lines_of(item)
+            return lines.size, compress(lines.data.data)
+
+        rows = 0
+        with self._opened(licence) as file:
+            for count, content in workers.map(encode, items):
+                file.write(content)
+                rows += count
+        return rows
+
+    @property
+    def _suffix(self) -> str:
+        return self.path.suffix.lower() if self.path else ""
+
+    @contextlib.contextmanager
+    def _opened(self, notice: str | None) -> Iterator[IO[bytes]]:
+        if self.path is None:
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+            return
+        with writing_to(self.path):
+            if self.is_stream:
+                with self.path.open("ab") as file:
+                    yield file
+                return
+            if self.path.is_dir():
+                raise InputError(f"Cannot write {self.path}: it is a folder.")
+            real = self.path.resolve()
+            real.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(real) as file:
+                if real.exists():
+                    shutil.copymode(real, file.name)
+                yield file
+                flush_to_disk(file)
+                if notice:
+                    write_notice(self.path.with_name(self.path.name + NOTICE_SUFFIX), notice)
+
+
+def names_records(name: str | Path) -> bool:
+    """Whether a name ends as that of a JSON Lines or Parquet file does."""
+    return bool(_RECORDS_NAME.search(str(name)))
+
+
+def check_not_input(path: Path, inputs: Sequence[Path]) -> None:
+    with writing_to(path):
+        if path.exists() and any(path.samefile(source) for source in inputs):
+            raise InputError(f"{path} is also an input. Choose another name for the output.")
+
+
+def write_notice(path: Path, notice: str) -> None:
+    with replacing(path) as file:
+        file.write(f"{notice}\n".encode())
+
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Name the output in the error of a full disk or a folder that is closed to us."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def _is_descriptor(path: Path) -> bool:
+    """Such a name may lead to a plain file that the shell holds open."""
+    return path == Path("/dev/stdout") or path.parent == Path("/dev/fd")
