@@ -2,11 +2,15 @@
 
 The first pass leaves signals for the second in bytes that text cannot hold: control characters,
 which XML forbids, and those that UTF-8 never uses.
+
+Kernels write `data[at] + 0` to widen a byte, so that each callee is compiled for one type only.
 """
 
 import string
 
 import numpy as np
+
+from wikisense.arrays import U8
 
 NEWLINE, SPACE, TAB, BANG, HASH, PERCENT, AMPERSAND, APOSTROPHE = b"\n \t!#%&'"
 STAR, PLUS, COMMA, MINUS, DOT, SLASH, COLON, SEMICOLON = b"*+,-./:;"
@@ -29,7 +33,7 @@ _CONTROLS = bytes(range(32))
 _HELD = bytes([HELD_PIPE, HELD_EQUALS])
 
 
-def _translation(old: bytes, new: bytes) -> "np.ndarray[tuple[int], np.dtype[np.uint8]]":
+def _translation(old: bytes, new: bytes) -> U8:
     return np.frombuffer(bytes.maketrans(old, new), np.uint8)
 
 
@@ -62,7 +66,9 @@ IS_ANGLE = _new_class(b"<>")
 IS_BRACKET = _new_class(b"[]")
 IS_BRACE = _new_class(b"{}")
 IS_PIPE = _new_class(b"|")
+IS_BANG = _new_class(b"!")
 IS_EQUALS = _new_class(b"=")
+HUGS_LEFT = _new_class(b",.)")
 IS_OPERATOR = _new_class(b"+-=,/")
 IS_OPENER = _new_class(bytes([INFOBOX, NOTE, GALLERY]))
 IS_STRUCTURE = _new_class(bytes(range(INFOBOX, VALUE + 1)))

@@ -33,6 +33,7 @@ _NO_NAMES = make_lexicon({})
 # For each list of HTML tags in the data: their kind, and what opening and closing signal.
 _HTML_TAGS = {
     "inline": (known.HTML, c.JOIN, c.JOIN),
+    "transclusion": (known.HTML, c.GAP, c.GAP),
     "span": (known.SPAN, c.JOIN, c.JOIN),
     "superscript": (known.SUPERSCRIPT, c.JOIN, c.JOIN),
     "block": (known.HTML, c.BLOCK, c.BLOCK),

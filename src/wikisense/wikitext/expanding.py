@@ -14,7 +14,7 @@ from wikisense.wikitext.tags import read_tag
 from wikisense.wikitext.templates import make_parameter, make_template
 
 # Templates may lengthen a page this many times, and have it read again this many times.
-_GROWTH = 3
+_GROWTH = 4
 _REREADINGS = 12
 _ALLOWANCE = 1 << 14
 

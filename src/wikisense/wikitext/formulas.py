@@ -1,5 +1,7 @@
 """Writes a short TeX formula as plain text, so that its sentence has no hole."""
 
+import numpy as np
+
 from wikisense.arrays import U8
 from wikisense.kernel import inner
 from wikisense.strings import ABSENT, StringTable
@@ -7,7 +9,7 @@ from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.arguments import put_entry
 from wikisense.wikitext.lexicon import exact_entry, kind_of
-from wikisense.wikitext.reading import is_a, peek, seek, skip
+from wikisense.wikitext.reading import is_a, peek, seek, skip, skip_back
 from wikisense.wikitext.results import put, put_span
 from wikisense.wikitext.state import State
 
@@ -15,6 +17,8 @@ from wikisense.wikitext.state import State
 _LONGEST = 160
 _DEEPEST = 20
 _TILDE = ord("~")
+_PRIME = np.frombuffer("′".encode(), np.uint8)
+_BAR = np.frombuffer("∣".encode(), np.uint8)
 # What an open group owes when it closes. Two bits for each level make a stack.
 _OWES_BRACKET, _OWES_SLASH = 1, 2
 
@@ -41,9 +45,23 @@ def make_formula(s: State, work: U8, lexicon: StringTable, at: int, end: int) ->
             before = _close_group(s, work, owed)
             owed, depth = owed >> 2, max(depth - 1, 0)
         else:
-            put(s, work, c.SPACE if byte == _TILDE else c.TO_LITERAL[byte] + 0)
+            _put_character(s, work, c.SPACE if byte == _TILDE else byte)
             if byte != c.SPACE:
                 before = known.ROOT if byte == c.CARET or byte == c.UNDERSCORE else 0
+    s.made = skip_back(work, s.stop, s.made, c.IS_SPACE)
+
+
+@inner
+def _put_character(s: State, work: U8, byte: int) -> None:
+    """Spaces mean nothing in TeX, so those that would look like a hole are left out."""
+    if is_a(byte, c.HUGS_LEFT):
+        s.made = skip_back(work, s.stop, s.made, c.IS_SPACE)
+    if byte == c.APOSTROPHE:
+        put_span(s, work, _PRIME, 0, len(_PRIME))
+    elif byte == c.PIPE:
+        put_span(s, work, _BAR, 0, len(_BAR))
+    elif byte > c.SPACE or (s.made > s.stop and work[s.made - 1] != c.LEFT_PAREN):
+        put(s, work, c.TO_LITERAL[byte] + 0)
 
 
 @inner
@@ -59,7 +77,7 @@ def _open_group(s: State, work: U8, at: int, end: int, before: int) -> int:
 @inner
 def _close_group(s: State, work: U8, owed: int) -> int:
     if owed & _OWES_BRACKET:
-        put(s, work, c.RIGHT_PAREN)
+        _put_character(s, work, c.RIGHT_PAREN)
     if owed & _OWES_SLASH:
         put(s, work, c.SLASH)
         return known.ROOT
@@ -75,7 +93,7 @@ def _put_command(s: State, work: U8, lexicon: StringTable, at: int, end: int) ->
         if stop == end or byte >= 0x80:
             return 0, stop
         is_escape = is_a(byte, c.IS_BRACE | c.IS_PIPE) or c.HASH <= byte <= c.AMPERSAND
-        put(s, work, c.TO_LITERAL[byte] + 0 if is_escape else c.SPACE)
+        _put_character(s, work, byte if is_escape else c.SPACE)
         return 0, stop + 1
     entry = exact_entry(lexicon, work, at, stop)
     if entry == ABSENT:

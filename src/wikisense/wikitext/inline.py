@@ -18,7 +18,7 @@ from wikisense.wikitext.writing import (
     write_space,
 )
 
-_LOOK_BACK = 80
+_LOOK_BACK = 60
 _LONGEST_VARIANT_CODE = 8
 _SHOWN_FLAGS = (ord("A"), ord("R"))
 
@@ -49,17 +49,18 @@ def mend_gap(s: State, src: U8, out: U8) -> None:
 
 @inner
 def read_apostrophes(s: State, src: U8, out: U8) -> None:
-    """Two, three or five are emphasis; those left over are text."""
+    """Two, three or five are emphasis; one left over is text. Longer runs are broken emphasis."""
     start = s.at
     s.at = skip_run(src, start, top(s).limit, c.APOSTROPHE)
     count = s.at - start
-    kept = 1 if count == 1 or count == 4 else max(count - 5, 0)
+    kept = 1 if count in (1, 4, 6) else 0
     if count == 3:
         if start >= s.quotes_end:
             _balance_line(s, src, start)
         kept = 1 if start == s.apostrophe_at else 0
     for _ in range(kept):
         write(s, out, c.APOSTROPHE)
+    s.is_after_gap |= last_byte(s, out) == c.SPACE and peek(src, s.at) == c.COMMA
 
 
 @inner
@@ -107,20 +108,27 @@ def read_underscore(s: State, src: U8, out: U8, lexicon: StringTable) -> None:
 
 @inner
 def read_stray(s: State, src: U8, out: U8) -> None:
-    """A brace or closing bracket. Doubled, it is broken markup, unless it closes a single one."""
+    """A brace or closing bracket. Doubled, it is broken markup, unless it closes single ones."""
     byte = src[s.at] + 0
-    s.at += 1
-    if peek(src, s.at) == byte:
-        at = s.end if byte != c.LEFT_BRACE else 0
-        stop = max(at - _LOOK_BACK, 0)
-        while at > stop and out[at - 1] != c.NEWLINE and out[at - 1] != byte:
-            at -= 1
-            if out[at] == byte - 2:  # In ASCII, each of the two opens two places before it closes.
-                write(s, out, byte)
-                return
-        s.at += 1
-    else:
+    is_doubled = peek(src, s.at + 1) == byte
+    s.at += 2 if is_doubled else 1
+    for _ in range(min(_unclosed(s, out, byte), 2) if is_doubled else 1):
         write(s, out, byte)
+
+
+@inner
+def _unclosed(s: State, out: U8, closer: int) -> int:
+    """How many brackets of this kind are open in the last words of the line."""
+    if closer == c.LEFT_BRACE:
+        return 0
+    opener = c.LEFT_BRACE if closer == c.RIGHT_BRACE else c.LEFT_BRACKET
+    balance = most = 0
+    at = s.end
+    while at > max(s.end - _LOOK_BACK, 0) and out[at - 1] != c.NEWLINE:
+        at -= 1
+        balance += 1 if out[at] == opener else -1 if out[at] == closer else 0
+        most = max(most, balance)
+    return most
 
 
 @inner

@@ -18,9 +18,8 @@ TEMPLATES, FUNCTIONS, TAGS, PREFIXES, SWITCHES, REDIRECTS, OPTIONS, SUFFIXES = b
 
 PLAIN = 1
 # Kinds of template and parser function. The first two have a pattern for their text.
-INLINE, HATNOTE, INFOBOX, DISAMBIGUATION, CONVERT, IF_EQUAL, SWITCH, PAGE_NAME, PREFIX = range(
-    2, 11
-)
+INLINE, HATNOTE, INFOBOX, DISAMBIGUATION = range(2, 6)
+CONVERT, IF_EQUAL, SWITCH, PAGE_NAME, PREFIX = range(6, 11)
 # Kinds of tag. The text of an HTML tag is the signals that its opening and its closing give;
 # that of the others is their number.
 HTML, SUPERSCRIPT, SPAN, HIDDEN, LITERAL, CODE, FORMULA, GALLERY = range(11, 19)

@@ -29,6 +29,7 @@ _SHORTEST_RULE = 4
 @inner
 def start_line(s: State, src: U8, out: U8, rows: Array) -> None:
     """Read the markup at `s.at`, which is just after a newline."""
+    _drop_heading_signs(s, out)
     if top(s).kind == w.LIST_ITEM:
         close_frame(s, out, rows)
     frame = top(s)
@@ -40,7 +41,9 @@ def start_line(s: State, src: U8, out: U8, rows: Array) -> None:
     markup = skip(src, at, frame.limit, c.IS_VOID | c.IS_INDENT)
     if markup < frame.limit and read_table_line(s, src, out, rows, markup):
         return
-    if byte == c.EQUALS and _read_heading(s, src, out, rows, at):
+    signs = skip_run(src, at, frame.limit, c.APOSTROPHE)
+    is_heading = byte == c.EQUALS or peek(src, signs) == peek(src, signs + 1) == c.EQUALS
+    if is_heading and signs < frame.limit and _read_heading(s, src, out, rows, signs):
         return
     if is_a(byte, c.IS_BULLET):
         _read_bullets(s, src, out, rows, at)
@@ -51,10 +54,17 @@ def start_line(s: State, src: U8, out: U8, rows: Array) -> None:
         s.at = at
         end_line(s, out)
         end_unclosed_table(s, src, out, rows)
-    elif frame.link_kind == w.CONTENT and not s.is_verse:
+    elif frame.link_kind == w.CONTENT and not s.is_verse and peek(src, s.at) != c.SPACE:
         write_space(s, out)
     else:
         end_line(s, out)
+
+
+@inner
+def _drop_heading_signs(s: State, out: U8) -> None:
+    """At the end of a line that is no heading, they are what is left of one."""
+    if s.end - 2 >= s.floor and out[s.end - 1] == out[s.end - 2] == c.EQUALS:
+        s.end = skip_back(out, s.floor, s.end, c.IS_EQUALS)
 
 
 @inner

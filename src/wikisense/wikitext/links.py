@@ -37,7 +37,7 @@ from wikisense.wikitext.titles import after_colon, clean_title, write_title
 from wikisense.wikitext.writing import NO_ROW, add_row, has_room, open_frame, top, write
 
 _ENDS_TARGET = c.IS_PIPE | c.IS_BRACKET | c.ENDS_LINE
-_NOT_IN_TITLE = c.IS_BRACE | c.IS_ANGLE | c.IS_CONTROL
+_NOT_IN_TITLE = c.IS_BRACE | c.IS_BRACKET | c.IS_PIPE | c.IS_ANGLE | c.IS_CONTROL
 _LONGEST_SCHEME = 10
 _MAILTO = np.frombuffer(b"mailto", np.uint8)
 
@@ -49,17 +49,36 @@ def read_bracket(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable) 
     if peek(src, at + 1) != c.LEFT_BRACKET:
         if _is_address(src, at + 1) and _read_external_link(s, src, out):
             return
-    elif peek(src, at + 2) != c.LEFT_BRACKET and not _is_address(src, at + 2):
-        end = seek(src, at + 2, top(s).limit, _ENDS_TARGET)
-        byte = peek(src, end)
-        if byte == c.PIPE or byte == peek(src, end + 1) == c.RIGHT_BRACKET:
-            _read_link(s, src, out, rows, lexicon, end)
+    elif peek(src, at + 2) != c.LEFT_BRACKET:
+        end = seek(src, at + 2, top(s).limit, _ENDS_TARGET | c.IS_INDENT)
+        if peek(src, end) != c.COLON or not _is_address(src, at + 2):
+            end = seek(src, end, top(s).limit, _ENDS_TARGET)
+            byte = peek(src, end)
+            if byte == c.PIPE or byte == peek(src, end + 1) == c.RIGHT_BRACKET:
+                _read_link(s, src, out, rows, lexicon, end)
+            else:
+                _read_broken_link(s, src, out, end)
             return
-        if byte != c.RIGHT_BRACKET:
-            s.at += 2
-            return
+    elif peek(src, at + 3) == c.LEFT_BRACKET:
+        s.at += 2
+        return
     s.at += 1
     write(s, out, c.LEFT_BRACKET)
+
+
+@inner
+def _read_broken_link(s: State, src: U8, out: U8, end: int) -> None:
+    """MediaWiki makes no link here. Keep the words; keep brackets too in [[0, 1], [2, 3]]."""
+    word = seek(src, s.at, end, c.IS_LETTER)
+    has_word = skip(src, word, end, c.IS_LETTER) > word + 2 or peek(src, s.at + 2) >= 0x80
+    if end == top(s).limit or src[end] != c.RIGHT_BRACKET or not has_room(s):
+        s.at += 2
+    elif not has_word:
+        s.at += 1
+        write(s, out, c.LEFT_BRACKET)
+    else:
+        frame = open_frame(s, out, w.LABEL, top(s).link_kind)
+        s.at, frame.limit, frame.resume = s.at + 2, end, end + 1
 
 
 @inner
@@ -88,10 +107,10 @@ def _read_external_link(s: State, src: U8, out: U8) -> bool:
         step, end = nesting_step(src, end, limit)
         depth += step
     s.budget -= end - s.at
-    if end == limit or src[end] != c.RIGHT_BRACKET:
-        return False
+    # Left open, it ends with its line.
+    resume = end + 1 if end < limit and src[end] == c.RIGHT_BRACKET else end
     frame = open_frame(s, out, w.LABEL, top(s).link_kind)
-    s.at, frame.limit, frame.resume = skip(src, label, end, c.IS_SPACE), end, end + 1
+    s.at, frame.limit, frame.resume = skip(src, label, end, c.IS_SPACE), end, resume
     s.is_after_gap |= s.at == end
     return True
 
@@ -102,7 +121,10 @@ def _read_target(
 ) -> tuple[int, int, int]:
     """Clean a target into `s.target`. Returns its prefix's entry, and the span of the rest."""
     title = s.target[:]
-    length = clean_title(src, start, min(end, start + TARGET_BYTES), title, lexicon)
+    if end - start > TARGET_BYTES:
+        end = find(src, start, start + TARGET_BYTES, c.HASH)
+        end = end if src[end] == c.HASH else start
+    length = clean_title(src, start, end, title, lexicon)
     at = after_colon(title, 0, length)
     colon = find(title, at, length, c.COLON)
     while colon < length:
@@ -122,7 +144,7 @@ def _add_link(
 ) -> int:
     """Record a link to `title`, after the standard spelling of the prefix, if there is one."""
     at = s.targets_end
-    if not 0 < len(title) <= TITLE_BYTES:
+    if not 0 < len(title) <= TITLE_BYTES or seek(title, 0, len(title), _NOT_IN_TITLE) < len(title):
         return NO_ROW
     prefix_end = 0 if prefix == ABSENT else text_end(lexicon, prefix)
     if at + prefix_end - prefix + 2 * TITLE_BYTES > len(out):
@@ -168,11 +190,6 @@ def _read_link(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable, en
     if close == ABSENT or not has_room(s):
         s.at = end + 1 if src[end] == c.PIPE else s.at + 2
         return
-    fragment = (
-        find(src, start, end, c.HASH) if seek(src, start, end, _NOT_IN_TITLE) < end else start
-    )
-    if seek(src, start, fragment, _NOT_IN_TITLE) < fragment:
-        title_end = title_start
     title = s.target[title_start:title_end]
     if (kind == known.CATEGORY or kind == known.LANGUAGE) and not has_colon:
         is_category = kind == known.CATEGORY

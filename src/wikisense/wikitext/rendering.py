@@ -17,7 +17,7 @@ from wikisense.wikitext.inline import (
 )
 from wikisense.wikitext.lines import open_item, start_line
 from wikisense.wikitext.links import read_bracket, read_redirect, read_trail
-from wikisense.wikitext.reading import read_character
+from wikisense.wikitext.reading import peek, read_character
 from wikisense.wikitext.scanned import MarkKind
 from wikisense.wikitext.state import LACKS_BYTES, State
 from wikisense.wikitext.tables import apply_to_table, read_cell_separator
@@ -112,12 +112,14 @@ def _leave_frame(s: State, src: U8, out: U8, rows: Array) -> None:
     if frame.kind == w.LINK:
         read_trail(s, src, out, s.frames[s.depth - 1].limit)
     close_frame(s, out, rows)
-    s.is_after_gap |= frame.kind == w.CAPTION
+    s.is_after_gap |= frame.kind == w.CAPTION or last_byte(s, out) == c.SPACE
 
 
 @inner
 def _read_newline(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable) -> None:
     s.at += 1
+    if top(s).kind == w.GALLERY and peek(src, s.at) == c.EQUALS:
+        close_frame(s, out, rows)  # Its closing tag was lost in a comment or footnote.
     if top(s).kind == w.GALLERY:
         read_image(s, src, out, rows, lexicon, s.at)
     else:

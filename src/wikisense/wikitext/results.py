@@ -50,3 +50,5 @@ def place_result(s: State, work: U8, start: int) -> None:
     s.end += length
     if work[s.end - 1] == c.APOSTROPHE:
         emit(s, work, c.JOIN)
+    elif work[s.end - 1] == c.SPACE:
+        emit(s, work, c.GAP)

@@ -26,7 +26,8 @@ _CELL_MARK, _HEADER_MARK = int(MarkKind.CELL), int(MarkKind.HEADER_CELL)
 _CAPTION_MARK, _INFOBOX_MARK = int(MarkKind.CAPTION), int(MarkKind.INFOBOX)
 _VALUE_MARK = int(MarkKind.FIELD_VALUE)
 _INFOBOX_NAME = np.frombuffer(b"Infobox", np.uint8)
-_ENDS_ATTRIBUTES = c.IS_PIPE | c.IS_BRACKET | c.ENDS_LINE | c.IS_GAP
+_ENDS_ATTRIBUTES = c.IS_PIPE | c.IS_BRACKET | c.ENDS_LINE | c.IS_GAP | c.IS_BANG
+_SHORTEST_ATTRIBUTE = len("align")
 
 
 @inner
@@ -83,27 +84,24 @@ def _open_cell(s: State, out: U8, rows: Array, signal: int) -> None:
 @inner
 def _skip_attributes(s: State, src: U8) -> None:
     """A cell's attributes end at a single pipe, or at a template that supplied one."""
-    limit = top(s).limit
-    at, gap = s.at, s.at
-    while s.budget > 0:
+    limit, is_header = top(s).limit, s.frames[top(s).table].has_header_line
+    at = content = s.at
+    while True:
         stop = seek(src, at, limit, _ENDS_ATTRIBUTES)
-        s.budget -= stop - at
-        if stop < limit and src[stop] == c.GAP:
-            if stop > at + 2 and gap == s.at and _is_attribute(src, s.at, stop, at):
-                gap = stop
-            at = stop + 1
-            s.budget -= 1
-        else:
-            is_single = stop < limit and src[stop] == c.PIPE and peek(src, stop + 1) != c.PIPE
-            s.at = stop + 1 if is_single else gap
+        byte, following = peek(src, stop) if stop < limit else 0, peek(src, stop + 1)
+        if byte == c.GAP:
+            content = stop if at == s.at and _is_attribute(src, at, stop) else content
+        elif byte != c.BANG or (is_header and following == c.BANG):
+            s.at = stop + 1 if byte == c.PIPE and following != c.PIPE else content
             return
+        at = stop + 1
 
 
 @inner
-def _is_attribute(src: U8, start: int, end: int, at: int) -> bool:
-    name = skip(src, at, end, c.IS_SPACE)
+def _is_attribute(src: U8, start: int, end: int) -> bool:
+    name = skip(src, start, end, c.IS_SPACE)
     equals = skip(src, name, end, c.IS_LETTER)
-    return at == start and equals > name + 3 and src[equals] == c.EQUALS
+    return equals >= name + _SHORTEST_ATTRIBUTE and src[equals] == c.EQUALS
 
 
 @inner

@@ -37,8 +37,7 @@ def read_tag(s: State, work: U8, lexicon: StringTable) -> None:
     if entry != ABSENT:
         end = seek(work, name_end, stop, c.IS_ANGLE)
     if end == stop or work[end] != c.GREATER:
-        s.at += 1
-        emit(s, work, c.LESS)
+        _read_unfinished(s, work, name_end, name_end if entry == ABSENT else end)
         return
     s.at = end + 1
     if kind_of(lexicon, entry) >= known.HIDDEN:
@@ -47,6 +46,19 @@ def read_tag(s: State, work: U8, lexicon: StringTable) -> None:
         emit(s, work, lexicon.data[entry + 2] + 0)
     else:
         emit(s, work, _opening_signal(s, work, lexicon, entry, name, name_end))
+
+
+@inner
+def _read_unfinished(s: State, work: U8, name_end: int, end: int) -> None:
+    """A known tag with an attribute but no `>` is dropped; any other `<` is text."""
+    attribute = skip(work, name_end, end, c.IS_SPACE)
+    equals = skip(work, attribute, end, c.IS_LETTER)
+    if attribute + 1 < equals < end and work[equals] == c.EQUALS:
+        s.at = seek(work, equals, end, c.IS_WHITE | c.IS_BRACE | c.IS_PIPE)
+        emit(s, work, c.GAP)
+    else:
+        s.at += 1
+        emit(s, work, c.LESS)
 
 
 @inner
@@ -68,7 +80,7 @@ def _skip_comment(s: State, work: U8) -> None:
 def _opening_signal(
     s: State, work: U8, lexicon: StringTable, entry: int, name: int, name_end: int
 ) -> int:
-    kind, signal = kind_of(lexicon, entry), lexicon.data[entry + 1] + 0
+    kind, signal = kind_of(lexicon, entry), peek(lexicon.data, entry + 1)
     if signal == c.TABLE and contains(work, name_end, s.at, INFOBOX_CLASS):
         return c.INFOBOX_TABLE
     if kind == known.SUPERSCRIPT and s.at < s.stop and is_a(peek(work, s.end - 1), c.IS_DIGIT):
@@ -135,6 +147,17 @@ def _read_extension(
 
 
 @inner
+def _is_code_block(s: State, work: U8, kind: int, start: int, end: int) -> bool:
+    """Code of several lines or on a line of its own; also <nowiki> on a line set off by a space."""
+    line = skip_back(work, 0, s.end, c.IS_SPACE)
+    after = skip(work, s.at, s.stop, c.IS_SPACE)
+    stands_alone = peek(work, line - 1) == c.NEWLINE and after < s.stop and work[after] == c.NEWLINE
+    if kind == known.CODE:
+        return stands_alone or find(work, start, end, c.NEWLINE) < end
+    return bool(stands_alone and line < s.end and s.depth == 0)
+
+
+@inner
 def _replace_content(
     s: State, work: U8, lexicon: StringTable, kind: int, start: int, end: int
 ) -> None:
@@ -144,7 +167,7 @@ def _replace_content(
         place_result(s, work, s.end)
     elif kind == known.HIDDEN:
         emit(s, work, c.GAP)
-    elif kind == known.CODE and find(work, start, end, c.NEWLINE) < end:
+    elif _is_code_block(s, work, kind, start, end):
         emit(s, work, c.BLOCK)
     else:
         emit(s, work, c.JOIN)

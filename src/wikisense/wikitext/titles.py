@@ -1,5 +1,7 @@
 """Decodes entities, and spells titles as MediaWiki does. Also runs as plain Python."""
 
+import numpy as np
+
 from wikisense.arrays import U8
 from wikisense.kernel import inner
 from wikisense.strings import ABSENT, StringTable
@@ -94,11 +96,14 @@ def clean_title(data: U8, at: int, end: int, title: U8, lexicon: StringTable) ->
     """Write a title decoded, with single spaces and no fragment. Returns its length."""
     length = 0
     while at < end:
+        before = c.IS_SPACE if length == 0 or title[length - 1] == c.SPACE else 0
         byte = data[at]
-        if byte != c.SPACE and not c.CLASSES[byte] & c.ENDS_TITLE_RUN:
-            title[length] = byte
-            length, at = length + 1, at + 1
-            continue
+        while not c.CLASSES[byte] & (c.ENDS_TITLE_RUN | before):
+            title[np.uint64(length)] = c.FROM_LITERAL[byte]
+            length, at, before = length + 1, at + 1, c.CLASSES[byte] & c.IS_SPACE
+            if at == end:
+                return length - 1 if before else length
+            byte = data[np.uint64(at)]
         if byte == c.AMPERSAND:
             code, at = read_entity(data, at, end, lexicon)
         elif byte == c.PERCENT:
@@ -110,7 +115,7 @@ def clean_title(data: U8, at: int, end: int, title: U8, lexicon: StringTable) ->
         if code == c.UNDERSCORE or is_space(code):
             if length > 0 and title[length - 1] != c.SPACE:
                 length = write_character(title, length, c.SPACE)
-        elif not is_invisible(code):
+        elif code == c.GAP or not is_invisible(code):  # A title with a gap is no title.
             length = write_character(title, length, code)
     return length - 1 if length > 0 and title[length - 1] == c.SPACE else length
 

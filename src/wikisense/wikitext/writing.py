@@ -23,9 +23,8 @@ FIELD_NAME_MARK, ASIDE_MARK = int(MarkKind.FIELD_NAME), int(MarkKind.ASIDE)
 
 # Kinds of frame. Those up to NOTE lie within a line; the others start and end one.
 LINK, LABEL, NOTE = range(3)
-HEADING, LIST_ITEM, PAGE, CAPTION, GALLERY, INFOBOX, FIELD, TABLE, INFOBOX_TABLE, CELL = range(
-    3, 13
-)
+HEADING, LIST_ITEM, PAGE, CAPTION, GALLERY = range(3, 8)
+INFOBOX, FIELD, TABLE, INFOBOX_TABLE, CELL = range(8, 13)
 NO_ROW = -1
 
 
