@@ -27,11 +27,12 @@ def many_pairs(values: Any) -> Iterator[tuple[str, str]]:
     # Iterating over a data frame gives its column names.
     rows = values.to_numpy() if hasattr(values, "columns") else values
     for place, pair in enumerate(_batch(rows, "pairs")):
-        try:
-            a, b = () if isinstance(pair, str | dict) else pair
-        except (TypeError, ValueError):
-            raise InputError(f"Item {place} is not a pair of texts: {pair!r:.80}.") from None
-        yield _batch_text(a, place), _batch_text(b, place)
+        texts = (
+            list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | dict) else []
+        )
+        if len(texts) != 2:
+            raise InputError(f"Item {place} is not a pair of texts: {pair!r:.80}.")
+        yield _batch_text(texts[0], place), _batch_text(texts[1], place)
 
 
 def how_many(value: Any) -> int:

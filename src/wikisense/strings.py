@@ -59,6 +59,12 @@ class Strings(NamedTuple):
     def text(self, number: int) -> str:
         return self.raw(number).decode()
 
+    def texts_of(self, numbers: Array) -> list[str]:
+        data, starts, ends = self.data.data, self.offsets[numbers], self.offsets[numbers + 1]
+        return [
+            str(data[a:b], "utf-8") for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
+        ]
+
     def raws(self) -> list[bytes]:
         data = self.data[self.offsets[0] : self.offsets[-1]].tobytes()
         return [data[a:b] for a, b in pairwise((self.offsets - self.offsets[0]).tolist())]

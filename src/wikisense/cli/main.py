@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from wikisense.cli import building, demo, evaluating, pages, relating
+from wikisense.cli import building, data_out, demo, evaluating, pages, relating
 from wikisense.cli.status import say, showing_log
 from wikisense.errors import WikisenseError
 from wikisense.version import VERSION
@@ -19,7 +19,14 @@ def _run(line: list[str]) -> None:
 
 
 GROUPS = {
-    "knowledge bases": [demo.demo_command(_run), building.BUILD, building.UPDATE, building.INFO],
+    "knowledge bases": [
+        demo.demo_command(_run),
+        building.BUILD,
+        building.UPDATE,
+        building.INFO,
+        data_out.EXTRACT,
+        data_out.EXPORT,
+    ],
     "pages": [pages.PAGE],
     "relatedness": [relating.CONCEPTS, relating.RELATE],
     "measuring": [evaluating.EVALUATE],

@@ -66,6 +66,8 @@ def _relate(arguments: Arguments) -> None:
     output.write(f"{explanation.score:.4f}")
     if explanation.unknown:
         say(f"Unknown to this knowledge base: {', '.join(explanation.unknown[:20])}")
+    if explanation.note:
+        say(explanation.note)
     if arguments.explain:
         output.write_records((c.to_dict() for c in explanation.concepts), ("title", "share"))
 

@@ -18,7 +18,10 @@ _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 @dataclass(frozen=True)
 class Chunk:
-    """Whole `<page>` elements. `position` is how far into the file on disk they reach."""
+    """Whole `<page>` elements; the first chunk also has the header.
+
+    `position` is how far into the file on disk they reach.
+    """
 
     path: Path
     number: int
@@ -33,7 +36,6 @@ class XmlFile:
     site: Site
     schema: tuple[int, ...]
     _tag_prefix: bytes
-    _header_length: int
 
     @classmethod
     def of(cls, path: Path, start: bytes) -> "XmlFile":
@@ -48,21 +50,19 @@ class XmlFile:
                 f"{path} is cut or damaged: it ends within its header, before any page."
             )
         try:
-            header = ElementTree.fromstring(
-                start[: body.start()].lstrip() + b"</%smediawiki>" % prefix
-            )
+            opening = start[root.start(1) - 1 : body.start()]
+            header = ElementTree.fromstring(opening + b"</%smediawiki>" % prefix)
             site = _site(header)
         except (ElementTree.ParseError, LookupError, ValueError) as error:
             raise DumpError(f"{path} has a damaged header: {error}.") from error
         schema = tuple(map(int, re.findall(r"\d{1,9}", header.get("version", ""))))
-        return cls(path, site, schema, prefix, body.start())
+        return cls(path, site, schema, prefix)
 
     def chunks(self, size: int, threads: int = 1) -> Iterator[Chunk]:
         """Chunks of about `size` bytes. Their bounds depend on nothing but the file and `size`."""
         page_end, root_end = (b"</%s%s>" % (self._tag_prefix, t) for t in (b"page", b"mediawiki"))
         with open_dump(self.path, threads) as stream:
-            line = stream.read(self._header_length).count(b"\n") + 1
-            number, waiting = 0, list[bytes | memoryview]()
+            number, line, waiting = 0, 1, list[bytes | memoryview]()
             while data := stream.read(size):
                 cut = data.rfind(page_end) + len(page_end)
                 if cut < len(page_end):
@@ -118,8 +118,6 @@ def _what_it_is(start: bytes) -> str:
         return "it is empty."
     if b"<html" in opening or b"<!doctype html" in opening:
         return "it is an HTML page, such as a server's error message saved by a failed download."
-    if opening.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "it is saved as UTF-16. Save it as UTF-8."
     if opening.startswith((b"[", b"{")):
         return "it is JSON, as Wikidata's dumps are. Use a wiki's pages-articles XML dump."
     return f"it starts with {start[:40]!r}, not with <mediawiki> or an SQL table."

@@ -109,7 +109,7 @@ class _Fields:
 def _namespaces(fields: _Fields, titles: Strings, dialect: Dialect) -> I32:
     numbers = fields.numbers(xml_scan.NAMESPACE).astype(np.int32)
     # Before schema 0.6 there is no <ns>, and only the title's prefix tells.
-    for page in np.flatnonzero(fields.lengths(xml_scan.NAMESPACE) == 0):
+    for page in np.flatnonzero(fields.lengths(xml_scan.NAMESPACE) == 0).tolist():
         if ":" in (title := titles.text(page)):
             numbers[page] = dialect.split_namespace(title)[0]
     return numbers

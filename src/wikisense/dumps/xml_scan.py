@@ -194,7 +194,7 @@ def unescape(xml: U8, starts: I64, ends: I64, out: Out[U8], offsets: Out[I64]) -
     for span in range(len(starts)):
         written = _unescape(xml[starts[span] : ends[span]], out[offsets[span] :])
         if written < 0:
-            return written - starts[span]
+            return written - int(starts[span])
         offsets[span + 1] = offsets[span] + written
     return 0
 

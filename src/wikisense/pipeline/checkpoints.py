@@ -32,7 +32,7 @@ class Saved(Generic[_Result]):
         return True
 
     def save(self, result: _Result) -> "Saved[_Result]":
-        leaves = []
+        leaves: list[Any] = []
         with replacing(self.path) as file:
             for leaf in _leaves(result):
                 if isinstance(leaf, np.ndarray):

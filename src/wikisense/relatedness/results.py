@@ -30,3 +30,4 @@ class Explanation(Result):
     concepts: list[SharedConcept]
     paths: list[list[str]]
     unknown: list[str]  # the words that the knowledge base lacks
+    note: str | None  # why the score is 0, if it is

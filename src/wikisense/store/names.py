@@ -12,7 +12,9 @@ from wikisense.strings import StringTable
 # The value of a (name, page) entry: these bits, and above them the count of links.
 IS_TITLE = 1
 IS_REDIRECT = 2
-COUNT_SHIFT = 2
+IS_SHORT_TITLE = 4  # the title without its qualifier: "Mercury" for "Mercury (planet)"
+IS_LISTED = 8  # a disambiguation page of this name lists the page
+COUNT_SHIFT = 4
 
 
 class Names:

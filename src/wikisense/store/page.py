@@ -43,7 +43,7 @@ def read_page(store: Store, number: int) -> Page:
         links.starts,
         links.ends,
         links.kinds,
-        [titles.text(target) for target in links.pages.tolist()],
+        titles.texts_of(links.pages),
         pages.marks(number),
     )
     infobox: dict[str, str] = {}

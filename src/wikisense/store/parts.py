@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import mmap
 import shutil
 import zlib
@@ -62,7 +63,7 @@ class Part:
 
     def _file_size(self, name: str) -> int:
         entry = self._entries[name]
-        return _HEADER_BYTES + int(np.prod(entry["shape"])) * np.dtype(entry["dtype"]).itemsize
+        return _HEADER_BYTES + int(math.prod(entry["shape"]) * np.dtype(entry["dtype"]).itemsize)
 
     def _check_size(self, name: str) -> None:
         path, expected = self._path(name), self._file_size(name)

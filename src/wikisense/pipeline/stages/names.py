@@ -1,4 +1,4 @@
-"""Collects what each page is called: its title, its redirects and the anchors of links to it."""
+"""Collects what each page is called: titles, redirects, anchors and disambiguation entries."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,20 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import Bools
+from wikisense.arrays import I32, Array, Bools
 from wikisense.pipeline import grouping
 from wikisense.pipeline.grouping import Entries
 from wikisense.pipeline.workspace import Workspace
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
-from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
+from wikisense.store.links import Spans
+from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
+from wikisense.store.pages import DISAMBIGUATION, Bodies
 from wikisense.strings import ABSENT, Numbering, Strings
+from wikisense.text.qualifiers import without_qualifiers
 from wikisense.wikitext.scanned import LinkKind
 
 
 class _Anchors(NamedTuple):
     names: Strings
     pages: Rows  # for each name, (page, count)
+    listing_pages: I32  # disambiguation pages, once for each of their entries
+    listed_pages: I32
 
 
 def run(work: Workspace) -> None:
@@ -33,18 +38,31 @@ def run(work: Workspace) -> None:
 
 
 def _entries(work: Workspace, names: Numbering) -> Iterator[Entries]:
-    store = work.store
+    """Merging adds up the values, so no bit may be given twice for one name and page."""
+    store, pages = work.store, work.store.pages
+    listing, listed = [], []
     for saved in work.map_saved("anchors", _anchors, work.article_ranges(), store):
         anchors = saved.load()
         numbers = names.add(anchors.names)[anchors.pages.entry_rows()]
         yield numbers, anchors.pages.ids, anchors.pages.values << COUNT_SHIFT
-    pages = store.pages
-    for titles, targets, bit in (
-        (pages.titles.strings, np.arange(pages.count, dtype=np.int32), IS_TITLE),
-        (pages.redirects.strings, pages.redirect_pages, IS_REDIRECT),
-    ):
-        known = (targets != ABSENT) & _is_known(store)[targets]
-        yield names.add(titles.take(known)), targets[known], np.full(known.sum(), bit, np.int32)
+        listing.append(anchors.listing_pages.copy())
+        listed.append(anchors.listed_pages.copy())
+
+    def flagged(numbers: Array, targets: Array, bit: int) -> Entries:
+        return numbers, targets, np.full(len(targets), bit, np.int32)
+
+    known = np.flatnonzero(_is_known(store))
+    titles = pages.titles.strings.take(known)
+    yield flagged(names.add(titles), known, IS_TITLE)
+    short = without_qualifiers(titles)
+    is_shorter = short.lengths < titles.lengths
+    yield flagged(names.add(short.take(is_shorter)), known[is_shorter], IS_SHORT_TITLE)
+    ends = pages.redirect_pages != ABSENT
+    redirects = pages.redirects.strings.take(ends)
+    yield flagged(names.add(redirects), pages.redirect_pages[ends], IS_REDIRECT)
+    ambiguous = names.add(without_qualifiers(pages.titles.strings.take(np.concatenate(listing))))
+    numbers, targets = np.unique([ambiguous, np.concatenate(listed)], axis=1)
+    yield flagged(numbers, targets, IS_LISTED)
 
 
 def _is_known(store: Store) -> Bools:
@@ -56,6 +74,7 @@ def _is_known(store: Store) -> Bools:
 
 
 def _anchors(articles: range, store: Store) -> _Anchors:
+    bodies = store.pages.bodies(articles)
     links = store.links.spans.between(articles.start, articles.stop)
     lengths = links.ends - links.starts
     links = links.where(
@@ -65,6 +84,19 @@ def _anchors(articles: range, store: Store) -> _Anchors:
         & (lengths <= limits.TITLE_BYTES)
     )
     names = Numbering()
-    numbers = names.add(links.anchors(store.pages.bodies(articles)))
+    numbers = names.add(links.anchors(bodies))
     counts = Rows.summed(numbers, links.pages, np.ones(len(numbers), np.int32), names.size)
-    return _Anchors(names.table.strings, counts)
+    flags = store.pages.articles.flags[links.sources() + articles.start]
+    entries = _first_on_their_lines(
+        links.where((flags & DISAMBIGUATION > 0) & (links.kinds == LinkKind.CONTENT)), bodies
+    )
+    return _Anchors(names.table.strings, counts, entries.sources() + articles.start, entries.pages)
+
+
+def _first_on_their_lines(links: Spans, bodies: Bodies) -> Spans:
+    """A disambiguation page's entry starts with its subject; later links only describe it."""
+    sources = links.sources()
+    lines = np.searchsorted(
+        np.flatnonzero(bodies.data == ord("\n")), bodies.starts[sources] + links.starts
+    )
+    return links.where((np.diff(lines, prepend=-1) > 0) | (np.diff(sources, prepend=-1) > 0))

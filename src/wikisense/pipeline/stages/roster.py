@@ -143,7 +143,7 @@ def _superseded(records: Records) -> Array:
     repeated = np.flatnonzero(np.bincount(titles)[titles] > 1)
     keys = records.revisions[repeated], records.timestamps[repeated], titles[repeated]
     ordered = repeated[np.lexsort(keys)]
-    return ordered[:-1][titles[ordered[:-1]] == titles[ordered[1:]]]
+    return np.extract(titles[ordered[:-1]] == titles[ordered[1:]], ordered[:-1])
 
 
 def _apply_page_props(work: Workspace, by_id: IdIndex, flags: Array) -> I32:
