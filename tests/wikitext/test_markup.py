@@ -40,6 +40,7 @@ TEXTS = {
     "external links": ("[http://x.test the ''map''] [//y.test], [sic]", "the map, [sic]"),
     "external link left open": ("* [http://x.test a map\n* b", "a map\nb"),
     "broken brackets": ("a [[bee] c [[d e {{f", "a bee c d e f"),
+    "one closing bracket": ("[[St Ives] and [[x−1, y], z]", "St Ives and [[x−1, y], z]"),
     "matrix": ("[[0, 1], [2, 3]]", "[[0, 1], [2, 3]]"),
     "preformatted lines": ("a\n b\n c", "a\nb\nc"),
     "brackets that are text": ("x[y[0]] and {a,{b}}", "x[y[0]] and {a,{b}}"),

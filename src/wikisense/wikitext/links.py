@@ -39,6 +39,7 @@ from wikisense.wikitext.writing import NO_ROW, add_row, has_room, open_frame, to
 _ENDS_TARGET = c.IS_PIPE | c.IS_BRACKET | c.ENDS_LINE
 _NOT_IN_TITLE = c.IS_BRACE | c.IS_BRACKET | c.IS_PIPE | c.IS_ANGLE | c.IS_CONTROL
 _LONGEST_SCHEME = 10
+_SHORTEST_WORD = 3
 _MAILTO = np.frombuffer(b"mailto", np.uint8)
 
 
@@ -69,16 +70,27 @@ def read_bracket(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable) 
 @inner
 def _read_broken_link(s: State, src: U8, out: U8, end: int) -> None:
     """MediaWiki makes no link here. Keep the words; keep brackets too in [[0, 1], [2, 3]]."""
-    word = seek(src, s.at, end, c.IS_LETTER)
-    has_word = skip(src, word, end, c.IS_LETTER) > word + 2 or peek(src, s.at + 2) >= 0x80
     if end == top(s).limit or src[end] != c.RIGHT_BRACKET or not has_room(s):
         s.at += 2
-    elif not has_word:
+    elif not _has_word(src, s.at + 2, end):
         s.at += 1
         write(s, out, c.LEFT_BRACKET)
     else:
         frame = open_frame(s, out, w.LABEL, top(s).link_kind)
         s.at, frame.limit, frame.resume = s.at + 2, end, end + 1
+
+
+@inner
+def _has_word(src: U8, start: int, end: int) -> bool:
+    """Beyond ASCII, all but the blocks of punctuation and symbols count as letters."""
+    letters = 0
+    while start < end:
+        code, start = read_character(src, start, end)
+        is_letter = is_a(code, c.IS_LETTER) if code < 0x80 else not 0x2000 <= code < 0x3000
+        letters = letters + 1 if is_letter else 0
+        if letters == _SHORTEST_WORD:
+            return True
+    return False
 
 
 @inner
