@@ -3,9 +3,9 @@ import os
 from pathlib import Path
 
 import pytest
-import wikis
 from hypothesis import HealthCheck, settings
 
+import wikis
 import wikisense
 from wikisense.cli.main import main
 from wikisense.sample import SAMPLE_DUMP

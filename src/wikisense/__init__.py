@@ -9,6 +9,8 @@ from wikisense.version import VERSION
 if TYPE_CHECKING:
     from wikisense.building import build as build
     from wikisense.building import update as update
+    from wikisense.export.extracting import extract as extract
+    from wikisense.relatedness.methods import Method as Method
     from wikisense.relatedness.results import Concept as Concept
     from wikisense.relatedness.results import Explanation as Explanation
     from wikisense.store.page import Page as Page
@@ -22,6 +24,8 @@ __version__ = VERSION
 _HOMES = {
     "build": "building",
     "update": "building",
+    "extract": "export.extracting",
+    "Method": "relatedness.methods",
     "Concept": "relatedness.results",
     "Explanation": "relatedness.results",
     "Page": "store.page",

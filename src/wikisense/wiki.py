@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from wikisense.arguments import how_many, many_pairs, many_texts, one_text
 from wikisense.arrays import ABSENT, F64, Bools
+from wikisense.progress import Progress, silent
+from wikisense.relatedness.methods import Method
 from wikisense.relatedness.results import Concept, Explanation
 from wikisense.store.generation import Store
 from wikisense.store.home import Home, default_home
@@ -16,6 +18,11 @@ from wikisense.store.page import Page, read_page
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+    from wikisense.export.exporting import ExportSummary
+    from wikisense.linking.aliases import Alias
+    from wikisense.linking.linker import Linker
+    from wikisense.linking.results import Mention
+    from wikisense.linking.word_senses import Sense
     from wikisense.relatedness.measures import Measures
 
 
@@ -30,11 +37,12 @@ class Wiki:
     It stays on the build that it opened, even while that folder is rebuilt.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, aliases: Iterable["Alias"] = ()) -> None:
         self.store = store
+        self._aliases = tuple(aliases)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Wiki, (self.store,)
+        return Wiki, (self.store, self._aliases)
 
     def __repr__(self) -> str:
         info = self.info()
@@ -54,6 +62,41 @@ class Wiki:
             number = self.store.find_title(one_text(title, "title"))
             return None if number == ABSENT else read_page(self.store, number)
 
+    def lookup(self, name_or_qid: str, k: int = 5) -> list[Page]:
+        """The pages that a name, a misspelt name or a Wikidata id may mean, likeliest first."""
+        from wikisense.linking.lookup import lookup
+
+        with self.store.reading():
+            return lookup(self.store, one_text(name_or_qid, "name"), how_many(k))
+
+    def export(
+        self,
+        table: str,
+        out: str | os.PathLike[str],
+        *,
+        max_chars: int | None = None,
+        tables: bool = False,
+        workers: int | None = None,
+        progress: Progress = silent,
+    ) -> "ExportSummary":
+        """Write pages, links, names or another table to a .jsonl or .parquet file."""
+        from wikisense.export.exporting import export
+
+        return export(
+            self.store,
+            table,
+            out,
+            max_chars=max_chars,
+            tables=tables,
+            workers=workers,
+            progress=progress,
+        )
+
+    def related(self, text: str, k: int = 10) -> list[Page]:
+        """The articles nearest in meaning to a word, title or text, nearest first."""
+        with self.store.reading():
+            return self._measures.related(one_text(text), how_many(k))
+
     def concepts(self, text: str, k: int = 10) -> list[Concept]:
         """The articles that a text is most about, best first."""
         with self.store.reading():
@@ -69,24 +112,86 @@ class Wiki:
         with self.store.reading():
             return self._measures.esa.titles()
 
-    def relatedness(self, a: str, b: str, method: str | None = None) -> float:
+    def relatedness(self, a: str, b: str, method: str | Method | None = None) -> float:
         """How related two words, phrases or texts are, from 0 to 1; 0 where nothing is known."""
         return float(self.relatedness_many([(one_text(a), one_text(b))], method)[0])
 
-    def relatedness_many(self, pairs: Iterable[tuple[str, str]], method: str | None = None) -> F64:
+    def relatedness_many(
+        self, pairs: Iterable[tuple[str, str]], method: str | Method | None = None
+    ) -> F64:
         """The relatedness of each pair."""
         with self.store.reading():
             return self._measures.scores(many_pairs(pairs), method)
 
-    def explain(self, a: str, b: str, method: str | None = None) -> Explanation:
+    def explain(self, a: str, b: str, method: str | Method | None = None) -> Explanation:
         """The relatedness of two texts, with the articles behind it."""
         with self.store.reading():
             return self._measures.named(method).explain(one_text(a), one_text(b))
 
-    def knows(self, texts: Iterable[str], method: str | None = None) -> Bools:
+    def knows(self, texts: Iterable[str], method: str | Method | None = None) -> Bools:
         """For each text, whether the measure has anything to go by."""
         with self.store.reading():
             return self._measures.named(method).knows(list(many_texts(texts)))
+
+    def link(
+        self,
+        text: str,
+        method: str | None = None,
+        threshold: float | None = None,
+        *,
+        names_only: bool = False,
+    ) -> list["Mention"]:
+        """The mentions in a text, each with its page, in the order of the text."""
+        return self.link_many([one_text(text)], method, threshold, names_only=names_only)[0]
+
+    def link_many(
+        self,
+        texts: Iterable[str],
+        method: str | None = None,
+        threshold: float | None = None,
+        *,
+        names_only: bool = False,
+    ) -> list[list["Mention"]]:
+        """The mentions of each text."""
+        with self.store.reading():
+            return self._linker.link_many(many_texts(texts), method, threshold, names_only)
+
+    def disambiguate(
+        self,
+        text: str,
+        spans: Iterable[tuple[int, int]],
+        method: str | None = None,
+        threshold: float | None = None,
+    ) -> list["Mention"]:
+        """One mention for each `(start, end)`. Its title is None where no page fits."""
+        with self.store.reading():
+            return self._linker.disambiguate(one_text(text), spans, method, threshold)
+
+    def enrich(
+        self, title: str, precision: float = 0.98, method: str | None = None
+    ) -> list["Mention"]:
+        """The links that an article's editors left out, of which about this share are right."""
+        with self.store.reading():
+            return self._linker.enrich(one_text(title, "title"), precision, method)
+
+    def senses(self, word: str) -> list["Sense"]:
+        """What the wiki's editors link a word to, with counts and examples, commonest first."""
+        from wikisense.linking.word_senses import senses
+
+        with self.store.reading():
+            return senses(self.store, one_text(word, "word"))
+
+    def with_aliases(self, path: str | os.PathLike[str]) -> "Wiki":
+        """The same knowledge base, also linking the entities and aliases of a small file."""
+        from wikisense.linking.aliases import read_aliases
+
+        return Wiki(self.store, read_aliases(path))
+
+    @cached_property
+    def _linker(self) -> "Linker":
+        from wikisense.linking.linker import Linker
+
+        return Linker(self.store, self._aliases)
 
     @cached_property
     def _measures(self) -> "Measures":

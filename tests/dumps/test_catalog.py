@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from dump_server import DumpServer, Fault
 
+from dump_server import DumpServer, Fault
 from wikisense import limits
 from wikisense.dumps import http
 from wikisense.dumps.catalog import database_name, find_dump, is_wiki_code

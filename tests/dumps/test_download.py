@@ -15,8 +15,8 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from dump_server import DumpServer, Fault
 
+from dump_server import DumpServer, Fault
 from wikisense.dumps import http
 from wikisense.dumps.catalog import find_dump
 from wikisense.dumps.download import download

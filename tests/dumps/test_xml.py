@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from wikis import dump, page
 
+from wikis import dump, page
 from wikisense import limits
 from wikisense.dumps.sources import find_sources
 from wikisense.dumps.xml_file import Chunk

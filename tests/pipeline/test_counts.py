@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from wikis import redirect
 
+from wikis import redirect
 from wikisense.errors import UnsupportedError
 from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 

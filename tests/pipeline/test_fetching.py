@@ -6,10 +6,10 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
-from dump_server import DumpServer, Fault, sql_table
-from wikis import dump, page, redirect
 
 import wikisense
+from dump_server import DumpServer, Fault, sql_table
+from wikis import dump, page, redirect
 from wikisense.errors import DownloadError, InputError, StoreError
 
 NOVEMBER = [page("Kept", "[[Far]]"), page("Old name", "n"), page("Merged", "m"), page("Gone", "g")]

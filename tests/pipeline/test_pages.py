@@ -1,10 +1,10 @@
 """Which pages a build keeps, and what it stores of them."""
 
 import pytest
-from dump_server import sql_table
-from wikis import dump, page, redirect
 
 import wikisense
+from dump_server import sql_table
+from wikis import dump, page, redirect
 from wikisense.errors import DumpError, InputError
 
 

@@ -7,9 +7,9 @@ import subprocess
 import sys
 
 import pytest
-from wikis import dump
 
 import wikisense
+from wikis import dump
 from wikisense.errors import DumpError, StoreError
 from wikisense.pipeline.stages import read
 from wikisense.sample import SAMPLE_DUMP

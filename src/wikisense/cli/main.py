@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from wikisense.cli import building, data_out, demo, evaluating, pages, relating
+from wikisense.cli import building, data_out, demo, evaluating, linking, pages, relating
 from wikisense.cli.status import say, showing_log
 from wikisense.errors import WikisenseError
 from wikisense.version import VERSION
@@ -27,8 +27,9 @@ GROUPS = {
         data_out.EXTRACT,
         data_out.EXPORT,
     ],
-    "pages": [pages.PAGE],
-    "relatedness": [relating.CONCEPTS, relating.RELATE],
+    "pages": pages.COMMANDS,
+    "relatedness": relating.COMMANDS,
+    "linking": linking.COMMANDS,
     "measuring": [evaluating.EVALUATE],
 }
 _INTERRUPTED = 130

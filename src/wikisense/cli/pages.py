@@ -33,4 +33,4 @@ def _page(arguments: Arguments) -> None:
     output.write(f"\n{page.text}")
 
 
-PAGE = Command("page", "show a page by its title", _add_page, _page)
+COMMANDS = [Command("page", "show a page by its title", _add_page, _page)]

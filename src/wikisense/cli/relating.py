@@ -84,5 +84,7 @@ def _scored(wiki: "wikisense.Wiki", arguments: Arguments) -> Iterator[dict[str, 
             yield {"line": line, "a": a, "b": b, "score": score, **reasons}
 
 
-CONCEPTS = Command("concepts", "list the articles that a text is about", _add_concepts, _concepts)
-RELATE = Command("relate", "score how related two texts are", _add_relate, _relate)
+COMMANDS = [
+    Command("concepts", "list the articles that a text is about", _add_concepts, _concepts),
+    Command("relate", "score how related two texts are", _add_relate, _relate),
+]

@@ -12,13 +12,17 @@ from wikisense.pipeline.stages import (
     esa,
     holdout,
     languages,
+    linker,
     links,
     names,
     pages,
     phrases,
     read,
     roster,
+    taxonomy,
     terms,
+    vectors,
+    walk,
 )
 from wikisense.pipeline.workspace import Workspace
 
@@ -47,6 +51,10 @@ STAGES = {
     "languages": Stage(languages.run, ("read", "roster", "pages")),
     "phrases": Stage(phrases.run, ("names",), optional=True),
     "esa": Stage(esa.run, ("terms", "names"), optional=True),
+    "taxonomy": Stage(taxonomy.run, ("categories", "links"), optional=True),
+    "walk": Stage(walk.run, ("categories", "phrases", "terms"), optional=True),
+    "vectors": Stage(vectors.run, ("esa", "phrases"), optional=True),
+    "linker": Stage(linker.run, ("categories", "phrases", "terms", "taxonomy"), optional=True),
 }
 
 

@@ -40,6 +40,10 @@ PART_FORMATS = {
     "phrases": 1,
     "terms": 1,
     "esa": 1,
+    "taxonomy": 1,
+    "walk": 1,
+    "vectors": 1,
+    "linker": 1,
 }
 
 

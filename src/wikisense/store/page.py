@@ -21,6 +21,8 @@ class Page(Result):
     qid: str | None = None
     revision: int | None = None
     is_disambiguation: bool = False
+    summary: str = field(default="", repr=False)  # the first sentence
+    score: float | None = None  # from `lookup` and `related`
     text: str = field(default="", repr=False)
     links: list[Link] = field(default_factory=list, repr=False)
     sections: list[Section] = field(default_factory=list, repr=False)

@@ -1,0 +1,5 @@
+"""The commands `evaluate linking` and `evaluate senses`."""
+
+from wikisense.cli.command import Command
+
+TASKS: list[Command] = []

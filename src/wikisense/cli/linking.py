@@ -1,0 +1,5 @@
+"""The commands `link` and `senses`."""
+
+from wikisense.cli.command import Command
+
+COMMANDS: list[Command] = []

@@ -1,0 +1,1 @@
+"""From names in text to the pages that they mean."""
