@@ -1,5 +1,6 @@
 """Writes infoboxes and tables as lines of text that can be read without the rest."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from wikisense.wikitext.scanned import MarkKind, ScannedPages
 
 # A longer header is written once, not beside each of its cells.
 _LONGEST_HEADER = 200
+# An infobox's value that is empty, or only names a picture or its size.
+_NOT_TEXT = re.compile(rb"|\d+ ?px|[^\n]{1,240}\.(?:gif|jpe?g|png|svg|tiff?|webp)", re.I)
 _SEPARATORS = b"\n: ; ,  | "
 
 
@@ -68,7 +71,8 @@ class _Writer:
             for before, mark in pairwise(
                 m for m in marks if MarkKind.INFOBOX <= m.kind <= MarkKind.FIELD_VALUE
             )
-            if mark.kind == MarkKind.FIELD_VALUE and mark.start < mark.end
+            if mark.kind == MarkKind.FIELD_VALUE
+            and not _NOT_TEXT.fullmatch(self.source, mark.start, mark.end)
         ]
         for field in [(None, marks[0]), *fields] if fields else ():
             self._line([field], b"")

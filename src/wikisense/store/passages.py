@@ -126,7 +126,8 @@ def cut_passages(
 
 
 def _joined(first: _Columns, second: _Columns) -> _Columns:
-    return first._make(np.append(first[at], second[at]) for at in range(len(first)))
+    columns: list[Array] = [np.append(first[at], second[at]) for at in range(len(first))]
+    return type(first)(*columns)
 
 
 def _sections(pages: ScannedPages) -> tuple[_Blocks, list[tuple[str, ...]]]:
