@@ -1,0 +1,37 @@
+"""Checks of the settings and the knowledge base that a graph measure is made with."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from wikisense.errors import InputError, UnsupportedError
+from wikisense.relatedness.methods import Method
+from wikisense.store.generation import Store
+
+# A dump of plain text still has a stray link or category here and there.
+_LEAST_SHARE_OF_ARTICLES = 0.01
+
+
+def is_paper(method: Method) -> bool:
+    if method.preset is not None and str(method.preset).lower() != "paper":
+        raise InputError(f"There is no preset {method.preset!r}. The only one is 'paper'.")
+    return method.preset is not None
+
+
+def whole_number(name: str, value: Any, default: int, least: int, most: int) -> int:
+    if value is None:
+        return default
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+    return operator.index(value)
+
+
+def require_links(store: Store, method: Method) -> None:
+    offsets = store.links.outgoing.offsets
+    linking = np.count_nonzero(offsets[1:] != offsets[:-1])
+    if linking <= _LEAST_SHARE_OF_ARTICLES * store.pages.article_count:
+        raise UnsupportedError(
+            f"The method {method.name!r} needs links between articles, but only {linking:,} of "
+            f"this knowledge base's {store.pages.article_count:,} articles have any."
+        )
