@@ -8,7 +8,8 @@ from wikisense.arrays import ABSENT, I32, Array, Bools, offsets_of
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation, senses_of
-from wikisense.text.terms import normalised, words_of
+from wikisense.text.terms import normalised
+from wikisense.text.tokens import tokenise
 
 # Tells which of some pages a measure has anything to say about.
 Usable = Callable[[I32], Bools]
@@ -65,7 +66,8 @@ def _with_more(senses: Rows, askers: Array, pages: I32, weights: Array) -> Rows:
 def _other_forms(store: Store, texts: Sequence[str]) -> tuple[I32, list[str]]:
     """Each text with its last word in the commonest forms of its stem, and whose each is."""
     vocabulary = store.terms.vocabulary
-    words, bounds = words_of(normalised(texts), vocabulary.alphabet)
+    tokens = tokenise(normalised(texts), vocabulary.alphabet)
+    words, bounds = tokens.words, tokens.bounds
     lengths = np.diff(bounds)
     short = np.flatnonzero((lengths > 0) & (lengths <= 3))
     terms = vocabulary.terms_of(words.take(bounds[short + 1] - 1))
