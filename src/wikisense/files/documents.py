@@ -1,0 +1,147 @@
+"""A user's documents as one stream, from files, folders and pipes. See docs/batches.md."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from wikisense import limits
+from wikisense.errors import InputError
+from wikisense.files import document_files, document_records
+from wikisense.files.document_columns import WantedColumns
+from wikisense.files.document_files import DocumentFile, Source, list_files, warn_of_skipped
+from wikisense.files.document_records import Record
+from wikisense.progress import Progress, silent
+
+DocumentId = str | int | float
+
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_RECORDS_BETWEEN_REPORTS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Where records have no ids, `id` is "file:line"; a text file's is its path."""
+
+    id: DocumentId
+    text: str
+    title: str | None
+    source: str
+    line: int
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class BadRecord:
+    """Without a line, the file or the rest of it could not be read, and `cause` names it."""
+
+    source: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        if self.line is None:
+            return self.cause
+        return f"{self.source}, line {self.line}: {self.cause.rstrip('.')}."
+
+
+def read_documents(
+    sources: Source | Iterable[Source],
+    *,
+    id_column: str | None = None,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    extra_columns: Sequence[str] = (),
+    format: str | None = None,
+    header: bool | None = None,
+    on_skip: Callable[[Path, str], None] = warn_of_skipped,
+    progress: Progress = silent,
+) -> Iterator[Document | BadRecord]:
+    """Stream the documents of files, folders, or "-" for standard input.
+
+    Those of `extra_columns` that a file has go into `Document.extra`. `on_skip` hears of each file
+    in a folder that is not read.
+    """
+    wanted = WantedColumns(id_column, text_column, title_column, tuple(extra_columns), header)
+    return read_files(list_files(sources, format, on_skip), wanted, progress)
+
+
+def read_files(
+    files: Sequence[DocumentFile], wanted: WantedColumns, progress: Progress = silent
+) -> Iterator[Document | BadRecord]:
+    """A lone file that gives nothing raises its error; among others, it is one `BadRecord`."""
+    done, total = 0, sum(file.size for file in files)
+    for file in files:
+        count = 0
+        try:
+            with document_files.reading(file.name), document_files.open_bytes(file) as raw:
+                for count, record in enumerate(_records(file, raw, wanted), 1):
+                    yield _document(record, file.name)
+                    if file.size and count % _RECORDS_BETWEEN_REPORTS == 0 and raw.seekable():
+                        progress("documents", done + min(raw.tell(), file.size - 1), total)
+        except InputError as error:
+            if len(files) == 1 and not count:
+                raise
+            rest = f" Nothing after its first {count:,} records was read." if count else ""
+            yield BadRecord(file.name, None, f"{error}{rest}")
+        done += file.size
+        if total:
+            progress("documents", done, total)
+
+
+def _records(file: DocumentFile, raw: IO[bytes], wanted: WantedColumns) -> Iterator[Record]:
+    if file.format == "parquet":
+        return document_records.parquet_records(raw, file.name, wanted)
+    lines = document_files.decoded_lines(file, raw)
+    format = file.format
+    if format is None:
+        format, lines = _guess_format(lines, wanted)
+    if format == "jsonl":
+        return document_records.json_records(lines, file.name, wanted)
+    if format == "csv":
+        return document_records.table_records(lines, file.name, wanted)
+    text = document_records.whole_text(lines, file.name)
+    return iter([Record(1, {"id": file.name, "text": text})])
+
+
+def _guess_format(lines: Iterator[str], wanted: WantedColumns) -> tuple[str, Iterator[str]]:
+    """For a pipe, or a name that says nothing. Returns the lines too, from their start."""
+    top = []
+    for line in lines:
+        top.append(line)
+        if line.strip():
+            break
+    first = top[-1] if top else ""
+    mark = wanted.separator_of(first)
+    is_table = wanted.told or (mark and mark in first)
+    return "jsonl" if _JSON_START.match(first) else "csv" if is_table else "text", chain(top, lines)
+
+
+def _document(record: Record, source: str) -> Document | BadRecord:
+    line, values, fault = record
+    key, text = values.pop("id", f"{source}:{line}"), values.pop("text", None)
+    if fault := fault or _fault_of_text(text) or _fault_of_id(key):
+        return BadRecord(source, line, fault)
+    title = values.pop("title", None)
+    return Document(key, text, None if title in (None, "") else str(title), source, line, values)
+
+
+def _fault_of_text(text: Any) -> str:
+    if not isinstance(text, str):
+        return (
+            "the record has no text" if text is None else f"the text is not a string: {text!r:.60}"
+        )
+    if len(text) > limits.TEXT_CHARACTERS:
+        return f"the text is over the limit of {limits.TEXT_CHARACTERS:,} characters"
+    return ""
+
+
+def _fault_of_id(key: Any) -> str:
+    if key in (None, "") or (isinstance(key, float) and not math.isfinite(key)):
+        return "the record has no id, though the file has a column for it"
+    if isinstance(key, bool) or not isinstance(key, DocumentId):
+        return f"the id is neither a string nor a number: {key!r:.60}"
+    return ""
