@@ -63,6 +63,10 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, call)
 
 
+def prefetch(array: np.ndarray, index: int) -> None:
+    """In a kernel, start to fetch `array[index]` into cache. Any index is harmless."""
+
+
 def read_only(value: Any) -> Any:
     """An array, or a named tuple of arrays, as views that cannot be written."""
     if isinstance(value, np.ndarray):
@@ -85,6 +89,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
     import numba
     from numba.extending import register_jitable
 
+    _register_prefetch()
     reached: list[Callable[..., Any]] = []
     key = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for fact in _facts(function, reached):
@@ -106,6 +111,26 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
         )
     finally:
         numba.config.CACHE_DIR = users_folder
+
+
+@functools.cache
+def _register_prefetch() -> None:
+    from llvmlite import ir
+    from numba import types
+    from numba.extending import lower_builtin, type_callable
+
+    type_callable(prefetch)(lambda context: lambda array, index: types.none)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        byte_pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = builder.bitcast(builder.gep(array.data, [arguments[1]]), byte_pointer)
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, int32, int32, int32])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
+        builder.call(hint, [address, int32(0), int32(3), int32(1)])  # read, keep, data
+        return context.get_dummy_value()
+
+    lower_builtin(prefetch, types.Array, types.int64)(lower)
 
 
 def _writable(folder: Path) -> bool:

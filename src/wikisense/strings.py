@@ -8,9 +8,10 @@ import numpy as np
 
 from wikisense.arrays import ABSENT as ABSENT
 from wikisense.arrays import I32, I64, U8, Array, Bools, Out, offsets_of
-from wikisense.kernel import checked, inner, kernel
+from wikisense.kernel import checked, inner, kernel, prefetch
 
 _LOW_32_BITS = 0xFFFFFFFF
+_AHEAD = 32
 
 
 class Strings(NamedTuple):
@@ -153,9 +154,9 @@ class Numbering:
         numbers = np.empty(len(starts), np.int32)
         done = 0
         while True:
-            done, self.size = _number_spans(
-                self._room, self.size, data, starts, ends, done, numbers
-            )
+            rest = starts[done:], ends[done:], numbers[done:]
+            added, self.size = _number_spans(self._room, self.size, data, *rest)
+            done += added
             if done == len(starts):
                 return numbers
             self._grow(int(ends[done] - starts[done]))
@@ -242,20 +243,35 @@ def _copy_spans(data: U8, starts: I64, offsets: I64, copied: Out[U8]) -> None:
         copy_bytes(data[start : start + length], copied[offsets[span] :])
 
 
+@inner
+def _hash_ahead(table: StringTable, data: U8, starts: I64, ends: I64, codes: I64) -> None:
+    """Hash the next few spans, and start to fetch their slots, which are seldom in cache."""
+    for span in range(min(len(codes), len(starts))):
+        codes[span] = hash_span(data, starts[span], ends[span])
+        prefetch(table.slots, codes[span] & (len(table.slots) - 1))
+
+
 @kernel
 def _find_all(table: StringTable, strings: Strings, numbers: Out[I32]) -> None:
+    data, starts, ends = strings.data, strings.offsets[:-1], strings.offsets[1:]
+    codes = np.empty(_AHEAD, np.int64)
     for at in range(len(numbers)):
-        numbers[at] = find_span(table, strings.data, strings.offsets[at], strings.offsets[at + 1])
+        if at % _AHEAD == 0:
+            _hash_ahead(table, data, starts[at:], ends[at:], codes)
+        slot = _slot(table, codes[at % _AHEAD], data, starts[at], ends[at])
+        numbers[at] = (table.slots[slot] & _LOW_32_BITS) - 1
 
 
 @kernel
 def _number_spans(
-    room: Out[StringTable], size: int, data: U8, starts: I64, ends: I64, done: int, out: Out[I32]
+    room: Out[StringTable], size: int, data: U8, starts: I64, ends: I64, out: Out[I32]
 ) -> tuple[int, int]:
-    """Number spans from `done` on, until the room runs out. Returns the new `done` and `size`."""
-    for span in range(done, len(starts)):
-        start, end = starts[span], ends[span]
-        code = hash_span(data, start, end)
+    """Number spans until the room runs out. Returns how many are done, and the new size."""
+    codes = np.empty(_AHEAD, np.int64)
+    for span in range(len(starts)):
+        if span % _AHEAD == 0:
+            _hash_ahead(room, data, starts[span:], ends[span:], codes)
+        start, end, code = starts[span], ends[span], codes[span % _AHEAD]
         slot = _slot(room, code, data, start, end)
         if room.slots[slot] == 0:
             used = room.offsets[size]

@@ -81,8 +81,10 @@ class Pages:
         return page
 
     def find_all(self, titles: Strings) -> I32:
-        pages, redirects = self.titles.find_all(titles), self.redirects.find_all(titles)
-        pages[redirects != ABSENT] = self.redirect_pages[redirects[redirects != ABSENT]]
+        pages = self.titles.find_all(titles)
+        missing = np.flatnonzero(pages == ABSENT)
+        redirects = self.redirects.find_all(titles.take(missing))
+        pages[missing[redirects != ABSENT]] = self.redirect_pages[redirects[redirects != ABSENT]]
         return pages
 
     def qid(self, page: int) -> str | None:

@@ -11,13 +11,14 @@ import numpy as np
 
 from wikisense import limits
 from wikisense.arrays import I32, I64, Out
-from wikisense.kernel import checked, inner, kernel
-from wikisense.strings import ABSENT, Strings
+from wikisense.kernel import checked, inner, kernel, prefetch
+from wikisense.strings import ABSENT
 from wikisense.text.tokens import Tokens
 
 # A slot: 32 bits of the hash, then the phrase's number plus one, then whether a longer one goes on.
 _GOES_ON = 1
 _LOW_32_BITS = 0xFFFFFFFF
+_LOOK_AHEAD = 8
 
 
 class HashedTexts(NamedTuple):
@@ -28,9 +29,7 @@ class HashedTexts(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Tokens) -> "HashedTexts":
-        words = np.empty(tokens.words.size, np.int64)
-        _hash_words(tokens.words, words)
-        return cls(words, tokens.bounds)
+        return cls(tokens.hashes, tokens.bounds)
 
 
 class Matches(NamedTuple):
@@ -74,15 +73,6 @@ def whole_phrases(slots: I64, texts: HashedTexts) -> I32:
     return numbers
 
 
-@kernel
-def _hash_words(words: Strings, hashes: Out[I64]) -> None:
-    for number in range(len(hashes)):
-        code = 0x4BF29CE484222325
-        for byte in words.data[words.offsets[number] : words.offsets[number + 1]]:
-            code = (code ^ byte) * 0x100000001B3
-        hashes[number] = code
-
-
 @inner
 def _extended(code: int, word: int) -> int:
     code = (code ^ word) * 0x5851F42D4C957F2D
@@ -90,10 +80,15 @@ def _extended(code: int, word: int) -> int:
 
 
 @inner
+def _home(slots: I64, code: int) -> int:
+    return (((code >> 33) & 0x7FFFFFFF) * len(slots)) >> 31
+
+
+@inner
 @checked
 def _slot(slots: I64, code: int) -> int:
     """The slot of this hash, or the empty one where it belongs."""
-    slot = (((code >> 33) & 0x7FFFFFFF) * len(slots)) >> 31
+    slot = _home(slots, code)
     for _ in range(len(slots)):
         if slots[slot] == 0 or (slots[slot] >> 32) & _LOW_32_BITS == code & _LOW_32_BITS:
             return slot
@@ -141,6 +136,11 @@ def _find(slots: I64, texts: HashedTexts, matches: Out[Matches]) -> int:
     for text in range(len(texts.bounds) - 1):
         end = texts.bounds[text + 1]
         for first in range(texts.bounds[text], end):
+            # Most searches end within two words. Their slots are seldom in cache.
+            if first + _LOOK_AHEAD + 1 < len(texts.words):
+                code = _extended(0, texts.words[first + _LOOK_AHEAD])
+                prefetch(slots, _home(slots, code))
+                prefetch(slots, _home(slots, _extended(code, texts.words[first + _LOOK_AHEAD + 1])))
             code, entry, last = 0, _GOES_ON, first
             while entry & _GOES_ON and last < end:
                 code = _extended(code, texts.words[last])

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, Out, offsets_of
-from wikisense.kernel import checked, kernel
+from wikisense.arrays import I32, I64, Out
+from wikisense.kernel import checked, inner, kernel, prefetch
 from wikisense.rows import Rows
-from wikisense.strings import ABSENT, Strings, StringTable
+from wikisense.strings import ABSENT, Strings, StringTable, copy_bytes
 from wikisense.text.alphabet import UNSPACED
 from wikisense.text.stems import stems
 from wikisense.text.tokens import Tokens, tokenise
+
+_SPREAD = 0x5851F42D4C957F2D
 
 
 class Words(NamedTuple):
@@ -21,26 +23,81 @@ class Words(NamedTuple):
 
     strings: Strings
     bounds: I64
+    hashes: I64
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "Words":
+        """The tokens, and in scripts without spaces also each two neighbouring characters."""
+        if UNSPACED.to_bytes() not in tokens.flags.tobytes():
+            return cls(tokens.words, tokens.bounds, tokens.hashes)
+        pairs = int(np.count_nonzero(tokens.flags == UNSPACED))
+        data = np.empty(len(tokens.words.data) + 8 * pairs, np.uint8)
+        offsets, hashes = np.empty((2, len(tokens.flags) + pairs + 1), np.int64)
+        bounds = np.zeros(len(tokens.bounds), np.int64)
+        count = _add_pairs(tokens, cls(Strings(data, offsets), bounds, hashes))
+        return cls(Strings(data[: offsets[count]], offsets[: count + 1]), bounds, hashes[:count])
+
+    def numbered(self) -> tuple[I32, Strings]:
+        """Each word's number, and the distinct words. Equal 64-bit hashes count as equal words."""
+        numbers, firsts = np.empty((2, len(self.hashes)), np.int32)
+        count = _number_hashes(self.hashes, numbers, firsts)
+        return numbers, self.strings.take(firsts[:count])
 
 
 def words_of(texts: Strings, alphabet: I32) -> Words:
-    """The tokens, and in scripts without spaces also each two neighbouring characters."""
-    tokens = tokenise(texts, alphabet)
-    if tokens.flags.max(initial=0) < UNSPACED:
-        return Words(tokens.words, tokens.bounds)
-    return _with_character_pairs(tokens)
+    return Words.of(tokenise(texts, alphabet))
 
 
-def _with_character_pairs(tokens: Tokens) -> Words:
-    unspaced = tokens.flags >= UNSPACED
-    pairs_up = np.append(unspaced[:-1] & unspaced[1:] & (tokens.ends[:-1] == tokens.starts[1:]), 0)
-    pairs_up[tokens.bounds[1:] - 1] = 0
-    positions = offsets_of(1 + pairs_up)
-    firsts = np.repeat(np.arange(len(unspaced)), 1 + pairs_up)
-    lasts = firsts + np.arange(len(firsts)) - positions[firsts]
-    data, offsets = tokens.words
-    words = Strings.from_spans(data, offsets[firsts], offsets[lasts + 1])
-    return Words(words, positions[tokens.bounds])
+@kernel
+def _add_pairs(tokens: Tokens, words: Out[Words]) -> int:
+    (data, offsets), (out, ends) = tokens.words, words.strings
+    count = copied = added = ends[0] = 0
+    for text in range(len(tokens.bounds) - 1):
+        for token in range(tokens.bounds[text], tokens.bounds[text + 1]):
+            end = offsets[token + 1]
+            words.hashes[count], ends[count + 1] = tokens.hashes[token], end + added
+            count += 1
+            if (
+                tokens.flags[token] == UNSPACED
+                and token + 1 < tokens.bounds[text + 1]
+                and tokens.flags[token + 1] == UNSPACED
+                and tokens.ends[token] == tokens.starts[token + 1]
+            ):
+                copy_bytes(data[copied:end], out[copied + added :])
+                pair = data[offsets[token] : offsets[token + 2]]
+                copy_bytes(pair, out[end + added :])
+                copied, added = end, added + len(pair)
+                words.hashes[count] = tokens.hashes[token] * _SPREAD + tokens.hashes[token + 1]
+                ends[count + 1] = end + added
+                count += 1
+        words.bounds[text + 1] = count
+    copy_bytes(data[copied:], out[copied + added :])
+    return count
+
+
+@kernel
+def _number_hashes(hashes: I64, numbers: Out[I32], firsts: Out[I32]) -> int:
+    mask = _room_for(len(hashes)) - 1
+    slots, distinct, count = np.zeros(mask + 1, np.int32), np.empty(len(hashes), np.int64), 0
+    for at, code in enumerate(hashes):
+        prefetch(slots, (hashes[min(at + 16, len(hashes) - 1)] * _SPREAD >> 32) & mask)
+        slot = (code * _SPREAD >> 32) & mask
+        while slots[slot] and distinct[slots[slot] - 1] != code:
+            slot = (slot + 1) & mask
+        if not slots[slot]:
+            distinct[count], firsts[count], slots[slot] = code, at, count + 1
+            count += 1
+        numbers[at] = slots[slot] - 1
+    return count
+
+
+@inner
+def _room_for(keys: int) -> int:
+    """The size of a hash table: a power of two."""
+    room = 16
+    while room < keys + keys // 2:
+        room *= 2
+    return room
 
 
 def counted(numbers: I32, bounds: I64) -> Rows:
@@ -59,15 +116,13 @@ def _count(numbers: I32, bounds: I64, rows: Out[Rows]) -> int:
     size = 0
     for text in range(len(bounds) - 1):
         own = numbers[bounds[text] : bounds[text + 1]]
-        room = 16
-        while room < 2 * len(own):
-            room *= 2
+        room = _room_for(len(own))
         # A table for each text stays in cache, however large the vocabulary.
         entries = np.full(room, ABSENT, np.int64)
         for number in own:
             if number == ABSENT:
                 continue
-            slot = (number * 0x9E3779B1 >> 20) & (room - 1)
+            slot = (number * _SPREAD >> 32) & (room - 1)
             while entries[slot] != ABSENT and rows.ids[entries[slot]] != number:
                 slot = (slot + 1) & (room - 1)
             if entries[slot] == ABSENT:

@@ -20,6 +20,8 @@ from wikisense.text.utf8 import decode, encode
 
 # Stored with each vocabulary and phrase table. Raise it when a text would give other tokens.
 TOKENISER_VERSION = 1
+# FNV-1a, in 64 bits. Stored phrase tables depend on it.
+_EMPTY_HASH, _HASH_FACTOR = 0x4BF29CE484222325, 0x100000001B3
 
 
 class Tokens(NamedTuple):
@@ -30,70 +32,90 @@ class Tokens(NamedTuple):
     ends: I32
     flags: U8  # CAPITAL and UNSPACED, of the first character
     bounds: I64
+    hashes: I64  # of the folded words
 
 
 def tokenise(texts: Strings, alphabet: I32) -> Tokens:
-    size = int(texts.offsets[-1] - texts.offsets[0])
+    return tokenise_spans(texts.data, texts.offsets[:-1], texts.offsets[1:], alphabet)
+
+
+def tokenise_spans(data: U8, starts: I64, ends: I64, alphabet: I32) -> Tokens:
+    """The texts are the given parts of `data`."""
+    size = int(ends[0] - starts[0] if len(starts) == 1 else (ends - starts).sum())
     # A token and what parts it from the next take two bytes at least.
-    most = size // 2 + texts.size + 1
-    room = Tokens(
-        Strings(np.empty(2 * size, np.uint8), np.empty(most + 1, np.int64)),
-        np.empty(most, np.int32),
-        np.empty(most, np.int32),
-        np.empty(most, np.uint8),
-        np.empty(texts.size + 1, np.int64),
+    most = size // 2 + len(starts) + 2
+    folded, flags = np.empty(2 * size + 1, np.uint8), np.empty(most, np.uint8)
+    firsts, lasts = np.empty(most, np.int32), np.empty(most, np.int32)
+    offsets, hashes = np.empty(most, np.int64), np.empty(most, np.int64)
+    bounds = np.empty(len(starts) + 1, np.int64)
+    count = _tokenise(
+        data, starts, ends, alphabet, folded, offsets, firsts, lasts, flags, hashes, bounds
     )
-    count = _tokenise(texts, alphabet, room)
-    data, offsets = room.words
-    words = Strings(data[: offsets[count]], offsets[: count + 1])
-    return Tokens(words, room.starts[:count], room.ends[:count], room.flags[:count], room.bounds)
+    words, ended = Strings(folded[: offsets[count]], offsets[: count + 1]), slice(1, count + 1)
+    return Tokens(words, firsts[:count], lasts[ended], flags[:count], bounds, hashes[ended])
 
 
 @kernel
-def _tokenise(texts: Strings, alphabet: I32, tokens: Out[Tokens]) -> int:
-    count = tokens.bounds[0] = tokens.words.offsets[0] = 0
-    for number in range(len(texts.offsets) - 1):
-        text = texts.data[texts.offsets[number] : texts.offsets[number + 1]]
-        count = _tokenise_text(text, alphabet, tokens, count)
-        tokens.bounds[number + 1] = count
-    return count
+def _tokenise(
+    data: U8,
+    starts: I64,
+    ends: I64,
+    alphabet: I32,
+    folded: Out[U8],
+    offsets: Out[I64],
+    firsts: Out[I32],
+    lasts: Out[I32],
+    flags: Out[U8],
+    hashes: Out[I64],
+    bounds: Out[I64],
+) -> int:
+    """What is known as a token starts goes at its number; what is known as it ends, one later.
 
-
-@inner
-def _tokenise_text(text: U8, alphabet: I32, tokens: Tokens, count: int) -> int:
-    out, offsets = tokens.words
-    at, written = 0, offsets[count]
-    while at < len(text):
-        entry, length = _character(text, at, alphabet)
-        if not entry & IN_WORD:
+    Every character writes all of that, and one outside a word writes to the spare place 0. Masks
+    stand in for branches, since a wrong guess at each word's edge would cost more than the writes.
+    """
+    count = written = state = bounds[0] = 0
+    for number in range(len(starts)):
+        text = data[starts[number] : ends[number]]
+        at = in_word = 0
+        while at < len(text):
+            entry, length = _character(text, at, alphabet)
+            is_letter, point = entry & IN_WORD, entry >> FOLD_SHIFT
+            firsts[np.uint64(count)], flags[np.uint64(count)] = at, entry & (CAPITAL | UNSPACED)
             at += length
-            continue
-        tokens.starts[count], tokens.flags[count] = at, entry & (CAPITAL | UNSPACED)
-        if entry & UNSPACED:
-            at, written = at + length, encode(entry >> FOLD_SHIFT, out, written)
-        else:
-            at, written = _fold_word(text, at, alphabet, out, written)
-        tokens.ends[count], offsets[count + 1] = at, written
-        count += 1
+            if length == 1:
+                code = ((state & -in_word) ^ _EMPTY_HASH ^ point) * _HASH_FACTOR
+                folded[np.uint64(written)] = point
+                written += is_letter
+                count, in_word = count + (is_letter & ~in_word), is_letter
+            elif entry & IGNORED:
+                code, is_letter = state ^ _EMPTY_HASH, in_word
+            else:
+                is_spaced = is_letter & ~(entry // UNSPACED)
+                code = (state & -(in_word & is_spaced)) ^ _EMPTY_HASH
+                if is_letter:
+                    code, written = _write_letter(point, code, folded, written)
+                count, in_word = count + (is_letter & ~(in_word & is_spaced)), is_spaced
+            token, state = np.uint64(count & -is_letter), code ^ _EMPTY_HASH
+            offsets[token], hashes[token], lasts[token] = written, code, at
+        bounds[number + 1] = count
+    offsets[0] = 0
     return count
 
 
 @inner
-def _fold_word(text: U8, at: int, alphabet: I32, out: U8, written: int) -> tuple[int, int]:
-    while at < len(text):
-        entry, length = _character(text, at, alphabet)
-        if entry & (IN_WORD | UNSPACED) == IN_WORD:
-            written = encode(entry >> FOLD_SHIFT, out, written)
-        elif not entry & IGNORED:
-            break
-        at += length
-    return at, written
+def _write_letter(point: int, code: int, folded: U8, written: int) -> tuple[int, int]:
+    end = encode(point, folded, written)
+    for at in range(written, end):
+        code = (code ^ folded[at]) * _HASH_FACTOR
+    return code, end
 
 
 @inner
 def _character(text: U8, at: int, alphabet: I32) -> tuple[int, int]:
-    if text[at] < 0x80:
-        return int(alphabet[text[at]]), 1
+    byte = text[np.uint64(at)]
+    if byte < 0x80:
+        return int(alphabet[byte]), 1
     point, length = decode(text, at)
     if point < TABLE_SIZE:
         return int(alphabet[point]), length

@@ -14,7 +14,7 @@ from wikisense.strings import ABSENT, Strings
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases, whole_phrases
 from wikisense.text.terms import counted
-from wikisense.text.tokens import tokenise
+from wikisense.text.tokens import tokenise, tokenise_spans
 from wikisense.wikitext.scanned import LinkKind
 
 
@@ -70,7 +70,8 @@ def _hashed(names: Strings, store: Store) -> _HashedNames:
 def _uses(articles: range, store: Store, slots: I64) -> _Uses:
     bodies = store.pages.bodies(articles)
     is_counted = store.counted[articles.start : articles.stop]
-    tokens = tokenise(bodies.texts(is_counted), store.alphabet)
+    ends = bodies.starts + bodies.text_lengths * is_counted
+    tokens = tokenise_spans(bodies.data, bodies.starts, ends, store.alphabet)
     matches = find_phrases(slots, HashedTexts.of(tokens))
     used = 2 * matches.phrases + (tokens.flags[matches.firsts] & CAPITAL > 0)
 

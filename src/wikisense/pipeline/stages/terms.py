@@ -15,7 +15,8 @@ from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.strings import Numbering, Strings
 from wikisense.text.stems import stemmer_for, stemmer_version, stems
-from wikisense.text.terms import counted, words_of
+from wikisense.text.terms import Words, counted
+from wikisense.text.tokens import Tokens, tokenise_spans
 
 _LARGEST_COUNT = np.iinfo(np.uint16).max
 
@@ -74,16 +75,23 @@ def _with_terms(
 
 
 def _count_words(articles: range, store: Store) -> _WordCounts:
-    is_counted = store.counted[articles.start : articles.stop]
-    titles = store.pages.titles.strings.between(articles.start, articles.stop)
-    headings = Strings.from_bytes([title + b"\n" for title in titles.raws()]).emptied(~is_counted)
-    texts = store.pages.bodies(articles).texts(is_counted).prefixed(headings)
-    words = words_of(texts, store.alphabet)
-    distinct = Numbering()
-    rows = counted(distinct.add(words.strings), words.bounds)
+    words = Words.of(_titles_and_texts(articles, store))
+    numbers, distinct = words.numbered()
+    bounds = words.bounds[::2].copy()
+    rows = counted(numbers, bounds)
     totals = np.bincount(rows.ids, rows.values, distinct.size).astype(np.int64)
-    lengths = np.diff(words.bounds).astype(np.int32)
-    return _WordCounts(articles.start, distinct.table.strings, totals, rows, lengths)
+    lengths = np.diff(bounds).astype(np.int32)
+    return _WordCounts(articles.start, distinct, totals, rows, lengths)
+
+
+def _titles_and_texts(articles: range, store: Store) -> Tokens:
+    titles = Strings.joined([store.pages.titles.strings.between(articles.start, articles.stop)])
+    bodies = store.pages.bodies(articles)
+    starts = np.column_stack([titles.offsets[:-1], len(titles.data) + bodies.starts])
+    lengths = np.column_stack([titles.lengths, bodies.text_lengths])
+    ends = starts + lengths * store.counted[articles.start : articles.stop, None]
+    data = np.concatenate([titles.data, bodies.data])
+    return tokenise_spans(data, starts.ravel(), ends.ravel(), store.alphabet)
 
 
 def _invert(shard: tuple[Saved[_WordCounts], I32]) -> Run:
