@@ -1,13 +1,17 @@
 """One stored page as users see it. Reading it does not load Numba."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+from wikisense.arrays import ABSENT
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.wikitext.parsed import Link, Section, decode_page
+from wikisense.text import sentences
+from wikisense.wikitext.parsed import Link, ParsedText, Section, decode_page
 
 _MOST_ALIASES = 50
+_LONGEST_SUMMARY = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,7 @@ def read_page(store: Store, number: int) -> Page:
         qid=pages.qid(number),
         revision=int(articles.revisions[number]),
         is_disambiguation=bool(articles.flags[number] & DISAMBIGUATION),
+        summary=_first_sentence(_first_paragraph(parsed), store.site.lang),
         text=parsed.text,
         links=parsed.links,
         sections=parsed.sections,
@@ -66,3 +71,28 @@ def read_page(store: Store, number: int) -> Page:
         hidden_categories=store.categories.of_article(number, hidden=True),
         languages=store.languages.of_article(number),
     )
+
+
+def _first_paragraph(parsed: ParsedText) -> str:
+    headings = {section.start for section in parsed.sections}
+    start = 0
+    for line in parsed.text.split("\n"):
+        if line and start not in headings:
+            return line[:_LONGEST_SUMMARY]
+        start += len(line) + 1
+    return ""
+
+
+def _first_sentence(line: str, lang: str) -> str:
+    """Runs the kernel's rules as plain Python, on buffers that give them Python's own integers."""
+    rules = sentences.sentence_rules(lang)
+    classes: Any = rules.classes.data
+    text: Any = line.encode()
+    rules, at = rules._replace(classes=classes), 0
+    while at < len(text):
+        bits, after = sentences.class_at(classes, text, at)
+        is_stop = bits & (sentences.STOP | sentences.UNSPACED_STOP)
+        if is_stop and (end := sentences.end_after_stop(rules, text, at)) != ABSENT:
+            return str(text[:end], "utf-8")
+        at = after
+    return line
