@@ -70,6 +70,11 @@ def list_files(
     return files
 
 
+def names_documents(name: str) -> bool:
+    """Whether a name ends as that of a file of a known format does."""
+    return _suffix(Path(name)) in _FORMAT_OF_SUFFIX
+
+
 def _described(path: Path, format: str | None) -> DocumentFile:
     facts = path.stat()
     format = format or _FORMAT_OF_SUFFIX.get(_suffix(path))
@@ -78,7 +83,7 @@ def _described(path: Path, format: str | None) -> DocumentFile:
 
 def _suffix(path: Path) -> str:
     """The suffix that tells the format: that before `.gz`. A number is none."""
-    plain = path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+    plain = Path(path.stem) if path.suffix.lower() in _DECOMPRESSORS else path
     return "" if plain.suffix[1:].isdecimal() else plain.suffix.lower()
 
 

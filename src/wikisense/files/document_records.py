@@ -67,6 +67,7 @@ def json_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Iter
         known = set(map(cached_key, names))
         names += [field for field in record.values if cached_key(field) not in known]
     fields = {role: names[at] for role, at in wanted.find(names, name).items()} if sample else {}
+    fields = {extra: extra for extra in wanted.extra} | fields
     for line, values, fault in chain(sample, objects):
         yield Record(line, {role: _field(values, field) for role, field in fields.items()}, fault)
 

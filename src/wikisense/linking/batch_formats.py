@@ -1,0 +1,122 @@
+"""Rows as bytes that can be appended to a file, so that a batch can stop and go on anywhere."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from wikisense.errors import InputError
+from wikisense.linking.batch_rows import Row
+
+_NAME = re.compile(r"\.(?:(jsonl|ndjson|csv|tsv)(\.gz|\.bz2)?|(parquet))\Z", re.I)
+# Spreadsheets run such a cell, unless it is a plain number.
+_FORMULA = re.compile(r"(?![-+][0-9.]+\Z)(?:[\t\r]|\s*[-+=@])")
+# JSON allows these line breaks unescaped, but readers that split lines would cut there.
+_LINE_BREAKS = ("\x85", "\u2028", "\u2029")
+_ROW_GROUP_BYTES = 64 << 20
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+@dataclass(frozen=True)
+class Format:
+    """Parquet cannot be appended to, so it is kept as Arrow batches until all is linked."""
+
+    kind: str
+    columns: tuple[str, ...]
+    compression: str = ""
+
+    @classmethod
+    def of(cls, path: Path, columns: Sequence[str]) -> "Format":
+        if not (found := _NAME.search(path.name)):
+            raise InputError(
+                f"Cannot tell the format of {str(path)!r}. End the name with .jsonl, .csv or .tsv, "
+                "with .gz after it if you like, or with .parquet."
+            )
+        kind = (found[1] or found[3]).lower().replace("ndjson", "jsonl")
+        flat = [name for name in columns if name != "candidates" or kind in ("jsonl", "parquet")]
+        return cls(kind, tuple(flat), (found[2] or "").lower())
+
+    def start(self) -> bytes:
+        """What precedes the rows."""
+        if self.kind == "parquet":
+            return b""
+        return self._encoded("" if self.kind == "jsonl" else self._table([self.columns]))
+
+    def encode(self, rows: list[Row]) -> bytes:
+        if self.kind == "parquet":
+            return _arrow_batch(rows, self.columns)
+        if self.kind != "jsonl":
+            return self._encoded(self._table([row[name] for name in self.columns] for row in rows))
+        text = "".join([_json(row) + "\n" for row in rows])
+        for mark in _LINE_BREAKS:
+            text = text.replace(mark, f"\\u{ord(mark):04x}")
+        return self._encoded(text)
+
+    def _table(self, rows: Iterable[Sequence[Any]]) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter="\t" if self.kind == "tsv" else ",")
+        writer.writerows(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+            for row in rows
+        )
+        return text.getvalue()
+
+    def _encoded(self, text: str) -> bytes:
+        # In JSON, this keeps a lone surrogate as the escape that it came as.
+        content = text.encode(errors="backslashreplace")
+        if not self.compression:
+            return content
+        from wikisense.export.outputs import COMPRESSORS
+
+        return COMPRESSORS[self.compression](content)
+
+
+def id_type(known: str, ids: Iterable[Any]) -> str:
+    """The one Arrow type for these ids and those before. A mixture becomes strings."""
+    kinds = {known} - {""}
+    for key in ids:
+        is_whole = isinstance(key, int) and -(1 << 63) <= key < 1 << 63
+        kinds.add("int64" if is_whole else "double" if isinstance(key, float) else "string")
+    return "string" if len(kinds) > 1 else next(iter(kinds), "")
+
+
+def write_parquet(batches: Path, file: IO[bytes], columns: Sequence[str], ids: str) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    kept, final = _schema(columns, "string"), _schema(columns, ids or "string")
+    waiting: list[Any] = []
+    size = 0
+    with batches.open("rb") as source, pq.ParquetWriter(file, final, compression="zstd") as writer:
+        for message in pa.ipc.MessageReader.open_stream(source):
+            waiting.append(pa.ipc.read_record_batch(message, kept).cast(final))
+            if (size := size + waiting[-1].nbytes) >= _ROW_GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(waiting))
+                waiting, size = [], 0
+        if waiting:
+            writer.write_table(pa.Table.from_batches(waiting))
+
+
+def _arrow_batch(rows: list[Row], columns: Sequence[str]) -> bytes:
+    import pyarrow as pa
+
+    values = {name: [row[name] for row in rows] for name in columns}
+    for name in {"id", "text"} & set(columns):
+        values[name] = [str(value).encode(errors="backslashreplace") for value in values[name]]
+    return bytes(pa.RecordBatch.from_pydict(values, _schema(columns, "string")).serialize())
+
+
+def _schema(columns: Sequence[str], ids: str) -> Any:
+    import pyarrow as pa
+
+    types = {
+        "id": pa.type_for_alias(ids),
+        "candidates": pa.list_(pa.struct({"title": pa.string(), "score": pa.float64()})),
+        **dict.fromkeys(["start", "end", "page_id", "count"], pa.int64()),
+        **dict.fromkeys(["confidence", "salience"], pa.float64()),
+    }
+    return pa.schema({name: types.get(name, pa.string()) for name in columns})
