@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
 
 class PageMeasure(ABC):
     # A pair of senses counts for its score times its commonness to this power.
-    commonness_power = 0.25
+    commonness_power = 0.15
     # These end the sentences "The first text names no page ..." and "Cat and Dog ...".
     needs = ""
     when_unrelated = ""
@@ -120,3 +120,8 @@ def heaviest(weights: Array) -> Array:
 
 def shared_concepts(titles: list[str], shares: Array, score: float) -> list[SharedConcept]:
     return list(map(SharedConcept, titles, (shares * score).tolist(), shares.tolist()))
+
+
+def category_title(store: Store, category: int) -> str:
+    """Every wiki accepts the English prefix."""
+    return f"Category:{store.categories.names.strings.text(category)}"

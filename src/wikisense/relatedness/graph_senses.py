@@ -24,7 +24,7 @@ def candidates(store: Store, texts: Sequence[str], usable: Usable) -> Rows:
     senses = _named(store, texts)
     unknown = np.flatnonzero(senses.lengths == 0)
     if len(unknown) and store.has("terms"):
-        owners, forms = _other_forms(store, [texts[number] for number in unknown])
+        owners, forms = _other_forms(store, [texts[number] for number in unknown.tolist()])
         others = senses_of(store, normalised(forms))
         askers = unknown[owners][others.entry_rows()]
         senses = _with_more(senses, askers, others.ids, others.values)

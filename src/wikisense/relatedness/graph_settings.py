@@ -7,7 +7,7 @@ import numpy as np
 
 from wikisense.errors import InputError, UnsupportedError
 from wikisense.relatedness.methods import Method
-from wikisense.store.generation import Store
+from wikisense.rows import Rows
 
 # A dump of plain text still has a stray link or category here and there.
 _LEAST_SHARE_OF_ARTICLES = 0.01
@@ -27,11 +27,11 @@ def whole_number(name: str, value: Any, default: int, least: int, most: int) -> 
     return operator.index(value)
 
 
-def require_links(store: Store, method: Method) -> None:
-    offsets = store.links.outgoing.offsets
-    linking = np.count_nonzero(offsets[1:] != offsets[:-1])
-    if linking <= _LEAST_SHARE_OF_ARTICLES * store.pages.article_count:
+def require_share(method: Method, of_articles: Rows, what: str) -> None:
+    """Refuse a knowledge base where next to no article has links, or categories."""
+    having = np.count_nonzero(of_articles.offsets[1:] != of_articles.offsets[:-1])
+    if having <= _LEAST_SHARE_OF_ARTICLES * of_articles.size:
         raise UnsupportedError(
-            f"The method {method.name!r} needs links between articles, but only {linking:,} of "
-            f"this knowledge base's {store.pages.article_count:,} articles have any."
+            f"The method {method.name!r} needs {what}, but {having or 'none'} of this knowledge "
+            f"base's {of_articles.size:,} articles have any."
         )

@@ -1,0 +1,68 @@
+"""WikiRelate! (Strube and Ponzetto 2006): relatedness by the way through the categories."""
+
+import numpy as np
+
+from wikisense.arrays import F64, I32, Bools
+from wikisense.errors import InputError
+from wikisense.relatedness.categories_search import Climb, Formula, Search, join
+from wikisense.relatedness.graph_pairs import Evidence, category_title, shared_concepts
+from wikisense.relatedness.graph_settings import require_share, whole_number
+from wikisense.relatedness.graph_titles import TitleMeasure
+from wikisense.relatedness.methods import Method
+from wikisense.store.generation import Store
+from wikisense.store.taxonomy import Taxonomy
+
+_LEVELS = 4
+_MOST_LEVELS = 100
+
+
+class CategoryMeasure(TitleMeasure):
+    needs = "that has a category"
+
+    def __init__(self, store: Store, method: Method) -> None:
+        if (name := method.name.upper()) not in Formula.__members__:
+            raise InputError(f"{method.name!r} is not one of the measures of categories.")
+        super().__init__(store, method)
+        levels = whole_number("depth", method.depth, _LEVELS, 1, _MOST_LEVELS)
+        require_share(method, store.categories.of_articles, "categories")
+        part = store.part("taxonomy")
+        taxonomy = Taxonomy.of(part)
+        self._search = Search(
+            store.categories.of_articles,
+            taxonomy.parents,
+            taxonomy.depths,
+            taxonomy.information if self._is_paper else taxonomy.information_by_articles,
+            int(Formula[name]),
+            levels,
+            max(part.facts["depth"], levels) + (not self._is_paper),
+            self._is_paper,
+        )
+        self.when_unrelated = f"share no informative category within a depth of {levels}"
+
+    def usable(self, pages: I32) -> Bools:
+        articles = np.flatnonzero(pages < self._store.pages.article_count)
+        own = self._search.of_articles.take(pages[articles])
+        has_category = np.zeros(len(pages), np.bool_)
+        has_category[articles[own.entry_rows()[self._search.depths[own.ids] > 0]]] = True
+        return has_category
+
+    def page_scores(self, a: I32, b: I32) -> F64:
+        return np.where(a == b, 1.0, self._join(a, b)[0])
+
+    def _evidence(self, a: int, b: int, score: float) -> Evidence:
+        if a == b:
+            return Evidence([], [[self._titles.text(a)]])
+        _, subsumers, from_a, from_b = self._join(*np.array([[a], [b]], np.int32))
+        top = int(subsumers[0])
+        way = [*reversed(from_a.way_down(top)), top, *from_b.way_down(top)]
+        path = [self._titles.text(a), *map(self._category_title, way), self._titles.text(b)]
+        return Evidence(shared_concepts([self._category_title(top)], np.ones(1), score), [path])
+
+    def _join(self, a: I32, b: I32) -> tuple[F64, I32, Climb, Climb]:
+        scores, subsumers = np.empty(len(a)), np.empty(len(a), np.int32)
+        from_a, from_b = (Climb.of_size(len(self._search.depths)) for _ in range(2))
+        join(self._search, a, b, from_a, from_b, scores, subsumers)
+        return scores, subsumers, from_a, from_b
+
+    def _category_title(self, category: int) -> str:
+        return category_title(self._store, category)
