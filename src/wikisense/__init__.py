@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from wikisense.building import build as build
     from wikisense.building import update as update
     from wikisense.export.extracting import extract as extract
+    from wikisense.export.extracting import read_articles as read_articles
     from wikisense.relatedness.methods import Method as Method
     from wikisense.relatedness.results import Concept as Concept
     from wikisense.relatedness.results import Explanation as Explanation
@@ -25,6 +26,7 @@ _HOMES = {
     "build": "building",
     "update": "building",
     "extract": "export.extracting",
+    "read_articles": "export.extracting",
     "Method": "relatedness.methods",
     "Concept": "relatedness.results",
     "Explanation": "relatedness.results",

@@ -44,7 +44,7 @@ def split_evenly(offsets: I64, size: int) -> list[range]:
 class IdIndex:
     """Finds the wiki's own ids, which are sparse, among those given."""
 
-    def __init__(self, ids: I64) -> None:
+    def __init__(self, ids: Array) -> None:
         self._order = np.argsort(ids, stable=True).astype(np.int32)
         self._ids = ids[self._order]
 

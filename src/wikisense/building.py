@@ -1,24 +1,28 @@
 """`wikisense.build` and `wikisense.update`: from files or a wiki's code to an open `Wiki`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from wikisense.dumps.catalog import is_wiki_code
+from wikisense.dumps.documents import are_documents
+from wikisense.dumps.site import DOCUMENTS
 from wikisense.dumps.sources import StrPath
 from wikisense.errors import InputError
 from wikisense.pipeline.build import Plan, check_choices, claimed
-from wikisense.pipeline.fetching import build_fetched, newest_dump
+from wikisense.pipeline.fetching import build_documents, build_fetched, newest_dump
 from wikisense.pipeline.settings import Choices, workers_within
 from wikisense.progress import Progress, silent
 from wikisense.store.changes import Update, changes_between
 from wikisense.store.home import Home, data_folder, default_home
 from wikisense.wiki import Wiki
 
+Sources = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
+
 
 def build(
-    sources: StrPath | Iterable[StrPath],
+    sources: Sources,
     out: StrPath | None = None,
     *,
     workers: int | None = None,
@@ -29,6 +33,7 @@ def build(
     namespaces: Iterable[int | str] | None = None,
     lang: str | None = None,
     base_url: str | None = None,
+    lemmas: bool = False,
     templates: StrPath | None = None,
     date: str | None = None,
     mirror: str | None = None,
@@ -36,15 +41,17 @@ def build(
 ) -> Wiki:
     """Build a knowledge base in the folder `out`, and open it.
 
-    `sources` are dump files, folders or patterns, or one wiki's code such as "simple", whose dump
-    is then downloaded. Without `out`, it goes in the user's data folder. An interrupted build
-    resumes when called again. docs/building.md describes the other arguments.
+    `sources` are dump files, folders or patterns; one wiki's code such as "simple", whose dump is
+    then downloaded; or your own titled documents, as files or dicts. Without `out`, it goes in the
+    user's data folder. An interrupted build resumes when called again. docs/building.md describes
+    the other arguments.
     """
     choices = Choices(
         partial=bool(partial),
         namespaces=None if namespaces is None else [str(n) for n in _listed(namespaces)],
         lang=lang,
         base_url=base_url,
+        lemmas=bool(lemmas),
         stages=None if stages is None else _listed(stages),
         holdout=[] if holdout is None else sorted({str(item) for item in _listed(holdout)}),
         templates=None if templates is None else str(Path(templates).absolute()),
@@ -57,7 +64,7 @@ def build(
 
 def update(
     path: StrPath | None = None,
-    sources: StrPath | Iterable[StrPath] | None = None,
+    sources: Sources | None = None,
     *,
     workers: int | None = None,
     memory: int | str | None = None,
@@ -95,7 +102,7 @@ def update(
 
 
 def _build(
-    sources: list[StrPath],
+    sources: list[Any],
     home: Home | None,
     choices: Choices,
     workers: int,
@@ -103,14 +110,20 @@ def _build(
     mirror: str | None,
     progress: Progress,
 ) -> Wiki:
-    if not all(isinstance(source, str | os.PathLike) for source in sources):
-        raise InputError("The sources must be paths of dump files, or a wiki's code.")
+    if not all(isinstance(source, str | os.PathLike | Mapping) for source in sources):
+        raise InputError("The sources must be paths, a wiki's code, or dicts of title and text.")
     if len(sources) == 1 and _is_code(sources[0]):
         dump = newest_dump(str(sources[0]), date, mirror)
         home = home or Home.at(data_folder() / dump.wiki)
         return Wiki(build_fetched(dump, mirror, home, choices, workers, progress))
     if date or mirror:
         raise InputError("A date or a mirror goes with a wiki's code, such as simple, not files.")
+    if sources and all(map(are_documents, sources)):
+        named = DOCUMENTS if isinstance(sources[0], Mapping) else Path(sources[0]).absolute().stem
+        home = home or Home.at(data_folder() / named)
+        return Wiki(build_documents(sources, home, choices, workers, progress))
+    if any(isinstance(source, Mapping) for source in sources):
+        raise InputError("Give either dumps or documents, not both.")
     plan = Plan.of(sources, choices)
     # Named after the file, so that a slice never replaces the whole wiki's knowledge base.
     home = home or Home.at(data_folder() / plan.sources.paths[0].name.partition(".xml")[0])
@@ -118,7 +131,7 @@ def _build(
         return Wiki(plan.build(home, workers, progress))
 
 
-def _is_code(source: StrPath) -> bool:
+def _is_code(source: Any) -> bool:
     """A file or a folder of dumps wins over a code; the knowledge base named `de` does not."""
     if not isinstance(source, str) or not is_wiki_code(source):
         return False
@@ -126,4 +139,5 @@ def _is_code(source: StrPath) -> bool:
 
 
 def _listed(items: Any) -> list[Any]:
-    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+    is_many = isinstance(items, Iterable) and not isinstance(items, str | Mapping)
+    return list(items) if is_many else [items]

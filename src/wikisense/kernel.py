@@ -7,11 +7,8 @@ Python it runs as it is, which lets one look-up skip the cost of importing Numba
 import functools
 import hashlib
 import inspect
-import logging
-import os
 import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
@@ -19,16 +16,14 @@ import numpy as np
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-_log = logging.getLogger(__name__)
 _lock = threading.RLock()
-_inner_options: dict[Callable[..., Any], dict[str, bool]] = {}
-_registered: set[Callable[..., Any]] = set()
+_options: dict[Callable[..., Any], dict[str, bool]] = {}
 
 
 def inner(function: _Function) -> _Function:
     """Let kernels call `function`. It may slice arrays, but neither allocate nor return one."""
     # Without the runtime, passing an array costs no atomic reference counting.
-    _inner_options.setdefault(function, {})["_nrt"] = False
+    _options.setdefault(function, {})["_nrt"] = False
     return function
 
 
@@ -37,7 +32,7 @@ def checked(function: _Function) -> _Function:
 
     Goes below `@kernel` or `@inner`, and does not extend to the functions that it calls.
     """
-    _inner_options.setdefault(function, {})["boundscheck"] = True
+    _options.setdefault(function, {})["boundscheck"] = True
     return function
 
 
@@ -78,74 +73,20 @@ def read_only(value: Any) -> Any:
     return value
 
 
-def cache_folder() -> Path:
-    """Where compiled kernels are kept: `WIKISENSE_CACHE`, else the user's cache folder."""
-    import platformdirs
-
-    return Path(os.environ.get("WIKISENSE_CACHE") or platformdirs.user_cache_dir("wikisense"))
-
-
 def _dispatcher(function: Callable[..., Any]) -> Any:
-    import numba
-    from numba.extending import register_jitable
+    from wikisense import compiling
 
-    _register_prefetch()
     reached: list[Callable[..., Any]] = []
-    key = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for fact in _facts(function, reached):
-        key.update(fact)
-    for callee in set(reached[1:]) - _registered:
-        options = _inner_options[callee]
-        register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(callee)
-        _registered.add(callee)
-
-    folder = cache_folder() / "kernels" / f"{function.__name__}-{key.hexdigest()[:16]}"
-    if not any(folder.glob("*/*.nbc")):
-        _log.info("Compiling %s for this machine; later runs reuse it", function.__name__)
-    options = _inner_options.get(function, {})
-    # Numba reads this setting while it makes the dispatcher; the user's own code keeps theirs.
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(nogil=True, error_model="numpy", cache=_writable(folder), **options)(
-            function
-        )
-    finally:
-        numba.config.CACHE_DIR = users_folder
-
-
-@functools.cache
-def _register_prefetch() -> None:
-    from llvmlite import ir
-    from numba import types
-    from numba.extending import lower_builtin, type_callable
-
-    type_callable(prefetch)(lambda context: lambda array, index: types.none)
-
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        byte_pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)
-        address = builder.bitcast(builder.gep(array.data, [arguments[1]]), byte_pointer)
-        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, int32, int32, int32])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
-        builder.call(hint, [address, int32(0), int32(3), int32(1)])  # read, keep, data
-        return context.get_dummy_value()
-
-    lower_builtin(prefetch, types.Array, types.int64)(lower)
-
-
-def _writable(folder: Path) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return False
-    return os.access(folder, os.W_OK)
+    key = hashlib.sha256(b"".join(_facts(function, reached))).hexdigest()[:20]
+    callees = {callee: _options[callee] for callee in reached[1:]}
+    return compiling.dispatcher(function, _options.get(function, {}), callees, key)
 
 
 def _facts(function: Callable[..., Any], reached: list[Callable[..., Any]]) -> Iterator[bytes]:
     """All that shapes a kernel's machine code. Numba's own key misses callees and constants."""
     reached.append(function)
     code = function.__code__
-    yield repr(_inner_options.get(function)).encode()
+    yield repr((function.__qualname__, function.__defaults__, _options.get(function))).encode()
     names = list(_names_and_code(code))
     yield repr(names).encode()
     scope = function.__globals__
@@ -155,12 +96,13 @@ def _facts(function: Callable[..., Any], reached: list[Callable[..., Any]]) -> I
             used += [vars(module)[name] for name in names if name in vars(module)]
     for value in used:
         if isinstance(value, FunctionType):
-            if value in _inner_options and value not in reached:
+            if value in _options and value not in reached:
                 yield from _facts(value, reached)
         elif isinstance(value, np.ndarray):
             yield value.tobytes()
         elif isinstance(value, type):
-            yield repr(getattr(value, "_fields", getattr(value, "__members__", ""))).encode()
+            members = getattr(value, "_fields", getattr(value, "__members__", ""))
+            yield repr((value, members)).encode()
         elif not isinstance(value, ModuleType):
             yield repr(value).encode()
 

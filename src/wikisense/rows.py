@@ -25,6 +25,13 @@ class Rows(NamedTuple):
             matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data
         )
 
+    @classmethod
+    def stacked(cls, first: "Rows", second: "Rows") -> "Rows":
+        offsets = np.append(first.offsets, second.offsets[1:] + first.offsets[-1])
+        return cls(
+            offsets, np.append(first.ids, second.ids), np.append(first.values, second.values)
+        )
+
     @property
     def size(self) -> int:
         """How many rows there are."""

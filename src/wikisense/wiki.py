@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from wikisense.arguments import how_many, many_pairs, many_texts, one_text
 from wikisense.arrays import ABSENT, F64, Bools
+from wikisense.errors import InputError
 from wikisense.progress import Progress, silent
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.results import Concept, Explanation
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from wikisense.linking.linker import Linker
     from wikisense.linking.results import Mention
     from wikisense.linking.word_senses import Sense
+    from wikisense.relatedness.bridge import Bridge
+    from wikisense.relatedness.combined import Combined
     from wikisense.relatedness.measures import Measures
 
 
@@ -133,6 +136,18 @@ class Wiki:
         with self.store.reading():
             return self._measures.named(method).knows(list(many_texts(texts)))
 
+    def bridge(self, other: "Wiki") -> "Bridge":
+        """This wiki joined to one in another language, to compare texts and translate terms."""
+        from wikisense.relatedness.bridge import Bridge
+
+        return Bridge(self.store, _store_of(other))
+
+    def combine(self, *others: "Wiki") -> "Combined":
+        """ESA over this wiki's concepts and those of others, such as a Wiktionary."""
+        from wikisense.relatedness.combined import Combined
+
+        return Combined([self.store, *map(_store_of, others)])
+
     def link(
         self,
         text: str,
@@ -198,3 +213,9 @@ class Wiki:
         from wikisense.relatedness.measures import Measures
 
         return Measures(self.store)
+
+
+def _store_of(other: object) -> Store:
+    if not isinstance(other, Wiki):
+        raise InputError(f"Expected a Wiki from wikisense.open, not {type(other).__name__}.")
+    return other.store

@@ -13,7 +13,10 @@ from wikisense.progress import size_text
 if TYPE_CHECKING:
     from wikisense.store.info import Info
 
-_SOURCES = "dump files, folders or patterns; or a wiki's code, such as simple, de or enwiktionary"
+_SOURCES = (
+    "dump files, folders or patterns; a wiki's code, such as simple, de or enwiktionary; or your "
+    "own titled documents, as JSON Lines, CSV or a folder"
+)
 _RUNNING = ("date", "mirror", "workers", "memory")
 
 
@@ -38,6 +41,7 @@ def _add_build(parser: Parser) -> None:
         help="whose pages are articles, such as Main,Help or 0,12 (default: Main)",
     )
     command.add_site_choices(parser)
+    parser.add_argument("--lemmas", action="store_true", help="count lemmas in place of stems")
     parser.add_argument(
         "--stages", action="append", metavar="LIST", help="only these of the optional stages"
     )
@@ -55,7 +59,16 @@ def _build(arguments: Arguments) -> None:
 
     started = time.monotonic()
     held = read_text(arguments.holdout).splitlines() if arguments.holdout else []
-    passed = ("stages", "partial", "namespaces", "lang", "base_url", "templates", *_RUNNING)
+    passed = (
+        "stages",
+        "partial",
+        "namespaces",
+        "lang",
+        "base_url",
+        "lemmas",
+        "templates",
+        *_RUNNING,
+    )
     with showing_progress() as progress:
         wiki = wikisense.build(
             arguments.sources,

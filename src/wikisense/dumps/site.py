@@ -6,6 +6,9 @@ from urllib.parse import quote, urlsplit
 
 from wikisense.errors import InputError
 
+# The database name of a knowledge base made from a user's own documents.
+DOCUMENTS = "documents"
+
 _PROJECT = re.compile(r"(.+?)(?:wiki|wiktionary|wiki(?:books|news|quote|source|versity|voyage))")
 _WIKIMEDIA_HOST = re.compile(r"([a-z-]+)\.wik[a-z]+\.org")
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]+)*|simple")
@@ -27,10 +30,25 @@ class Site:
         return urlsplit(self.base_url).hostname or ""
 
     @property
+    def is_dictionary(self) -> bool:
+        return self.database.endswith("wiktionary") or self.host.endswith(".wiktionary.org")
+
+    @property
+    def is_encyclopedia(self) -> bool:
+        """Whether it has stubs, lists and date pages, which say little about any subject."""
+        return not self.is_dictionary and self.database != DOCUMENTS
+
+    @property
+    def link_codes(self) -> list[str]:
+        """What other wikis' language links call this one: "simple", and also "en"."""
+        named = _WIKIMEDIA_HOST.fullmatch(self.host)
+        return [named[1], self.lang] if named else [self.lang]
+
+    @property
     def licence(self) -> str:
         """The notice that must go with this wiki's text."""
         if not _WIKIMEDIA_HOST.fullmatch(self.host):
-            return f"Text from {self.name or 'a MediaWiki site'}; that site's own terms apply."
+            return f"Text from {self.name or 'a MediaWiki site'}; the terms of that source apply."
         return (
             f"Text by the contributors of {self.name} ({self.host}), with its markup removed. It "
             "is licensed under CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/); "

@@ -16,7 +16,7 @@ from wikisense.errors import DumpError
 StrPath = str | os.PathLike[str]
 
 TABLES = ("page_props", "langlinks", "redirect", "categorylinks", "linktarget")
-_DUMP_NAME = re.compile(r"\.(xml|sql)([-.]|$)", re.I)
+DUMP_NAME = re.compile(r"\.(xml|sql)([-.]|$)", re.I)
 _INDEX_LINES = re.compile(rb"\d+:\d+:.+\n")
 _SQL = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:--|/\*|#|(?:CREATE|DROP|SET|USE|INSERT|LOCK)\s)", re.I)
 
@@ -61,7 +61,7 @@ def find_sources(
 def _files(name: StrPath) -> Iterator[Path]:
     path = Path(name).expanduser().absolute()
     if path.is_dir():
-        found = sorted(p for p in path.iterdir() if _DUMP_NAME.search(p.name) and p.is_file())
+        found = sorted(p for p in path.iterdir() if DUMP_NAME.search(p.name) and p.is_file())
         if not found:
             raise DumpError(f"The folder {name} holds no .xml or .sql dump.")
         yield from found

@@ -122,7 +122,7 @@ class ArticleReader:
 
 def _scan(task: tuple[PageScanner, Chunk]) -> ScannedChunk:
     scanner, chunk = task
-    return scanner.scan(chunk, categories=False)
+    return scanner.scan(chunk, for_build=False)
 
 
 class _PageProps:

@@ -21,6 +21,7 @@ from wikisense.pipeline.workspace import Workspace
 from wikisense.progress import Progress
 from wikisense.store.generation import FORMAT, Store, write_manifest
 from wikisense.store.home import Home
+from wikisense.text.stems import stemmer_for
 from wikisense.version import VERSION
 from wikisense.wikitext.dialect import Dialect
 from wikisense.workers import local_workers
@@ -39,10 +40,13 @@ class Plan:
     def of(cls, files: list[StrPath], choices: Choices) -> "Plan":
         sources = find_sources(files, choices.lang, choices.base_url)
         check_tables(sources)
+        stemmer_for(sources.site.lang, lemmas=choices.lemmas)
         # Category pages are always read, as categories.
         namespaces = namespace_numbers(choices.namespaces, sources.site) - {CATEGORY_NAMESPACE}
         templates = Path(choices.templates) if choices.templates else None
-        settings = Settings(namespaces, choices.partial, tuple(choices.holdout), templates)
+        settings = Settings(
+            namespaces, choices.partial, choices.lemmas, tuple(choices.holdout), templates
+        )
         return cls(sources, settings, chosen_stages(choices.stages), choices)
 
     def build(

@@ -1,13 +1,16 @@
-"""Builds from a dump that is first downloaded into the knowledge base's folder."""
+"""Builds from a dump that is first put in the knowledge base's folder: downloaded, or converted."""
 
 import logging
 import shutil
+from typing import Any
 
 from wikisense.dumps.catalog import Dump, find_dump
+from wikisense.dumps.documents import write_as_dump
 from wikisense.errors import StoreError
 from wikisense.pipeline.build import Plan, claimed
 from wikisense.pipeline.settings import Choices
 from wikisense.progress import Progress, size_text
+from wikisense.store.disk import replacing
 from wikisense.store.generation import Store
 from wikisense.store.home import Home
 
@@ -40,6 +43,18 @@ def build_fetched(
         plan = Plan.of([*download(dump, home.downloads, progress)], choices)
         origin = {"wiki": dump.wiki, "date": dump.date, "mirror": mirror}
         store = plan.build(home, workers, progress, origin)
+        shutil.rmtree(home.downloads)
+    return store
+
+
+def build_documents(
+    sources: list[Any], home: Home, choices: Choices, workers: int, progress: Progress
+) -> Store:
+    with claimed(home):
+        home.downloads.mkdir(exist_ok=True)
+        with replacing(converted := home.downloads / "documents.xml") as file:
+            write_as_dump(sources, file)
+        store = Plan.of([converted], choices).build(home, workers, progress)
         shutil.rmtree(home.downloads)
     return store
 

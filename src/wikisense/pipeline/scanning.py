@@ -15,6 +15,7 @@ from wikisense.dumps.xml_pages import RawPages, read_pages
 from wikisense.errors import DumpError, InputError
 from wikisense.strings import Strings
 from wikisense.wikitext.dialect import Dialect
+from wikisense.wikitext.dictionary import EntryCutter
 from wikisense.wikitext.scanned import ScannedPages
 from wikisense.wikitext.scanner import scan
 
@@ -28,6 +29,7 @@ class Role(IntEnum):
     CATEGORY = 2
     EMPTY = 3
     SUPERSEDED = 4  # the same title has a newer revision elsewhere in the sources
+    FOREIGN = 5  # a dictionary's page that gives no meaning in the dictionary's own language
 
 
 class ScannedChunk(NamedTuple):
@@ -51,13 +53,20 @@ class PageScanner:
         """`site` is what all the files have in common; each may name its namespaces otherwise."""
         names = {**file.site.namespaces, **site.namespaces} or None
         dialect = Dialect(
-            site.lang, names, site.case_sensitive, templates, link_namespaces=namespaces
+            site.lang, names, site.case_sensitive, templates, namespaces, site.is_dictionary
         )
         return cls(dialect, namespaces)
 
-    def scan(self, chunk: Chunk, *, categories: bool) -> ScannedChunk:
-        wanted = self.namespaces | {CATEGORY_NAMESPACE} if categories else self.namespaces
+    def scan(self, chunk: Chunk, *, for_build: bool) -> ScannedChunk:
+        """A build also needs the category pages, and of a dictionary only what words mean."""
+        wanted = self.namespaces | {CATEGORY_NAMESPACE} if for_build else self.namespaces
         raw = read_pages(chunk, self.dialect, wanted)
+        roles_if_empty = np.full(raw.texts.size, Role.EMPTY)
+        if for_build and self.dialect.dictionary:
+            is_entry = (raw.namespaces == 0) & ~raw.marked_redirect & (raw.texts.lengths > 0)
+            entries = EntryCutter(self.dialect.dictionary["entry"]).cut(raw.texts.take(is_entry))
+            raw = raw._replace(texts=raw.texts.replaced(is_entry, entries))
+            roles_if_empty[is_entry] = Role.FOREIGN
         scanned = scan(raw.texts, self.dialect, raw.titles)
         roles = np.select(
             [
@@ -65,7 +74,7 @@ class PageScanner:
                 raw.marked_redirect | (scanned.redirects.lengths > 0),
                 raw.texts.lengths == 0,
             ],
-            [Role.CATEGORY, Role.REDIRECT, Role.EMPTY],
+            [Role.CATEGORY, Role.REDIRECT, roles_if_empty],
             Role.ARTICLE,
         ).astype(np.uint8)
         return ScannedChunk(raw, scanned, roles, self._redirects(raw, scanned))

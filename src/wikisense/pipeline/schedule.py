@@ -1,37 +1,21 @@
 """The stages of a build, what each needs, and the running of them."""
 
 import dataclasses
+import importlib
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.pipeline.stages import (
-    categories,
-    esa,
-    holdout,
-    languages,
-    linker,
-    links,
-    names,
-    pages,
-    phrases,
-    read,
-    roster,
-    taxonomy,
-    terms,
-    vectors,
-    walk,
-)
 from wikisense.pipeline.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Stage:
-    """`run` raises UnsupportedError, with the reason, if this wiki cannot support the stage."""
+    """Its module in `stages` has a `run(work)`, which raises UnsupportedError with the reason if
+    this wiki cannot support the stage."""
 
-    run: Callable[[Workspace], None]
     needs: tuple[str, ...] = ()
     optional: bool = False
     # Whether the stages that need this one read its checkpoints, rather than a part.
@@ -40,21 +24,21 @@ class Stage:
 
 # Each comes after those that it needs.
 STAGES = {
-    "read": Stage(read.run, hands_on=True),
-    "roster": Stage(roster.run, ("read",), hands_on=True),
-    "pages": Stage(pages.run, ("read", "roster")),
-    "holdout": Stage(holdout.run, ("pages",)),
-    "terms": Stage(terms.run, ("holdout",), optional=True),
-    "links": Stage(links.run, ("read", "roster", "holdout")),
-    "names": Stage(names.run, ("links",)),
-    "categories": Stage(categories.run, ("read", "roster", "holdout")),
-    "languages": Stage(languages.run, ("read", "roster", "pages")),
-    "phrases": Stage(phrases.run, ("names",), optional=True),
-    "esa": Stage(esa.run, ("terms", "names"), optional=True),
-    "taxonomy": Stage(taxonomy.run, ("categories", "links"), optional=True),
-    "walk": Stage(walk.run, ("categories", "phrases", "terms"), optional=True),
-    "vectors": Stage(vectors.run, ("esa", "phrases"), optional=True),
-    "linker": Stage(linker.run, ("categories", "phrases", "terms", "taxonomy"), optional=True),
+    "read": Stage(hands_on=True),
+    "roster": Stage(("read",), hands_on=True),
+    "pages": Stage(("read", "roster")),
+    "holdout": Stage(("pages",)),
+    "terms": Stage(("holdout",), optional=True),
+    "links": Stage(("read", "roster", "holdout")),
+    "names": Stage(("links",)),
+    "categories": Stage(("read", "roster", "holdout")),
+    "languages": Stage(("read", "roster", "pages")),
+    "phrases": Stage(("names",), optional=True),
+    "esa": Stage(("terms", "names"), optional=True),
+    "taxonomy": Stage(("categories", "links"), optional=True),
+    "walk": Stage(("categories", "phrases", "terms"), optional=True),
+    "vectors": Stage(("esa", "phrases"), optional=True),
+    "linker": Stage(("categories", "phrases", "terms", "taxonomy"), optional=True),
 }
 
 
@@ -104,7 +88,7 @@ def _run_stage(name: str, shared: Workspace, needed: list[Future[None]]) -> None
         return
     work.scratch.mkdir(exist_ok=True)
     try:
-        STAGES[name].run(work)
+        importlib.import_module(f"{__package__}.stages.{name}").run(work)
     except UnsupportedError as reason:
         draft.skip(name, str(reason))
         shutil.rmtree(draft.folder / name, ignore_errors=True)

@@ -23,6 +23,7 @@ class Choices:
     namespaces: list[int | str] | None = None
     lang: str | None = None
     base_url: str | None = None
+    lemmas: bool = False
     stages: list[str] | None = None
     holdout: list[str] = field(default_factory=list)
     templates: str | None = None  # an absolute path
@@ -34,6 +35,7 @@ class Settings:
 
     namespaces: frozenset[int]
     partial: bool
+    lemmas: bool
     holdout: tuple[str, ...]
     templates: Path | None
 

@@ -1,15 +1,13 @@
 """Chooses the articles that serve as ESA's concepts."""
 
 import re
-import tomllib
-from importlib import resources
 
 import numpy as np
 
 from wikisense.arrays import I32, Bools
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION, LIST
-from wikisense.wikitext.rules import shipped
+from wikisense.wikitext.rules import language_facts
 
 # In a wiki smaller than this, even a stub may be the only page on its subject.
 _FEW_ARTICLES = 1000
@@ -27,6 +25,8 @@ def choose_concepts(store: Store) -> I32:
     pages = store.pages
     flags, words = pages.articles.flags, store.terms.article_lengths
     chosen = store.counted & (flags & DISAMBIGUATION == 0)
+    if not store.site.is_encyclopedia:
+        return np.flatnonzero(chosen).astype(np.int32)
     filters = [~_is_list_or_date(store)]
     if (count := pages.article_count) >= _FEW_ARTICLES:
         links = store.links.outgoing.lengths + store.links.incoming.lengths[:count]
@@ -39,15 +39,12 @@ def choose_concepts(store: Store) -> I32:
 
 
 def _is_list_or_date(store: Store) -> Bools:
-    lang = store.site.lang.partition("-")[0]
-    lists = tomllib.loads(
-        (resources.files(__package__) / "data/list_titles.toml").read_text("utf-8")
-    )
-    months = "|".join((shipped(lang) or {}).get("words", {}).get("month", {}).values()) or "(?!)"
+    language = language_facts(store.site.lang)
+    months = "|".join(language.get("words", {}).get("month", {}).values()) or "(?!)"
     patterns = [
         r"\d{1,4}(s|er|年)?( BC| AD)?",
         rf"(?i:({months}) \d{{1,4}}|\d\d?\.? (de )?({months}))|\d\d?月\d\d?日",
-        lists.get(lang, "(?!)"),
+        language.get("list_titles", "(?!)"),
     ]
     matches = re.compile("|".join(patterns)).fullmatch
     titles, count = store.pages.titles.strings, store.pages.article_count

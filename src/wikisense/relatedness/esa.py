@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 _TEXTS_AT_ONCE = 1024
-_CONCEPTS_EXPLAINED = 10
+_ROOM_WITHOUT_COUNTING = 1 << 24
+CONCEPTS_EXPLAINED = 10
 
 
 class Esa:
@@ -35,21 +36,25 @@ class Esa:
         return self.vectors_of_terms(self._vocabulary.count(normalised(texts)))
 
     def vectors_of_terms(self, terms: Rows) -> Rows:
-        room = terms.size * self.index.vector_size
+        index, numbers = self._index_for(terms.ids)
+        room = terms.size * index.vector_size
+        if room > _ROOM_WITHOUT_COUNTING:
+            offsets = index.weights.offsets
+            room = min(room, int((offsets[numbers + 1] - offsets[numbers]).sum()))
         offsets = np.zeros(terms.size + 1, np.int64)
         vectors = Rows(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
         scratch = self._take_scratch()
-        size = _vectors(self.index, terms, *scratch, vectors)
+        size = _vectors(index, Rows(terms.offsets, numbers, terms.values), *scratch, vectors)
         self._per_thread.scratch = scratch
         return Rows(offsets, vectors.ids[:size], vectors.values[:size])
 
     def concepts(self, text: str, k: int) -> list[Concept]:
         _, concepts, weights = self.vectors([text])
         best = _best(weights, k)
-        return list(map(Concept, self._titles_of(concepts[best]), weights[best].tolist()))
+        return list(map(Concept, self.titles_of(concepts[best]), weights[best].tolist()))
 
     def titles(self) -> list[str]:
-        return self._titles_of(np.arange(len(self.index.concepts), dtype=np.int32))
+        return self.titles_of(np.arange(len(self.index.concepts), dtype=np.int32))
 
     def matrix(self, texts: Iterable[str]) -> "csr_matrix":
         from scipy import sparse
@@ -76,25 +81,22 @@ class Esa:
         return self.vectors(texts).lengths > 0
 
     def explain(self, a: str, b: str) -> Explanation:
-        vectors = self.vectors([a, b])
-        score = float(self.cosines(vectors, np.array([[0, 1]], np.int32))[0])
-        (a_ids, a_weights), (b_ids, b_weights) = vectors.row(0), vectors.row(1)
-        shared, in_a, in_b = np.intersect1d(a_ids, b_ids, assume_unique=True, return_indices=True)
-        products = a_weights[in_a] * b_weights[in_b]
-        best = _best(products, _CONCEPTS_EXPLAINED)
-        weights, shares = products[best].tolist(), (products[best] / products.sum()).tolist()
-        concepts = list(map(SharedConcept, self._titles_of(shared[best]), weights, shares))
-        note = None if score else _why_zero(vectors.lengths.tolist())
-        return Explanation(score, concepts, [], self.unknown_words([a, b]), note)
+        return explanation(self, self.vectors([a, b]), self.unknown_words([a, b]))
 
     def unknown_words(self, texts: Sequence[str]) -> list[str]:
-        """The words that no concept has, in lower case."""
+        """The words that no concept has, whole or in part, in lower case."""
         words = words_of(normalised(texts), self._vocabulary.alphabet).strings
-        terms = self._vocabulary.terms_of(words)
-        unknown = np.flatnonzero((terms < 0) | (self.index.importances[terms] < 0))
-        return list(dict.fromkeys(map(words.text, unknown.tolist())))
+        terms = self._vocabulary.term_table(words)
+        known = terms >= 0
+        index, numbers = self._index_for(terms[known])
+        known[terms >= 0] = index.importances[numbers] >= 0
+        return list(dict.fromkeys(words.texts_of(np.flatnonzero(~known.any(axis=1)))))
 
-    def _titles_of(self, concepts: I32) -> list[str]:
+    def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
+        """An index that has these terms, and their numbers in it."""
+        return self.index, terms
+
+    def titles_of(self, concepts: I32) -> list[str]:
         return self._titles.texts_of(self.index.concepts[concepts])
 
     def _take_scratch(self) -> tuple[F32, I32, F32, I32]:
@@ -110,6 +112,19 @@ class Esa:
             np.empty(scratch_size(count), np.int32),
         )
         return scratch
+
+
+def explanation(space: Esa, vectors: Rows, unknown: list[str]) -> Explanation:
+    """The cosine of two vectors, and the concepts that add most to it."""
+    score = float(space.cosines(vectors, np.array([[0, 1]], np.int32))[0])
+    (a_ids, a_weights), (b_ids, b_weights) = vectors.row(0), vectors.row(1)
+    shared, in_a, in_b = np.intersect1d(a_ids, b_ids, assume_unique=True, return_indices=True)
+    products = a_weights[in_a] * b_weights[in_b]
+    best = _best(products, CONCEPTS_EXPLAINED)
+    weights, shares = products[best].tolist(), (products[best] / products.sum()).tolist()
+    concepts = list(map(SharedConcept, space.titles_of(shared[best]), weights, shares))
+    note = None if score else _why_zero(vectors.lengths.tolist())
+    return Explanation(score, concepts, [], unknown, note)
 
 
 def _best(weights: F32, k: int) -> Array:

@@ -146,6 +146,12 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
             self._finish(f"{name}.{field}")
         return Part(self._folder, self.entry, trusted=True).columns(name, kind)
 
+    def finished(self) -> Part:
+        """Read the arrays written so far, which must all be complete."""
+        for name in self._files:
+            self._finish(name)
+        return Part(self._folder, self.entry, trusted=True)
+
     def _finish(self, name: str) -> None:
         if not self._files[name].closed:
             with self._files[name] as file:

@@ -5,7 +5,7 @@ from functools import cached_property
 from wikisense.arrays import I32, I64
 from wikisense.rows import Rows
 from wikisense.store.parts import Part
-from wikisense.strings import StringTable
+from wikisense.strings import Strings, StringTable
 from wikisense.text.terms import Vocabulary
 
 
@@ -16,12 +16,15 @@ class Terms:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
+        joints = self._part.facts.get("compound_joints")
         return Vocabulary(
             self._alphabet,
             self._part.facts["stemmer"],
             self._part.columns("words", StringTable),
             self._part.array("word_terms"),
             self._part.columns("terms", StringTable),
+            self.word_counts,
+            None if joints is None else Strings.from_texts(joints),
         )
 
     @property

@@ -1,16 +1,25 @@
-"""Snowball stems, for the languages that have a stemmer."""
+"""Reduces words to Snowball stems, or to lemmas."""
 
+from wikisense.errors import InputError
 from wikisense.strings import Strings
 
 # Wiki codes for which Snowball knows the language under another code.
 _SNOWBALL_CODES = {"nb": "no", "nn": "no", "simple": "en", "sh": "sr", "hr": "sr", "bs": "sr"}
+_LEMMAS = "lemmas:"
 
 
-def stemmer_for(lang: str) -> str | None:
-    """The code of this language's stemmer, if there is one."""
+def stemmer_for(lang: str, *, lemmas: bool = False) -> str | None:
+    """The name by which `stems` knows this language's stemmer, if there is one."""
     import Stemmer
 
     code = lang.split("-")[0]
+    if lemmas:
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        if code not in SUPPORTED_LANGUAGES:
+            known = ", ".join(sorted(SUPPORTED_LANGUAGES))
+            raise InputError(f"There are no lemmas for {lang!r}, only for: {known}.")
+        return _LEMMAS + code
     code = _SNOWBALL_CODES.get(code, code)
     try:
         Stemmer.Stemmer(code)
@@ -19,15 +28,24 @@ def stemmer_for(lang: str) -> str | None:
     return code
 
 
-def stemmer_version() -> str:
+def stemmer_version(stemmer: str | None) -> str | None:
+    if stemmer and stemmer.startswith(_LEMMAS):
+        import simplemma
+
+        return f"simplemma {simplemma.__version__}"
     import Stemmer
 
-    return f"PyStemmer {Stemmer.version()}"
+    return stemmer and f"PyStemmer {Stemmer.version()}"
 
 
 def stems(words: Strings, stemmer: str | None) -> Strings:
     if stemmer is None:
         return words
+    if stemmer.startswith(_LEMMAS):
+        import simplemma
+
+        lang = stemmer.removeprefix(_LEMMAS)
+        return Strings.from_texts(simplemma.lemmatize(word, lang).lower() for word in words.texts())
     import Stemmer
 
     # A stemmer is not safe to share between threads, and costs a microsecond to make.

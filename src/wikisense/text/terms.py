@@ -12,6 +12,7 @@ from wikisense.kernel import checked, inner, kernel, prefetch
 from wikisense.rows import Rows
 from wikisense.strings import ABSENT, Strings, StringTable, copy_bytes
 from wikisense.text.alphabet import UNSPACED
+from wikisense.text.compounds import compound_parts
 from wikisense.text.stems import stems
 from wikisense.text.tokens import Tokens, tokenise
 
@@ -147,6 +148,8 @@ class Vocabulary:
     words: StringTable
     word_terms: I32
     terms: StringTable
+    word_counts: I64
+    joints: Strings | None  # None where the language's compounds are not split
 
     def terms_of(self, words: Strings) -> I32:
         """Each word's term, or ABSENT. Only words that the corpus lacks need stemming."""
@@ -157,7 +160,18 @@ class Vocabulary:
             terms[unseen] = self.terms.find_all(stems(words.take(unseen), self.stemmer))
         return terms
 
+    def term_table(self, words: Strings) -> I32:
+        """A row for each word: its own term, then those of its parts, with ABSENT for none."""
+        wholes = self.terms_of(words)[:, None]
+        if self.joints is None:
+            return wholes
+        parts = compound_parts(words, self.words, self.word_counts, self.joints)
+        return np.hstack([wholes, np.where(parts == ABSENT, parts, self.word_terms[parts])])
+
     def count(self, texts: Strings) -> Rows:
         """A row of (term, count) for each text."""
         words = words_of(texts, self.alphabet)
-        return counted(self.terms_of(words.strings), words.bounds)
+        if self.joints is None:
+            return counted(self.terms_of(words.strings), words.bounds)
+        terms = self.term_table(words.strings)
+        return counted(terms.ravel(), words.bounds * terms.shape[1])

@@ -20,6 +20,7 @@ from wikisense.wikitext.rules import (
     Meaning,
     Rules,
     key,
+    language_facts,
     read_users_rules,
     shipped,
     template_meanings,
@@ -81,11 +82,14 @@ class Dialect:
         case_sensitive: bool = False,
         templates: str | PathLike[str] | None = None,
         link_namespaces: Collection[int] = (0,),
+        is_dictionary: bool = False,
     ) -> None:
         self.lang = lang.strip().lower().replace("_", "-")
         self.namespaces = None if namespaces is None else dict(namespaces)
         self.case_sensitive = case_sensitive
         self.link_namespaces = frozenset(link_namespaces)
+        # How a Wiktionary lays out its entries; empty for other wikis, and for unknown editions.
+        self.dictionary = _shipped(f"{self.lang}-wiktionary") if is_dictionary else {}
         self._users_rules: Rules = {}
         if templates is not None:
             self._users_rules = read_users_rules(Path(templates), self._template_layers())
@@ -132,11 +136,10 @@ class Dialect:
     @cached_property
     def _language(self) -> Rules:
         """The language's own file; English for one that has none."""
-        code = self.lang.partition("-")[0]
-        return (shipped(code) if len(code) <= 3 else None) or _shipped("en")
+        return language_facts(self.lang) or _shipped("en")
 
     def _template_layers(self) -> list[Rules]:
-        return [_shipped("templates"), self._language]
+        return [_shipped("templates"), self._language, self.dictionary]
 
     def _setting(self, name: str) -> Any:
         return self._language.get(name, _shipped("mediawiki")[name])

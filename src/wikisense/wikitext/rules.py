@@ -34,6 +34,12 @@ def shipped(name: str) -> Rules | None:
     return None
 
 
+def language_facts(lang: str) -> Rules:
+    """A language's own file; nothing for one that has none."""
+    code = lang.partition("-")[0]
+    return (shipped(code) if len(code) <= 3 else None) or {}
+
+
 def key(group: int, name: str) -> str:
     return chr(group) + folded(name)
 

@@ -108,7 +108,7 @@ def _tasks(work: Workspace, key: str, file: XmlFile) -> Iterator[tuple[Saved[Sha
 
 
 def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
-    raw, scanned, roles, redirects = scanner.scan(chunk, categories=True)
+    raw, scanned, roles, redirects = scanner.scan(chunk, for_build=True)
     flags = np.where(scanned.is_disambiguation, DISAMBIGUATION, 0) | LIST * _is_list(scanned)
     is_category = roles == Role.CATEGORY
     flags[is_category] = [

@@ -59,6 +59,7 @@ def run(work: Workspace) -> None:
     counts = np.bincount(records.roles, minlength=len(Role)).tolist()
     kept = {"redirects": counts[Role.REDIRECT], "categories": counts[Role.CATEGORY]}
     skipped = {"empty": counts[Role.EMPTY], "older copies of a title": counts[Role.SUPERSEDED]}
+    skipped["with no meaning in the dictionary's language"] = counts[Role.FOREIGN]
     skipped |= work.draft.manifest["stages"]["read"]["skipped"]
     if not counts[Role.ARTICLE]:
         raise no_articles([file.path for file in work.sources.xml_files], kept | skipped)

@@ -1,11 +1,10 @@
 """Counts the words of each article, stems each distinct word once, and inverts the counts."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, Array
+from wikisense.arrays import ABSENT, I32, I64, Array
 from wikisense.pipeline import grouping
 from wikisense.pipeline.checkpoints import Saved
 from wikisense.pipeline.grouping import Run
@@ -13,10 +12,12 @@ from wikisense.pipeline.workspace import Workspace
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
+from wikisense.store.terms import Terms
 from wikisense.strings import Numbering, Strings
 from wikisense.text.stems import stemmer_for, stemmer_version, stems
-from wikisense.text.terms import Words, counted
+from wikisense.text.terms import Vocabulary, Words, counted
 from wikisense.text.tokens import Tokens, tokenise_spans
+from wikisense.wikitext.rules import language_facts
 
 _LARGEST_COUNT = np.iinfo(np.uint16).max
 
@@ -35,8 +36,8 @@ class _GrowingVocabulary:
         self.words, self.terms = Numbering(), Numbering()
         self._word_terms, self._word_counts = np.zeros(0, np.int32), np.zeros(0, np.int64)
 
-    def add(self, words: Strings, counts: I64) -> I32:
-        """The term of each of these distinct words."""
+    def add(self, words: Strings, counts: I64) -> None:
+        """Count these distinct words in."""
         known = self.words.size
         numbers = self.words.add(words)
         if self.words.size > len(self._word_terms):
@@ -46,10 +47,9 @@ class _GrowingVocabulary:
         new = self.words.table.strings.between(known, self.words.size)
         self._word_terms[known : self.words.size] = self.terms.add(stems(new, self.stemmer))
         self._word_counts[numbers] += counts
-        return self._word_terms[numbers]
 
     def write(self, part: PartWriter) -> None:
-        part.facts.update(stemmer=self.stemmer, stemmer_version=stemmer_version())
+        part.facts.update(stemmer=self.stemmer, stemmer_version=stemmer_version(self.stemmer))
         part.write("words", self.words.table)
         part.write("terms", self.terms.table)
         part.append("word_terms", self._word_terms[: self.words.size])
@@ -57,21 +57,22 @@ class _GrowingVocabulary:
 
 
 def run(work: Workspace) -> None:
-    vocabulary = _GrowingVocabulary(stemmer_for(work.sources.site.lang))
+    lang = work.sources.site.lang
+    growing = _GrowingVocabulary(stemmer_for(lang, lemmas=work.settings.lemmas))
     with work.part() as part:
-        runs = list(work.map_saved("sorting", _invert, _with_terms(work, vocabulary, part)))
-        vocabulary.write(part)
-        grouping.write_merged(work, part, "postings", runs, range(vocabulary.terms.size))
-    work.summary.update(words=vocabulary.words.size, terms=vocabulary.terms.size)
-
-
-def _with_terms(
-    work: Workspace, vocabulary: _GrowingVocabulary, part: PartWriter
-) -> Iterator[tuple[Saved[_WordCounts], I32]]:
-    for saved in work.map_saved("counting", _count_words, work.article_ranges(), work.store):
-        counts = saved.load()
-        part.append("article_lengths", counts.lengths)
-        yield saved, vocabulary.add(counts.words, counts.totals)
+        shards = []
+        for saved in work.map_saved("counting", _count_words, work.article_ranges(), work.store):
+            counts = saved.load()
+            part.append("article_lengths", counts.lengths)
+            growing.add(counts.words, counts.totals)
+            shards.append(saved)
+        part.facts.update(compound_joints=language_facts(lang).get("compound_joints"))
+        growing.write(part)
+        work.summary.update(words=growing.words.size, terms=growing.terms.size)
+        del growing
+        vocabulary = Terms(part.finished(), work.store.alphabet).vocabulary
+        runs = list(work.map_saved("sorting", _invert, shards, vocabulary))
+        grouping.write_merged(work, part, "postings", runs, range(work.summary["terms"]))
 
 
 def _count_words(articles: range, store: Store) -> _WordCounts:
@@ -94,9 +95,14 @@ def _titles_and_texts(articles: range, store: Store) -> Tokens:
     return tokenise_spans(data, starts.ravel(), ends.ravel(), store.alphabet)
 
 
-def _invert(shard: tuple[Saved[_WordCounts], I32]) -> Run:
-    counts, terms = shard[0].load(), shard[1]
-    rows = counts.articles
-    run = Run.of(terms[rows.ids], rows.entry_rows() + counts.first_article, rows.values)
+def _invert(saved: Saved[_WordCounts], vocabulary: Vocabulary) -> Run:
+    counts = saved.load()
+    rows, table = counts.articles, vocabulary.term_table(counts.words)
+    entries = table[rows.ids].ravel(), rows.entry_rows() + counts.first_article, rows.values
+    if table.shape[1] > 1:
+        places = np.flatnonzero(entries[0] != ABSENT)
+        words = places // table.shape[1]
+        entries = entries[0][places], entries[1][words], entries[2][words]
+    run = Run.of(*entries)
     capped: Array = np.minimum(run.rows.values, _LARGEST_COUNT).astype(np.uint16)
     return run._replace(rows=run.rows._replace(values=capped))

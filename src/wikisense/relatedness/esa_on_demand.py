@@ -1,0 +1,41 @@
+"""ESA over other concepts, or by another formula, than the stored index has."""
+
+import numpy as np
+
+from wikisense.arrays import I32, split_evenly
+from wikisense.relatedness import esa_weights
+from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.esa_weights import Counts, Formula
+from wikisense.rows import Rows
+from wikisense.store.esa import EsaIndex
+from wikisense.store.generation import Store
+
+_POSTINGS_AT_ONCE = 1 << 22
+
+
+class OnDemandEsa(Esa):
+    """Weighs each call's terms from the postings. Making one reads all the postings once."""
+
+    def __init__(self, store: Store, concepts: I32, formula: Formula, *, names: bool) -> None:
+        super().__init__(store)
+        postings = store.terms.postings
+        in_names = store.part("esa").columns("name_terms", Rows)
+        if not names:
+            in_names = in_names._replace(offsets=np.zeros_like(in_names.offsets))
+        self._counts = Counts.of(postings, in_names, concepts, store.pages.article_count)
+        self._formula = formula
+        shards = map(self._counts.between, split_evenly(postings.offsets, _POSTINGS_AT_ONCE))
+        squares = (esa_weights.squared_lengths(shard, formula) for shard in shards)
+        self._scales = esa_weights.scales_of(squares, formula)
+        self.index = self.index._replace(
+            concepts=concepts,
+            vector_size=esa_weights.vector_size(len(concepts)),
+            shrinkage=formula.shrinkage,
+        )
+
+    def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
+        distinct, numbers = np.unique(terms, return_inverse=True)
+        rows, importances = esa_weights.pruned_weights(
+            self._counts.take(distinct), self._formula, self._scales, self.index.vector_size
+        )
+        return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)

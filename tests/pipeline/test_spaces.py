@@ -1,0 +1,134 @@
+"""Concepts from other sources than an encyclopedia, and words of other languages."""
+
+import json
+
+import pytest
+
+import wikisense
+from wikis import dump
+from wikisense.errors import InputError
+
+ENGLISH_ENTRY = """==English==
+===Etymology===
+From {{inh|en|enm|hounde}}.
+===Noun===
+{{en-noun}}
+# {{lb|en|hunting}} A [[dog]] with a good nose.
+#: {{syn|en|tracker|sleuth}}
+#: {{ux|en|An example sentence.}}
+#* A quotation.
+====Related terms====
+* {{l|en|greyhound}}
+====Translations====
+* German: {{t|de|Jagdhund}}
+==Middle English==
+# A cur.
+"""
+GERMAN_ENTRY = """== Hund ({{Sprache|Deutsch}}) ==
+{{Bedeutungen}}
+:[1] ein [[Haustier]], das bellt
+{{Herkunft}}
+:uralt
+{{Synonyme}}
+:[1, 2] [[Köter]]
+==== Übersetzungen ====
+*{{en}}: dog
+"""
+
+
+def titles(wiki, text):
+    return sorted(concept.title for concept in wiki.concepts(text))
+
+
+@pytest.mark.parametrize(
+    ("lang", "entry", "text"),
+    [
+        ("en", ENGLISH_ENTRY, "(hunting) A dog with a good nose.\ntracker, sleuth\ngreyhound"),
+        ("de", GERMAN_ENTRY, "ein Haustier, das bellt\nKöter"),
+    ],
+)
+def test_a_dictionary_entry_is_its_glosses_and_related_terms(write, tmp_path, lang, entry, text):
+    pages = ("word", entry), ("chien", "==French==\n# A dog.")
+    xml = dump(
+        *pages, lang=lang, base=f"https://{lang}.wiktionary.org/wiki/M", case="case-sensitive"
+    )
+    wiki = wikisense.build(write(xml), tmp_path / "kb")
+    assert wiki.page("word").text == text
+    assert wiki.info().pages_skipped == {"with no meaning in the dictionary's language": 1}
+    assert titles(wiki, text.split()[-1]) == ["word"]
+
+
+DOCUMENTS = [
+    {
+        "title": "iOS: a <guide>",
+        "text": "#REDIRECT [[x]] {{phones}} &amp; </nowiki>\n\n* ''tablets''",
+    },
+    {"title": "List of teas", "text": "green oolong"},
+    {"title": "List of teas", "text": "black assam"},
+]
+
+
+@pytest.mark.parametrize("form", ["dicts", "jsonl"])
+def test_own_documents_are_concepts_and_their_text_stays_text(write, tmp_path, form):
+    lines = "\n".join(map(json.dumps, DOCUMENTS)).encode()
+    wiki = wikisense.build(
+        DOCUMENTS if form == "dicts" else write(lines, "d.jsonl"), tmp_path / "kb"
+    )
+    assert wiki.concept_titles() == ["iOS: a <guide>", "List of teas", "List of teas (2)"]
+    assert wiki.page("iOS: a <guide>").text == DOCUMENTS[0]["text"].replace("\n\n", "\n")
+    assert titles(wiki, "assam") == ["List of teas (2)"]
+
+
+def test_a_folder_and_a_table_of_documents(write, tmp_path):
+    (tmp_path / "notes").mkdir()
+    write(b"Rotate the keys.", "notes/Security.txt")
+    table = write(b"\xef\xbb\xbfTitle;Text\r\nLunch;Soup at noon\r\n", "more.csv")
+    wiki = wikisense.build([tmp_path / "notes", table], tmp_path / "kb")
+    assert (titles(wiki, "key"), titles(wiki, "soup")) == (["Security"], ["Lunch"])
+
+
+def test_a_bad_document_stops_the_build_with_its_line(write, tmp_path):
+    with pytest.raises(InputError, match=r"d\.jsonl, line 2"):
+        wikisense.build(write(b'{"title": "a", "text": "b"}\n{oops\n', "d.jsonl"), tmp_path / "kb")
+
+
+def test_german_compounds_count_whole_and_in_parts(build):
+    wiki = build(
+        ("A", "Arbeit Arbeit Markt Markt Politik"),
+        ("B", "Der Arbeitsmarkt"),
+        ("C", "Politik Politik"),
+        ("D", "Nichts davon"),
+        lang="de",
+    )
+    assert titles(wiki, "Markt") == ["A", "B"]
+    assert wiki.concepts("Arbeitsmarkt")[0].title == "B"
+    assert titles(wiki, "Arbeitsmarktpolitik") == ["A", "B", "C"]
+    assert wiki.explain("Marktpolitik", "Zzzz", "esa").unknown == ["zzzz"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "asked"),
+    [("en", "mice", "mouse"), ("de", "ging", "gehen"), ("ru", "людей", "человека")],
+)
+def test_lemmas_join_forms_that_stems_do_not(build, lang, written, asked):
+    pages = ("A", written), ("B", "zzz")
+    assert titles(build(*pages, lang=lang, stages=["esa"]), asked) == []
+    assert titles(build(*pages, lang=lang, stages=["esa"], lemmas=True), asked) == ["A"]
+
+
+def test_a_language_without_lemmas_is_refused(build):
+    with pytest.raises(InputError, match="no lemmas for 'ltg'"):
+        build(("A", "a"), lang="ltg", lemmas=True)
+
+
+def test_a_script_without_spaces(build):
+    wiki = build(("甲", "東京は首都です。"), ("乙", "京都の東に山がある。"), lang="ja")
+    assert [wiki.concepts(text)[0].title for text in ("東京", "京都")] == ["甲", "乙"]
+
+
+def test_every_real_dump_builds_and_answers(data, tmp_path):
+    folders = ("formats", "other-languages", "wiktionary", "ltgwiki-2017-complete")
+    for path in (path for name in folders for path in (data / "wiki" / name).glob("*.xml.bz2")):
+        wiki = wikisense.build(path, tmp_path / path.name)
+        title = max(wiki.concept_titles(), key=lambda title: len(wiki.page(title).text))
+        assert wiki.concepts(wiki.page(title).text)[0].title == title, path

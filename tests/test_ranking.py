@@ -1,0 +1,17 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wikisense.ranking import keep_largest, scratch_size
+
+weights = st.sampled_from([0.5, 1.0, 2.0]) | st.floats(2.0**-100, 2.0**100, width=32)
+
+
+@given(st.lists(weights, max_size=60), st.integers(1, 30))
+def test_the_heaviest_are_kept_as_a_sort_would_keep_them(values, count):
+    ids, array = np.arange(len(values), dtype=np.int32), np.array(values, np.float32)
+    kept, lightest = keep_largest(ids, array, count, np.empty(scratch_size(len(ids)), np.int32))
+    expected = sorted(sorted(range(len(values)), key=lambda at: -values[at])[:count])
+    assert ids[:kept].tolist() == expected
+    assert array[:kept].tolist() == [values[at] for at in expected]
+    assert lightest == (min(array[:kept]) if len(values) > count else 0)
