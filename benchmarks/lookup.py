@@ -37,7 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kb")
     parser.add_argument("--queries", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     wiki, chance = wikisense.open(arguments.kb), random.Random(arguments.seed)
     store = wiki.store

@@ -21,7 +21,7 @@ from wikisense.text.tokens import tokenise
 from wikisense.text.utf8 import decode
 
 # A query of at least this many letters may be one edit away, or two.
-_LETTERS_FOR_EDITS = (4, 8)
+_LETTERS_FOR_EDITS = (4, 6)
 _ACCENTED = (*range(0xC0, 0x250), *range(0x386, 0x460), *range(0x1E00, 0x2000))
 _STROKED = dict(zip("øłđðħıß", "olddhis", strict=True))
 _COMBINING = slice(0x300, 0x370)
