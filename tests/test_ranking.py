@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,3 +16,12 @@ def test_the_heaviest_are_kept_as_a_sort_would_keep_them(values, count):
     assert ids[:kept].tolist() == expected
     assert array[:kept].tolist() == [values[at] for at in expected]
     assert lightest == (min(array[:kept]) if len(values) > count else 0)
+
+
+@pytest.mark.parametrize("misleading", [False, True])
+def test_many_weights_whatever_their_sample_says(misleading):
+    values = np.random.default_rng(0).random(5000, np.float32) + 0.01
+    values[::16] += misleading
+    ids, array = np.arange(5000, dtype=np.int32), values.copy()
+    keep_largest(ids, array, 400, np.empty(scratch_size(5000), np.int32))
+    assert ids[:400].tolist() == sorted(np.argsort(-values, stable=True)[:400])

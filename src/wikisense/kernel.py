@@ -41,15 +41,20 @@ def kernel(function: _Function) -> _Function:
 
     Arrays, also those in named tuples, arrive read-only unless annotated `Out[...]`. Numba
     compiles the two kinds separately, so this keeps each kernel to one compilation.
+    Passing a tuple costs a microsecond or two, so kernels on a query's path take plain arrays.
     """
     parameters = inspect.signature(function).parameters.values()
-    written = [hasattr(parameter.annotation, "__metadata__") for parameter in parameters]
+    read = [
+        n for n, given in enumerate(parameters) if not hasattr(given.annotation, "__metadata__")
+    ]
     dispatcher: Any = None
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal dispatcher
-        passed = [a if out else read_only(a) for a, out in zip(arguments, written, strict=True)]
+        passed = list(arguments)
+        for place in read:
+            passed[place] = _read_only(passed[place])
         if dispatcher is None:
             with _lock:
                 dispatcher = dispatcher or _dispatcher(function)
@@ -62,14 +67,14 @@ def prefetch(array: np.ndarray, index: int) -> None:
     """In a kernel, start to fetch `array[index]` into cache. Any index is harmless."""
 
 
-def read_only(value: Any) -> Any:
+def _read_only(value: Any) -> Any:
     """An array, or a named tuple of arrays, as views that cannot be written."""
     if isinstance(value, np.ndarray):
         if value.flags.writeable:
             value = value.view()
-            value.setflags(write=False)
+            value.setflags(False)
     elif isinstance(value, tuple):
-        return tuple.__new__(type(value), map(read_only, tuple.__iter__(value)))
+        return tuple.__new__(type(value), [_read_only(field) for field in value])
     return value
 
 

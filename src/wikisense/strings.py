@@ -1,7 +1,7 @@
 """Many strings in two arrays, and the hash table that numbers them, with no object per string."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +22,8 @@ class Strings(NamedTuple):
 
     @classmethod
     def from_bytes(cls, items: Sequence[bytes]) -> "Strings":
-        lengths = np.fromiter(map(len, items), np.int64, len(items))
-        return cls(np.frombuffer(b"".join(items), np.uint8), offsets_of(lengths))
+        offsets = np.fromiter(accumulate(map(len, items), initial=0), np.int64, len(items) + 1)
+        return cls(np.frombuffer(b"".join(items), np.uint8), offsets)
 
     @classmethod
     def from_texts(cls, items: Iterable[str]) -> "Strings":
@@ -244,21 +244,28 @@ def _copy_spans(data: U8, starts: I64, offsets: I64, copied: Out[U8]) -> None:
 
 
 @inner
-def _hash_ahead(table: StringTable, data: U8, starts: I64, ends: I64, codes: I64) -> None:
-    """Hash the next few spans, and start to fetch their slots, which are seldom in cache."""
-    for span in range(min(len(codes), len(starts))):
+def _hash_ahead(table: StringTable, data: U8, starts: I64, ends: I64, codes: I32) -> None:
+    """Hash the next few spans, and start to fetch their slots, which are seldom in cache.
+
+    `codes` is where the spans' numbers will go.
+    """
+    for span in range(len(codes)):
         codes[span] = hash_span(data, starts[span], ends[span])
         prefetch(table.slots, codes[span] & (len(table.slots) - 1))
 
 
 @kernel
 def _find_all(table: StringTable, strings: Strings, numbers: Out[I32]) -> None:
+    find_spans(table, strings, numbers)
+
+
+@inner
+def find_spans(table: StringTable, strings: Strings, numbers: I32) -> None:
     data, starts, ends = strings.data, strings.offsets[:-1], strings.offsets[1:]
-    codes = np.empty(_AHEAD, np.int64)
     for at in range(len(numbers)):
         if at % _AHEAD == 0:
-            _hash_ahead(table, data, starts[at:], ends[at:], codes)
-        slot = _slot(table, codes[at % _AHEAD], data, starts[at], ends[at])
+            _hash_ahead(table, data, starts[at:], ends[at:], numbers[at : at + _AHEAD])
+        slot = _slot(table, numbers[at], data, starts[at], ends[at])
         numbers[at] = (table.slots[slot] & _LOW_32_BITS) - 1
 
 
@@ -267,11 +274,10 @@ def _number_spans(
     room: Out[StringTable], size: int, data: U8, starts: I64, ends: I64, out: Out[I32]
 ) -> tuple[int, int]:
     """Number spans until the room runs out. Returns how many are done, and the new size."""
-    codes = np.empty(_AHEAD, np.int64)
     for span in range(len(starts)):
         if span % _AHEAD == 0:
-            _hash_ahead(room, data, starts[span:], ends[span:], codes)
-        start, end, code = starts[span], ends[span], codes[span % _AHEAD]
+            _hash_ahead(room, data, starts[span:], ends[span:], out[span : span + _AHEAD])
+        start, end, code = starts[span], ends[span], int(out[span])
         slot = _slot(room, code, data, start, end)
         if room.slots[slot] == 0:
             used = room.offsets[size]

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wikisense.arrays import F32, F64, I32, Array, Bools, Out
+from wikisense.arrays import F32, F64, I32, I64, U8, Bools, Out
 from wikisense.kernel import checked, inner, kernel
-from wikisense.ranking import keep_largest, scratch_size
+from wikisense.ranking import keep_largest, safe_floor, scratch_size
 from wikisense.relatedness.results import Concept, Explanation, SharedConcept
 from wikisense.rows import Rows
 from wikisense.store.esa import EsaIndex
 from wikisense.store.generation import Store
+from wikisense.strings import copy_bytes
 from wikisense.text.terms import normalised, words_of
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _TEXTS_AT_ONCE = 1024
 _ROOM_WITHOUT_COUNTING = 1 << 24
+_FEW_TOUCHED = 2
 CONCEPTS_EXPLAINED = 10
 
 
@@ -41,17 +43,26 @@ class Esa:
         if room > _ROOM_WITHOUT_COUNTING:
             offsets = index.weights.offsets
             room = min(room, int((offsets[numbers + 1] - offsets[numbers]).sum()))
-        offsets = np.zeros(terms.size + 1, np.int64)
-        vectors = Rows(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
+        offsets = np.zeros(len(terms.offsets), np.int64)
+        ids, values = np.empty(room, np.int32), np.empty(room, np.float32)
+        settings = index.importances, index.vector_size, index.shrinkage
+        counts = terms.offsets, numbers, terms.values
         scratch = self._take_scratch()
-        size = _vectors(index, Rows(terms.offsets, numbers, terms.values), *scratch, vectors)
+        size = _vectors(*index.weights, *settings, *counts, *scratch, offsets, ids, values)
         self._per_thread.scratch = scratch
-        return Rows(offsets, vectors.ids[:size], vectors.values[:size])
+        return Rows(offsets, ids[:size], values[:size])
 
     def concepts(self, text: str, k: int) -> list[Concept]:
         _, concepts, weights = self.vectors([text])
-        best = _best(weights, k)
-        return list(map(Concept, self.titles_of(concepts[best]), weights[best].tolist()))
+        return list(map(Concept, *self.heaviest(concepts, weights, k)))
+
+    def heaviest(self, concepts: I32, weights: F32, k: int) -> tuple[list[str], list[float]]:
+        """The titles and weights of the `k` heaviest, in order. Overwrites both arrays."""
+        k = min(k, len(weights))
+        if not k:
+            return [], []
+        lines = _titles_in_order(concepts, weights, k, self.index.concepts, *self._titles)
+        return str(lines, "utf-8").split("\0"), weights[:k].tolist()
 
     def titles(self) -> list[str]:
         return self.titles_of(np.arange(len(self.index.concepts), dtype=np.int32))
@@ -120,20 +131,11 @@ def explanation(space: Esa, vectors: Rows, unknown: list[str]) -> Explanation:
     (a_ids, a_weights), (b_ids, b_weights) = vectors.row(0), vectors.row(1)
     shared, in_a, in_b = np.intersect1d(a_ids, b_ids, assume_unique=True, return_indices=True)
     products = a_weights[in_a] * b_weights[in_b]
-    best = _best(products, CONCEPTS_EXPLAINED)
-    weights, shares = products[best].tolist(), (products[best] / products.sum()).tolist()
-    concepts = list(map(SharedConcept, space.titles_of(shared[best]), weights, shares))
+    total = float(products.sum())
+    heaviest = zip(*space.heaviest(shared, products, CONCEPTS_EXPLAINED), strict=True)
+    concepts = [SharedConcept(title, weight, weight / total) for title, weight in heaviest]
     note = None if score else _why_zero(vectors.lengths.tolist())
     return Explanation(score, concepts, [], unknown, note)
-
-
-def _best(weights: F32, k: int) -> Array:
-    """The places of the `k` largest, largest first."""
-    if k >= len(weights):
-        return (-weights).argsort(kind="stable")
-    lightest = np.partition(weights, -k)[-k] if k else np.inf
-    places = (weights >= lightest).nonzero()[0]
-    return places[(-weights[places]).argsort(kind="stable")[:k]]
 
 
 def _why_zero(sizes: list[int]) -> str:
@@ -150,36 +152,67 @@ def _why_zero(sizes: list[int]) -> str:
 @kernel
 @checked
 def _vectors(
-    index: EsaIndex,
-    terms: Rows,
+    index_offsets: I64,
+    index_concepts: I32,
+    index_weights: F32,
+    importances: F32,
+    most: int,
+    shrinkage: float,
+    bounds: I64,
+    terms: I32,
+    counts: I32,
     sums: Out[F32],
     touched: Out[I32],
     weights: Out[F32],
     scratch: Out[I32],
-    vectors: Out[Rows],
+    offsets: Out[I64],
+    ids: Out[I32],
+    values: Out[F32],
 ) -> int:
+    """The arguments are the index, the texts' terms, room to work in, and the vectors."""
     size = 0
-    for text in range(len(terms.offsets) - 1):
-        count = 0
-        for at in range(terms.offsets[text], terms.offsets[text + 1]):
-            term = terms.ids[at]
-            factor = np.float32((1 + np.log(terms.values[at])) * index.importances[term])
-            row = slice(index.weights.offsets[term], index.weights.offsets[term + 1])
-            count = _add(
-                index.weights.ids[row], index.weights.values[row], factor, sums, touched, count
-            )
-        _drain(sums, touched[:count], weights)
-        kept, lightest = keep_largest(touched[:count], weights[:count], index.vector_size, scratch)
-        _write_unit_vector(
-            touched[:kept],
-            weights[:kept],
-            index.shrinkage * lightest,
-            vectors.ids[size:],
-            vectors.values[size:],
-        )
+    for text in range(len(bounds) - 1):
+        count = entries = 0
+        for term in terms[bounds[text] : bounds[text + 1]]:
+            entries += index_offsets[term + 1] - index_offsets[term]
+        # Noting which sums were touched pays only where they are few.
+        noted = touched[: 0 if entries * _FEW_TOUCHED > len(sums) else len(touched)]
+        for at in range(bounds[text], bounds[text + 1]):
+            factor = np.float32((1 + np.log(counts[at])) * importances[terms[at]])
+            row = slice(index_offsets[terms[at]], index_offsets[terms[at] + 1])
+            count = _add(index_concepts[row], index_weights[row], factor, sums, noted, count)
+        if len(noted):
+            _drain(sums, touched[:count], weights)
+        else:
+            count = _drain_above(sums, max(safe_floor(sums, most, scratch), 0), touched, weights)
+        kept, lightest = keep_largest(touched[:count], weights[:count], most, scratch)
+        _write_unit_vector(touched, weights[:kept], shrinkage * lightest, ids[size:], values[size:])
         size += kept
-        vectors.offsets[text + 1] = size
+        offsets[text + 1] = size
     return size
+
+
+@kernel
+@checked
+def _titles_in_order(
+    concepts: Out[I32], weights: Out[F32], k: int, articles: I32, titles: U8, bounds: I64
+) -> U8:
+    """Put the `k` heaviest first, and return their titles with NUL between them."""
+    keep_largest(concepts, weights, k, np.empty(scratch_size(len(weights)), np.int32))
+    size = 0
+    for at in range(k):
+        concept, weight, place = concepts[at], weights[at], at
+        while place and weights[place - 1] < weight:
+            concepts[place], weights[place] = concepts[place - 1], weights[place - 1]
+            place -= 1
+        concepts[place], weights[place] = concept, weight
+        size += len(titles[bounds[articles[concept]] : bounds[articles[concept] + 1]]) + 1
+    lines, size = np.zeros(size - 1, np.uint8), 0
+    for concept in concepts[:k]:
+        title = titles[bounds[articles[concept]] : bounds[articles[concept] + 1]]
+        copy_bytes(title, lines[size:])
+        size += len(title) + 1
+    return lines
 
 
 @inner
@@ -190,8 +223,9 @@ def _add(
         concept, added = np.uint32(concepts[at]), weights[at] * factor
         if concept >= len(sums) or not added > 0:
             raise IndexError("an ESA index holds a concept or weight that it cannot have")
-        touched[np.uint64(count)] = concept
-        count += sums[concept] == 0
+        if len(touched):
+            touched[np.uint64(count)] = concept
+            count += sums[concept] == 0
         sums[concept] += added
     return count
 
@@ -204,10 +238,21 @@ def _drain(sums: F32, touched: I32, weights: F32) -> None:
 
 
 @inner
+def _drain_above(sums: F32, floor: float, concepts: I32, weights: F32) -> int:
+    count = 0
+    for concept in range(len(sums)):
+        if sums[concept] > floor:
+            concepts[np.uint64(count)], weights[np.uint64(count)] = concept, sums[concept]
+            count += 1
+    sums[:] = 0
+    return count
+
+
+@inner
 def _write_unit_vector(concepts: I32, weights: F32, less: float, ids: I32, values: F32) -> None:
     squares = 0.0
-    for weight in weights:
-        squares += (weight - less) ** 2
+    for at in range(len(weights)):
+        squares += (weights[at] - less) ** 2
     scale = 1 / np.sqrt(squares)
     for at in range(len(weights)):
         ids[at], values[at] = concepts[at], (weights[at] - less) * scale

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import json
 import weakref
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,6 +27,7 @@ from wikisense.strings import ABSENT
 from wikisense.wikitext.dialect import Dialect
 
 MANIFEST = "manifest.json"
+_SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
 FORMAT = 1
 # The newest format of each part that this release reads, and the one that it writes.
 PART_FORMATS = {
@@ -93,14 +93,9 @@ class Store:
         for part in self._parts.values():
             part.verify()
 
-    @contextlib.contextmanager
-    def reading(self) -> Iterator[None]:
-        """Where a large, unchecked array makes a reader fail, name the damage instead."""
-        try:
-            yield
-        except (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError):
-            self.verify()
-            raise
+    def reading(self) -> "_Reading":
+        """In this context, if a large, unchecked array makes a reader fail, the damage is named."""
+        return _Reading(self)
 
     def find_title(self, title: str) -> int:
         """The page of a title as people write it, through redirects; or ABSENT."""
@@ -149,6 +144,18 @@ class Store:
     @cached_property
     def terms(self) -> Terms:
         return Terms(self.part("terms"), self.alphabet)
+
+
+class _Reading:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, _SIGNS_OF_DAMAGE):
+            self._store.verify()
 
 
 def _draft(folder: Path, manifest: dict[str, Any]) -> Store:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, Out
+from wikisense.arrays import I32, I64, U8, Out
 from wikisense.kernel import checked, inner, kernel, prefetch
 from wikisense.rows import Rows
-from wikisense.strings import ABSENT, Strings, StringTable, copy_bytes
+from wikisense.strings import ABSENT, Strings, StringTable, copy_bytes, find_spans
 from wikisense.text.alphabet import UNSPACED
 from wikisense.text.compounds import compound_parts
 from wikisense.text.stems import stems
@@ -106,14 +106,15 @@ def counted(numbers: I32, bounds: I64) -> Rows:
 
     ABSENT is left out.
     """
-    rows = Rows(np.zeros(len(bounds), np.int64), *np.empty((2, len(numbers)), np.int32))
-    size = _count(numbers, bounds, rows)
-    return Rows(rows.offsets, rows.ids[:size], rows.values[:size])
+    ids, counts = np.empty(len(numbers), np.int32), np.empty(len(numbers), np.int32)
+    offsets = np.zeros(len(bounds), np.int64)
+    size = _count(numbers, bounds, offsets, ids, counts)
+    return Rows(offsets, ids[:size], counts[:size])
 
 
 @kernel
 @checked
-def _count(numbers: I32, bounds: I64, rows: Out[Rows]) -> int:
+def _count(numbers: I32, bounds: I64, offsets: Out[I64], ids: Out[I32], counts: Out[I32]) -> int:
     size = 0
     for text in range(len(bounds) - 1):
         own = numbers[bounds[text] : bounds[text + 1]]
@@ -124,13 +125,13 @@ def _count(numbers: I32, bounds: I64, rows: Out[Rows]) -> int:
             if number == ABSENT:
                 continue
             slot = (number * _SPREAD >> 32) & (room - 1)
-            while entries[slot] != ABSENT and rows.ids[entries[slot]] != number:
+            while entries[slot] != ABSENT and ids[entries[slot]] != number:
                 slot = (slot + 1) & (room - 1)
             if entries[slot] == ABSENT:
-                entries[slot], rows.ids[size], rows.values[size] = size, number, 0
+                entries[slot], ids[size], counts[size] = size, number, 0
                 size += 1
-            rows.values[entries[slot]] += 1
-        rows.offsets[text + 1] = size
+            counts[entries[slot]] += 1
+        offsets[text + 1] = size
     return size
 
 
@@ -153,11 +154,11 @@ class Vocabulary:
 
     def terms_of(self, words: Strings) -> I32:
         """Each word's term, or ABSENT. Only words that the corpus lacks need stemming."""
-        numbers = self.words.find_all(words)
-        terms = self.word_terms[numbers]
-        if numbers.min(initial=0) == ABSENT:
-            unseen = numbers == ABSENT
-            terms[unseen] = self.terms.find_all(stems(words.take(unseen), self.stemmer))
+        terms = np.empty(words.size, np.int32)
+        if _known_terms(*self.words, self.word_terms, *words, terms):
+            unseen = (terms == ABSENT).nonzero()[0]
+            stemmed = stems(words.take(unseen), self.stemmer)
+            terms[unseen] = self.terms.find_all(stemmed)
         return terms
 
     def term_table(self, words: Strings) -> I32:
@@ -175,3 +176,17 @@ class Vocabulary:
             return counted(self.terms_of(words.strings), words.bounds)
         terms = self.term_table(words.strings)
         return counted(terms.ravel(), words.bounds * terms.shape[1])
+
+
+@kernel
+@checked
+def _known_terms(
+    known: U8, bounds: I64, slots: I64, word_terms: I32, data: U8, offsets: I64, terms: Out[I32]
+) -> int:
+    """Returns how many words are not known."""
+    find_spans(StringTable(known, bounds, slots), Strings(data, offsets), terms)
+    unseen = 0
+    for at, word in enumerate(terms):
+        unseen += word == ABSENT
+        terms[at] = ABSENT if word == ABSENT else word_terms[word]
+    return unseen
