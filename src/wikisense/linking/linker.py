@@ -1,41 +1,160 @@
-"""Links texts to pages."""
+"""Links texts to pages: checks the settings, and takes each batch through the steps."""
 
-import re
-from collections.abc import Iterable
+import numbers
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from wikisense.linking.results import Candidate, Mention
+import numpy as np
+
+from wikisense.arrays import ABSENT, I64
+from wikisense.errors import InputError
+from wikisense.linking.aliases import Alias, kept_aliases
+from wikisense.linking.candidates import MOST_CANDIDATES
+from wikisense.linking.enriching import new_links, threshold_for
+from wikisense.linking.evidence import Evidence
+from wikisense.linking.finding import Finder
+from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS, METHODS
+from wikisense.linking.overlay import Overlay
+from wikisense.linking.own import Own
+from wikisense.linking.reading import Reading, read
+from wikisense.linking.reporting import NIL, report
+from wikisense.linking.results import Mention
+from wikisense.linking.scoring import verdicts
+from wikisense.linking.sections import Batch, batches_around, batches_of, checked_spans
 from wikisense.store.generation import Store
-from wikisense.store.senses import senses_of
-from wikisense.strings import Strings
+from wikisense.store.linker import LinkerModels, LinkerTables, precisions
+
+# The least confidence by default: in words that were found, and in words given as a mention.
+_FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.3, 0.1
+# The published methods' confidence in what they find includes its link probability.
+_PUBLISHED_THRESHOLD = 0.05
+# Words are a mention if an editor is at least this likely to link their page.
+_LEAST_KEYNESS = 0.1
+_CANDIDATES_SHOWN = 5
 
 
 class Linker:
-    """Gives each run of capitalised words its commonest target."""
+    """Keeps no state between calls, so threads can share it."""
 
-    def __init__(self, store: Store, aliases: Iterable[object] = ()) -> None:
-        self._store = store
+    def __init__(self, store: Store, aliases: Iterable[Alias] = ()) -> None:
+        self._store, self._part = store, store.part("linker")
+        self._tables = LinkerTables.of(self._part.columns, self._part.facts)
+        self._models = LinkerModels.of(self._part)
+        given, kept = list(aliases), kept_aliases(store)
+        self._overlay = Overlay(store, self._tables, given, kept) if given or kept else None
 
     def link_many(
-        self, texts: Iterable[str], method: str | None, threshold: float | None, names_only: bool
+        self,
+        texts: Iterable[str],
+        method: str | None = None,
+        threshold: float | None = None,
+        names_only: bool = False,
     ) -> list[list[Mention]]:
-        linked = []
-        for text in texts:
-            spans = [match.span() for match in re.finditer(r"\b[A-Z]\w+(?: [A-Z]\w+)*", text)]
-            linked.append([m for m in self.disambiguate(text, spans, method, threshold) if m.title])
+        method = _checked_method(method, METHODS)
+        default = _FOUND_THRESHOLD if method == "full" else _PUBLISHED_THRESHOLD
+        threshold = _checked_share(default if threshold is None else threshold, "threshold")
+        linked: list[list[Mention]] = []
+        for batch in batches_of(texts):
+            linked += [[] for _ in range(len(linked), batch.sections[-1].owner + 1)]
+            reading = read(batch.texts, self._store.terms.vocabulary)
+            mentions = self._found(batch, reading, method, threshold, names_only)
+            if self._overlay:
+                mentions = self._overlay.over_found(batch, reading, mentions)
+            for owner, mention in mentions:
+                linked[owner].append(mention)
         return linked
 
     def disambiguate(
-        self, text: str, spans: Iterable[tuple[int, int]], method: str | None, threshold: float | None
+        self,
+        text: str,
+        spans: Iterable[tuple[int, int]],
+        method: str | None = None,
+        threshold: float | None = None,
     ) -> list[Mention]:
-        return [self._mention(text, start, end, threshold or 0) for start, end in spans]
+        method = _checked_method(method, METHODS)
+        default = _GIVEN_THRESHOLD if method == "full" else 0
+        threshold = _checked_share(default if threshold is None else threshold, "threshold")
+        checked = checked_spans(spans, len(text))
+        mentions: dict[int, Mention] = {}
+        for batch, places in batches_around(text, checked):
+            reading = read(batch.texts, self._store.terms.vocabulary)
+            starts, ends = (batch.bytes_of(column) for column in checked[places].T)
+            judged = dict(self._given(batch, reading, starts, ends, method, threshold))
+            if self._overlay:
+                judged.update(self._overlay.over_given(batch, reading, starts, ends))
+            mentions.update((int(places[place]), mention) for place, mention in judged.items())
+        return [
+            mentions.get(place) or Mention(start, end, text[start:end], *NIL, 0.0)
+            for place, (start, end) in enumerate(checked.tolist())
+        ]
 
-    def _mention(self, text: str, start: int, end: int, threshold: float) -> Mention:
-        store, name = self._store, text[start:end]
-        pages, shares = senses_of(store, Strings.from_texts([name])).row(0)
-        if not len(pages) or shares[0] < threshold:
-            return Mention(start, end, name, None, None, None, None, 0.0)
-        titles, page = store.pages.titles.strings.texts_of(pages), int(pages[0])
-        own_id = int(store.pages.articles.ids[page]) if page < store.pages.article_count else None
-        named = titles[0], own_id, store.pages.qid(page), store.site.url(titles[0])
-        candidates = list(map(Candidate, titles, shares.tolist()))
-        return Mention(start, end, name, *named, float(shares[0]), None, candidates)
+    def enrich(
+        self, title: str, precision: float = 0.98, method: str | None = None
+    ) -> list[Mention]:
+        return self.enrich_many([self.article(title)], precision, method)[0]
+
+    def enrich_many(
+        self, articles: Sequence[int], precision: float, method: str | None
+    ) -> list[list[Mention]]:
+        """For a few articles, given by their numbers."""
+        method = _checked_method(method, ENRICH_METHODS)
+        threshold = threshold_for(
+            precisions(self._part, method), _checked_share(precision, "precision")
+        )
+        return new_links(self._store, self._tables, self._models, articles, method, threshold)
+
+    def article(self, title: str) -> int:
+        page = self._store.find_title(title)
+        if page == ABSENT or page >= self._store.pages.article_count:
+            raise InputError(f"This knowledge base has no article called {title!r:.300}.")
+        return page
+
+    def _found(
+        self, batch: Batch, reading: Reading, method: str, threshold: float, names_only: bool
+    ) -> Iterable[tuple[int, Mention]]:
+        own = Own.nothing(batch.texts.size)
+        finder = Finder(self._store, self._tables, reading, own)
+        found = finder.found() if method == "full" else finder.as_published()
+        if not len(found.roles):
+            return ()
+        evidence = Evidence(self._store, self._tables, reading, own, found)
+        judged = verdicts(method, evidence, self._models)
+        if method == "full":
+            is_mention = judged.keyness >= _LEAST_KEYNESS
+        else:
+            is_mention = judged.confidences > 0
+            judged = judged._replace(confidences=judged.confidences * judged.keyness)
+        if names_only:
+            is_mention &= evidence.are_names()
+        chosen = np.flatnonzero(is_mention & (judged.confidences.astype(np.float64) >= threshold))
+        return report(batch, evidence, judged, chosen, threshold, _CANDIDATES_SHOWN)
+
+    def _given(
+        self, batch: Batch, reading: Reading, starts: I64, ends: I64, method: str, threshold: float
+    ) -> Iterator[tuple[int, Mention]]:
+        """The spans that have candidates, each with its place. The text's other names are context."""
+        if not len(reading.words):
+            return
+        own = Own.nothing(1)
+        finder = Finder(self._store, self._tables, reading, own)
+        found = finder.found() if method == "full" else finder.as_published()
+        mentions = found.merged(finder.given(starts, ends, found if method == "full" else None))
+        chosen = np.flatnonzero(mentions.places != ABSENT)
+        if len(chosen):
+            evidence = Evidence(self._store, self._tables, reading, own, mentions)
+            judged = verdicts(method, evidence, self._models)
+            reported = report(batch, evidence, judged, chosen, threshold, MOST_CANDIDATES)
+            yield from zip(mentions.places[chosen].tolist(), (m for _, m in reported), strict=True)
+
+
+def _checked_method(method: Any, known: tuple[str, ...]) -> str:
+    name = DEFAULT_METHOD if method is None else str(method).strip().lower()
+    if name not in known:
+        raise InputError(f"There is no method {method!r:.80}. Choose from: {', '.join(known)}.")
+    return name
+
+
+def _checked_share(value: Any, role: str) -> float:
+    if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"The {role} must be a number from 0 to 1, not {value!r:.80}.")
+    return float(value)

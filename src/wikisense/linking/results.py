@@ -27,3 +27,4 @@ class Mention(Result):
     confidence: float
     type: str | None = None
     candidates: list[Candidate] = field(default_factory=list)
+    entity_id: str | None = None  # the id that a user gave to an entity of their own

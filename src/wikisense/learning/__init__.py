@@ -1,0 +1,1 @@
+"""Small models: fitted by a library, then stored and applied as arrays."""

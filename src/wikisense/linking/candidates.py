@@ -1,0 +1,260 @@
+"""The pages that each spot may mean, with what the names say of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense.kernel import checked, inner, kernel
+from wikisense.linking.own import Own, own_count
+from wikisense.linking.reading import LOWER, UNKNOWN
+from wikisense.linking.spots import Spots
+from wikisense.rows import Rows
+from wikisense.store.generation import Store
+from wikisense.store.linker import LinkerTables
+from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
+from wikisense.store.pages import DISAMBIGUATION
+
+MOST_CANDIDATES = 16
+
+# Columns of `Candidates.facts`. Links with the name as it is spelt; in the same case; in another;
+# and with other accents or endings. Then the bits of `store.names` for each of those four.
+SPELT, SAME_CASE, OTHER_CASE, VARIANT = range(4)
+FLAGS = 4
+NAME_PART, IN_LINKS = 8, 9
+_FACTS = 10
+
+_TIER_WORTH = np.array([1, 0.7, 0.2, 0.06])
+_TITLE_WORTH, _SHORT_TITLE_WORTH, _LISTED_WORTH, _PART_WORTH = 2.0, 0.4, 0.2, 0.02
+_LEAST_SHARE = 0.002
+_FLAG_BITS = (1 << COUNT_SHIFT) - 1
+# No name is read past this many pages: "here" and "2012" link to thousands.
+_ROOM = 4096
+
+
+class Candidates(NamedTuple):
+    """Spot `i` has those from `offsets[i]` to `offsets[i + 1]`, likeliest first."""
+
+    offsets: I64
+    pages: I32
+    priors: F32
+    facts: I32
+    # For each spot: the worth of all its pages, and how many there were before the cut.
+    worths: F32
+    counts: I32
+    # For each spot, whether its own article links its phrase (bit 1) or its key (bit 2).
+    own_links: U8
+
+    @property
+    def lengths(self) -> I64:
+        return np.diff(self.offsets)
+
+    def spots(self) -> I32:
+        """The spot of each candidate."""
+        return rows_of(self.offsets)
+
+    def entries_of(self, spots: Array) -> tuple[I64, I64]:
+        """The offsets that these spots would have by themselves, and their candidates' places."""
+        lengths = self.lengths[spots]
+        offsets = offsets_of(lengths)
+        return offsets, np.arange(offsets[-1]) + np.repeat(
+            self.offsets[:-1][spots] - offsets[:-1], lengths
+        )
+
+    def take(self, spots: Array) -> "Candidates":
+        offsets, entries = self.entries_of(spots)
+        own = self.pages[entries], self.priors[entries], self.facts[entries]
+        return Candidates(
+            offsets, *own, self.worths[spots], self.counts[spots], self.own_links[spots]
+        )
+
+    def followed_by(self, others: "Candidates") -> "Candidates":
+        offsets = np.append(self.offsets, others.offsets[1:] + self.offsets[-1])
+        return Candidates(offsets, *map(np.concatenate, zip(self[1:], others[1:], strict=True)))
+
+    def phrase_flags(self) -> I32:
+        """For each candidate, the bits of `store.names` that the phrase has in any case."""
+        flags: I32 = (
+            self.facts[:, FLAGS]
+            | self.facts[:, FLAGS + SAME_CASE]
+            | self.facts[:, FLAGS + OTHER_CASE]
+        )
+        return flags
+
+    def have_phrase(self) -> Bools:
+        """For each spot, whether any page has its very phrase as a name."""
+        by_phrase = sum(self.facts.T[:VARIANT], self.phrase_flags()) > 0
+        return np.bincount(self.spots(), by_phrase, len(self.counts)) > 0
+
+
+class _Names(NamedTuple):
+    variants: Rows
+    spellings: Rows
+    pages: Rows
+    parts: Rows
+    incoming: I64
+    flags: U8
+
+
+class _Tally(NamedTuple):
+    """The pages of one spot. `places` is a hash table of their numbers, plus one."""
+
+    places: I32
+    slots: I32
+    pages: I32
+    facts: I32
+    worths: F32
+
+
+def candidates_of(
+    store: Store, tables: LinkerTables, spots: Spots, own: Own, rows: I32
+) -> Candidates:
+    """`rows` has each spot's row of `own`."""
+    names = _Names(
+        tables.variants,
+        store.phrases.names,
+        store.names.pages,
+        tables.name_parts,
+        store.links.incoming.offsets,
+        store.pages.articles.flags,
+    )
+    size, room = len(rows), len(rows) * MOST_CANDIDATES
+    found = Candidates(
+        np.zeros(size + 1, np.int64),
+        np.empty(room, np.int32),
+        np.empty(room, np.float32),
+        np.empty((room, _FACTS), np.int32),
+        np.zeros(size, np.float32),
+        np.zeros(size, np.int32),
+        np.zeros(size, np.uint8),
+    )
+    tally = _Tally(
+        np.zeros(2 * _ROOM, np.int32),
+        np.empty(_ROOM, np.int32),
+        np.empty(_ROOM, np.int32),
+        np.empty((_ROOM, _FACTS), np.int32),
+        np.empty(_ROOM, np.float32),
+    )
+    _gather(names, spots, own, rows, tally, found)
+    used = found.offsets[-1]
+    return found._replace(
+        pages=found.pages[:used], priors=found.priors[:used], facts=found.facts[:used]
+    )
+
+
+@kernel
+@checked
+def _gather(
+    names: _Names, spots: Spots, own: Own, rows: I32, tally: Out[_Tally], found: Out[Candidates]
+) -> None:
+    for spot in range(len(rows)):
+        size, key = 0, spots.keys[spot]
+        if key != ABSENT:
+            for phrase in names.variants.ids[
+                names.variants.offsets[key] : names.variants.offsets[key + 1]
+            ]:
+                size = _tally_phrase(
+                    names, spots, spot, phrase, own, rows[spot], tally, size, found
+                )
+            if spots.cases[spot] != LOWER:
+                for at in range(names.parts.offsets[key], names.parts.offsets[key + 1]):
+                    place, size = _place(tally, size, names.parts.ids[at])
+                    tally.facts[place, NAME_PART] = names.parts.values[at]
+        for place in range(size):
+            tally.places[tally.slots[place]] = 0
+            tally.worths[place] = _worth(
+                names, own, rows[spot], tally.pages[place], tally.facts[place]
+            )
+        _keep_best(tally, size, spot, found)
+
+
+@inner
+@checked
+def _tally_phrase(
+    names: _Names,
+    spots: Spots,
+    spot: int,
+    phrase: int,
+    own: Own,
+    row: int,
+    tally: _Tally,
+    size: int,
+    found: Candidates,
+) -> int:
+    for spelling in range(names.spellings.offsets[phrase], names.spellings.offsets[phrase + 1]):
+        name, case = names.spellings.ids[spelling], spots.cases[spot]
+        is_same_case = case == UNKNOWN or case == names.spellings.values[spelling]
+        tier = SAME_CASE if is_same_case else OTHER_CASE
+        if phrase != spots.phrases[spot]:
+            tier = VARIANT
+        if name == spots.names[spot]:
+            tier = SPELT
+        for at in range(names.pages.offsets[name], names.pages.offsets[name + 1]):
+            page, value = names.pages.ids[at], names.pages.values[at]
+            own_links = own_count(own.links, row, name, page)
+            if own_links and is_same_case:
+                found.own_links[spot] |= 2 + (tier != VARIANT)
+            place, size = _place(tally, size, page)
+            tally.facts[place, tier] += (value >> COUNT_SHIFT) - own_links
+            tally.facts[place, FLAGS + tier] |= value & _FLAG_BITS
+    return size
+
+
+@inner
+def _place(tally: _Tally, size: int, page: int) -> tuple[int, int]:
+    """A page's place in the tally, and the tally's new size. Pages past its room share a spare."""
+    slot = (page * 0x9E3779B1 >> 12) & (2 * _ROOM - 1)
+    while tally.places[slot] and tally.pages[tally.places[slot] - 1] != page:
+        slot = (slot + 1) & (2 * _ROOM - 1)
+    if tally.places[slot]:
+        return tally.places[slot] - 1, size
+    if size == _ROOM - 1:
+        return size, size
+    tally.places[slot], tally.slots[size], tally.pages[size] = size + 1, slot, page
+    for column in range(_FACTS):
+        tally.facts[size, column] = 0
+    return size, size + 1
+
+
+@inner
+@checked
+def _worth(names: _Names, own: Own, row: int, page: int, facts: I32) -> float:
+    """In links. Also notes the page's in-links."""
+    in_links = names.incoming[page + 1] - names.incoming[page]
+    facts[IN_LINKS] = in_links - own_count(own.targets, row, 0, page)
+    if page < len(names.flags):
+        if names.flags[page] & DISAMBIGUATION:
+            return 0.0
+    elif in_links and not facts[IN_LINKS]:
+        return 0.0  # Only the article itself tells of this page.
+    worth = _PART_WORTH * (facts[NAME_PART] > 0) * np.sqrt(facts[IN_LINKS] + 1)
+    for tier in range(FLAGS):
+        flags = facts[FLAGS + tier]
+        worth += _TIER_WORTH[tier] * (
+            facts[tier]
+            + _TITLE_WORTH * (flags & (IS_TITLE | IS_REDIRECT) > 0)
+            + _SHORT_TITLE_WORTH * (flags & IS_SHORT_TITLE > 0)
+            + _LISTED_WORTH * (flags & IS_LISTED > 0)
+        )
+    return float(worth)
+
+
+@inner
+def _keep_best(tally: _Tally, size: int, spot: int, found: Candidates) -> None:
+    total = 0.0
+    for place in range(size):
+        total += tally.worths[place]
+        found.counts[spot] += tally.worths[place] > 0
+    at = found.offsets[spot]
+    for _ in range(min(found.counts[spot], MOST_CANDIDATES)):
+        best = 0
+        for place in range(size):
+            best = place if tally.worths[place] > tally.worths[best] else best
+        if tally.worths[best] < min(_LEAST_SHARE * total, 1):
+            break
+        found.pages[at], found.priors[at] = tally.pages[best], tally.worths[best] / total
+        for column in range(_FACTS):
+            found.facts[at, column] = tally.facts[best, column]
+        tally.worths[best] = 0
+        at += 1
+    found.offsets[spot + 1], found.worths[spot] = at, total

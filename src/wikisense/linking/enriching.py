@@ -1,0 +1,62 @@
+"""Finds the links that an article's editors left out, with its own links as the context."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wikisense.arrays import F32, Bools
+from wikisense.linking.articles import LinkedTexts, own_share
+from wikisense.linking.evidence import Evidence
+from wikisense.linking.finding import FOUND, KNOWN, Finder
+from wikisense.linking.reading import read
+from wikisense.linking.reporting import report
+from wikisense.linking.results import Mention
+from wikisense.linking.scoring import Verdicts, verdicts
+from wikisense.linking.sections import Batch, Section
+from wikisense.store.generation import Store
+from wikisense.store.linker import LinkerModels, LinkerTables
+
+# How likely a link the words must be. 3W asks no more than that they are no common phrase.
+LEAST_KEYNESS = {"full": 0.4, "3w": 0.05}
+_CANDIDATES_SHOWN = 5
+
+
+def threshold_for(curve: F32, precision: float) -> float:
+    """The lowest confidence from which hidden links were restored this precisely."""
+    return float(curve[curve[:, 1] >= precision, 0].min(initial=np.inf))
+
+
+def new_links(
+    store: Store,
+    tables: LinkerTables,
+    models: LinkerModels,
+    articles: Sequence[int],
+    method: str,
+    threshold: float,
+) -> list[list[Mention]]:
+    """Each article is read without its own counts, as those that set the threshold were."""
+    linked = LinkedTexts.scattered(store, articles)
+    reading = read(linked.texts, store.terms.vocabulary)
+    own = own_share(store, tables, linked, reading)
+    finder = Finder(store, tables, reading, own)
+    known = finder.known(linked.links)
+    found = finder.found(known) if method == "full" else finder.as_published(known)
+    proposals: list[list[Mention]] = [[] for _ in articles]
+    if len(found.roles):
+        evidence = Evidence(store, tables, reading, own, found.merged(known))
+        judged = verdicts(method, evidence, models)
+        is_sure = (judged.confidences >= threshold) & (judged.keyness >= LEAST_KEYNESS[method])
+        is_new = (evidence.mentions.roles == FOUND) & ~evidence.names_own_article()
+        chosen = np.flatnonzero(is_sure & is_new & ~_contradicts(evidence, judged))
+        batch = Batch([Section(n, 0, text) for n, text in enumerate(linked.texts.texts())])
+        for number, mention in report(batch, evidence, judged, chosen, 0, _CANDIDATES_SHOWN):
+            proposals[number].append(mention)
+    return proposals
+
+
+def _contradicts(evidence: Evidence, judged: Verdicts) -> Bools:
+    """Whether the editors link the same name in this article, but never to the same page."""
+    is_known = evidence.mentions.roles == KNOWN
+    _, names = np.unique(evidence.texts << 32 | evidence.spots.keys, return_inverse=True)
+    uses = names << 32 | evidence.candidates.pages[judged.best]
+    return np.isin(names, names[is_known]) & ~np.isin(uses, uses[is_known])

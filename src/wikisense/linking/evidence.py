@@ -1,0 +1,199 @@
+"""All that is known of each candidate of some mentions, as the matrices that the models read."""
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32, Array, Bools
+from wikisense.learning.groups import group_max, group_shares
+from wikisense.linking import candidates as facts
+from wikisense.linking import coherence, cues, similarity, witnesses
+from wikisense.linking.finding import KNOWN, Mentions
+from wikisense.linking.own import Own
+from wikisense.linking.passages import Passages
+from wikisense.linking.reading import DOT, LINE, STOP, UPPER, Reading, hashed_spans
+from wikisense.linking.spots import Dictionary
+from wikisense.linking.topic_words import Queries
+from wikisense.store.generation import Store
+from wikisense.store.linker import LinkerTables
+from wikisense.store.names import IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
+from wikisense.text.terms import counted
+
+# The first rows of `Evidence.of_candidates`, which have a part outside the trees.
+PRIOR, TOPIC_SCORE, BEHIND_TOPIC_SCORE, SUPPORT, IS_TITLED, COSINE, RELATED, BEST_RELATED = range(8)
+NEARBY, BEFORE, AFTER, OVERLAP = range(8, 12)
+# And of `Evidence.of_mentions`.
+LINK_PROBABILITY, WORTH, IS_NAME = range(3)
+
+
+class Evidence:
+    """Mentions are in the order of the text, and each has a candidate."""
+
+    def __init__(
+        self, store: Store, tables: LinkerTables, reading: Reading, own: Own, mentions: Mentions
+    ) -> None:
+        self.store, self.tables, self.reading, self.own = store, tables, reading, own
+        self.mentions, self.spots, self.candidates = mentions, mentions.spots, mentions.candidates
+        self.texts = reading.texts_of(self.spots.firsts)
+        self.passages = Passages.of(reading, self.spots, own, mentions.likeliest, mentions.sureness)
+
+    def similarities(self) -> F32:
+        return similarity.similarity_features(
+            self.store, self.tables, self.reading, self.spots, self.candidates, self.passages
+        )
+
+    def agreements(self) -> F32:
+        return coherence.coherence_features(
+            self.store, self.tables, self.spots.keys, self.candidates, self.passages
+        )
+
+    def queries(self, cosines: F32) -> Queries:
+        """What the ranking SVM reads."""
+        reading, pages = self.reading, self.candidates.pages
+        middles = (self.spots.firsts + self.spots.stops) // 2
+        firsts = np.maximum(middles - similarity.WINDOW, reading.bounds[self.texts])
+        stops = np.minimum(middles + similarity.WINDOW + 1, reading.bounds[self.texts + 1])
+        telling = np.flatnonzero(self._idfs() > 0)
+        terms, bounds = hashed_spans(
+            reading.terms[telling], *np.searchsorted(telling, [firsts, stops])
+        )
+        articles = np.where(self._has_article(), pages, np.int32(ABSENT))
+        words = counted(terms.astype(np.int32, copy=False), bounds)
+        return Queries(words, self.candidates.offsets, articles, np.ascontiguousarray(cosines))
+
+    def of_candidates(self) -> F32:
+        """A row for each feature. Those of the SVM are left for `with_topic_scores`."""
+        store, candidates = self.store, self.candidates
+        rows = self.own.rows[self.texts]
+        similar = self.similarities()
+        related = witnesses.witness_features(store, self.spots, candidates, self.passages)
+        cued = cues.cue_features(self.reading, self.tables, self.spots, candidates, self.own, rows)
+        context = np.concatenate([similar, related, cued, self.agreements(), [self._support()]])
+        counts = candidates.facts.T.astype(np.float32)
+        flags, in_links = candidates.phrase_flags(), counts[facts.IN_LINKS]
+        own_case = (
+            candidates.facts[:, facts.FLAGS] | candidates.facts[:, facts.FLAGS + facts.SAME_CASE]
+        )
+        best = group_max(context, candidates.offsets)
+        pages = candidates.pages
+        lengths = store.terms.article_lengths.take(pages, mode="clip") * self._has_article()
+        titles = store.pages.titles
+        columns = [
+            np.log(candidates.priors),
+            *np.zeros((2, len(pages))),
+            context[-1],
+            own_case & (IS_TITLE | IS_REDIRECT),
+            similar[similarity.WINDOW_COSINE],
+            related[witnesses.MILNE_WITTEN],
+            related[witnesses.BEST_MILNE_WITTEN],
+            cued[cues.NEARBY],
+            cued[cues.PHRASE_BEFORE],
+            cued[cues.PHRASE_AFTER],
+            similar[similarity.PASSAGE_COSINE],
+            *similar[similarity.LINKERS_MEAN :],
+            *related[witnesses.BEST_MILNE_WITTEN + 1 :],
+            *cued[: cues.PHRASE_BEFORE],
+            *cued[cues.PHRASE_AFTER + 1 : cues.NEARBY],
+            *cued[cues.NEARBY + 1 :],
+            *context[-1 - coherence.COHERENCE_FEATURES : -1],
+            *(context - best),
+            *counts[: facts.FLAGS],
+            *group_shares(counts[: facts.FLAGS], candidates.offsets),
+            counts[facts.NAME_PART],
+            in_links,
+            group_shares(in_links, candidates.offsets),
+            counts[: facts.VARIANT].sum(0) / (in_links + 1),
+            candidates.priors / group_max(candidates.priors, candidates.offsets),
+            flags & (IS_TITLE | IS_REDIRECT),
+            flags & (IS_SHORT_TITLE | IS_LISTED),
+            candidates.facts[:, facts.FLAGS + facts.VARIANT] & (IS_TITLE | IS_REDIRECT),
+            lengths,
+            titles.data[titles.offsets[pages + 1] - 1] == ord(")"),
+            np.repeat(candidates.worths, candidates.lengths),
+            np.repeat(self.spots.cases, candidates.lengths),
+            np.repeat(self._passage_lengths(), candidates.lengths),
+        ]
+        return np.array(columns, np.float32)
+
+    def of_mentions(self) -> F32:
+        reading, spots, usage = self.reading, self.spots, self.mentions.usage
+        cases = np.append(reading.cases, np.uint8(0))
+        idfs = self._idfs()
+        columns = [
+            np.minimum(usage.link_probabilities, 1),
+            self.candidates.worths,
+            self.are_names(),
+            usage.used,
+            usage.linked,
+            self._capital_shares(),
+            self.candidates.counts,
+            spots.stops - spots.firsts,
+            spots.ends - spots.starts,
+            spots.sources,
+            spots.phrases != ABSENT,
+            reading.gaps[spots.firsts],
+            reading.gaps[spots.stops],
+            (reading.gaps[spots.firsts] == 0) & (cases[spots.firsts - 1] == UPPER),
+            (reading.gaps[spots.stops] == 0) & (cases[spots.stops] == UPPER),
+            cases[spots.stops - 1],
+            idfs[spots.firsts],
+            idfs[spots.stops - 1],
+            idfs[spots.firsts - 1] * (reading.gaps[spots.firsts] == 0),
+            idfs.take(spots.stops, mode="clip") * (reading.gaps[spots.stops] == 0),
+            reading.data[reading.starts[spots.firsts]] <= ord("9"),
+        ]
+        return np.array(columns, np.float32)
+
+    def are_names(self) -> Bools:
+        """Capitalised for a reason of its own, or, where the text cannot tell, in the wiki."""
+        opens = self.reading.gaps[self.spots.firsts] & (DOT | STOP | LINE) > 0
+        is_capitalised = self.spots.cases == UPPER
+        by_wiki = (self._capital_shares() > 0.5) & (self.spots.cases > 0)
+        are_names: Bools = (is_capitalised & ~opens) | by_wiki
+        return are_names
+
+    def names_own_article(self) -> Bools:
+        """No article links to itself, however plainly it names its subject."""
+        spots = self.candidates.spots()
+        own = self.own.articles[self.own.rows[self.texts]]
+        return np.bincount(spots, self.candidates.pages == own[spots]) > 0
+
+    def _capital_shares(self) -> F32:
+        return Dictionary(self.store, self.tables).capital_shares(self.spots)
+
+    def _idfs(self) -> Array:
+        """Of each word."""
+        terms = self.reading.terms
+        return np.where(terms == ABSENT, 0, self.tables.terms.idfs[terms])
+
+    def _has_article(self) -> Bools:
+        own = np.repeat(self.own.articles[self.own.rows[self.texts]], self.candidates.lengths)
+        pages = self.candidates.pages
+        has_article: Bools = (pages < self.store.pages.article_count) & (pages != own)
+        return has_article
+
+    def _passage_lengths(self) -> Array:
+        return np.repeat(np.diff(self.passages.words), np.diff(self.passages.spots))
+
+    def _support(self) -> F32:
+        """How surely the text names each candidate elsewhere, under other names."""
+        candidates, roles = self.candidates, self.mentions.roles
+        spots = candidates.spots()
+        votes = (
+            self.mentions.sureness[spots]
+            * candidates.priors
+            / group_max(candidates.priors, candidates.offsets)
+        )
+        _, pages = np.unique(self.texts[spots] << 32 | candidates.pages, return_inverse=True)
+        keys = np.where(roles == KNOWN, 0, self.spots.keys + 1)[spots]
+        codes, names = np.unique(pages << 32 | keys, return_inverse=True)
+        by_name = np.zeros(len(codes), np.float32)
+        np.maximum.at(by_name, names, votes.astype(np.float32))
+        support: F32 = (np.bincount(codes >> 32, by_name)[pages] - by_name[names]).astype(
+            np.float32
+        )
+        return support
+
+
+def with_topic_scores(features: F32, scores: F32, offsets: Array) -> F32:
+    features[TOPIC_SCORE] = scores
+    features[BEHIND_TOPIC_SCORE] = scores - group_max(scores, offsets)
+    return features

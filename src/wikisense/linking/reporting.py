@@ -1,0 +1,71 @@
+"""Turns the arrays of a batch into the mentions that users get."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wikisense.arrays import I32, Array, rows_of
+from wikisense.linking.evidence import Evidence
+from wikisense.linking.results import Candidate, Mention
+from wikisense.linking.scoring import Verdicts
+from wikisense.linking.sections import Batch
+from wikisense.store.generation import Store
+
+# A mention's title, page id, Wikidata id and URL.
+Identity = tuple[str | None, int | None, str | None, str | None]
+NIL: Identity = (None, None, None, None)
+
+
+def identities(store: Store, pages: I32) -> list[Identity]:
+    ids, count = store.pages.articles.ids, store.pages.article_count
+    return [
+        (
+            title,
+            int(ids[page]) if page < count else None,
+            store.pages.qid(page),
+            store.site.url(title),
+        )
+        for page, title in zip(
+            pages.tolist(), store.pages.titles.strings.texts_of(pages), strict=True
+        )
+    ]
+
+
+def report(
+    batch: Batch, evidence: Evidence, verdicts: Verdicts, chosen: Array, threshold: float, most: int
+) -> Iterator[tuple[int, Mention]]:
+    """The chosen mentions, each with its text's number, and with its `most` best candidates."""
+    store, sections = evidence.store, evidence.texts[chosen]
+    starts = batch.offsets_of(sections, evidence.spots.starts[chosen])
+    ends = batch.offsets_of(sections, evidence.spots.ends[chosen])
+    pages, numbers = np.unique(
+        evidence.candidates.pages[verdicts.best[chosen]], return_inverse=True
+    )
+    known = identities(store, pages)
+    columns = sections, starts, ends, numbers, verdicts.confidences[chosen]
+    lists = _candidates(evidence, verdicts, chosen, most)
+    for section, start, end, number, confidence, candidates in zip(
+        *(c.tolist() for c in columns), lists, strict=True
+    ):
+        owner, base, text = batch.sections[section]
+        identity = known[number] if confidence >= threshold and confidence > 0 else NIL
+        words = text[start - base : end - base]
+        yield owner, Mention(start, end, words, *identity, confidence, None, candidates)
+
+
+def _candidates(
+    evidence: Evidence, verdicts: Verdicts, chosen: Array, most: int
+) -> Iterator[list[Candidate]]:
+    offsets, entries = evidence.candidates.entries_of(chosen)
+    owners = rows_of(offsets)
+    entries = entries[np.lexsort((-verdicts.shares[entries], owners))]
+    entries = entries[np.arange(len(entries)) - offsets[owners] < most]
+    pages, numbers = np.unique(evidence.candidates.pages[entries], return_inverse=True)
+    titles = np.array(evidence.store.pages.titles.strings.texts_of(pages), object)[numbers]
+    # Rounded down, so that they never add up to more than 1.
+    scores = np.floor(verdicts.shares[entries].astype(np.float64) * 1e5) / 1e5
+    candidates = list(map(Candidate, titles.tolist(), scores.tolist()))
+    start = 0
+    for length in np.minimum(np.diff(offsets), most).tolist():
+        yield candidates[start : start + length]
+        start += length

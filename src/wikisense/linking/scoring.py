@@ -1,0 +1,151 @@
+"""Each method's scores for the candidates, and its confidence in the best of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32, I64, Array
+from wikisense.learning.groups import group_best, group_shares, group_softmax, logit, sigmoid
+from wikisense.learning.trees import Trees
+from wikisense.linking import evidence as rows
+from wikisense.linking.candidates import SPELT
+from wikisense.linking.coherence import AGREEMENT
+from wikisense.linking.evidence import Evidence, with_topic_scores
+from wikisense.linking.similarity import WINDOW_COSINE
+from wikisense.linking.topic_words import OUTSIDE, topic_scores
+from wikisense.store.linker import LinkerModels
+
+# The trees correct this linear ranker, which serves alone on a wiki too small to learn from.
+_STARTING_WEIGHTS = {
+    rows.PRIOR: 0.9,
+    rows.SUPPORT: 1.5,
+    rows.COSINE: 4.0,
+    rows.OVERLAP: 4.0,
+    rows.RELATED: 4.0,
+    rows.NEARBY: 0.2,
+    rows.BEFORE: 0.3,
+    rows.AFTER: 0.3,
+}
+# What 3W ranks by: the prior, the text, the title, and the article's other links.
+PAIRWISE_ROWS = [
+    rows.PRIOR,
+    rows.COSINE,
+    rows.OVERLAP,
+    rows.IS_TITLED,
+    rows.RELATED,
+    rows.BEST_RELATED,
+    rows.SUPPORT,
+]
+# Ties go to the commoner page.
+_TIE_BREAK = 1e-5
+
+
+class Verdicts(NamedTuple):
+    shares: Array  # for each candidate; those of a mention add up to 1
+    best: I64  # for each mention, the place of its best candidate
+    confidences: Array  # that it is right, if the words are a mention at all
+    keyness: Array  # how likely an editor would be to link the page for these words
+
+
+def verdicts(method: str, evidence: Evidence, models: LinkerModels) -> Verdicts:
+    offsets = evidence.candidates.offsets
+    if method not in ("full", "3w"):
+        shares, known = _published(method, evidence, models)
+        best = group_best(shares, offsets)
+        link_probabilities = np.minimum(evidence.mentions.usage.link_probabilities, 1)
+        return Verdicts(shares, best, shares[best] * known[best], link_probabilities)
+    features, of_mentions = evidence.of_candidates(), evidence.of_mentions()
+    if method == "3w":
+        return pairwise_verdicts(features, of_mentions, offsets, models)
+    queries = evidence.queries(features[rows.COSINE])
+    scores = topic_scores(models.weights.topic_words, evidence.tables.topics, queries)
+    return full_verdicts(with_topic_scores(features, scores, offsets), of_mentions, offsets, models)
+
+
+def _published(method: str, evidence: Evidence, models: LinkerModels) -> tuple[Array, Array]:
+    """Each candidate's share, and 1 unless the method puts the entity outside the wiki."""
+    candidates = evidence.candidates
+    offsets, priors = candidates.offsets, candidates.priors.astype(np.float64)
+    known = np.ones(len(priors))
+    if method == "prior":
+        scores = candidates.facts[:, SPELT] + priors
+    elif method == "coherence":
+        scores = evidence.agreements()[AGREEMENT] + _TIE_BREAK * priors
+    elif method == "cosine":
+        scores = evidence.similarities()[WINDOW_COSINE] + _TIE_BREAK * priors
+    else:
+        weights = models.weights.topic_words
+        queries = evidence.queries(evidence.similarities()[WINDOW_COSINE])
+        margins = topic_scores(weights, evidence.tables.topics, queries) - weights[OUTSIDE]
+        # It has nothing to hold against a page outside a slice.
+        is_inside = (margins >= 0) | (queries.articles == ABSENT)
+        return group_softmax(margins + _TIE_BREAK * priors, offsets), is_inside
+    return group_shares(scores, offsets), known
+
+
+def starting_scores(features: F32) -> F32:
+    return sum(
+        (np.float32(weight) * features[row] for row, weight in _STARTING_WEIGHTS.items()),
+        np.zeros(features.shape[1], np.float32),
+    )
+
+
+class Ranked(NamedTuple):
+    """What the second models read: the best candidate's features, its lead, and the mention's."""
+
+    shares: F32
+    best: I64
+    features: F32
+    starting_confidence: Array
+    starting_keyness: Array
+
+    @classmethod
+    def of(cls, scores: F32, features: F32, of_mentions: F32, offsets: I64) -> "Ranked":
+        shares = group_softmax(scores, offsets)
+        best = group_best(shares, offsets)
+        others = shares.copy()
+        others[best] = 0
+        leads = [shares[best], np.maximum.reduceat(others, offsets[:-1]), scores[best]]
+        worths = of_mentions[rows.WORTH]
+        # The fewer links a name has, the likelier it is to have a meaning that none shows.
+        confidence = shares[best] * (worths + 0.1) / (worths + 0.4)
+        keyness = confidence * np.maximum(
+            of_mentions[rows.LINK_PROBABILITY], of_mentions[rows.IS_NAME] / 2
+        )
+        both = np.concatenate([leads, of_mentions, features[:, best]], dtype=np.float32)
+        return cls(shares, best, both, logit(confidence), logit(keyness))
+
+
+def ranked(features: F32, of_mentions: F32, offsets: I64, ranker: Trees) -> Ranked:
+    scores = starting_scores(features) + ranker.scores(features)
+    return Ranked.of(scores, features, of_mentions, offsets)
+
+
+def full_verdicts(features: F32, of_mentions: F32, offsets: I64, models: LinkerModels) -> Verdicts:
+    found = ranked(features, of_mentions, offsets, models.ranker)
+    return Verdicts(
+        found.shares,
+        found.best,
+        sigmoid(found.starting_confidence + models.confidence.scores(found.features)),
+        sigmoid(found.starting_keyness + models.detector.scores(found.features)),
+    )
+
+
+def pairwise_ranked(features: F32, of_mentions: F32, offsets: I64, weights: F32) -> Ranked:
+    """Its features are those of 3W's confidence, a logistic regression."""
+    own = features[PAIRWISE_ROWS]
+    found = Ranked.of(np.einsum("f,fn->n", weights, own), features, of_mentions, offsets)
+    first = [
+        found.starting_confidence,
+        np.ones(len(found.best)),
+        of_mentions[rows.LINK_PROBABILITY],
+    ]
+    return found._replace(features=np.concatenate([first, own[:, found.best]], dtype=np.float32))
+
+
+def pairwise_verdicts(
+    features: F32, of_mentions: F32, offsets: I64, models: LinkerModels
+) -> Verdicts:
+    found = pairwise_ranked(features, of_mentions, offsets, models.weights.pairwise_ranker)
+    confidences = sigmoid(np.einsum("f,fn->n", models.weights.pairwise_confidence, found.features))
+    return Verdicts(found.shares, found.best, confidences, of_mentions[rows.LINK_PROBABILITY])

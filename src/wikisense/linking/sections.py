@@ -1,0 +1,103 @@
+"""Users' texts in batches of bounded size, and the way back from bytes to their code points."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import I64, Array
+from wikisense.errors import InputError
+from wikisense.strings import Strings
+
+# A longer text is linked section by section. A short name is known only within its section.
+_SECTION_CHARACTERS = 100_000
+
+
+class Section(NamedTuple):
+    owner: int  # which of the texts it is part of
+    start: int
+    text: str
+
+
+class Batch:
+    """Places count code points over all the sections, end to end."""
+
+    def __init__(self, sections: list[Section]) -> None:
+        self.sections = sections
+        self.texts = Strings.from_texts(section.text for section in sections)
+        self._bytes = np.flatnonzero(np.append(self.texts.data & 0xC0 != 0x80, True))
+        self._shifts = np.array([s.start for s in sections]) - self._places(self.texts.offsets[:-1])
+
+    def bytes_of(self, offsets: Array) -> I64:
+        """For a batch of one section, where offsets into the whole text lie in its bytes."""
+        return self._bytes[offsets - self._shifts[0]]
+
+    def offsets_of(self, sections: Array, positions: Array) -> I64:
+        """Where bytes of these sections lie in their whole texts."""
+        offsets: I64 = self._places(positions) + self._shifts[sections]
+        return offsets
+
+    def _places(self, positions: Array) -> I64:
+        return np.searchsorted(self._bytes, positions)
+
+
+def sections_of(text: str, owner: int = 0) -> Iterator[Section]:
+    """Cut at a line's end, else at a sentence's, else at a space. An empty text has one section."""
+    start = 0
+    while len(text) - start > _SECTION_CHARACTERS:
+        limit = start + _SECTION_CHARACTERS
+        cuts = (
+            text.rfind(mark, limit - _SECTION_CHARACTERS // 2, limit)
+            for mark in ("\n\n", "\n", ". ", "。", " ")
+        )
+        end = next((cut + 1 for cut in cuts if cut >= 0), limit)
+        yield Section(owner, start, text[start:end])
+        start = end
+    yield Section(owner, start, text[start:])
+
+
+def batches_of(texts: Iterable[str]) -> Iterator[Batch]:
+    waiting: list[Section] = []
+    size = 0
+    for owner, text in enumerate(texts):
+        for section in sections_of(text, owner):
+            waiting.append(section)
+            size += len(section.text) + 1
+            if size >= _SECTION_CHARACTERS:
+                yield Batch(waiting)
+                waiting, size = [], 0
+    if waiting:
+        yield Batch(waiting)
+
+
+def batches_around(text: str, spans: I64) -> Iterator[tuple[Batch, I64]]:
+    """Each section in which spans start, grown to hold them whole, and those spans' numbers."""
+    order = np.argsort(spans[:, 0], stable=True)
+    starts = spans[order, 0]
+    for _, start, part in sections_of(text):
+        first, stop = np.searchsorted(starts, [start, start + len(part)])
+        if stop > first:
+            end = max(start + len(part), int(spans[order[first:stop], 1].max()))
+            yield Batch([Section(0, start, text[start:end])]), order[first:stop]
+
+
+def checked_spans(spans: Any, length: int) -> I64:
+    """A row of (start, end) for each span."""
+    if isinstance(spans, str | bytes) or not isinstance(spans, Iterable):
+        raise InputError(f"The spans must be a list of (start, end), not {type(spans).__name__}.")
+    checked = []
+    for place, span in enumerate(spans):
+        try:
+            start, end = map(operator.index, span)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"Span {place} is not a pair of whole numbers: {span!r:.80}."
+            ) from None
+        if not 0 <= start < end <= length:
+            raise InputError(
+                f"Span {place}, ({start}, {end}), is empty or lies outside the text, "
+                f"which has {length:,} characters."
+            )
+        checked.append((start, end))
+    return np.array(checked, np.int64).reshape(-1, 2)

@@ -1,0 +1,89 @@
+"""Short names that stand for a longer one in the same text: surnames, first names and acronyms."""
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, I64, Array, Bools
+from wikisense.linking.reading import BRACKET, DOT, HYPHEN, LOWER, UPPER, Reading, count_within
+from wikisense.linking.spots import EXPANDED, Dictionary, Spots
+
+_PERSON_WORDS = 4
+# A first name is seldom written in lower case, and seldom a link by itself, as "Latin" is.
+_FIRST_NAME_CAPITALS, _FIRST_NAME_LINKS = 0.7, 0.12
+_ACRONYM_BYTES = 8
+
+
+def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spots) -> Spots:
+    """The spots, each short name among them under the name of its long form among `found`."""
+    found = found.take(found.stops - found.firsts > 1)
+    people = found.take(look_personal(reading, dictionary, found))
+    defined, acronyms = _acronyms(reading, found)
+    long_forms = Spots.joined([people, people, found.take(defined)])
+    short_words = np.concatenate([people.firsts, people.stops - 1, acronyms])
+
+    single = np.flatnonzero((spots.stops - spots.firsts == 1) & (spots.cases != LOWER))
+    latest = _latest(reading, short_words, long_forms.stops, spots.firsts[single])
+    single, latest = single[latest != ABSENT], latest[latest != ABSENT]
+    # "Frances Cobain" is someone else.
+    words = spots.firsts[single]
+    is_alone = (reading.gaps[words] > 0) | ~_is_first_name(reading, dictionary, words - 1)
+    is_alone &= (reading.gaps[words + 1] > 0) | (
+        reading.cases.take(words + 1, mode="clip") != UPPER
+    )
+    return spots.renamed(single[is_alone], long_forms.take(latest[is_alone]), EXPANDED)
+
+
+def short_words(reading: Reading, found: Spots) -> I64:
+    """The capitalised words that may be short for one of the spots found."""
+    found = found.take((found.stops - found.firsts > 1) & (found.cases != LOWER))
+    ends = np.concatenate([found.firsts, found.stops - 1, _acronyms(reading, found)[1]])
+    return np.flatnonzero((reading.cases == UPPER) & np.isin(reading.words, reading.words[ends]))
+
+
+def look_personal(reading: Reading, dictionary: Dictionary, spots: Spots) -> Bools:
+    lengths = spots.stops - spots.firsts
+    capitals = count_within(reading.cases != LOWER, spots.firsts, spots.stops)
+    breaks = (reading.gaps | DOT | HYPHEN) != DOT | HYPHEN
+    personal: Bools = (lengths <= _PERSON_WORDS) & (capitals == lengths)
+    personal &= count_within(breaks, spots.firsts + 1, spots.stops) == 0
+    personal[personal] = _is_first_name(reading, dictionary, spots.firsts[personal])
+    return personal
+
+
+def _is_first_name(reading: Reading, dictionary: Dictionary, words: Array) -> Bools:
+    spots = dictionary.of_words(reading, words, words + 1)
+    capitalised = dictionary.usage(spots._replace(cases=np.full(len(words), UPPER, np.uint8)))
+    is_first_name: Bools = (
+        (reading.cases[words] != LOWER)
+        & (dictionary.capital_shares(spots) >= _FIRST_NAME_CAPITALS)
+        & (capitalised.linked <= 1 + _FIRST_NAME_LINKS * capitalised.used)
+    )
+    return is_first_name
+
+
+def _acronyms(reading: Reading, spots: Spots) -> tuple[I64, I64]:
+    """The spots that an acronym follows in brackets, and those acronyms' words."""
+    places = np.flatnonzero(reading.gaps[spots.stops] == BRACKET)
+    words = spots.stops[places]
+    starts, ends = reading.starts[words], reading.ends[words]
+    is_capital = (reading.data >= ord("A")) & (reading.data <= ord("Z")) | (reading.data >= 0xC0)
+    is_acronym = (
+        (reading.cases[words] != LOWER)
+        & (ends - starts <= 2 * _ACRONYM_BYTES)
+        & (count_within(is_capital, starts, ends) >= 2)
+        & (reading.data.take(ends, mode="clip") == ord(")"))
+        & (reading.data[starts] | 0x20 == reading.data[spots.starts[places]] | 0x20)
+    )
+    return places[is_acronym], words[is_acronym]
+
+
+def _latest(reading: Reading, words: I64, since: I64, asked: I64) -> I64:
+    """For each asked word, the last of `words` that equals it and counts `since` before it."""
+    both = np.concatenate([words, asked])
+    is_asked = np.arange(len(both)) >= len(words)
+    hashes, texts = reading.words[both], reading.texts_of(both)
+    order = np.lexsort((is_asked, np.concatenate([since, asked]), hashes))
+    last = order[np.maximum.accumulate(np.where(is_asked[order], 0, np.arange(len(both))))]
+    fits = ~is_asked[last] & (hashes[last] == hashes[order]) & (texts[last] == texts[order])
+    latest = np.empty(len(both), np.int64)
+    latest[order] = np.where(fits, last, ABSENT)
+    return latest[len(words) :]

@@ -1,0 +1,170 @@
+"""Makes training examples from articles, each read as if the wiki did not have it.
+
+Articles are long, well cased and full of whole names, and users' texts are not. So articles are cut
+into pieces from a sentence up, some pieces lose their case, and some names lose all but one word.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, offsets_of
+from wikisense.linking.articles import LinkedTexts, Links, own_share
+from wikisense.linking.evidence import COSINE, Evidence
+from wikisense.linking.finding import FOUND, GIVEN, Finder, Mentions
+from wikisense.linking.reading import DOT, LINE, UNKNOWN, UPPER, Reading, read
+from wikisense.linking.short_names import look_personal
+from wikisense.linking.spots import Dictionary, overlapping
+from wikisense.linking.topic_words import Queries
+from wikisense.store.generation import Store
+from wikisense.store.linker import LinkerTables
+from wikisense.store.senses import is_disambiguation
+from wikisense.strings import Strings
+
+# What an article's examples train: the rankers, the confidence and detector, or the thresholds of
+# `enrich`, for which half of its links are known.
+RANKING, JUDGING, ENRICHING = range(3)
+
+ARTICLE_WORDS = 700
+_PIECE_WORDS = (15, 15, 40, 40, 120, 500)
+_UNCASED_SHARE = 0.08
+_SHORTENED_SHARE, _FIRST_NAME_SHARE = 0.2, 0.25
+# Each mention that was found is kept this often; there are several for each link.
+_FOUND_SHARE = 0.6
+
+
+class Task(NamedTuple):
+    purpose: int
+    articles: list[int]
+
+
+class Examples(NamedTuple):
+    features: F32
+    of_mentions: F32
+    queries: Queries
+    roles: U8
+    # For each candidate: whether it is the link's page; for a mention that was found, whether the
+    # article links the page anywhere.
+    labels: Bools
+
+
+class _Pieces(NamedTuple):
+    texts: Strings
+    sources: I32  # the text that each was cut from
+    links: Links
+
+
+def examples_of(task: Task, store: Store, tables: LinkerTables) -> Examples | None:
+    random = np.random.default_rng(task.articles)
+    linked = LinkedTexts.scattered(store, task.articles)
+    whole = read(linked.texts, store.terms.vocabulary, plain=False)
+    own = own_share(store, tables, linked, whole)
+    is_enriching = task.purpose == ENRICHING
+    kept, cuts, sources = _cut(whole, (ARTICLE_WORDS,) if is_enriching else _PIECE_WORDS, random)
+    if not is_enriching:
+        _shorten_names(whole, Dictionary(store, tables), linked.links, kept, random)
+    pieces = _pieces(linked, kept, cuts, sources)
+    own = own._replace(rows=own.rows[pieces.sources])
+    reading = read(pieces.texts, store.terms.vocabulary)
+    uncased = random.random(pieces.texts.size) < _UNCASED_SHARE * (not is_enriching)
+    reading.cases[np.repeat(uncased, np.diff(reading.bounds))] = UNKNOWN
+
+    finder = Finder(store, tables, reading, own)
+    is_known = random.random(len(pieces.links.pages)) < is_enriching / 2
+    known, hidden = finder.known(pieces.links.take(is_known)), pieces.links.take(~is_known)
+    found = finder.found(known)
+    given = finder.given(hidden.starts, hidden.ends, found)
+    mentions = found.merged(known).merged(given)
+    if not len(mentions.roles):
+        return None
+    evidence = Evidence(store, tables, reading, own, mentions)
+    answers = np.append(hidden.pages, np.int32(ABSENT))[mentions.places]
+    is_found = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)
+    is_found &= (task.purpose == JUDGING) & ~evidence.names_own_article()
+    is_given = (mentions.roles == GIVEN) & ~is_disambiguation(store, answers)
+    labels = _labels(evidence, answers, given)
+    chosen = np.flatnonzero(is_found | is_given)
+    return _chosen(evidence, labels, chosen) if len(chosen) else None
+
+
+def _cut(
+    reading: Reading, sizes: tuple[int, ...], random: np.random.Generator
+) -> tuple[Bools, I64, I32]:
+    """Choose pieces that start sentences. Returns the bytes kept, and each piece's start and text."""
+    opens = np.flatnonzero(
+        (reading.gaps & LINE > 0)
+        | ((reading.gaps & DOT > 0) & np.append(reading.cases == UPPER, True))
+    )
+    kept = np.zeros(len(reading.data), np.bool_)
+    cuts, sources = [], []
+    for text in range(len(reading.bounds) - 1):
+        start, end = reading.bounds[text : text + 2].tolist()
+        first = start + int(random.integers(max(end - start - ARTICLE_WORDS, 1)))
+        first = int(opens[np.searchsorted(opens, first, "right") - 1])
+        limit = min(first + ARTICLE_WORDS, end)
+        while first < limit:
+            wanted = min(first + sizes[random.integers(len(sizes))], limit)
+            stop = min(int(opens[np.searchsorted(opens, wanted)]), limit + _PIECE_WORDS[0])
+            kept[reading.starts[first] : reading.ends[stop - 1]] = True
+            cuts.append(reading.starts[first])
+            sources.append(text)
+            first = stop
+    return kept, np.array(cuts, np.int64), np.array(sources, np.int32)
+
+
+def _shorten_names(
+    reading: Reading, dictionary: Dictionary, links: Links, kept: Bools, random: np.random.Generator
+) -> None:
+    """Editors link a person's whole name, so only this shows how a surname is to be read."""
+    spots = dictionary.at(reading, links.starts, links.ends)
+    spots = spots.take(
+        (spots.stops - spots.firsts > 1) & (random.random(len(links.pages)) < _SHORTENED_SHARE)
+    )
+    spots = spots.take(look_personal(reading, dictionary, spots))
+    for first, last in zip(spots.firsts, spots.stops - 1, strict=True):
+        if random.random() < _FIRST_NAME_SHARE:
+            kept[reading.ends[first] : reading.ends[last]] = False
+        else:
+            kept[reading.starts[first] : reading.starts[last]] = False
+
+
+def _pieces(linked: LinkedTexts, kept: Bools, cuts: I64, sources: I32) -> _Pieces:
+    places = offsets_of(kept)
+    texts = Strings(linked.texts.data[kept], np.append(places[cuts], places[-1]))
+    links = Links(places[linked.links.starts], places[linked.links.ends], linked.links.pages)
+    pieces = np.searchsorted(texts.offsets, [links.starts, links.ends - 1], "right")
+    return _Pieces(
+        texts, sources, links.take((links.ends > links.starts) & (pieces[0] == pieces[1]))
+    )
+
+
+def _labels(evidence: Evidence, answers: I32, given: Mentions) -> Bools:
+    """Editors link a page once, so any mention of a page that the article links is a good one,
+    unless it lies in the link to another."""
+    spots, pages, own = evidence.candidates.spots(), evidence.candidates.pages, evidence.own
+    rows = own.rows[evidence.texts].astype(np.int64)
+    targets = (
+        np.repeat(np.arange(len(own.articles)), np.diff(own.targets.offsets)) << 32
+        | own.targets.codes
+    )
+    is_linked = np.isin(rows[spots] << 32 | pages, targets)
+    in_link = overlapping(evidence.spots, given.spots, len(evidence.reading.words))
+    is_link = np.isin(
+        evidence.spots.firsts << 32 | evidence.spots.stops,
+        given.spots.firsts << 32 | given.spots.stops,
+    )
+    is_good = is_linked & (is_link | ~in_link)[spots]
+    return np.where(evidence.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good)
+
+
+def _chosen(evidence: Evidence, labels: Bools, chosen: Array) -> Examples:
+    features = evidence.of_candidates()
+    words, _, articles, cosines = evidence.queries(features[COSINE])
+    offsets, entries = evidence.candidates.entries_of(chosen)
+    return Examples(
+        features[:, entries],
+        evidence.of_mentions()[:, chosen],
+        Queries(words.take(chosen), offsets, articles[entries], cosines[entries]),
+        evidence.mentions.roles[chosen],
+        labels[entries],
+    )

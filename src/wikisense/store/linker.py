@@ -1,0 +1,69 @@
+"""The linker's tables and models. docs/linking.md describes each array."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from wikisense.arrays import F32, I32, I64
+from wikisense.learning.trees import Trees
+from wikisense.rows import Rows
+from wikisense.store.parts import Part
+
+
+class Keys(NamedTuple):
+    """Phrases that differ only in accents and endings share a key."""
+
+    slots: I64
+    of_phrases: I32
+    # As in `Phrases`, summed over each key's phrases.
+    used_in: I32
+    linked_in: I32
+
+
+class TermWeights(NamedTuple):
+    frequencies: F32  # each term's share of all words
+    idfs: F32  # 0 for a stop word
+
+
+class LinkerTables(NamedTuple):
+    keys: Keys
+    terms: TermWeights
+    # For each key, its phrases; and the pages whose title it starts (1) or ends (2).
+    variants: Rows
+    name_parts: Rows
+    # For each article: its heaviest terms; the pages that it is most closely tied to; and its
+    # categories with their ancestors.
+    vectors: Rows
+    ties: Rows
+    topics: Rows
+    # For each page, (cue, count): what stands around a sample of the links to it.
+    cues: Rows
+    cue_sampling: float
+
+    @classmethod
+    def of(cls, columns: Callable[[str, Any], Any], facts: dict[str, Any]) -> "LinkerTables":
+        """`columns` reads a part that is finished, or one that is being written."""
+        kinds = list(cls.__annotations__.items())[:-1]
+        return cls._make([*(columns(name, kind) for name, kind in kinds), facts["cue_sampling"]])
+
+
+class LinkerModels(NamedTuple):
+    ranker: Trees
+    confidence: Trees
+    detector: Trees
+    weights: "LinearModels"
+
+    @classmethod
+    def of(cls, part: Part) -> "LinkerModels":
+        trees = (part.columns(name, Trees) for name in ("ranker", "confidence", "detector"))
+        return cls._make([*trees, part.columns("weights", LinearModels)])
+
+
+class LinearModels(NamedTuple):
+    topic_words: F32  # the ranking SVM of the method `taxonomy`
+    pairwise_ranker: F32  # 3W's
+    pairwise_confidence: F32
+
+
+def precisions(part: Part, method: str) -> F32:
+    """Rows of (confidence, the precision on hidden links from there up), the highest first."""
+    return part.array(f"precisions_{method}")
