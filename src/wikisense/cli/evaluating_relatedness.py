@@ -1,15 +1,25 @@
 """The command `evaluate relatedness`."""
 
 import argparse
-import dataclasses
 import functools
+import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import wikisense
 from wikisense.cli import command, output, relating
 from wikisense.cli.command import Arguments, Command, Parser
-from wikisense.relatedness.methods import DEFAULT_METHOD
+from wikisense.errors import InputError
+from wikisense.relatedness.methods import Method
+
+if TYPE_CHECKING:
+    from wikisense.evaluation.relatedness import RatedPairs, RelatednessReport
+    from wikisense.export.outputs import Output
+
+_COLUMNS = (
+    *("name", "method", "pairs", "coverage"),
+    *("spearman", "spearman_95", "pearson", "pearson_95", "covered_spearman"),
+)
 
 
 def _add_relatedness(parser: Parser) -> None:
@@ -25,35 +35,91 @@ def _add_relatedness(parser: Parser) -> None:
         action=argparse.BooleanOptionalAction,
         help="correlate within each first text, and average (default: if there is a rank column)",
     )
+    parser.add_argument("--scores", metavar="FILE", help="write each pair's score to a .jsonl file")
     relating.add_method(parser)
     command.add_kb(parser)
     command.add_json(parser)
 
 
 def _relatedness(arguments: Arguments) -> None:
+    from wikisense.evaluation.relatedness import read_ratings
+
+    method = relating.method_of(arguments)
+    sets = [
+        read_ratings(
+            path,
+            columns=command.columns_of(arguments),
+            header=arguments.header,
+            documents=arguments.documents,
+            group_by_first=arguments.group_by_first,
+        )
+        for path in arguments.sets
+    ]
+    scores_file = _scores_file(arguments.scores, sets) if arguments.scores else None
     wiki = wikisense.open(arguments.kb)
-    reports = [_relatedness_report(wiki, path, arguments) for path in arguments.sets]
-    columns = ("name", "method", "pairs", "coverage", "spearman", "pearson", "covered_spearman")
-    output.write_records(reports, columns, as_json=arguments.json)
+    reports = [_evaluated(wiki, method, ratings) for ratings in sets]
+    if scores_file:
+        _write_scores(scores_file, method, reports)
+    info = wiki.info()
+    conditions = {
+        "method": method.name,
+        "settings": method.settings,
+        "wikisense": wikisense.__version__,
+        "kb": {"name": info.name, "built": info.built, "articles": info.articles},
+    }
+    summaries = [
+        {**{key: value for key, value in vars(report).items() if key != "rows"}, **conditions}
+        for report in reports
+    ]
+    if arguments.json:
+        output.write_records(summaries, (), as_json=True)
+    else:
+        output.write_records(map(_for_a_table, summaries), _COLUMNS)
 
 
-def _relatedness_report(wiki: "wikisense.Wiki", path: Path, arguments: Arguments) -> dict[str, Any]:
-    from wikisense.evaluation.relatedness import evaluate_relatedness, read_ratings
+def _evaluated(
+    wiki: "wikisense.Wiki", method: Method, ratings: "RatedPairs"
+) -> "RelatednessReport":
+    from wikisense.evaluation.relatedness import evaluate_relatedness
 
-    ratings = read_ratings(
-        path,
-        columns=command.columns_of(arguments),
-        header=arguments.header,
-        documents=arguments.documents,
-        group_by_first=arguments.group_by_first,
-    )
-    method = arguments.method or DEFAULT_METHOD
-    report = evaluate_relatedness(
+    return evaluate_relatedness(
         ratings,
         functools.partial(wiki.relatedness_many, method=method),
         functools.partial(wiki.knows, method=method),
     )
-    return {"method": method, **dataclasses.asdict(dataclasses.replace(report, rows=()))}
+
+
+def _for_a_table(summary: dict[str, Any]) -> dict[str, Any]:
+    settings = [
+        f"{key}={','.join(value) if isinstance(value, tuple) else value}"
+        for key, value in summary["settings"].items()
+    ]
+    intervals = {
+        f"{name}_95": interval and f"[{interval[0]:.3f}, {interval[1]:.3f}]"
+        for name in ("spearman", "pearson")
+        for interval in [summary[f"{name}_interval"]]
+    }
+    return {**summary, **intervals, "method": " ".join([summary["method"], *settings])}
+
+
+def _scores_file(name: str, sets: list["RatedPairs"]) -> "Output":
+    from wikisense.export.outputs import Output
+
+    if name != "-" and Path(name).suffix.lower() != ".jsonl":
+        raise InputError(f"The scores are written as JSON Lines. End {name!r} with .jsonl.")
+    return Output.named(name, [Path(ratings.name) for ratings in sets])
+
+
+def _write_scores(file: "Output", method: Method, reports: list["RelatednessReport"]) -> None:
+    from wikisense.strings import Strings
+    from wikisense.workers import Workers
+
+    def lines_of(report: "RelatednessReport") -> Strings:
+        common = {"set": report.name, "method": method.name, "settings": method.settings}
+        records = ({**vars(row), **common} for row in report.rows)
+        return Strings.from_texts(json.dumps(r, ensure_ascii=False) + "\n" for r in records)
+
+    file.write_lines(lines_of, reports, Workers(), "")
 
 
 TASKS = [

@@ -1,5 +1,7 @@
-"""The commands `concepts` and `relate`."""
+"""The commands `concepts`, `relate` and `related`."""
 
+import argparse
+import dataclasses
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,18 +12,41 @@ from wikisense.cli import command, output
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.cli.status import say
 from wikisense.errors import InputError
-from wikisense.relatedness.methods import DEFAULT_METHOD, METHODS
+from wikisense.relatedness.methods import DEFAULT_METHOD, METHODS, PAPER, Method, checked_method
 
 _PAIRS_AT_ONCE = 4096
 
 
 def add_method(parser: Parser) -> None:
-    parser.add_argument(
-        "--method", choices=METHODS, type=str.lower, help=f"default: {DEFAULT_METHOD}"
+    add = parser.add_argument_group("the measure").add_argument
+    add(
+        "--method",
+        choices=METHODS,
+        type=str.lower,
+        default=DEFAULT_METHOD,
+        metavar="NAME",
+        help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})",
     )
+    add("--preset", choices=[PAPER], type=str.lower, help="the method's published settings")
+    add("--depth", type=command.positive, metavar="N", help="category measures: levels to search")
+    add("--teleport", choices=["names", "esa"], type=str.lower, help="walk: where it starts")
+    add("--edges", type=_names, metavar="A,B", help="walk: any of content, infobox, category")
+    add("--generality", type=float, metavar="K", help="walk: filter links by in-link counts")
+    add("--min-words", type=int, metavar="N", help="walk: leave out smaller pages")
+    add("--exact", action=argparse.BooleanOptionalAction, help="walk: run to convergence")
 
 
-def _add_concepts(parser: Parser) -> None:
+def method_of(arguments: Arguments) -> Method:
+    """The measure that `add_method` asked for."""
+    names = [field.name for field in dataclasses.fields(Method)[1:]]
+    return checked_method(Method(arguments.method, *(getattr(arguments, name) for name in names)))
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip().lower() for name in text.split(",") if name.strip())
+
+
+def _add_text_and_count(parser: Parser) -> None:
     command.add_text(parser)
     command.add_count(parser)
     command.add_kb(parser)
@@ -38,6 +63,15 @@ def _concepts(arguments: Arguments) -> None:
     )
 
 
+def _related(arguments: Arguments) -> None:
+    pages = wikisense.open(arguments.kb).related(command.text_of(arguments), arguments.k)
+    if not pages:
+        say("The knowledge base knows no word of this text, stop words aside.")
+    fields = ("title", "score", "summary", "id", "url", "qid")
+    records = ({field: getattr(page, field) for field in fields} for page in pages)
+    output.write_records(records, fields[:3], as_json=arguments.json)
+
+
 def _add_relate(parser: Parser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="two words, phrases or texts")
     parser.add_argument("--pairs", metavar="FILE", help="a CSV or TSV file of pairs; - for a pipe")
@@ -51,14 +85,18 @@ def _add_relate(parser: Parser) -> None:
 def _relate(arguments: Arguments) -> None:
     if len(arguments.texts) != (0 if arguments.pairs else 2):
         raise InputError("Give two texts, each in quotes, or else a file of pairs with --pairs.")
+    method = method_of(arguments)
     wiki = wikisense.open(arguments.kb)
     if arguments.pairs:
         if arguments.explain and not arguments.json:
             raise InputError("With --pairs, --explain needs --json.")
-        output.write_records(_scored(wiki, arguments), ("a", "b", "score"), as_json=arguments.json)
+        # A measure that this wiki cannot support is refused before the heading is written.
+        wiki.relatedness_many([], method)
+        scored = _scored(wiki, method, arguments)
+        output.write_records(scored, ("a", "b", "score"), as_json=arguments.json)
         return
     a, b = arguments.texts
-    explanation = wiki.explain(a, b, method=arguments.method)
+    explanation = wiki.explain(a, b, method)
     if arguments.json:
         reasons = explanation.to_dict() if arguments.explain else {"unknown": explanation.unknown}
         output.write_json({"a": a, "b": b, "score": explanation.score, **reasons})
@@ -69,22 +107,38 @@ def _relate(arguments: Arguments) -> None:
     if explanation.note:
         say(explanation.note)
     if arguments.explain:
+        _write_reasons(explanation)
+
+
+def _write_reasons(explanation: "wikisense.Explanation") -> None:
+    if explanation.parts:
+        output.write()
+        output.write_records(
+            (p.to_dict() for p in explanation.parts), ("measure", "score", "share")
+        )
+    if explanation.concepts:
+        output.write()
         output.write_records((c.to_dict() for c in explanation.concepts), ("title", "share"))
+    if explanation.paths:
+        output.write("\n" + "\n".join(" - ".join(path) for path in explanation.paths))
 
 
-def _scored(wiki: "wikisense.Wiki", arguments: Arguments) -> Iterator[dict[str, Any]]:
+def _scored(
+    wiki: "wikisense.Wiki", method: Method, arguments: Arguments
+) -> Iterator[dict[str, Any]]:
     from wikisense.files.pairs import read_pairs
 
     path = None if arguments.pairs == "-" else Path(arguments.pairs)
     pairs = read_pairs(path, command.columns_of(arguments), arguments.header)
     while batch := list(itertools.islice(pairs, _PAIRS_AT_ONCE)):
-        scores = wiki.relatedness_many([(p.a, p.b) for p in batch], method=arguments.method)
+        scores = wiki.relatedness_many([(p.a, p.b) for p in batch], method)
         for (line, a, b), score in zip(batch, scores.tolist(), strict=True):
-            reasons = wiki.explain(a, b, arguments.method).to_dict() if arguments.explain else {}
+            reasons = wiki.explain(a, b, method).to_dict() if arguments.explain else {}
             yield {"line": line, "a": a, "b": b, "score": score, **reasons}
 
 
 COMMANDS = [
-    Command("concepts", "list the articles that a text is about", _add_concepts, _concepts),
+    Command("concepts", "list the articles that a text is about", _add_text_and_count, _concepts),
     Command("relate", "score how related two texts are", _add_relate, _relate),
+    Command("related", "list the articles nearest to a text", _add_text_and_count, _related),
 ]

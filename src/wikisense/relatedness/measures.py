@@ -1,21 +1,16 @@
-"""The measures of one knowledge base, by name."""
+"""The measures of one knowledge base, by name. Each is imported when it is first asked for."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Protocol
 
-import numpy as np
-
 from wikisense.arrays import F64, I32, Bools
-from wikisense.errors import InputError
+from wikisense.relatedness.batches import scores_in_batches
 from wikisense.relatedness.esa import Esa
-from wikisense.relatedness.methods import DEFAULT_METHOD, METHODS
+from wikisense.relatedness.methods import Method, checked_method
 from wikisense.relatedness.results import Explanation
 from wikisense.store.generation import Store
-
-# Bounds the memory of a batch. A text that recurs within one is read only once.
-_PAIRS_AT_ONCE = 2048
+from wikisense.store.page import Page
 
 
 class Measure(Protocol):
@@ -32,23 +27,58 @@ class Measure(Protocol):
 class Measures:
     def __init__(self, store: Store) -> None:
         self._store = store
+        # Only the last settings of each method, so that trying many takes no more memory.
+        self._made: dict[str, tuple[Method, Measure]] = {}
 
     @cached_property
     def esa(self) -> Esa:
         return Esa(self._store)
 
-    def named(self, method: str | None) -> Measure:
-        name = DEFAULT_METHOD if method is None else str(method).lower()
-        if name not in METHODS:
-            raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
-        measure: Measure = getattr(self, name)
-        return measure
+    def named(self, method: str | Method | None) -> Measure:
+        wanted = checked_method(method)
+        made = self._made.get(wanted.name)
+        if made is None or made[0] != wanted:
+            made = self._made[wanted.name] = wanted, self._make(wanted)
+        return made[1]
 
-    def scores(self, pairs: Iterator[tuple[str, str]], method: str | None) -> F64:
-        measure = self.named(method)
-        batches = [np.zeros(0)]
-        while batch := list(itertools.islice(pairs, _PAIRS_AT_ONCE)):
-            texts: dict[str, int] = {}
-            numbers = [texts.setdefault(text, len(texts)) for pair in batch for text in pair]
-            batches.append(measure.scores(list(texts), np.array(numbers, np.int32).reshape(-1, 2)))
-        return np.concatenate(batches)
+    def scores(self, pairs: Iterator[tuple[str, str]], method: str | Method | None) -> F64:
+        return scores_in_batches(self.named(method).scores, pairs)
+
+    def related(self, text: str, k: int) -> list[Page]:
+        from wikisense.relatedness.nearest import nearest
+
+        return nearest(self._store, self.esa, text, k)
+
+    def _make(self, method: Method) -> Measure:
+        store = self._store
+        match method.name:
+            case "blend":
+                from wikisense.relatedness.blend import Blend
+
+                return Blend(store, self.esa)
+            case "esa" if method.preset:
+                from wikisense.relatedness.esa_paper import PaperEsa
+
+                return PaperEsa(store)
+            case "esa":
+                return self.esa
+            case "vectors":
+                from wikisense.relatedness.vectors import VectorMeasure
+
+                store.part("vectors")
+                return VectorMeasure(store, self.esa)
+            case "links":
+                from wikisense.relatedness.links import LinkMeasure
+
+                return LinkMeasure(store, method)
+            case "walk":
+                from wikisense.relatedness.walk import WalkMeasure
+
+                return WalkMeasure(store, method, lambda: self.esa)
+            case "gloss" | "overlap":
+                from wikisense.relatedness.overlap import OverlapMeasure
+
+                return OverlapMeasure(store, method)
+        from wikisense.relatedness.categories import CategoryMeasure
+
+        return CategoryMeasure(store, method)

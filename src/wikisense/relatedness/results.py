@@ -1,6 +1,6 @@
 """What the relatedness calls return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wikisense.results import Result
 
@@ -23,6 +23,17 @@ class SharedConcept(Result):
 
 
 @dataclass(frozen=True, slots=True)
+class BlendPart(Result):
+    """A measure behind a blended score: `weight` is what it adds, and `share` is its part of it."""
+
+    measure: str
+    score: float  # its own
+    weight: float
+    share: float
+    concepts: list[SharedConcept]
+
+
+@dataclass(frozen=True, slots=True)
 class Explanation(Result):
     """Why two texts got their score."""
 
@@ -31,3 +42,5 @@ class Explanation(Result):
     paths: list[list[str]]
     unknown: list[str]  # the words that the knowledge base lacks
     note: str | None  # why the score is 0, if it is
+    kind: str | None = None  # what the blend took the texts for: "word", "entity" or "text"
+    parts: list[BlendPart] = field(default_factory=list)

@@ -1,8 +1,51 @@
-"""The vectors stage."""
+"""Learns dense vectors for terms and pages. docs/relatedness.md describes the method."""
 
-from wikisense.errors import UnsupportedError
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32
+from wikisense.pipeline.stages.vectors_pages import write_pages
+from wikisense.pipeline.stages.vectors_sample import Plan, Sample, plan_of, read_sample
+from wikisense.pipeline.stages.vectors_terms import learn_terms
 from wikisense.pipeline.workspace import Workspace
+from wikisense.relatedness.vectors_sums import mean_of_rows
+from wikisense.rows import Rows
+from wikisense.store.generation import Store
+from wikisense.store.vectors import TermVectors
+from wikisense.text.terms import counted
+
+_ARTICLES_FOR_CENTRE = 2000
+# A dimension's scale is its spread to this power, chosen on the development sets.
+_SCALE_EXPONENT = -0.8
 
 
 def run(work: Workspace) -> None:
-    raise UnsupportedError("this stage is not written yet")
+    plan = plan_of(work.store)
+    sample = read_sample(work, plan)
+    table, spreads = learn_terms(work, sample.words, len(plan.terms))
+    rows = plan.rows.copy()
+    rows[plan.terms[~table.any(axis=1)]] = ABSENT
+    scales = np.maximum(spreads / np.median(spreads), 0.5) ** _SCALE_EXPONENT
+    terms = TermVectors(rows, table, _idf(work.store, plan), np.zeros_like(scales), scales)
+    terms = terms._replace(centre=_centre(terms, sample))
+    with work.part() as part:
+        part.write("terms", terms)
+        pages = write_pages(work, part, terms, sample)
+    work.summary.update(terms=int((rows != ABSENT).sum()), pages=pages)
+
+
+def _idf(store: Store, plan: Plan) -> F32:
+    articles_with = store.terms.postings.lengths[plan.terms]
+    idf: F32 = np.log((store.counted.sum() + 1) / articles_with).astype(np.float32)
+    return idf
+
+
+def _centre(terms: TermVectors, sample: Sample) -> F32:
+    """The mean vector of the articles at evenly spaced words, so that stubs count for little."""
+    places = np.linspace(sample.bounds[0], sample.bounds[-1] - 1, _ARTICLES_FOR_CENTRE)
+    articles, hits = np.unique(
+        np.searchsorted(sample.bounds, places, "right") - 1, return_counts=True
+    )
+    texts = Rows(sample.bounds, sample.words, sample.words).take(articles)
+    means = mean_of_rows(terms, counted(texts.ids, texts.offsets))
+    centre: F32 = np.average(means, axis=0, weights=hits).astype(np.float32)
+    return centre

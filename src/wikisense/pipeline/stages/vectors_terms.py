@@ -1,0 +1,162 @@
+"""Learns the terms' vectors: PPMI with the words nearby, reduced by a randomised SVD."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32, I32, I64, Array, Out, offsets_of
+from wikisense.kernel import inner, kernel
+from wikisense.pipeline.grouping import entry_ranges
+from wikisense.pipeline.workspace import Workspace
+from wikisense.ranking import keep_largest, scratch_size
+from wikisense.relatedness.vectors_sums import unit, weighted_sums
+from wikisense.rows import Rows
+from wikisense.store.vectors import I8, stored
+
+# These were chosen on the development sets.
+_WINDOW = 6  # words on each side; the nearer count for more
+_CONTEXTS = 15_000  # the commonest terms, which describe all others
+_CONTEXT_EXPONENT = 0.75  # keeps rare contexts from dominating (Levy et al. 2015)
+_CONTEXTS_KEPT = 3000  # for each term
+_FITTED_TERMS = 20_000  # the commonest; the others are projected into their space
+_DIMENSIONS = 256
+_SPARE_DIMENSIONS = 64
+_ITERATIONS = 2
+_SEED = 0
+
+_TERMS_AT_ONCE = 2000
+
+
+class _Uses(NamedTuple):
+    """Term `i` stands at the places of `words` listed from `offsets[i]` to `offsets[i + 1]`."""
+
+    words: I32
+    offsets: I64
+    places: I32
+    shares: F32  # of each context, among all
+
+
+def learn_terms(work: Workspace, words: I32, size: int) -> tuple[I8, F32]:
+    """A vector for each of `size` terms, and how widely the terms spread in each dimension."""
+    uses = _uses(words, size)
+    batches = [range(at, min(at + _TERMS_AT_ONCE, size)) for at in range(0, size, _TERMS_AT_ONCE)]
+    fitted = list(work.map("counting", _ppmi, batches[: _FITTED_TERMS // _TERMS_AT_ONCE], uses))
+    projection, vectors = _reduced(work, fitted, len(uses.shares))
+    centre = vectors.mean(axis=0)
+    rest = work.map("projecting", _projected, batches[len(fitted) :], uses, projection, centre)
+    return np.concatenate([_finished(vectors, centre), *rest]), vectors.std(axis=0)
+
+
+def _uses(words: I32, size: int) -> _Uses:
+    offsets = np.zeros(size + 1, np.int64)
+    places = np.empty(np.count_nonzero(words != ABSENT), np.int32)
+    _sort_places(words, offsets, places)
+    shares = np.diff(offsets)[:_CONTEXTS] ** _CONTEXT_EXPONENT
+    return _Uses(words, offsets, places, (shares / shares.sum()).astype(np.float32))
+
+
+def _ppmi(terms: range, uses: _Uses) -> Rows:
+    room = len(terms) * _CONTEXTS_KEPT + len(uses.shares) + 1
+    rows = Rows(
+        np.zeros(len(terms) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
+    )
+    _weigh_contexts(uses, terms.start, rows)
+    size = rows.offsets[-1]
+    return Rows(rows.offsets, rows.ids[:size].copy(), rows.values[:size].copy())
+
+
+def _projected(terms: range, uses: _Uses, projection: F32, centre: F32) -> I8:
+    return _finished(unit(weighted_sums(_ppmi(terms, uses), projection)), centre)
+
+
+def _finished(vectors: F32, centre: F32) -> I8:
+    return stored(unit(vectors - centre * vectors.any(axis=1, keepdims=True)))
+
+
+def _reduced(work: Workspace, blocks: list[Rows], width: int) -> tuple[F32, F32]:
+    """The projection of PPMI rows onto U·√S, and these rows projected, at length 1."""
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+    transposed = _transposed(blocks, width)
+    random = np.random.default_rng(_SEED)
+    basis = random.standard_normal((width, _DIMENSIONS + _SPARE_DIMENSIONS), np.float32)
+    # BLAS rounds otherwise with another number of threads.
+    with threadpool_limits(1, "blas"):
+        for _ in range(_ITERATIONS):
+            basis = _product(work, transposed, _product(work, blocks, basis))
+            axes, lengths = _principal_axes(basis)
+            basis = (basis @ (axes / lengths)).astype(np.float32)
+        reduced = _product(work, blocks, basis)
+        axes, lengths = _principal_axes(reduced)
+        rotation = (axes / np.sqrt(lengths))[:, :_DIMENSIONS].astype(np.float32)
+        return basis @ rotation, unit(reduced @ rotation)
+
+
+def _principal_axes(matrix: F32) -> tuple[Array, Array]:
+    """The right singular vectors and the singular values, largest first, without those near 0."""
+    precise = matrix.astype(np.float64)
+    squares, axes = np.linalg.eigh(precise.T @ precise)
+    kept = np.flatnonzero(squares > 1e-12 * squares[-1])[::-1]
+    return axes[:, kept], np.sqrt(squares[kept])
+
+
+def _product(work: Workspace, blocks: list[Rows], table: F32) -> F32:
+    return np.concatenate(list(work.map("reducing", weighted_sums, iter(blocks), table)))
+
+
+def _transposed(blocks: list[Rows], width: int) -> list[Rows]:
+    from scipy import sparse
+
+    offsets = offsets_of(np.concatenate([block.lengths for block in blocks])).astype(np.int32)
+    ids = np.concatenate([block.ids for block in blocks])
+    values = np.concatenate([block.values for block in blocks])
+    matrix = sparse.csr_array((values, ids, offsets), (len(offsets) - 1, width)).tocsc()
+    rows = Rows(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
+    return [rows.between(block.start, block.stop) for block in entry_ranges(rows.offsets)]
+
+
+@kernel
+def _sort_places(words: I32, offsets: Out[I64], places: Out[I32]) -> None:
+    for word in words:
+        offsets[word + 1] += word != ABSENT
+    total = 0
+    for at in range(1, len(offsets)):
+        offsets[at], total = total, total + offsets[at]
+    # Each term's start now stands one place late, and moves on to its end as it is filled.
+    for place, word in enumerate(words):
+        if word != ABSENT:
+            places[offsets[word + 1]] = place
+            offsets[word + 1] += 1
+
+
+@kernel
+def _weigh_contexts(uses: _Uses, first: int, rows: Out[Rows]) -> None:
+    counts = np.zeros(len(uses.shares), np.float32)
+    scratch = np.empty(scratch_size(len(counts)), np.int32)
+    for row in range(len(rows.offsets) - 1):
+        ids, values = rows.ids[rows.offsets[row] :], rows.values[rows.offsets[row] :]
+        found, total = _count_contexts(uses, first + row, counts, ids)
+        positive = 0
+        for context in ids[:found]:
+            ratio = counts[context] / (total * uses.shares[context])
+            counts[context] = 0
+            if ratio > 1:
+                ids[positive], values[positive] = context, np.log(ratio)
+                positive += 1
+        kept, _ = keep_largest(ids[:positive], values[:positive], _CONTEXTS_KEPT, scratch)
+        rows.offsets[row + 1] = rows.offsets[row] + kept
+
+
+@inner
+def _count_contexts(uses: _Uses, term: int, counts: F32, contexts: I32) -> tuple[int, float]:
+    found, total = 0, 0.0
+    for place in uses.places[uses.offsets[term] : uses.offsets[term + 1]]:
+        for step in range(-_WINDOW, _WINDOW + 1):
+            context = uses.words[place + step]
+            if 0 <= context < len(counts) and context != term:
+                weight = _WINDOW + 1 - abs(step)
+                contexts[found] = context
+                found += counts[context] == 0
+                counts[context] += weight
+                total += weight
+    return found, total

@@ -1,0 +1,79 @@
+"""The measures that the blend draws on, each working from one reading of the texts."""
+
+from typing import Protocol
+
+import numpy as np
+
+from wikisense.arrays import F64, I32, Bools
+from wikisense.relatedness.esa import Esa, explanation
+from wikisense.relatedness.graph_pairs import Evidence
+from wikisense.relatedness.methods import Method
+from wikisense.relatedness.vectors import Vectors, compared
+from wikisense.relatedness.vectors_inputs import Inputs
+from wikisense.store.generation import Store
+
+
+class BlendedMeasure(Protocol):
+    """Making one raises UnsupportedError if the knowledge base cannot support it."""
+
+    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+        """Each pair's score from 0 to 1, and whether both its texts are known."""
+
+    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+        """What is behind the score of two texts."""
+
+
+class EsaPart:
+    def __init__(self, store: Store, esa: Esa) -> None:
+        self._esa = esa
+
+    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+        return self._esa.cosines(inputs.concepts, pairs), _both(inputs.concepts.lengths > 0, pairs)
+
+    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+        return Evidence(explanation(self._esa, inputs.concepts, []).concepts, [])
+
+
+class VectorsPart:
+    def __init__(self, store: Store, esa: Esa) -> None:
+        self._vectors = Vectors(store, esa)
+
+    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+        return self._vectors.compare(inputs, pairs)
+
+    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+        return Evidence(self._vectors.between(inputs, self._vectors.topics(inputs), score), [])
+
+
+class TopicsPart:
+    """ESA's concepts by their vectors, so that similar articles count as well as shared ones."""
+
+    def __init__(self, store: Store, esa: Esa) -> None:
+        self._vectors = Vectors(store, esa)
+
+    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+        return compared(self._vectors.of_concepts(inputs.concepts), pairs)
+
+    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+        topics = self._vectors.of_concepts(inputs.concepts)
+        return Evidence(self._vectors.between(inputs, topics, score), [])
+
+
+class LinksPart:
+    def __init__(self, store: Store, esa: Esa) -> None:
+        from wikisense.relatedness.links import LinkMeasure
+
+        self._links = LinkMeasure(store, Method("links"))
+
+    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+        used, numbers = np.unique(pairs, return_inverse=True)
+        texts, own_pairs = [inputs.texts[n] for n in used], numbers.astype(np.int32)
+        return self._links.scores(texts, own_pairs), _both(self._links.knows(texts), own_pairs)
+
+    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+        why = self._links.explain(*inputs.texts)
+        return Evidence(why.concepts, why.paths)
+
+
+def _both(known: Bools, pairs: I32) -> Bools:
+    return known[pairs[:, 0]] & known[pairs[:, 1]]

@@ -1,0 +1,53 @@
+"""The articles nearest in meaning to a text."""
+
+import dataclasses
+
+import numpy as np
+
+from wikisense.arrays import F32, Array
+from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.vectors import Vectors
+from wikisense.relatedness.vectors_inputs import Inputs
+from wikisense.store.generation import Store
+from wikisense.store.page import Page, read_page
+
+# Vectors find what is alike; ESA adds the articles that use the text's own words.
+_ESA_SHARE = 0.25
+_ROWS_AT_ONCE = 4096
+
+
+def nearest(store: Store, esa: Esa, text: str, k: int) -> list[Page]:
+    inputs = Inputs(store, esa, [text])
+    scores = _by_esa(store, esa, inputs)
+    if store.has("vectors"):
+        scores = _ESA_SHARE * scores + (1 - _ESA_SHARE) * _by_vectors(store, esa, inputs)
+    found = np.flatnonzero(scores > 0)
+    if 0 < k < len(found):
+        found = found[scores[found] >= np.partition(scores[found], -k)[-k]]
+    best = found[np.argsort(-scores[found], stable=True)[:k]].tolist()
+    return [
+        dataclasses.replace(read_page(store, n), score=min(float(scores[n]), 1.0)) for n in best
+    ]
+
+
+def _by_esa(store: Store, esa: Esa, inputs: Inputs) -> Array:
+    """Each article's weight for the text and for the article that it names; 1 for the heaviest."""
+    scores = np.zeros(store.pages.article_count, np.float32)
+    scores[esa.index.concepts[inputs.concepts.ids]] = inputs.concepts.values
+    for page, share in zip(inputs.senses.ids[:1], inputs.senses.values, strict=False):
+        if page < store.pages.article_count and store.counted[page]:
+            body = store.pages.bodies(range(page, page + 1)).texts(np.ones(1, np.bool_))
+            _, concepts, weights = esa.vectors_of_terms(store.terms.vocabulary.count(body))
+            scores[esa.index.concepts[concepts]] += share * weights
+    return scores / (scores.max() or 1)
+
+
+def _by_vectors(store: Store, esa: Esa, inputs: Inputs) -> F32:
+    vectors = Vectors(store, esa)
+    topic, pages = vectors.topics(inputs)[0], vectors.pages.pages
+    scores = np.zeros(store.pages.article_count, np.float32)
+    articles = int(np.searchsorted(pages, np.int32(len(scores))))
+    for start in range(0, articles, _ROWS_AT_ONCE):
+        rows = slice(start, min(start + _ROWS_AT_ONCE, articles))
+        scores[pages[rows]] = np.maximum(vectors.closeness(topic, rows), 0)
+    return scores

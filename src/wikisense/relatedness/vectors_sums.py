@@ -1,0 +1,64 @@
+"""The arithmetic of dense vectors, shared by the build and by queries."""
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F32, Array, Bools, Out
+from wikisense.kernel import inner, kernel
+from wikisense.rows import Rows
+from wikisense.store.vectors import TermVectors
+
+
+def weighted_sums(weights: Rows, table: Array) -> F32:
+    """For each row of (row of the table, weight), their weighted sum. ABSENT adds nothing."""
+    sums = np.zeros((weights.size, table.shape[1]), np.float32)
+    values = np.ascontiguousarray(weights.values, np.float32)
+    _sum(Rows(weights.offsets, weights.ids, values), table, sums)
+    return sums
+
+
+def unit(vectors: F32) -> F32:
+    """Each row at length 1, unless it is all 0."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: F32 = vectors / np.maximum(lengths, 1e-20)[:, None]
+    return scaled
+
+
+def are_known(vectors: Array) -> Bools:
+    return np.asarray(vectors.any(axis=1))
+
+
+def mean_of_terms(vectors: TermVectors, counts: Rows) -> F32:
+    """The direction of each row of (term, count)."""
+    return mean_of_rows(vectors, counts._replace(ids=vectors.rows[counts.ids]))
+
+
+def mean_of_rows(vectors: TermVectors, counts: Rows) -> F32:
+    weights = (1 + np.log(counts.values, dtype=np.float32)) * vectors.weights[counts.ids]
+    return unit(weighted_sums(counts._replace(values=weights), vectors.table))
+
+
+def centred(vectors: TermVectors, means: F32) -> F32:
+    """Takes off what all texts have in common. A text of no known word stays 0."""
+    return unit(means - vectors.centre * means.any(axis=1, keepdims=True))
+
+
+def as_topics(vectors: TermVectors, directions: F32) -> F32:
+    """Plays down the broadest dimensions, which tell kinds of word apart more than subjects."""
+    return unit(directions * vectors.scales)
+
+
+@kernel
+def _sum(weights: Rows, table: Array, sums: Out[F32]) -> None:
+    for row in range(len(sums)):
+        for at in range(weights.offsets[row], weights.offsets[row + 1]):
+            number = weights.ids[at]
+            if not ABSENT <= number < len(table):
+                raise IndexError("a table of vectors lacks a row")
+            if number != ABSENT:
+                _add(table[number], weights.values[at], sums[row])
+
+
+@inner
+def _add(vector: Array, weight: np.float32, total: F32) -> None:
+    for at in range(len(total)):
+        total[at] += weight * np.float32(vector[at])
