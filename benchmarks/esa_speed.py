@@ -74,9 +74,8 @@ class WithScipy:
 def texts_of(words: int) -> list[str]:
     """Scientific abstracts and news, on which nothing was tuned."""
     files = ["retrieval/scifact/corpus.jsonl.gz", "entity-linking/news-fair/docs.jsonl.gz"]
-    lines = [
-        line for file in files for line in list(gzip.open(data_folder() / "eval" / file))[:150]
-    ]
+    packed = [(data_folder() / "eval" / file).read_bytes() for file in files]
+    lines = [line for data in packed for line in gzip.decompress(data).splitlines()[:150]]
     stream = " ".join(json.loads(line)["text"] for line in lines).split()
     return [" ".join(stream[at : at + words]) for at in range(0, len(stream), len(stream) // 200)]
 
@@ -100,9 +99,8 @@ def time_concepts(wiki: wikisense.Wiki) -> None:
             for name, call in calls.items()
         }
         ours, *others = (s / len(texts) * 1e6 for s in best_of(9, rounds).values())
-        print(
-            f"{words:4} words: {ours:6.0f} µs, SciPy {min(others):6.0f} µs, {min(others) / ours:.1f}x"
-        )
+        theirs = min(others)
+        print(f"{words:4} words: {ours:6.0f} µs, SciPy {theirs:6.0f} µs, {theirs / ours:.1f}x")
 
 
 def time_commands(kb: str) -> None:

@@ -35,6 +35,10 @@ def build(
     base_url: str | None = None,
     lemmas: bool = False,
     templates: StrPath | None = None,
+    type_rules: StrPath | None = None,
+    ner_data: StrPath | Iterable[StrPath] = (),
+    english: StrPath | None = None,
+    wiktionary: StrPath | None = None,
     date: str | None = None,
     mirror: str | None = None,
     progress: Progress = silent,
@@ -54,7 +58,11 @@ def build(
         lemmas=bool(lemmas),
         stages=None if stages is None else _listed(stages),
         holdout=[] if holdout is None else sorted({str(item) for item in _listed(holdout)}),
-        templates=None if templates is None else str(Path(templates).absolute()),
+        templates=_absolute(templates),
+        type_rules=_absolute(type_rules),
+        ner_data=[str(_absolute(path)) for path in _listed(ner_data or ())],
+        english=_absolute(english),
+        wiktionary=_absolute(wiktionary),
     )
     check_choices(choices)
     home = None if out is None else Home.at(out)
@@ -136,6 +144,10 @@ def _is_code(source: Any) -> bool:
     if not isinstance(source, str) or not is_wiki_code(source):
         return False
     return not Path(source).exists() or Home.at(source).is_ours
+
+
+def _absolute(path: StrPath | None) -> str | None:
+    return None if path is None else str(Path(path).expanduser().absolute())
 
 
 def _listed(items: Any) -> list[Any]:

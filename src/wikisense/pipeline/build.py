@@ -11,11 +11,11 @@ from typing import Any
 
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
-from wikisense.errors import StoreError
+from wikisense.errors import InputError, StoreError
 from wikisense.pipeline.draft import READ, Draft
 from wikisense.pipeline.scanning import CATEGORY_NAMESPACE, namespace_numbers
 from wikisense.pipeline.schedule import chosen_stages, run_stages
-from wikisense.pipeline.settings import Choices, Settings, digest, source_key
+from wikisense.pipeline.settings import Choices, Settings, digest, source_key, stamp
 from wikisense.pipeline.stages.categories import check_tables
 from wikisense.pipeline.workspace import Workspace
 from wikisense.progress import Progress
@@ -34,7 +34,6 @@ class Plan:
     sources: Sources
     settings: Settings
     stages: list[str]
-    choices: Choices
 
     @classmethod
     def of(cls, files: list[StrPath], choices: Choices) -> "Plan":
@@ -43,11 +42,7 @@ class Plan:
         stemmer_for(sources.site.lang, lemmas=choices.lemmas)
         # Category pages are always read, as categories.
         namespaces = namespace_numbers(choices.namespaces, sources.site) - {CATEGORY_NAMESPACE}
-        templates = Path(choices.templates) if choices.templates else None
-        settings = Settings(
-            namespaces, choices.partial, choices.lemmas, tuple(choices.holdout), templates
-        )
-        return cls(sources, settings, chosen_stages(choices.stages), choices)
+        return cls(sources, Settings(choices, namespaces), chosen_stages(choices.stages))
 
     def build(
         self, home: Home, workers: int, progress: Progress, dump: dict[str, Any] | None = None
@@ -55,7 +50,7 @@ class Plan:
         """Needs `claimed(home)`. `dump` says where the files came from, if they were fetched."""
         site, settings = self.sources.site, self.settings
         file_keys = [source_key(path, site, settings) for path in self.sources.paths]
-        key = digest(file_keys, self.choices, self.stages)
+        key = digest(file_keys, settings.choices, list(map(stamp, settings.choices.files)))
         draft = Draft(home.work, key, self._empty_manifest(dump))
         with local_workers(workers) as pool:
             work = Workspace("", self.sources, settings, draft, pool, progress, threading.Event())
@@ -73,7 +68,7 @@ class Plan:
             "site": dataclasses.asdict(self.sources.site),
             "licence": self.sources.site.licence,
             "dump": dump,
-            "settings": dataclasses.asdict(self.choices),
+            "settings": dataclasses.asdict(self.settings.choices),
             "stages": {},
             "skipped": {},
             "parts": {},
@@ -96,6 +91,9 @@ class Plan:
 def check_choices(choices: Choices) -> None:
     """Refuse what is wrong whatever the dump, so that no download comes first."""
     chosen_stages(choices.stages)
+    for path in choices.files:
+        if not path.exists():
+            raise InputError(f"Cannot read {path}: there is no such file.")
     site = Site().with_choices(choices.lang, choices.base_url)
     Dialect(site.lang, templates=Path(choices.templates) if choices.templates else None)
 

@@ -18,6 +18,7 @@ class Stage:
 
     needs: tuple[str, ...] = ()
     optional: bool = False
+    by_default: bool = True
     # Whether the stages that need this one read its checkpoints, rather than a part.
     hands_on: bool = False
 
@@ -39,18 +40,24 @@ STAGES = {
     "walk": Stage(("categories", "phrases", "terms"), optional=True),
     "vectors": Stage(("esa", "phrases"), optional=True),
     "linker": Stage(("categories", "phrases", "terms", "taxonomy"), optional=True),
+    "types": Stage(("categories", "languages", "phrases", "terms"), optional=True),
+    "list_types": Stage(("types",), optional=True, by_default=False),
+    "tagger": Stage(("types",), optional=True),
 }
 
 
-def chosen_stages(asked: Iterable[str] | str | None) -> list[str]:
+def chosen_stages(asked: Iterable[str] | None) -> list[str]:
     """The stages asked for, those that they need, and those that every knowledge base has."""
-    if asked is None:
-        return list(STAGES)
-    items = [asked] if isinstance(asked, str) else asked
+    items = ["default"] if asked is None else asked
     wanted = {name.strip().lower() for item in items for name in item.split(",")} - {""}
+    if "default" in wanted:
+        wanted ^= {"default"}
+        wanted |= {name for name, stage in STAGES.items() if stage.by_default}
     if unknown := wanted - STAGES.keys():
         optional = ", ".join(name for name, stage in STAGES.items() if stage.optional)
-        raise InputError(f"There is no stage {min(unknown)!r}. Those to choose from: {optional}.")
+        raise InputError(
+            f"There is no stage {min(unknown)!r}. Those to choose from: default, {optional}."
+        )
     for name, stage in reversed(STAGES.items()):
         if name in wanted or not stage.optional:
             wanted |= {name, *stage.needs}

@@ -26,18 +26,30 @@ class Choices:
     lemmas: bool = False
     stages: list[str] | None = None
     holdout: list[str] = field(default_factory=list)
-    templates: str | None = None  # an absolute path
+    # The rest are absolute paths.
+    templates: str | None = None
+    type_rules: str | None = None
+    ner_data: list[str] = field(default_factory=list)  # CoNLL files
+    english: str | None = None  # a knowledge base that lends its types through language links
+    wiktionary: str | None = None  # a knowledge base that tells common words
+
+    @property
+    def files(self) -> list[Path]:
+        """What a resumed build must find unchanged."""
+        named = [self.templates, self.type_rules, *self.ner_data, self.english, self.wiktionary]
+        return [Path(name) for name in named if name]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The choices that stages need, resolved against the wiki."""
+    """The choices, with the namespaces resolved against the wiki."""
 
+    choices: Choices
     namespaces: frozenset[int]
-    partial: bool
-    lemmas: bool
-    holdout: tuple[str, ...]
-    templates: Path | None
+
+    @property
+    def templates(self) -> Path | None:
+        return Path(self.choices.templates) if self.choices.templates else None
 
 
 def workers_within(workers: int | None, memory: int | str | None) -> int:
@@ -56,10 +68,13 @@ def _bytes_of(memory: int | str) -> int:
 
 def source_key(path: Path, site: Site, settings: Settings) -> str:
     """Changes with the file, and with anything that would make it read differently."""
+    templates = settings.templates and stamp(settings.templates)
+    return digest(VERSION, stamp(path), site, sorted(settings.namespaces), templates)
+
+
+def stamp(path: Path) -> tuple[Path, int, int]:
     stat = path.stat()
-    templates = settings.templates and settings.templates.read_bytes()
-    namespaces = sorted(settings.namespaces)
-    return digest(VERSION, path, stat.st_size, stat.st_mtime_ns, site, namespaces, templates)
+    return path, stat.st_size, stat.st_mtime_ns
 
 
 def digest(*facts: object) -> str:

@@ -21,6 +21,9 @@ from wikisense.strings import Strings, StringTable
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.terms import normalised
 
+# An article's length differs from one language to the next, so it is divided out in full. Chosen
+# by matching the opening words of aligned articles that were left out of the concepts.
+_FORMULA = Formula(length_exponent=1.0, idf_exponent=1.0, size_factor=5.0)
 _LINKS_AT_ONCE = 1 << 20
 # A sense rarer than this does not translate a term.
 _LEAST_SHARE = 0.05
@@ -83,8 +86,8 @@ class Bridge:
             raise UnsupportedError("The articles that the two wikis share are all stubs or lists.")
         across = self._counterparts[own]
         return (
-            OnDemandEsa(first, own, Formula(), names=True),
-            OnDemandEsa(second, across, Formula(), names=True),
+            OnDemandEsa(first, own, _FORMULA, names=True),
+            OnDemandEsa(second, across, _FORMULA, names=True),
         )
 
     def _scores(self, texts: Sequence[str], pairs: I32) -> F64:

@@ -29,7 +29,7 @@ class OnDemandEsa(Esa):
         self._scales = esa_weights.scales_of(squares, formula)
         self.index = self.index._replace(
             concepts=concepts,
-            vector_size=esa_weights.vector_size(len(concepts)),
+            vector_size=esa_weights.vector_size(len(concepts), formula),
             shrinkage=formula.shrinkage,
         )
 

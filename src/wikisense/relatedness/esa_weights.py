@@ -13,7 +13,6 @@ from wikisense.rows import Rows
 # A stop word is in more than this share of the concepts, where there are enough to tell.
 _STOP_SHARE = 0.75
 _STOP_CONCEPTS = 40
-_SIZE_FACTOR = 2.5
 _SIZE_BOUNDS = (100, 3000)
 _INDEX_FACTOR = 2
 
@@ -26,6 +25,7 @@ class Formula(NamedTuple):
     idf_exponent: float = 2.0  # of the weight of a text's own terms
     fewest_concepts: int = 1  # a rarer term is unknown
     shrinkage: float = 0.5  # see EsaIndex
+    size_factor: float = 2.5  # see `vector_size`
 
 
 class Counts(NamedTuple):
@@ -57,9 +57,9 @@ class Weights(NamedTuple):
     importances: F32  # see EsaIndex
 
 
-def vector_size(concepts: int) -> int:
+def vector_size(concepts: int, formula: Formula) -> int:
     """How many concepts a text's vector keeps. The best number grows with the wiki."""
-    return int(np.clip(_SIZE_FACTOR * np.sqrt(concepts), *_SIZE_BOUNDS))
+    return int(np.clip(formula.size_factor * np.sqrt(concepts), *_SIZE_BOUNDS))
 
 
 def squared_lengths(counts: Counts, formula: Formula) -> F64:

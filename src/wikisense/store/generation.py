@@ -44,6 +44,9 @@ PART_FORMATS = {
     "walk": 1,
     "vectors": 1,
     "linker": 1,
+    "types": 1,
+    "list_types": 1,
+    "tagger": 1,
 }
 
 

@@ -22,7 +22,7 @@ def run(work: Workspace) -> None:
     concepts, postings = choose_concepts(store), store.terms.postings
     if not len(concepts) or not postings.size:
         raise UnsupportedError("none of its articles can serve as a concept")
-    articles, size = store.pages.article_count, esa_weights.vector_size(len(concepts))
+    articles, size = store.pages.article_count, esa_weights.vector_size(len(concepts), formula)
     with work.part() as part:
         part.facts.update(vector_size=size, shrinkage=formula.shrinkage)
         part.append("concepts", concepts)

@@ -26,7 +26,7 @@ def run(work: Workspace) -> None:
     store = work.store
     counted = np.ones(store.pages.article_count, np.bool_)
     texts = []
-    for item in work.settings.holdout:
+    for item in work.settings.choices.holdout:
         if (page := store.find_title(item)) == ABSENT:
             texts.append(item)
         elif page < len(counted):

@@ -26,7 +26,7 @@ def run(work: Workspace) -> None:
 
     targets = records.redirects.take(is_redirect)
     onward = redirects.table.find_all(targets)
-    if work.settings.partial:
+    if work.settings.choices.partial:
         titles.add(targets.take((onward == ABSENT) & (targets.lengths > 0)))
         for linked in work.map("outside the slice", _link_targets, shards, redirects.table):
             titles.add(linked)

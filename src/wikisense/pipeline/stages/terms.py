@@ -58,7 +58,7 @@ class _GrowingVocabulary:
 
 def run(work: Workspace) -> None:
     lang = work.sources.site.lang
-    growing = _GrowingVocabulary(stemmer_for(lang, lemmas=work.settings.lemmas))
+    growing = _GrowingVocabulary(stemmer_for(lang, lemmas=work.settings.choices.lemmas))
     with work.part() as part:
         shards = []
         for saved in work.map_saved("counting", _count_words, work.article_ranges(), work.store):

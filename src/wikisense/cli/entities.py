@@ -1,0 +1,5 @@
+"""The commands `types`, `corpus` and `tag`."""
+
+from wikisense.cli.command import Command
+
+COMMANDS: list[Command] = []

@@ -1,0 +1,5 @@
+"""The command `evaluate retrieval`."""
+
+from wikisense.cli.command import Command
+
+TASKS: list[Command] = []

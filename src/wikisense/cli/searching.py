@@ -1,0 +1,5 @@
+"""The commands `index` and `search`."""
+
+from wikisense.cli.command import Command
+
+COMMANDS: list[Command] = []
