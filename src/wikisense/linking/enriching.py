@@ -7,12 +7,13 @@ import numpy as np
 from wikisense.arrays import F32, Bools
 from wikisense.linking.articles import LinkedTexts, own_share
 from wikisense.linking.evidence import Evidence
-from wikisense.linking.finding import FOUND, KNOWN, Finder
+from wikisense.linking.finding import FOUND, Finder, Mentions
 from wikisense.linking.reading import read
 from wikisense.linking.reporting import report
 from wikisense.linking.results import Mention
 from wikisense.linking.scoring import Verdicts, verdicts
 from wikisense.linking.sections import Batch, Section
+from wikisense.linking.spots import Spots
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerModels, LinkerTables
 
@@ -42,21 +43,23 @@ def new_links(
     known = finder.known(linked.links)
     found = finder.found(known) if method == "full" else finder.as_published(known)
     proposals: list[list[Mention]] = [[] for _ in articles]
-    if len(found.roles):
-        evidence = Evidence(store, tables, reading, own, found.merged(known))
+    mentions = found.merged(known)
+    asked = (mentions.roles == FOUND) & ~finder.names_own_article(mentions)
+    if asked.any():
+        evidence = Evidence(finder, mentions, asked)
         judged = verdicts(method, evidence, models)
         is_sure = (judged.confidences >= threshold) & (judged.keyness >= LEAST_KEYNESS[method])
-        is_new = (evidence.mentions.roles == FOUND) & ~evidence.names_own_article()
-        chosen = np.flatnonzero(is_sure & is_new & ~_contradicts(evidence, judged))
+        chosen = np.flatnonzero(is_sure & ~_contradicts(evidence, judged, known))
         batch = Batch([Section(n, 0, text) for n, text in enumerate(linked.texts.texts())])
         for number, mention in report(batch, evidence, judged, chosen, 0, _CANDIDATES_SHOWN):
             proposals[number].append(mention)
     return proposals
 
 
-def _contradicts(evidence: Evidence, judged: Verdicts) -> Bools:
+def _contradicts(evidence: Evidence, judged: Verdicts, known: Mentions) -> Bools:
     """Whether the editors link the same name in this article, but never to the same page."""
-    is_known = evidence.mentions.roles == KNOWN
-    _, names = np.unique(evidence.texts << 32 | evidence.spots.keys, return_inverse=True)
-    uses = names << 32 | evidence.candidates.pages[judged.best]
-    return np.isin(names, names[is_known]) & ~np.isin(uses, uses[is_known])
+    spots = Spots.joined([evidence.spots, known.spots])
+    texts, count = evidence.reading.texts_of(spots.firsts), len(judged.best)
+    _, names = np.unique(texts << 32 | spots.keys + 1, return_inverse=True)
+    uses = names << 32 | np.append(evidence.candidates.pages[judged.best], known.likeliest)
+    return np.isin(names[:count], names[count:]) & ~np.isin(uses[:count], uses[count:])

@@ -6,7 +6,7 @@ from wikisense.arrays import ABSENT, F32, Array, Bools
 from wikisense.learning.groups import group_max, group_shares
 from wikisense.linking import candidates as facts
 from wikisense.linking import coherence, cues, similarity, witnesses
-from wikisense.linking.finding import KNOWN, Mentions
+from wikisense.linking.finding import KNOWN, Finder, Mentions
 from wikisense.linking.own import Own
 from wikisense.linking.passages import Passages
 from wikisense.linking.reading import DOT, LINE, STOP, UPPER, Reading, hashed_spans
@@ -25,15 +25,22 @@ LINK_PROBABILITY, WORTH, IS_NAME = range(3)
 
 
 class Evidence:
-    """Mentions are in the order of the text, and each has a candidate."""
+    """About the `asked` ones among `everything`, the rest being their context.
 
-    def __init__(
-        self, store: Store, tables: LinkerTables, reading: Reading, own: Own, mentions: Mentions
-    ) -> None:
-        self.store, self.tables, self.reading, self.own = store, tables, reading, own
-        self.mentions, self.spots, self.candidates = mentions, mentions.spots, mentions.candidates
-        self.texts = reading.texts_of(self.spots.firsts)
-        self.passages = Passages.of(reading, self.spots, own, mentions.likeliest, mentions.sureness)
+    Mentions are in the order of the text, and each has a candidate.
+    """
+
+    def __init__(self, finder: Finder, everything: Mentions, asked: Bools) -> None:
+        self.store, self.tables = finder.store, finder.tables
+        self.reading, self.own = finder.reading, finder.own
+        self.mentions = everything if asked.all() else everything.take(asked)
+        self.spots, self.candidates = self.mentions.spots, self.mentions.candidates
+        self.texts = self.reading.texts_of(self.spots.firsts)
+        self._everything, self._asked = everything, np.repeat(asked, everything.candidates.lengths)
+        self._context = Passages.of(
+            self.reading, everything.spots, self.own, everything.likeliest, everything.sureness
+        )
+        self.passages = self._context.about(self.spots)
 
     def similarities(self) -> F32:
         return similarity.similarity_features(
@@ -41,9 +48,11 @@ class Evidence:
         )
 
     def agreements(self) -> F32:
-        return coherence.coherence_features(
-            self.store, self.tables, self.spots.keys, self.candidates, self.passages
+        spots, candidates = self._everything[:2]
+        features = coherence.coherence_features(
+            self.store, self.tables, spots.keys, candidates, self._context
         )
+        return features[:, self._asked]
 
     def queries(self, cosines: F32) -> Queries:
         """What the ranking SVM reads."""
@@ -150,12 +159,6 @@ class Evidence:
         are_names: Bools = (is_capitalised & ~opens) | by_wiki
         return are_names
 
-    def names_own_article(self) -> Bools:
-        """No article links to itself, however plainly it names its subject."""
-        spots = self.candidates.spots()
-        own = self.own.articles[self.own.rows[self.texts]]
-        return np.bincount(spots, self.candidates.pages == own[spots]) > 0
-
     def _capital_shares(self) -> F32:
         return Dictionary(self.store, self.tables).capital_shares(self.spots)
 
@@ -175,22 +178,17 @@ class Evidence:
 
     def _support(self) -> F32:
         """How surely the text names each candidate elsewhere, under other names."""
-        candidates, roles = self.candidates, self.mentions.roles
-        spots = candidates.spots()
-        votes = (
-            self.mentions.sureness[spots]
-            * candidates.priors
-            / group_max(candidates.priors, candidates.offsets)
-        )
-        _, pages = np.unique(self.texts[spots] << 32 | candidates.pages, return_inverse=True)
-        keys = np.where(roles == KNOWN, 0, self.spots.keys + 1)[spots]
+        mentions, candidates = self._everything, self._everything.candidates
+        spots, texts = candidates.spots(), self.reading.texts_of(mentions.spots.firsts)
+        votes = mentions.sureness[spots] * candidates.priors
+        votes /= group_max(candidates.priors, candidates.offsets)
+        _, pages = np.unique(texts[spots] << 32 | candidates.pages, return_inverse=True)
+        keys = np.where(mentions.roles == KNOWN, 0, mentions.spots.keys + 1)[spots]
         codes, names = np.unique(pages << 32 | keys, return_inverse=True)
         by_name = np.zeros(len(codes), np.float32)
         np.maximum.at(by_name, names, votes.astype(np.float32))
-        support: F32 = (np.bincount(codes >> 32, by_name)[pages] - by_name[names]).astype(
-            np.float32
-        )
-        return support
+        support: F32 = np.bincount(codes >> 32, by_name)[pages] - by_name[names]
+        return support[self._asked].astype(np.float32)
 
 
 def with_topic_scores(features: F32, scores: F32, offsets: Array) -> F32:

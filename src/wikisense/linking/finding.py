@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array
+from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Bools
 from wikisense.linking import short_names
 from wikisense.linking.articles import Links
 from wikisense.linking.candidates import IN_LINKS, Candidates, candidates_of
@@ -60,12 +60,12 @@ class Mentions(NamedTuple):
 
 class Finder:
     def __init__(self, store: Store, tables: LinkerTables, reading: Reading, own: Own) -> None:
-        self._store, self._tables, self._reading, self._own = store, tables, reading, own
+        self.store, self.tables, self.reading, self.own = store, tables, reading, own
         self._dictionary = Dictionary(store, tables)
 
     def as_published(self, taken: Mentions | None = None) -> Mentions:
         """3W's: the phrases with the highest sum of words x link probability / candidates."""
-        spots = self._dictionary.every_phrase(self._reading)
+        spots = self._dictionary.every_phrase(self.reading)
         usage = self._dictionary.usage(spots)
         found = self._likely(spots.take(usage.link_probabilities >= _LEAST_LINK_PROBABILITY), taken)
         words = found.spots.stops - found.spots.firsts
@@ -74,7 +74,7 @@ class Finder:
 
     def found(self, taken: Mentions | None = None) -> Mentions:
         """Names in any form, the longer first, apart from those `taken`; and their short forms."""
-        reading, dictionary = self._reading, self._dictionary
+        reading, dictionary = self.reading, self._dictionary
         found = self._likely(dictionary.likely_names(reading, _LEAST_LINK_PROBABILITY), taken)
         found = found.take(~self._is_possessive(found))
         words = found.spots.stops - found.spots.firsts
@@ -94,7 +94,7 @@ class Finder:
 
     def given(self, starts: I64, ends: I64, found: Mentions | None = None) -> Mentions:
         """With `found`, a short or unknown name is looked up in another form."""
-        reading, dictionary = self._reading, self._dictionary
+        reading, dictionary = self.reading, self._dictionary
         spots = dictionary.at(reading, starts, ends)
         given = self._described(spots, GIVEN)
         if found is not None:
@@ -105,19 +105,25 @@ class Finder:
 
     def known(self, links: Links) -> Mentions:
         """Links as mentions that have one candidate."""
-        spots = self._dictionary.at(self._reading, links.starts, links.ends)
+        spots = self._dictionary.at(self.reading, links.starts, links.ends)
         pages = links.pages[spots.stops > spots.firsts]
         known = self._described(spots.take(spots.stops > spots.firsts), KNOWN)
         facts = np.zeros((len(pages), known.candidates.facts.shape[1]), np.int32)
-        incoming = self._store.links.incoming.offsets
+        incoming = self.store.links.incoming.offsets
         facts[:, IN_LINKS] = incoming[pages + 1] - incoming[pages]
-        sure = {"offsets": np.arange(len(pages) + 1), "priors": np.ones(len(pages), np.float32)}
-        return known._replace(
-            candidates=known.candidates._replace(pages=pages, facts=facts, **sure)
+        candidates = known.candidates._replace(
+            offsets=np.arange(len(pages) + 1), pages=pages, priors=np.ones(len(pages), np.float32), facts=facts
         )
+        return known._replace(candidates=candidates)
+
+    def names_own_article(self, mentions: Mentions) -> Bools:
+        """No article links to itself, however plainly it names its subject."""
+        spots, pages = mentions.candidates.spots(), mentions.candidates.pages
+        own = self.own.articles[self.own.rows[self.reading.texts_of(mentions.spots.firsts)]]
+        return np.bincount(spots, pages == own[spots], len(own)) > 0
 
     def _apart(self, spots: Spots, others: Spots) -> Spots:
-        return spots.take(~overlapping(spots, others, len(self._reading.words)))
+        return spots.take(~overlapping(spots, others, len(self.reading.words)))
 
     def _likely(self, spots: Spots, taken: Mentions | None) -> Mentions:
         found = self._described(spots if taken is None else self._apart(spots, taken.spots), FOUND)
@@ -125,10 +131,10 @@ class Finder:
         return found.take(is_likely & (found.candidates.lengths > 0))
 
     def _described(self, spots: Spots, role: int) -> Mentions:
-        store, own = self._store, self._own
-        texts = np.minimum(self._reading.texts_of(spots.firsts), len(own.rows) - 1)
+        store, own = self.store, self.own
+        texts = np.minimum(self.reading.texts_of(spots.firsts), len(own.rows) - 1)
         rows = own.rows[texts]
-        candidates = candidates_of(store, self._tables, spots, own, rows)
+        candidates = candidates_of(store, self.tables, spots, own, rows)
         # A phrase that only the article itself links is as good as unknown.
         has_phrase = candidates.have_phrase()
         spots = spots._replace(phrases=np.where(has_phrase, spots.phrases, np.int32(ABSENT)))
@@ -143,7 +149,7 @@ class Finder:
 
     def _is_possessive(self, found: Mentions) -> Array:
         """Editors link "Cobain's" whole. The ending belongs only to a title, like "McDonald's"."""
-        reading, spots = self._reading, found.spots
+        reading, spots = self.reading, found.spots
         last = spots.stops - 1
         has_ending = (reading.gaps[last] == APOSTROPHE) & (spots.ends - reading.starts[last] == 1)
         flags = found.candidates.phrase_flags()[found.candidates.offsets[:-1]]

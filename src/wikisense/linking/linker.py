@@ -12,7 +12,7 @@ from wikisense.linking.aliases import Alias, kept_aliases
 from wikisense.linking.candidates import MOST_CANDIDATES
 from wikisense.linking.enriching import new_links, threshold_for
 from wikisense.linking.evidence import Evidence
-from wikisense.linking.finding import Finder
+from wikisense.linking.finding import FOUND, GIVEN, Finder
 from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS, METHODS
 from wikisense.linking.overlay import Overlay
 from wikisense.linking.own import Own
@@ -117,7 +117,7 @@ class Linker:
         found = finder.found() if method == "full" else finder.as_published()
         if not len(found.roles):
             return ()
-        evidence = Evidence(self._store, self._tables, reading, own, found)
+        evidence = Evidence(finder, found, found.roles == FOUND)
         judged = verdicts(method, evidence, self._models)
         if method == "full":
             is_mention = judged.keyness >= _LEAST_KEYNESS
@@ -132,19 +132,18 @@ class Linker:
     def _given(
         self, batch: Batch, reading: Reading, starts: I64, ends: I64, method: str, threshold: float
     ) -> Iterator[tuple[int, Mention]]:
-        """The spans that have candidates, each with its place. The text's other names are context."""
+        """The spans that have candidates, with their places. The text's names are the context."""
         if not len(reading.words):
             return
         own = Own.nothing(1)
         finder = Finder(self._store, self._tables, reading, own)
         found = finder.found() if method == "full" else finder.as_published()
         mentions = found.merged(finder.given(starts, ends, found if method == "full" else None))
-        chosen = np.flatnonzero(mentions.places != ABSENT)
-        if len(chosen):
-            evidence = Evidence(self._store, self._tables, reading, own, mentions)
-            judged = verdicts(method, evidence, self._models)
-            reported = report(batch, evidence, judged, chosen, threshold, MOST_CANDIDATES)
-            yield from zip(mentions.places[chosen].tolist(), (m for _, m in reported), strict=True)
+        if (is_given := mentions.roles == GIVEN).any():
+            evidence = Evidence(finder, mentions, is_given)
+            judged, places = verdicts(method, evidence, self._models), evidence.mentions.places
+            reported = report(batch, evidence, judged, np.arange(len(places)), threshold, MOST_CANDIDATES)
+            yield from zip(places.tolist(), (mention for _, mention in reported), strict=True)
 
 
 def _checked_method(method: Any, known: tuple[str, ...]) -> str:

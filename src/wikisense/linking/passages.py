@@ -21,7 +21,7 @@ class Passages(NamedTuple):
     articles: I32  # the article that each comes from, which must not count; or ABSENT
     # The surest pages of each passage, as (page, weight), and the spot that names each.
     witnesses: Rows
-    witness_spots: I64
+    witness_spots: Spots
 
     @classmethod
     def of(cls, reading: Reading, spots: Spots, own: Own, pages: I32, sureness: F32) -> "Passages":
@@ -47,5 +47,9 @@ class Passages(NamedTuple):
             np.searchsorted(spots.firsts, words),
             own.articles[own.rows[texts]],
             Rows(offsets, pages[order], sureness[order]),
-            order,
+            spots.take(order),
         )
+
+    def about(self, spots: Spots) -> "Passages":
+        """The same context, for only some of the spots."""
+        return self._replace(spots=np.searchsorted(spots.firsts, self.words))

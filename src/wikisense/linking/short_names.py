@@ -7,9 +7,12 @@ from wikisense.linking.reading import BRACKET, DOT, HYPHEN, LOWER, UPPER, Readin
 from wikisense.linking.spots import EXPANDED, Dictionary, Spots
 
 _PERSON_WORDS = 4
-# A first name is seldom written in lower case, and seldom a link by itself, as "Latin" is.
-_FIRST_NAME_CAPITALS, _FIRST_NAME_LINKS = 0.7, 0.12
-_ACRONYM_BYTES = 8
+_ACRONYM_BYTES = 16
+# A first name is seldom written in lower case, as "Lake" is, and seldom a link, as "Latin" is.
+_FIRST_NAME = 0.7, 0.12
+_PLAIN_FIRST_NAME = 0.95, 0.04
+# A word that is a link this often has a meaning of its own, like "Chad".
+_OWN_MEANING = 0.15
 
 
 def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spots) -> Spots:
@@ -19,17 +22,20 @@ def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spot
     defined, acronyms = _acronyms(reading, found)
     long_forms = Spots.joined([people, people, found.take(defined)])
     short_words = np.concatenate([people.firsts, people.stops - 1, acronyms])
+    is_plain = _is_first_name(reading, dictionary, people.firsts, *_PLAIN_FIRST_NAME)
+    is_plain &= dictionary.usage(people).link_probabilities >= _OWN_MEANING
+    is_binding = np.concatenate([is_plain, is_plain, np.ones(len(acronyms), np.bool_)])
 
     single = np.flatnonzero((spots.stops - spots.firsts == 1) & (spots.cases != LOWER))
     latest = _latest(reading, short_words, long_forms.stops, spots.firsts[single])
     single, latest = single[latest != ABSENT], latest[latest != ABSENT]
+    used, linked = dictionary.usage(spots.take(single))
+    fits = is_binding[latest] | (linked <= 2 + _OWN_MEANING * used)
     # "Frances Cobain" is someone else.
     words = spots.firsts[single]
-    is_alone = (reading.gaps[words] > 0) | ~_is_first_name(reading, dictionary, words - 1)
-    is_alone &= (reading.gaps[words + 1] > 0) | (
-        reading.cases.take(words + 1, mode="clip") != UPPER
-    )
-    return spots.renamed(single[is_alone], long_forms.take(latest[is_alone]), EXPANDED)
+    fits &= (reading.gaps[words] > 0) | ~_is_first_name(reading, dictionary, words - 1, *_FIRST_NAME)
+    fits &= (reading.gaps[words + 1] > 0) | (reading.cases.take(words + 1, mode="clip") != UPPER)
+    return spots.renamed(single[fits], long_forms.take(latest[fits]), EXPANDED)
 
 
 def short_words(reading: Reading, found: Spots) -> I64:
@@ -45,17 +51,23 @@ def look_personal(reading: Reading, dictionary: Dictionary, spots: Spots) -> Boo
     breaks = (reading.gaps | DOT | HYPHEN) != DOT | HYPHEN
     personal: Bools = (lengths <= _PERSON_WORDS) & (capitals == lengths)
     personal &= count_within(breaks, spots.firsts + 1, spots.stops) == 0
-    personal[personal] = _is_first_name(reading, dictionary, spots.firsts[personal])
+    personal &= reading.gaps[spots.stops - 1] != HYPHEN
+    personal[personal] = _is_first_name(reading, dictionary, spots.firsts[personal], *_FIRST_NAME)
     return personal
 
 
-def _is_first_name(reading: Reading, dictionary: Dictionary, words: Array) -> Bools:
+def _is_first_name(
+    reading: Reading, dictionary: Dictionary, words: Array, capitals: float, links: float
+) -> Bools:
     spots = dictionary.of_words(reading, words, words + 1)
-    capitalised = dictionary.usage(spots._replace(cases=np.full(len(words), UPPER, np.uint8)))
+    used, linked = dictionary.usage(spots._replace(cases=np.full(len(words), UPPER, np.uint8)))
+    last_bytes = reading.data[reading.ends[words] - 1]
+    is_initials = (last_bytes <= ord("Z")) & (reading.gaps[words + 1] != DOT)
     is_first_name: Bools = (
         (reading.cases[words] != LOWER)
-        & (dictionary.capital_shares(spots) >= _FIRST_NAME_CAPITALS)
-        & (capitalised.linked <= 1 + _FIRST_NAME_LINKS * capitalised.used)
+        & ~(is_initials & (reading.cases[words] == UPPER))
+        & (dictionary.capital_shares(spots) >= capitals)
+        & (linked <= 1 + links * used)
     )
     return is_first_name
 
@@ -68,7 +80,7 @@ def _acronyms(reading: Reading, spots: Spots) -> tuple[I64, I64]:
     is_capital = (reading.data >= ord("A")) & (reading.data <= ord("Z")) | (reading.data >= 0xC0)
     is_acronym = (
         (reading.cases[words] != LOWER)
-        & (ends - starts <= 2 * _ACRONYM_BYTES)
+        & (ends - starts <= _ACRONYM_BYTES)
         & (count_within(is_capital, starts, ends) >= 2)
         & (reading.data.take(ends, mode="clip") == ord(")"))
         & (reading.data[starts] | 0x20 == reading.data[spots.starts[places]] | 0x20)

@@ -57,18 +57,17 @@ def _measure(
     scratch: Out[_Scratch],
     features: Out[F32],
 ) -> None:
+    others = passages.witness_spots
     for passage, own in enumerate(passages.articles):
         start, end = passages.witnesses.offsets[passage], passages.witnesses.offsets[passage + 1]
         witnesses = passages.witnesses.ids[start:end]
         _mark(incoming, witnesses, own, True, scratch)
         for spot in range(passages.spots[passage], passages.spots[passage + 1]):
-            for lane, other in enumerate(passages.witness_spots[start:end]):
-                is_apart = (
-                    spots.stops[other] <= spots.firsts[spot]
-                    or spots.stops[spot] <= spots.firsts[other]
-                )
-                has_say = is_apart and spots.keys[other] != spots.keys[spot]
-                scratch.weights[lane] = passages.witnesses.values[start + lane] * has_say
+            for at in range(start, end):
+                is_before = others.stops[at] <= spots.firsts[spot]
+                is_apart = is_before or spots.stops[spot] <= others.firsts[at]
+                has_say = is_apart and others.keys[at] != spots.keys[spot]
+                scratch.weights[at - start] = passages.witnesses.values[at] * has_say
             for at in range(offsets[spot], offsets[spot + 1]):
                 features[_FROM, at] = _count_shared(incoming, pages[at], scratch)
                 _relate(pages[at], sizes[at], witnesses, scratch, features[:, at])

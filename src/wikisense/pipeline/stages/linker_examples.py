@@ -75,16 +75,16 @@ def examples_of(task: Task, store: Store, tables: LinkerTables) -> Examples | No
     found = finder.found(known)
     given = finder.given(hidden.starts, hidden.ends, found)
     mentions = found.merged(known).merged(given)
-    if not len(mentions.roles):
-        return None
-    evidence = Evidence(store, tables, reading, own, mentions)
     answers = np.append(hidden.pages, np.int32(ABSENT))[mentions.places]
-    is_found = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)
-    is_found &= (task.purpose == JUDGING) & ~evidence.names_own_article()
-    is_given = (mentions.roles == GIVEN) & ~is_disambiguation(store, answers)
-    labels = _labels(evidence, answers, given)
-    chosen = np.flatnonzero(is_found | is_given)
-    return _chosen(evidence, labels, chosen) if len(chosen) else None
+    asked = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)
+    asked &= (task.purpose == JUDGING) & ~finder.names_own_article(mentions)
+    asked |= (mentions.roles == GIVEN) & ~is_disambiguation(store, answers)
+    if not asked.any():
+        return None
+    evidence = Evidence(finder, mentions, asked)
+    features, labels = evidence.of_candidates(), _labels(evidence, answers[asked], given)
+    queries = evidence.queries(features[COSINE])
+    return Examples(features, evidence.of_mentions(), queries, evidence.mentions.roles, labels)
 
 
 def _cut(
@@ -155,16 +155,3 @@ def _labels(evidence: Evidence, answers: I32, given: Mentions) -> Bools:
     )
     is_good = is_linked & (is_link | ~in_link)[spots]
     return np.where(evidence.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good)
-
-
-def _chosen(evidence: Evidence, labels: Bools, chosen: Array) -> Examples:
-    features = evidence.of_candidates()
-    words, _, articles, cosines = evidence.queries(features[COSINE])
-    offsets, entries = evidence.candidates.entries_of(chosen)
-    return Examples(
-        features[:, entries],
-        evidence.of_mentions()[:, chosen],
-        Queries(words.take(chosen), offsets, articles[entries], cosines[entries]),
-        evidence.mentions.roles[chosen],
-        labels[entries],
-    )
