@@ -1,0 +1,1 @@
+"""Types of pages, a silver corpus made from them, and the name tagger."""
