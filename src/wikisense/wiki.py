@@ -1,7 +1,7 @@
 """The one object that users hold. It checks arguments and delegates."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ from wikisense.store.page import Page, read_page
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+    from wikisense.entities.tagger import Entity, Tagger
     from wikisense.export.exporting import ExportSummary
     from wikisense.linking.aliases import Alias
     from wikisense.linking.linker import Linker
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
     from wikisense.relatedness.bridge import Bridge
     from wikisense.relatedness.combined import Combined
     from wikisense.relatedness.measures import Measures
+    from wikisense.search.index import Index, IndexOptions
+    from wikisense.search.results import Hit, PassageHit
+    from wikisense.search.wiki_search import WikiSearch
 
 
 def open(path: str | os.PathLike[str] | None = None) -> "Wiki":
@@ -196,6 +200,50 @@ class Wiki:
         with self.store.reading():
             return senses(self.store, one_text(word, "word"))
 
+    def entity_type(self, title: str) -> str | None:
+        """PER, ORG, LOC or MISC; None for a common concept, or where there is no such page."""
+        from wikisense.entities.types import entity_type
+
+        with self.store.reading():
+            return entity_type(self.store, one_text(title, "title"))
+
+    def tag(self, text: str) -> list["Entity"]:
+        """The names, dates, times, sums of money and percentages in a text, with their labels."""
+        return self.tag_many([one_text(text)])[0]
+
+    def tag_many(self, texts: Iterable[str]) -> list[list["Entity"]]:
+        """The entities of each text."""
+        with self.store.reading():
+            return self._tagger.tag_many(many_texts(texts))
+
+    def search(self, query: str, k: int = 10, method: str | None = None) -> list["Hit"]:
+        """The wiki's own articles that best match a query. A hit's id is the title."""
+        with self.store.reading():
+            return self._searcher.articles(one_text(query, "query"), how_many(k), method)
+
+    def passages(self, query: str, k: int = 10) -> list["PassageHit"]:
+        """The wiki's passages that best match a query."""
+        with self.store.reading():
+            return self._searcher.passages(one_text(query, "query"), how_many(k))
+
+    def index(
+        self,
+        docs: Iterable[Mapping[str, Any]],
+        path: str | os.PathLike[str],
+        *,
+        options: "IndexOptions | None" = None,
+    ) -> "Index":
+        """Make a lasting search index of your documents: dicts with `id` and `text`."""
+        from wikisense.search.index import Index
+
+        return Index.create(self.store, docs, path, options)
+
+    def open_index(self, path: str | os.PathLike[str]) -> "Index":
+        """Open an index that was made with this knowledge base, or an earlier build of it."""
+        from wikisense.search.index import Index
+
+        return Index.open(self.store, path)
+
     def with_aliases(self, path: str | os.PathLike[str]) -> "Wiki":
         """The same knowledge base, also linking the entities and aliases of a small file."""
         from wikisense.linking.aliases import read_aliases
@@ -207,6 +255,18 @@ class Wiki:
         from wikisense.linking.linker import Linker
 
         return Linker(self.store, self._aliases)
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from wikisense.entities.tagger import Tagger
+
+        return Tagger(self.store)
+
+    @cached_property
+    def _searcher(self) -> "WikiSearch":
+        from wikisense.search.wiki_search import WikiSearch
+
+        return WikiSearch(self.store)
 
     @cached_property
     def _measures(self) -> "Measures":

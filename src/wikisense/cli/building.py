@@ -17,6 +17,8 @@ _SOURCES = (
     "dump files, folders or patterns; a wiki's code, such as simple, de or enwiktionary; or your "
     "own titled documents, as JSON Lines, CSV or a folder"
 )
+_CHOICES = ("stages", "partial", "namespaces", "lang", "base_url", "lemmas")
+_PATHS = ("templates", "type_rules", "ner_data", "english", "wiktionary")
 _RUNNING = ("date", "mirror", "workers", "memory")
 
 
@@ -43,7 +45,7 @@ def _add_build(parser: Parser) -> None:
     command.add_site_choices(parser)
     parser.add_argument("--lemmas", action="store_true", help="count lemmas in place of stems")
     parser.add_argument(
-        "--stages", action="append", metavar="LIST", help="only these of the optional stages"
+        "--stages", action="append", metavar="LIST", help="which optional stages; `default` is one"
     )
     parser.add_argument(
         "--holdout",
@@ -51,6 +53,13 @@ def _add_build(parser: Parser) -> None:
         metavar="FILE",
         help="leave the articles with these titles or texts, one a line, out of every count",
     )
+    types = parser.add_argument_group("entity types and the tagger")
+    types.add_argument("--type-rules", metavar="FILE", help="more rules or other labels, as TOML")
+    types.add_argument(
+        "--ner-data", action="append", metavar="FILE", help="CoNLL data to train on as well"
+    )
+    types.add_argument("--english", metavar="DIR", help="take types from this knowledge base")
+    types.add_argument("--wiktionary", metavar="DIR", help="take common words from this one")
     _add_running(parser)
 
 
@@ -59,23 +68,13 @@ def _build(arguments: Arguments) -> None:
 
     started = time.monotonic()
     held = read_text(arguments.holdout).splitlines() if arguments.holdout else []
-    passed = (
-        "stages",
-        "partial",
-        "namespaces",
-        "lang",
-        "base_url",
-        "lemmas",
-        "templates",
-        *_RUNNING,
-    )
     with showing_progress() as progress:
         wiki = wikisense.build(
             arguments.sources,
             arguments.out,
             holdout=[line.strip() for line in held if line.strip()],
             progress=progress,
-            **{name: getattr(arguments, name) for name in passed},
+            **{name: getattr(arguments, name) for name in (*_CHOICES, *_PATHS, *_RUNNING)},
         )
     write_info(wiki.info(), as_json=arguments.json)
     say(f"Built in {time.monotonic() - started:.1f} s")

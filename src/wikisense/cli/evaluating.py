@@ -1,9 +1,19 @@
 """The command `evaluate`, with a subcommand for each task."""
 
-from wikisense.cli import evaluating_links, evaluating_relatedness
+from wikisense.cli import (
+    evaluating_entities,
+    evaluating_links,
+    evaluating_relatedness,
+    evaluating_retrieval,
+)
 from wikisense.cli.command import Command, Parser
 
-_TASKS = [*evaluating_relatedness.TASKS, *evaluating_links.TASKS]
+_TASKS = [
+    *evaluating_relatedness.TASKS,
+    *evaluating_links.TASKS,
+    *evaluating_entities.TASKS,
+    *evaluating_retrieval.TASKS,
+]
 
 
 def _add_tasks(parser: Parser) -> None:

@@ -7,7 +7,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from wikisense.cli import building, data_out, demo, evaluating, linking, pages, relating
+from wikisense.cli import (
+    building,
+    data_out,
+    demo,
+    enriching,
+    entities,
+    evaluating,
+    linking,
+    pages,
+    relating,
+    searching,
+)
 from wikisense.cli.status import say, showing_log
 from wikisense.errors import WikisenseError
 from wikisense.version import VERSION
@@ -29,7 +40,9 @@ GROUPS = {
     ],
     "pages": pages.COMMANDS,
     "relatedness": relating.COMMANDS,
-    "linking": linking.COMMANDS,
+    "linking": [*linking.COMMANDS, *enriching.COMMANDS],
+    "entities": entities.COMMANDS,
+    "search": searching.COMMANDS,
     "measuring": [evaluating.EVALUATE],
 }
 _INTERRUPTED = 130
