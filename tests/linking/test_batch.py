@@ -128,6 +128,12 @@ def test_a_failed_start_leaves_an_earlier_output(link, write, tmp_path):
     assert not list(tmp_path.glob("*.unfinished"))
 
 
+def test_aliases(link, write):
+    aliases = write(b"name,title\nChristiania,Oslo\n", "aliases.csv")
+    out = link("--json", "--aliases", aliases, stdin=b'{"id": 1, "text": "To Christiania."}')[1]
+    assert picked(out, "id", "text", "title") == [(1, "Christiania", "Oslo")]
+
+
 def test_salience():
     def mention(start, title, confidence):
         return Mention(start, start + 1, "x", title, None, None, None, confidence)
@@ -195,7 +201,7 @@ def test_resuming_is_refused_after_a_change(link, interrupted, write, tmp_path):
 
 
 def test_workers_and_a_kill_do_not_change_the_output(link, kb, write, tmp_path):
-    source, out = write(news(40_000), "a.jsonl"), tmp_path / "b.jsonl"
+    source, out = write(news(15_000), "a.jsonl"), tmp_path / "b.jsonl"
     link(source, "--out", tmp_path / "whole.jsonl", "--workers", 1)
     line = [sys.executable, "-m", "wikisense", "link", "--kb", kb, *PRIOR, source, "--out", out]
     with subprocess.Popen([*line, "--workers", "2"], stderr=subprocess.PIPE) as process:

@@ -122,12 +122,14 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
         records = read_files(files, wanted, progress)
         if out is None or job.format is None:
             return _print(job, records, arguments.workers)
+        from wikisense.linking.aliases import kept_aliases
         from wikisense.linking.batch_output import BatchFile
 
+        given_aliases = arguments.aliases and arguments.aliases.read_bytes()
         facts = {
             "the input": [(file.name, file.size, file.size and file.modified) for file in files],
             "the options": (job.linking, wanted, arguments.format),
-            "the aliases": arguments.aliases and arguments.aliases.read_bytes(),
+            "the aliases": (given_aliases, kept_aliases(job.wiki.store)),
             "the knowledge base": job.wiki.store.manifest["parts"],
             "the version of wikisense": VERSION,
         }
