@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wikisense.arrays import Bools
+from wikisense.dumps.scanning import namespace_numbers
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
 from wikisense.errors import InputError
@@ -20,7 +21,6 @@ from wikisense.export.layouts import LAYOUTS, laid_out
 from wikisense.export.outputs import Output, names_records
 from wikisense.export.reading import ArticleReader, Selection
 from wikisense.export.records import ArticleBatch, article_columns, passage_columns
-from wikisense.pipeline.scanning import namespace_numbers
 from wikisense.progress import Progress, silent
 from wikisense.results import Result
 from wikisense.store.passages import checked_size

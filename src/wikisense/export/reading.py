@@ -12,12 +12,12 @@ import numpy as np
 from wikisense import limits
 from wikisense.arrays import ABSENT, I32, I64, Bools, IdIndex
 from wikisense.dumps import sql
+from wikisense.dumps.scanning import PageScanner, Role, ScannedChunk, no_articles
 from wikisense.dumps.sources import Sources
 from wikisense.dumps.xml_file import Chunk
 from wikisense.dumps.xml_scan import read_digits
 from wikisense.export.copies import Copies
 from wikisense.export.records import ArticleBatch, running_texts
-from wikisense.pipeline.scanning import PageScanner, Role, ScannedChunk, no_articles
 from wikisense.progress import Progress
 from wikisense.strings import StringTable
 from wikisense.text.sentences import in_characters

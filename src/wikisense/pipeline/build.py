@@ -9,11 +9,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from wikisense.dumps.scanning import CATEGORY_NAMESPACE, namespace_numbers
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
 from wikisense.errors import InputError, StoreError
 from wikisense.pipeline.draft import READ, Draft
-from wikisense.pipeline.scanning import CATEGORY_NAMESPACE, namespace_numbers
 from wikisense.pipeline.schedule import chosen_stages, run_stages
 from wikisense.pipeline.settings import Choices, Settings, digest, source_key, stamp
 from wikisense.pipeline.stages.categories import check_tables

@@ -7,10 +7,10 @@ import numpy as np
 
 from wikisense.arrays import IdIndex
 from wikisense.dumps import sql
+from wikisense.dumps.scanning import CATEGORY_NAMESPACE, Role
 from wikisense.dumps.sources import Sources
 from wikisense.errors import DumpError
 from wikisense.pipeline import grouping
-from wikisense.pipeline.scanning import CATEGORY_NAMESPACE, Role
 from wikisense.pipeline.stages import roster
 from wikisense.pipeline.stages.read import HIDDEN
 from wikisense.pipeline.stages.roster import PageLinks

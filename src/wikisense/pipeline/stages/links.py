@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikisense.dumps.scanning import Role
 from wikisense.pipeline import grouping
-from wikisense.pipeline.scanning import Role
 from wikisense.pipeline.stages import roster
 from wikisense.pipeline.stages.roster import SettledShard
 from wikisense.pipeline.workspace import Workspace

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wikisense.arrays import I32
-from wikisense.pipeline.scanning import Role
+from wikisense.dumps.scanning import Role
 from wikisense.pipeline.stages import roster
 from wikisense.pipeline.stages.roster import SettledShard
 from wikisense.pipeline.workspace import Workspace

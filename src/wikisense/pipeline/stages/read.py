@@ -11,10 +11,10 @@ import numpy as np
 
 from wikisense import limits
 from wikisense.arrays import I32, I64, U8, Bools, rows_of
+from wikisense.dumps.scanning import PageScanner, Role
 from wikisense.dumps.xml_file import Chunk, XmlFile
 from wikisense.pipeline.checkpoints import Saved, run_and_save
 from wikisense.pipeline.draft import READ
-from wikisense.pipeline.scanning import PageScanner, Role
 from wikisense.pipeline.settings import source_key
 from wikisense.pipeline.workspace import Workspace
 from wikisense.store.blocks import Compressed

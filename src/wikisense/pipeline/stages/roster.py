@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import I32, I64, Array, IdIndex, offsets_of
+from wikisense.dumps.scanning import Role, no_articles
 from wikisense.dumps.xml_scan import read_digits
 from wikisense.pipeline.checkpoints import Saved
-from wikisense.pipeline.scanning import Role, no_articles
 from wikisense.pipeline.stages import read
 from wikisense.pipeline.stages.read import HIDDEN, Records, Shard
 from wikisense.pipeline.tables import equal_to, joined_rows, titles_of
