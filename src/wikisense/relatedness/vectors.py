@@ -53,8 +53,10 @@ class Vectors:
         )
 
     def of_concepts(self, concepts: Rows) -> F32:
-        """The topic vector of each ESA vector."""
-        return self.of_pages(concepts._replace(ids=self._esa.index.concepts[concepts.ids]))
+        """The topic vector of each ESA vector. Cubed weights keep its long tail from blurring it."""
+        offsets, ids, weights = concepts
+        pages = self._esa.index.concepts[ids]
+        return self.of_pages(Rows(offsets, pages, weights * weights * weights))
 
     def topics(self, inputs: Inputs) -> F32:
         """The topic vector of each text, from its words and the pages that it names."""

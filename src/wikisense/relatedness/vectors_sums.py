@@ -50,15 +50,22 @@ def as_topics(vectors: TermVectors, directions: F32) -> F32:
 @kernel
 def _sum(weights: Rows, table: Array, sums: Out[F32]) -> None:
     for row in range(len(sums)):
-        for at in range(weights.offsets[row], weights.offsets[row + 1]):
-            number = weights.ids[at]
-            if not ABSENT <= number < len(table):
-                raise IndexError("a table of vectors lacks a row")
-            if number != ABSENT:
-                _add(table[number], weights.values[at], sums[row])
+        end = weights.offsets[row + 1]
+        # Four rows at a time let their reads from memory overlap.
+        for at in range(weights.offsets[row], end, 4):
+            a, of_a = _entry(weights, at, end, len(table))
+            b, of_b = _entry(weights, at + 1, end, len(table))
+            c, of_c = _entry(weights, at + 2, end, len(table))
+            d, of_d = _entry(weights, at + 3, end, len(table))
+            for place in range(sums.shape[1]):
+                first = of_a * table[a, place] + of_b * table[b, place]
+                sums[row, place] += first + (of_c * table[c, place] + of_d * table[d, place])
 
 
 @inner
-def _add(vector: Array, weight: np.float32, total: F32) -> None:
-    for at in range(len(total)):
-        total[at] += weight * np.float32(vector[at])
+def _entry(weights: Rows, at: int, end: int, rows: int) -> tuple[np.uint32, np.float32]:
+    if at >= end or weights.ids[at] == ABSENT:
+        return np.uint32(0), np.float32(0)
+    if not 0 <= weights.ids[at] < rows:
+        raise IndexError("a table of vectors lacks a row")
+    return np.uint32(weights.ids[at]), weights.values[at]

@@ -19,7 +19,7 @@ _MOST_WORDS = 120_000_000
 _MOST_TERMS = 300_000
 _FEWEST_USES = 3
 # A term that makes more than this share of the text is thinned out (Mikolov et al. 2013).
-_THINNED_FROM = 2e-4
+_THINNED_FROM = 5e-4
 _SEED = 0
 
 # This many ABSENT stand around each article, so that no window reaches into another.

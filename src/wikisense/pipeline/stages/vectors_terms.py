@@ -1,4 +1,4 @@
-"""Learns the terms' vectors: PPMI with the words nearby, reduced by a randomised SVD."""
+"""Learns the terms' vectors: their PMI with the words nearby, reduced by a randomised SVD."""
 
 from typing import NamedTuple
 
@@ -14,14 +14,18 @@ from wikisense.rows import Rows
 from wikisense.store.vectors import I8, stored
 
 # These were chosen on the development sets.
-_WINDOW = 6  # words on each side; the nearer count for more
-_CONTEXTS = 15_000  # the commonest terms, which describe all others
+_WINDOW = 4  # words on each side; the nearer count for more
+_CONTEXTS = 20_000  # the commonest terms: the space is fitted to them, and they describe all others
 _CONTEXT_EXPONENT = 0.75  # keeps rare contexts from dominating (Levy et al. 2015)
 _CONTEXTS_KEPT = 3000  # for each term
-_FITTED_TERMS = 20_000  # the commonest; the others are projected into their space
+_PMI_SHIFT = 2.0
+_LEAST_WEIGHT = 0.1
+_AS_CONTEXT = (
+    0.5  # what a term's vector as a context adds, which draws it to its neighbours in text
+)
 _DIMENSIONS = 256
 _SPARE_DIMENSIONS = 64
-_ITERATIONS = 2
+_ITERATIONS = 3
 _SEED = 0
 
 _TERMS_AT_ONCE = 2000
@@ -40,7 +44,7 @@ def learn_terms(work: Workspace, words: I32, size: int) -> tuple[I8, F32]:
     """A vector for each of `size` terms, and how widely the terms spread in each dimension."""
     uses = _uses(words, size)
     batches = [range(at, min(at + _TERMS_AT_ONCE, size)) for at in range(0, size, _TERMS_AT_ONCE)]
-    fitted = list(work.map("counting", _ppmi, batches[: _FITTED_TERMS // _TERMS_AT_ONCE], uses))
+    fitted = list(work.map("counting", _contexts_of, batches[: _CONTEXTS // _TERMS_AT_ONCE], uses))
     projection, vectors = _reduced(work, fitted, len(uses.shares))
     centre = vectors.mean(axis=0)
     rest = work.map("projecting", _projected, batches[len(fitted) :], uses, projection, centre)
@@ -55,7 +59,7 @@ def _uses(words: I32, size: int) -> _Uses:
     return _Uses(words, offsets, places, (shares / shares.sum()).astype(np.float32))
 
 
-def _ppmi(terms: range, uses: _Uses) -> Rows:
+def _contexts_of(terms: range, uses: _Uses) -> Rows:
     room = len(terms) * _CONTEXTS_KEPT + len(uses.shares) + 1
     rows = Rows(
         np.zeros(len(terms) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
@@ -66,7 +70,7 @@ def _ppmi(terms: range, uses: _Uses) -> Rows:
 
 
 def _projected(terms: range, uses: _Uses, projection: F32, centre: F32) -> I8:
-    return _finished(unit(weighted_sums(_ppmi(terms, uses), projection)), centre)
+    return _finished(unit(weighted_sums(_contexts_of(terms, uses), projection)), centre)
 
 
 def _finished(vectors: F32, centre: F32) -> I8:
@@ -74,7 +78,7 @@ def _finished(vectors: F32, centre: F32) -> I8:
 
 
 def _reduced(work: Workspace, blocks: list[Rows], width: int) -> tuple[F32, F32]:
-    """The projection of PPMI rows onto U·√S, and these rows projected, at length 1."""
+    """The projection of a term's contexts onto U·√S, and the vectors of these terms."""
     from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     transposed = _transposed(blocks, width)
@@ -89,7 +93,9 @@ def _reduced(work: Workspace, blocks: list[Rows], width: int) -> tuple[F32, F32]
         reduced = _product(work, blocks, basis)
         axes, lengths = _principal_axes(reduced)
         rotation = (axes / np.sqrt(lengths))[:, :_DIMENSIONS].astype(np.float32)
-        return basis @ rotation, unit(reduced @ rotation)
+        projection = basis @ rotation
+        as_contexts = unit(projection * lengths[:_DIMENSIONS].astype(np.float32))
+        return projection, unit(unit(reduced @ rotation) + _AS_CONTEXT * as_contexts)
 
 
 def _principal_axes(matrix: F32) -> tuple[Array, Array]:
@@ -136,15 +142,20 @@ def _weigh_contexts(uses: _Uses, first: int, rows: Out[Rows]) -> None:
     for row in range(len(rows.offsets) - 1):
         ids, values = rows.ids[rows.offsets[row] :], rows.values[rows.offsets[row] :]
         found, total = _count_contexts(uses, first + row, counts, ids)
-        positive = 0
+        strong = 0
         for context in ids[:found]:
-            ratio = counts[context] / (total * uses.shares[context])
+            weight = _weight(counts[context], total * uses.shares[context])
             counts[context] = 0
-            if ratio > 1:
-                ids[positive], values[positive] = context, np.log(ratio)
-                positive += 1
-        kept, _ = keep_largest(ids[:positive], values[:positive], _CONTEXTS_KEPT, scratch)
+            ids[strong], values[strong] = context, weight
+            strong += weight > _LEAST_WEIGHT
+        kept, _ = keep_largest(ids[:strong], values[:strong], _CONTEXTS_KEPT, scratch)
         rows.offsets[row + 1] = rows.offsets[row] + kept
+
+
+@inner
+def _weight(count: float, expected: float) -> float:
+    """A shifted PMI that fades to 0 rather than being cut there, discounted for small counts."""
+    return float(np.log1p(count / expected * np.exp(-_PMI_SHIFT)) * count / (count + _WINDOW))
 
 
 @inner
