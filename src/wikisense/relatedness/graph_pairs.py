@@ -67,11 +67,8 @@ class PageMeasure(ABC):
             titles = " and ".join(self._titles.texts_of(pages[0]))
             return Explanation(0.0, [], [], [], f"{titles} {self.when_unrelated}.")
         known = self.knows([a, b])
-        unknown = [
-            text.strip() for text, is_known in zip((a, b), known, strict=True) if not is_known
-        ]
         note = f"{which_lacks(known, 'names')} page {self.needs}."
-        return Explanation(0.0, [], [], list(dict.fromkeys(filter(None, unknown))), note)
+        return Explanation(0.0, [], [], unknown_texts(a, b, known), note)
 
     def _candidates(self, texts: Sequence[str]) -> Rows:
         return candidates(self._store, texts, self.usable)
@@ -111,6 +108,11 @@ def which_lacks(known: Bools, verb: str) -> str:
     if not known.any():
         return f"Neither text {verb} a"
     return f"The {'second' if known[0] else 'first'} text {verb} no"
+
+
+def unknown_texts(a: str, b: str, known: Bools) -> list[str]:
+    texts = (text.strip() for text, is_known in zip((a, b), known, strict=True) if not is_known)
+    return list(dict.fromkeys(filter(None, texts)))
 
 
 def heaviest(weights: Array) -> Array:
