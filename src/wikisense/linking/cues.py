@@ -9,7 +9,7 @@ import numpy as np
 from wikisense.arrays import ABSENT, F32, I32, I64, Out
 from wikisense.kernel import checked, inner, kernel
 from wikisense.linking.candidates import Candidates
-from wikisense.linking.own import Own, lower_bound, own_count
+from wikisense.linking.own import Own, own_count
 from wikisense.linking.reading import LINE, STOP, Reading
 from wikisense.linking.spots import Spots
 from wikisense.rows import Rows
@@ -25,9 +25,10 @@ _MARK_RATE = 0.05
 # How many links' worth of weight the wiki's own rates get.
 _SMOOTHING, _WINDOW_SMOOTHING = 4.0, 16.0
 
-# For each fixed cue its count, or its log likelihood ratio; then the window's ratio and hits.
+# For each fixed cue its count, or its log likelihood ratio; then of the window: its ratio, its
+# hits, and the sum and the largest of their gains.
 NEARBY = _FIXED
-CUE_FEATURES = NEARBY + 2
+CUE_FEATURES = NEARBY + 4
 
 
 def link_cues(reading: Reading, words: TermWeights, firsts: I64, stops: I64) -> Rows:
@@ -132,13 +133,26 @@ def _compare(
         for candidate in range(offsets[spot], offsets[spot + 1]):
             page = pages[candidate]
             start, end = known.offsets[page], known.offsets[page + 1]
+            _search_all(known.ids[start:end], asked, counts)
             for slot, cue in enumerate(asked):
-                at = lower_bound(known.ids, start, end, cue)
+                at = start + counts[slot]
                 counts[slot] = 0
                 if at < end and known.ids[at] == cue:
                     own_cues = own_count(own.cues, rows[spot], page, cue)
                     counts[slot] = max(known.values[at] - own_cues, 0)
             _weigh(counts, rates, features[:, candidate])
+
+
+@inner
+def _search_all(ids: I32, asked: I32, places: I64) -> None:
+    """Binary searches in step, so that their cache misses overlap."""
+    places[:] = 0
+    size = len(ids)
+    while size > 0:
+        half = size >> 1
+        for slot in range(len(asked)):
+            places[slot] += (ids[np.uint64(places[slot] + half)] < asked[slot]) * (size - half)
+        size = half
 
 
 @inner
@@ -153,4 +167,8 @@ def _weigh(counts: I64, rates: F32, features: F32) -> None:
             counts[_ANY] + _WINDOW_SMOOTHING
         )
         features[NEARBY + 1] += counts[slot] > 0
+        if counts[slot]:
+            gain = np.log1p(counts[slot] / rates[slot] / (counts[_ANY] + 50))
+            features[NEARBY + 2] += gain
+            features[NEARBY + 3] = max(features[NEARBY + 3], gain)
     features[NEARBY] = np.log(ratio)

@@ -5,7 +5,7 @@ import numpy as np
 from wikisense.arrays import ABSENT, F32, Array, Bools
 from wikisense.learning.groups import group_max, group_shares
 from wikisense.linking import candidates as facts
-from wikisense.linking import coherence, cues, similarity, witnesses
+from wikisense.linking import coherence, cues, similarity, titles, witnesses
 from wikisense.linking.finding import KNOWN, Finder, Mentions
 from wikisense.linking.own import Own
 from wikisense.linking.passages import Passages
@@ -60,13 +60,25 @@ class Evidence:
         middles = (self.spots.firsts + self.spots.stops) // 2
         firsts = np.maximum(middles - similarity.WINDOW, reading.bounds[self.texts])
         stops = np.minimum(middles + similarity.WINDOW + 1, reading.bounds[self.texts + 1])
-        telling = np.flatnonzero(self._idfs() > 0)
+        telling = np.flatnonzero(self.reading.idfs(self.tables.terms) > 0)
         terms, bounds = hashed_spans(
             reading.terms[telling], *np.searchsorted(telling, [firsts, stops])
         )
         articles = np.where(self._has_article(), pages, np.int32(ABSENT))
         words = counted(terms.astype(np.int32, copy=False), bounds)
         return Queries(words, self.candidates.offsets, articles, np.ascontiguousarray(cosines))
+
+    def _neighbours(self) -> F32:
+        """A common word's frequency is as good as its name."""
+        reading, spots = self.reading, self.spots
+        words = np.array([spots.firsts - 1, spots.stops])
+        gaps = reading.gaps[[spots.firsts, spots.stops]]
+        terms = reading.terms.take(words, mode="clip")
+        frequencies = np.where(
+            (gaps == 0) & (terms != ABSENT), self.tables.terms.frequencies[terms], 0
+        )
+        cases = np.where(gaps == 0, reading.cases.take(words, mode="clip"), ABSENT)
+        return np.concatenate([gaps, frequencies, cases], dtype=np.float32)
 
     def of_candidates(self) -> F32:
         """A row for each feature. Those of the SVM are left for `with_topic_scores`."""
@@ -84,7 +96,8 @@ class Evidence:
         best = group_max(context, candidates.offsets)
         pages = candidates.pages
         lengths = store.terms.article_lengths.take(pages, mode="clip") * self._has_article()
-        titles = store.pages.titles
+        names = store.pages.titles
+        titled = titles.title_features(self.reading, self.tables, self.spots, candidates)
         columns = [
             np.log(candidates.priors),
             *np.zeros((2, len(pages))),
@@ -97,6 +110,9 @@ class Evidence:
             cued[cues.PHRASE_BEFORE],
             cued[cues.PHRASE_AFTER],
             similar[similarity.PASSAGE_COSINE],
+            *titled,
+            titled[titles.NEARNESS] - group_max(titled[titles.NEARNESS], candidates.offsets),
+            *np.repeat(self._neighbours(), candidates.lengths, 1),
             *similar[similarity.LINKERS_MEAN :],
             *related[witnesses.BEST_MILNE_WITTEN + 1 :],
             *cued[: cues.PHRASE_BEFORE],
@@ -115,7 +131,7 @@ class Evidence:
             flags & (IS_SHORT_TITLE | IS_LISTED),
             candidates.facts[:, facts.FLAGS + facts.VARIANT] & (IS_TITLE | IS_REDIRECT),
             lengths,
-            titles.data[titles.offsets[pages + 1] - 1] == ord(")"),
+            names.data[names.offsets[pages + 1] - 1] == ord(")"),
             np.repeat(candidates.worths, candidates.lengths),
             np.repeat(self.spots.cases, candidates.lengths),
             np.repeat(self._passage_lengths(), candidates.lengths),
@@ -125,7 +141,7 @@ class Evidence:
     def of_mentions(self) -> F32:
         reading, spots, usage = self.reading, self.spots, self.mentions.usage
         cases = np.append(reading.cases, np.uint8(0))
-        idfs = self._idfs()
+        idfs = self.reading.idfs(self.tables.terms)
         columns = [
             np.minimum(usage.link_probabilities, 1),
             self.candidates.worths,
@@ -161,11 +177,6 @@ class Evidence:
 
     def _capital_shares(self) -> F32:
         return Dictionary(self.store, self.tables).capital_shares(self.spots)
-
-    def _idfs(self) -> Array:
-        """Of each word."""
-        terms = self.reading.terms
-        return np.where(terms == ABSENT, 0, self.tables.terms.idfs[terms])
 
     def _has_article(self) -> Bools:
         own = np.repeat(self.own.articles[self.own.rows[self.texts]], self.candidates.lengths)

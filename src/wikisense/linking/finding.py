@@ -20,6 +20,7 @@ FOUND, GIVEN, KNOWN = range(3)
 
 # A phrase that is a link less often than this is too common to be a mention.
 _LEAST_LINK_PROBABILITY = 0.004
+_LENGTH_POWER, _LINK_POWER, _EDGE_DISCOUNT = 2, 0.7, 0.9
 
 
 class Mentions(NamedTuple):
@@ -51,11 +52,15 @@ class Mentions(NamedTuple):
         return self.candidates.pages[self.candidates.offsets[:-1]]
 
     @property
+    def leading_priors(self) -> F32:
+        return self.candidates.priors[self.candidates.offsets[:-1]]
+
+    @property
     def sureness(self) -> F32:
         """How much each says about its neighbours. One that the caller gave has no say."""
         likely = np.sqrt(np.minimum(self.usage.link_probabilities, 1))
         weights: F32 = np.where(self.roles == KNOWN, 1, likely * (self.roles == FOUND))
-        return weights * self.candidates.priors[self.candidates.offsets[:-1]]
+        return weights * self.leading_priors
 
 
 class Finder:
@@ -77,9 +82,10 @@ class Finder:
         reading, dictionary = self.reading, self._dictionary
         found = self._likely(dictionary.likely_names(reading, _LEAST_LINK_PROBABILITY), taken)
         found = found.take(~self._is_possessive(found))
-        words = found.spots.stops - found.spots.firsts
-        weights = words**2 * found.usage.link_probabilities**0.3
-        found = found.take(heaviest_apart(found.spots, weights))
+        found = found.take(heaviest_apart(found.spots, self._weights(found)))
+        found = found.take(
+            ~short_names.in_unknown_name(reading, dictionary, found.spots, found.leading_priors)
+        )
 
         long_forms = found.spots if taken is None else Spots.joined([found.spots, taken.spots])
         long_forms = long_forms.take(long_forms.stops - long_forms.firsts > 1)
@@ -112,7 +118,10 @@ class Finder:
         incoming = self.store.links.incoming.offsets
         facts[:, IN_LINKS] = incoming[pages + 1] - incoming[pages]
         candidates = known.candidates._replace(
-            offsets=np.arange(len(pages) + 1), pages=pages, priors=np.ones(len(pages), np.float32), facts=facts
+            offsets=np.arange(len(pages) + 1),
+            pages=pages,
+            priors=np.ones(len(pages), np.float32),
+            facts=facts,
         )
         return known._replace(candidates=candidates)
 
@@ -121,6 +130,14 @@ class Finder:
         spots, pages = mentions.candidates.spots(), mentions.candidates.pages
         own = self.own.articles[self.own.rows[self.reading.texts_of(mentions.spots.firsts)]]
         return np.bincount(spots, pages == own[spots], len(own)) > 0
+
+    def _weights(self, found: Mentions) -> Array:
+        """A longer name wins over its parts, but not by a "the" or "of" at its edge."""
+        spots, idfs = found.spots, self.reading.idfs(self.tables.terms)
+        edges = (idfs[spots.firsts] == 0) * 1.0 + (idfs[spots.stops - 1] == 0)
+        words = np.maximum(spots.stops - spots.firsts - _EDGE_DISCOUNT * edges, 1)
+        weights: Array = words**_LENGTH_POWER * found.usage.link_probabilities**_LINK_POWER
+        return weights
 
     def _apart(self, spots: Spots, others: Spots) -> Spots:
         return spots.take(~overlapping(spots, others, len(self.reading.words)))

@@ -28,8 +28,9 @@ from wikisense.store.linker import LinkerModels, LinkerTables, precisions
 _FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.3, 0.1
 # The published methods' confidence in what they find includes its link probability.
 _PUBLISHED_THRESHOLD = 0.05
-# Words are a mention if an editor is at least this likely to link their page.
-_LEAST_KEYNESS = 0.1
+# Words are a mention if an editor is at least this likely to link their page. Editors leave out
+# what is obvious, so this is low, and a name needs only to be this sure.
+_LEAST_KEYNESS, _SURE_NAME = 0.04, 0.7
 _CANDIDATES_SHOWN = 5
 
 
@@ -120,7 +121,8 @@ class Linker:
         evidence = Evidence(finder, found, found.roles == FOUND)
         judged = verdicts(method, evidence, self._models)
         if method == "full":
-            is_mention = judged.keyness >= _LEAST_KEYNESS
+            is_sure_name = evidence.are_names() & (judged.confidences >= _SURE_NAME)
+            is_mention = (judged.keyness >= _LEAST_KEYNESS) | is_sure_name
         else:
             is_mention = judged.confidences > 0
             judged = judged._replace(confidences=judged.confidences * judged.keyness)
@@ -142,7 +144,9 @@ class Linker:
         if (is_given := mentions.roles == GIVEN).any():
             evidence = Evidence(finder, mentions, is_given)
             judged, places = verdicts(method, evidence, self._models), evidence.mentions.places
-            reported = report(batch, evidence, judged, np.arange(len(places)), threshold, MOST_CANDIDATES)
+            reported = report(
+                batch, evidence, judged, np.arange(len(places)), threshold, MOST_CANDIDATES
+            )
             yield from zip(places.tolist(), (mention for _, mention in reported), strict=True)
 
 

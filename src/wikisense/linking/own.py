@@ -46,7 +46,7 @@ def own_count(pairs: Pairs, row: int, first: int, second: int) -> int:
     if row == 0:
         return 0
     code, end = (first << 32) | second, pairs.offsets[row + 1]
-    start = at = lower_bound(pairs.codes, pairs.offsets[row], end, code)
+    start = at = _lower_bound(pairs.codes, pairs.offsets[row], end, code)
     while at < end and pairs.codes[at] == code:
         at += 1
     return at - start
@@ -54,7 +54,7 @@ def own_count(pairs: Pairs, row: int, first: int, second: int) -> int:
 
 @inner
 @checked
-def lower_bound(values: Array, start: int, end: int, wanted: int) -> int:
+def _lower_bound(values: Array, start: int, end: int, wanted: int) -> int:
     """The first place from `start` whose value is not below `wanted`."""
     size = end - start
     while size > 0:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense.arrays import ABSENT, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
 from wikisense.kernel import inner, kernel
+from wikisense.store.linker import TermWeights
 from wikisense.strings import Strings
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts
@@ -61,6 +62,10 @@ class Reading(NamedTuple):
 
     def texts_of(self, words: Array) -> I64:
         return np.searchsorted(self.bounds, words, "right") - 1
+
+    def idfs(self, weights: TermWeights) -> Array:
+        """Of each word: 0 for a stop word, and -1 for one that the wiki lacks."""
+        return np.where(self.terms == ABSENT, ABSENT, weights.idfs[self.terms])
 
     def words_at(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """The runs of words that stretches of bytes touch."""

@@ -13,6 +13,7 @@ _FIRST_NAME = 0.7, 0.12
 _PLAIN_FIRST_NAME = 0.95, 0.04
 # A word that is a link this often has a meaning of its own, like "Chad".
 _OWN_MEANING = 0.15
+_ONE_MEANING = 0.7
 
 
 def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spots) -> Spots:
@@ -33,7 +34,9 @@ def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spot
     fits = is_binding[latest] | (linked <= 2 + _OWN_MEANING * used)
     # "Frances Cobain" is someone else.
     words = spots.firsts[single]
-    fits &= (reading.gaps[words] > 0) | ~_is_first_name(reading, dictionary, words - 1, *_FIRST_NAME)
+    fits &= (reading.gaps[words] > 0) | ~_is_first_name(
+        reading, dictionary, words - 1, *_FIRST_NAME
+    )
     fits &= (reading.gaps[words + 1] > 0) | (reading.cases.take(words + 1, mode="clip") != UPPER)
     return spots.renamed(single[fits], long_forms.take(latest[fits]), EXPANDED)
 
@@ -43,6 +46,24 @@ def short_words(reading: Reading, found: Spots) -> I64:
     found = found.take((found.stops - found.firsts > 1) & (found.cases != LOWER))
     ends = np.concatenate([found.firsts, found.stops - 1, _acronyms(reading, found)[1]])
     return np.flatnonzero((reading.cases == UPPER) & np.isin(reading.words, reading.words[ends]))
+
+
+def in_unknown_name(reading: Reading, dictionary: Dictionary, spots: Spots, priors: Array) -> Bools:
+    """Which spots are one word of the name of someone whom the wiki lacks, like "Ada Quillfeather".
+
+    A surname that nearly always means one page stays, since it may follow a title: "Mr Obama".
+    """
+    words, is_upper = spots.firsts, np.append(reading.cases == UPPER, False)
+    is_single = (spots.stops - words == 1) & is_upper[words]
+    leads = is_single & is_upper[words + 1] & (reading.gaps[words + 1] == 0)
+    is_stranger = reading.terms.take(words + 1, mode="clip") == ABSENT
+    leads[leads] = is_stranger[leads] | _is_first_name(
+        reading, dictionary, words[leads], *_PLAIN_FIRST_NAME
+    )
+    follows = is_single & is_upper[words - 1] & (reading.gaps[words] == 0) & (priors < _ONE_MEANING)
+    follows[follows] = _is_first_name(reading, dictionary, words[follows] - 1, *_PLAIN_FIRST_NAME)
+    in_name: Bools = leads | follows
+    return in_name
 
 
 def look_personal(reading: Reading, dictionary: Dictionary, spots: Spots) -> Bools:

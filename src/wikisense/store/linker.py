@@ -35,6 +35,8 @@ class LinkerTables(NamedTuple):
     vectors: Rows
     ties: Rows
     topics: Rows
+    # For each page, the terms of its title.
+    title_terms: Rows
     # For each page, (cue, count): what stands around a sample of the links to it.
     cues: Rows
     cue_sampling: float

@@ -30,7 +30,7 @@ _PIECE_WORDS = (15, 15, 40, 40, 120, 500)
 _UNCASED_SHARE = 0.08
 _SHORTENED_SHARE, _FIRST_NAME_SHARE = 0.2, 0.25
 # Each mention that was found is kept this often; there are several for each link.
-_FOUND_SHARE = 0.6
+_FOUND_SHARE = 0.4
 
 
 class Task(NamedTuple):

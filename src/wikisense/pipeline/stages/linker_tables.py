@@ -52,6 +52,9 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     _write_keys(work, part)
     terms = _term_weights(store)
     part.write("terms", terms)
+    ranges = split_evenly(store.pages.titles.offsets, _NAME_BYTES)
+    for title_terms in work.map("titles", _title_terms, ranges, store):
+        part.append_runs("title_terms", title_terms)
     in_links = store.links.incoming.lengths
     fitting = (
         s for s in _SAMPLINGS if (in_links * sampling_rates(in_links, s)).sum() <= _CUED_LINKS
@@ -128,6 +131,13 @@ def _name_parts(pages: range, store: Store) -> _NameParts:
             is_word
         ],
     )
+
+
+def _title_terms(pages: range, store: Store) -> Rows:
+    titles = store.pages.titles.strings.between(pages.start, pages.stop)
+    reading = read(titles, store.terms.vocabulary, plain=False)
+    terms = counted(reading.terms, reading.bounds)
+    return terms._replace(values=terms.values.astype(np.uint8))
 
 
 def _term_weights(store: Store) -> TermWeights:

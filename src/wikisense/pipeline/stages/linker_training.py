@@ -25,9 +25,9 @@ from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinearModels, LinkerModels
 
-_WORDS = {RANKING: 900_000, JUDGING: 300_000, ENRICHING: 150_000}
+_WORDS = {RANKING: 1_400_000, JUDGING: 300_000, ENRICHING: 250_000}
 _TASK_WORDS = 40_000
-_RANKER = Shape(trees=100, depth=6, learning_rate=0.15)
+_RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _SVM_PASSES = 2
