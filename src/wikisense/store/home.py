@@ -3,17 +3,21 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from wikisense.errors import StoreError
-from wikisense.store import leases
+from wikisense.store import leases, pins
+from wikisense.store.claims import Claim
 from wikisense.store.disk import damaged, read_json, write_json
 from wikisense.store.generation import FORMAT, MANIFEST, Store, check_format
 
-_MARKER = "wikisense-kb.txt"
-_MARKER_TEXT = "This folder is a wikisense knowledge base. `wikisense info --kb .` describes it.\n"
+_CLAIM = Claim(
+    kind="a knowledge base",
+    job="build",
+    marker="wikisense-kb.txt",
+    notice="This folder is a wikisense knowledge base. `wikisense info --kb .` describes it.",
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Home:
     @property
     def is_ours(self) -> bool:
         """Whether a build has claimed the folder, finished or not."""
-        return (self.path / _MARKER).is_file()
+        return _CLAIM.was_made_on(self.path)
 
     @property
     def is_built(self) -> bool:
@@ -63,27 +67,9 @@ class Home:
                 if self._current() == generation:
                     raise
 
-    @contextlib.contextmanager
-    def writing(self) -> Iterator[None]:
-        """Claim the folder for one build. The lock ends with the process, however that ends."""
-        import filelock
-
-        if self.path.exists() and not self.path.is_dir():
-            raise StoreError(f"{self.path} is a file. A knowledge base needs a folder.")
-        self.path.mkdir(parents=True, exist_ok=True)
-        names = {entry.name for entry in self.path.iterdir()}
-        if names and _MARKER not in names:
-            raise StoreError(
-                f"{self.path} holds other files and is not a knowledge base, so it was left as it "
-                "is. Choose a new or empty folder."
-            )
-        (self.path / _MARKER).write_text(_MARKER_TEXT, "utf-8")
-        with contextlib.ExitStack() as stack:
-            try:
-                stack.enter_context(filelock.FileLock(self.path / "build.lock", timeout=0))
-            except filelock.Timeout as error:
-                raise StoreError(f"Another build is writing to {self.path}.") from error
-            yield
+    def writing(self) -> contextlib.AbstractContextManager[None]:
+        """Claim the folder for one build."""
+        return _CLAIM.on(self.path)
 
     def publish(self, draft: Path) -> Store:
         """Make a finished folder the current generation. Needs `writing`."""
@@ -97,11 +83,12 @@ class Home:
         return store
 
     def clear_unused(self) -> None:
-        """Delete the older generations that no process has open. Needs `writing`."""
+        """Delete the older generations that no process has open or index needs. Needs `writing`."""
         for generation in set(self._numbers()) - {self._current()}:
             folder = self._generations / str(generation)
             with contextlib.suppress(OSError), leases.unleased(folder / MANIFEST):
-                folder.rename(folder.with_suffix(".old"))
+                if not pins.is_pinned(folder):
+                    folder.rename(folder.with_suffix(".old"))
         for folder in self._generations.glob("*.old"):
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -13,8 +13,9 @@ from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.store.terms import Terms
-from wikisense.strings import Numbering, Strings
-from wikisense.text.stems import stemmer_for, stemmer_version, stems
+from wikisense.strings import Strings
+from wikisense.text.growing import GrowingVocabulary
+from wikisense.text.stems import stemmer_for, stemmer_version
 from wikisense.text.terms import Vocabulary, Words, counted
 from wikisense.text.tokens import Tokens, tokenise_spans
 from wikisense.wikitext.rules import language_facts
@@ -30,41 +31,36 @@ class _WordCounts(NamedTuple):
     lengths: I32  # of each article
 
 
-class _GrowingVocabulary:
+class _CountingVocabulary(GrowingVocabulary):
     def __init__(self, stemmer: str | None) -> None:
-        self.stemmer = stemmer
-        self.words, self.terms = Numbering(), Numbering()
-        self._word_terms, self._word_counts = np.zeros(0, np.int32), np.zeros(0, np.int64)
+        super().__init__(stemmer)
+        self._word_counts = np.zeros(0, np.int64)
 
-    def add(self, words: Strings, counts: I64) -> None:
+    def count(self, words: Strings, counts: I64) -> None:
         """Count these distinct words in."""
-        known = self.words.size
-        numbers = self.words.add(words)
-        if self.words.size > len(self._word_terms):
-            room = (0, 2 * self.words.size - len(self._word_terms))
-            self._word_terms = np.pad(self._word_terms, room)
+        numbers = self.add(words)
+        if self.words.size > len(self._word_counts):
+            room = (0, 2 * self.words.size - len(self._word_counts))
             self._word_counts = np.pad(self._word_counts, room)
-        new = self.words.table.strings.between(known, self.words.size)
-        self._word_terms[known : self.words.size] = self.terms.add(stems(new, self.stemmer))
         self._word_counts[numbers] += counts
 
     def write(self, part: PartWriter) -> None:
         part.facts.update(stemmer=self.stemmer, stemmer_version=stemmer_version(self.stemmer))
         part.write("words", self.words.table)
         part.write("terms", self.terms.table)
-        part.append("word_terms", self._word_terms[: self.words.size])
+        part.append("word_terms", self.word_terms)
         part.append("word_counts", self._word_counts[: self.words.size])
 
 
 def run(work: Workspace) -> None:
     lang = work.sources.site.lang
-    growing = _GrowingVocabulary(stemmer_for(lang, lemmas=work.settings.choices.lemmas))
+    growing = _CountingVocabulary(stemmer_for(lang, lemmas=work.settings.choices.lemmas))
     with work.part() as part:
         shards = []
         for saved in work.map_saved("counting", _count_words, work.article_ranges(), work.store):
             counts = saved.load()
             part.append("article_lengths", counts.lengths)
-            growing.add(counts.words, counts.totals)
+            growing.count(counts.words, counts.totals)
             shards.append(saved)
         part.facts.update(compound_joints=language_facts(lang).get("compound_joints"))
         growing.write(part)

@@ -1,0 +1,1 @@
+"""Finds documents, articles and passages by their words and by their meaning."""

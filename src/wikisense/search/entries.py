@@ -1,0 +1,109 @@
+"""Checks the documents that callers give, and packs them into batches."""
+
+import math
+import operator
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wikisense import limits
+from wikisense.arguments import one_text
+from wikisense.errors import InputError
+from wikisense.search.results import DocumentId
+from wikisense.search.segment import Batch
+from wikisense.strings import Strings
+
+_CHARACTERS_AT_ONCE = 1 << 19
+_COST_OF_A_DOCUMENT = 32
+
+
+class Entry(NamedTuple):
+    id: DocumentId
+    text: str
+    title: str | None
+    place: int | str  # its number among those given, or its file and line
+    file: int = 0
+
+    @property
+    def where(self) -> str:
+        return f"Document {self.place}" if isinstance(self.place, int) else self.place
+
+
+def checked_id(value: Any) -> DocumentId | None:
+    """None if there is none. A column of whole numbers with gaps arrives as floats."""
+    if isinstance(value, str):
+        return value if value.strip() else None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else str(value) if math.isfinite(value) else None
+    is_number = hasattr(value, "__index__") and not isinstance(value, bool)
+    return operator.index(value) if is_number else None
+
+
+def checked_ids(values: Any) -> list[DocumentId]:
+    many = isinstance(values, Iterable) and not isinstance(values, str | bytes)
+    ids = []
+    for value in values if many else [values]:
+        if (key := checked_id(value)) is None:
+            raise InputError(f"An id must be a str or an int, not {value!r:.60}.")
+        ids.append(key)
+    return ids
+
+
+def entries_of(docs: Any) -> Iterator[Entry]:
+    """From dicts with `id` (or `_id`), `text` and perhaps `title`."""
+    if isinstance(docs, str | bytes | Mapping) or not isinstance(docs, Iterable):
+        raise InputError(
+            "The documents must be a list or other iterable of dicts with an id and a text, "
+            f"not {type(docs).__name__}."
+        )
+    for place, doc in enumerate(docs):
+        if type(doc) is not dict and not isinstance(doc, Mapping):
+            raise InputError(f"Document {place} is not a dict with an id and a text: {doc!r:.60}.")
+        given, text, title = doc.get("id"), doc.get("text"), doc.get("title")
+        if (key := checked_id(doc.get("_id") if given is None else given)) is None:
+            raise InputError(f"Document {place} has no id, which is a str or an int: {doc!r:.80}.")
+        if text is None:
+            raise InputError(f"Document {place} (id {key!r}) has no text. It has {list(doc)}.")
+        if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
+            text = one_text(text, f"text of document {place} (id {key!r})")
+        yield Entry(key, text, title if isinstance(title, str) else None, place)
+
+
+def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    group, size = [], 0
+    for entry in entries:
+        group.append(entry)
+        size += len(entry.text) + _COST_OF_A_DOCUMENT
+        if size >= _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def id_strings(ids: Iterable[DocumentId]) -> Strings:
+    """The number 7 and the text "7" are one id."""
+    return Strings.from_bytes([str(key).encode(errors="backslashreplace") for key in ids])
+
+
+def batch_of(entries: list[Entry]) -> Batch:
+    ids, texts, titles, _, files = zip(*entries, strict=True)
+    bodies, heads = [_encoded(text) for text in texts], [b""] * len(ids)
+    if any(titles):
+        heads = [_encoded(title) if title else b"" for title in titles]
+        bodies = [
+            b"%b\n%b" % both if both[0] else both[1] for both in zip(heads, bodies, strict=True)
+        ]
+    return Batch(
+        id_strings(ids),
+        np.array([type(key) is int for key in ids], np.bool_),
+        Strings.from_bytes(bodies),
+        np.fromiter(map(len, heads), np.int32, len(ids)),
+        np.array(files, np.int64),
+    )
+
+
+def _encoded(text: str) -> bytes:
+    return unicodedata.normalize("NFC", text).encode(errors="replace")

@@ -1,0 +1,262 @@
+"""A lasting index of a user's documents."""
+
+import contextlib
+import itertools
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from wikisense.arguments import how_many, many_texts, one_text
+from wikisense.arrays import ABSENT
+from wikisense.errors import InputError
+from wikisense.search.entries import checked_ids, entries_of, id_strings
+from wikisense.search.folder import IndexFolder
+from wikisense.search.methods import method_parts
+from wikisense.search.options import IndexOptions as IndexOptions
+from wikisense.search.options import Reading
+from wikisense.search.origin import fingerprint, generation_for
+from wikisense.search.results import DocumentId, Hit, IndexChanges
+from wikisense.search.searcher import Found, Request, Searcher
+from wikisense.search.snapshot import Snapshot
+from wikisense.store.generation import Store
+
+if TYPE_CHECKING:
+    from wikisense.relatedness.bridge import Bridge
+    from wikisense.search.updating import Update
+
+StrPath = str | os.PathLike[str]
+Documents = Iterable[Mapping[str, Any]]
+
+_QUERIES_AT_ONCE = 64
+_HITS_AT_ONCE = 1 << 20
+
+
+class Choices(TypedDict, total=False):
+    bridge: "Bridge | None"  # from the queries' language to that of the index
+    translator: Callable[[str], str] | None  # likewise
+    spaces: Iterable[Any]  # the wikis that `sr-text` and `sr-word` go by, in place of its own
+    rerank: bool  # whether those two score only the lexical hits
+
+
+class Index:
+    """Safe to share between threads. It sees the index as it opened it or last changed it."""
+
+    def __init__(self, store: Store, folder: IndexFolder) -> None:
+        self._store, self._folder, self._lock = store, folder, threading.Lock()
+
+    @classmethod
+    def create(
+        cls, store: Store, docs: Documents, path: StrPath, options: IndexOptions | None = None
+    ) -> "Index":
+        """An index that is already at `path` answers until this one is whole, and is then gone."""
+        index = cls(store, IndexFolder.at(path))
+        with index._updating(options or IndexOptions()) as update:
+            update.add(entries_of(docs))
+            update.commit()
+        return index
+
+    @classmethod
+    def open(cls, store: Store, path: StrPath) -> "Index":
+        index = cls(store, IndexFolder.at(path))
+        index._searcher = Searcher(index._read())
+        return index
+
+    @classmethod
+    def of_files(
+        cls,
+        store: Store,
+        sources: Iterable[StrPath],
+        path: StrPath,
+        reading: Reading | None = None,
+        options: IndexOptions | None = None,
+    ) -> tuple["Index", IndexChanges]:
+        """`sync` on the index at `path`, which is made with `options` if there is none."""
+        index = cls(store, IndexFolder.at(path))
+        return index, index._sync(sources, reading, options or IndexOptions())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index.open, (self._store, self.path)
+
+    def __repr__(self) -> str:
+        return f"<Index of {len(self):,} documents at {self.path}>"
+
+    def __len__(self) -> int:
+        return self._searcher.index.count
+
+    def __contains__(self, id: object) -> bool:
+        index = self._searcher.index
+        with index.reading():
+            return bool(index.find(id_strings(checked_ids([id])))[0] != ABSENT)
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    @property
+    def options(self) -> IndexOptions:
+        return IndexOptions(**self._searcher.index.manifest["options"])
+
+    @property
+    def is_current(self) -> bool:
+        """False if it was made with another build of the knowledge base. See `refresh`."""
+        made_with = self._searcher.index.manifest["origin"]["fingerprint"]
+        return bool(made_with == fingerprint(self._store))
+
+    def verify(self) -> None:
+        """Read every array, and raise an error if any is damaged."""
+        with self._folder.naming_damage():
+            self._searcher.index.verify()
+
+    def add(self, docs: Documents) -> IndexChanges:
+        """Add dicts with an `id` and a `text`. One whose id is there already replaces the old."""
+        with self._updating() as update:
+            update.add(entries_of(docs))
+            return update.commit()
+
+    def delete(self, ids: Iterable[DocumentId] | DocumentId) -> IndexChanges:
+        """An id that is not there is passed over; the result tells how many were."""
+        strings = id_strings(checked_ids(ids))
+        with self._updating() as update:
+            if update.old:
+                found = update.old.find(strings)
+                update.delete(found[found != ABSENT])
+            return update.commit()
+
+    def sync(
+        self, sources: StrPath | Iterable[StrPath], reading: Reading | None = None
+    ) -> IndexChanges:
+        """Bring the index up to date with files and folders, reading only what has changed."""
+        return self._sync(sources, reading, self.options)
+
+    def refresh(self, options: IndexOptions | None = None) -> None:
+        """Index the documents again with the knowledge base as it was opened, and compact it."""
+        with self._updating(options, again=True) as update:
+            update.commit()
+
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        method: str | None = None,
+        *,
+        explain: bool = False,
+        **choices: Unpack[Choices],
+    ) -> list[Hit]:
+        """The best documents for a query, which is plain text: no character is an operator."""
+        return self._hits([one_text(query, "query")], k, _request(method, choices), explain)[0]
+
+    def search_many(
+        self,
+        queries: Iterable[str],
+        k: int = 10,
+        method: str | None = None,
+        *,
+        explain: bool = False,
+        **choices: Unpack[Choices],
+    ) -> list[list[Hit]]:
+        return self._hits(many_texts(queries), k, _request(method, choices), explain)
+
+    def rank(
+        self,
+        queries: Iterable[str],
+        k: int = 10,
+        method: str | None = None,
+        **choices: Unpack[Choices],
+    ) -> Iterator[tuple[list[DocumentId], list[float]]]:
+        """Only the ids and scores of each query's hits, as a stream."""
+        searcher, request = self._searcher, _request(method, choices)
+        for size, found in _found(searcher, many_texts(queries), how_many(k), request):
+            yield from _ids_and_scores(searcher.index, found) if found else [([], [])] * size
+
+    def _hits(
+        self, texts: Iterable[str], k: int, request: Request, explain: bool
+    ) -> list[list[Hit]]:
+        searcher, explained = self._searcher, request if explain else None
+        hits: list[list[Hit]] = []
+        for size, found in _found(searcher, texts, how_many(k), request):
+            if found is None:
+                hits += [[] for _ in range(size)]
+                continue
+            for query, (ids, scores) in enumerate(_ids_and_scores(searcher.index, found)):
+                documents = found.ranking.documents[query, : len(ids)].tolist()
+                reads = [partial(searcher.details, found, query, d, explained) for d in documents]
+                hits.append(list(map(Hit.deferred, ids, scores, reads)))
+        return hits
+
+    def _sync(self, sources: Any, reading: Reading | None, options: IndexOptions) -> IndexChanges:
+        from wikisense.search.syncing import Sync
+
+        sync = Sync(sources, reading or Reading(), self.path)
+        with self._updating(options, unless_made=True) as update:
+            return sync.run(update)
+
+    def _read(self) -> Snapshot:
+        manifest, parts = self._folder.read()
+        store = generation_for(manifest["origin"], self._store, self._folder)
+        return Snapshot(self._folder, manifest, parts, store)
+
+    @contextlib.contextmanager
+    def _updating(
+        self, anew: IndexOptions | None = None, *, unless_made: bool = False, again: bool = False
+    ) -> Iterator["Update"]:
+        """An update of the index as it now is on disk; or, with `anew`, of an empty one."""
+        from wikisense.search.updating import Update
+
+        self._store.part("terms")
+        with self._lock, self._folder.writing(), self._store.reading():
+            if again or anew is None or (unless_made and self._folder.is_made):
+                old = self._read()
+                options = (again and anew) or IndexOptions(**old.manifest["options"])
+                base = (self._store, options, None) if again else (old.store, options, old)
+                with old.reading(), Update(self._folder, *base) as update:
+                    if again:
+                        update.copy(old)
+                    yield update
+                # Our own leases would keep the old parts from being cleared away.
+                update.old = None
+                del old, base
+            else:
+                with Update(self._folder, self._store, anew, None) as update:
+                    yield update
+            self._searcher = Searcher(self._read())
+
+
+def _request(method: str | None, choices: Choices) -> Request:
+    if not choices:
+        return Request(method_parts(method))
+    if unknown := choices.keys() - Choices.__annotations__.keys():
+        raise TypeError(f"search() got an unexpected keyword argument {min(unknown)!r}")
+    stores = tuple(getattr(wiki, "store", None) for wiki in choices.get("spaces", ()))
+    spaces = tuple(store for store in stores if isinstance(store, Store))
+    bridge, translator = choices.get("bridge"), choices.get("translator")
+    if spaces != stores:
+        raise InputError("The spaces must be a list of wikis from wikisense.open.")
+    if translator is not None and not callable(translator):
+        raise InputError("A translator is a function from a query to its translation.")
+    if spaces and bridge is not None:
+        raise InputError("A bridge has its own concepts, so it goes without other spaces.")
+    return Request(method_parts(method), bridge, translator, spaces, choices.get("rerank", False))
+
+
+def _found(
+    searcher: Searcher, texts: Iterable[str], k: int, request: Request
+) -> Iterator[tuple[int, Found | None]]:
+    """For a few queries at a time, their number and what they find, if anything can be found."""
+    k, remaining = min(k, searcher.index.count), iter(texts)
+    size = max(min(_QUERIES_AT_ONCE, _HITS_AT_ONCE // max(k, 1)), 1)
+    while batch := list(itertools.islice(remaining, size)):
+        with searcher.index.reading():
+            found = searcher.find(batch, k, request) if k else None
+        yield len(batch), found
+
+
+def _ids_and_scores(index: Snapshot, found: Found) -> list[tuple[list[DocumentId], list[float]]]:
+    documents, scores = found.ranking
+    is_hit = scores > 0
+    with index.reading():
+        ids, values = index.ids(documents[is_hit]), scores[is_hit].tolist()
+    bounds = itertools.accumulate(is_hit.sum(axis=1).tolist(), initial=0)
+    return [(ids[a:b], values[a:b]) for a, b in itertools.pairwise(bounds)]

@@ -1,0 +1,20 @@
+"""The names of the ways to search."""
+
+from wikisense.errors import InputError
+
+FUSED = "fused"
+METHODS = (FUSED, "bm25", "tfidf", "sr-text", "sr-word")
+
+
+def method_parts(method: object) -> tuple[str, ...]:
+    """A method's name, or the names in a sum such as "bm25+sr-text"."""
+    if method is None:
+        return (FUSED,)
+    names = method.lower().replace("_", "-").split("+") if isinstance(method, str) else [""]
+    parts = tuple(dict.fromkeys(name.strip() for name in names))
+    if not set(parts) <= set(METHODS):
+        raise InputError(
+            f"There is no search method {method!r}. There are {', '.join(METHODS)}, and sums of "
+            "them such as bm25+sr-text."
+        )
+    return parts

@@ -1,0 +1,24 @@
+"""A batch of queries, as each method needs them."""
+
+from typing import NamedTuple
+
+from wikisense.rows import Rows
+from wikisense.search.snapshot import Snapshot
+from wikisense.search.words import QueryWords, Terms
+
+
+class Queries(NamedTuple):
+    words: QueryWords
+    sequences: Terms  # the index's terms that the words have as they stand
+    terms: Rows  # (the index's term, how much it counts)
+
+    @classmethod
+    def of(cls, texts: list[str], index: Snapshot) -> "Queries":
+        words = QueryWords.of(texts, index.alphabet, index.store.site.lang)
+        sequences = words.as_terms(index.term_table(words.words))
+        return cls(words, sequences, sequences.counted())
+
+    def weighted(self, index: Snapshot) -> Rows:
+        """The terms, with their weights for BM25."""
+        offsets, terms, counts = self.terms
+        return Rows(offsets, terms, counts * index.idf[terms])

@@ -1,0 +1,64 @@
+"""What to show of a hit: the stretch where the query weighs most, and why it matched."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wikisense.arrays import I32, Array, IdIndex
+from wikisense.relatedness.esa import Esa, explanation
+from wikisense.rows import Rows
+from wikisense.strings import Strings
+from wikisense.text.tokens import tokenise
+
+_WORDS_SHOWN, _WORDS_BEFORE = 36, 5
+_LONGEST_SNIPPET = 400
+_MOST_TERMS, _MOST_CONCEPTS = 8, 5
+
+
+def snippet_and_terms(
+    title: str | None,
+    text: str,
+    query: tuple[I32, Array],
+    alphabet: I32,
+    term_table: Callable[[Strings], I32],
+) -> tuple[str, list[str]]:
+    """`query` is (terms, weights). The words that have those terms come heaviest first."""
+    texts = Strings.from_texts([text, title or ""])
+    tokens = tokenise(texts, alphabet)
+    places = IdIndex(query[0]).find(term_table(tokens.words).astype(np.int64)).max(axis=1)
+    matched = np.flatnonzero(places >= 0)
+    places = places[matched]
+    distinct, firsts = np.unique(places, return_index=True)
+    heaviest = np.argsort(-query[1][distinct], stable=True)[:_MOST_TERMS]
+    terms = tokens.words.texts_of(matched[firsts[heaviest]])
+
+    size = int(tokens.bounds[1])
+    if not size:
+        return " ".join((text.strip() or title or "").split())[:_LONGEST_SNIPPET], terms
+    first = _best_start(matched[matched < size], places[matched < size], query[1])
+    first = max(min(first, size - _WORDS_SHOWN), 0)
+    stop, content = first + _WORDS_SHOWN, texts.raw(0)
+    start = tokens.starts[first] if first else 0
+    end = tokens.ends[stop - 1] if stop < size else len(content)
+    shown = " ".join(content[start:end].decode().split())
+    is_cut = stop < size or len(shown) > _LONGEST_SNIPPET
+    return "…" * (first > 0) + shown[:_LONGEST_SNIPPET] + "…" * is_cut, terms
+
+
+def _best_start(words: Array, places: Array, weights: Array) -> int:
+    """The word to start at. A term that has just been seen counts for nothing more."""
+    if not len(words):
+        return 0
+    order = np.argsort(places, stable=True)
+    is_repeat = (np.diff(places[order]) == 0) & (np.diff(words[order]) < _WORDS_SHOWN)
+    worth = weights[places].astype(np.float64)
+    worth[order[1:][is_repeat]] = 0
+    totals = np.append(0, worth.cumsum())
+    ends = np.searchsorted(words, words + _WORDS_SHOWN - _WORDS_BEFORE)
+    best = int(np.argmax(totals[ends] - totals[:-1]))
+    return 0 if words[ends[best] - 1] < _WORDS_SHOWN else int(words[best]) - _WORDS_BEFORE
+
+
+def shared_concepts(esa: Esa, query: Rows, document: Rows) -> list[str]:
+    concepts = explanation(esa, Rows.stacked(query, document), []).concepts
+    return [concept.title for concept in concepts[:_MOST_CONCEPTS]]

@@ -1,0 +1,101 @@
+"""Finds passages by cutting the best articles as `export passages` does, and scoring the pieces."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F64, Array, IdIndex, offsets_of, rows_of
+from wikisense.search.results import PassageHit
+from wikisense.store.generation import Store
+from wikisense.store.passages import Passages, cut_passages
+from wikisense.store.scanned import scanned_articles
+from wikisense.strings import Strings
+from wikisense.wikitext.scanned import ScannedPages
+
+if TYPE_CHECKING:
+    from wikisense.search.wiki_search import Query, WikiSearch
+
+_ARTICLES = 20
+_USUAL_WORDS = 100
+
+
+class PassageWeights(NamedTuple):
+    """benchmarks/search_passages.py chooses these. The best passage's words count as 1."""
+
+    k1: float = 0.9
+    b: float = 0.3
+    article: float = 0.5
+    lead: float = 0.1  # for an article's first passage
+
+
+class PassageSearch:
+    def __init__(self, search: "WikiSearch", weights: PassageWeights | None = None) -> None:
+        self._search, self._store = search, search.store
+        self._weights = weights or PassageWeights()
+
+    def find(self, query: "Query", k: int) -> list[PassageHit]:
+        store = self._store
+        count = min(max(k, _ARTICLES), store.pages.article_count)
+        articles, worth = next(self._search.rank(query, max(count, 100)).first(count).rows())
+        if not len(articles):
+            return []
+        passages = cut_passages(_scanned(store, articles), store.site.lang)
+        scores = self._scores(query, passages, articles, worth / worth[0])
+        best = np.argsort(-scores, stable=True)[:k]
+        owners = articles[passages.pages[best]]
+        ids = _ids(passages, best, store.pages.articles.ids[articles])
+        titles = store.pages.titles.strings.texts_of(owners)
+        urls = map(store.site.revision_url, titles, store.pages.articles.revisions[owners].tolist())
+        sections = [" > ".join(passages.paths[section]) for section in passages.sections[best]]
+        texts = passages.texts.texts_of(best)
+        return list(map(PassageHit, ids, texts, titles, sections, urls, scores[best].tolist()))
+
+    def _scores(self, query: "Query", passages: Passages, articles: Array, worth: Array) -> F64:
+        """BM25 of each passage, as if it began with its title and headings; and its article's."""
+        settings, owners = self._weights, passages.pages
+        counts, lengths = self._counts(query, passages.texts)
+        counts += self._counts(query, self._store.pages.titles.strings.take(articles))[0][owners]
+        headings = Strings.from_texts(map(" ".join, passages.paths))
+        counts += self._counts(query, headings)[0][passages.sections]
+        norms = settings.k1 * (1 - settings.b + settings.b * lengths / _USUAL_WORDS)
+        words = counts / (counts + norms[:, None]) @ query.terms.values
+        is_lead = np.diff(owners, prepend=ABSENT) != 0
+        scores: F64 = words / words.max(initial=1e-9) + settings.article * worth[owners]
+        return scores + settings.lead * is_lead
+
+    def _counts(self, query: "Query", texts: Strings) -> tuple[F64, Array]:
+        """How often each text has each of the query's terms, and how many terms it has."""
+        terms, bounds = self._search.terms_of(texts)
+        owners, width = rows_of(bounds), len(query.terms.ids)
+        is_asked = np.isin(terms, query.terms.ids)
+        places = IdIndex(query.terms.ids).find(terms[is_asked].astype(np.int64))
+        cells = owners[is_asked].astype(np.int64) * width + places
+        counts = np.bincount(cells, None, texts.size * width).reshape(texts.size, width)
+        return counts.astype(np.float64), np.bincount(owners[terms != ABSENT], None, texts.size)
+
+
+def _scanned(store: Store, articles: Array) -> ScannedPages:
+    """Articles from anywhere in the wiki, as one batch."""
+    pages = [scanned_articles(store, range(n, n + 1)) for n in articles.tolist()]
+    columns: dict[str, Array | Strings] = {}
+    for name, parts in zip(ScannedPages._fields, zip(*pages, strict=True), strict=True):
+        if isinstance(parts[0], Strings):
+            columns[name] = Strings.joined(parts)
+        elif name.endswith("_offsets"):
+            columns[name] = offsets_of(np.array([part[1] - part[0] for part in parts]))
+        else:
+            columns[name] = np.concatenate(parts)
+    return ScannedPages(**columns)  # type: ignore[arg-type]
+
+
+def _ids(passages: Passages, chosen: Array, page_ids: Array) -> list[str]:
+    """An id counts the equal passages before it, so those of the same length are hashed too."""
+    lengths = passages.texts.lengths
+    alike = np.flatnonzero(np.isin(lengths, lengths[chosen]))
+    some = passages._replace(
+        texts=passages.texts.take(alike),
+        pages=passages.pages[alike],
+        sections=passages.sections[alike],
+    )
+    ids = some.ids(page_ids)
+    return [ids[place] for place in np.searchsorted(alike, chosen).tolist()]
