@@ -7,10 +7,13 @@ Top-100 overlap and the exact mode's error are measured against SciPy run to con
 
 import argparse
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from wikisense.arrays import Array
 from wikisense.relatedness.walk_push import DAMPING, Edges, Walker
 from wikisense.rows import Rows
 
@@ -19,7 +22,7 @@ TOPIC_SIZE = 500
 ROUNDS = 3
 
 
-def generated_links(nodes, random):
+def generated_links(nodes: int, random: np.random.Generator) -> tuple[Rows, Array]:
     """Skewed degrees both ways. Half of the links stay in a topic, and ids are shuffled."""
     degrees = random.lognormal(0, 1, nodes)
     degrees = np.rint(degrees * LINKS_PER_NODE / degrees.mean()).astype(np.int64)
@@ -33,13 +36,13 @@ def generated_links(nodes, random):
     return links._replace(values=links.values.view(np.uint8)), ids
 
 
-def transitions(links, dtype):
+def transitions(links: Rows, dtype: type) -> sparse.csr_array:
     shares = np.repeat(1 / links.lengths.clip(1), links.lengths).astype(dtype)
     offsets = links.offsets.astype(np.int32)
     return sparse.csr_array((shares, links.ids, offsets), (links.size, links.size)).T.tocsr()
 
 
-def power_iterations(matrix, seeds, weights, steps):
+def power_iterations(matrix: sparse.csr_array, seeds: Array, weights: Array, steps: int) -> Array:
     teleport = np.zeros(matrix.shape[0], matrix.dtype)
     teleport[seeds] = weights / weights.sum()
     ranks = teleport
@@ -50,17 +53,19 @@ def power_iterations(matrix, seeds, weights, steps):
     return ranks
 
 
-def timed(function, *arguments, **options):
+def timed(function: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
     start = time.process_time()
     result = function(*arguments, **options)
     return time.process_time() - start, result
 
 
-def top(ranks):
+def top(ranks: Array) -> Array:
     return np.argpartition(-ranks, min(100, len(ranks) - 1))[:100]
 
 
-def compare(walker, single, double, seeds, weights):
+def compare(
+    walker: Walker, single: sparse.csr_array, double: sparse.csr_array, seeds: Array, weights: Array
+) -> tuple[tuple[float, ...], Array]:
     converged = power_iterations(double, seeds, weights, 100)
     ours = theirs = np.inf
     for _ in range(ROUNDS):
@@ -74,7 +79,7 @@ def compare(walker, single, double, seeds, weights):
     return (theirs, ours, *overlaps), converged
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=1_000_000)
     parser.add_argument("--walks", type=int, default=3)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.relatedness.methods import Method
+from wikisense.relatedness.methods import PAPER, Method, checked_method
 from wikisense.rows import Rows
 
 # A dump of plain text still has a stray link or category here and there.
@@ -14,9 +14,7 @@ _LEAST_SHARE_OF_ARTICLES = 0.01
 
 
 def is_paper(method: Method) -> bool:
-    if method.preset is not None and str(method.preset).lower() != "paper":
-        raise InputError(f"There is no preset {method.preset!r}. The only one is 'paper'.")
-    return method.preset is not None
+    return checked_method(method).preset == PAPER
 
 
 def whole_number(name: str, value: Any, default: int, least: int, most: int) -> int:

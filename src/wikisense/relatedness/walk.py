@@ -36,8 +36,9 @@ _KIND_BITS = {
     "category": 0,
 }
 _TELEPORTS = ("both", "esa", "names")
-# Chosen on the development sets: see `_surprising`.
+# These were chosen on the development sets.
 _HUB_DISCOUNT = 8.0
+_COSINE_POWER = 0.8
 # How many of the highest ranks a vector keeps.
 _VECTOR_SIZE = 4000
 _EXACT_VECTOR_SIZE = 1 << 16
@@ -63,12 +64,13 @@ class WalkMeasure:
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
         most_texts = _ENTRIES_AT_ONCE // self._size
         if len(texts) <= most_texts:
-            return cosines(self._vectors(self._seeds(texts)), *pairs.T)
+            return self._compared(self._vectors(self._seeds(texts)), pairs)
         scores = np.empty(len(pairs))
         for start in range(0, len(pairs), most_texts // 2):
             some = slice(start, start + most_texts // 2)
             used, places = np.unique(pairs[some].ravel(), return_inverse=True)
-            scores[some] = self.scores([texts[n] for n in used.tolist()], places.reshape(-1, 2))
+            own_pairs = places.astype(np.int32).reshape(-1, 2)
+            scores[some] = self.scores([texts[n] for n in used.tolist()], own_pairs)
         return scores
 
     def knows(self, texts: Sequence[str]) -> Bools:
@@ -77,7 +79,7 @@ class WalkMeasure:
     def explain(self, a: str, b: str) -> Explanation:
         seeds = self._seeds([a, b])
         vectors, known = self._vectors(seeds), seeds.lengths > 0
-        score = float(cosines(vectors, *np.array([[0], [1]]))[0])
+        score = float(self._compared(vectors, np.array([[0, 1]], np.int32))[0])
         if self._esa is None:
             unknown = unknown_texts(a, b, known)
         else:
@@ -93,6 +95,9 @@ class WalkMeasure:
         concepts = shared_concepts(list(map(self._title, nodes)), shares[best], score)
         paths = [list(map(self._title, path)) for path in self._paths(seeds, nodes)]
         return Explanation(score, concepts, paths, unknown, None)
+
+    def _compared(self, vectors: Rows, pairs: I32) -> F64:
+        return cosines(vectors, *pairs.T) ** (1.0 if self._is_paper else _COSINE_POWER)
 
     def _seeds(self, texts: Sequence[str]) -> Rows:
         if self._esa is None:

@@ -124,9 +124,9 @@ def _push(
 def _give(nodes: I32, mass: float, scratch: _Scratch, count: int) -> int:
     places, touched, ranks, waiting, _ = scratch
     for node in nodes:
-        prefetch(places, np.int64(node))
+        prefetch(places, np.int64(node))  # type: ignore[arg-type]
     for node in nodes:
-        prefetch(waiting, np.int64(places[node] - 1))
+        prefetch(waiting, places[node] - 1)
     for node in nodes:
         if places[node]:
             waiting[places[node] - 1] += mass
