@@ -6,7 +6,8 @@ from pathlib import Path
 import wikisense
 
 ORDER = """
-version errors limits progress results arrays kernel compiling strings rows ranking arguments workers
+version errors limits progress caches results arrays kernel compiling strings rows ranking
+arguments workers
 sample files learning text wikitext dumps store export relatedness linking entities search pipeline
 wiki building evaluation __init__ cli __main__
 """.split()  # noqa: SIM905

@@ -3,22 +3,31 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wikisense.dumps.catalog import is_wiki_code
 from wikisense.dumps.documents import are_documents
-from wikisense.dumps.site import DOCUMENTS
+from wikisense.dumps.site import DOCUMENTS, Site
 from wikisense.dumps.sources import StrPath
 from wikisense.errors import InputError
 from wikisense.pipeline.build import Plan, check_choices, claimed
+from wikisense.pipeline.destination import check_apart, check_same_wiki, default_destination
 from wikisense.pipeline.fetching import build_documents, build_fetched, newest_dump
 from wikisense.pipeline.settings import Choices, workers_within
 from wikisense.progress import Progress, silent
 from wikisense.store.changes import Update, changes_between
-from wikisense.store.home import Home, data_folder, default_home
+from wikisense.store.generation import Store
+from wikisense.store.home import Home, default_home
 from wikisense.wiki import Wiki
 
 Sources = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
+
+
+class _Running(NamedTuple):
+    workers: int
+    date: str | None
+    mirror: str | None
+    progress: Progress
 
 
 def build(
@@ -41,7 +50,7 @@ def build(
     wiktionary: StrPath | None = None,
     date: str | None = None,
     mirror: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Wiki:
     """Build a knowledge base in the folder `out`, and open it.
 
@@ -66,8 +75,8 @@ def build(
     )
     check_choices(choices)
     home = None if out is None else Home.at(out)
-    count = workers_within(workers, memory)
-    return _build(_listed(sources), home, choices, count, date, mirror, progress)
+    running = _Running(workers_within(workers, memory), date, mirror, progress or silent)
+    return Wiki(_build(_listed(sources), home, choices, running))
 
 
 def update(
@@ -78,19 +87,19 @@ def update(
     memory: int | str | None = None,
     date: str | None = None,
     mirror: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Update:
     """Rebuild with the saved settings from the newest dump, or from `sources`.
 
     Readers carry on meanwhile, each on the generation that it opened.
     """
     home = default_home() if path is None else Home.at(path)
-    count = workers_within(workers, memory)
+    count, progress = workers_within(workers, memory), progress or silent
     old = home.open()
     choices, fetched = Choices(**old.manifest["settings"]), old.manifest["dump"]
     check_choices(choices)
     if sources is not None:
-        new = _build(_listed(sources), home, choices, count, date, mirror, progress).store
+        new = _build(_listed(sources), home, choices, _Running(count, date, mirror, progress), old)
     elif fetched is None:
         raise InputError(
             f"{home.path} was built from files, so there is no dump to look for. Name the new "
@@ -113,37 +122,47 @@ def _build(
     sources: list[Any],
     home: Home | None,
     choices: Choices,
-    workers: int,
-    date: str | None,
-    mirror: str | None,
-    progress: Progress,
-) -> Wiki:
+    running: _Running,
+    old: Store | None = None,
+) -> Store:
+    """With `old`, the sources must be of the same wiki as that."""
+    workers, date, mirror, progress = running
+
+    def destination(name: str, site: Site, *, fetched: bool = False) -> Home:
+        if old:
+            check_same_wiki(old, site)
+        chosen = home or default_destination(name, site, fetched=fetched)
+        check_apart(chosen, [] if fetched else paths)
+        return chosen
+
     if not all(isinstance(source, str | os.PathLike | Mapping) for source in sources):
         raise InputError("The sources must be paths, a wiki's code, or dicts of title and text.")
+    paths = [Path(source).expanduser() for source in sources if not isinstance(source, Mapping)]
     if len(sources) == 1 and _is_code(sources[0]):
-        dump = newest_dump(str(sources[0]), date, mirror)
-        home = home or Home.at(data_folder() / dump.wiki)
-        return Wiki(build_fetched(dump, mirror, home, choices, workers, progress))
+        dump = newest_dump(sources[0], date, mirror)
+        home = destination(dump.wiki, Site(database=dump.wiki), fetched=True)
+        return build_fetched(dump, mirror, home, choices, workers, progress)
     if date or mirror:
         raise InputError("A date or a mirror goes with a wiki's code, such as simple, not files.")
     if sources and all(map(are_documents, sources)):
-        named = DOCUMENTS if isinstance(sources[0], Mapping) else Path(sources[0]).absolute().stem
-        home = home or Home.at(data_folder() / named)
-        return Wiki(build_documents(sources, home, choices, workers, progress))
-    if any(isinstance(source, Mapping) for source in sources):
+        name = paths[0].absolute().stem if paths else DOCUMENTS
+        home = destination(name, Site(database=DOCUMENTS))
+        return build_documents(sources, home, choices, workers, progress)
+    if len(paths) < len(sources):
         raise InputError("Give either dumps or documents, not both.")
     plan = Plan.of(sources, choices)
-    # Named after the file, so that a slice never replaces the whole wiki's knowledge base.
-    home = home or Home.at(data_folder() / plan.sources.paths[0].name.partition(".xml")[0])
+    paths = plan.sources.paths
+    home = destination(paths[0].name.partition(".xml")[0], plan.sources.site)
     with claimed(home):
-        return Wiki(plan.build(home, workers, progress))
+        return plan.build(home, workers, progress)
 
 
 def _is_code(source: Any) -> bool:
-    """A file or a folder of dumps wins over a code; the knowledge base named `de` does not."""
+    """A file or folder of that name wins over a code, unless it is empty or a knowledge base."""
     if not isinstance(source, str) or not is_wiki_code(source):
         return False
-    return not Path(source).exists() or Home.at(source).is_ours
+    path = Path(source)
+    return not (path.is_file() or any(path.glob("*"))) or Home.at(path).is_ours
 
 
 def _absolute(path: StrPath | None) -> str | None:

@@ -2,18 +2,17 @@
 
 import functools
 import logging
-import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from llvmlite import ir
 from numba.core import caching
 from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, register_jitable, type_callable
 
+from wikisense.caches import cache_folder
 from wikisense.kernel import prefetch
 
 Options = Mapping[str, bool]
@@ -33,7 +32,7 @@ def dispatcher(
         register_jitable(error_model="numpy", no_cfunc_wrapper=True, **callees[callee])(callee)
         _registered.add(callee)
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    root = Path(os.environ.get("WIKISENSE_CACHE") or platformdirs.user_cache_dir("wikisense"))
+    root = cache_folder()
     checks = "-checked" if numba.config.BOUNDSCHECK else ""
     compiled._cache = _Cache(function, root / f"numba-{numba.__version__}{checks}" / key)
     return compiled

@@ -158,6 +158,9 @@ def test_an_endless_page_is_refused(write, monkeypatch):
         ("https://en.wikipedia.org/wiki/Main_Page", "https://en.wikipedia.org/wiki/A/b_%26_%C3%A9"),
         ("http://h/w/index.php?title=Start", "http://h/w/index.php?title=A/b_%26_%C3%A9"),
         ("http://h/index.php/Start/Here", "http://h/index.php/A/b_%26_%C3%A9"),
+        ("http://h/wiki/index.php/Start", "http://h/wiki/index.php/A/b_%26_%C3%A9"),
+        ("//h/wiki/en/Start", "https://h/wiki/en/A/b_%26_%C3%A9"),
+        ("https://x.wikipedia.org/wiki/Start/Here", "https://x.wikipedia.org/wiki/A/b_%26_%C3%A9"),
         ("", None),
     ],
 )

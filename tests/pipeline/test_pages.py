@@ -171,3 +171,36 @@ def test_the_older_categorylinks_table_with_a_prefix(build):
 def test_categorylinks_without_its_names_is_refused(build):
     with pytest.raises(DumpError, match="Add the linktarget table"):
         build(("A", "a"), tables=[sql_table("categorylinks")])
+
+
+def test_a_company_wikis_titles_subpages_and_hidden_categories(build):
+    links = "[[IT:Printers]] [[/Steps]] [[../]] [[../Other/|other]] [[../../../X|x]] [[it:Guida]]"
+    titles = ["IT:Printers", "Runbook:A/B/Steps", "Runbook:A", "Runbook:A/Other"]
+    wiki = build(
+        ("Runbook:A/B", f"{links} [[Category:Shown]] [[Category:Upkeep]]"),
+        *((title, "text") for title in titles),
+        ("Category:Upkeep", "__VERSTECKTE_KATEGORIE__"),
+        ("Category:Shown", "<!-- __HIDDENCAT__ -->"),
+        page("Away", "#REDIRECT [[wikt:away]]"),
+        namespaces="Main,Runbook",
+        lang="de",
+        partial=True,
+    )
+    found = wiki.page("runbook:a/B")
+    assert targets(found)[:4] == titles
+    assert (found.languages, found.categories) == ({"it": "Guida"}, ["Shown"])
+    assert wiki.page("Away") is None
+
+
+def test_simple_english_is_another_wiki_than_english(write, tmp_path):
+    pages = ("A", "[[:en:B|b]] [[/dev]] [[EN:Apple]]"), ("B", "b"), ("/dev", "d")
+    xml = dump(*pages, base="https://simple.wikipedia.org/wiki/Main_Page")
+    wiki = wikisense.build(write(xml), tmp_path / "kb", base_url="https://mirror.test/")
+    found = wiki.page("A")
+    assert (found.text, targets(found), found.languages) == ("b /dev", ["/dev"], {"en": "Apple"})
+    assert "CC BY-SA" in wiki.info().licence
+
+
+def test_the_first_of_equally_new_copies_counts(build):
+    copies = [page("A", text, id=1, revision=1) for text in ("first", "second")]
+    assert build(*copies).page("A").text == "first"

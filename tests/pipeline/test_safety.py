@@ -10,7 +10,7 @@ import pytest
 
 import wikisense
 from wikis import dump
-from wikisense.errors import DumpError, StoreError
+from wikisense.errors import DumpError, InputError, StoreError
 from wikisense.pipeline.stages import read
 from wikisense.sample import SAMPLE_DUMP
 from wikisense.store.home import Home
@@ -128,3 +128,23 @@ def test_two_builds_cannot_write_one_folder(tmp_path):
         second = subprocess.run(command, capture_output=True, text=True, check=False)
     assert second.returncode == 1
     assert "Another build is writing" in second.stderr
+
+
+def test_another_wiki_replaces_a_knowledge_base_only_when_told_to(write):
+    first = wikisense.build(write(dump(("A", "a"))), stages=[]).info().path
+    other = write(dump(("B", "b"), base="https://other.test/wiki/M"))
+    with pytest.raises(InputError, match="from other sources"):
+        wikisense.build(other)
+    with pytest.raises(InputError, match=r"is of wiki\.test, but these sources are of other\.test"):
+        wikisense.update(first, other)
+    assert wikisense.open(first).page("A").text == "a"
+    assert wikisense.build(other, first).page("B").text == "b"
+
+
+def test_sources_and_the_knowledge_base_stay_apart(build, write, tmp_path):
+    build(("A", "a"))
+    (tmp_path / "kb/work").mkdir()
+    inside = write(dump(("B", "b")), "kb/work/mine.xml")
+    with pytest.raises(InputError, match="Keep them apart"):
+        wikisense.build(inside, tmp_path / "kb")
+    assert inside.exists()

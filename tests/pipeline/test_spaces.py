@@ -92,6 +92,24 @@ def test_a_bad_document_stops_the_build_with_its_line(write, tmp_path):
         wikisense.build(write(b'{"title": "a", "text": "b"}\n{oops\n', "d.jsonl"), tmp_path / "kb")
 
 
+def test_a_dump_is_never_taken_for_documents(write, tmp_path):
+    assert wikisense.build(write(dump(("A", "a")), "export.txt"), tmp_path / "kb").page("A").id == 1
+    (tmp_path / "dumps/latest").mkdir(parents=True)
+    write(b"sums", "dumps/md5sums.txt")
+    write(dump(("A", "a")), "dumps/latest/pages.xml")
+    write(b"sum", "dumps/latest/pages.xml.md5")
+    with pytest.raises(InputError, match="holds a dump further down"):
+        wikisense.build(tmp_path / "dumps", tmp_path / "kb")
+    assert wikisense.build(tmp_path / "dumps/latest", tmp_path / "kb").info().articles == 1
+
+
+def test_updated_documents_are_matched_by_title(tmp_path):
+    old, new = ([{"title": title, "text": "x"} for title in titles] for titles in ("ABC", "BD"))
+    wikisense.build(old, tmp_path / "kb")
+    update = wikisense.update(tmp_path / "kb", new)
+    assert (update.added, update.renamed, [c.title for c in update.deleted]) == (1, [], ["A", "C"])
+
+
 def test_german_compounds_count_whole_and_in_parts(build):
     wiki = build(
         ("A", "Arbeit Arbeit Markt Markt Politik"),

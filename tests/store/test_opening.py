@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import pickle
 import shutil
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -47,18 +48,21 @@ def test_a_cut_or_missing_file_is_named(copy, damage):
         path.write_bytes(content)
 
 
-@pytest.mark.parametrize("checked_on_first_use", [True, False])
-def test_overwritten_bytes_never_crash_a_reader(copy, sample_kb, monkeypatch, checked_on_first_use):
-    expected = use(sample_kb)
-    if not checked_on_first_use:
-        monkeypatch.setattr(parts, "_CHECKED_ON_FIRST_USE", 0)
-    noise = np.random.default_rng(0)
+@pytest.mark.parametrize(("large", "unseen"), [(False, True), (True, False), (True, True)])
+def test_overwritten_bytes_are_found_and_never_crash_a_reader(copy, monkeypatch, large, unseen):
+    """Decay that a large file's date does not show is found only if it makes a reader fail."""
+    monkeypatch.setattr(parts, "cache_folder", lambda: copy.parent / "cache")
+    if large:
+        monkeypatch.setattr(parts, "_CHECKED_EVERY_TIME", 0)
+    noise, expected = np.random.default_rng(0), use(copy)
     for path in (path for path in copy.rglob("*.npy") if path.stat().st_size > 128):
-        content = path.read_bytes()
+        content, before = path.read_bytes(), path.stat()
         path.write_bytes(content[:128] + noise.bytes(len(content) - 128))
+        if unseen:
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
         try:
             with np.errstate(all="ignore"):
-                assert use(copy) == expected or not checked_on_first_use
+                assert use(copy) == expected or (large and unseen)
         except StoreError as error:
             assert path.name in str(error)
         with pytest.raises(StoreError, match=path.name):

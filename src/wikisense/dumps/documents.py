@@ -8,7 +8,8 @@ from typing import IO, Any
 from xml.sax.saxutils import escape
 
 from wikisense.dumps.site import DOCUMENTS
-from wikisense.dumps.sources import DUMP_NAME, StrPath
+from wikisense.dumps.sources import StrPath, is_dump_name
+from wikisense.dumps.xml_file import first_bytes, starts_as_dump
 from wikisense.errors import InputError
 
 _DOCUMENT_NAME = re.compile(r"\.(jsonl|ndjson|csv|tsv|parquet|txt|md)(\.gz)?$", re.I)
@@ -21,8 +22,17 @@ def are_documents(source: StrPath | Mapping[str, Any]) -> bool:
         return True
     path = Path(source).expanduser()
     if path.is_dir():
-        return not any(DUMP_NAME.search(entry.name) for entry in path.iterdir())
-    return bool(_DOCUMENT_NAME.search(path.name))
+        if any(is_dump_name(entry.name) for entry in path.iterdir()):
+            return False
+        dumps = (entry for entry in path.rglob("*") if is_dump_name(entry.name) and _is_dump(entry))
+        if nested := next(dumps, None):
+            raise InputError(f"{path} holds a dump further down. Name its folder: {nested.parent}.")
+        return True
+    return bool(_DOCUMENT_NAME.search(path.name)) and not _is_dump(path)
+
+
+def _is_dump(path: Path) -> bool:
+    return path.is_file() and starts_as_dump(first_bytes(path))
 
 
 def write_as_dump(sources: list[Any], file: IO[bytes]) -> None:

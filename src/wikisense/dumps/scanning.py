@@ -52,9 +52,7 @@ class PageScanner:
     ) -> "PageScanner":
         """`site` is what all the files have in common; each may name its namespaces otherwise."""
         names = {**file.site.namespaces, **site.namespaces} or None
-        dialect = Dialect(
-            site.lang, names, site.case_sensitive, templates, namespaces, site.is_dictionary
-        )
+        dialect = Dialect(site.lang, names, site.case_sensitive, templates, namespaces, site.habits)
         return cls(dialect, namespaces)
 
     def scan(self, chunk: Chunk, *, for_build: bool) -> ScannedChunk:
@@ -90,9 +88,9 @@ class PageScanner:
         leaves = np.full(targets.size, 0 not in self.namespaces)
         colons = np.flatnonzero(targets.data == ord(":"))
         for page in np.unique(np.searchsorted(targets.offsets, colons, "right") - 1):
-            leaves[page] = (
-                self.dialect.split_namespace(targets.text(page))[0] not in self.namespaces
-            )
+            target = targets.text(page)
+            is_elsewhere = self.dialect.split_namespace(target)[0] not in self.namespaces
+            leaves[page] = is_elsewhere or self.dialect.leaves_wiki(target)
         return targets.emptied(leaves)
 
 

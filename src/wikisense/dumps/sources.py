@@ -16,7 +16,7 @@ from wikisense.errors import DumpError
 StrPath = str | os.PathLike[str]
 
 TABLES = ("page_props", "langlinks", "redirect", "categorylinks", "linktarget")
-DUMP_NAME = re.compile(r"\.(xml|sql)([-.]|$)", re.I)
+_DUMP_NAME = re.compile(r"[^.].*\.(xml|sql)(-\w+)?(\.(bz2|gz|xz|7z|zip))?(\.\d+)?", re.I)
 _INDEX_LINES = re.compile(rb"\d+:\d+:.+\n")
 _SQL = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:--|/\*|#|(?:CREATE|DROP|SET|USE|INSERT|LOCK)\s)", re.I)
 
@@ -58,10 +58,15 @@ def find_sources(
     return Sources(xml_files, tables, newest.site.with_choices(lang, base_url))
 
 
+def is_dump_name(name: str) -> bool:
+    """Not a checksum file's, nor a hidden one's."""
+    return bool(_DUMP_NAME.fullmatch(name))
+
+
 def _files(name: StrPath) -> Iterator[Path]:
     path = Path(name).expanduser().absolute()
     if path.is_dir():
-        found = sorted(p for p in path.iterdir() if DUMP_NAME.search(p.name) and p.is_file())
+        found = sorted(p for p in path.iterdir() if is_dump_name(p.name) and p.is_file())
         if not found:
             raise DumpError(f"The folder {name} holds no .xml or .sql dump.")
         yield from found

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from wikisense import limits
@@ -96,19 +97,25 @@ def first_bytes(path: Path) -> bytes:
         return stream.read(_HEADER_BYTES)
 
 
+def starts_as_dump(start: bytes) -> bool:
+    return bool(_ROOT.match(start))
+
+
 def _site(header: ElementTree.Element) -> Site:
     def fact(name: str) -> str:
         return (header.findtext(f"{{*}}siteinfo/{{*}}{name}") or "").strip()
 
     namespaces = header.findall("{*}siteinfo/{*}namespaces/{*}namespace")
     base_url = article_prefix(fact("base"))
+    host = urlsplit(base_url).hostname or ""
     return Site(
         name=fact("sitename"),
         database=fact("dbname"),
-        lang=language_of(header.get(_XML_LANG, ""), fact("dbname"), base_url),
+        lang=language_of(header.get(_XML_LANG, ""), fact("dbname"), host),
         base_url=base_url,
         case_sensitive=fact("case") == "case-sensitive",
         namespaces={item.text: int(item.attrib["key"]) for item in namespaces if item.text},
+        host=host,
     )
 
 

@@ -10,21 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import ABSENT, I32, I64, Bools, IdIndex
-from wikisense.dumps import sql
+from wikisense.arrays import Bools
+from wikisense.dumps.page_props import PageProps
 from wikisense.dumps.scanning import PageScanner, Role, ScannedChunk, no_articles
 from wikisense.dumps.sources import Sources
 from wikisense.dumps.xml_file import Chunk
-from wikisense.dumps.xml_scan import read_digits
 from wikisense.export.copies import Copies
 from wikisense.export.records import ArticleBatch, running_texts
 from wikisense.progress import Progress
-from wikisense.strings import StringTable
 from wikisense.text.sentences import in_characters
 from wikisense.workers import Workers
 
 _CHUNK_BYTES = 4 << 20
-_ITEM, _DISAMBIGUATION = range(2)
 
 _log = logging.getLogger(__name__)
 
@@ -55,7 +52,8 @@ class ArticleReader:
             )
             for file in sources.xml_files
         ]
-        self._props: _PageProps | None = None
+        self._props: PageProps | None = None
+        self._props_joined = 0
         for table, path in sources.tables.items():
             if table != "page_props":
                 _log.warning("%s is not read: only `build` uses the %s table", path, table)
@@ -65,14 +63,14 @@ class ArticleReader:
         self.articles, self.skipped = 0, Counter()
         self.copies.start_again()
         if self._props is None and (path := self._sources.tables.get("page_props")):
-            self._props = _PageProps(path, self._progress)
+            self._props = PageProps(path, self._progress)
         with contextlib.closing(self._chunks(workers.count)) as chunks:
             for chunk in workers.map(_scan, chunks):
                 batch = self._batch(chunk)
                 yield batch, self._kept(chunk, batch)
         if not self.articles:
             raise no_articles([file.path for file in self._sources.xml_files], self.skipped)
-        if self._props and not self._props.joined:
+        if self._props and not self._props_joined:
             _log.warning("No page that was read is in the page_props table. Is it of this wiki?")
 
     def _chunks(self, threads: int) -> Generator[tuple[PageScanner, Chunk], None, None]:
@@ -87,7 +85,8 @@ class ArticleReader:
         raw, pages = chunk.raw, chunk.scanned
         qids = np.zeros(len(raw.ids), np.int32)
         if self._props:
-            qids, flagged = self._props.of(raw.ids)
+            qids, flagged, _ = props = self._props.of(raw.ids)
+            self._props_joined += props.count
             pages = pages._replace(is_disambiguation=pages.is_disambiguation | flagged)
         return ArticleBatch(raw.ids, raw.revisions, qids, raw.titles, pages)
 
@@ -123,32 +122,3 @@ class ArticleReader:
 def _scan(task: tuple[PageScanner, Chunk]) -> ScannedChunk:
     scanner, chunk = task
     return scanner.scan(chunk, for_build=False)
-
-
-class _PageProps:
-    """The Wikidata ids and disambiguation flags of a page_props table."""
-
-    def __init__(self, path: Path, progress: Progress) -> None:
-        self.joined = 0
-        names = StringTable.of(["wikibase_item", "disambiguation"])
-        items, flagged = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-        qids = [np.zeros(0, np.int32)]
-        for rows in sql.read_table(path, ["pp_page"], ["pp_propname", "pp_value"], progress):
-            kinds, (values, offsets) = names.find_all(rows["pp_propname"]), rows["pp_value"]
-            is_item = kinds == _ITEM
-            numbers = np.empty(is_item.sum(), np.int64)
-            read_digits(values, offsets[:-1][is_item], offsets[1:][is_item], numbers)
-            qids.append(numbers.astype(np.int32))
-            items.append(rows["pp_page"][is_item])
-            flagged.append(rows["pp_page"][kinds == _DISAMBIGUATION])
-        self._items, self._flagged = (
-            IdIndex(np.concatenate(items)),
-            IdIndex(np.concatenate(flagged)),
-        )
-        # The last one serves the pages that are ABSENT.
-        self._qids = np.concatenate([*qids, np.zeros(1, np.int32)])
-
-    def of(self, ids: I64) -> tuple[I32, Bools]:
-        qids, flagged = self._qids[self._items.find(ids)], self._flagged.find(ids) != ABSENT
-        self.joined += int(((qids > 0) | flagged).sum())
-        return qids, flagged

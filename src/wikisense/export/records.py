@@ -35,6 +35,7 @@ class ArticleBatch(NamedTuple):
             text_lengths=pages.text_lengths[kept],
             redirects=pages.redirects.take(kept),
             is_disambiguation=pages.is_disambiguation[kept],
+            is_hidden=pages.is_hidden[kept],
             link_offsets=link_offsets,
             link_starts=pages.link_starts[links],
             link_ends=pages.link_ends[links],

@@ -86,6 +86,8 @@ def _measure(query: _Query, names: Strings, last_word: bool, room: I32, edits: U
     fewest, letters = len(query.letters) - query.most_edits, room[3]
     for number in range(len(edits)):
         start, end = names.offsets[number], names.offsets[number + 1]
+        if not 0 <= start <= end <= len(names.data):
+            raise IndexError("a name lies outside its table")
         if last_word:
             start = _last_word_start(names.data, start, end)
         if fewest <= end - start <= query.most_bytes:

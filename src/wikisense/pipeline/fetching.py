@@ -39,6 +39,10 @@ def build_fetched(
     from wikisense.dumps.download import download
 
     with claimed(home):
+        names = tuple(file.name for file in dump.files)
+        for path in home.downloads.glob("*"):
+            if not path.name.startswith(names):
+                path.unlink()  # Left by a failed build of an older dump.
         _check_room(dump, home)
         plan = Plan.of([*download(dump, home.downloads, progress)], choices)
         origin = {"wiki": dump.wiki, "date": dump.date, "mirror": mirror}

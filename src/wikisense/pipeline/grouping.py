@@ -26,11 +26,13 @@ class Run(NamedTuple):
 
     @classmethod
     def of(cls, rows: Array, ids: Array, values: Array) -> "Run":
-        first = int(rows.min()) if len(rows) else 0
-        summed = Rows.summed(rows - first, ids, values, int(rows.max(initial=0)) + 1 - first)
-        used = np.flatnonzero(summed.lengths)
-        offsets = np.append(summed.offsets[used], summed.offsets[-1])
-        return cls((used + first).astype(np.int32), summed._replace(offsets=offsets))
+        # A shard uses few of a large wiki's rows, so they are numbered anew for sorting.
+        is_used = np.zeros(int(rows.max(initial=0)) + 1, np.bool_)
+        is_used[rows] = True
+        numbers = np.flatnonzero(is_used).astype(np.int32)
+        places = np.empty(len(is_used), np.int32)
+        places[numbers] = np.arange(len(numbers))
+        return cls(numbers, Rows.summed(places[rows], ids, values, len(numbers)))
 
     def within(self, wanted: range) -> "Run":
         """The wanted rows, numbered from the first of them."""

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, Bools, IdIndex
+from wikisense.arrays import ABSENT, I32, IdIndex
 from wikisense.dumps import sql
 from wikisense.pipeline.workspace import Workspace
-from wikisense.strings import Strings, StringTable
+from wikisense.strings import Strings
 
 _log = logging.getLogger(__name__)
 
@@ -31,14 +31,15 @@ def joined_rows(
         rows, joined = rows + len(known), joined + int(known.sum())
         columns = {name: batch[name][known] for name in numbers}
         yield found[known], columns | {name: batch[name].take(known) for name in texts}
+    note_join(work, table, rows, joined)
+
+
+def note_join(work: Workspace, table: str, rows: int, joined: int) -> None:
+    """A table whose rows fit no page fails quietly otherwise."""
     work.summary.setdefault("tables", {})[table] = {"rows": rows, "joined": joined}
     if rows and not joined:
+        path = work.sources.tables[table]
         _log.warning("No row of %s belongs to a page that was read. Is it of this wiki?", path)
-
-
-def equal_to(strings: Strings, text: str) -> Bools:
-    matches: Bools = StringTable.of([text]).find_all(strings) != ABSENT
-    return matches
 
 
 def titles_of(strings: Strings) -> Strings:

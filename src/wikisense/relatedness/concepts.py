@@ -9,7 +9,7 @@ from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION, LIST
 from wikisense.wikitext.rules import language_facts
 
-# In a wiki smaller than this, even a stub may be the only page on its subject.
+# In a wiki smaller than this, even a stub or a list may be the only page on its subject.
 _FEW_ARTICLES = 1000
 # A filter that would leave less than this share misjudges the wiki, as one on links does
 # where there are none.
@@ -27,8 +27,9 @@ def choose_concepts(store: Store) -> I32:
     chosen = store.counted & (flags & DISAMBIGUATION == 0)
     if not store.site.is_encyclopedia:
         return np.flatnonzero(chosen).astype(np.int32)
-    filters = [~_is_list_or_date(store)]
-    if (count := pages.article_count) >= _FEW_ARTICLES:
+    count = pages.article_count
+    filters = [~_is_list_or_date(store)] if count >= _FEW_ARTICLES or store.site.project else []
+    if count >= _FEW_ARTICLES:
         links = store.links.outgoing.lengths + store.links.incoming.lengths[:count]
         stub_words = _STUB_WORDS * np.clip(np.sqrt(count / _STUB_BAR_RISES_FROM), 1, 5)
         filters += [flags & LIST == 0, links >= _FEWEST_LINKS, words >= stub_words]

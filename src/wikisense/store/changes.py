@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikisense.arrays import IdIndex
+from wikisense.dumps.site import DOCUMENTS
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.strings import ABSENT
@@ -37,7 +38,9 @@ def changes_between(old: Store, new: Store) -> Update:
     ids = before.articles.ids
     by_title = after.titles.find_all(titles)
     by_title[by_title >= after.article_count] = ABSENT
-    by_id = np.where(ids > 0, IdIndex(after.articles.ids).find(ids), ABSENT)
+    # Documents are only numbered by their place.
+    has_ids = old.site.database != DOCUMENTS
+    by_id = np.where((ids > 0) & has_ids, IdIndex(after.articles.ids).find(ids), ABSENT)
     # Files of different dates can give one id to two titles.
     by_id = np.where((by_title != ABSENT) & (after.articles.ids[by_title] == ids), by_title, by_id)
     survivors = np.where(by_id == ABSENT, by_title, by_id)

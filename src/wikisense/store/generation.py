@@ -70,6 +70,11 @@ class Store:
             try:
                 on_failure.enter_context(leases.lease(folder / MANIFEST))
             except OSError as error:
+                if not folder.exists() and any(folder.parent.glob(f"*/{MANIFEST}")):
+                    raise StoreError(
+                        f"{folder} is gone. If the knowledge base was rebuilt, open it again; "
+                        "if not, it is damaged."
+                    ) from error
                 raise damaged(folder / MANIFEST, error.strerror or "it cannot be read") from error
             store = cls(folder, _read_manifest(folder / MANIFEST))
             for part in store._parts.values():
@@ -97,14 +102,14 @@ class Store:
             part.verify()
 
     def reading(self) -> "_Reading":
-        """In this context, if a large, unchecked array makes a reader fail, the damage is named."""
+        """In this context, if decay since an array was checked makes a reader fail, it is named."""
         return _Reading(self)
 
     def find_title(self, title: str) -> int:
         """The page of a title as people write it, through redirects; or ABSENT."""
         page = self.pages.find(title)
         if page == ABSENT and len(title) <= 3 * limits.TITLE_BYTES:
-            return self.pages.find(self.dialect.normalize_title(title))
+            return self.pages.find(self.dialect.full_title(title))
         return page
 
     @cached_property

@@ -93,6 +93,9 @@ def _first_sentence(line: str, lang: str) -> str:
         bits, after = sentences.class_at(classes, text, at)
         is_stop = bits & (sentences.STOP | sentences.UNSPACED_STOP)
         if is_stop and (end := sentences.end_after_stop(rules, text, at)) != ABSENT:
-            return str(text[:end], "utf-8")
+            opened = text.rfind(b"(", 0, end) > text.rfind(b")", 0, end)
+            # A stop within brackets most often ends an abbreviation.
+            if not opened or text.find(b")", end) < 0:
+                return str(text[:end], "utf-8")
         at = after
     return line

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import logging
 import math
 import mmap
 import shutil
@@ -12,14 +13,18 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from wikisense.arrays import Array
+from wikisense.caches import cache_folder
 from wikisense.store.disk import damaged, flush_to_disk
 
 _Columns = TypeVar("_Columns", bound=NamedTuple)
 
 # NumPy pads a header so that the first dimension can grow in place.
 _HEADER_BYTES = 128
-# Checking this much takes about 10 ms. Larger arrays are checked by `Store.verify`.
-_CHECKED_ON_FIRST_USE = 32 << 20
+# Checking this much takes about 10 ms. A larger array is checked once on each machine, and again
+# whenever its file has changed.
+_CHECKED_EVERY_TIME = 32 << 20
+
+_log = logging.getLogger(__name__)
 
 
 class Part:
@@ -40,8 +45,8 @@ class Part:
     def array(self, name: str) -> Array:
         if name not in self._mapped:
             array = self._map(name)
-            if not self._trusted and array.nbytes <= _CHECKED_ON_FIRST_USE:
-                self._verify(name)
+            if not self._trusted:
+                self._verify(name, unless_noted=array.nbytes > _CHECKED_EVERY_TIME)
             self._mapped[name] = array
         return self._mapped[name]
 
@@ -83,9 +88,15 @@ class Part:
             raise damaged(self._path(name), "its header has changed")
         return np.frombuffer(mapping, entry["dtype"], offset=_HEADER_BYTES).reshape(entry["shape"])
 
-    def _verify(self, name: str) -> None:
-        if zlib.crc32(self._map(name).data) != self._entries[name]["crc32"]:
-            raise damaged(self._path(name), "its checksum is wrong")
+    def _verify(self, name: str, *, unless_noted: bool = False) -> None:
+        path, checksum = self._path(name), self._entries[name]["crc32"]
+        if unless_noted:
+            if _note_of(path, checksum).exists():
+                return
+            _log.info("Checking %s, once for this machine", path)
+        if zlib.crc32(self._map(name).data) != checksum:
+            raise damaged(path, "its checksum is wrong")
+        _note_as_checked(path, checksum)
 
 
 class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
@@ -158,6 +169,7 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
                 file.seek(0)
                 file.write(_header(self._entries[name]))
                 flush_to_disk(file)
+            _note_as_checked(Path(file.name), self._entries[name]["crc32"])
 
     def __enter__(self) -> Self:
         return self
@@ -166,6 +178,20 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
         with self._stack:
             for name in () if failure else self._files:
                 self._finish(name)
+
+
+def _note_of(path: Path, checksum: int) -> Path:
+    stat = path.stat()
+    return cache_folder() / "checked" / f"{checksum}-{stat.st_ino}-{stat.st_mtime_ns}"
+
+
+def _note_as_checked(path: Path, checksum: int) -> None:
+    # Without a cache, the only cost is checking again.
+    with contextlib.suppress(OSError):
+        if path.stat().st_size > _CHECKED_EVERY_TIME:
+            note = _note_of(path, checksum)
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.touch()
 
 
 def _header(entry: dict[str, Any]) -> bytes:

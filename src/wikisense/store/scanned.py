@@ -21,6 +21,7 @@ def scanned_articles(store: Store, articles: range) -> ScannedPages:
         text_lengths=pages.articles.text_lengths[span],
         redirects=Strings.from_bytes([b""] * len(articles)),
         is_disambiguation=pages.articles.flags[span] & DISAMBIGUATION > 0,
+        is_hidden=np.zeros(len(articles), np.bool_),
         link_offsets=links.offsets,
         link_starts=links.starts,
         link_ends=links.ends,

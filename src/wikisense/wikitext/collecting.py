@@ -48,6 +48,7 @@ def collect(s: State, out: U8, rows: Array, seen: I64, page: int, batch: Scanned
     batch.bodies.offsets[page + 1] = copy(out, part, asides_end - 1, batch.bodies.data, at)
     batch.text_lengths[page] = text_end
     batch.is_disambiguation[page] = s.is_disambiguation != 0 and not is_redirect
+    batch.is_hidden[page], s.is_hidden = s.is_hidden != 0, 0
     _append(batch.redirects, page, out, 2 * part, rows[0].level + 0 if is_redirect else 0)
     _place_rows(rows[: s.row_count], part, text_end, text_end + asides_end - 1 - part)
     _collect_marks(rows[: 0 if is_redirect else s.row_count], page, batch)

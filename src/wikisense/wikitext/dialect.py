@@ -7,7 +7,7 @@ from functools import cached_property
 from html.entities import html5
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,6 +59,7 @@ _NAME_LISTS = {
     "redirects": (known.REDIRECTS, known.PLAIN),
     "switches": (known.SWITCHES, known.PLAIN),
     "disambiguation_switches": (known.SWITCHES, known.DISAMBIGUATION),
+    "hidden_switches": (known.SWITCHES, known.HIDDEN),
     "qualifiers": (known.SUFFIXES, known.PLAIN),
     "image_options": (known.OPTIONS, known.PLAIN),
     "image_frames": (known.OPTIONS, known.FRAMED),
@@ -66,6 +67,14 @@ _NAME_LISTS = {
     "if_equal": (known.FUNCTIONS, known.IF_EQUAL),
     "switch": (known.FUNCTIONS, known.SWITCH),
 }
+
+
+class Habits(NamedTuple):
+    """What kind of wiki it is."""
+
+    code: str  # the prefix by which it links to itself
+    project: str | None = "wikipedia"  # None for a wiki that is not Wikimedia's
+    is_dictionary: bool = False
 
 
 class Dialect:
@@ -82,14 +91,15 @@ class Dialect:
         case_sensitive: bool = False,
         templates: str | PathLike[str] | None = None,
         link_namespaces: Collection[int] = (0,),
-        is_dictionary: bool = False,
+        habits: Habits | None = None,
     ) -> None:
         self.lang = lang.strip().lower().replace("_", "-")
         self.namespaces = None if namespaces is None else dict(namespaces)
         self.case_sensitive = case_sensitive
         self.link_namespaces = frozenset(link_namespaces)
+        self._habits = habits or Habits(self.lang)
         # How a Wiktionary lays out its entries; empty for other wikis, and for unknown editions.
-        self.dictionary = _shipped(f"{self.lang}-wiktionary") if is_dictionary else {}
+        self.dictionary = _shipped(f"{self.lang}-wiktionary") if self._habits.is_dictionary else {}
         self._users_rules: Rules = {}
         if templates is not None:
             self._users_rules = read_users_rules(Path(templates), self._template_layers())
@@ -108,6 +118,22 @@ class Dialect:
         number = self._namespace_numbers.get(folded(prefix), 0) if colon else 0
         return (number, rest.lstrip(" _")) if number else (0, title)
 
+    def full_title(self, title: str) -> str:
+        """`normalize_title`, with a namespace's prefix as the wiki itself spells it."""
+        number, rest = self.split_namespace(title)
+        prefix = f"{self._namespace_names[number][0]}:" if number else ""
+        return prefix + self.normalize_title(rest)
+
+    def leaves_wiki(self, target: str) -> bool:
+        """Whether a scanned target starts with the prefix of another wiki."""
+        prefix, colon, _ = target.partition(":")
+        return bool(colon) and prefix in self._other_wikis
+
+    @cached_property
+    def _other_wikis(self) -> set[str]:
+        site = _shipped("mediawiki")
+        return {*site["other_wikis"].split(), *site["languages"].split()}
+
     @cached_property
     def lexicon(self) -> StringTable:
         """Every name that the scanner's kernel looks up."""
@@ -124,6 +150,8 @@ class Dialect:
         """The scanner's variables, with this dialect's settings filled in."""
         state = np.zeros(1, STATE)
         state["keeps_case"] = self.case_sensitive
+        state["is_wikimedia"] = self._habits.project is not None
+        state["has_subpages"] = self._habits.project not in ("wikipedia", "wiktionary")
         state["has_variants"] = self.lang.partition("-")[0] in self._listed("variant_languages")
         state["has_prefixes"] = bool(self._setting("prefix"))
         state["thousands"] = ord(self._setting("thousands"))
@@ -175,7 +203,7 @@ class Dialect:
         for name in site["other_wikis"].split():
             yield key(known.PREFIXES, name), (known.OTHER_WIKI, name)
         for code in site["languages"].split():
-            kind = known.THIS_WIKI if code == self.lang else known.LANGUAGE
+            kind = known.THIS_WIKI if code == self._habits.code else known.LANGUAGE
             yield key(known.PREFIXES, code), (kind, code)
         for name, number in self._namespace_numbers.items():
             if number:

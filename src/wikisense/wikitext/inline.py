@@ -100,6 +100,7 @@ def read_underscore(s: State, src: U8, out: U8, lexicon: StringTable) -> None:
             kind = kind_of(lexicon, look_up(s, lexicon, known.SWITCHES, src, name, end))
             if kind:
                 s.is_disambiguation |= kind == known.DISAMBIGUATION
+                s.is_hidden |= kind == known.HIDDEN
                 s.at = end + 2
                 return
     s.at += 1

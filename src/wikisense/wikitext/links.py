@@ -137,17 +137,42 @@ def _read_target(
         end = find(src, start, start + TARGET_BYTES, c.HASH)
         end = end if src[end] == c.HASH else start
     length = clean_title(src, start, end, title, lexicon)
+    if s.has_subpages and s.title_length and 0 < length <= TITLE_BYTES:
+        length = _resolve_subpage(s, title, length)
     at = after_colon(title, 0, length)
     colon = find(title, at, length, c.COLON)
     while colon < length:
         entry = look_up(s, lexicon, known.PREFIXES, title, at, colon)
-        if entry == ABSENT:
+        # Elsewhere, "IT:Printers" and "HR:Leave" are titles, not Italian and Croatian.
+        is_own = not s.is_wikimedia and not title[at] & c.CASE_BIT
+        if entry == ABSENT or (
+            is_own and known.LANGUAGE <= kind_of(lexicon, entry) <= known.THIS_WIKI
+        ):
             break
         at = after_colon(title, colon, length)
         if kind_of(lexicon, entry) != known.THIS_WIKI:
             return entry, at, length
         colon = find(title, at, length, c.COLON)
     return ABSENT, at, length
+
+
+@inner
+def _resolve_subpage(s: State, target: U8, length: int) -> int:
+    """Spell out "/Child", "../" and "../Sibling" from the page's title. Returns the new length."""
+    own, kept, rest = s.title[:], s.title_length + 0, 0
+    while (
+        rest + 2 < length
+        and target[rest] == target[rest + 1] == c.DOT
+        and target[rest + 2] == c.SLASH
+    ):
+        kept, rest = kept - 1, rest + 3
+        while kept > 0 and own[kept] != c.SLASH:
+            kept -= 1
+    if kept <= 0 or (rest == 0 and target[0] != c.SLASH):
+        return length
+    start, end = max(rest - 1, 0), length - (target[length - 1] == c.SLASH)
+    aside = copy(target, start, max(start, end), target, TARGET_BYTES)
+    return copy(target, TARGET_BYTES, aside, target, copy(own, 0, kept, target, 0))
 
 
 @inner

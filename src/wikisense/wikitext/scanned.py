@@ -51,6 +51,7 @@ class ScannedPages(NamedTuple):
     text_lengths: I32  # where each body's running text ends
     redirects: Strings  # the target with its namespace prefix, if any; empty for other pages
     is_disambiguation: Bools
+    is_hidden: Bools  # a category page says that it is hidden
     link_offsets: I64
     link_starts: I32
     link_ends: I32

@@ -59,6 +59,7 @@ def _empty_batch(pages: int, size: int, rows: int) -> ScannedPages:
         text_lengths=np.empty(pages, np.int32),
         redirects=strings(pages),
         is_disambiguation=np.empty(pages, np.bool_),
+        is_hidden=np.empty(pages, np.bool_),
         link_offsets=np.zeros(pages + 1, np.int64),
         link_starts=np.empty(rows, np.int32),
         link_ends=np.empty(rows, np.int32),

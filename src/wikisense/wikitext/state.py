@@ -52,9 +52,9 @@ FRAME = _record(
 
 STATE = _record(
     # The dialect.
-    "keeps_case has_variants has_prefixes thousands decimal"
+    "keeps_case has_variants has_prefixes is_wikimedia has_subpages thousands decimal"
     # Both passes. Work that could be repeated on the same bytes is paid from the budget.
-    " at end depth budget lacks is_disambiguation"
+    " at end depth budget lacks is_disambiguation is_hidden"
     # The first pass.
     " stop made too_deep argument_count gallery_end title_length"
     # The second pass.

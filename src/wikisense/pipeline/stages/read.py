@@ -111,9 +111,7 @@ def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
     raw, scanned, roles, redirects = scanner.scan(chunk, for_build=True)
     flags = np.where(scanned.is_disambiguation, DISAMBIGUATION, 0) | LIST * _is_list(scanned)
     is_category = roles == Role.CATEGORY
-    flags[is_category] = [
-        HIDDEN * (b"__HIDDENCAT__" in t) for t in raw.texts.take(is_category).raws()
-    ]
+    flags[is_category] = HIDDEN * scanned.is_hidden[is_category]
     names = [title.partition(b":")[2] or title for title in raw.titles.take(is_category).raws()]
     records = Records(
         raw.titles.replaced(is_category, Strings.from_bytes(names)),

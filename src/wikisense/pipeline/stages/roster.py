@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import I32, I64, Array, IdIndex, offsets_of
+from wikisense.dumps.page_props import PageProps
 from wikisense.dumps.scanning import Role, no_articles
-from wikisense.dumps.xml_scan import read_digits
 from wikisense.pipeline.checkpoints import Saved
 from wikisense.pipeline.stages import read
 from wikisense.pipeline.stages.read import HIDDEN, Records, Shard
-from wikisense.pipeline.tables import equal_to, joined_rows, titles_of
+from wikisense.pipeline.tables import joined_rows, note_join, titles_of
 from wikisense.pipeline.workspace import Workspace
 from wikisense.store.links import Spans
 from wikisense.store.pages import DISAMBIGUATION
@@ -19,6 +19,7 @@ from wikisense.strings import Numbering, Strings
 from wikisense.wikitext.scanned import LinkKind
 
 ROSTER = "roster"
+_NO_ID = -2  # a NULL in a table reads as -1
 
 # Links as pages, targets and each link's place on its page, from 1. The pages are numbered
 # with the articles first, then the category pages.
@@ -68,9 +69,11 @@ def run(work: Workspace) -> None:
         kept={"articles": counts[Role.ARTICLE], **kept},
         skipped={reason: count for reason, count in skipped.items() if count},
     )
-    by_id = IdIndex(np.where(records.roles == Role.SUPERSEDED, -2, records.ids))
-    qids = _apply_page_props(work, by_id, records.flags)
-    records = records._replace(redirects=_with_redirect_table(work, by_id, records.redirects))
+    ids = np.where(records.roles == Role.SUPERSEDED, _NO_ID, records.ids)
+    qids = _apply_page_props(work, ids, records.flags)
+    if "redirect" in work.sources.tables:
+        redirects = _with_redirect_table(work, IdIndex(ids), records.redirects)
+        records = records._replace(redirects=redirects)
     _saved(work).save(Roster(records, qids, bounds))
 
 
@@ -139,27 +142,24 @@ def _joined(parts: list[Records]) -> Records:
 
 
 def _superseded(records: Records) -> Array:
-    """All but the newest record of each title. Of equally new ones, the last counts."""
+    """All but the newest record of each title. Of equally new ones, the first counts."""
     titles = 2 * Numbering().add(records.titles) + (records.roles == Role.CATEGORY)
-    repeated = np.flatnonzero(np.bincount(titles)[titles] > 1)
+    repeated = np.flatnonzero(np.bincount(titles)[titles] > 1)[::-1]
     keys = records.revisions[repeated], records.timestamps[repeated], titles[repeated]
     ordered = repeated[np.lexsort(keys)]
     return np.extract(titles[ordered[:-1]] == titles[ordered[1:]], ordered[:-1])
 
 
-def _apply_page_props(work: Workspace, by_id: IdIndex, flags: Array) -> I32:
+def _apply_page_props(work: Workspace, ids: I64, flags: Array) -> I32:
     """Set the flags that the table gives, and return the Wikidata numbers."""
-    qids = np.zeros(len(flags), np.int32)
-    columns = ["pp_page"], ["pp_propname", "pp_value"]
-    for records, rows in joined_rows(work, "page_props", by_id, *columns):
-        names, (values, offsets) = rows["pp_propname"], rows["pp_value"]
-        flags[records[equal_to(names, "disambiguation")]] |= DISAMBIGUATION
-        flags[records[equal_to(names, "hiddencat")]] |= HIDDEN
-        items = equal_to(names, "wikibase_item")
-        numbers = np.empty(items.sum(), np.int64)
-        read_digits(values, offsets[:-1][items], offsets[1:][items], numbers)
-        qids[records[items]] = numbers
-    return qids
+    if (path := work.sources.tables.get("page_props")) is None:
+        return np.zeros(len(ids), np.int32)
+    table = PageProps(path, work.progress)
+    props = table.of(ids)
+    flags[props.is_disambiguation] |= DISAMBIGUATION
+    flags[props.is_hidden] |= HIDDEN
+    note_join(work, "page_props", table.count, props.count)
+    return props.qids
 
 
 def _with_redirect_table(work: Workspace, by_id: IdIndex, redirects: Strings) -> Strings:
@@ -176,4 +176,4 @@ def _with_redirect_table(work: Workspace, by_id: IdIndex, redirects: Strings) ->
         stays &= rows["rd_interwiki"].lengths == 0
         choices[records] = sum(part.size for part in targets) + np.arange(len(records))
         targets.append(titles.emptied(~stays))
-    return Strings.joined(targets).take(choices) if len(targets) > 1 else redirects
+    return Strings.joined(targets).take(choices)
