@@ -29,7 +29,7 @@ def add_method(parser: Parser) -> None:
     )
     add("--preset", choices=[PAPER], type=str.lower, help="the method's published settings")
     add("--depth", type=command.positive, metavar="N", help="category measures: levels to search")
-    add("--teleport", choices=["names", "esa"], type=str.lower, help="walk: where it starts")
+    add("--teleport", metavar="FROM", help="walk: start from names, esa or both")
     add("--edges", type=_names, metavar="A,B", help="walk: any of content, infobox, category")
     add("--generality", type=float, metavar="K", help="walk: filter links by in-link counts")
     add("--min-words", type=int, metavar="N", help="walk: leave out smaller pages")

@@ -30,7 +30,7 @@ class Method:
     name: str = DEFAULT_METHOD
     preset: str | None = None  # "paper" for the published settings
     depth: int | None = None  # how far the category measures search
-    teleport: str | None = None  # where a walk starts: "names" or "esa"
+    teleport: str | None = None  # where a walk starts: "names", "esa" or "both"
     edges: tuple[str, ...] | None = None  # a walk's links: "content", "infobox", "category"
     generality: float | None = None  # a walk's filter on links, by in-link counts
     min_words: int | None = None  # a walk leaves out smaller pages

@@ -53,7 +53,7 @@ class Vectors:
         )
 
     def of_concepts(self, concepts: Rows) -> F32:
-        """The topic vector of each ESA vector. Cubed weights keep its long tail from blurring it."""
+        """The topic vector of each ESA vector. Cubed weights keep its tail from blurring it."""
         offsets, ids, weights = concepts
         pages = self._esa.index.concepts[ids]
         return self.of_pages(Rows(offsets, pages, weights * weights * weights))

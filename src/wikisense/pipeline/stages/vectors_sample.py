@@ -12,7 +12,7 @@ from wikisense.store.pages import DISAMBIGUATION
 from wikisense.strings import Strings
 from wikisense.text.terms import words_of
 
-# With fewer words, vectors make the default measure worse.
+# With fewer words, vectors add nothing reliable to the default measure.
 _FEWEST_WORDS = 100_000
 _FEWEST_TERMS = 500
 _MOST_WORDS = 120_000_000

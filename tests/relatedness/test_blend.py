@@ -1,0 +1,132 @@
+import functools
+
+import pytest
+
+import wikis
+import wikisense
+from wikisense import Method
+from wikisense.errors import InputError
+from wikisense.evaluation.relatedness import evaluate_relatedness, read_ratings
+from wikisense.relatedness.methods import METHODS
+
+SENTENCE = "The lion is a large cat that hunts zebras on the plains of Africa."
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "kind", "weights"),
+    [
+        ("lion", "tiger", "word", {"esa": (0.12, 0.5), "links": (0.2, 0.7)}),
+        ("Lion", "tiger", "word", {"esa": (0.12, 0.5), "links": (0.2, 0.7)}),
+        ("Lion", "Tiger", "entity", {"esa": (0.1, 0.5), "links": (0.45, 0.7)}),
+        (SENTENCE, "Tiger", "text", {"esa": (0.5, 0.7)}),
+    ],
+)
+def test_the_blend_is_the_documented_mean_of_what_the_wiki_supports(sample, a, b, kind, weights):
+    own = {method: sample.relatedness(a, b, method) for method in weights}
+    added = {method: weight * own[method] ** power for method, (weight, power) in weights.items()}
+    explanation = sample.explain(a, b)
+    expected = sum(added.values()) / sum(weight for weight, _ in weights.values())
+    assert explanation.score == sample.relatedness(a, b) == pytest.approx(expected)
+    assert explanation.kind == kind
+    assert {part.measure: part.score for part in explanation.parts} == own
+    shares = {method: value / sum(added.values()) for method, value in added.items()}
+    assert {part.measure: part.share for part in explanation.parts} == pytest.approx(shares)
+    assert 0.5 < sum(concept.share for concept in explanation.concepts) <= 1 + 1e-6
+
+
+@pytest.mark.parametrize("text", ["lion", "Jaguar", "Wolfgang Amadeus Mozart", SENTENCE])
+def test_equal_texts_score_exactly_one(sample, text):
+    assert sample.relatedness(text, text) == sample.explain(text, f" {text.upper()}").score == 1
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "note"),
+    [
+        ("", "", "Neither text"),
+        ("xyzzy", "xyzzy", "Neither text"),
+        ("lion", " ?! ", "The second text"),
+        ("xyzzy", "lion", "The first text"),
+    ],
+)
+def test_empty_or_unknown_text_scores_zero_with_the_reason(sample, a, b, note):
+    explanation = sample.explain(a, b)
+    assert explanation.score == sample.relatedness(a, b) == 0
+    assert explanation.note.startswith(note)
+    assert explanation.unknown == ["xyzzy"] * (a == "xyzzy")
+
+
+@pytest.mark.parametrize(
+    ("lang", "cat", "dog", "piano", "animal", "music"),
+    [
+        ("de", "Katze", "Hund", "Klavier", "Haustier mit Fell", "spielt Musik"),
+        ("ru", "Кошка", "Собака", "Рояль", "домашнее животное", "музыкальный инструмент"),
+        ("zh", "猫", "狗", "钢琴", "家养的动物", "一种乐器"),
+    ],
+)
+def test_a_wiki_of_three_pages_in_another_language(
+    write, tmp_path, lang, cat, dog, piano, animal, music
+):
+    pages = (cat, f"{animal} [[{dog}]]"), (dog, f"{animal} [[{cat}]]"), (piano, music)
+    wiki = wikisense.build(write(wikis.dump(*pages, lang=lang)), tmp_path / "kb")
+    assert wiki.relatedness(cat, dog) > 0.3
+    assert wiki.relatedness_many([(cat, piano), (piano, piano)]).tolist() == [0, 1]
+    assert [page.title for page in wiki.related(cat)] == [cat, dog]
+
+
+def test_the_blend_needs_only_esa(build):
+    wiki = build(("Cat", "A pet with fur."), ("Dog", "A pet that barks."), stages=["esa"])
+    esa = wiki.relatedness("fur", "pet", "esa")
+    assert 0 < wiki.relatedness("fur", "pet") == pytest.approx(esa**0.5)
+
+
+def test_related_without_vectors(sample):
+    titles = [page.title for page in sample.related("Lion", 5)]
+    assert titles[0] == "Lion"
+    assert {"Tiger", "Panthera"} & set(titles)
+
+
+@pytest.mark.parametrize("name", sorted(set(METHODS) - {"vectors"}))
+def test_every_method_answers_every_call(sample, name):
+    near, far = sample.relatedness_many([("Lion", "Tiger"), ("Lion", "Piano")], name.upper())
+    assert 1 >= near > far >= 0
+    assert sample.explain("Lion", "Tiger", Method(name)).score == pytest.approx(near)
+    assert sample.knows(["Lion", "xyzzy"], name).tolist() == [True, False]
+
+
+def test_settings_reach_the_measure_each_time(sample):
+    def score(depth):
+        return sample.relatedness("Lion", "Dog", Method("path", depth=depth))
+
+    assert score(1) == 0 < score(6)
+    assert score(1) == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "message"),
+    [
+        (Method(preset="paper"), "'preset' does not apply to the method 'blend'"),
+        (Method("esa", depth=3), "only to: path, lch, wup, resnik, lin"),
+        (Method("lin", exact=False), "only to: walk"),
+        (Method("esa", preset="best"), "no preset 'best'"),
+        (7, "no method 7"),
+    ],
+)
+def test_a_setting_that_does_not_apply_is_refused(sample, method, message):
+    with pytest.raises(InputError, match=message):
+        sample.relatedness_many([], method)
+
+
+def report(data, wiki, path, method=None):
+    score = functools.partial(wiki.relatedness_many, method=method)
+    return evaluate_relatedness(read_ratings(data / "eval" / path), score, wiki.knows)
+
+
+def test_quality_on_simple_english(data, simple):
+    assert report(data, simple, "word-relatedness/ws353").spearman >= 0.74
+    assert report(data, simple, "text-relatedness/lee50").pearson >= 0.71
+
+
+def test_ranking_entities(data, linked):
+    kore = report(data, linked, "entity-relatedness/kore")
+    assert kore.spearman >= 0.45
+    assert kore.covered >= 330
