@@ -25,11 +25,16 @@ def whole_number(name: str, value: Any, default: int, least: int, most: int) -> 
     return operator.index(value)
 
 
+def is_widespread(of_articles: Rows) -> bool:
+    """Whether more than a stray few articles have links, or categories."""
+    return bool(np.count_nonzero(of_articles.lengths) > _LEAST_SHARE_OF_ARTICLES * of_articles.size)
+
+
 def require_share(method: Method, of_articles: Rows, what: str) -> None:
-    """Refuse a knowledge base where next to no article has links, or categories."""
-    having = np.count_nonzero(of_articles.offsets[1:] != of_articles.offsets[:-1])
-    if having <= _LEAST_SHARE_OF_ARTICLES * of_articles.size:
+    if not is_widespread(of_articles):
+        having = np.count_nonzero(of_articles.lengths)
+        few = f"only {having:,}" if having else "none"
         raise UnsupportedError(
-            f"The method {method.name!r} needs {what}, but {having or 'none'} of this knowledge "
-            f"base's {of_articles.size:,} articles have any."
+            f"The method {method.name!r} needs {what}, but {few} of this knowledge base's "
+            f"{of_articles.size:,} articles have any."
         )

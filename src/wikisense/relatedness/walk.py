@@ -18,7 +18,12 @@ from wikisense.relatedness.graph_pairs import (
     which_lacks,
 )
 from wikisense.relatedness.graph_senses import where
-from wikisense.relatedness.graph_settings import is_paper, require_share, whole_number
+from wikisense.relatedness.graph_settings import (
+    is_paper,
+    is_widespread,
+    require_share,
+    whole_number,
+)
 from wikisense.relatedness.graph_vectors import cosines, joined, shared_entries, unit_vectors
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.results import Explanation
@@ -194,8 +199,10 @@ def _teleport(store: Store, method: Method) -> str:
 def _kinds(store: Store, method: Method) -> set[str]:
     asked = method.edges
     if asked is None:
-        has_categories = store.has("taxonomy") and is_paper(method)
-        return set(_KIND_BITS) if has_categories else {"content", "infobox"}
+        wants_all = is_paper(method) and store.has("taxonomy")
+        if wants_all and is_widespread(store.categories.of_articles):
+            return set(_KIND_BITS)
+        return {"content", "infobox"}
     items = asked if isinstance(asked, tuple | list | set | frozenset) else [asked]
     kinds = {kind.strip().lower() for item in items for kind in str(item).split(",")}
     if not kinds or kinds - _KIND_BITS.keys():
