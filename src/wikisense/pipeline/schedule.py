@@ -37,7 +37,6 @@ STAGES = {
     "phrases": Stage(("names",), optional=True),
     "esa": Stage(("terms", "names"), optional=True),
     "taxonomy": Stage(("categories", "links"), optional=True),
-    "walk": Stage(("categories", "phrases", "terms"), optional=True),
     "vectors": Stage(("esa", "phrases"), optional=True),
     "linker": Stage(("categories", "phrases", "terms", "taxonomy"), optional=True),
     "types": Stage(("categories", "languages", "phrases", "terms"), optional=True),

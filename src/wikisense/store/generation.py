@@ -41,7 +41,6 @@ PART_FORMATS = {
     "terms": 1,
     "esa": 1,
     "taxonomy": 1,
-    "walk": 1,
     "vectors": 1,
     "linker": 1,
     "types": 1,
