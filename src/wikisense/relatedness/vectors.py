@@ -23,7 +23,7 @@ from wikisense.store.generation import Store
 from wikisense.store.vectors import STORED_LENGTH, PageVectors, TermVectors
 
 # What the page that a text names counts for beside its words, by Kind.
-_PAGE_WEIGHTS = np.array([3.0, 0.5, 0.0], np.float32)
+_PAGE_WEIGHTS = np.array([3.0, 0.75, 0.0], np.float32)
 # A page without a vector of its own gets the mean of this many articles that link to it.
 _LINKING_ARTICLES = 20
 # Sums of 256 products are exact to about this.

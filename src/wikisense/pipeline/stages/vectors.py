@@ -14,8 +14,9 @@ from wikisense.store.vectors import TermVectors
 from wikisense.text.terms import counted
 
 _ARTICLES_FOR_CENTRE = 2000
-# A dimension's scale is its spread to this power, chosen on the development sets.
-_SCALE_EXPONENT = -0.8
+# These were chosen on the development sets.
+_SCALE_EXPONENT = -0.8  # of a dimension's spread
+_IDF_EXPONENT = 1.5
 
 
 def run(work: Workspace) -> None:
@@ -25,7 +26,7 @@ def run(work: Workspace) -> None:
     rows = plan.rows.copy()
     rows[plan.terms[~table.any(axis=1)]] = ABSENT
     scales = np.maximum(spreads / np.median(spreads), 0.5) ** _SCALE_EXPONENT
-    terms = TermVectors(rows, table, _idf(work.store, plan), np.zeros_like(scales), scales)
+    terms = TermVectors(rows, table, _weights(work.store, plan), np.zeros_like(scales), scales)
     terms = terms._replace(centre=_centre(terms, sample))
     with work.part() as part:
         part.write("terms", terms)
@@ -33,10 +34,10 @@ def run(work: Workspace) -> None:
     work.summary.update(terms=int((rows != ABSENT).sum()), pages=pages)
 
 
-def _idf(store: Store, plan: Plan) -> F32:
+def _weights(store: Store, plan: Plan) -> F32:
     articles_with = store.terms.postings.lengths[plan.terms]
-    idf: F32 = np.log((store.counted.sum() + 1) / articles_with).astype(np.float32)
-    return idf
+    idf = np.log((store.counted.sum() + 1) / articles_with)
+    return np.asarray(idf**_IDF_EXPONENT, np.float32)
 
 
 def _centre(terms: TermVectors, sample: Sample) -> F32:
