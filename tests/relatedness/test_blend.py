@@ -15,10 +15,10 @@ SENTENCE = "The lion is a large cat that hunts zebras on the plains of Africa."
 @pytest.mark.parametrize(
     ("a", "b", "kind", "weights"),
     [
-        ("lion", "tiger", "word", {"esa": (0.12, 0.5), "links": (0.2, 0.7)}),
-        ("Lion", "tiger", "word", {"esa": (0.12, 0.5), "links": (0.2, 0.7)}),
+        ("lion", "tiger", "word", {"esa": (0.13, 0.5), "links": (0.22, 1)}),
+        ("Lion", "tiger", "word", {"esa": (0.13, 0.5), "links": (0.22, 1)}),
         ("Lion", "Tiger", "entity", {"esa": (0.1, 0.5), "links": (0.45, 0.7)}),
-        (SENTENCE, "Tiger", "text", {"esa": (0.5, 0.7)}),
+        (SENTENCE, "Tiger", "text", {"esa": (0.42, 0.6)}),
     ],
 )
 def test_the_blend_is_the_documented_mean_of_what_the_wiki_supports(sample, a, b, kind, weights):

@@ -30,10 +30,10 @@ class _Role(NamedTuple):
 
 # These were chosen on the development sets.
 _ROLES = {
-    "esa": _Role(EsaPart, (0.1, 0.12, 0.5), (0.5, 0.5, 0.7)),
-    "vectors": _Role(VectorsPart, (0.45, 0.56, 0.1), (1.0, 1.0, 1.5)),
-    "topics": _Role(TopicsPart, (0.0, 0.12, 0.4), (1.0, 1.0, 1.5)),
-    "links": _Role(LinksPart, (0.45, 0.2, 0.0), (0.7, 0.7, 1.0)),
+    "esa": _Role(EsaPart, (0.1, 0.13, 0.42), (0.5, 0.5, 0.6)),
+    "vectors": _Role(VectorsPart, (0.45, 0.61, 0.04), (1.0, 1.0, 1.5)),
+    "topics": _Role(TopicsPart, (0.0, 0.04, 0.54), (1.0, 1.0, 1.5)),
+    "links": _Role(LinksPart, (0.45, 0.22, 0.0), (0.7, 1.0, 1.0)),
 }
 _ONE_PAIR = np.array([[0, 1]], np.int32)
 
