@@ -11,7 +11,7 @@ from wikisense.errors import InputError
 from wikisense.linking.methods import DEFAULT_METHOD, METHODS
 
 
-def _add_link(parser: Parser) -> None:
+def add_inputs(parser: Parser) -> None:
     parser.add_argument(
         "inputs",
         nargs="*",
@@ -20,6 +20,10 @@ def _add_link(parser: Parser) -> None:
     )
     parser.add_argument("--text", help="a text, even if a file has this name")
     parser.add_argument("--file", action="extend", nargs="+", help="files or folders of any name")
+
+
+def _add_link(parser: Parser) -> None:
+    add_inputs(parser)
     parser.add_argument(
         "--method", choices=METHODS, type=str.lower, help=f"default: {DEFAULT_METHOD}"
     )
@@ -33,6 +37,10 @@ def _add_link(parser: Parser) -> None:
         default="mention",
         help="a row for each mention (default), or for each document and entity, with its salience",
     )
+    add_batch_options(parser)
+
+
+def add_batch_options(parser: Parser) -> None:
     command.add_kb(parser)
     command.add_json(parser)
     batches = parser.add_argument_group("batches")

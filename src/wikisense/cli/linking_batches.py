@@ -1,4 +1,4 @@
-"""What `link` does with its arguments: which inputs it reads, and where the rows go."""
+"""What `link` and `tag` do with their arguments: which inputs they read, and where the rows go."""
 
 import contextlib
 import os
@@ -17,30 +17,32 @@ from wikisense.files.documents import BadRecord, Document, read_files
 from wikisense.files.lines import read_text
 from wikisense.linking.batch import Job, Linked, Tally, link_records
 from wikisense.linking.batch_formats import Format
-from wikisense.linking.batch_rows import SPANS, Linking, parse_spans
+from wikisense.linking.batch_rows import SPANS, Linking, Task, parse_spans
 from wikisense.progress import silent
 from wikisense.version import VERSION
 
 
 def link(arguments: Arguments) -> None:
-    text, sources = _inputs(arguments)
-    out = None if arguments.out in (None, "-") else Path(arguments.out).expanduser()
-    if arguments.resume and not out:
-        raise InputError("--resume goes on with a file. Name it with --out.")
     if arguments.spans is not None and arguments.names_only:
         raise InputError("--names-only chooses among the mentions found, so not among --spans.")
     per_entity = arguments.per == "entity"
     linking = Linking(arguments.method, arguments.threshold, arguments.names_only, per_entity)
-    format = _format(
-        arguments, out, linking.columns if text is not None else ("id", *linking.columns)
-    )
+    run_task(linking, arguments)
+
+
+def run_task(task: Task, arguments: Arguments) -> None:
+    text, sources = _inputs(arguments)
+    out = None if arguments.out in (None, "-") else Path(arguments.out).expanduser()
+    if arguments.resume and not out:
+        raise InputError("--resume goes on with a file. Name it with --out.")
+    format = _format(arguments, out, task.columns if text is not None else ("id", *task.columns))
     if out:
         from wikisense.linking.batch_output import check_apart
 
         named = [*sources, arguments.aliases or "-"]
         check_apart(out, [Path(name).expanduser() for name in named if name != "-"])
     wiki = wikisense.open(arguments.kb)
-    job = Job(wiki.with_aliases(arguments.aliases) if arguments.aliases else wiki, linking, format)
+    job = Job(wiki.with_aliases(arguments.aliases) if arguments.aliases else wiki, task, format)
     if text is not None:
         _link_text(job, text, arguments.spans, out)
         return
@@ -98,9 +100,9 @@ def _format(arguments: Arguments, out: Path | None, columns: tuple[str, ...]) ->
 
 
 def _link_text(job: Job, text: str, spans: str | None, out: Path | None) -> None:
-    rows = job.linking.rows_of_text(job.wiki, text, None if spans is None else parse_spans(spans))
+    rows = job.task.rows_of_text(job.wiki, text, None if spans is None else parse_spans(spans))
     if job.format is None:
-        output.write_records(rows, _shown(job.linking))
+        output.write_records(rows, job.task.shown)
     elif out is None:
         sys.stdout.buffer.write(job.format.encode(rows))
     else:
@@ -128,7 +130,7 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
         given_aliases = arguments.aliases and arguments.aliases.read_bytes()
         facts = {
             "the input": [(file.name, file.size, file.size and file.modified) for file in files],
-            "the options": (job.linking, wanted, arguments.format),
+            "the options": (job.task, wanted, arguments.format),
             "the aliases": (given_aliases, kept_aliases(job.wiki.store)),
             "the knowledge base": job.wiki.store.manifest["parts"],
             "the version of wikisense": VERSION,
@@ -147,7 +149,7 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
 
 
 def _print(job: Job, records: Iterable[Document | BadRecord], workers: int | None) -> Tally:
-    tally, columns = Tally(), ("id", *_shown(job.linking))
+    tally, columns = Tally(), ("id", *job.task.shown)
 
     def parts(run: Iterator[Linked]) -> Iterator[Linked]:
         nonlocal tally
@@ -173,9 +175,3 @@ def _reported(run: Iterator[Linked]) -> Iterator[Linked]:
         for record in linked.bad:
             say(str(record))
         yield linked
-
-
-def _shown(linking: Linking) -> tuple[str, ...]:
-    if linking.per_entity:
-        return "title", "salience", "count", "confidence"
-    return "start", "end", "text", "title", "confidence"

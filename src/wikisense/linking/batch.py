@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wikisense.errors import WikisenseError
 from wikisense.files.documents import BadRecord, Document
 from wikisense.linking.batch_formats import Format, id_type
-from wikisense.linking.batch_rows import Linking, Row
+from wikisense.linking.batch_rows import Row, Task
 from wikisense.workers import Workers, worker_count
 
 if TYPE_CHECKING:
@@ -52,12 +52,12 @@ class Linked(NamedTuple):
 @dataclass(frozen=True)
 class Job:
     wiki: "Wiki"
-    linking: Linking
+    task: Task
     format: Format | None
 
     def link(self, chunk: tuple[Records, Tally]) -> Linked:
         """The result's tally counts the rows and bad records of this chunk alone."""
-        rows, bad = self.linking.rows_of_records(self.wiki, chunk[0])
+        rows, bad = self.task.rows_of_records(self.wiki, chunk[0])
         tally = replace(chunk[1], rows=len(rows), bad=len(bad))
         if self.format is None:
             return Linked(b"", rows, bad, tally)
@@ -69,7 +69,7 @@ def link_records(
 ) -> Generator[Linked, None, None]:
     """Each chunk's result, with the tally of the whole batch up to its end."""
     # A method that cannot be used stops the batch here, and is not blamed on its records.
-    job.linking.rows_of_text(job.wiki, "Ready", None)
+    job.task.rows_of_text(job.wiki, "Ready", None)
     chunks = _chunks(records, done)
     count = worker_count(workers)
     first = list(islice(chunks, _CHUNKS_WORTH_PROCESSES if count > 1 else 0))

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from wikisense.errors import InputError
 from wikisense.files.documents import BadRecord, Document
@@ -23,6 +23,23 @@ _MENTION_FIELDS = tuple(field.name for field in fields(Mention))
 _ENTITY_FIELDS = tuple(field.name for field in fields(Entity))
 
 
+class Task(Protocol):
+    """What a batch does to each document."""
+
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """The columns of a table that is to be read."""
+
+    def rows_of_text(self, wiki: "Wiki", text: str, spans: Sequence[Span] | None) -> list[Row]: ...
+
+    def rows_of_records(
+        self, wiki: "Wiki", records: Sequence[Document | BadRecord]
+    ) -> tuple[list[Row], list[BadRecord]]: ...
+
+
 @dataclass(frozen=True)
 class Linking:
     """What the user asked of the linker."""
@@ -35,6 +52,12 @@ class Linking:
     @property
     def columns(self) -> tuple[str, ...]:
         return _ENTITY_FIELDS if self.per_entity else _MENTION_FIELDS
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        if self.per_entity:
+            return "title", "salience", "count", "confidence"
+        return "start", "end", "text", "title", "confidence"
 
     def rows_of_text(self, wiki: "Wiki", text: str, spans: Sequence[Span] | None) -> list[Row]:
         if spans is None:
