@@ -16,6 +16,7 @@ _FORBIDDEN = -1000.0
 _NEGLIGIBLE = 0.01
 _MOVE_RATE = 0.003
 _LARGEST_GAP = 60.0
+_FEWEST_ROWS, _MOST_ROWS, _MOST_WEIGHTS = 1 << 14, 1 << 19, 1 << 23
 
 
 class Chain(NamedTuple):
@@ -30,10 +31,10 @@ class Dropout(NamedTuple):
     rates: F64
 
     @classmethod
-    def of(cls, *views: tuple[int, float], together: bool = True) -> "Dropout":
+    def of(cls, *views: tuple[int, float]) -> "Dropout":
         """Each view is a number of columns, and how often they are left out."""
         widths, rates = zip(*views, strict=True)
-        groups = np.repeat(np.arange(len(views)), widths) if together else np.arange(sum(widths))
+        groups = np.repeat(np.arange(len(views)), widths)
         return cls(groups, np.repeat(np.array(rates, np.float64), widths))
 
 
@@ -48,11 +49,8 @@ def fit_chain(
 ) -> Chain:
     """Chain `i` has the items from `bounds[i]` to `bounds[i + 1]`. `allowed` is shaped as moves."""
     count = allowed.shape[1]
-    rows = (
-        1
-        << int(np.clip(features.size // 4, 1 << 10, min(1 << 19, (1 << 23) // count))).bit_length()
-        - 1
-    )
+    wanted = min(max(features.size // 4, _FEWEST_ROWS), _MOST_ROWS, _MOST_WEIGHTS // count)
+    rows = 1 << (wanted.bit_length() - 1)
     # The last column sums each row's squared gradients.
     state = np.zeros((rows, count + 1), np.float32)
     moves = np.where(allowed, 0.0, _FORBIDDEN)

@@ -1,0 +1,124 @@
+"""Finds names, dates, times, money and percentages in text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, I64, U8, Array, rows_of
+from wikisense.entities.echoes import add_echoes
+from wikisense.entities.knowledge import Knowledge, Names
+from wikisense.entities.quantities import Span, merged
+from wikisense.entities.word_features import word_features
+from wikisense.entities.words import DOT, INITIAL, STOP, Words, as_lines, sentence_spans, words_in
+from wikisense.learning.chains import Chain, best_labels, scores_of
+from wikisense.results import Result
+from wikisense.store.generation import Store
+from wikisense.strings import Strings
+from wikisense.text.sentences import in_characters, sentence_rules
+
+_BATCH_BYTES = 1 << 18
+
+
+@dataclass(frozen=True, slots=True)
+class Entity(Result):
+    """Offsets count code points."""
+
+    start: int
+    end: int
+    text: str
+    label: str
+
+
+class Tagger:
+    def __init__(self, store: Store) -> None:
+        part = store.part("tagger")
+        self.labels: list[str] = part.facts["labels"]
+        self._chain = part.columns("chain", Chain)
+        self._knowledge = Knowledge(store)
+        self._store = store
+
+    def tag_many(self, texts: Iterable[str]) -> list[list[Entity]]:
+        """The entities of each text, in order. They do not overlap."""
+        tagged = []
+        for batch in _batches(texts):
+            for text, names in zip(batch, self._names(batch), strict=True):
+                spans = merged(names, self._knowledge.quantities.find(text))
+                tagged.append(
+                    [Entity(start, end, text[start:end], label) for start, end, label in spans]
+                )
+        return tagged
+
+    def _names(self, texts: list[str]) -> list[list[Span]]:
+        lines = as_lines(Strings.from_texts(texts))
+        starts, ends = sentence_spans(lines.data, self._store.site.lang)
+        owners = np.searchsorted(lines.offsets, starts, "right") - 1
+        found = [np.empty((3, 0), np.int64)]
+        for piece in _pieces(starts, ends, owners):
+            words = words_in(lines.data, starts[piece], ends[piece], self._store.alphabet)
+            names = self._decoded(words, owners[piece][rows_of(words.bounds)])
+            found.append(
+                np.array(
+                    [*byte_spans(names, words, lines.data, self._store.site.lang), names.codes]
+                )
+            )
+        return spans_by_text(lines, np.hstack(found), self.labels)
+
+    def _decoded(self, words: Words, texts: I64) -> Names:
+        knowledge = self._knowledge
+        features = word_features(
+            words, knowledge, knowledge.spot(words), knowledge.word_counts(words)
+        )
+        scores = scores_of(self._chain.weights, features)
+        names = Names.tagged(best_labels(scores.copy(), self._chain.moves, words.bounds))
+        add_echoes(names, words, texts, scores, knowledge.rules)
+        return Names.tagged(best_labels(scores, self._chain.moves, words.bounds))
+
+
+def byte_spans(names: Names, words: Words, data: U8, lang: str) -> tuple[I64, I64]:
+    """A name takes in the full stop of its last abbreviation, as "U.S." and "Acme Inc." do."""
+    lasts, ends = names.ends - 1, words.ends[names.ends - 1]
+    stopped = np.flatnonzero((data.take(ends, mode="clip") == STOP) & (ends < len(data)))
+    rules, lasts = sentence_rules(lang), lasts[stopped]
+    listed = rules.words.find_all(Strings.from_spans(data, words.starts[lasts], words.ends[lasts]))
+    is_short = (listed != ABSENT) & (listed < rules.abbreviation_count)
+    is_short |= (words.shapes[lasts] == INITIAL) & (words.before[lasts] == DOT)
+    # Within a sentence, a stop can only be an abbreviation's.
+    is_short |= (
+        np.append(~words.firsts, False)[lasts + 1]
+        & (words.shapes[lasts] != INITIAL)
+        & (words.folded.lengths[lasts] <= 4)
+    )
+    ends[stopped] += is_short
+    return words.starts[names.firsts], ends
+
+
+def spans_by_text(lines: Strings, found: Array, labels: list[str]) -> list[list[Span]]:
+    """From rows of starts, ends and codes in the bytes of `as_lines`."""
+    bounds = np.searchsorted(found[0], lines.offsets)
+    places = in_characters(lines.data, np.concatenate([found[0], found[1], lines.offsets]))
+    count = found.shape[1]
+    starts, ends = places[: 2 * count].reshape(2, -1) - 1 - places[2 * count :][rows_of(bounds)]
+    named = [labels[code - 1] for code in found[2].tolist()]
+    spans = list(zip(starts.tolist(), ends.tolist(), named, strict=True))
+    return [spans[a:b] for a, b in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)]
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        if (size := size + len(text) + 1) >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _pieces(starts: I64, ends: I64, owners: I64) -> list[slice]:
+    """Runs of sentences. A long text is cut by its own offsets, so its batch does not matter."""
+    within = starts - starts[np.searchsorted(owners, owners)]
+    cuts = np.flatnonzero(np.diff(within // _BATCH_BYTES) > 0) + 1
+    bounds = [0, *cuts.tolist(), len(starts)]
+    return list(map(slice, bounds, bounds[1:]))

@@ -1,0 +1,115 @@
+"""Tagged sentences in CoNLL's layout: a token and its tag on each line, then a blank line."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from wikisense.errors import InputError
+from wikisense.files.lines import read_lines
+
+# IOB1, IOB2, BIOES and BILOU. The label may come alone, as in the IO scheme.
+_TAG = re.compile(r"(?:([BIESLU])[-_])?([^\W\d_][\w./-]{0,39})")
+_SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
+_HEADINGS = {"TAG", "TAGS", "LABEL", "LABELS", "NER", "NER_TAG", "NER_TAGS"}
+_LONGEST_SENTENCE = 10_000
+_LAYOUT = (
+    "Each line needs a token first and a tag such as B-PER or O last, parted by a tab or space"
+)
+
+Span = tuple[int, int, str]
+
+
+class Sentence(NamedTuple):
+    tokens: list[str]
+    names: list[Span]  # first token, the token after the last, and label
+    document: int  # counts the -DOCSTART- lines before it
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.tokens)
+
+    def character_spans(self, base: int = 0) -> list[Span]:
+        """The names in `text`, moved by `base`."""
+        starts = [base]
+        for token in self.tokens:
+            starts.append(starts[-1] + len(token) + 1)
+        return [(starts[first], starts[end] - 1, label) for first, end, label in self.names]
+
+
+def read_conll(path: Path) -> list[Sentence]:
+    """Labels come in upper case. A name that ends in `.gz` is read as compressed."""
+    sentences: list[Sentence] = []
+    rows: list[tuple[str, str, str]] = []
+    document = 0
+    for number, line in enumerate([*_lines(path), ""], 1):
+        cells = line.split("\t") if "\t" in line.strip() else line.split()
+        cells = [cell.strip() for cell in cells if cell.strip()]
+        if not cells or cells[0] == "-DOCSTART-":
+            sentences += [_sentence(rows, document)] if rows else []
+            rows, document = [], document + bool(cells)
+        elif _is_data(cells, is_first=not (rows or sentences)):
+            rows.append(_row(cells, len(rows), f"{path}, line {number}"))
+    if not any(sentence.names for sentence in sentences):
+        raise InputError(f"{path} has no tagged names. {_LAYOUT}.")
+    tags = {name[2] for sentence in sentences for name in sentence.names}
+    if {"NP", "VP"} <= tags or {"NN", "DT"} <= tags or {"NOUN", "VERB"} <= tags:
+        raise InputError(f"{path}: the last column has parts of speech, not names. {_LAYOUT}.")
+    return sentences
+
+
+def _lines(path: Path) -> Iterator[str]:
+    if path.suffix.lower() != ".gz":
+        yield from read_lines(path)
+        return
+    try:
+        with gzip.open(path, "rt", encoding="utf-8-sig") as file:
+            yield from file
+    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+        raise InputError(
+            f"Cannot read {path}: {getattr(error, 'strerror', '') or error}."
+        ) from error
+
+
+def _is_data(cells: list[str], is_first: bool) -> bool:
+    """Comments and a header are not, but "#" and "#hashtag" may be tokens."""
+    last = cells[-1].upper()
+    found = _TAG.fullmatch(last)
+    is_tagged = len(cells) > 1 and found is not None and bool(found[1] or last == "O")
+    return is_tagged or not (cells[0].startswith("#") or (is_first and last in _HEADINGS))
+
+
+def _row(cells: list[str], place: int, where: str) -> tuple[str, str, str]:
+    found = _TAG.fullmatch(cells[-1].upper())
+    if len(cells) < 2 or not found or not (found[1] or cells[-1].isupper() or found[2] == "O"):
+        raise InputError(f"{where}: cannot read {' '.join(cells)[:60]!r}. {_LAYOUT}.")
+    if place >= _LONGEST_SENTENCE:
+        raise InputError(
+            f"{where}: a sentence has over {_LONGEST_SENTENCE:,} tokens. "
+            "End each with a blank line."
+        )
+    return (
+        "\t".join(cells[:2] if len(cells) > 2 else cells[:1]),
+        found[1] or "",
+        _SYNONYMS.get(found[2], found[2]),
+    )
+
+
+def _sentence(rows: list[tuple[str, str, str]], document: int) -> Sentence:
+    cells = [row[0].split("\t") for row in rows]
+    # Some files number their tokens in a first column.
+    is_numbered = any(
+        all(len(row) > 1 and row[0] == str(n) for n, row in enumerate(cells, base))
+        for base in (0, 1)
+    )
+    names: list[Span] = []
+    is_open = False
+    for place, (_, prefix, label) in enumerate(rows):
+        if is_open and prefix in ("", "I", "E", "L") and names[-1][2] == label:
+            names[-1] = names[-1][0], place + 1, label
+        elif label != "O":
+            names.append((place, place + 1, label))
+        is_open = label != "O" and prefix in ("", "B", "I")
+    return Sentence([row[is_numbered] for row in cells], names, document)
