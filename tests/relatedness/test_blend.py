@@ -122,7 +122,7 @@ def report(data, wiki, path, method=None):
 
 
 def test_quality_on_simple_english(data, simple):
-    assert report(data, simple, "word-relatedness/ws353").spearman >= 0.74
+    assert report(data, simple, "word-relatedness/ws353").spearman >= 0.75
     assert report(data, simple, "text-relatedness/lee50").pearson >= 0.71
 
 
