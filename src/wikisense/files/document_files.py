@@ -20,12 +20,16 @@ log = logging.getLogger(__name__)
 
 Source = str | os.PathLike[str] | None
 
-FORMATS = ("text", "jsonl", "csv", "parquet")
+FORMATS = ("text", "jsonl", "csv", "parquet", "trec", "pdf", "docx", "html")
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys([".txt", ".text", ".md", ".markdown", ".rst"], "text"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
+    **dict.fromkeys([".trec", ".sgml"], "trec"),
+    **dict.fromkeys([".html", ".htm"], "html"),
+    ".pdf": "pdf",
+    ".docx": "docx",
 }
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 _LONGEST_LINE = 4 * limits.TEXT_CHARACTERS
@@ -52,6 +56,8 @@ def list_files(
     sources: Source | Iterable[Source],
     format: str | None = None,
     on_skip: Callable[[Path, str], None] = warn_of_skipped,
+    *,
+    allow_empty: bool = False,
 ) -> list[DocumentFile]:
     """Each source's files; a folder's are in the order of their names. "-" is standard input."""
     if format not in (None, *FORMATS):
@@ -64,7 +70,7 @@ def list_files(
         path = Path(source).expanduser()
         with reading(str(path)):
             paths = list(_walk(path, format, on_skip, set())) if path.is_dir() else [path]
-            if not paths:
+            if not (paths or allow_empty):
                 raise InputError(f"The folder {path} holds no text, JSON, CSV or Parquet file.")
             files += [_described(found, format) for found in paths]
     return files
@@ -73,6 +79,12 @@ def list_files(
 def names_documents(name: str) -> bool:
     """Whether a name ends as that of a file of a known format does."""
     return _suffix(Path(name)) in _FORMAT_OF_SUFFIX
+
+
+def beir_corpus(folder: Path) -> Path | None:
+    """The documents of a folder in BEIR's layout."""
+    corpora = (folder / f"corpus.jsonl{suffix}" for suffix in ("", *_DECOMPRESSORS))
+    return next(filter(Path.is_file, corpora), None)
 
 
 def _described(path: Path, format: str | None) -> DocumentFile:
@@ -94,8 +106,11 @@ def _walk(
         on_skip(folder, "it leads to a folder that was already read")
         return
     seen.add(folder.resolve())
+    corpus = beir_corpus(folder) if (folder / "queries.jsonl").is_file() else None
     for path in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if path.name.startswith("."):
+        if corpus and path != corpus:
+            on_skip(path, f"the documents of a BEIR collection are in {corpus.name}")
+        elif path.name.startswith("."):
             on_skip(path, "it is hidden")
         elif path.is_dir():
             yield from _walk(path, format, on_skip, seen)

@@ -33,7 +33,7 @@ class Record(NamedTuple):
     fault: str = ""
 
 
-def _is_utf8(text: str) -> bool:
+def is_utf8(text: str) -> bool:
     """Undecodable bytes arrive as lone surrogates."""
     try:
         text.encode()
@@ -45,7 +45,7 @@ def _is_utf8(text: str) -> bool:
 def whole_text(lines: Iterable[str], name: str) -> str:
     kept, length = [], 0
     for number, line in enumerate(lines, 1):
-        if "\0" in line or not _is_utf8(line):
+        if "\0" in line or not is_utf8(line):
             raise InputError(f"{name}, line {number}: {_NOT_UTF8}.")
         kept.append(line)
         if (length := length + len(line)) > limits.TEXT_CHARACTERS:
@@ -89,9 +89,7 @@ def _json_objects(lines: Iterator[str], name: str) -> Iterator[Record]:
         is_first = False
         try:
             yield (
-                _object(number, _loads(content))
-                if _is_utf8(line)
-                else Record(number, {}, _NOT_UTF8)
+                _object(number, _loads(content)) if is_utf8(line) else Record(number, {}, _NOT_UTF8)
             )
         except ValueError as error:
             yield Record(number, {}, _not_json(error))
@@ -239,7 +237,7 @@ def _as_written(line: int, cells: list[str], lines: Iterator[str], separator: st
             exact = next(csv.reader(feed(), delimiter=separator, strict=True))
         if [_LINE_END.sub("\n", cell).strip() for cell in exact] != cells:
             exact = cells
-    return _ExactRow(line, exact, taken[0], "" if all(map(_is_utf8, exact)) else _NOT_UTF8)
+    return _ExactRow(line, exact, taken[0], "" if all(map(is_utf8, exact)) else _NOT_UTF8)
 
 
 def parquet_records(raw: IO[bytes], name: str, wanted: WantedColumns) -> Iterator[Record]:

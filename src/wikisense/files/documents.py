@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from wikisense import limits
 from wikisense.errors import InputError
-from wikisense.files import document_files, document_records
+from wikisense.files import document_files, document_markup, document_records
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import DocumentFile, Source, list_files, warn_of_skipped
 from wikisense.files.document_records import Record
@@ -95,12 +95,16 @@ def read_files(
 def _records(file: DocumentFile, raw: IO[bytes], wanted: WantedColumns) -> Iterator[Record]:
     if file.format == "parquet":
         return document_records.parquet_records(raw, file.name, wanted)
+    if file.format in document_markup.RICH_FORMATS:
+        return iter([document_markup.rich_record(raw, file.name, file.format)])
     lines = document_files.decoded_lines(file, raw)
     format = file.format
     if format is None:
         format, lines = _guess_format(lines, wanted)
     if format == "jsonl":
         return document_records.json_records(lines, file.name, wanted)
+    if format == "trec":
+        return document_markup.trec_records(lines, file.name)
     if format == "csv":
         return document_records.table_records(lines, file.name, wanted)
     text = document_records.whole_text(lines, file.name)
@@ -115,6 +119,8 @@ def _guess_format(lines: Iterator[str], wanted: WantedColumns) -> tuple[str, Ite
         if line.strip():
             break
     first = top[-1] if top else ""
+    if first.lstrip()[:5].upper() == "<DOC>":
+        return "trec", chain(top, lines)
     mark = wanted.separator_of(first)
     is_table = wanted.told or (mark and mark in first)
     return "jsonl" if _JSON_START.match(first) else "csv" if is_table else "text", chain(top, lines)

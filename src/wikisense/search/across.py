@@ -30,6 +30,7 @@ from wikisense.text.tokens import tokenise
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _GRAM_BITS = 20
+_LEAST_SPELLING = 0.3
 _WORDS_REMEMBERED = 1 << 16
 
 
@@ -38,7 +39,7 @@ class AcrossWeights(NamedTuple):
 
     spelling: float = 1.0
     usage: float = 1.0
-    sharpness: float = 2.0  # the power of a term's likeness that it counts for
+    sharpness: float = 1.0  # the power of a term's likeness that it counts for
     names: float = 0.5
     concepts: float = 0.5  # of SR-Text, beside 1 for the translated words
     most_terms: int = 4  # for one word
@@ -89,7 +90,7 @@ class Across:
         grams = np.unique(_trigrams(word)[1])
         shared = weighted_sum(postings, grams, np.ones(len(grams)), len(sizes))
         likeness: F64 = 2 * shared / (sizes + len(grams))
-        return likeness
+        return likeness * (likeness >= _LEAST_SPELLING)
 
     @cached_property
     def _spellings(self) -> tuple[Rows, F64]:

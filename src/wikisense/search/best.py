@@ -48,8 +48,8 @@ class Ranking(NamedTuple):
 
     def normalised(self) -> F32:
         """Documents that a method does not find score 0, so its least score is always that."""
-        shares: F32 = self.scores / np.maximum(self.scores[:, :1], np.float32(1e-30))
-        return shares
+        best = np.maximum(self.scores[:, :1], np.float32(1e-30))
+        return (self.scores / best).astype(np.float32, copy=False)
 
     def rescored(self, scores: Array) -> "Ranking":
         return Ranking.of_heaps(_keys(self.documents, scores) * (self.scores > 0))

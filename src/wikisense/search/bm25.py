@@ -44,15 +44,15 @@ class Bm25:
     def rank(self, queries: Rows, k: int) -> Ranking:
         """A query is a row of distinct (term, weight). The weight includes the idf."""
         heaps = np.zeros((queries.size, k), np.int64)
-        weights = queries.values.astype(np.float32, copy=False)
+        bounds, terms, weights = *queries[:2], queries.values.astype(np.float32, copy=False)
         # It is put back only after the kernel succeeds, so a failure cannot leave sums behind.
-        scratch = vars(self._per_thread).pop("scratch", None) or (
+        sums, touched = vars(self._per_thread).pop("scratch", None) or (
             np.zeros(self._room, np.float32),
             np.empty(self._room, np.int32),
         )
         for first, postings, norms in self._shards:
-            _rank(*postings, norms, first, queries.offsets, queries.ids, weights, *scratch, heaps)
-        self._per_thread.scratch = scratch
+            _rank(*postings, norms, first, bounds, terms, weights, sums, touched, heaps)
+        self._per_thread.scratch = sums, touched
         return Ranking.of_heaps(heaps)
 
 

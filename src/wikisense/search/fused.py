@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Out
+from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
 from wikisense.kernel import checked, inner, kernel
 from wikisense.ranking import keep_largest, scratch_size
 from wikisense.rows import Rows
 from wikisense.search.best import Ranking
 from wikisense.search.meaning import Meaning
 from wikisense.search.queries import Queries
+from wikisense.search.words import Terms
 from wikisense.store.generation import Store
 from wikisense.store.vectors import I8, STORED_LENGTH
 
@@ -66,9 +67,9 @@ class Fused:
         asked = Rows(offsets, terms, asked.values * scales.repeat(asked.lengths))
         vectors = None
         if self._has_vectors:
-            vectors = meaning.reader.vectors(meaning.query_terms(queries.words))
+            vectors = meaning.reader.query_vectors(meaning.query_terms(queries.words))
 
-        def refined(ranking: Ranking, scores: F32) -> Ranking:
+        def refined(ranking: Ranking, scores: Array) -> Ranking:
             scores[:, :_POOL] += self._evidence(ranking.first(_POOL), queries, asked, vectors)
             return ranking.rescored(scores)
 
@@ -82,10 +83,10 @@ class Fused:
     def _evidence(self, pool: Ranking, queries: Queries, asked: Rows, vectors: I8 | None) -> F32:
         """What each hit gains by its meaning, and by having the query's words side by side."""
         found = pool.scores > 0
-        documents, bounds = pool.documents[found], np.append(0, found.sum(axis=1).cumsum())
+        documents, bounds = pool.documents[found], offsets_of(found.sum(axis=1))
         gains = np.zeros(len(documents), np.float32)
         read = self._index.sequences(documents, _DOCUMENT_TERMS)
-        _score_pairs(*queries.sequences, *asked, bounds, *read, self._marks.copy(), gains)
+        _score_pairs(queries.sequences, asked, bounds, read, self._marks.copy(), gains)
         gains *= self._weights.pairs
         if vectors is not None:
             askers = found.nonzero()[0]
@@ -104,21 +105,23 @@ class Fused:
         counts = index.sequences(best.documents[found], _DOCUMENT_TERMS).counted()
         room = len(asked.ids) + asked.size * settings.feedback_terms
         out = Rows(np.zeros_like(asked.offsets), np.empty(room, np.int32), np.empty(room, "f4"))
-        hits = np.append(0, found.sum(axis=1).cumsum()), trust, *counts
-        terms = self._content_idf, index.frequencies
-        _expand(*asked, *hits, *terms, settings.feedback_terms, settings.feedback, *out)
+        bounds, idf = offsets_of(found.sum(axis=1)), self._content_idf
+        most, total = settings.feedback_terms, settings.feedback
+        _expand(asked, bounds, trust, counts, idf, index.frequencies, most, total, out)
         return out.between(0, out.size)
 
     def _closeness(self, queries: Queries, vectors: I8 | None, query: int) -> Array:
         """Every document's cosine with a query, or 0 where that says nothing."""
         index, meaning = self._index, self._meaning
         cosines = np.zeros(len(index.live), np.float32)
-        if vectors is None and index.store.has("esa"):
+        if vectors is None:
+            if not index.store.has("esa"):
+                return cosines
             cosines[:] = meaning.cosines(
                 *meaning.query_concepts(queries.words.of_one(query)).row(0)
             )
             return cosines * (cosines >= _LEAST_CONCEPT_COSINE)
-        for segment in index.segments if vectors is not None and vectors[query].any() else ():
+        for segment in index.segments if vectors[query].any() else ():
             own, askers = np.arange(segment.size, dtype=np.int32), np.full(segment.size, query)
             cosines[segment.span] = _cosines(meaning.vectors(segment), own, vectors, askers)
         return cosines * (cosines >= _LEAST_COSINE) * index.live
@@ -158,18 +161,11 @@ def _dot(left: I8, right: I8) -> np.int32:
 @kernel
 @checked
 def _score_pairs(
-    sequences: I32,
-    sequence_bounds: I64,
-    offsets: I64,
-    terms: I32,
-    weights: F32,
-    hit_bounds: I64,
-    read: I32,
-    read_bounds: I64,
-    marks: Out[U8],
-    gains: Out[F32],
+    queries: Terms, asked: Rows, hit_bounds: I64, hits: Terms, marks: Out[U8], gains: Out[F32]
 ) -> None:
-    """The arguments are the queries' terms in order and weighted, and the hits' terms in order."""
+    sequences, sequence_bounds = queries
+    offsets, terms, weights = asked
+    read, read_bounds = hits
     order, worth = np.empty(_QUERY_TERMS, np.int32), np.empty(_QUERY_TERMS, np.float32)
     counts = np.empty(_QUERY_TERMS, np.int32)
     for query in range(len(offsets) - 1):
@@ -206,23 +202,20 @@ def _count_pairs(text: I32, marks: U8, order: I32, counts: I32) -> None:
 @kernel
 @checked
 def _expand(
-    offsets: I64,
-    terms: I32,
-    weights: F32,
+    asked: Rows,
     hit_bounds: I64,
     trust: F32,
-    read_offsets: I64,
-    read: I32,
-    counts: I32,
+    hits: Rows,
     idf: F32,
     frequencies: I32,
     most: int,
     total: float,
-    new_offsets: Out[I64],
-    new_terms: Out[I32],
-    new_weights: Out[F32],
+    out: Out[Rows],
 ) -> None:
-    """The arguments are the queries, their best hits' terms, the index's terms, and the result."""
+    """Add to each query the `most` heaviest terms of its hits, with weights that sum to `total`."""
+    offsets, terms, weights = asked
+    read_offsets, read, counts = hits
+    new_offsets, new_terms, new_weights = out
     sums, room = np.zeros(len(idf), np.float32), _FEEDBACK_DOCUMENTS * _DOCUMENT_TERMS + 1
     found, values = np.empty(room, np.int32), np.empty(room, np.float32)
     scratch, size = np.empty(scratch_size(room), np.int32), 0

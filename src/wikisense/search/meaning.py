@@ -54,6 +54,13 @@ class Reader:
     def vectors(self, terms: Rows) -> I8:
         return stored(self._vectors.of_terms(terms))
 
+    def query_vectors(self, terms: Rows) -> I8:
+        """A query whose words are all too rare to have vectors gets that of their concepts."""
+        vectors = self._vectors.of_terms(terms)
+        if len(lacking := np.flatnonzero(~vectors.any(axis=1))):
+            vectors[lacking] = self._vectors.of_concepts(self.concepts(terms.take(lacking)))
+        return stored(vectors)
+
     def inverted_concepts(self, batches: Iterable[Rows]) -> Rows:
         """For each concept, (text, weight)."""
         parts = [self.concepts(terms) for terms in batches]

@@ -80,8 +80,9 @@ class Searcher:
         index, concepts = self.index, []
         with index.reading():
             title, text = index.document(document)
+            terms = found.terms.row(query), found.queries.terms.row(query)[0]
             shown = snippets.snippet_and_terms(
-                title, text, found.terms.row(query), index.alphabet, index.term_table
+                title, text, *terms, index.alphabet, index.term_table
             )
             has_concepts = explained and index.store.has("esa")
             for space in self._spaces_for(explained) if explained and has_concepts else ():
@@ -115,8 +116,9 @@ class Searcher:
         if method == "tfidf":
             scores = classic.tfidf(index, queries.terms)
         else:
-            lexical = index.bm25.rank(terms, self._depth(k)).rows() if request.rerank else None
-            among = lexical and [documents for documents, _ in lexical]
+            among = None
+            if request.rerank:
+                among = [hits for hits, _ in index.bm25.rank(terms, self._depth(k)).rows()]
             measure = classic.sr_text if method == "sr-text" else classic.sr_word
             scores = measure(self._spaces_for(request), queries, among)
         return Found(Ranking.of_scores(scores, terms.size, k), queries, terms)

@@ -7,6 +7,7 @@ import numpy as np
 
 from wikisense.arrays import I32, I64, Array, Bools
 from wikisense.rows import Rows
+from wikisense.search.results import DocumentId
 from wikisense.search.words import Terms
 from wikisense.store.blocks import Blocks
 from wikisense.store.parts import Part
@@ -47,6 +48,13 @@ class Segment:
     @cached_property
     def texts(self) -> Blocks:
         return Blocks(self.part, "texts")
+
+    def ids_of(self, documents: Array) -> list[DocumentId]:
+        ids: list[DocumentId] = [*self.ids.strings.texts_of(documents)]
+        if self.part.facts["has_numbers"]:
+            for at in np.flatnonzero(self.part.array("is_number")[documents]).tolist():
+                ids[at] = int(ids[at])
+        return ids
 
     def sequence_bytes(self, documents: Array, most: int) -> Strings:
         """The first `most` terms of each document, as bytes."""

@@ -142,13 +142,11 @@ class Snapshot:
         return as_terms(Strings.joined(parts).take(order))
 
     def ids(self, documents: Array) -> list[DocumentId]:
+        if len(self.segments) == 1:
+            return self.segments[0].ids_of(documents)
         ids = np.empty(len(documents), object)
         for segment, places, own in self.by_segment(documents):
-            texts: list[DocumentId] = [*segment.ids.strings.texts_of(own)]
-            if segment.part.facts["has_numbers"]:
-                for at in np.flatnonzero(segment.part.array("is_number")[own]).tolist():
-                    texts[at] = int(texts[at])
-            ids[places] = texts
+            ids[places] = segment.ids_of(own)
         return list(ids.tolist())
 
     def document(self, number: int) -> tuple[str | None, str]:

@@ -8,6 +8,7 @@ from wikisense.arrays import I32, Array, IdIndex
 from wikisense.relatedness.esa import Esa, explanation
 from wikisense.rows import Rows
 from wikisense.strings import Strings
+from wikisense.text.terms import Words
 from wikisense.text.tokens import tokenise
 
 _WORDS_SHOWN, _WORDS_BEFORE = 36, 5
@@ -19,13 +20,15 @@ def snippet_and_terms(
     title: str | None,
     text: str,
     query: tuple[I32, Array],
+    asked: I32,
     alphabet: I32,
     term_table: Callable[[Strings], I32],
 ) -> tuple[str, list[str]]:
-    """`query` is (terms, weights). The words that have those terms come heaviest first."""
+    """`query` is (terms, weights), of which the user gave those `asked`. Heavy terms come first."""
     texts = Strings.from_texts([text, title or ""])
     tokens = tokenise(texts, alphabet)
-    places = IdIndex(query[0]).find(term_table(tokens.words).astype(np.int64)).max(axis=1)
+    numbers, words = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
+    places = IdIndex(query[0]).find(term_table(words).astype(np.int64)).max(axis=1)[numbers]
     matched = np.flatnonzero(places >= 0)
     places = places[matched]
     distinct, firsts = np.unique(places, return_index=True)
@@ -35,7 +38,10 @@ def snippet_and_terms(
     size = int(tokens.bounds[1])
     if not size:
         return " ".join((text.strip() or title or "").split())[:_LONGEST_SNIPPET], terms
-    first = _best_start(matched[matched < size], places[matched < size], query[1])
+    in_text = matched < size
+    own = in_text & np.isin(query[0], asked)[places]
+    chosen = own if own.any() else in_text
+    first = _best_start(matched[chosen], places[chosen], query[1])
     first = max(min(first, size - _WORDS_SHOWN), 0)
     stop, content = first + _WORDS_SHOWN, texts.raw(0)
     start = tokens.starts[first] if first else 0

@@ -38,7 +38,8 @@ class Sync:
         self._read = self._done = 0
 
     def run(self, update: Update) -> IndexChanges:
-        gone = [p for p in update.files if p.startswith(self._folders) and p not in self._files]
+        unlisted = (p for p in update.files if p.startswith(self._folders) and p not in self._files)
+        gone = [path for path in unlisted if not Path(os.fsdecode(path)).is_file()]
         if not self._files and not gone:
             example = "".join(f" Skipped {s.path}: {s.reason}." for s in self._skipped[:3])
             raise InputError(f"There are no documents in {self._names}.{example}")
@@ -55,7 +56,7 @@ class Sync:
             raise InputError(f"No file of {self._names} can be read. {self._skipped[-1].reason}.")
         update.delete_files(outdated)
         counts = {"files_read": self._read, "files_unchanged": len(update.standing)}
-        return dataclasses.replace(update.commit(), skipped=self._skipped, **counts)  # type: ignore[arg-type]
+        return dataclasses.replace(update.commit(), skipped=self._skipped, **counts)
 
     @property
     def _names(self) -> str:

@@ -17,15 +17,15 @@ if TYPE_CHECKING:
 
 _ARTICLES = 20
 _USUAL_WORDS = 100
+_MOST_TERMS = 100
 
 
 class PassageWeights(NamedTuple):
     """benchmarks/search_passages.py chooses these. The best passage's words count as 1."""
 
-    k1: float = 0.9
+    k1: float = 0.4
     b: float = 0.3
     article: float = 0.5
-    lead: float = 0.1  # for an article's first passage
 
 
 class PassageSearch:
@@ -53,22 +53,24 @@ class PassageSearch:
     def _scores(self, query: "Query", passages: Passages, articles: Array, worth: Array) -> F64:
         """BM25 of each passage, as if it began with its title and headings; and its article's."""
         settings, owners = self._weights, passages.pages
-        counts, lengths = self._counts(query, passages.texts)
-        counts += self._counts(query, self._store.pages.titles.strings.take(articles))[0][owners]
+        heaviest = np.argsort(-query.terms.values, stable=True)[:_MOST_TERMS]
+        asked, weights = query.terms.ids[heaviest], query.terms.values[heaviest]
+        counts, lengths = self._counts(asked, passages.texts)
+        counts += self._counts(asked, self._store.pages.titles.strings.take(articles))[0][owners]
         headings = Strings.from_texts(map(" ".join, passages.paths))
-        counts += self._counts(query, headings)[0][passages.sections]
+        counts += self._counts(asked, headings)[0][passages.sections]
         norms = settings.k1 * (1 - settings.b + settings.b * lengths / _USUAL_WORDS)
-        words = counts / (counts + norms[:, None]) @ query.terms.values
-        is_lead = np.diff(owners, prepend=ABSENT) != 0
-        scores: F64 = words / words.max(initial=1e-9) + settings.article * worth[owners]
-        return scores + settings.lead * is_lead
+        words = counts / (counts + norms[:, None]) @ weights
+        gains = settings.article * worth[owners]
+        scores: F64 = words / words.max(initial=1e-9) + gains
+        return scores
 
-    def _counts(self, query: "Query", texts: Strings) -> tuple[F64, Array]:
+    def _counts(self, asked: Array, texts: Strings) -> tuple[F64, Array]:
         """How often each text has each of the query's terms, and how many terms it has."""
         terms, bounds = self._search.terms_of(texts)
-        owners, width = rows_of(bounds), len(query.terms.ids)
-        is_asked = np.isin(terms, query.terms.ids)
-        places = IdIndex(query.terms.ids).find(terms[is_asked].astype(np.int64))
+        owners, width = rows_of(bounds), len(asked)
+        is_asked = np.isin(terms, asked)
+        places = IdIndex(asked).find(terms[is_asked].astype(np.int64))
         cells = owners[is_asked].astype(np.int64) * width + places
         counts = np.bincount(cells, None, texts.size * width).reshape(texts.size, width)
         return counts.astype(np.float64), np.bincount(owners[terms != ABSENT], None, texts.size)

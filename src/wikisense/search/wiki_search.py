@@ -29,8 +29,7 @@ _METHODS = (FUSED, "bm25", "sr-text")
 class ArticleWeights(NamedTuple):
     """benchmarks/search_passages.py chooses these. The best BM25 score counts as 1."""
 
-    title: float = 0.3  # for a title whose words are all in the query
-    vectors: float = 0.3
+    title: float = 0.5  # for a title whose words are all in the query
     length: float = 0.05  # for each e-fold of words: BM25 alone favours stubs
     named: float = 1.0  # for the page that the whole query names
 
@@ -89,8 +88,9 @@ class WikiSearch:
     def rank(self, query: Query, k: int, method: str = FUSED) -> Ranking:
         if method == "sr-text":
             _, concepts, weights = self._esa.vectors_of_terms(query.counts)
-            scores = np.bincount(self._esa.index.concepts[concepts], weights)
-            return Ranking.of_scores([scores], 1, k)
+            return Ranking.of_scores(
+                [np.bincount(self._esa.index.concepts[concepts], weights)], 1, k
+            )
         ranking = self._bm25.rank(query.terms, k)
         if method == "bm25":
             return ranking
@@ -111,13 +111,6 @@ class WikiSearch:
         asked, whole = (np.bincount(owners, w, len(articles)) for w in (idf * is_asked, idf))
         gains: F64 = weights.title * (asked / np.maximum(whole, 1e-9)) ** 2
         gains += weights.length * np.log1p(store.terms.article_lengths[articles])
-        if store.has("vectors"):
-            from wikisense.relatedness.vectors import Vectors
-
-            vectors = Vectors(store, self._esa)
-            rows = vectors.pages.rows[articles]
-            cosines = vectors.closeness(vectors.of_terms(query.counts)[0], rows[rows != ABSENT])
-            gains[rows != ABSENT] += weights.vectors * np.maximum(cosines, 0)
         return np.where(store.pages.articles.flags[articles] & DISAMBIGUATION, 0.0, gains)
 
     def _named(self, text: str) -> tuple[I32, Array]:
@@ -139,9 +132,8 @@ class WikiSearch:
             title = store.pages.titles.strings.text(article)
             body = store.pages.body_blocks.raw(article)
             text = body[: store.pages.articles.text_lengths[article]].decode()
-            shown = snippets.snippet_and_terms(
-                title, text, query.terms.row(0), store.alphabet, self._vocabulary.term_table
-            )
+            terms, table = (query.terms.row(0), query.terms.ids), self._vocabulary.term_table
+            shown = snippets.snippet_and_terms(title, text, *terms, store.alphabet, table)
             if explain and store.has("esa"):
                 asked = self._esa.vectors_of_terms(query.counts)
                 concepts = snippets.shared_concepts(self._esa, asked, self._esa.vectors([text]))

@@ -1,0 +1,151 @@
+"""Queries with ids, and relevance judgements, in the forms of TREC and BEIR or as tables."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from wikisense.errors import InputError
+from wikisense.files.document_columns import WantedColumns
+from wikisense.files.document_records import json_records
+from wikisense.files.headers import name_key
+from wikisense.files.lines import read_lines, source_name
+from wikisense.files.tables import open_table
+
+TOPIC_FIELDS = ("title", "desc", "narr")
+_QUERY_IDS = ("id", "qid", "queryid", "topicid", "questionid", "topic", "num", "number")
+_QUERIES = ("text", "query", "querytext", "question", "title")
+_JUDGED = (
+    ("queryid", "qid", "topicid", "topic", "query"),
+    ("corpusid", "docid", "documentid", "docno", "pid", "document", "doc"),
+    ("score", "relevance", "rel", "grade", "label", "judgement", "judgment"),
+)
+_TOP_LINES = 12
+_TOPIC = re.compile(r"<top(?:\s[^<>]*)?>", re.I)
+# A field ends at the next tag. CLEF puts a language before its name: <EN-title>.
+_FIELD = re.compile(r"<(?:[a-z]{2}-)?(\w+)>((?:[^<]|<(?![/a-z]))*+)", re.I)
+_LABEL = re.compile(r"\s*(?:Number|Topic|Description|Narrative):", re.I)
+
+_Numbered = Iterator[tuple[int, list[str]]]
+
+
+def read_topics(path: Path | None, fields: Iterable[str] = ("title",)) -> dict[str, str]:
+    """Each query by its id. `fields` are the parts of a TREC topic that make its query."""
+    name, lines = source_name(path), list(read_lines(path))
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if first.startswith(("{", "[{")) or first == "[":
+        rows = _json_topics(lines, name)
+    elif any(_TOPIC.match(line.lstrip()) for line in lines[:_TOP_LINES]):
+        rows = _trec_topics("".join(lines), name, tuple(fields))
+    elif path and (columns := _columns(lines, [_QUERY_IDS, _QUERIES])):
+        rows = _table(path, columns, header=True)
+    elif path and path.suffix.lower() == ".csv":
+        rows = _table(path, ["1", "2"], header=False)
+    else:
+        rows = _plain_topics(lines, name)
+    topics: dict[str, str] = {}
+    for line, (key, query) in rows:
+        if not key or key in topics:
+            fault = f"the id {key!r} is a duplicate" if key else "the query has no id"
+            raise InputError(f"{name}, line {line}: {fault}.")
+        topics[key] = query
+    if not topics:
+        raise InputError(f"{name} holds no queries.")
+    return topics
+
+
+def read_judgements(path: Path) -> dict[str, dict[str, int]]:
+    """For each query, the grade of each judged document."""
+    top = list(islice(read_lines(path), _TOP_LINES))
+    if columns := _columns(top, _JUDGED):
+        rows = _table(path, columns, header=True)
+    else:
+        rows = _plain_judgements(path, skip=bool(_names("".join(top).split()[:4], _JUDGED)))
+    grades: dict[str, dict[str, int]] = {}
+    for line, (query, document, text) in rows:
+        if not (whole := re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0*)?", text)):
+            raise InputError(f"{path}, line {line}: the grade {text!r:.40} is not a whole number.")
+        if not (query and document):
+            raise InputError(f"{path}, line {line}: the query or the document has no id.")
+        if grades.setdefault(query, {}).setdefault(document, int(whole[1])) != int(whole[1]):
+            raise InputError(f"{path}, line {line}: {document!r} already has another grade.")
+    if not grades:
+        raise InputError(f"{path} holds no judgements.")
+    return grades
+
+
+def _columns(lines: list[str], roles: Iterable[tuple[str, ...]]) -> list[str] | None:
+    """If one of the top lines is a header with a name for each role, those names."""
+    for line in lines[:_TOP_LINES]:
+        if found := _names(re.split("[,;\t|]", line[:2000]), roles):
+            return found
+    return None
+
+
+def _names(names: Iterable[str], roles: Iterable[tuple[str, ...]]) -> list[str] | None:
+    known = {name_key(name): name.strip().strip('"') for name in names}
+    found = [next((known[key] for key in keys if key in known), "") for keys in roles]
+    return found if all(found) else None
+
+
+def _table(path: Path, columns: list[str], *, header: bool) -> _Numbered:
+    with open_table(path, columns, header) as table:
+        places = [table.column(column) for column in columns]
+        for line, cells in table.rows:
+            yield line, [cells[place] for place in places]
+
+
+def _json_topics(lines: list[str], name: str) -> _Numbered:
+    fields = re.findall(r'"([^"]{1,20})"\s*:', "".join(lines[:_TOP_LINES])[:20_000])
+    if not (names := _names(reversed(fields), [_QUERY_IDS, _QUERIES])):
+        raise InputError(f'{name}: each query needs an id and a text: {{"id": 1, "text": "…"}}.')
+    for line, values, fault in json_records(iter(lines), name, WantedColumns(names[0], names[1])):
+        if fault or not isinstance(values["text"], str):
+            raise InputError(f"{name}, line {line}: {fault or 'the query has no text'}.")
+        yield line, ["" if values["id"] is None else str(values["id"]), values["text"]]
+
+
+def _trec_topics(text: str, name: str, wanted: tuple[str, ...]) -> _Numbered:
+    before, *topics = _TOPIC.split(text)
+    line = before.count("\n") + 1
+    for topic in topics:
+        fields = {tag.lower(): _field_text(content) for tag, content in _FIELD.findall(topic)}
+        if not (query := " ".join(filter(None, map(fields.get, wanted)))):
+            raise InputError(
+                f"{name}, line {line}: the topic has no {' or '.join(wanted)}. "
+                "Choose its fields with --fields."
+            )
+        # TREC's early topics are 051 here, and 51 in their judgements.
+        yield line, [re.sub(r"\A0+(?=[0-9]+\Z)", "", fields.get("num", "")), query]
+        line += topic.count("\n")
+
+
+def _field_text(content: str) -> str:
+    label = _LABEL.match(content)
+    return " ".join(html.unescape(content[label.end() if label else 0 :]).split())
+
+
+def _plain_topics(lines: list[str], name: str) -> _Numbered:
+    """An id, a tab and the query; or, if no line has a tab, a query that goes by its line."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    has_ids = any("\t" in line.strip() for _, line in filled)
+    if has_ids and _columns([filled[0][1]], [_QUERY_IDS, _QUERIES]):
+        del filled[0]
+    for number, line in filled:
+        key, tab, query = line.partition("\t") if has_ids else (str(number), "\t", line)
+        if not tab:
+            raise InputError(f"{name}, line {number}: there is no tab between an id and a query.")
+        yield number, [key.strip(), query.strip()]
+
+
+def _plain_judgements(path: Path, *, skip: bool) -> _Numbered:
+    lines = ((number, line.strip()) for number, line in enumerate(read_lines(path), 1))
+    for number, line in islice(((n, line) for n, line in lines if line.strip(",;")), skip, None):
+        splits = line.split("\t"), line.split(), line.split(","), line.split(";")
+        if not (cells := next((cells for cells in splits if len(cells) in (3, 4)), None)):
+            raise InputError(
+                f"{path}, line {number}: a judgement is `query 0 document grade` or "
+                f"`query document grade`, not {line!r:.60}."
+            )
+        yield number, [cell.strip().strip('"') for cell in (cells[0], *cells[-2:])]

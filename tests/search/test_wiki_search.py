@@ -1,0 +1,52 @@
+"""The wiki's own articles and passages."""
+
+import json
+
+import pytest
+
+from wikis import redirect
+from wikisense.errors import UnsupportedError
+
+
+def test_articles_score_as_in_an_index_of_them(build, tmp_path):
+    pages = {"Tiger": "A striped cat. Tigers hunt.", "Cat": "A pet.", "Tea": "Leaves."}
+    wiki = build(*pages.items(), stages=["terms"])
+    docs = [{"id": title, "title": title, "text": text} for title, text in pages.items()]
+    hits = wiki.search("the cats hunt", method="bm25")
+    assert [hit.id for hit in hits] == ["Tiger", "Cat"]
+    assert hits == wiki.index(docs, tmp_path / "index").search("the cats hunt", method="bm25")
+    assert [hit.id for hit in wiki.search("the cats hunt")] == ["Tiger", "Cat"]
+
+
+def test_the_article_that_a_query_names_comes_first(build):
+    pages = ("Car", "Has wheels."), ("Show", "An automobile show."), redirect("Automobile", "Car")
+    wiki = build(*pages, stages=["terms", "phrases"])
+    assert [hit.id for hit in wiki.search("automobile")] == ["Car", "Show"]
+
+
+def test_methods_and_empty_results(sample):
+    assert sample.search("black hole", 1, "sr-text")[0].id == sample.concepts("black hole")[0].title
+    assert sample.search("black hole", 1, "bm25+sr-text")[0].id == "Black hole"
+    for query, k in (("", 5), ("qqqq", 5), ("tiger", 0)):
+        assert sample.search(query, k) == sample.passages(query, k) == []
+    with pytest.raises(UnsupportedError, match="need an index"):
+        sample.search("tiger", method="sr-word")
+
+
+def test_passages_are_those_of_the_export(sample, tmp_path):
+    sample.export("passages", tmp_path / "all.jsonl", workers=1)
+    lines = (tmp_path / "all.jsonl").read_text("utf-8").splitlines()
+    exported = {row["id"]: row for row in map(json.loads, lines)}
+    hits = sample.passages("Where was Mozart born?", 30)
+    assert "Salzburg" in hits[0].text
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+    for hit in hits:
+        for field in ("text", "title", "section", "url"):
+            assert getattr(hit, field) == exported[hit.id][field]
+
+
+def test_a_passage_is_found_by_its_heading_and_repeats_keep_their_ids(build):
+    text = "Lead.\n== Diet ==\nDeer.\n== Range ==\nAsia.\n== Diet ==\nDeer."
+    hits = build(("Tiger", text), ("Tea", "Leaves."), stages=["terms"]).passages("tiger diet", 2)
+    assert [(hit.section, hit.text) for hit in hits] == [("Diet", "Deer.")] * 2
+    assert hits[1].id == f"{hits[0].id}-2"
