@@ -1,4 +1,4 @@
-"""Measures a linker: on given spans, from raw text, and by how well its confidence is calibrated."""
+"""Measures a linker: on given spans, from raw text, and by how its confidence is calibrated."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

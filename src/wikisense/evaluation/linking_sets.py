@@ -1,4 +1,4 @@
-"""Texts whose mentions are labelled with pages: from a JSON Lines file, or the held-out articles."""
+"""Texts whose mentions are labelled with pages: from JSON Lines, or the held-out articles."""
 
 import gzip
 import json

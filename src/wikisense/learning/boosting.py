@@ -52,6 +52,7 @@ def _fit(
         "min_data_in_leaf": 40,
         "min_sum_hessian_in_leaf": 2.0,
         "lambda_l2": 10.0,
+        "max_delta_step": 3.0,
         "feature_fraction": 0.4,
         "feature_pre_filter": False,
         "max_bin": 63,

@@ -91,7 +91,8 @@ def _table_records(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
         fields = [_FIELDS[key] for key in map(name_key, table.header) if key in _FIELDS]
         if len(set(fields)) < len(fields) or (not header and table.width > 2):
             raise InputError(
-                f"{path} needs a header row that names each column once, from: {', '.join(_HEADINGS)}."
+                f"{path} needs a header row that names each column once, "
+                f"from: {', '.join(_HEADINGS)}."
             )
         for line, cells in table.rows:
             yield line, dict(zip(table.header or ("name", "title"), cells, strict=False))
@@ -170,7 +171,7 @@ def kept_aliases(store: Store) -> list[Alias]:
 
 
 def keep_aliases(store: Store, aliases: Sequence[Alias]) -> int:
-    """Add to those kept, each under its page's own title and Wikidata id. Returns how many are new."""
+    """Keep these too, under their pages' own titles and Wikidata ids. Returns how many are new."""
     titles = store.pages.titles.strings
     settled = [
         alias

@@ -1,6 +1,7 @@
 """The pages that each spot may mean, with what the names say of them."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +26,8 @@ NAME_PART, IN_LINKS = 8, 9
 _FACTS = 10
 
 _TIER_WORTH = np.array([1, 0.7, 0.2, 0.06])
-_TITLE_WORTH, _SHORT_TITLE_WORTH, _LISTED_WORTH, _PART_WORTH = 2.0, 0.4, 0.2, 0.02
+_TITLE_WORTH = np.array([2, 1.4, 1, 0.4])
+_SHORT_TITLE_WORTH, _LISTED_WORTH, _PART_WORTH = 0.4, 0.2, 0.02
 _LEAST_SHARE = 0.002
 _FLAG_BITS = (1 << COUNT_SHIFT) - 1
 # No name is read past this many pages: "here" and "2012" link to thousands.
@@ -70,7 +72,8 @@ class Candidates(NamedTuple):
 
     def followed_by(self, others: "Candidates") -> "Candidates":
         offsets = np.append(self.offsets, others.offsets[1:] + self.offsets[-1])
-        return Candidates(offsets, *map(np.concatenate, zip(self[1:], others[1:], strict=True)))
+        pairs: Iterable[tuple[Any, Any]] = zip(self[1:], others[1:], strict=True)
+        return Candidates(offsets, *map(np.concatenate, pairs))
 
     def phrase_flags(self) -> I32:
         """For each candidate, the bits of `store.names` that the phrase has in any case."""
@@ -230,9 +233,9 @@ def _worth(names: _Names, own: Own, row: int, page: int, facts: I32) -> float:
     worth = _PART_WORTH * (facts[NAME_PART] > 0) * np.sqrt(facts[IN_LINKS] + 1)
     for tier in range(FLAGS):
         flags = facts[FLAGS + tier]
+        worth += _TITLE_WORTH[tier] * (flags & (IS_TITLE | IS_REDIRECT) > 0)
         worth += _TIER_WORTH[tier] * (
             facts[tier]
-            + _TITLE_WORTH * (flags & (IS_TITLE | IS_REDIRECT) > 0)
             + _SHORT_TITLE_WORTH * (flags & IS_SHORT_TITLE > 0)
             + _LISTED_WORTH * (flags & IS_LISTED > 0)
         )

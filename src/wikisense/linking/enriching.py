@@ -6,6 +6,7 @@ import numpy as np
 
 from wikisense.arrays import F32, Bools
 from wikisense.linking.articles import LinkedTexts, own_share
+from wikisense.linking.candidates import FLAGS, SPELT
 from wikisense.linking.evidence import Evidence
 from wikisense.linking.finding import FOUND, Finder, Mentions
 from wikisense.linking.reading import read
@@ -13,12 +14,12 @@ from wikisense.linking.reporting import report
 from wikisense.linking.results import Mention
 from wikisense.linking.scoring import Verdicts, verdicts
 from wikisense.linking.sections import Batch, Section
-from wikisense.linking.spots import Spots
+from wikisense.linking.spots import EXPANDED, Spots
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerModels, LinkerTables
 
 # How likely a link the words must be. 3W asks no more than that they are no common phrase.
-LEAST_KEYNESS = {"full": 0.4, "3w": 0.05}
+LEAST_KEYNESS = {"full": 0.45, "3w": 0.05}
 _CANDIDATES_SHOWN = 5
 
 
@@ -48,12 +49,32 @@ def new_links(
     if asked.any():
         evidence = Evidence(finder, mentions, asked)
         judged = verdicts(method, evidence, models)
+        judged = judged._replace(confidences=judged.found_confidences)
         is_sure = (judged.confidences >= threshold) & (judged.keyness >= LEAST_KEYNESS[method])
-        chosen = np.flatnonzero(is_sure & ~_contradicts(evidence, judged, known))
+        chosen = np.flatnonzero(
+            is_sure & _are_attested(evidence, judged) & ~_contradicts(evidence, judged, known)
+        )
         batch = Batch([Section(n, 0, text) for n, text in enumerate(linked.texts.texts())])
         for number, mention in report(batch, evidence, judged, chosen, 0, _CANDIDATES_SHOWN):
             proposals[number].append(mention)
     return proposals
+
+
+def _are_attested(evidence: Evidence, judged: Verdicts) -> Bools:
+    """Whether the wiki has this very spelling as a name of the page, as it has for a hidden link."""
+    facts = evidence.candidates.facts[judged.best]
+    are_attested: Bools = (facts[:, SPELT] > 0) | (facts[:, FLAGS + SPELT] > 0)
+    return are_attested & _are_unrivalled(evidence)
+
+
+def _are_unrivalled(evidence: Evidence) -> Bools:
+    """A short name is not, in an article where it stands for two people."""
+    spots = evidence.spots
+    _, words = np.unique(evidence.reading.words[spots.firsts], return_inverse=True)
+    names = evidence.texts << 32 | words
+    is_short = spots.sources == EXPANDED
+    meanings = np.unique([names[is_short], spots.keys[is_short]], axis=1)[0]
+    return ~(is_short & np.isin(names, meanings[1:][np.diff(meanings) == 0]))
 
 
 def _contradicts(evidence: Evidence, judged: Verdicts, known: Mentions) -> Bools:

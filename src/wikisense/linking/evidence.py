@@ -7,21 +7,20 @@ from wikisense.learning.groups import group_max, group_shares
 from wikisense.linking import candidates as facts
 from wikisense.linking import coherence, cues, similarity, titles, witnesses
 from wikisense.linking.finding import KNOWN, Finder, Mentions
-from wikisense.linking.own import Own
 from wikisense.linking.passages import Passages
-from wikisense.linking.reading import DOT, LINE, STOP, UPPER, Reading, hashed_spans
+from wikisense.linking.reading import DOT, HYPHEN, LINE, STOP, UPPER, hashed_spans
 from wikisense.linking.spots import Dictionary
 from wikisense.linking.topic_words import Queries
-from wikisense.store.generation import Store
-from wikisense.store.linker import LinkerTables
 from wikisense.store.names import IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.text.terms import counted
 
 # The first rows of `Evidence.of_candidates`, which have a part outside the trees.
 PRIOR, TOPIC_SCORE, BEHIND_TOPIC_SCORE, SUPPORT, IS_TITLED, COSINE, RELATED, BEST_RELATED = range(8)
-NEARBY, BEFORE, AFTER, OVERLAP = range(8, 12)
+NEARBY, BEFORE, AFTER, OVERLAP, IS_PLAIN = range(8, 13)
 # And of `Evidence.of_mentions`.
 LINK_PROBABILITY, WORTH, IS_NAME = range(3)
+
+_LEAST_PLAIN_LINKS = 3
 
 
 class Evidence:
@@ -110,6 +109,7 @@ class Evidence:
             cued[cues.PHRASE_BEFORE],
             cued[cues.PHRASE_AFTER],
             similar[similarity.PASSAGE_COSINE],
+            self._are_plain_senses(),
             *titled,
             titled[titles.NEARNESS] - group_max(titled[titles.NEARNESS], candidates.offsets),
             *np.repeat(self._neighbours(), candidates.lengths, 1),
@@ -164,8 +164,37 @@ class Evidence:
             idfs[spots.firsts - 1] * (reading.gaps[spots.firsts] == 0),
             idfs.take(spots.stops, mode="clip") * (reading.gaps[spots.stops] == 0),
             reading.data[reading.starts[spots.firsts]] <= ord("9"),
+            *self._names_beyond(idfs),
         ]
         return np.array(columns, np.float32)
+
+    def _are_plain_senses(self) -> Bools:
+        """Of common words only, and only pages that are linked now and then."""
+        candidates = self.candidates
+        are_common = np.repeat(~self.are_names(), candidates.lengths)
+        are_linked = candidates.facts[:, facts.IN_LINKS] >= _LEAST_PLAIN_LINKS
+        return (
+            are_common
+            & are_linked
+            & titles.are_plain_senses(self.store, self.reading, self.spots, candidates)
+        )
+
+    def _names_beyond(self, idfs: Array) -> list[Array]:
+        """How far the capitals run on each side, also across a word like "of"; and whether the
+        word before opens a sentence, which explains its capital."""
+        reading, firsts, stops = self.reading, self.spots.firsts, self.spots.stops
+        is_upper, joins = reading.cases == UPPER, reading.gaps <= HYPHEN
+        is_inner = is_upper | (idfs == 0)
+        columns = []
+        for words, step in ((firsts - 1, -1), (stops, 1)):
+            goes_on = np.ones(len(words), np.bool_)
+            for _ in range(3):
+                goes_on &= joins.take(words + (step < 0), mode="clip") & is_inner.take(
+                    words, mode="clip"
+                )
+                columns.append(goes_on & is_upper.take(words, mode="clip"))
+                words = words + step
+        return [*columns, reading.gaps[np.maximum(firsts - 1, 0)] & (DOT | STOP | LINE) > 0]
 
     def are_names(self) -> Bools:
         """Capitalised for a reason of its own, or, where the text cannot tell, in the wiki."""

@@ -9,7 +9,7 @@ from wikisense.linking import short_names
 from wikisense.linking.articles import Links
 from wikisense.linking.candidates import IN_LINKS, Candidates, candidates_of
 from wikisense.linking.own import Own
-from wikisense.linking.reading import APOSTROPHE, Reading
+from wikisense.linking.reading import APOSTROPHE, LOWER, Reading
 from wikisense.linking.spots import Dictionary, Spots, Usage, heaviest_apart, overlapping
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
@@ -88,7 +88,11 @@ class Finder:
         )
 
         long_forms = found.spots if taken is None else Spots.joined([found.spots, taken.spots])
-        long_forms = long_forms.take(long_forms.stops - long_forms.firsts > 1)
+        # "the WHO" is no longer a name than "WHO" is.
+        has_article = (long_forms.cases == LOWER) & (
+            reading.idfs(self.tables.terms)[long_forms.firsts] == 0
+        )
+        long_forms = long_forms.take(long_forms.stops - long_forms.firsts - has_article > 1)
         if not len(short := short_names.short_words(reading, long_forms)):
             return found
         spots = dictionary.of_words(reading, short, short + 1)

@@ -25,12 +25,12 @@ from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerModels, LinkerTables, precisions
 
 # The least confidence by default: in words that were found, and in words given as a mention.
-_FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.3, 0.1
+_FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.4, 0.05
 # The published methods' confidence in what they find includes its link probability.
 _PUBLISHED_THRESHOLD = 0.05
 # Words are a mention if an editor is at least this likely to link their page. Editors leave out
-# what is obvious, so this is low, and a name needs only to be this sure.
-_LEAST_KEYNESS, _SURE_NAME = 0.04, 0.7
+# what is obvious, so this is low, and a name or a plain sense needs only to be this sure.
+_LEAST_KEYNESS, _OBVIOUS = 0.04, 0.7
 _CANDIDATES_SHOWN = 5
 
 
@@ -120,12 +120,11 @@ class Linker:
             return ()
         evidence = Evidence(finder, found, found.roles == FOUND)
         judged = verdicts(method, evidence, self._models)
+        judged = judged._replace(confidences=judged.found_confidences)
+        is_mention = judged.confidences > 0
         if method == "full":
-            is_sure_name = evidence.are_names() & (judged.confidences >= _SURE_NAME)
-            is_mention = (judged.keyness >= _LEAST_KEYNESS) | is_sure_name
-        else:
-            is_mention = judged.confidences > 0
-            judged = judged._replace(confidences=judged.confidences * judged.keyness)
+            is_obvious = judged.are_plain & (judged.confidences >= _OBVIOUS)
+            is_mention = (judged.keyness >= _LEAST_KEYNESS) | is_obvious
         if names_only:
             is_mention &= evidence.are_names()
         chosen = np.flatnonzero(is_mention & (judged.confidences.astype(np.float64) >= threshold))

@@ -94,7 +94,8 @@ class Overlay:
     ) -> list[tuple[int, Mention]]:
         mentions = list(found)
         ends = [(owner, mention.end) for owner, mention in mentions]
-        covered, added, reached = set(), [], 0
+        covered: set[int] = set()
+        added, reached = [], 0
         for match in sorted(self._matches(reading), key=lambda match: (match.start, -match.end)):
             if match.start < reached:
                 continue

@@ -100,7 +100,7 @@ def read(texts: Strings, vocabulary: Vocabulary, *, plain: bool = True) -> Readi
     )
 
 
-def hashed_spans(words: I64, firsts: Array, stops: Array) -> HashedTexts:
+def hashed_spans(words: Array, firsts: Array, stops: Array) -> HashedTexts:
     """Runs of words, each as a text of its own."""
     bounds = offsets_of(stops - firsts)
     return HashedTexts(

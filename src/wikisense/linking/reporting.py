@@ -48,9 +48,13 @@ def report(
         *(c.tolist() for c in columns), lists, strict=True
     ):
         owner, base, text = batch.sections[section]
-        identity = known[number] if confidence >= threshold and confidence > 0 else NIL
+        is_linked = confidence >= threshold and confidence > 0
+        title, page_id, qid, url = known[number] if is_linked else NIL
         words = text[start - base : end - base]
-        yield owner, Mention(start, end, words, *identity, confidence, None, candidates)
+        yield (
+            owner,
+            Mention(start, end, words, title, page_id, qid, url, confidence, None, candidates),
+        )
 
 
 def _candidates(

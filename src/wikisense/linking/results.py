@@ -7,7 +7,7 @@ from wikisense.results import Result
 
 @dataclass(frozen=True, slots=True)
 class Candidate(Result):
-    """A page that a mention may mean. The scores of one mention's candidates add up to 1 at most."""
+    """A page that a mention may mean. One mention's candidates' scores add up to 1 at most."""
 
     title: str
     score: float

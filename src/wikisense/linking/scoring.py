@@ -36,6 +36,8 @@ PAIRWISE_ROWS = [
     rows.BEST_RELATED,
     rows.SUPPORT,
 ]
+STARTING_WHOLENESS = np.array(4.0)
+_PLAIN_USES = 0.03
 # Ties go to the commoner page.
 _TIE_BREAK = 1e-5
 
@@ -44,7 +46,11 @@ class Verdicts(NamedTuple):
     shares: Array  # for each candidate; those of a mention add up to 1
     best: I64  # for each mention, the place of its best candidate
     confidences: Array  # that it is right, if the words are a mention at all
-    keyness: Array  # how likely an editor would be to link the page for these words
+    # For words that were found: the confidence, allowing for their being no mention or only part
+    # of one; how likely an editor would be to link the page; and whether they plainly name it.
+    found_confidences: Array
+    keyness: Array
+    are_plain: Array
 
 
 def verdicts(method: str, evidence: Evidence, models: LinkerModels) -> Verdicts:
@@ -53,7 +59,11 @@ def verdicts(method: str, evidence: Evidence, models: LinkerModels) -> Verdicts:
         shares, known = _published(method, evidence, models)
         best = group_best(shares, offsets)
         link_probabilities = np.minimum(evidence.mentions.usage.link_probabilities, 1)
-        return Verdicts(shares, best, shares[best] * known[best], link_probabilities)
+        confidences = shares[best] * known[best]
+        found = confidences * link_probabilities
+        return Verdicts(
+            shares, best, confidences, found, link_probabilities, np.zeros(len(best), np.bool_)
+        )
     features, of_mentions = evidence.of_candidates(), evidence.of_mentions()
     if method == "3w":
         return pairwise_verdicts(features, of_mentions, offsets, models)
@@ -118,17 +128,21 @@ class Ranked(NamedTuple):
 
 def ranked(features: F32, of_mentions: F32, offsets: I64, ranker: Trees) -> Ranked:
     scores = starting_scores(features) + ranker.scores(features)
+    # Editors link a common word where it has a special sense, so links understate its plain one.
+    unlinked = np.log1p(_PLAIN_USES / np.maximum(of_mentions[rows.LINK_PROBABILITY], 1e-3))
+    scores += features[rows.IS_PLAIN] * np.repeat(unlinked, np.diff(offsets))
     return Ranked.of(scores, features, of_mentions, offsets)
 
 
 def full_verdicts(features: F32, of_mentions: F32, offsets: I64, models: LinkerModels) -> Verdicts:
     found = ranked(features, of_mentions, offsets, models.ranker)
-    return Verdicts(
-        found.shares,
-        found.best,
-        sigmoid(found.starting_confidence + models.confidence.scores(found.features)),
-        sigmoid(found.starting_keyness + models.detector.scores(found.features)),
-    )
+    confidences = sigmoid(found.starting_confidence + models.confidence.scores(found.features))
+    keyness = sigmoid(found.starting_keyness + models.detector.scores(found.features))
+    are_names = of_mentions[rows.IS_NAME] > 0
+    wholeness = sigmoid(STARTING_WHOLENESS + models.wholeness.scores(found.features))
+    as_found = confidences * np.where(are_names, wholeness, 1).astype(np.float32)
+    are_plain = are_names | (features[rows.IS_PLAIN, found.best] > 0)
+    return Verdicts(found.shares, found.best, confidences, as_found, keyness, are_plain)
 
 
 def pairwise_ranked(features: F32, of_mentions: F32, offsets: I64, weights: F32) -> Ranked:
@@ -148,4 +162,12 @@ def pairwise_verdicts(
 ) -> Verdicts:
     found = pairwise_ranked(features, of_mentions, offsets, models.weights.pairwise_ranker)
     confidences = sigmoid(np.einsum("f,fn->n", models.weights.pairwise_confidence, found.features))
-    return Verdicts(found.shares, found.best, confidences, of_mentions[rows.LINK_PROBABILITY])
+    keyness = of_mentions[rows.LINK_PROBABILITY]
+    return Verdicts(
+        found.shares,
+        found.best,
+        confidences,
+        confidences,
+        keyness,
+        np.zeros(len(keyness), np.bool_),
+    )

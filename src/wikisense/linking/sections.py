@@ -31,7 +31,8 @@ class Batch:
 
     def bytes_of(self, offsets: Array) -> I64:
         """For a batch of one section, where offsets into the whole text lie in its bytes."""
-        return self._bytes[offsets - self._shifts[0]]
+        positions: I64 = self._bytes[offsets - self._shifts[0]]
+        return positions
 
     def offsets_of(self, sections: Array, positions: Array) -> I64:
         """Where bytes of these sections lie in their whole texts."""

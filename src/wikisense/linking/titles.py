@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from wikisense.arrays import F32, I32, I64, Out
+from wikisense.arrays import F32, I32, I64, Bools, Out
 from wikisense.kernel import checked, inner, kernel
-from wikisense.linking.candidates import Candidates
-from wikisense.linking.reading import Reading
+from wikisense.linking.candidates import FLAGS, VARIANT, Candidates
+from wikisense.linking.reading import Reading, count_within
 from wikisense.linking.spots import Spots
 from wikisense.rows import Rows
+from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
+from wikisense.store.names import IS_TITLE
+from wikisense.strings import Strings
 
 # Of the title's terms: how many the mention has; how many it lacks; how near the nearest of those
 # stands in the text, and the rarest's idf; and the frequency of the last, which tells "album" from
@@ -16,6 +19,7 @@ from wikisense.store.linker import LinkerTables
 _SHARED, _FURTHER, NEARNESS, _RAREST_NEARBY, _LAST_FREQUENCY = range(5)
 TITLE_FEATURES = 5
 _REACH = 40
+_LONGEST_ENDING = 3
 
 
 def title_features(
@@ -71,3 +75,24 @@ def _distance(terms: I32, first: int, stop: int, wanted: int) -> int:
         distance = max(first - word, word + 1 - stop, 0)
         nearest = min(nearest, distance if terms[word] == wanted else nearest)
     return nearest
+
+
+def are_plain_senses(store: Store, reading: Reading, spots: Spots, candidates: Candidates) -> Bools:
+    """Whether each candidate's whole title is its mention, but for a short ending: "Story" for
+    "stories", and not "Short story"."""
+    titles, owners = store.pages.titles, candidates.spots()
+    starts, ends = titles.offsets[candidates.pages], titles.offsets[candidates.pages + 1]
+    endings = (spots.ends - spots.starts)[owners] - (ends - starts)
+    flags = candidates.phrase_flags() | candidates.facts[:, FLAGS + VARIANT]
+    are_plain: Bools = (flags & IS_TITLE > 0) & (endings >= 0) & (endings <= _LONGEST_ENDING)
+    # The first letter differs in case, and the last may change with the ending.
+    skipped = 1 + (titles.data[starts[are_plain]] >= 0xC0)
+    stems = Strings.from_spans(
+        titles.data,
+        starts[are_plain] + skipped,
+        np.maximum(ends[are_plain] - 1, starts[are_plain] + skipped),
+    )
+    firsts = spots.starts[owners[are_plain]] + skipped
+    differs = Strings.from_spans(reading.data, firsts, firsts + stems.lengths).data != stems.data
+    are_plain[are_plain] = count_within(differs, stems.offsets[:-1], stems.offsets[1:]) == 0
+    return are_plain

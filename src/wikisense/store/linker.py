@@ -27,7 +27,7 @@ class TermWeights(NamedTuple):
 class LinkerTables(NamedTuple):
     keys: Keys
     terms: TermWeights
-    # For each key, its phrases; and the pages whose title it starts (1) or ends (2).
+    # For each key, its phrases; and the pages of whose title it is a part.
     variants: Rows
     name_parts: Rows
     # For each article: its heaviest terms; the pages that it is most closely tied to; and its
@@ -52,11 +52,14 @@ class LinkerModels(NamedTuple):
     ranker: Trees
     confidence: Trees
     detector: Trees
+    wholeness: Trees
     weights: "LinearModels"
 
     @classmethod
     def of(cls, part: Part) -> "LinkerModels":
-        trees = (part.columns(name, Trees) for name in ("ranker", "confidence", "detector"))
+        trees = (
+            part.columns(name, Trees) for name in ("ranker", "confidence", "detector", "wholeness")
+        )
         return cls._make([*trees, part.columns("weights", LinearModels)])
 
 

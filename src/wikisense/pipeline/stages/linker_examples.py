@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, offsets_of
+from wikisense.arrays import ABSENT, F32, I32, I64, U8, Bools, IdIndex, offsets_of
 from wikisense.linking.articles import LinkedTexts, Links, own_share
 from wikisense.linking.evidence import COSINE, Evidence
 from wikisense.linking.finding import FOUND, GIVEN, Finder, Mentions
 from wikisense.linking.reading import DOT, LINE, UNKNOWN, UPPER, Reading, read
 from wikisense.linking.short_names import look_personal
-from wikisense.linking.spots import Dictionary, overlapping
+from wikisense.linking.spots import EXPANDED, Dictionary, overlapping
 from wikisense.linking.topic_words import Queries
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
@@ -24,6 +24,9 @@ from wikisense.strings import Strings
 # What an article's examples train: the rankers, the confidence and detector, or the thresholds of
 # `enrich`, for which half of its links are known.
 RANKING, JUDGING, ENRICHING = range(3)
+
+# A mention touches no link, is part of one or runs across its edge, or is one.
+UNLINKED, BROKEN, WHOLE = range(3)
 
 ARTICLE_WORDS = 700
 _PIECE_WORDS = (15, 15, 40, 40, 120, 500)
@@ -46,6 +49,7 @@ class Examples(NamedTuple):
     # For each candidate: whether it is the link's page; for a mention that was found, whether the
     # article links the page anywhere.
     labels: Bools
+    extents: U8  # for each mention, how it lies among the links
 
 
 class _Pieces(NamedTuple):
@@ -74,6 +78,9 @@ def examples_of(task: Task, store: Store, tables: LinkerTables) -> Examples | No
     known, hidden = finder.known(pieces.links.take(is_known)), pieces.links.take(~is_known)
     found = finder.found(known)
     given = finder.given(hidden.starts, hidden.ends, found)
+    if not is_enriching:
+        hidden = _with_short_names(reading, hidden, given, found)
+        given = finder.given(hidden.starts, hidden.ends, found)
     mentions = found.merged(known).merged(given)
     answers = np.append(hidden.pages, np.int32(ABSENT))[mentions.places]
     asked = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)
@@ -82,15 +89,18 @@ def examples_of(task: Task, store: Store, tables: LinkerTables) -> Examples | No
     if not asked.any():
         return None
     evidence = Evidence(finder, mentions, asked)
-    features, labels = evidence.of_candidates(), _labels(evidence, answers[asked], given)
+    extents = _extents(evidence, given)
+    features, labels = evidence.of_candidates(), _labels(evidence, answers[asked], extents)
     queries = evidence.queries(features[COSINE])
-    return Examples(features, evidence.of_mentions(), queries, evidence.mentions.roles, labels)
+    return Examples(
+        features, evidence.of_mentions(), queries, evidence.mentions.roles, labels, extents
+    )
 
 
 def _cut(
     reading: Reading, sizes: tuple[int, ...], random: np.random.Generator
 ) -> tuple[Bools, I64, I32]:
-    """Choose pieces that start sentences. Returns the bytes kept, and each piece's start and text."""
+    """Choose pieces at sentences. Returns the bytes kept, and each piece's start and text."""
     opens = np.flatnonzero(
         (reading.gaps & LINE > 0)
         | ((reading.gaps & DOT > 0) & np.append(reading.cases == UPPER, True))
@@ -138,7 +148,24 @@ def _pieces(linked: LinkedTexts, kept: Bools, cuts: I64, sources: I32) -> _Piece
     )
 
 
-def _labels(evidence: Evidence, answers: I32, given: Mentions) -> Bools:
+def _with_short_names(reading: Reading, links: Links, given: Mentions, found: Mentions) -> Links:
+    """Editors never link the "Cobain" that follows a link to Kurt Cobain, so we do."""
+    short = found.spots.take(found.spots.sources == EXPANDED)
+    short = short.take(~overlapping(short, given.spots, len(reading.words)))
+    linked, wanted = (reading.texts_of(s.firsts) << 32 | s.keys + 1 for s in (given.spots, short))
+    places = IdIndex(linked).find(wanted)
+    added = Links(short.starts, short.ends, np.append(links.pages, np.int32(ABSENT))[places])
+    return Links._make(map(np.append, links, added.take(places != ABSENT)))
+
+
+def _extents(evidence: Evidence, given: Mentions) -> U8:
+    spots, links = evidence.spots, given.spots
+    is_link = np.isin(spots.firsts << 32 | spots.stops, links.firsts << 32 | links.stops)
+    in_link = overlapping(spots, links, len(evidence.reading.words))
+    return np.select([is_link, in_link], [WHOLE, BROKEN], UNLINKED).astype(np.uint8)
+
+
+def _labels(evidence: Evidence, answers: I32, extents: U8) -> Bools:
     """Editors link a page once, so any mention of a page that the article links is a good one,
     unless it lies in the link to another."""
     spots, pages, own = evidence.candidates.spots(), evidence.candidates.pages, evidence.own
@@ -148,10 +175,5 @@ def _labels(evidence: Evidence, answers: I32, given: Mentions) -> Bools:
         | own.targets.codes
     )
     is_linked = np.isin(rows[spots] << 32 | pages, targets)
-    in_link = overlapping(evidence.spots, given.spots, len(evidence.reading.words))
-    is_link = np.isin(
-        evidence.spots.firsts << 32 | evidence.spots.stops,
-        given.spots.firsts << 32 | given.spots.stops,
-    )
-    is_good = is_linked & (is_link | ~in_link)[spots]
+    is_good = is_linked & (extents != BROKEN)[spots]
     return np.where(evidence.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good)

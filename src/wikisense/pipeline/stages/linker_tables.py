@@ -1,23 +1,22 @@
-"""The tables that the linker reads: keys of names, and what each page's text and links say."""
+"""The tables that the linker reads: its keys, and what each page's text and links say."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, offsets_of, split_evenly
+from wikisense.arrays import F32, I64, Array, split_evenly
 from wikisense.linking.articles import LinkedTexts, sampled_cues, sampling_rates
-from wikisense.linking.reading import UPPER, hashed_spans, read
+from wikisense.linking.reading import read
 from wikisense.pipeline import grouping
 from wikisense.pipeline.grouping import Run
+from wikisense.pipeline.stages.linker_keys import NAME_BYTES, heaviest, write_keys
 from wikisense.pipeline.workspace import Workspace
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
-from wikisense.store.linker import Keys, LinkerTables, TermWeights
+from wikisense.store.linker import LinkerTables, TermWeights
 from wikisense.store.parts import PartWriter
 from wikisense.store.taxonomy import Taxonomy
-from wikisense.text.phrases import HashedTexts, PhraseNumbering
-from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.terms import counted
 
 # A stop word is in more than this share of the articles, where there are enough to tell.
@@ -25,19 +24,8 @@ _STOP_SHARE, _STOP_ARTICLES = 0.35, 20
 # Bounds on the tables of a large wiki: terms in all vectors, and links whose cues count.
 _VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 200)
 _CUED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
-_PART_WORDS, _PAGES_OF_PART = 4, 24
 _MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
 _ANCESTOR_LEVELS, _MOST_TOPICS, _FEWEST_MEMBERS = 2, 10, 3
-_NAME_BYTES = 2 << 20
-
-
-class _NameParts(NamedTuple):
-    """The first and last words of titles."""
-
-    words: HashedTexts
-    pages: I32
-    sides: U8
-    used_in: I32
 
 
 class _Described(NamedTuple):
@@ -49,10 +37,10 @@ class _Described(NamedTuple):
 
 def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     store = work.store
-    _write_keys(work, part)
+    write_keys(work, part)
     terms = _term_weights(store)
     part.write("terms", terms)
-    ranges = split_evenly(store.pages.titles.offsets, _NAME_BYTES)
+    ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
     for title_terms in work.map("titles", _title_terms, ranges, store):
         part.append_runs("title_terms", title_terms)
     in_links = store.links.incoming.lengths
@@ -71,66 +59,6 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
         runs.append(work.checkpoint(f"cues-{number}", Run).save(described.cues))
     grouping.write_merged(work, part, "cues", runs, range(store.pages.count))
     return LinkerTables.of(part.written, part.facts)
-
-
-def _write_keys(work: Workspace, part: PartWriter) -> None:
-    store, phrases = work.store, work.store.phrases
-    spellings = phrases.names.ids[phrases.names.offsets[:-1]]
-    ranges = split_evenly(offsets_of(store.names.table.strings.lengths[spellings]), _NAME_BYTES)
-    shards = [spellings[r.start : r.stop] for r in ranges]
-    hashed = list(work.map_saved("keys", _plain_names, shards, store))
-    ranges = split_evenly(store.pages.titles.offsets, _NAME_BYTES)
-    saved = list(work.map_saved("name parts", _name_parts, ranges, store))
-    part_words = np.unique(np.concatenate([parts.load().words.words for parts in saved]))
-    table = PhraseNumbering(len(part_words) + sum(len(names.load().words) for names in hashed))
-    keys = np.concatenate([table.add(names.load()) for names in hashed])
-    part_keys = np.concatenate([table.add(parts.load().words) for parts in saved])
-    pages, sides, part_uses = (
-        np.concatenate([getattr(parts.load(), field) for parts in saved])
-        for field in ("pages", "sides", "used_in")
-    )
-
-    keyed = np.flatnonzero(keys != ABSENT)
-    used_in, linked_in = np.zeros((2, table.size, 2), np.int32)
-    for case in range(2):
-        used_in[:, case] = np.bincount(keys[keyed], phrases.used_in[keyed, case], table.size)
-        linked_in[:, case] = np.bincount(keys[keyed], phrases.linked_in[keyed, case], table.size)
-    # A word that is only part of names has no phrase, but it has a term.
-    is_new = used_in[part_keys].sum(1) == 0
-    used_in[part_keys[is_new], UPPER] = part_uses[is_new]
-    part.write("keys", Keys(table.slots, keys, used_in, linked_in))
-    part.write(
-        "variants", Rows.summed(keys[keyed], keyed, np.ones(len(keyed), np.uint8), table.size)
-    )
-    parts = Rows.summed(part_keys, pages, sides, table.size)
-    part.write(
-        "name_parts", _heaviest(parts, store.links.incoming.lengths[parts.ids], _PAGES_OF_PART)
-    )
-
-
-def _plain_names(names: I32, store: Store) -> HashedTexts:
-    reading = read(store.names.table.strings.take(names), store.terms.vocabulary)
-    return HashedTexts(reading.plain_words, reading.bounds)
-
-
-def _name_parts(pages: range, store: Store) -> _NameParts:
-    titles = without_qualifiers(store.pages.titles.strings.between(pages.start, pages.stop))
-    reading = read(titles, store.terms.vocabulary)
-    lengths = np.diff(reading.bounds)
-    is_named = np.diff(store.names.of_pages.offsets[pages.start : pages.stop + 1]) > 0
-    chosen = np.flatnonzero((lengths > 1) & (lengths <= _PART_WORDS) & is_named)
-    chosen = chosen[reading.cases[reading.bounds[chosen + 1] - 1] > 0]
-    words = np.append(reading.bounds[chosen], reading.bounds[chosen + 1] - 1)
-    is_word = (reading.ends - reading.starts)[words] > 2
-    terms, postings = reading.terms[words], store.terms.postings.offsets
-    return _NameParts(
-        hashed_spans(reading.plain_words, words[is_word], words[is_word] + 1),
-        (np.tile(chosen, 2) + pages.start).astype(np.int32)[is_word],
-        np.repeat(np.array([1, 2], np.uint8), len(chosen))[is_word],
-        np.where(terms == ABSENT, 0, postings[terms + 1] - postings[terms]).astype(np.int32)[
-            is_word
-        ],
-    )
 
 
 def _title_terms(pages: range, store: Store) -> Rows:
@@ -172,7 +100,7 @@ def _vectors(counts: Rows, idfs: F32, is_counted: Array, size: int) -> Rows:
     weights = counts.values * idfs[counts.ids] * is_counted[rows]
     weights /= np.sqrt(np.bincount(rows, weights**2) + 1e-12)[rows]
     vectors = counts._replace(values=weights.astype(np.float32))
-    return _heaviest(vectors, weights, size, least=1e-9)
+    return heaviest(vectors, weights, size, least=1e-9)
 
 
 def _ties(store: Store, articles: range, linked: LinkedTexts) -> Rows:
@@ -192,7 +120,7 @@ def _ties(store: Store, articles: range, linked: LinkedTexts) -> Rows:
         codes >> 32, codes & 0xFFFFFFFF, np.ones(len(codes), np.uint8), len(articles)
     )
     offsets = store.links.incoming.offsets
-    return _heaviest(ties, offsets[ties.ids + 1] - offsets[ties.ids], _MOST_TIES)
+    return heaviest(ties, offsets[ties.ids + 1] - offsets[ties.ids], _MOST_TIES)
 
 
 def _codes(rows: Rows) -> I64:
@@ -210,7 +138,7 @@ def _topics(store: Store, articles: range) -> Rows:
     kept = (sizes >= _FEWEST_MEMBERS) & store.counted[owners + articles.start]
     ones = np.ones(kept.sum(), np.uint8)
     topics = Rows.summed(owners[kept], categories[kept], ones, len(articles))
-    return _heaviest(topics, sizes[kept], _MOST_TOPICS)
+    return heaviest(topics, sizes[kept], _MOST_TOPICS)
 
 
 def _ancestors(store: Store, articles: range) -> Iterator[I64]:
@@ -225,15 +153,3 @@ def _ancestors(store: Store, articles: range) -> Iterator[I64]:
         yield codes
         above = parents.take(codes & 0xFFFFFFFF)
         codes = np.unique(np.repeat(codes >> 32, above.lengths) << 32 | above.ids)
-
-
-def _heaviest(rows: Rows, weights: Array, most: int, least: float = 0) -> Rows:
-    """Each row cut to its heaviest entries, of those that weigh `least` or more."""
-    owners = rows.entry_rows()
-    # Positive floats sort as their bits do.
-    order = np.argsort(
-        owners.astype(np.int64) << 32 | ~weights.astype(np.float32).view(np.uint32), stable=True
-    )
-    kept = np.sort(order[np.arange(len(order)) - rows.offsets[owners] < most])
-    kept = kept[weights[kept] >= least]
-    return Rows(np.searchsorted(kept, rows.offsets), rows.ids[kept], rows.values[kept])

@@ -11,13 +11,15 @@ from wikisense.learning.groups import group_best
 from wikisense.learning.logistic import fit_logistic
 from wikisense.linking import scoring, topic_words
 from wikisense.linking.enriching import LEAST_KEYNESS
-from wikisense.linking.evidence import PRIOR, with_topic_scores
+from wikisense.linking.evidence import IS_NAME, IS_PLAIN, PRIOR, with_topic_scores
 from wikisense.linking.finding import FOUND, GIVEN
 from wikisense.pipeline.stages.linker_examples import (
     ARTICLE_WORDS,
     ENRICHING,
     JUDGING,
     RANKING,
+    UNLINKED,
+    WHOLE,
     Examples,
     Task,
 )
@@ -25,11 +27,12 @@ from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinearModels, LinkerModels
 
-_WORDS = {RANKING: 1_400_000, JUDGING: 300_000, ENRICHING: 250_000}
+_WORDS = {RANKING: 1_400_000, JUDGING: 350_000, ENRICHING: 250_000}
 _TASK_WORDS = 40_000
 _RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
+_WHOLENESS = Shape(trees=50, depth=4, learning_rate=0.15)
 _SVM_PASSES = 2
 _CURVE_POINTS = 1000
 
@@ -40,27 +43,35 @@ class Sample(NamedTuple):
     offsets: I64
     roles: U8
     labels: Bools
+    extents: U8
 
     @classmethod
     def joined(cls, parts: list["Sample"]) -> "Sample":
-        features, of_mentions, offsets, roles, labels = zip(*parts, strict=True)
+        features, of_mentions, offsets, *others = zip(*parts, strict=True)
         lengths = np.concatenate(list(map(np.diff, offsets)))
         matrices = np.concatenate(features, 1), np.concatenate(of_mentions, 1)
-        return cls(*matrices, offsets_of(lengths), np.concatenate(roles), np.concatenate(labels))
+        return cls(*matrices, offsets_of(lengths), *map(np.concatenate, others))
 
     def take(self, chosen: Bools) -> "Sample":
         entries, offsets = chosen[rows_of(self.offsets)], offsets_of(np.diff(self.offsets)[chosen])
         matrices = self.features[:, entries], self.of_mentions[:, chosen]
-        return Sample(*matrices, offsets, self.roles[chosen], self.labels[entries])
+        return Sample(
+            *matrices, offsets, self.roles[chosen], self.labels[entries], self.extents[chosen]
+        )
 
     @property
     def inputs(self) -> tuple[F32, F32, I64]:
         return self.features, self.of_mentions, self.offsets
 
 
-_NO_FEATURES = np.zeros((max(scoring.PAIRWISE_ROWS) + 1, 0), np.float32)
+_NO_FEATURES = np.zeros((IS_PLAIN + 1, 0), np.float32)
 _NOTHING = Sample(
-    _NO_FEATURES, _NO_FEATURES, np.zeros(1, np.int64), np.zeros(0, np.uint8), np.zeros(0, np.bool_)
+    _NO_FEATURES,
+    _NO_FEATURES,
+    np.zeros(1, np.int64),
+    np.zeros(0, np.uint8),
+    np.zeros(0, np.bool_),
+    np.zeros(0, np.uint8),
 )
 
 
@@ -92,7 +103,7 @@ def samples_of(
             scores = topic_words.topic_scores(weights, topics, some.queries)
             features = with_topic_scores(some.features, scores, offsets)
             parts[task.purpose].append(
-                Sample(features, some.of_mentions, offsets, some.roles, some.labels)
+                Sample(features, some.of_mentions, offsets, some.roles, some.labels, some.extents)
             )
             if task.purpose == RANKING:
                 _train_svm(weights, topics, some)
@@ -128,12 +139,18 @@ def fit_models(samples: dict[int, Sample], topic_weights: F32) -> LinkerModels:
         ranked.features, found.labels[ranked.best], ranked.starting_keyness, _DETECTOR
     )
 
+    is_told = (found.extents != UNLINKED) & (found.of_mentions[IS_NAME] > 0)
+    are_whole = (found.extents == WHOLE)[is_told]
+    wholeness = fit_classifier(
+        ranked.features[:, is_told], are_whole, scoring.STARTING_WHOLENESS, _WHOLENESS
+    )
+
     pairwise = _fit_pairwise(ranking)
     ranked = scoring.pairwise_ranked(*links.inputs, pairwise)
     prior_alone = np.eye(len(ranked.features))[0]
     sureness = fit_logistic(ranked.features, links.labels[ranked.best], prior_alone)
     return LinkerModels(
-        ranker, confidence, detector, LinearModels(topic_weights, pairwise, sureness)
+        ranker, confidence, detector, wholeness, LinearModels(topic_weights, pairwise, sureness)
     )
 
 
@@ -151,7 +168,10 @@ def precision_curves(sample: Sample, models: LinkerModels) -> Iterator[tuple[str
     for method, judge in (("full", scoring.full_verdicts), ("3w", scoring.pairwise_verdicts)):
         verdicts = judge(*sample.inputs, models)
         proposed = verdicts.keyness >= LEAST_KEYNESS[method]
-        yield method, _curve(verdicts.confidences[proposed], sample.labels[verdicts.best][proposed])
+        yield (
+            method,
+            _curve(verdicts.found_confidences[proposed], sample.labels[verdicts.best][proposed]),
+        )
 
 
 def _curve(confidences: Array, are_right: Bools) -> F32:
