@@ -83,3 +83,11 @@ def test_combined_vectors_stand_end_to_end(english, wiki_of):
 def test_languages_are_not_combined(english, spanish):
     with pytest.raises(InputError, match="different languages"):
         english.combine(spanish)
+
+
+def test_the_commands_take_a_second_knowledge_base(english, spanish, run):
+    first, second = ("--kb", english.info().path), spanish.info().path
+    assert run("relate", *first, "--bridge", second, "flour", "harina")[1] == "1.0000\n"
+    assert run("translate", *first, "--bridge", second, "dog")[1] == "translation\nPerro\n"
+    assert "different languages" in run("relate", *first, "--combine", second, "a", "b")[2]
+    assert "no other" in run("relate", *first, "--bridge", second, "--method", "lin", "a", "b")[2]

@@ -1,11 +1,12 @@
-"""The commands `concepts`, `relate` and `related`."""
+"""The commands `concepts`, `relate`, `related` and `translate`."""
 
 import argparse
 import dataclasses
+import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import wikisense
 from wikisense.cli import command, output
@@ -23,7 +24,6 @@ def add_method(parser: Parser) -> None:
         "--method",
         choices=METHODS,
         type=str.lower,
-        default=DEFAULT_METHOD,
         metavar="NAME",
         help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})",
     )
@@ -39,7 +39,9 @@ def add_method(parser: Parser) -> None:
 def method_of(arguments: Arguments) -> Method:
     """The measure that `add_method` asked for."""
     names = [field.name for field in dataclasses.fields(Method)[1:]]
-    return checked_method(Method(arguments.method, *(getattr(arguments, name) for name in names)))
+    return checked_method(
+        Method(arguments.method or DEFAULT_METHOD, *(getattr(arguments, name) for name in names))
+    )
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -77,26 +79,52 @@ def _add_relate(parser: Parser) -> None:
     parser.add_argument("--pairs", metavar="FILE", help="a CSV or TSV file of pairs; - for a pipe")
     command.add_table_choices(parser, "the two columns, by name or number (default: the first two)")
     parser.add_argument("--explain", action="store_true", help="show what is behind the score")
+    other = parser.add_mutually_exclusive_group()
+    other.add_argument("--bridge", metavar="DIR", help="the second text is in this wiki's language")
+    other.add_argument(
+        "--combine", action="append", metavar="DIR", help="use this wiki's concepts as well"
+    )
     add_method(parser)
     command.add_kb(parser)
     command.add_json(parser)
 
 
+class _Measure(NamedTuple):
+    scores: Callable[[list[tuple[str, str]]], Any]
+    explain: Callable[[str, str], "wikisense.Explanation"]
+
+
+def _measure(arguments: Arguments) -> _Measure:
+    method, wiki = method_of(arguments), wikisense.open(arguments.kb)
+    if not arguments.bridge and not arguments.combine:
+        return _Measure(
+            functools.partial(wiki.relatedness_many, method=method),
+            functools.partial(wiki.explain, method=method),
+        )
+    if arguments.method not in (None, "esa") or method.settings:
+        raise InputError("--bridge and --combine compare by ESA, and take no other method.")
+    joined = (
+        wiki.bridge(wikisense.open(arguments.bridge))
+        if arguments.bridge
+        else wiki.combine(*map(wikisense.open, arguments.combine))
+    )
+    return _Measure(joined.relatedness_many, joined.explain)
+
+
 def _relate(arguments: Arguments) -> None:
     if len(arguments.texts) != (0 if arguments.pairs else 2):
         raise InputError("Give two texts, each in quotes, or else a file of pairs with --pairs.")
-    method = method_of(arguments)
-    wiki = wikisense.open(arguments.kb)
+    measure = _measure(arguments)
     if arguments.pairs:
         if arguments.explain and not arguments.json:
             raise InputError("With --pairs, --explain needs --json.")
         # A measure that this wiki cannot support is refused before the heading is written.
-        wiki.relatedness_many([], method)
-        scored = _scored(wiki, method, arguments)
+        measure.scores([])
+        scored = _scored(measure, arguments)
         output.write_records(scored, ("a", "b", "score"), as_json=arguments.json)
         return
     a, b = arguments.texts
-    explanation = wiki.explain(a, b, method)
+    explanation = measure.explain(a, b)
     if arguments.json:
         reasons = explanation.to_dict() if arguments.explain else {"unknown": explanation.unknown}
         output.write_json({"a": a, "b": b, "score": explanation.score, **reasons})
@@ -123,22 +151,36 @@ def _write_reasons(explanation: "wikisense.Explanation") -> None:
         output.write("\n" + "\n".join(" - ".join(path) for path in explanation.paths))
 
 
-def _scored(
-    wiki: "wikisense.Wiki", method: Method, arguments: Arguments
-) -> Iterator[dict[str, Any]]:
+def _scored(measure: _Measure, arguments: Arguments) -> Iterator[dict[str, Any]]:
     from wikisense.files.pairs import read_pairs
 
     path = None if arguments.pairs == "-" else Path(arguments.pairs)
     pairs = read_pairs(path, command.columns_of(arguments), arguments.header)
     while batch := list(itertools.islice(pairs, _PAIRS_AT_ONCE)):
-        scores = wiki.relatedness_many([(p.a, p.b) for p in batch], method)
+        scores = measure.scores([(p.a, p.b) for p in batch])
         for (line, a, b), score in zip(batch, scores.tolist(), strict=True):
-            reasons = wiki.explain(a, b, method).to_dict() if arguments.explain else {}
+            reasons = measure.explain(a, b).to_dict() if arguments.explain else {}
             yield {"line": line, "a": a, "b": b, "score": score, **reasons}
+
+
+def _add_translate(parser: Parser) -> None:
+    parser.add_argument("--bridge", required=True, metavar="DIR", help="the other language's wiki")
+    _add_text_and_count(parser)
+
+
+def _translate(arguments: Arguments) -> None:
+    bridge = wikisense.open(arguments.kb).bridge(wikisense.open(arguments.bridge))
+    names = bridge.translations(command.text_of(arguments).strip(), arguments.k)
+    if not names:
+        say("No article of this name has a counterpart in the other language.")
+    output.write_records(
+        ({"translation": n} for n in names), ["translation"], as_json=arguments.json
+    )
 
 
 COMMANDS = [
     Command("concepts", "list the articles that a text is about", _add_text_and_count, _concepts),
     Command("relate", "score how related two texts are", _add_relate, _relate),
     Command("related", "list the articles nearest to a text", _add_text_and_count, _related),
+    Command("translate", "name a term in another language", _add_translate, _translate),
 ]
