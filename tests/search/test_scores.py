@@ -106,7 +106,9 @@ def test_a_sum_adds_normalised_scores(index):
 
 
 @pytest.mark.parametrize("method", ["sr-text", "sr-word"])
-def test_reranking_keeps_to_the_lexical_hits(index, method):
+@pytest.mark.parametrize("few", [0, 2000])
+def test_reranking_keeps_to_the_lexical_hits(index, method, few, monkeypatch):
+    monkeypatch.setattr("wikisense.search.meaning._FEW_DOCUMENTS", few)
     everything = scores(index, "tiger", method)
     assert len(everything) > 1
     assert scores(index, "tiger", method, rerank=True) == positive({"cats": everything["cats"]})

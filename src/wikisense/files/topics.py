@@ -34,21 +34,25 @@ def read_topics(path: Path | None, fields: Iterable[str] = ("title",)) -> dict[s
     """Each query by its id. `fields` are the parts of a TREC topic that make its query."""
     name, lines = source_name(path), list(read_lines(path))
     first = next((line.strip() for line in lines if line.strip()), "")
-    if first.startswith(("{", "[{")) or first == "[":
+    suffix = path.suffix.lower() if path else ""
+    # In a plain .tsv, a quote mark is part of the query.
+    is_table = suffix == ".csv" or (suffix == ".tsv" and not re.match(r'[^"\t]*\t', first))
+    if suffix in (".jsonl", ".json") or first.startswith(("{", "[{")) or first == "[":
         rows = _json_topics(lines, name)
     elif any(_TOPIC.match(line.lstrip()) for line in lines[:_TOP_LINES]):
         rows = _trec_topics("".join(lines), name, tuple(fields))
     elif path and (columns := _columns(lines, [_QUERY_IDS, _QUERIES])):
         rows = _table(path, columns, header=True)
-    elif path and path.suffix.lower() == ".csv":
+    elif path and is_table:
         rows = _table(path, ["1", "2"], header=False)
     else:
         rows = _plain_topics(lines, name)
     topics: dict[str, str] = {}
     for line, (key, query) in rows:
-        if not key or key in topics:
-            fault = f"the id {key!r} is a duplicate" if key else "the query has no id"
-            raise InputError(f"{name}, line {line}: {fault}.")
+        if not (key and query.strip()):
+            raise InputError(f"{name}, line {line}: the query has no {'text' if key else 'id'}.")
+        if key in topics:
+            raise InputError(f"{name}, line {line}: the id {key!r} is a duplicate.")
         topics[key] = query
     if not topics:
         raise InputError(f"{name} holds no queries.")
@@ -84,7 +88,7 @@ def _columns(lines: list[str], roles: Iterable[tuple[str, ...]]) -> list[str] | 
 
 
 def _names(names: Iterable[str], roles: Iterable[tuple[str, ...]]) -> list[str] | None:
-    known = {name_key(name): name.strip().strip('"') for name in names}
+    known = {name_key(name): name for name in (name.strip().strip('"') for name in names)}
     found = [next((known[key] for key in keys if key in known), "") for keys in roles]
     return found if all(found) else None
 

@@ -76,8 +76,10 @@ def _rank(
     spare = np.empty(heaps.shape[1], np.int64)
     for query in range(len(heaps)):
         own = weights[bounds[query] : bounds[query + 1]]
-        total = rest = own.astype(np.float64).sum()
-        count, is_open = 0, True
+        total = 0.0
+        for weight in own:
+            total += weight
+        count, is_open, rest = 0, True, total
         for at in np.argsort(-own):
             term, weight = terms[bounds[query] + at], own[at]
             if term + 1 < len(offsets):

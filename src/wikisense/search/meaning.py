@@ -22,6 +22,8 @@ from wikisense.store.vectors import I8, stored
 
 # How many concepts a document's or a term's vector keeps.
 _CONCEPTS_KEPT = 300
+# Up to this many, reading all documents once is quicker than reading some for each query.
+_FEW_DOCUMENTS = 2000
 _TERMS_AT_ONCE = 1 << 17
 _TEXTS_AT_ONCE = 2048
 
@@ -123,7 +125,7 @@ class Meaning:
     def cosines(self, concepts: I32, weights: Array, among: Array | None = None) -> F64:
         """Of an ESA vector with every document, or with those `among` and 0 for the rest."""
         cosines = np.zeros(len(self.index.live))
-        if among is not None:
+        if among is not None and len(cosines) > _FEW_DOCUMENTS:
             query = np.bincount(concepts, weights, len(self.reader.esa.index.concepts))
             rows = self.concepts_of(among)
             products = query[rows.ids] * rows.values
@@ -132,7 +134,9 @@ class Meaning:
         for segment in self.index.segments:
             postings = self._concept_postings(segment)
             cosines[segment.span] = weighted_sum(postings, concepts, weights, segment.size)
-        return cosines * self.index.live
+        return cosines * (
+            self.index.live if among is None else np.bincount(among, None, len(cosines))
+        )
 
     def related_terms(self, terms: I32) -> Iterator[F64]:
         """For each of the asker's terms, its relatedness to every term of the index."""
