@@ -51,6 +51,7 @@ def in_dictionary(titles: Strings, wiktionary: Store) -> Bools:
 
     def has(words: Strings) -> Bools:
         found = entries.titles.find_all(words)
-        return np.logical_and(found != ABSENT, found < entries.article_count)
+        is_entry: Bools = (found != ABSENT) & (found < entries.article_count)
+        return is_entry
 
     return has(small) & ~has(titles)

@@ -148,7 +148,8 @@ class Knowledge:
         _, firsts, lengths, _ = find_phrases(slots, words.hashed)
         names = Names.joined(Names(firsts, firsts + lengths, lengths))
         owners = names.where(names.longest_first()).laid(words.size)
-        return np.logical_and(owners != ABSENT, words.capitals)
+        covered: Bools = (owners != ABSENT) & words.capitals
+        return covered
 
 
 @kernel

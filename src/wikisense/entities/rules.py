@@ -82,8 +82,10 @@ def _extend(rules: Rules, text: str, name: str) -> None:
 def _add_labels(labels: dict[str, Lists], given: Any, only: bool, name: str) -> None:
     if not isinstance(given, dict):
         raise InputError(f"{name}: write each label as a table, such as [labels.PER].")
-    for label in set(labels) - {NO_LABEL, *map(str.upper, given)} if only else ():
-        del labels[label]
+    kept = {NO_LABEL, *map(str.upper, given)}
+    for label in [label for label in labels if only and label not in kept]:
+        for key, phrases in labels.pop(label).items():
+            labels[NO_LABEL][key] += phrases
     for written, lists in given.items():
         if not LABEL.fullmatch(label := written.upper()) or label == "O":
             raise InputError(f"{name}: {written!r} cannot be a label. Use one word, such as DRUG.")

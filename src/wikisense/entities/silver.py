@@ -73,9 +73,14 @@ def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ART
     if knowledge.rules.language["capital_nouns"]:
         is_ordinary |= (capital >= 5) & (counts.in_titles[:, 1:].sum(axis=1) * 10 < capital)
     has_plain_capital = is_ordinary & (firsts | knowledge.rules.language["capital_nouns"])
+    spotted = knowledge.spot(words)
+    if "MISC" not in knowledge.rules.labels:
+        # The user's labels leave some names out, and a tagger must see those too.
+        others = spotted.names.where((spotted.names.codes == COMMON) & (spotted.purities > _PURE))
+        has_plain_capital |= others.laid(words.size) != ABSENT
     text = _Text(
         words,
-        knowledge.spot(words),
+        spotted,
         owners[rows_of(words.bounds)].astype(np.int64),
         words.joined,
         knowledge.personal_titles(words),
@@ -285,7 +290,8 @@ def _runs_on(names: Names, text: _Text, knowledge: Knowledge) -> Bools:
         | text.is_plain[previous]
         | (text.is_title[previous] & (names.codes == rules.code("PER")))
     )
-    return np.logical_and(touches[names.firsts], ~is_excused)
+    runs_on: Bools = touches[names.firsts] & ~is_excused
+    return runs_on
 
 
 def _ends_in_stop(data: U8, ends: I64) -> Bools:

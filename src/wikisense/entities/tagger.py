@@ -1,5 +1,6 @@
 """Finds names, dates, times, money and percentages in text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -17,7 +18,8 @@ from wikisense.store.generation import Store
 from wikisense.strings import Strings
 from wikisense.text.sentences import in_characters, sentence_rules
 
-_BATCH_BYTES = 1 << 18
+_BATCH_BYTES, _CUT_WITHIN = 1 << 18, 1000
+_CUT_BEFORE = [re.compile(pattern) for pattern in (rb" [a-z]+ [a-z]", rb"\s", rb"[^\x80-\xbf]")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ class Tagger:
 
     def _names(self, texts: list[str]) -> list[list[Span]]:
         lines = as_lines(Strings.from_texts(texts))
-        starts, ends = sentence_spans(lines.data, self._store.site.lang)
+        starts, ends = _shortened(lines.data, *sentence_spans(lines.data, self._store.site.lang))
         owners = np.searchsorted(lines.offsets, starts, "right") - 1
         found = [np.empty((3, 0), np.int64)]
         for piece in _pieces(starts, ends, owners):
@@ -114,6 +116,21 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _shortened(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:
+    """Cut endless sentences, where possible before a word in lower case, to bound the memory."""
+    cuts = []
+    for long in np.flatnonzero(ends - starts > 2 * _BATCH_BYTES):
+        for at in range(starts[long] + _BATCH_BYTES, ends[long] - _CUT_WITHIN, _BATCH_BYTES):
+            window = data[at : at + _CUT_WITHIN].tobytes()
+            found = (pattern.search(window) for pattern in _CUT_BEFORE)
+            cuts.append(at + next(match.start() for match in found if match))
+    return (
+        (np.sort(np.append(starts, cuts)), np.sort(np.append(ends, cuts)))
+        if cuts
+        else (starts, ends)
+    )
 
 
 def _pieces(starts: I64, ends: I64, owners: I64) -> list[slice]:

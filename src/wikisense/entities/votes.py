@@ -21,10 +21,13 @@ _CLEAR = 0.7
 
 
 class KeyPhrases:
-    """The phrases that the labels list under one key."""
+    """The phrases that the labels list under some keys."""
 
-    def __init__(self, rules: Rules, key: str, alphabet: I32) -> None:
-        listed = [lists[key] for lists in rules.labels.values()]
+    def __init__(self, rules: Rules, keys: str, alphabet: I32) -> None:
+        listed = [
+            [phrase for key in keys.split() for phrase in lists[key]]
+            for lists in rules.labels.values()
+        ]
         phrases = [phrase for some in listed for phrase in some]
         tokens = tokenise(Strings.from_texts(phrases), alphabet)
         table = PhraseNumbering(len(tokens.hashes))
@@ -63,9 +66,8 @@ class KeyPhrases:
 
     def _has_its_case(self, words: Words, matches: Matches) -> Array:
         """The Cold War is a name, and a civil war is not."""
-        return np.logical_or(
-            ~self._has_capitals[matches.phrases], words.shapes[matches.firsts] != SMALL
-        )
+        fits: Array = ~self._has_capitals[matches.phrases] | (words.shapes[matches.firsts] != SMALL)
+        return fits
 
 
 def head_ends(words: Words, rules: Rules, alphabet: I32) -> I64:
@@ -80,7 +82,7 @@ def category_codes(names: Strings, rules: Rules, alphabet: I32) -> I32:
     """The code that each category's name gives its members, or ABSENT."""
     words = words_of(names, alphabet)
     stops, side = head_ends(words, rules, alphabet), rules.language["head"]
-    heads = KeyPhrases(rules, "categories", alphabet).codes(words, side, stops)
+    heads = KeyPhrases(rules, "categories category_endings", alphabet).codes(words, side, stops)
     by_ending = KeyPhrases(rules, "category_endings", alphabet)
     endings = np.maximum(by_ending.codes(words, "end"), by_ending.codes(words, "whole"))
     # "Lists of albums" has no albums.

@@ -1,5 +1,6 @@
 """Tagged sentences in CoNLL's layout: a token and its tag on each line, then a blank line."""
 
+import csv
 import gzip
 import re
 import zlib
@@ -45,8 +46,7 @@ def read_conll(path: Path) -> list[Sentence]:
     rows: list[tuple[str, str, str]] = []
     document = 0
     for number, line in enumerate([*_lines(path), ""], 1):
-        cells = line.split("\t") if "\t" in line.strip() else line.split()
-        cells = [cell.strip() for cell in cells if cell.strip()]
+        cells = [cell.strip() for cell in _cells(line.strip()) if cell.strip()]
         if not cells or cells[0] == "-DOCSTART-":
             sentences += [_sentence(rows, document)] if rows else []
             rows, document = [], document + bool(cells)
@@ -71,6 +71,15 @@ def _lines(path: Path) -> Iterator[str]:
         raise InputError(
             f"Cannot read {path}: {getattr(error, 'strerror', '') or error}."
         ) from error
+
+
+def _cells(line: str) -> list[str]:
+    """A line without white space may come from a spreadsheet."""
+    cells = line.split("\t") if "\t" in line else line.split()
+    separator = max(",;", key=line.rfind)
+    if len(cells) == 1 and len(line) < csv.field_size_limit():
+        return next(csv.reader([line], delimiter=separator))
+    return cells
 
 
 def _is_data(cells: list[str], is_first: bool) -> bool:

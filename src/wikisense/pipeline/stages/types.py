@@ -121,7 +121,7 @@ def _type_disambiguations(store: Store, types: PageTypes, width: int) -> None:
     entries = store.links.outgoing.take(pages)
     is_entry = (entries.values & (1 << LinkKind.CONTENT) > 0) * _share_a_word(store, pages, entries)
     tally = votes.tallied(entries, types.codes.astype(np.int32), width, is_entry)
-    shares = tally.max(axis=1) / np.maximum(tally.sum(axis=1), 1)
+    shares = tally.max(axis=1) / np.maximum(tally.sum(axis=1), 1e-6)
     types.codes[pages] = np.where(shares > 0.5, tally.argmax(axis=1), COMMON)
     types.confidences[pages] = CERTAIN * shares * (shares > 0.5)
 

@@ -36,9 +36,9 @@ def article_scores(work: Workspace, rules: Rules, titles: Titles, voted: F32) ->
     store, shards = work.store, sampled_shards(work.store)
     saved = list(work.map_saved("articles", describe_contents, shards, store, rules))
     voted = voted + np.concatenate([each.load().votes for each in saved])
-    codes = settled(voted)
-    is_example = (codes != ABSENT) & store.counted
-    is_example &= store.pages.articles.flags & DISAMBIGUATION == 0
+    can_teach = store.counted & (store.pages.articles.flags & DISAMBIGUATION == 0)
+    codes = _with_counterweight(settled(voted), ~voted.any(axis=1), can_teach)
+    is_example = (codes != ABSENT) & can_teach
     is_example &= _draws(len(codes)) * is_example.sum() < _MOST_EXAMPLES
 
     def features(number: int) -> I32:
@@ -54,8 +54,15 @@ def article_scores(work: Workspace, rules: Rules, titles: Titles, voted: F32) ->
     scores = [scores_of(weights, features(n)).astype(np.float32) for n in range(len(shards))]
     total = _TEMPERING * np.concatenate(scores) + _VOTE_WORTH * voted
     # The rules find most common concepts, but far from all kinds of names.
-    total[:, COMMON] -= _NAME_WORTH * titles.is_name[: len(total)]
+    total[:, COMMON] -= _NAME_WORTH * titles.is_name[: len(total)] * ("MISC" in rules.labels)
     return total, voted
+
+
+def _with_counterweight(codes: I32, is_unruled: Bools, can_teach: Bools) -> I32:
+    """Where the rules find few common concepts, pages that no rule fits stand in for them."""
+    missing = (codes[can_teach] > COMMON).sum() / 4 - (codes[can_teach] == COMMON).sum()
+    is_chosen = is_unruled & (_draws(len(codes)) * (is_unruled & can_teach).sum() < missing)
+    return np.where(is_chosen, np.int32(COMMON), codes)
 
 
 def outside_scores(work: Workspace, rules: Rules, titles: Titles, articles: PageTypes) -> F64:
@@ -76,7 +83,8 @@ def outside_scores(work: Workspace, rules: Rules, titles: Titles, articles: Page
         if (place := rules.code("LOC")) != ABSENT:
             # "Ely, Nevada" is a place, because Nevada is.
             scores[:, place] += _PLACE_WORTH * (np.append(known, ABSENT)[titles.places] == place)
-        _cap_common(scores[count:], titles.is_name[count:] & (seeds[count:] == ABSENT))
+        if "MISC" in rules.labels:
+            _cap_common(scores[count:], titles.is_name[count:] & (seeds[count:] == ABSENT))
         if least is None:
             break
         shares = probabilities(scores)
