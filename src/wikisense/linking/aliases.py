@@ -57,11 +57,11 @@ def read_aliases(path: str | os.PathLike[str]) -> list[Alias]:
     """From a CSV or TSV table, or from JSON Lines."""
     file = Path(path)
     with contextlib.closing(read_lines(file)) as lines:
-        first = next(filter(str.strip, lines), None)
-    if first is None:
-        raise InputError(f"{file} has no aliases.")
+        first = next(filter(str.strip, lines), "")
     records = _json_records(file) if first.lstrip().startswith("{") else _table_records(file)
     aliases = [_alias(record, f"{file}, line {line}") for line, record in records]
+    if not aliases:
+        raise InputError(f"{file} has no aliases.")
     return list(dict.fromkeys(aliases))
 
 

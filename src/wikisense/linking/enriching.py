@@ -61,7 +61,7 @@ def new_links(
 
 
 def _are_attested(evidence: Evidence, judged: Verdicts) -> Bools:
-    """Whether the wiki has this very spelling as a name of the page, as it has for a hidden link."""
+    """Whether the wiki has this very spelling as a name of the page."""
     facts = evidence.candidates.facts[judged.best]
     are_attested: Bools = (facts[:, SPELT] > 0) | (facts[:, FLAGS + SPELT] > 0)
     return are_attested & _are_unrivalled(evidence)
@@ -74,7 +74,8 @@ def _are_unrivalled(evidence: Evidence) -> Bools:
     names = evidence.texts << 32 | words
     is_short = spots.sources == EXPANDED
     meanings = np.unique([names[is_short], spots.keys[is_short]], axis=1)[0]
-    return ~(is_short & np.isin(names, meanings[1:][np.diff(meanings) == 0]))
+    are_rivalled: Bools = is_short & np.isin(names, meanings[1:][np.diff(meanings) == 0])
+    return ~are_rivalled
 
 
 def _contradicts(evidence: Evidence, judged: Verdicts, known: Mentions) -> Bools:

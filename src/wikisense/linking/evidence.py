@@ -194,7 +194,8 @@ class Evidence:
                 )
                 columns.append(goes_on & is_upper.take(words, mode="clip"))
                 words = words + step
-        return [*columns, reading.gaps[np.maximum(firsts - 1, 0)] & (DOT | STOP | LINE) > 0]
+        opens = reading.gaps[firsts - 1] & (DOT | STOP | LINE) > 0
+        return [*columns, opens | (reading.gaps[firsts] & STOP > 0)]
 
     def are_names(self) -> Bools:
         """Capitalised for a reason of its own, or, where the text cannot tell, in the wiki."""

@@ -191,8 +191,8 @@ def _fits(meaning: _Meaning, reading: Reading, first: int, stop: int) -> bool:
 
 
 def _has_tail(meaning: _Meaning, reading: Reading, stop: int) -> bool:
-    end = reading.ends[stop - 1]
-    return reading.data[end : end + len(meaning.tail)].tobytes() == meaning.tail
+    gap = reading.data[reading.ends[stop - 1] : reading.gap_ends(np.array(stop - 1))]
+    return gap.tobytes().startswith(meaning.tail)
 
 
 def _holds(outer: Mention, inner: Mention) -> bool:

@@ -51,6 +51,7 @@ class Reading(NamedTuple):
     """Text `i` has the words from `bounds[i]` to `bounds[i + 1]`."""
 
     data: U8
+    offsets: I64  # of the texts in `data`
     bounds: I64
     starts: I64  # in `data`
     ends: I64
@@ -62,6 +63,13 @@ class Reading(NamedTuple):
 
     def texts_of(self, words: Array) -> I64:
         return np.searchsorted(self.bounds, words, "right") - 1
+
+    def gap_ends(self, words: Array) -> I64:
+        """Where the next word starts, or else the text ends."""
+        text_ends = self.offsets[self.texts_of(words) + 1]
+        is_last = words + 1 == len(self.starts)
+        following = np.where(is_last, text_ends, self.starts.take(words + 1, mode="clip"))
+        return np.minimum(following, text_ends)
 
     def idfs(self, weights: TermWeights) -> Array:
         """Of each word: 0 for a stop word, and -1 for one that the wiki lacks."""
@@ -89,6 +97,7 @@ def read(texts: Strings, vocabulary: Vocabulary, *, plain: bool = True) -> Readi
     gaps[tokens.bounds] = STOP | LINE
     return Reading(
         texts.data,
+        texts.offsets,
         tokens.bounds,
         starts,
         ends,

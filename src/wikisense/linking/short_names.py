@@ -88,7 +88,7 @@ def _is_first_name(
         (reading.cases[words] != LOWER)
         & ~(is_initials & (reading.cases[words] == UPPER))
         & (dictionary.capital_shares(spots) >= capitals)
-        & (linked <= 1 + links * used)
+        & (linked <= 2 + links * used)
     )
     return is_first_name
 
@@ -103,6 +103,7 @@ def _acronyms(reading: Reading, spots: Spots) -> tuple[I64, I64]:
         (reading.cases[words] != LOWER)
         & (ends - starts <= _ACRONYM_BYTES)
         & (count_within(is_capital, starts, ends) >= 2)
+        & (reading.gap_ends(words) > ends)
         & (reading.data.take(ends, mode="clip") == ord(")"))
         & (reading.data[starts] | 0x20 == reading.data[spots.starts[places]] | 0x20)
     )

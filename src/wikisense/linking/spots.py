@@ -175,12 +175,16 @@ class Dictionary:
         is_dotted = (spots.stops - spots.firsts > 1) & (reading.gaps[spots.stops - 1] == DOT)
         is_dotted &= spots.ends - reading.starts[spots.stops - 1] == 1
         places = np.flatnonzero(np.isin(following, _SIGNS) | (is_dotted & (following == ord("."))))
-        text_ends = np.append(reading.starts, len(reading.data))[spots.stops[places]]
+        limit = reading.gap_ends(spots.stops[places] - 1)
         starts, ends = spots.starts[places], spots.ends[places]
         for more in (1, 2):
-            longer = np.minimum(ends + more, text_ends)
+            longer = np.minimum(ends + more, limit)
             names = self._names(reading, starts, longer)
-            found = (names != ABSENT) & ~np.isin(reading.data[longer - 1], list(b", "))
+            found = (
+                (names != ABSENT)
+                & (longer > ends)
+                & ~np.isin(reading.data[longer - 1], list(b", "))
+            )
             spots.names[places[found]], spots.ends[places[found]] = names[found], longer[found]
         return spots
 

@@ -154,8 +154,9 @@ def _with_short_names(reading: Reading, links: Links, given: Mentions, found: Me
     short = short.take(~overlapping(short, given.spots, len(reading.words)))
     linked, wanted = (reading.texts_of(s.firsts) << 32 | s.keys + 1 for s in (given.spots, short))
     places = IdIndex(linked).find(wanted)
-    added = Links(short.starts, short.ends, np.append(links.pages, np.int32(ABSENT))[places])
-    return Links._make(map(np.append, links, added.take(places != ABSENT)))
+    short, pages = short.take(places != ABSENT), links.pages[places[places != ABSENT]]
+    starts, ends = np.append(links.starts, short.starts), np.append(links.ends, short.ends)
+    return Links(starts, ends, np.append(links.pages, pages))
 
 
 def _extents(evidence: Evidence, given: Mentions) -> U8:
@@ -176,4 +177,7 @@ def _labels(evidence: Evidence, answers: I32, extents: U8) -> Bools:
     )
     is_linked = np.isin(rows[spots] << 32 | pages, targets)
     is_good = is_linked & (extents != BROKEN)[spots]
-    return np.where(evidence.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good)
+    labels: Bools = np.where(
+        evidence.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good
+    )
+    return labels

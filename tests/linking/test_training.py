@@ -1,0 +1,143 @@
+"""The features, against values worked out by hand, and what training may see."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wikis
+import wikisense
+from wikisense.linking import coherence, cues, evidence
+from wikisense.linking.articles import LinkedTexts, own_share
+from wikisense.linking.finding import GIVEN, Finder
+from wikisense.linking.own import Own
+from wikisense.linking.reading import read
+from wikisense.linking.spots import Spots, heaviest_apart
+from wikisense.store.linker import LinkerTables
+from wikisense.strings import Strings
+
+
+def evidence_of(store, texts, starts, ends, own_of=None):
+    part = store.part("linker")
+    tables = LinkerTables.of(part.columns, part.facts)
+    reading = read(texts, store.terms.vocabulary)
+    own = own_share(store, tables, own_of, reading) if own_of else Own.nothing(1)
+    finder = Finder(store, tables, reading, own)
+    found = finder.found()
+    mentions = found.merged(finder.given(np.array(starts), np.array(ends), found))
+    return evidence.Evidence(finder, mentions, mentions.roles == GIVEN)
+
+
+def by_title(found, values):
+    titles = found.store.pages.titles.strings.texts_of(found.candidates.pages)
+    return dict(zip(titles, values.tolist(), strict=True))
+
+
+@pytest.fixture
+def small(build):
+    return build(
+        ("P", "[[Alpha|Foo]] [[Gamma]]"),
+        ("Q", "[[Alpha]] [[Gamma]]"),
+        ("R", "[[Alpha]] [[Beta|Foo]]"),
+        ("Alpha", "red red blue [[Category:Shared]]"),
+        ("Beta", "green [[Gamma]]"),
+        ("Gamma", "grey [[Category:Shared]]"),
+        *((f"Other{number}", "grey") for number in range(4)),
+        stages=["linker"],
+    ).store
+
+
+def test_milne_witten(small):
+    """Alpha and Gamma have 3 in-links each and share 2, among 10 articles."""
+    found = evidence_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
+    related = by_title(found, found.of_candidates()[evidence.RELATED])
+    assert related == pytest.approx(
+        {"Alpha": 1 - math.log(3 / 2) / math.log(11 / 3), "Beta": 0}, 1e-4
+    )
+
+
+def test_cosine(small):
+    """Red and blue are in one article each, and Foo in two."""
+    found = evidence_of(small, Strings.from_texts(["Foo red"]), [0], [3])
+    rare, foo = math.log(11), math.log(11 / 2)
+    cosine = 2 / math.sqrt(5) * rare / math.hypot(rare, foo)
+    assert by_title(found, found.of_candidates()[evidence.COSINE]) == pytest.approx(
+        {"Alpha": cosine, "Beta": 0}, 1e-4
+    )
+
+
+def test_agreement_counts_a_shared_category_and_a_tie(small):
+    found = evidence_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
+    assert by_title(found, found.agreements()[coherence.AGREEMENT]) == {"Alpha": 1, "Beta": 1}
+
+
+def test_an_article_is_read_as_if_it_were_held_out(tmp_path, write):
+    pages = [
+        ("Own", "Near the [[Rare|Foo]] lies [[Alpha|Foo]], and by it [[Gamma]] and [[Only here]]."),
+        ("P", "Near the [[Alpha|Foo]] lies [[Gamma]]."),
+        ("Q", "By a [[Beta|Foo]] and [[Gamma]]."),
+        *((title, "Text.") for title in ("Alpha", "Beta", "Gamma")),
+    ]
+    dump, seen = write(wikis.dump(*pages)), []
+    for holdout in ([], ["Own"]):
+        options = {"holdout": holdout, "partial": True, "stages": ["linker"]}
+        store = wikisense.build(dump, tmp_path / f"kb{len(holdout)}", **options).store
+        linked = LinkedTexts.scattered(store, [store.find_title("Own")])
+        found = evidence_of(store, linked.texts, linked.links.starts, linked.links.ends, linked)
+        seen.append((found, found.of_candidates()))
+    (counted, ours), (held_out, theirs) = seen
+    assert set(by_title(counted, counted.candidates.priors)) == {"Alpha", "Beta", "Gamma"}
+    assert np.array_equal(counted.candidates.facts, held_out.candidates.facts)
+    assert np.array_equal(counted.mentions.usage, held_out.mentions.usage)
+    rows = [evidence.PRIOR, evidence.RELATED, evidence.SUPPORT]
+    assert ours[rows] == pytest.approx(theirs[rows])
+    # A word's rate in the wiki still counts the article, so only the cues' counts can be compared.
+    links_and_hits = [
+        cues.cue_features(e.reading, e.tables, e.spots, e.candidates, e.own, e.own.rows[e.texts])[
+            [0, 1, cues.NEARBY + 1]
+        ]
+        for e in (counted, held_out)
+    ]
+    assert np.array_equal(*links_and_hits) and links_and_hits[0].any(1).all()
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 4), st.integers(1, 9)), max_size=7))
+def test_the_heaviest_spots_match_brute_force(spans):
+    spans.sort()
+    firsts, lengths, weights = np.array(spans, np.int64).reshape(-1, 3).T
+    spots = Spots(*[firsts] * 9)._replace(stops=firsts + lengths)
+
+    def is_apart(chosen):
+        return all(spots.stops[a] <= firsts[b] for a, b in itertools.pairwise(chosen))
+
+    subsets = (s for size in range(8) for s in itertools.combinations(range(len(spans)), size))
+    chosen = heaviest_apart(spots, weights)
+    assert is_apart(chosen)
+    assert weights[chosen].sum() == max(weights[list(s)].sum() for s in subsets if is_apart(s))
+
+
+def test_training_learns_what_the_prior_cannot_with_any_number_of_workers(tmp_path, write):
+    """The rarer page is meant after a comma."""
+    random = np.random.default_rng(0)
+    pages = []
+    for number in range(400):
+        names, rare = random.integers(150, size=20), random.random(20) < 0.3
+        links = (
+            f"so, [[Name{n} (song)|Name{n}]] played"
+            if r
+            else f"in [[Name{n} (town)|Name{n}]] today"
+            for n, r in zip(names, rare, strict=True)
+        )
+        pages.append((f"Story{number}", ". ".join(links)))
+    dump = write(wikis.dump(*pages))
+    one, two = (
+        wikisense.build(dump, tmp_path / f"kb{n}", workers=n, partial=True, stages=["linker"])
+        for n in (1, 2)
+    )
+    assert one.store.manifest["parts"]["linker"] == two.store.manifest["parts"]["linker"]
+    assert one.store.manifest["stages"]["linker"]["trees"] > 0
+    assert one.disambiguate("so, Name7 played", [(4, 9)])[0].title == "Name7 (song)"
+    assert one.disambiguate("so, Name7 played", [(4, 9)], "prior")[0].title == "Name7 (town)"
