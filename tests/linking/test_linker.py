@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -120,6 +121,12 @@ def test_names_are_found_in_other_forms(named, text, found):
     assert pairs(wiki.link(text)) == [found]
 
 
+def test_dates_are_linked_only_when_asked(named):
+    wiki, text = named("1953", "May 10", "Apollo 11"), "On May 10, 1953, nobody knew Apollo 11."
+    assert pairs(wiki.link(text)) == [("Apollo 11", "Apollo 11")]
+    assert title_of(wiki, text, "1953") == "1953"
+
+
 def test_german_endings(named):
     wiki = named("Europäische Union", "Deutschland", lang="de")
     found = wiki.link("Die Rolle Deutschlands in der Europäischen Union wächst.")
@@ -184,7 +191,7 @@ def test_offsets_slice_the_text_and_a_batch_changes_nothing(sample, batch, metho
     linked = sample.link_many(batch, method, 0)
     for text, mentions in zip(batch, linked, strict=True):
         assert all(m.text == text[m.start : m.end] != "" for m in mentions)
-        assert all(a.end <= b.start for a, b in zip(mentions, mentions[1:], strict=False))
+        assert all(a.end <= b.start for a, b in pairwise(mentions))
         assert all(0 <= mention.confidence <= 1 for mention in mentions)
         assert mentions == sample.link(text, method, 0)
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import F32, I32, Out
-from wikisense.kernel import kernel
+from wikisense.kernel import inner, kernel
 
-_BLOCK = 64
+_BLOCK = 256
 
 
 class Trees(NamedTuple):
@@ -24,30 +24,40 @@ class Trees(NamedTuple):
         """For each column of `features`, the sum of the leaves that it reaches."""
         count, nodes = self.features.shape
         fits = self.thresholds.shape == (count, nodes) and self.leaves.shape == (count, nodes + 1)
-        if not fits or self.features.view(np.uint32).max(initial=0) >= len(features):
+        if not (fits and nodes % 2) or self.features.view(np.uint32).max(initial=0) >= len(
+            features
+        ):
             raise IndexError("the trees do not fit their features")
         scores = np.zeros(features.shape[1], np.float32)
-        _add_leaves(self, nodes.bit_length(), np.ascontiguousarray(features, np.float32), scores)
+        _add_leaves(self, np.ascontiguousarray(features, np.float32), scores)
         return scores
 
 
 @kernel
-def _add_leaves(trees: Trees, depth: int, features: F32, scores: Out[F32]) -> None:
-    # A block of examples goes down each tree in step, so that no branch depends on the data.
-    block = np.zeros((len(features), _BLOCK), np.float32)
-    nodes = np.zeros(_BLOCK, np.uint32)
+def _add_leaves(trees: Trees, features: F32, scores: Out[F32]) -> None:
+    reached = np.empty((trees.features.shape[1], _BLOCK), np.float32)
     for start in range(0, len(scores), _BLOCK):
-        size = min(_BLOCK, len(scores) - start)
-        for feature in range(len(features)):
-            for at in range(size):
-                block[feature, at] = features[feature, start + at]
+        totals = scores[start : start + _BLOCK]
         for tree in range(len(trees.leaves)):
-            asked, thresholds = trees.features[tree], trees.thresholds[tree]
-            nodes[:] = 0
-            for _ in range(depth):
-                for at in range(size):
-                    node = nodes[at]
-                    is_above = block[np.uint32(asked[node]), at] > thresholds[node]
-                    nodes[at] = 2 * node + 1 + is_above
-            for at in range(size):
-                scores[start + at] += trees.leaves[tree, nodes[at] - len(asked)]
+            _decide(trees, tree, features, start, reached)
+            for at in range(len(totals)):
+                totals[at] += reached[0, at]
+
+
+@inner
+def _decide(trees: Trees, tree: int, features: F32, start: int, reached: F32) -> None:
+    """The leaf that each node leads to, from the last node up. That is more work than following
+    one path, but it has no branches and takes many examples an instruction."""
+    nodes = len(reached)
+    for node in range(nodes - 1, -1, -1):
+        values = features[trees.features[tree, node]][start : start + _BLOCK]
+        threshold, out, left = trees.thresholds[tree, node], reached[node], 2 * node + 1
+        if left >= nodes:
+            low, high = trees.leaves[tree, left - nodes], trees.leaves[tree, left + 1 - nodes]
+            for at in range(len(values)):
+                out[at] = high if values[at] > threshold else low
+        else:
+            lows, highs = reached[left], reached[left + 1]
+            for at in range(len(values)):
+                low, high = lows[at], highs[at]
+                out[at] = high if values[at] > threshold else low

@@ -29,6 +29,7 @@ _TIER_WORTH = np.array([1, 0.7, 0.2, 0.06])
 _TITLE_WORTH = np.array([2, 1.4, 1, 0.4])
 _SHORT_TITLE_WORTH, _LISTED_WORTH, _PART_WORTH = 0.4, 0.2, 0.02
 _LEAST_SHARE = 0.002
+_FEW, _FEW_SHARE = 8, 0.01
 _FLAG_BITS = (1 << COUNT_SHIFT) - 1
 # No name is read past this many pages: "here" and "2012" link to thousands.
 _ROOM = 4096
@@ -110,9 +111,9 @@ class _Tally(NamedTuple):
 
 
 def candidates_of(
-    store: Store, tables: LinkerTables, spots: Spots, own: Own, rows: I32
+    store: Store, tables: LinkerTables, spots: Spots, own: Own, rows: I32, few: bool
 ) -> Candidates:
-    """`rows` has each spot's row of `own`."""
+    """`rows` has each spot's row of `own`. `few` leaves out the unlikely, which saves most time."""
     names = _Names(
         tables.variants,
         store.phrases.names,
@@ -138,7 +139,7 @@ def candidates_of(
         np.empty((_ROOM, _FACTS), np.int32),
         np.empty(_ROOM, np.float32),
     )
-    _gather(names, spots, own, rows, tally, found)
+    _gather(names, spots, own, rows, few, tally, found)
     used = found.offsets[-1]
     return found._replace(
         pages=found.pages[:used], priors=found.priors[:used], facts=found.facts[:used]
@@ -148,7 +149,13 @@ def candidates_of(
 @kernel
 @checked
 def _gather(
-    names: _Names, spots: Spots, own: Own, rows: I32, tally: Out[_Tally], found: Out[Candidates]
+    names: _Names,
+    spots: Spots,
+    own: Own,
+    rows: I32,
+    few: bool,
+    tally: Out[_Tally],
+    found: Out[Candidates],
 ) -> None:
     for spot in range(len(rows)):
         size, key = 0, spots.keys[spot]
@@ -168,7 +175,7 @@ def _gather(
             tally.worths[place] = _worth(
                 names, own, rows[spot], tally.pages[place], tally.facts[place]
             )
-        _keep_best(tally, size, spot, found)
+        _keep_best(tally, size, spot, few, found)
 
 
 @inner
@@ -243,17 +250,18 @@ def _worth(names: _Names, own: Own, row: int, page: int, facts: I32) -> float:
 
 
 @inner
-def _keep_best(tally: _Tally, size: int, spot: int, found: Candidates) -> None:
+def _keep_best(tally: _Tally, size: int, spot: int, few: bool, found: Candidates) -> None:
     total = 0.0
     for place in range(size):
         total += tally.worths[place]
         found.counts[spot] += tally.worths[place] > 0
     at = found.offsets[spot]
-    for _ in range(min(found.counts[spot], MOST_CANDIDATES)):
+    least = _FEW_SHARE * total if few else min(_LEAST_SHARE * total, 1)
+    for rank in range(min(found.counts[spot], _FEW if few else MOST_CANDIDATES)):
         best = 0
         for place in range(size):
             best = place if tally.worths[place] > tally.worths[best] else best
-        if tally.worths[best] < min(_LEAST_SHARE * total, 1):
+        if rank and tally.worths[best] < least:
             break
         found.pages[at], found.priors[at] = tally.pages[best], tally.worths[best] / total
         for column in range(_FACTS):

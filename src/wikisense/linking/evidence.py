@@ -150,6 +150,7 @@ class Evidence:
             usage.linked,
             self._capital_shares(),
             self.candidates.counts,
+            np.add.reduceat(self.candidates.priors, self.candidates.offsets[:-1]),
             spots.stops - spots.firsts,
             spots.ends - spots.starts,
             spots.sources,

@@ -102,15 +102,17 @@ class Finder:
         is_replaced = overlapping(found.spots, shortened.spots, len(reading.words))
         return found.take(~is_replaced).merged(shortened)
 
-    def given(self, starts: I64, ends: I64, found: Mentions | None = None) -> Mentions:
+    def given(
+        self, starts: I64, ends: I64, found: Mentions | None = None, *, few: bool = False
+    ) -> Mentions:
         """With `found`, a short or unknown name is looked up in another form."""
         reading, dictionary = self.reading, self._dictionary
         spots = dictionary.at(reading, starts, ends)
-        given = self._described(spots, GIVEN)
+        given = self._described(spots, GIVEN, few)
         if found is not None:
             spots = dictionary.trimmed(reading, spots, given.candidates.lengths == 0)
             spots = short_names.expanded(reading, dictionary, found.spots, spots)
-            given = self._described(spots, GIVEN) if spots.sources.any() else given
+            given = self._described(spots, GIVEN, few) if spots.sources.any() else given
         return given._replace(places=np.arange(len(starts)))
 
     def known(self, links: Links) -> Mentions:
@@ -151,11 +153,11 @@ class Finder:
         is_likely = found.usage.link_probabilities >= _LEAST_LINK_PROBABILITY
         return found.take(is_likely & (found.candidates.lengths > 0))
 
-    def _described(self, spots: Spots, role: int) -> Mentions:
+    def _described(self, spots: Spots, role: int, few: bool = True) -> Mentions:
         store, own = self.store, self.own
         texts = np.minimum(self.reading.texts_of(spots.firsts), len(own.rows) - 1)
         rows = own.rows[texts]
-        candidates = candidates_of(store, self.tables, spots, own, rows)
+        candidates = candidates_of(store, self.tables, spots, own, rows, few)
         # A phrase that only the article itself links is as good as unknown.
         has_phrase = candidates.have_phrase()
         spots = spots._replace(phrases=np.where(has_phrase, spots.phrases, np.int32(ABSENT)))

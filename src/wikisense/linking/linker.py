@@ -21,6 +21,7 @@ from wikisense.linking.reporting import NIL, report
 from wikisense.linking.results import Mention
 from wikisense.linking.scoring import verdicts
 from wikisense.linking.sections import Batch, batches_around, batches_of, checked_spans
+from wikisense.linking.titles import are_dates_or_numbers
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerModels, LinkerTables, precisions
 
@@ -125,6 +126,7 @@ class Linker:
         if method == "full":
             is_obvious = judged.are_plain & (judged.confidences >= _OBVIOUS)
             is_mention = (judged.keyness >= _LEAST_KEYNESS) | is_obvious
+            is_mention &= ~are_dates_or_numbers(self._store, found.candidates.pages[judged.best])
         if names_only:
             is_mention &= evidence.are_names()
         chosen = np.flatnonzero(is_mention & (judged.confidences.astype(np.float64) >= threshold))

@@ -1,5 +1,7 @@
 """What a candidate's title says beyond the mention: "film" in "Chicago (film)", for "Chicago"."""
 
+import re
+
 import numpy as np
 
 from wikisense.arrays import F32, I32, I64, Bools, Out
@@ -12,6 +14,7 @@ from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
 from wikisense.store.names import IS_TITLE
 from wikisense.strings import Strings
+from wikisense.wikitext.rules import language_facts
 
 # Of the title's terms: how many the mention has; how many it lacks; how near the nearest of those
 # stands in the text, and the rarest's idf; and the frequency of the last, which tells "album" from
@@ -96,3 +99,13 @@ def are_plain_senses(store: Store, reading: Reading, spots: Spots, candidates: C
     differs = Strings.from_spans(reading.data, firsts, firsts + stems.lengths).data != stems.data
     are_plain[are_plain] = count_within(differs, stems.offsets[:-1], stems.offsets[1:]) == 0
     return are_plain
+
+
+def are_dates_or_numbers(store: Store, pages: I32) -> Bools:
+    """Older articles link every date, but no reader takes "10 May" or "1953" for an entity."""
+    months = language_facts(store.site.lang).get("words", {}).get("month", {}).values()
+    distinct, numbers = np.unique(pages, return_inverse=True)
+    parts = "|".join([r"[\d .,年月日]", "de ", *map(re.escape, months)])
+    matches = re.compile(f"(?:{parts})+", re.IGNORECASE).fullmatch
+    titles = store.pages.titles.strings.texts_of(distinct)
+    return np.array([bool(matches(title)) for title in titles], np.bool_)[numbers]

@@ -38,6 +38,7 @@ _FOUND_SHARE = 0.4
 
 class Task(NamedTuple):
     purpose: int
+    number: int
     articles: list[int]
 
 
@@ -77,10 +78,12 @@ def examples_of(task: Task, store: Store, tables: LinkerTables) -> Examples | No
     is_known = random.random(len(pieces.links.pages)) < is_enriching / 2
     known, hidden = finder.known(pieces.links.take(is_known)), pieces.links.take(~is_known)
     found = finder.found(known)
-    given = finder.given(hidden.starts, hidden.ends, found)
+    given = finder.given(hidden.starts, hidden.ends, found, few=True)
     if not is_enriching:
         hidden = _with_short_names(reading, hidden, given, found)
-        given = finder.given(hidden.starts, hidden.ends, found)
+        # Mentions that are found have fewer candidates, and the confidence must hold for both.
+        few = task.purpose == JUDGING and task.number % 2 == 0
+        given = finder.given(hidden.starts, hidden.ends, found, few=few)
     mentions = found.merged(known).merged(given)
     answers = np.append(hidden.pages, np.int32(ABSENT))[mentions.places]
     asked = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)

@@ -86,9 +86,9 @@ def tasks_of(store: Store) -> list[Task]:
     scale = min(words[-1] / sum(_WORDS.values()), 1)
     bounds = np.searchsorted(words, offsets_of(np.array(list(_WORDS.values()))) * scale)
     return [
-        Task(purpose, usable[start + shard.start : start + shard.stop].tolist())
+        Task(purpose, number, usable[start + shard.start : start + shard.stop].tolist())
         for purpose, start, stop in zip(_WORDS, bounds, bounds[1:], strict=False)
-        for shard in split_evenly(words[start : stop + 1], _TASK_WORDS)
+        for number, shard in enumerate(split_evenly(words[start : stop + 1], _TASK_WORDS))
     ]
 
 
