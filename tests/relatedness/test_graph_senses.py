@@ -96,6 +96,21 @@ def test_a_wiki_of_plain_text_refuses_all_but_overlap(build):
     assert wiki.relatedness("Cat", "Dog", "gloss") > 0
 
 
+def test_links_and_categories_that_a_method_passes_over_do_not_support_it(build):
+    wiki = build(
+        ("Cat", "It fears a [[Dog]]. [[Category:All stub articles]]"),
+        ("Dog", "It barks at a [[Cat]]. [[Category:All stub articles]]"),
+        ("Category:Pets", "[[Category:Animals]]"),
+        stages="esa,phrases,taxonomy",
+    )
+    for method in [*CATEGORY_METHODS, Method("walk", edges=("category",))]:
+        with pytest.raises(UnsupportedError, match="other than hidden and maintenance"):
+            wiki.relatedness("Cat", "Dog", method)
+    with pytest.raises(UnsupportedError, match="needs infobox links"):
+        wiki.relatedness("Cat", "Dog", Method("walk", edges=("infobox",)))
+    assert wiki.relatedness("Cat", "Dog", Method("walk", "paper")) > 0
+
+
 @pytest.mark.parametrize(
     ("name", "setting", "values"),
     [

@@ -6,11 +6,10 @@ from wikisense.arrays import F64, I32, Bools
 from wikisense.errors import InputError
 from wikisense.relatedness.categories_search import Climb, Formula, Search, join
 from wikisense.relatedness.graph_pairs import Evidence, category_title, shared_concepts
-from wikisense.relatedness.graph_settings import require_share, whole_number
+from wikisense.relatedness.graph_settings import required_taxonomy, whole_number
 from wikisense.relatedness.graph_titles import TitleMeasure
 from wikisense.relatedness.methods import Method
 from wikisense.store.generation import Store
-from wikisense.store.taxonomy import Taxonomy
 
 _LEVELS = 4
 _MOST_LEVELS = 100
@@ -24,9 +23,7 @@ class CategoryMeasure(TitleMeasure):
             raise InputError(f"{method.name!r} is not one of the measures of categories.")
         super().__init__(store, method)
         levels = whole_number("depth", method.depth, _LEVELS, 1, _MOST_LEVELS)
-        require_share(method, store.categories.of_articles, "categories")
-        part = store.part("taxonomy")
-        taxonomy = Taxonomy.of(part)
+        taxonomy = required_taxonomy(method, store)
         self._search = Search(
             store.categories.of_articles,
             taxonomy.parents,
@@ -34,7 +31,7 @@ class CategoryMeasure(TitleMeasure):
             taxonomy.information if self._is_paper else taxonomy.information_by_articles,
             int(Formula[name]),
             levels,
-            max(part.facts["depth"], levels) + (not self._is_paper),
+            max(store.part("taxonomy").facts["depth"], levels) + (not self._is_paper),
             self._is_paper,
         )
         self.when_unrelated = f"share no informative category within a depth of {levels}"

@@ -1,5 +1,6 @@
 """WikiWalk (Yeh et al. 2009): texts compared by where random walks from them lead."""
 
+import contextlib
 import math
 import numbers
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from wikisense.arrays import F64, I32, Array, Bools
-from wikisense.errors import InputError
+from wikisense.errors import InputError, UnsupportedError
 from wikisense.relatedness.esa import Esa
 from wikisense.relatedness.graph_pairs import (
     category_title,
@@ -20,8 +21,9 @@ from wikisense.relatedness.graph_pairs import (
 from wikisense.relatedness.graph_senses import where
 from wikisense.relatedness.graph_settings import (
     is_paper,
-    is_widespread,
+    require_kind,
     require_share,
+    required_taxonomy,
     whole_number,
 )
 from wikisense.relatedness.graph_vectors import cosines, joined, shared_entries, unit_vectors
@@ -31,7 +33,6 @@ from wikisense.relatedness.walk_push import DAMPING, Edges, Walker
 from wikisense.relatedness.walk_seeds import concept_seeds, mixed_seeds, name_seeds
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
-from wikisense.store.taxonomy import Taxonomy
 from wikisense.wikitext.scanned import LinkKind
 
 # As in the paper, a content link is any that is not in an infobox.
@@ -166,6 +167,10 @@ def _edges(store: Store, method: Method) -> Edges:
     bits = sum(_KIND_BITS[kind] for kind in kinds)
     if bits:
         require_share(method, store.links.outgoing, "links")
+    if kinds == {"infobox"}:
+        require_kind(
+            method, store.links.outgoing, lambda own: own.values & bits > 0, "infobox links"
+        )
     edges = Edges.of_links(store.links.outgoing, store.links.incoming.offsets)
     edges = edges._replace(kinds=bits, generality=_generality(method))
     if not is_paper(method):
@@ -176,8 +181,7 @@ def _edges(store: Store, method: Method) -> Edges:
             raise InputError(f"min_words leaves no page to walk on: none has {min_words:,} words.")
     if "category" not in kinds:
         return edges
-    require_share(method, store.categories.of_articles, "categories")
-    taxonomy = Taxonomy.of(store.part("taxonomy"))
+    taxonomy = required_taxonomy(method, store)
     return edges._replace(
         is_topic=taxonomy.depths > 0,
         categories=store.categories.of_articles,
@@ -199,9 +203,10 @@ def _teleport(store: Store, method: Method) -> str:
 def _kinds(store: Store, method: Method) -> set[str]:
     asked = method.edges
     if asked is None:
-        wants_all = is_paper(method) and store.has("taxonomy")
-        if wants_all and is_widespread(store.categories.of_articles):
-            return set(_KIND_BITS)
+        if is_paper(method):
+            with contextlib.suppress(UnsupportedError):
+                required_taxonomy(method, store)
+                return set(_KIND_BITS)
         return {"content", "infobox"}
     items = asked if isinstance(asked, tuple | list | set | frozenset) else [asked]
     kinds = {kind.strip().lower() for item in items for kind in str(item).split(",")}
