@@ -9,6 +9,7 @@ import wikisense
 from wikis import dump, redirect
 from wikisense.errors import InputError, LimitError
 from wikisense.evaluation.relatedness import evaluate_relatedness, read_ratings
+from wikisense.relatedness import esa_on_demand, esa_weights
 from wikisense.relatedness.esa_paper import PaperEsa
 
 WORDS = [f"w{n}" for n in range(300)]
@@ -66,6 +67,31 @@ def test_the_papers_settings(corpus):
     a, b = ((query_counts(query) * idf) @ weights for query in (QUERIES[1], QUERIES[3]))
     score = PaperEsa(wiki.store).scores([QUERIES[1], QUERIES[3]], np.array([[0, 1]], np.int32))
     assert score[0] == pytest.approx(a @ b / np.linalg.norm(a) / np.linalg.norm(b), abs=1e-5)
+
+
+def test_the_paper_preset_weighs_a_few_postings_at_a_time(corpus, monkeypatch):
+    wiki, paper, sizes = corpus[1], wikisense.Method("esa", "paper"), []
+    pairs = [(a, b) for a in [*QUERIES, ""] for b in QUERIES]
+    expected = wiki.relatedness_many(pairs, paper)
+    weigh = esa_weights.pruned_weights
+
+    def noting(counts, *settings):
+        sizes.append(len(counts.in_text.ids))
+        return weigh(counts, *settings)
+
+    monkeypatch.setattr(esa_weights, "pruned_weights", noting)
+    monkeypatch.setattr(esa_on_demand, "_POSTINGS_AT_ONCE", 1000)
+    np.testing.assert_array_equal(wiki.relatedness_many(pairs, paper), expected)
+    assert max(sizes) <= 1000 + 700 < sum(sizes)
+    assert wiki.relatedness("", "qzx", paper) == 0
+
+
+def test_the_paper_preset_reads_the_postings_once(corpus, monkeypatch):
+    wiki, paper = corpus[1], wikisense.Method("esa", "paper")
+    expected = wiki.relatedness("w40", "w41", paper)
+    wiki.relatedness("w40", "w41", "esa")
+    monkeypatch.delattr(esa_weights, "squared_lengths")
+    assert wiki.relatedness("w40", "w41", paper) == expected
 
 
 def test_every_call_agrees_with_the_vectors(sample):

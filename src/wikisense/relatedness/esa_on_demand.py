@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from wikisense.arrays import I32, split_evenly
+from wikisense.arrays import I32, offsets_of, split_evenly
 from wikisense.relatedness import esa_weights
 from wikisense.relatedness.esa import Esa
-from wikisense.relatedness.esa_weights import Counts, Formula
+from wikisense.relatedness.esa_weights import Counts, Formula, Weights
+from wikisense.relatedness.graph_vectors import concatenated
 from wikisense.rows import Rows
 from wikisense.store.esa import EsaIndex
 from wikisense.store.generation import Store
@@ -35,7 +36,18 @@ class OnDemandEsa(Esa):
 
     def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
         distinct, numbers = np.unique(terms, return_inverse=True)
-        rows, importances = esa_weights.pruned_weights(
-            self._counts.take(distinct), self._formula, self._scales, self.index.vector_size
-        )
+        # The words of a few thousand sentences have most of the wiki's postings.
+        offsets = self._counts.in_text.offsets
+        bounds = offsets_of(offsets[distinct + 1] - offsets[distinct])
+        shards = split_evenly(bounds, _POSTINGS_AT_ONCE) or [range(0)]
+        parts = [self._weights(distinct[shard.start : shard.stop]) for shard in shards]
+        rows = concatenated([part.rows for part in parts])
+        importances = np.concatenate([part.importances for part in parts])
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
+
+    def _weights(self, terms: I32) -> Weights:
+        rows, importances = esa_weights.pruned_weights(
+            self._counts.take(terms), self._formula, self._scales, self.index.vector_size
+        )
+        # Copies let go of the room that all the postings took.
+        return Weights(Rows(rows.offsets, rows.ids.copy(), rows.values.copy()), importances)

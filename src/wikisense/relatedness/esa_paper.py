@@ -6,9 +6,8 @@ from wikisense.arrays import I32, Array, offsets_of
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness.concepts import choose_concepts
 from wikisense.relatedness.esa_on_demand import OnDemandEsa
-from wikisense.relatedness.esa_weights import Formula
+from wikisense.relatedness.esa_weights import Formula, Weights
 from wikisense.rows import Rows
-from wikisense.store.esa import EsaIndex
 from wikisense.store.generation import Store
 
 _FORMULA = Formula(
@@ -30,15 +29,12 @@ class PaperEsa(OnDemandEsa):
         super().__init__(store, concepts, _FORMULA, names=False)
         self.index = self.index._replace(vector_size=len(concepts))
 
-    def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
-        index, numbers = super()._index_for(terms)
-        rows = index.weights
+    def _weights(self, terms: I32) -> Weights:
+        rows, importances = super()._weights(terms)
         kept = [rows.offsets[row] + _before_plateau(rows.row(row)[1]) for row in range(rows.size)]
         entries = np.concatenate([np.zeros(0, np.int64), *kept])
         offsets = offsets_of(np.array(list(map(len, kept)), np.int64))
-        return index._replace(
-            weights=Rows(offsets, rows.ids[entries], rows.values[entries])
-        ), numbers
+        return Weights(Rows(offsets, rows.ids[entries], rows.values[entries]), importances)
 
 
 def _before_plateau(weights: Array) -> Array:

@@ -1,6 +1,6 @@
 """Sparse vectors over pages, with their ids in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -20,7 +20,11 @@ def unit_vectors(rows: Rows, most: int | None = None) -> Rows:
 
 def joined(make: Callable[[I32], Rows], items: I32, at_once: int) -> Rows:
     """The rows for all items, made a few at a time to bound the memory that making them takes."""
-    parts = [make(items[at : at + at_once]) for at in range(0, max(len(items), 1), at_once)]
+    starts = range(0, max(len(items), 1), at_once)
+    return concatenated([make(items[at : at + at_once]) for at in starts])
+
+
+def concatenated(parts: Sequence[Rows]) -> Rows:
     lengths, ids, values = zip(*((p.lengths, p.ids, p.values) for p in parts), strict=True)
     return Rows(offsets_of(np.concatenate(lengths)), np.concatenate(ids), np.concatenate(values))
 

@@ -27,8 +27,8 @@ class Measure(Protocol):
 class Measures:
     def __init__(self, store: Store) -> None:
         self._store = store
-        # Only the last settings of each method, so that trying many takes no more memory.
-        self._made: dict[str, tuple[Method, Measure]] = {}
+        # Only the last settings of each method and preset, so that memory stays bounded.
+        self._made: dict[tuple[str, str | None], tuple[Method, Measure]] = {}
 
     @cached_property
     def esa(self) -> Esa:
@@ -36,9 +36,10 @@ class Measures:
 
     def named(self, method: str | Method | None) -> Measure:
         wanted = checked_method(method)
-        made = self._made.get(wanted.name)
+        key = wanted.name, wanted.preset
+        made = self._made.get(key)
         if made is None or made[0] != wanted:
-            made = self._made[wanted.name] = wanted, self._make(wanted)
+            made = self._made[key] = wanted, self._make(wanted)
         return made[1]
 
     def scores(self, pairs: Iterator[tuple[str, str]], method: str | Method | None) -> F64:
