@@ -6,7 +6,7 @@ from scipy import linalg
 
 import wikis
 import wikisense
-from wikisense.relatedness import walk
+from wikisense.relatedness import walk, walk_seeds
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.walk_push import Edges, Walker
 from wikisense.rows import Rows
@@ -107,3 +107,16 @@ def test_a_batch_too_large_for_memory_is_split(wiki, monkeypatch):
     expected = wiki.relatedness_many(pairs, "walk")
     monkeypatch.setattr(walk, "_ENTRIES_AT_ONCE", 4 * walk._VECTOR_SIZE)
     np.testing.assert_array_equal(wiki.relatedness_many(pairs, "walk"), expected)
+
+
+def test_a_repeated_name_is_looked_up_once_and_counts_each_time(wiki, monkeypatch):
+    look_up, asked = walk_seeds.senses_of, []
+
+    def noting(store, names):
+        asked.extend(names.texts())
+        return look_up(store, names)
+
+    monkeypatch.setattr(walk_seeds, "senses_of", noting)
+    seeds = walk_seeds.name_seeds(wiki.store, ["Cow, Cow, Dog, Cow, Cow"], is_paper=True)
+    assert asked == ["Cow", "Dog"]
+    np.testing.assert_allclose(seeds.values, np.array([4, 1]) / np.sqrt(17))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wikisense.evaluation.correlation import Correlation, Interval, correlate, correlate_groups
 from wikisense.evaluation.ratings import RatedPairs, read_ratings
+from wikisense.relatedness.batches import text_batches
 
 __all__ = ["RatedPairs", "RelatednessReport", "ScoredPair", "evaluate_relatedness", "read_ratings"]
 
@@ -63,7 +64,8 @@ def evaluate_relatedness(
     if scores.shape != (len(ratings),) or not np.isfinite(scores).all():
         raise ValueError("score must return one finite number for each pair")
     texts = list(dict.fromkeys(text for pair in ratings.pairs for text in pair))
-    is_known = dict(zip(texts, map(bool, known(texts)), strict=True))
+    answers = (bool(answer) for batch in text_batches(texts) for answer in known(batch))
+    is_known = dict(zip(texts, answers, strict=True))
     rows = [
         ScoredPair(a, b, rating, float(value), is_known[a] and is_known[b])
         for (a, b), rating, value in zip(ratings.pairs, ratings.ratings, scores, strict=True)

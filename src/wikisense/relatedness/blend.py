@@ -8,6 +8,7 @@ import numpy as np
 
 from wikisense.arrays import F64, I32, Bools
 from wikisense.errors import UnsupportedError
+from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.blend_parts import (
     BlendedMeasure,
     EsaPart,
@@ -35,7 +36,6 @@ _ROLES = {
     "topics": _Role(TopicsPart, (0.0, 0.04, 0.54), (1.0, 1.0, 1.5)),
     "links": _Role(LinksPart, (0.45, 0.22, 0.0), (0.7, 1.0, 1.0)),
 }
-_ONE_PAIR = np.array([[0, 1]], np.int32)
 
 
 class _Mix(NamedTuple):
@@ -67,7 +67,7 @@ class Blend:
 
     def explain(self, a: str, b: str) -> Explanation:
         inputs = Inputs(self._store, self._esa, [a, b])
-        mix = self._mix(inputs, _ONE_PAIR)
+        mix = self._mix(inputs, ONE_PAIR)
         score, kind = float(mix.means[0]), Kind(inputs.kinds.max()).name.lower()
         unknown = self._esa.unknown_words([a, b])
         if not score:

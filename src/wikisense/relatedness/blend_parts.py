@@ -2,9 +2,8 @@
 
 from typing import Protocol
 
-import numpy as np
-
 from wikisense.arrays import F64, I32, Bools
+from wikisense.relatedness.batches import own_texts
 from wikisense.relatedness.esa import Esa, explanation
 from wikisense.relatedness.graph_pairs import Evidence
 from wikisense.relatedness.methods import Method
@@ -66,8 +65,7 @@ class LinksPart:
         self._links = LinkMeasure(store, Method("links"))
 
     def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
-        used, numbers = np.unique(pairs, return_inverse=True)
-        texts, own_pairs = [inputs.texts[n] for n in used], numbers.astype(np.int32)
+        texts, own_pairs = own_texts(inputs.texts, pairs)
         return self._links.scores(texts, own_pairs), _both(self._links.knows(texts), own_pairs)
 
     def evidence(self, inputs: Inputs, score: float) -> Evidence:

@@ -8,7 +8,7 @@ import numpy as np
 from wikisense.arguments import how_many, many_pairs, one_text
 from wikisense.arrays import ABSENT, F64, I32, IdIndex, split_evenly
 from wikisense.errors import UnsupportedError
-from wikisense.relatedness.batches import scores_in_batches
+from wikisense.relatedness.batches import own_texts, scores_in_batches
 from wikisense.relatedness.esa import Esa, explanation
 from wikisense.relatedness.esa_on_demand import OnDemandEsa
 from wikisense.relatedness.esa_weights import Formula
@@ -94,8 +94,8 @@ class Bridge:
         sides, numbers = [], np.empty_like(pairs)
         with self._stores[0].reading(), self._stores[1].reading():
             for side, space in enumerate(self.spaces):
-                used, numbers[:, side] = np.unique(pairs[:, side], return_inverse=True)
-                sides.append(space.vectors(texts[text] for text in used))
+                used, numbers[:, side] = own_texts(texts, pairs[:, side])
+                sides.append(space.vectors(used))
         numbers[:, 1] += sides[0].size
         return self.spaces[0].cosines(Rows.stacked(*sides), numbers)
 

@@ -1,6 +1,5 @@
 """Explicit Semantic Analysis (Gabrilovich and Markovitch 2007): texts as weighted articles."""
 
-import itertools
 import threading
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ import numpy as np
 from wikisense.arrays import F32, F64, I32, I64, U8, Bools, Out
 from wikisense.kernel import checked, inner, kernel
 from wikisense.ranking import keep_largest, safe_floor, scratch_size
+from wikisense.relatedness.batches import ONE_PAIR, text_batches
 from wikisense.relatedness.results import Concept, Explanation, SharedConcept
 from wikisense.rows import Rows
 from wikisense.store.esa import EsaIndex
@@ -20,7 +20,6 @@ from wikisense.text.terms import normalised, words_of
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-_TEXTS_AT_ONCE = 1024
 _ROOM_WITHOUT_COUNTING = 1 << 24
 _FEW_TOUCHED = 2
 CONCEPTS_EXPLAINED = 10
@@ -70,9 +69,9 @@ class Esa:
     def matrix(self, texts: Iterable[str]) -> "csr_matrix":
         from scipy import sparse
 
-        width, remaining = len(self.index.concepts), iter(texts)
+        width = len(self.index.concepts)
         blocks = [sparse.csr_matrix(np.zeros((0, width), np.float32))]
-        while batch := list(itertools.islice(remaining, _TEXTS_AT_ONCE)):
+        for batch in text_batches(texts):
             offsets, concepts, weights = self.vectors(batch)
             blocks.append(sparse.csr_matrix((weights, concepts, offsets), (len(batch), width)))
         return blocks[1] if len(blocks) == 2 else sparse.vstack(blocks, "csr")
@@ -127,7 +126,7 @@ class Esa:
 
 def explanation(space: Esa, vectors: Rows, unknown: list[str]) -> Explanation:
     """The cosine of two vectors, and the concepts that add most to it."""
-    score = float(space.cosines(vectors, np.array([[0, 1]], np.int32))[0])
+    score = float(space.cosines(vectors, ONE_PAIR)[0])
     (a_ids, a_weights), (b_ids, b_weights) = vectors.row(0), vectors.row(1)
     shared, in_a, in_b = np.intersect1d(a_ids, b_ids, assume_unique=True, return_indices=True)
     products = a_weights[in_a] * b_weights[in_b]

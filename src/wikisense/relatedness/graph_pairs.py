@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import ABSENT, F64, I32, Array, Bools
+from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.graph_senses import candidates
 from wikisense.relatedness.results import Explanation, SharedConcept
 from wikisense.rows import Rows
@@ -59,7 +60,7 @@ class PageMeasure(ABC):
         return self._candidates(texts).lengths > 0
 
     def explain(self, a: str, b: str) -> Explanation:
-        scores, pages = self._chosen([a, b], np.array([[0, 1]], np.int32))
+        scores, pages = self._chosen([a, b], ONE_PAIR)
         score, (first, second) = float(scores[0]), pages[0].tolist()
         if score:
             return Explanation(score, *self._evidence(first, second, score), [], None)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikisense.arrays import ABSENT, F32, F64, I32, Array, Bools
+from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.esa import CONCEPTS_EXPLAINED, Esa
 from wikisense.relatedness.graph_pairs import shared_concepts, which_lacks
 from wikisense.relatedness.graph_senses import places, where
@@ -122,7 +123,7 @@ class VectorMeasure:
 
     def explain(self, a: str, b: str) -> Explanation:
         inputs = Inputs(self._store, self._esa, [a, b])
-        score = float(self._scores(inputs, np.array([[0, 1]], np.int32))[0])
+        score = float(self._scores(inputs, ONE_PAIR)[0])
         topics, unknown = self._vectors.topics(inputs), self._esa.unknown_words([a, b])
         if score:
             return Explanation(

@@ -10,6 +10,7 @@ import numpy as np
 
 from wikisense.arrays import F64, I32, Array, Bools
 from wikisense.errors import InputError, UnsupportedError
+from wikisense.relatedness.batches import ONE_PAIR, own_texts
 from wikisense.relatedness.esa import Esa
 from wikisense.relatedness.graph_pairs import (
     category_title,
@@ -74,9 +75,7 @@ class WalkMeasure:
         scores = np.empty(len(pairs))
         for start in range(0, len(pairs), most_texts // 2):
             some = slice(start, start + most_texts // 2)
-            used, places = np.unique(pairs[some].ravel(), return_inverse=True)
-            own_pairs = places.astype(np.int32).reshape(-1, 2)
-            scores[some] = self.scores([texts[n] for n in used.tolist()], own_pairs)
+            scores[some] = self.scores(*own_texts(texts, pairs[some]))
         return scores
 
     def knows(self, texts: Sequence[str]) -> Bools:
@@ -85,7 +84,7 @@ class WalkMeasure:
     def explain(self, a: str, b: str) -> Explanation:
         seeds = self._seeds([a, b])
         vectors, known = self._vectors(seeds), seeds.lengths > 0
-        score = float(self._compared(vectors, np.array([[0, 1]], np.int32))[0])
+        score = float(self._compared(vectors, ONE_PAIR)[0])
         if self._esa is None:
             unknown = unknown_texts(a, b, known)
         else:

@@ -11,7 +11,7 @@ from wikisense.relatedness.graph_vectors import unit_vectors
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.senses import senses_of
-from wikisense.strings import Strings
+from wikisense.strings import Numbering, Strings
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.terms import normalised
@@ -36,8 +36,11 @@ def name_seeds(store: Store, texts: Sequence[str], *, is_paper: bool) -> Rows:
     whole = candidates(store, texts, lambda pages: np.ones(len(pages), np.bool_))
     others = np.flatnonzero(whole.lengths == 0)
     owners, names, probabilities = _names_in(store, normalised(texts[n] for n in others.tolist()))
-    inside = senses_of(store, names)
-    inside = where(inside, inside.values >= _LEAST_SHARE)
+    # A name may have hundreds of rare senses, and a long text repeats its names.
+    distinct = Numbering()
+    numbers = distinct.add(names)
+    inside = senses_of(store, distinct.table.strings)
+    inside = where(inside, inside.values >= _LEAST_SHARE).take(numbers)
     spots = inside.entry_rows()
     if is_paper:
         weights = np.append(np.ones(len(whole.ids)), 1 / inside.lengths[spots])
