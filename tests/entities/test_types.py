@@ -264,7 +264,7 @@ def test_the_command(run, sample_kb):
     [
         "title\tlabel\nParis\tLOC\nJaguar\tNON\nKurt Cobain\tORG\nNope\tPER\n",
         "Paris,loc\nJaguar,none\nKurt Cobain,org\nNope,per\n",
-        "My titles\n\nType;Title\nLOC;Paris\nO;Jaguar\nORG;Kurt Cobain\nPER;Nope\n",
+        "My titles;\nType;Title\nLOC;Paris\nO;Jaguar\nORG;Kurt Cobain\nPER;Nope\n",
     ],
 )
 def test_evaluating(run, sample_kb, write, table):

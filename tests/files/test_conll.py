@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -15,6 +16,7 @@ FORMS = {
     "spaces": CLEAN.replace("\t", "  "),
     "commas": CLEAN.replace("\t", ",").replace("\n\n", "\n,\n"),
     "semicolons": CLEAN.replace("\t", ";"),
+    "quoted": re.sub(r"(\S+)", r'"\1"', CLEAN),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "lower case": CLEAN.replace("B-PER", "b-per").replace("\tO", "\to"),
     "blank lines": "\n\n" + CLEAN.replace("\n\n", "\n\t\n\n"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, U8, Array, Bools, Out, offsets_of
+from wikisense.arrays import ABSENT, I32, I64, U8, Array, Out, offsets_of
 from wikisense.entities.quantities import Quantities
 from wikisense.entities.rules import Rules
 from wikisense.entities.words import NUMBER, SMALL, UNCASED, Words, words_of
@@ -15,6 +15,9 @@ from wikisense.store.generation import Store
 from wikisense.store.types import TypedNames, WordCounts, gazetteers
 from wikisense.strings import Strings, StringTable
 from wikisense.text.phrases import PhraseNumbering, find_phrases
+
+# Why a word that is no name may have a capital: as "Dr" does, or as "May" does.
+PERSONAL_TITLE, PLAIN_WORD = 1, 2
 
 
 class Names(NamedTuple):
@@ -122,34 +125,31 @@ class Knowledge:
             own[chosen[numbers != ABSENT]] = stored[numbers[numbers != ABSENT]]
         return counts
 
-    def personal_titles(self, words: Words) -> Bools:
-        return self._covered(words, self._title_slots)
-
-    def plain_words(self, words: Words) -> Bools:
-        """Those that have a capital without being names, such as months."""
-        return self._covered(words, self._plain_slots)
+    def roles(self, words: Words) -> I32:
+        """PERSONAL_TITLE or PLAIN_WORD for each capitalised word that the rules list; else 0."""
+        slots, of_phrases = self._listed
+        phrases, firsts, lengths, _ = find_phrases(slots, words.hashed)
+        roles = np.zeros(words.size, np.int32)
+        for place in range(lengths.max(initial=0)):
+            roles[(firsts + place)[lengths > place]] |= of_phrases[phrases[lengths > place]]
+        roles *= words.capitals
+        return roles
 
     @cached_property
-    def _title_slots(self) -> I64:
-        return self._slots_of(self.rules.language["personal_titles"])
-
-    @cached_property
-    def _plain_slots(self) -> I64:
-        dates = [self.rules.quantities[key] for key in ("months", "weekdays")]
-        return self._slots_of([*self.rules.language["capitalised_words"], *dates[0], *dates[1]])
-
-    def _slots_of(self, phrases: list[str]) -> I64:
-        words = words_of(Strings.from_texts(phrases), self.store.alphabet)
+    def _listed(self) -> tuple[I64, I32]:
+        language, quantities = self.rules.language, self.rules.quantities
+        titles = language["personal_titles"]
+        listed = [
+            *titles,
+            *language["capitalised_words"],
+            *quantities["months"],
+            *quantities["weekdays"],
+        ]
+        words = words_of(Strings.from_texts(listed), self.store.alphabet)
         table = PhraseNumbering(words.size)
-        table.add(words.hashed)
-        return table.slots
-
-    def _covered(self, words: Words, slots: I64) -> Bools:
-        _, firsts, lengths, _ = find_phrases(slots, words.hashed)
-        names = Names.joined(Names(firsts, firsts + lengths, lengths))
-        owners = names.where(names.longest_first()).laid(words.size)
-        covered: Bools = (owners != ABSENT) & words.capitals
-        return covered
+        numbers, roles = table.add(words.hashed), np.full(len(listed) + 1, PLAIN_WORD, np.int32)
+        roles[numbers[: len(titles)]] = PERSONAL_TITLE
+        return table.slots, roles
 
 
 @kernel

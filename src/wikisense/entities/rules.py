@@ -13,7 +13,7 @@ from wikisense.files.lines import read_text
 # The label whose rules mark common concepts.
 NO_LABEL = "NONE"
 MOST_LABELS = 40
-LABEL = re.compile(r"[^\W\d_][\w./-]{0,39}")
+LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
 
 _LABEL_KEYS = ("categories", "category_endings", "kinds", "fields", "title_starts", "title_endings")
 _SWITCHES = {"title_case": (False, True), "capital_nouns": (False, True), "head": ("last", "first")}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import ABSENT, I32, I64, U8, Bools, offsets_of, rows_of
-from wikisense.entities.knowledge import Knowledge, Names, Spotted
+from wikisense.entities.knowledge import PERSONAL_TITLE, PLAIN_WORD, Knowledge, Names, Spotted
 from wikisense.entities.layout import first_places
 from wikisense.entities.lexicon import demonyms, opening_words
 from wikisense.entities.rules import Rules
@@ -73,7 +73,7 @@ def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ART
     if knowledge.rules.language["capital_nouns"]:
         is_ordinary |= (capital >= 5) & (counts.in_titles[:, 1:].sum(axis=1) * 10 < capital)
     has_plain_capital = is_ordinary & (firsts | knowledge.rules.language["capital_nouns"])
-    spotted = knowledge.spot(words)
+    spotted, roles = knowledge.spot(words), knowledge.roles(words)
     if "MISC" not in knowledge.rules.labels:
         # The user's labels leave some names out, and a tagger must see those too.
         others = spotted.names.where((spotted.names.codes == COMMON) & (spotted.purities > _PURE))
@@ -83,8 +83,8 @@ def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ART
         spotted,
         owners[rows_of(words.bounds)].astype(np.int64),
         words.joined,
-        knowledge.personal_titles(words),
-        knowledge.plain_words(words) | has_plain_capital,
+        roles & PERSONAL_TITLE > 0,
+        (roles & PLAIN_WORD > 0) | has_plain_capital,
         is_ordinary,
     )
     linked, doubtful = _linked(articles, knowledge, texts, text)

@@ -73,6 +73,8 @@ class Tagger:
         )
         scores = scores_of(self._chain.weights, features)
         names = Names.tagged(best_labels(scores.copy(), self._chain.moves, words.bounds))
+        if not len(names.firsts):
+            return names
         add_echoes(names, words, texts, scores, knowledge.rules)
         return Names.tagged(best_labels(scores, self._chain.moves, words.bounds))
 
@@ -81,6 +83,8 @@ def byte_spans(names: Names, words: Words, data: U8, lang: str) -> tuple[I64, I6
     """A name takes in the full stop of its last abbreviation, as "U.S." and "Acme Inc." do."""
     lasts, ends = names.ends - 1, words.ends[names.ends - 1]
     stopped = np.flatnonzero((data.take(ends, mode="clip") == STOP) & (ends < len(data)))
+    if not len(stopped):
+        return words.starts[names.firsts], ends
     rules, lasts = sentence_rules(lang), lasts[stopped]
     listed = rules.words.find_all(Strings.from_spans(data, words.starts[lasts], words.ends[lasts]))
     is_short = (listed != ABSENT) & (listed < rules.abbreviation_count)

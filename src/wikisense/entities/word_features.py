@@ -61,8 +61,9 @@ def word_features(words: Words, knowledge: Knowledge, spotted: Spotted, counts: 
 
     # The capital of "The" or "In" at the start of a sentence opens no run.
     in_run = words.capitals & ~(firsts & (case > len(_CASE_STEPS)))
-    goes_on = in_run & np.roll(in_run, 1) & words.joined
-    goes_on_next = np.append(goes_on[1:], False)[: words.size]
+    links = np.zeros(words.size + 1, np.bool_)
+    links[1:-1] = in_run[1:] & in_run[:-1] & words.joined[1:]
+    goes_on, goes_on_next = links[:-1], links[1:]
     run_firsts = np.maximum.accumulate(np.where(goes_on, 0, numbers))
     run_lasts = np.minimum.accumulate(np.where(goes_on_next, words.size, numbers)[::-1])[::-1]
 
@@ -86,7 +87,7 @@ def word_features(words: Words, knowledge: Knowledge, spotted: Spotted, counts: 
         "place": in_run * (1 + goes_on + 2 * goes_on_next),
         "length": np.minimum(run_lasts - run_firsts, 3),
         "inrun": in_run,
-        "role": knowledge.personal_titles(words) + 2 * knowledge.plain_words(words),
+        "role": knowledge.roles(words),
         "case": case + 8 * firsts,
         "kind": (lean * 4 + purity) * 8 + np.digitize(total, _COUNT_STEPS),
         "lean": lean * (purity > 0) + 64 * (words.shapes > SMALL),

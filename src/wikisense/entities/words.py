@@ -37,6 +37,7 @@ class Words(NamedTuple):
     shapes: U8
     before: I32  # the gap before the word
     after: I32
+    joints: U8  # 1 where `joined`, and 2 where also `at_nickname`
     endings: I64  # hashes of the last three characters
     beginnings: I64  # of the first four
 
@@ -62,20 +63,12 @@ class Words(NamedTuple):
     @property
     def joined(self) -> Bools:
         """Whether a name could run on to each word from the one before."""
-        gaps = self.before
-        follows_short = np.roll(self.folded.lengths, 1) <= 3
-        is_soft = (gaps <= DOT) | (gaps == APOSTROPHE) | (gaps == AMPERSAND)
-        joined: Bools = (is_soft | ((gaps == STOP) & follows_short)) & ~self.firsts
-        return joined | self.at_nickname
+        return self.joints > 0
 
     @property
     def at_nickname(self) -> Bools:
         """Whether the gap before each word is a quotation mark as in: Mary "Molly" Brown."""
-        inner = self.capitals & ~self.firsts
-        is_quoted = inner & (self.before == _QUOTE) & (self.after == _QUOTE)
-        is_nickname = is_quoted & np.roll(self.capitals, 1) & np.roll(inner, -1)
-        found: Bools = is_nickname | np.roll(is_nickname, 1)
-        return found
+        return self.joints > 1
 
     def nth(self, values: Array, place: int) -> I64:
         """For each text, the value of its word at `place`, from the end if negative; or 0."""
@@ -89,20 +82,22 @@ def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> Words:
     starts, ends = np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64)
     tokens = tokenise_spans(data, starts, ends, alphabet)
     count, bases = len(tokens.hashes), starts[rows_of(tokens.bounds)]
-    words = Words(
-        tokens.words,
-        tokens.hashes,
+    before, after = np.empty((2, count), np.int32)
+    shapes, joints = np.empty((2, count), np.uint8)
+    endings, beginnings = np.empty((2, count), np.int64)
+    placed = (
         tokens.bounds,
         bases + tokens.starts,
         bases + tokens.ends,
-        np.empty(count, np.uint8),
-        *np.empty((2, count), np.int32),
-        *np.empty((2, count), np.int64),
+        shapes,
+        before,
+        after,
+        joints,
     )
     classes = sentences.sentence_rules("").classes
-    _describe(data, starts, ends, classes, *words[2:8])
-    _hash_affixes(tokens.words, words.endings, words.beginnings)
-    return words
+    _describe(data, starts, ends, classes, *placed)
+    _hash_affixes(tokens.words, endings, beginnings)
+    return Words(tokens.words, tokens.hashes, *placed, endings, beginnings)
 
 
 def words_of(texts: Strings, alphabet: I32) -> Words:
@@ -118,9 +113,11 @@ def sentence_spans(data: U8, lang: str) -> tuple[I64, I64]:
 
 def as_lines(texts: Strings) -> Strings:
     """Each text after a newline, so that no sentence runs from one into the next."""
-    return texts.prefixed(
-        Strings(np.full(texts.size, NEWLINE, np.uint8), np.arange(texts.size + 1))
-    )
+    offsets = texts.offsets - texts.offsets[0] + np.arange(texts.size + 1)
+    data, is_text = np.full(offsets[-1], NEWLINE, np.uint8), np.ones(offsets[-1], np.bool_)
+    is_text[offsets[:-1]] = False
+    data[is_text] = texts.data[texts.offsets[0] : texts.offsets[-1]]
+    return Strings(data, offsets)
 
 
 def hashes_of(phrases: Iterable[str], alphabet: I32) -> I64:
@@ -140,6 +137,7 @@ def _describe(
     shapes: Out[U8],
     before: Out[I32],
     after: Out[I32],
+    joints: Out[U8],
 ) -> None:
     for text in range(len(text_starts)):
         first, end = bounds[text], bounds[text + 1]
@@ -151,6 +149,18 @@ def _describe(
                 before[word] = _gap(classes, data[text_starts[text] : starts[word]], word < end)
             else:
                 before[word] = after[word - 1]
+            joints[word] = word > first and _is_soft(
+                before[word], ends[word - 1] - starts[word - 1]
+            )
+            is_quoted = word > first + 1 and before[word - 1] == _QUOTE and before[word] == _QUOTE
+            if is_quoted and min(shapes[word - 2], shapes[word - 1], shapes[word]) >= CAPITALISED:
+                joints[word - 1] = joints[word] = 2
+
+
+@inner
+def _is_soft(gap: int, length: int) -> bool:
+    """Whether a name may have this gap after a word of this many bytes."""
+    return gap <= DOT or gap in (APOSTROPHE, AMPERSAND) or (gap == STOP and length <= 3)
 
 
 @inner

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from wikisense.arrays import ABSENT
@@ -16,6 +17,7 @@ from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
 
+_TITLE_ROWS = 6
 _NO_TYPE = {"NON", "NONE", "O"}
 _HEADINGS = ("title", "page", "name", "entity"), ("label", "type", "class")
 
@@ -45,10 +47,12 @@ def read_types(
         path, columns or (), False if header is None and not columns else header
     ) as table:
         title, label = map(table.column, columns) if columns else (0, 1)
-        for line, cells in table.rows:
-            if not (typed or columns) and (named := _named_columns(cells)):
-                title, label = named
-                continue
+        top = list(islice(table.rows, _TITLE_ROWS))
+        for place, row in enumerate(() if columns else top):
+            if named := _named_columns(row.cells):
+                (title, label), top = named, top[place + 1 :]
+                break
+        for line, cells in chain(top, table.rows):
             name, given = cells[title].strip(), cells[label].strip().upper()
             if given not in known or not name:
                 raise InputError(

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from wikisense.errors import InputError
 from wikisense.files.lines import read_lines
 
 # IOB1, IOB2, BIOES and BILOU. The label may come alone, as in the IO scheme.
-_TAG = re.compile(r"(?:([BIESLU])[-_])?([^\W\d_][\w./-]{0,39})")
+_TAG = re.compile(r"(?:([BIESLU])[-_])?([^\W\d_](?:[\w./-]{0,38}\w)?)")
 _SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
 _HEADINGS = {"TAG", "TAGS", "LABEL", "LABELS", "NER", "NER_TAG", "NER_TAGS"}
 _LONGEST_SENTENCE = 10_000
@@ -74,11 +75,10 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _cells(line: str) -> list[str]:
-    """A line without white space may come from a spreadsheet."""
+    """A line without white space, or with its tag in quotes, may come from a spreadsheet."""
     cells = line.split("\t") if "\t" in line else line.split()
-    separator = max(",;", key=line.rfind)
-    if len(cells) == 1 and len(line) < csv.field_size_limit():
-        return next(csv.reader([line], delimiter=separator))
+    if (len(cells) == 1 or line.endswith('"')) and len(line) < csv.field_size_limit():
+        return next(csv.reader([line], delimiter=max(",;\t", key=line.rfind)))
     return cells
 
 
@@ -91,7 +91,7 @@ def _is_data(cells: list[str], is_first: bool) -> bool:
 
 
 def _row(cells: list[str], place: int, where: str) -> tuple[str, str, str]:
-    found = _TAG.fullmatch(cells[-1].upper())
+    found = _TAG.fullmatch(unicodedata.normalize("NFKC", cells[-1]).upper())
     if len(cells) < 2 or not found or not (found[1] or cells[-1].isupper() or found[2] == "O"):
         raise InputError(f"{where}: cannot read {' '.join(cells)[:60]!r}. {_LAYOUT}.")
     if place >= _LONGEST_SENTENCE:
