@@ -65,3 +65,17 @@ def test_scores_never_replace_the_ratings(run, write, sample_kb):
     rated = write(RATED, "rated.tsv")
     assert run("evaluate", "relatedness", rated, "--kb", sample_kb, "--scores", rated)[0] == 1
     assert rated.read_bytes() == RATED
+
+
+def test_scores_never_replace_the_documents(run, write, sample_kb):
+    documents = write(b"a lion\na tiger\n", "documents.jsonl")
+    line = ["evaluate", "relatedness", write(b"a,b,score\n0,1,5\n", "rated.csv"), "--kb", sample_kb]
+    assert run(*line, "--documents", documents, "--scores", documents)[0] == 1
+    assert documents.read_bytes() == b"a lion\na tiger\n"
+
+
+def test_scores_on_standard_output_are_not_mixed_with_the_report(run, write, sample_kb):
+    rated = write(RATED, "rated.tsv")
+    _, out, messages = run("evaluate", "relatedness", rated, "--kb", sample_kb, "--scores", "-")
+    assert {"rating" in record for record in records(out)} == {True}
+    assert "spearman" in messages

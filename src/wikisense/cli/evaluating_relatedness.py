@@ -1,8 +1,10 @@
 """The command `evaluate relatedness`."""
 
 import argparse
+import contextlib
 import functools
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +57,8 @@ def _relatedness(arguments: Arguments) -> None:
         )
         for path in arguments.sets
     ]
-    scores_file = _scores_file(arguments.scores, sets) if arguments.scores else None
+    inputs = [*(Path(ratings.name) for ratings in sets), *filter(None, [arguments.documents])]
+    scores_file = _scores_file(arguments.scores, inputs) if arguments.scores else None
     wiki = wikisense.open(arguments.kb)
     reports = [_evaluated(wiki, method, ratings) for ratings in sets]
     if scores_file:
@@ -71,10 +74,12 @@ def _relatedness(arguments: Arguments) -> None:
         {**{key: value for key, value in vars(report).items() if key != "rows"}, **conditions}
         for report in reports
     ]
-    if arguments.json:
-        output.write_records(summaries, (), as_json=True)
-    else:
-        output.write_records(map(_for_a_table, summaries), _COLUMNS)
+    # Scores on standard output must stay JSON Lines of one kind.
+    with contextlib.redirect_stdout(sys.stderr if arguments.scores == "-" else sys.stdout):
+        if arguments.json:
+            output.write_records(summaries, (), as_json=True)
+        else:
+            output.write_records(map(_for_a_table, summaries), _COLUMNS)
 
 
 def _evaluated(
@@ -102,12 +107,12 @@ def _for_a_table(summary: dict[str, Any]) -> dict[str, Any]:
     return {**summary, **intervals, "method": " ".join([summary["method"], *settings])}
 
 
-def _scores_file(name: str, sets: list["RatedPairs"]) -> "Output":
+def _scores_file(name: str, inputs: list[Path]) -> "Output":
     from wikisense.export.outputs import Output
 
     if name != "-" and Path(name).suffix.lower() != ".jsonl":
         raise InputError(f"The scores are written as JSON Lines. End {name!r} with .jsonl.")
-    return Output.named(name, [Path(ratings.name) for ratings in sets])
+    return Output.named(name, inputs)
 
 
 def _write_scores(file: "Output", method: Method, reports: list["RelatednessReport"]) -> None:
