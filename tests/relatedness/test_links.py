@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikisense.relatedness.links import milne_witten, shared_count
+from wikisense.relatedness.links import link_closeness, shared_count
 from wikisense.relatedness.methods import Method
 
 PAPER = Method("links", "paper")
@@ -41,7 +41,7 @@ def test_shared_count_is_that_of_sets(a, b, is_long):
     ],
 )
 def test_the_formula(a, b, articles, expected):
-    assert milne_witten(numbers(a), numbers(b), articles) == pytest.approx(expected)
+    assert link_closeness(len(a & b), len(a), len(b), articles) == pytest.approx(expected)
 
 
 def test_the_paper_preset_is_the_formula(build):

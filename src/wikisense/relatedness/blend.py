@@ -16,8 +16,8 @@ from wikisense.relatedness.blend_parts import (
     TopicsPart,
     VectorsPart,
 )
-from wikisense.relatedness.esa import CONCEPTS_EXPLAINED, Esa
-from wikisense.relatedness.graph_pairs import which_lacks
+from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
 from wikisense.relatedness.results import BlendPart, Explanation, SharedConcept
 from wikisense.relatedness.vectors_inputs import Inputs, Kind
 from wikisense.store.generation import Store
@@ -110,7 +110,7 @@ class Blend:
         known = self.knows([a, b])
         if known.all():
             return "No measure finds anything that the texts have in common."
-        return f"{which_lacks(known, 'has')} word that the knowledge base knows, stop words aside."
+        return no_known_word(known)
 
 
 def _pooled(parts: list[BlendPart], score: float) -> list[SharedConcept]:

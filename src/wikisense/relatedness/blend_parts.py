@@ -5,7 +5,7 @@ from typing import Protocol
 from wikisense.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import own_texts
 from wikisense.relatedness.esa import Esa, explanation
-from wikisense.relatedness.graph_pairs import Evidence
+from wikisense.relatedness.explaining import Evidence
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.vectors import Vectors, compared
 from wikisense.relatedness.vectors_inputs import Inputs

@@ -3,9 +3,9 @@
 import numpy as np
 
 from wikisense.arrays import F64, I32, Bools
-from wikisense.errors import InputError
 from wikisense.relatedness.categories_search import Climb, Formula, Search, join
-from wikisense.relatedness.graph_pairs import Evidence, category_title, shared_concepts
+from wikisense.relatedness.explaining import Evidence, shared_concepts
+from wikisense.relatedness.graph_pairs import category_title
 from wikisense.relatedness.graph_settings import required_taxonomy, whole_number
 from wikisense.relatedness.graph_titles import TitleMeasure
 from wikisense.relatedness.methods import Method
@@ -19,8 +19,6 @@ class CategoryMeasure(TitleMeasure):
     needs = "that has a category"
 
     def __init__(self, store: Store, method: Method) -> None:
-        if (name := method.name.upper()) not in Formula.__members__:
-            raise InputError(f"{method.name!r} is not one of the measures of categories.")
         super().__init__(store, method)
         levels = whole_number("depth", method.depth, _LEVELS, 1, _MOST_LEVELS)
         taxonomy = required_taxonomy(method, store)
@@ -29,7 +27,7 @@ class CategoryMeasure(TitleMeasure):
             taxonomy.parents,
             taxonomy.depths,
             taxonomy.information if self._is_paper else taxonomy.information_by_articles,
-            int(Formula[name]),
+            int(Formula[method.name.upper()]),
             levels,
             max(store.part("taxonomy").facts["depth"], levels) + (not self._is_paper),
             self._is_paper,

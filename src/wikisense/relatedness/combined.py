@@ -9,7 +9,8 @@ from wikisense.arguments import how_many, many_pairs, one_text
 from wikisense.arrays import F64, I32
 from wikisense.errors import InputError
 from wikisense.relatedness.batches import scores_in_batches
-from wikisense.relatedness.esa import CONCEPTS_EXPLAINED, Esa
+from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED
 from wikisense.relatedness.results import Concept, Explanation
 from wikisense.store.generation import Store
 

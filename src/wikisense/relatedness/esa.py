@@ -10,6 +10,7 @@ from wikisense.arrays import F32, F64, I32, I64, U8, Bools, Out
 from wikisense.kernel import checked, inner, kernel
 from wikisense.ranking import keep_largest, safe_floor, scratch_size
 from wikisense.relatedness.batches import ONE_PAIR, text_batches
+from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
 from wikisense.relatedness.results import Concept, Explanation, SharedConcept
 from wikisense.rows import Rows
 from wikisense.store.esa import EsaIndex
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 _ROOM_WITHOUT_COUNTING = 1 << 24
 _FEW_TOUCHED = 2
-CONCEPTS_EXPLAINED = 10
 
 
 class Esa:
@@ -64,7 +64,7 @@ class Esa:
         return str(lines, "utf-8").split("\0"), weights[:k].tolist()
 
     def titles(self) -> list[str]:
-        return self.titles_of(np.arange(len(self.index.concepts), dtype=np.int32))
+        return self._titles.texts_of(self.index.concepts)
 
     def matrix(self, texts: Iterable[str]) -> "csr_matrix":
         from scipy import sparse
@@ -106,9 +106,6 @@ class Esa:
         """An index that has these terms, and their numbers in it."""
         return self.index, terms
 
-    def titles_of(self, concepts: I32) -> list[str]:
-        return self._titles.texts_of(self.index.concepts[concepts])
-
     def _take_scratch(self) -> tuple[F32, I32, F32, I32]:
         """Sums for all concepts, which kernels leave at 0, and room to rank them.
 
@@ -133,19 +130,12 @@ def explanation(space: Esa, vectors: Rows, unknown: list[str]) -> Explanation:
     total = float(products.sum())
     heaviest = zip(*space.heaviest(shared, products, CONCEPTS_EXPLAINED), strict=True)
     concepts = [SharedConcept(title, weight, weight / total) for title, weight in heaviest]
-    note = None if score else _why_zero(vectors.lengths.tolist())
+    note = None if score else _why_zero(vectors.lengths > 0)
     return Explanation(score, concepts, [], unknown, note)
 
 
-def _why_zero(sizes: list[int]) -> str:
-    if all(sizes):
-        return "The texts have no concept in common."
-    which = (
-        "Neither text has a"
-        if not any(sizes)
-        else f"The {'second' if sizes[0] else 'first'} text has no"
-    )
-    return f"{which} word that the knowledge base knows, stop words aside."
+def _why_zero(known: Bools) -> str:
+    return "The texts have no concept in common." if known.all() else no_known_word(known)
 
 
 @kernel

@@ -8,12 +8,11 @@ import numpy as np
 
 from wikisense.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense.relatedness.batches import ONE_PAIR
+from wikisense.relatedness.explaining import Evidence, unknown_texts, which_lacks
 from wikisense.relatedness.graph_senses import candidates
-from wikisense.relatedness.results import Explanation, SharedConcept
+from wikisense.relatedness.results import Explanation
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
-
-_CONCEPTS_EXPLAINED = 10
 
 
 class Pairings(NamedTuple):
@@ -23,11 +22,6 @@ class Pairings(NamedTuple):
     a: I32
     b: I32
     commonness: F64  # the product of the senses' shares, where that of the likeliest is 1
-
-
-class Evidence(NamedTuple):
-    concepts: list[SharedConcept]
-    paths: list[list[str]]
 
 
 class PageMeasure(ABC):
@@ -102,27 +96,6 @@ class PageMeasure(ABC):
         chosen[pairings.pairs[best]] = scores[best]
         pages[pairings.pairs[best]] = np.column_stack((pairings.a[best], pairings.b[best]))
         return chosen, pages
-
-
-def which_lacks(known: Bools, verb: str) -> str:
-    """The start of a sentence on which of two texts is unknown, up to its noun."""
-    if not known.any():
-        return f"Neither text {verb} a"
-    return f"The {'second' if known[0] else 'first'} text {verb} no"
-
-
-def unknown_texts(a: str, b: str, known: Bools) -> list[str]:
-    texts = (text.strip() for text, is_known in zip((a, b), known, strict=True) if not is_known)
-    return list(dict.fromkeys(filter(None, texts)))
-
-
-def heaviest(weights: Array) -> Array:
-    """The places of as many of the largest weights as an explanation shows."""
-    return np.argsort(-weights, stable=True)[:_CONCEPTS_EXPLAINED]
-
-
-def shared_concepts(titles: list[str], shares: Array, score: float) -> list[SharedConcept]:
-    return list(map(SharedConcept, titles, (shares * score).tolist(), shares.tolist()))
 
 
 def category_title(store: Store, category: int) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from wikisense.arrays import ABSENT, I32, Array, Bools, offsets_of
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
-from wikisense.store.senses import is_disambiguation, senses_of
+from wikisense.store.senses import as_shares, is_disambiguation, senses_of
 from wikisense.text.terms import normalised
 from wikisense.text.tokens import tokenise
 
@@ -57,10 +57,7 @@ def _with_more(senses: Rows, askers: Array, pages: I32, weights: Array) -> Rows:
         np.append(senses.values, weights),
         senses.size,
     )
-    rows = merged.entry_rows()
-    order = np.lexsort((-merged.values, rows))
-    shares = merged.values / np.bincount(rows, merged.values)[rows]
-    return Rows(merged.offsets, merged.ids[order], shares[order])
+    return as_shares(merged)
 
 
 def _other_forms(store: Store, texts: Sequence[str]) -> tuple[I32, list[str]]:

@@ -9,7 +9,7 @@ import numpy as np
 from wikisense.arrays import Bools
 from wikisense.errors import InputError, UnsupportedError
 from wikisense.relatedness.graph_senses import where
-from wikisense.relatedness.methods import PAPER, Method, checked_method
+from wikisense.relatedness.methods import PAPER, Method
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.taxonomy import Taxonomy
@@ -20,7 +20,7 @@ _ARTICLES_SAMPLED = 4096
 
 
 def is_paper(method: Method) -> bool:
-    return checked_method(method).preset == PAPER
+    return method.preset == PAPER
 
 
 def whole_number(name: str, value: Any, default: int, least: int, most: int) -> int:

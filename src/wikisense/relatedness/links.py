@@ -4,13 +4,8 @@ import numpy as np
 
 from wikisense.arrays import F64, I32, Bools, Out
 from wikisense.kernel import checked, inner, kernel
-from wikisense.relatedness.graph_pairs import (
-    Evidence,
-    PageMeasure,
-    Pairings,
-    heaviest,
-    shared_concepts,
-)
+from wikisense.relatedness.explaining import Evidence, heaviest, shared_concepts
+from wikisense.relatedness.graph_pairs import PageMeasure, Pairings
 from wikisense.relatedness.graph_settings import is_paper, require_share
 from wikisense.relatedness.graph_vectors import cosines, shared_entries
 from wikisense.relatedness.links_profiles import in_link_counts, profiles
@@ -82,12 +77,6 @@ class LinkMeasure(PageMeasure):
         offsets = self._store.links.outgoing.offsets
         between = sources[np.argsort(offsets[sources + 1] - offsets[sources], stable=True)[:1]]
         return [[a, b]] * is_direct + [[a, source, b] for source in between.tolist()]
-
-
-@inner
-def milne_witten(a: I32, b: I32, articles: int) -> float:
-    """Relatedness from 0 to 1, given the sorted in-links of two pages and the wiki's size."""
-    return link_closeness(shared_count(a, b), len(a), len(b), articles)
 
 
 @inner

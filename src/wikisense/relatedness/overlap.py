@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wikisense.arrays import ABSENT, F64, I32, Array, Bools
-from wikisense.errors import InputError
-from wikisense.relatedness.graph_pairs import Evidence, heaviest, shared_concepts
+from wikisense.relatedness.explaining import Evidence, heaviest, shared_concepts
 from wikisense.relatedness.graph_senses import where
 from wikisense.relatedness.graph_titles import TitleMeasure
 from wikisense.relatedness.graph_vectors import cosines, joined, shared_entries, unit_vectors
@@ -33,10 +32,8 @@ class OverlapMeasure(TitleMeasure):
     when_unrelated = "have no telling word in common"
 
     def __init__(self, store: Store, method: Method) -> None:
-        if method.name.lower() not in ("gloss", "overlap"):
-            raise InputError(f"{method.name!r} is not one of the measures of text overlap.")
         super().__init__(store, method)
-        self._is_gloss = method.name.lower() == "gloss"
+        self._is_gloss = method.name == "gloss"
         self._vocabulary = store.terms.vocabulary
 
     def usable(self, pages: I32) -> Bools:

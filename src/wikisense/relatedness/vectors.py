@@ -6,8 +6,8 @@ import numpy as np
 
 from wikisense.arrays import ABSENT, F32, F64, I32, Array, Bools
 from wikisense.relatedness.batches import ONE_PAIR
-from wikisense.relatedness.esa import CONCEPTS_EXPLAINED, Esa
-from wikisense.relatedness.graph_pairs import shared_concepts, which_lacks
+from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.explaining import heaviest, shared_concepts, which_lacks
 from wikisense.relatedness.graph_senses import places, where
 from wikisense.relatedness.results import Explanation, SharedConcept
 from wikisense.relatedness.vectors_inputs import Inputs, Kind
@@ -75,7 +75,7 @@ class Vectors:
         pages = pages[self.pages.rows[pages] != ABSENT]
         first, second = (self.closeness(topic, self.pages.rows[pages]) for topic in topics)
         nearness = np.minimum(first, second).astype(np.float64)
-        best = np.argsort(-nearness, stable=True)[:CONCEPTS_EXPLAINED]
+        best = heaviest(nearness)
         best = best[score * nearness[best] > 0]
         titles = self._store.pages.titles.strings.texts_of(pages[best])
         return shared_concepts(titles, nearness[best] / nearness[best].sum(), score)

@@ -12,13 +12,8 @@ from wikisense.arrays import F64, I32, Array, Bools
 from wikisense.errors import InputError, UnsupportedError
 from wikisense.relatedness.batches import ONE_PAIR, own_texts
 from wikisense.relatedness.esa import Esa
-from wikisense.relatedness.graph_pairs import (
-    category_title,
-    heaviest,
-    shared_concepts,
-    unknown_texts,
-    which_lacks,
-)
+from wikisense.relatedness.explaining import heaviest, shared_concepts, unknown_texts, which_lacks
+from wikisense.relatedness.graph_pairs import category_title
 from wikisense.relatedness.graph_senses import where
 from wikisense.relatedness.graph_settings import (
     is_paper,

@@ -35,8 +35,11 @@ def senses_of(store: Store, names: Strings) -> Rows:
     worth += _SHORT_TITLE_WORTH * (values & IS_SHORT_TITLE > 0)
     worth *= np.where(is_exact, 1, _OTHER_SPELLING)[owners]
     kept = ~is_disambiguation(store, entries.ids)
-    senses = Rows.summed(askers[owners][kept], entries.ids[kept], worth[kept], names.size)
+    return as_shares(Rows.summed(askers[owners][kept], entries.ids[kept], worth[kept], names.size))
 
+
+def as_shares(senses: Rows) -> Rows:
+    """Each row of (page, weight) as (page, share), likeliest first."""
     rows = senses.entry_rows()
     order = np.lexsort((-senses.values, rows))
     shares = senses.values / np.bincount(rows, senses.values)[rows]
