@@ -127,6 +127,12 @@ def test_dates_are_linked_only_when_asked(named):
     assert title_of(wiki, text, "1953") == "1953"
 
 
+def test_one_letter_is_no_short_name(named):
+    assert pairs(named("Agrippa I").link("They met Agrippa I, and so did I.")) == [
+        ("Agrippa I", "Agrippa I")
+    ]
+
+
 def test_german_endings(named):
     wiki = named("Europäische Union", "Deutschland", lang="de")
     found = wiki.link("Die Rolle Deutschlands in der Europäischen Union wächst.")

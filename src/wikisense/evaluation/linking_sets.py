@@ -62,7 +62,7 @@ def read_labelled(path: Path) -> list[LabelledText]:
                 texts.append(_labelled(json.loads(line)))
             except KeyError as error:
                 raise InputError(f"{path}, line {number}: the field {error} is missing.") from None
-            except (AttributeError, RecursionError, TypeError, ValueError) as error:
+            except (AttributeError, OverflowError, RecursionError, TypeError, ValueError) as error:
                 raise InputError(
                     f"{path}, line {number}: this is no labelled text: {error}."
                 ) from None

@@ -58,7 +58,8 @@ def read_aliases(path: str | os.PathLike[str]) -> list[Alias]:
     file = Path(path)
     with contextlib.closing(read_lines(file)) as lines:
         first = next(filter(str.strip, lines), "")
-    records = _json_records(file) if first.lstrip().startswith("{") else _table_records(file)
+    is_json = first.lstrip().startswith("{") or file.suffix.lower() in (".json", ".jsonl")
+    records = _json_records(file) if is_json else _table_records(file)
     aliases = [_alias(record, f"{file}, line {line}") for line, record in records]
     if not aliases:
         raise InputError(f"{file} has no aliases.")

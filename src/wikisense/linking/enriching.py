@@ -9,7 +9,7 @@ from wikisense.linking.articles import LinkedTexts, own_share
 from wikisense.linking.candidates import FLAGS, SPELT
 from wikisense.linking.evidence import Evidence
 from wikisense.linking.finding import FOUND, Finder, Mentions
-from wikisense.linking.reading import read
+from wikisense.linking.reading import HYPHEN, LOWER, read
 from wikisense.linking.reporting import report
 from wikisense.linking.results import Mention
 from wikisense.linking.scoring import Verdicts, verdicts
@@ -46,6 +46,9 @@ def new_links(
     proposals: list[list[Mention]] = [[] for _ in articles]
     mentions = found.merged(known)
     asked = (mentions.roles == FOUND) & ~finder.names_own_article(mentions)
+    # The "Spin" of "Spin-offs" is no word of its own.
+    stops = mentions.spots.stops
+    asked &= (reading.gaps[stops] != HYPHEN) | (reading.cases.take(stops, mode="clip") != LOWER)
     if asked.any():
         evidence = Evidence(finder, mentions, asked)
         judged = verdicts(method, evidence, models)

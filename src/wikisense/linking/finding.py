@@ -105,7 +105,10 @@ class Finder:
     def given(
         self, starts: I64, ends: I64, found: Mentions | None = None, *, few: bool = False
     ) -> Mentions:
-        """With `found`, a short or unknown name is looked up in another form."""
+        """With `found`, a short or unknown name is looked up in another form.
+
+        With `few`, each gets no more candidates than one that was found.
+        """
         reading, dictionary = self.reading, self._dictionary
         spots = dictionary.at(reading, starts, ends)
         given = self._described(spots, GIVEN, few)

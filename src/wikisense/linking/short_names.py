@@ -27,7 +27,9 @@ def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spot
     is_plain &= dictionary.usage(people).link_probabilities >= _OWN_MEANING
     is_binding = np.concatenate([is_plain, is_plain, np.ones(len(acronyms), np.bool_)])
 
-    single = np.flatnonzero((spots.stops - spots.firsts == 1) & (spots.cases != LOWER))
+    # The "I" after "Agrippa I" is a pronoun.
+    is_word = (spots.stops - spots.firsts == 1) & (spots.ends - spots.starts > 1)
+    single = np.flatnonzero(is_word & (spots.cases != LOWER))
     latest = _latest(reading, short_words, long_forms.stops, spots.firsts[single])
     single, latest = single[latest != ABSENT], latest[latest != ABSENT]
     used, linked = dictionary.usage(spots.take(single))
