@@ -52,6 +52,12 @@ def test_empty_and_unknown_texts_score_0_with_a_reason(sample, method):
     assert len(sample.knows([], method)) == 0
 
 
+def test_a_document_is_not_listed_as_an_unknown_word(sample):
+    explanation = sample.explain("The Moon circles the Earth. " * 100, "qzx", "links")
+    assert explanation.unknown == ["qzx"]
+    assert explanation.note.startswith("Neither text names a page")
+
+
 @settings(max_examples=25)
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=8), max_size=3).map(" ".join))
 def test_any_text_gets_a_score(sample, text):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikisense import limits
 from wikisense.arrays import Array, Bools
 from wikisense.relatedness.results import SharedConcept
 
@@ -27,8 +28,9 @@ def which_lacks(known: Bools, verb: str) -> str:
 
 
 def unknown_texts(a: str, b: str, known: Bools) -> list[str]:
+    """Those that could have been names."""
     texts = (text.strip() for text, is_known in zip((a, b), known, strict=True) if not is_known)
-    return list(dict.fromkeys(filter(None, texts)))
+    return list(dict.fromkeys(text for text in texts if 0 < len(text) <= limits.TITLE_BYTES))
 
 
 def heaviest(weights: Array) -> Array:
