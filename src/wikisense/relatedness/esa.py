@@ -47,7 +47,8 @@ class Esa:
         settings = index.importances, index.vector_size, index.shrinkage
         counts = terms.offsets, numbers, terms.values
         scratch = self._take_scratch()
-        size = _vectors(*index.weights, *settings, *counts, *scratch, offsets, ids, values)
+        arguments = *index.weights, *settings, *counts, *scratch, offsets, ids, values
+        size = _vectors(*arguments)
         self._per_thread.scratch = scratch
         return Rows(offsets, ids[:size], values[:size])
 
@@ -61,7 +62,7 @@ class Esa:
         if not k:
             return [], []
         lines = _titles_in_order(concepts, weights, k, self.index.concepts, *self._titles)
-        return str(lines, "utf-8").split("\0"), weights[:k].tolist()
+        return lines.tobytes().decode().split("\0"), weights[:k].tolist()
 
     def titles(self) -> list[str]:
         return self._titles.texts_of(self.index.concepts)
