@@ -31,7 +31,10 @@ _PLAIN, _STOP, _ASKED = 0, 1, 2
 
 
 class Weights(NamedTuple):
-    """benchmarks/search_quality.py chooses these. The best lexical score counts as 1."""
+    """The best lexical score counts as 1. benchmarks/search_quality.py compares settings.
+
+    Its grid favours more feedback than this, which makes a known document harder to find again.
+    """
 
     rarity: float = 0.25  # the exponent of a word's idf in the wiki
     vectors: float = 0.3
