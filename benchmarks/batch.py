@@ -10,10 +10,10 @@ import argparse
 import time
 
 import wikisense
+from wikisense.batches.formats import Format
+from wikisense.batches.linking import Linking
+from wikisense.batches.running import Job, Tally, link_records
 from wikisense.files.documents import Document
-from wikisense.linking.batch import Job, Tally, link_records
-from wikisense.linking.batch_formats import Format
-from wikisense.linking.batch_rows import Linking
 from wikisense.workers import local_workers
 
 CHARACTERS, CHUNK = 4000, 50

@@ -9,7 +9,7 @@ ORDER = """
 version errors limits progress caches results arrays kernel compiling strings rows ranking
 arguments workers
 sample files learning text wikitext dumps store export relatedness linking entities search pipeline
-wiki building evaluation __init__ cli __main__
+wiki batches building evaluation __init__ cli __main__
 """.split()  # noqa: SIM905
 # `kernel` imports the module that needs Numba only when it first compiles.
 LATE = {("kernel", "compiling")}

@@ -9,11 +9,19 @@ from wikisense.version import VERSION
 if TYPE_CHECKING:
     from wikisense.building import build as build
     from wikisense.building import update as update
+    from wikisense.entities.tagger import Entity as Entity
     from wikisense.export.extracting import extract as extract
     from wikisense.export.extracting import read_articles as read_articles
+    from wikisense.linking.results import Candidate as Candidate
+    from wikisense.linking.results import Mention as Mention
     from wikisense.relatedness.methods import Method as Method
     from wikisense.relatedness.results import Concept as Concept
     from wikisense.relatedness.results import Explanation as Explanation
+    from wikisense.search.index import Index as Index
+    from wikisense.search.options import IndexOptions as IndexOptions
+    from wikisense.search.options import Reading as Reading
+    from wikisense.search.results import Hit as Hit
+    from wikisense.search.results import PassageHit as PassageHit
     from wikisense.store.page import Page as Page
     from wikisense.wiki import Wiki as Wiki
     from wikisense.wiki import open as open
@@ -30,6 +38,14 @@ _HOMES = {
     "Method": "relatedness.methods",
     "Concept": "relatedness.results",
     "Explanation": "relatedness.results",
+    "Entity": "entities.tagger",
+    "Candidate": "linking.results",
+    "Mention": "linking.results",
+    "Index": "search.index",
+    "IndexOptions": "search.options",
+    "Hit": "search.results",
+    "PassageHit": "search.results",
+    "Reading": "search.options",
     "Page": "store.page",
     "Wiki": "wiki",
     "open": "wiki",

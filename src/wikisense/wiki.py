@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from wikisense.relatedness.bridge import Bridge
     from wikisense.relatedness.combined import Combined
     from wikisense.relatedness.measures import Measures
-    from wikisense.search.index import Index, IndexOptions
+    from wikisense.search.index import Index
+    from wikisense.search.options import IndexOptions
     from wikisense.search.results import Hit, PassageHit
     from wikisense.search.wiki_search import WikiSearch
 
@@ -138,7 +139,7 @@ class Wiki:
     def knows(self, texts: Iterable[str], method: str | Method | None = None) -> Bools:
         """For each text, whether the measure has anything to go by."""
         with self.store.reading():
-            return self._measures.named(method).knows(list(many_texts(texts)))
+            return self._measures.knows(many_texts(texts), method)
 
     def bridge(self, other: "Wiki") -> "Bridge":
         """This wiki joined to one in another language, to compare texts and translate terms."""

@@ -107,8 +107,8 @@ def _add_tag(parser: Parser) -> None:
 
 
 def _tag(arguments: Arguments) -> None:
-    from wikisense.cli.linking_batches import run_task
-    from wikisense.entities.batch_rows import Tagging
+    from wikisense.batches.tagging import Tagging
+    from wikisense.cli.batches import run_task
 
     run_task(Tagging(), arguments)
 

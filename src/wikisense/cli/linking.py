@@ -29,6 +29,7 @@ def _add_link(parser: Parser) -> None:
     )
     parser.add_argument("--threshold", type=float, help="the least confidence, from 0 to 1")
     parser.add_argument("--names-only", action="store_true", help="leave out common nouns")
+    parser.add_argument("--types", metavar="PER,ORG", help="keep only entities of these types")
     parser.add_argument("--aliases", type=Path, metavar="FILE", help="your own entities and names")
     parser.add_argument("--spans", metavar="0:5,9:14", help="link just these spans of one text")
     parser.add_argument(
@@ -62,7 +63,7 @@ def add_batch_options(parser: Parser) -> None:
 
 
 def _link(arguments: Arguments) -> None:
-    from wikisense.cli.linking_batches import link
+    from wikisense.cli.batches import link
 
     link(arguments)
 

@@ -1,11 +1,8 @@
 """Tagged sentences in CoNLL's layout: a token and its tag on each line, then a blank line."""
 
 import csv
-import gzip
 import re
 import unicodedata
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,7 +43,7 @@ def read_conll(path: Path) -> list[Sentence]:
     sentences: list[Sentence] = []
     rows: list[tuple[str, str, str]] = []
     document = 0
-    for number, line in enumerate([*_lines(path), ""], 1):
+    for number, line in enumerate([*read_lines(path), ""], 1):
         cells = [cell.strip() for cell in _cells(line.strip()) if cell.strip()]
         if not cells or cells[0] == "-DOCSTART-":
             sentences += [_sentence(rows, document)] if rows else []
@@ -59,19 +56,6 @@ def read_conll(path: Path) -> list[Sentence]:
     if {"NP", "VP"} <= tags or {"NN", "DT"} <= tags or {"NOUN", "VERB"} <= tags:
         raise InputError(f"{path}: the last column has parts of speech, not names. {_LAYOUT}.")
     return sentences
-
-
-def _lines(path: Path) -> Iterator[str]:
-    if path.suffix.lower() != ".gz":
-        yield from read_lines(path)
-        return
-    try:
-        with gzip.open(path, "rt", encoding="utf-8-sig") as file:
-            yield from file
-    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
-        raise InputError(
-            f"Cannot read {path}: {getattr(error, 'strerror', '') or error}."
-        ) from error
 
 
 def _cells(line: str) -> list[str]:

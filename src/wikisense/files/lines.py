@@ -1,12 +1,14 @@
 """A user's UTF-8 text file, or standard input, as a stream of lines."""
 
+import gzip
 import io
 import re
 import sys
+import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from wikisense import limits
 from wikisense.errors import InputError, LimitError
@@ -25,7 +27,7 @@ def source_name(path: Path | None) -> str:
 
 
 def read_lines(path: Path | None) -> Generator[str, None, None]:
-    """Yield each line with its ending. `None` is standard input."""
+    """Yield each line with its ending. `None` is standard input; a `.gz` file is unpacked."""
     name = source_name(path)
     longest = _TEXTS_IN_A_LINE * limits.TEXT_CHARACTERS
     try:
@@ -47,13 +49,15 @@ def read_lines(path: Path | None) -> Generator[str, None, None]:
                         f"{longest:,} characters."
                     )
                 yield line
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from error
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {name}: {cause}.") from error
 
 
 @contextmanager
 def _open(path: Path | None) -> Iterator[TextIO]:
-    source = sys.stdin.buffer if path is None else Path(path).open("rb")  # noqa: SIM115
+    opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
+    source = sys.stdin.buffer if path is None else opener(path, "rb")
     stream = io.TextIOWrapper(source, "utf-8-sig", errors="surrogateescape", newline="")
     try:
         yield stream

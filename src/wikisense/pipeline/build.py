@@ -12,6 +12,7 @@ from typing import Any
 from wikisense.dumps.scanning import CATEGORY_NAMESPACE, namespace_numbers
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
+from wikisense.entities.checking import check_choices as check_typing
 from wikisense.errors import InputError, StoreError
 from wikisense.pipeline.draft import READ, Draft
 from wikisense.pipeline.schedule import chosen_stages, run_stages
@@ -94,6 +95,7 @@ def check_choices(choices: Choices) -> None:
     for path in choices.files:
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")
+    check_typing(choices.type_rules, choices.ner_data, choices.english, choices.wiktionary)
     site = Site().with_choices(choices.lang, choices.base_url)
     Dialect(site.lang, templates=Path(choices.templates) if choices.templates else None)
 

@@ -33,7 +33,7 @@ class Bridge:
     """Of two texts, the first is in the first wiki's language and the second in the other's."""
 
     def __init__(self, first: Store, second: Store) -> None:
-        self._stores = first, second
+        self.stores = first, second
         with first.reading(), second.reading():
             self._counterparts = counterparts(first, second)
         if not len(self):
@@ -47,7 +47,7 @@ class Bridge:
         return int(np.count_nonzero(self._counterparts != ABSENT))
 
     def __reduce__(self) -> tuple[type["Bridge"], tuple[Store, Store]]:
-        return Bridge, self._stores
+        return Bridge, self.stores
 
     def relatedness(self, a: str, b: str) -> float:
         """ESA over the shared articles, from 0 to 1."""
@@ -68,7 +68,7 @@ class Bridge:
 
     def translations(self, term: str, k: int = 5) -> list[str]:
         """A name in the second language for each meaning of a term, likeliest first."""
-        first, second = self._stores
+        first, second = self.stores
         with first.reading(), second.reading():
             senses = senses_of(first, normalised([one_text(term, "term")]))
             pages = [first.find_title(term), *senses.ids[senses.values >= _LEAST_SHARE].tolist()]
@@ -79,8 +79,8 @@ class Bridge:
     @cached_property
     def spaces(self) -> tuple[Esa, Esa]:
         """ESA on each side, with the same concepts in the same order."""
-        first, second = self._stores
-        own, others = (EsaIndex.of(store.part("esa")).concepts for store in self._stores)
+        first, second = self.stores
+        own, others = (EsaIndex.of(store.part("esa")).concepts for store in self.stores)
         own = own[np.isin(self._counterparts[own], others)]
         if not len(own):
             raise UnsupportedError("The articles that the two wikis share are all stubs or lists.")
@@ -92,7 +92,7 @@ class Bridge:
 
     def _scores(self, texts: Sequence[str], pairs: I32) -> F64:
         sides, numbers = [], np.empty_like(pairs)
-        with self._stores[0].reading(), self._stores[1].reading():
+        with self.stores[0].reading(), self.stores[1].reading():
             for side, space in enumerate(self.spaces):
                 used, numbers[:, side] = own_texts(texts, pairs[:, side])
                 sides.append(space.vectors(used))
@@ -100,7 +100,7 @@ class Bridge:
         return self.spaces[0].cosines(Rows.stacked(*sides), numbers)
 
     def _title_across(self, page: int) -> str | None:
-        first, second = self._stores
+        first, second = self.stores
         if not 0 <= page < first.pages.article_count:
             return None
         if (counterpart := int(self._counterparts[page])) != ABSENT:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Protocol
 
+import numpy as np
+
 from wikisense.arrays import F64, I32, Bools
-from wikisense.relatedness.batches import scores_in_batches
+from wikisense.relatedness.batches import scores_in_batches, text_batches
 from wikisense.relatedness.esa import Esa
 from wikisense.relatedness.methods import Method, checked_method
 from wikisense.relatedness.results import Explanation
@@ -44,6 +46,10 @@ class Measures:
 
     def scores(self, pairs: Iterator[tuple[str, str]], method: str | Method | None) -> F64:
         return scores_in_batches(self.named(method).scores, pairs)
+
+    def knows(self, texts: Iterator[str], method: str | Method | None) -> Bools:
+        known = map(self.named(method).knows, text_batches(texts))
+        return np.concatenate([np.zeros(0, np.bool_), *known])
 
     def related(self, text: str, k: int) -> list[Page]:
         from wikisense.relatedness.nearest import nearest

@@ -7,6 +7,7 @@ from wikisense.arrays import ABSENT
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
+from wikisense.store.types import types_of
 from wikisense.text import sentences
 from wikisense.wikitext.parsed import Link, ParsedText, Section, decode_page
 
@@ -26,6 +27,7 @@ class Page(Result):
     revision: int | None = None
     is_disambiguation: bool = False
     summary: str = field(default="", repr=False)  # the first sentence
+    type: str | None = None  # PER, ORG, LOC or MISC
     score: float | None = None  # from `lookup` and `related`
     text: str = field(default="", repr=False)
     links: list[Link] = field(default_factory=list, repr=False)
@@ -40,8 +42,9 @@ def read_page(store: Store, number: int) -> Page:
     pages, titles = store.pages, store.pages.titles.strings
     title = titles.text(number)
     named = title, store.site.url(title), store.names.aliases(number, _MOST_ALIASES)
+    (kind,) = types_of(store, [number])
     if number >= pages.article_count:
-        return Page(None, *named)
+        return Page(None, *named, type=kind)
     articles, links = pages.articles, store.links.spans.between(number, number + 1)
     parsed = decode_page(
         pages.body_blocks.raw(number),
@@ -59,6 +62,7 @@ def read_page(store: Store, number: int) -> Page:
     return Page(
         int(articles.ids[number]),
         *named,
+        type=kind,
         qid=pages.qid(number),
         revision=int(articles.revisions[number]),
         is_disambiguation=bool(articles.flags[number] & DISAMBIGUATION),

@@ -22,6 +22,7 @@ from wikisense.text.utf8 import decode, encode
 TOKENISER_VERSION = 1
 # FNV-1a, in 64 bits. Stored phrase tables depend on it.
 _EMPTY_HASH, _HASH_FACTOR = 0x4BF29CE484222325, 0x100000001B3
+_PLUS, _SHARP, _A, _Z, _ZERO, _CASE_BIT = b"+#AZ0 "
 
 
 class Tokens(NamedTuple):
@@ -83,7 +84,12 @@ def _tokenise(
             is_letter, point = entry & IN_WORD, entry >> FOLD_SHIFT
             firsts[np.uint64(count)], flags[np.uint64(count)] = at, entry & (CAPITAL | UNSPACED)
             at += length
-            if length == 1:
+            if (point == _PLUS) | (point == _SHARP) and in_word and _signs_of_name(text, at - 1):
+                signs = _signs_of_name(text, at - 1)
+                code, at, is_letter, in_word = state ^ _EMPTY_HASH, at - 1 + signs, 1, 0
+                for _ in range(signs):
+                    code, written = _write_letter(point, code, folded, written)
+            elif length == 1:
                 code = ((state & -in_word) ^ _EMPTY_HASH ^ point) * _HASH_FACTOR
                 folded[np.uint64(written)] = point
                 written += is_letter
@@ -101,6 +107,21 @@ def _tokenise(
         bounds[number + 1] = count
     offsets[0] = 0
     return count
+
+
+@inner
+def _signs_of_name(text: U8, at: int) -> int:
+    """How many signs from `at` on belong to a letter that stands alone, as in C++ and F#."""
+    if not _A <= text[at - 1] & ~_CASE_BIT <= _Z or (at > 1 and _is_alphanumeric(text[at - 2])):
+        return 0
+    if text[at] == _PLUS:
+        return 2 if at + 1 < len(text) and text[at + 1] == _PLUS else 0
+    return 0 if at + 1 < len(text) and _is_alphanumeric(text[at + 1]) else 1
+
+
+@inner
+def _is_alphanumeric(byte: int) -> bool:
+    return _A <= byte & ~_CASE_BIT <= _Z or _ZERO <= byte <= _ZERO + 9 or byte >= 0xA1
 
 
 @inner

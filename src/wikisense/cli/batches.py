@@ -7,6 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import wikisense
+from wikisense.batches.formats import Format
+from wikisense.batches.linking import SPANS, Linking, parse_spans
+from wikisense.batches.running import Job, Linked, Tally, link_records
+from wikisense.batches.task import Task
 from wikisense.cli import output
 from wikisense.cli.command import Arguments
 from wikisense.cli.status import say, showing_progress
@@ -15,10 +19,8 @@ from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import list_files, names_documents
 from wikisense.files.documents import BadRecord, Document, read_files
 from wikisense.files.lines import read_text
-from wikisense.linking.batch import Job, Linked, Tally, link_records
-from wikisense.linking.batch_formats import Format
-from wikisense.linking.batch_rows import SPANS, Linking, Task, parse_spans
 from wikisense.progress import silent
+from wikisense.store.types import labels_of
 from wikisense.version import VERSION
 
 
@@ -26,8 +28,18 @@ def link(arguments: Arguments) -> None:
     if arguments.spans is not None and arguments.names_only:
         raise InputError("--names-only chooses among the mentions found, so not among --spans.")
     per_entity = arguments.per == "entity"
-    linking = Linking(arguments.method, arguments.threshold, arguments.names_only, per_entity)
-    run_task(linking, arguments)
+    asked = arguments.method, arguments.threshold, arguments.names_only
+    run_task(Linking(*asked, per_entity, _types(arguments)), arguments)
+
+
+def _types(arguments: Arguments) -> tuple[str, ...]:
+    if arguments.types is None:
+        return ()
+    labels = {label.upper(): label for label in labels_of(wikisense.open(arguments.kb).store)}
+    asked = [name.strip().upper() for name in arguments.types.split(",")]
+    if unknown := [name for name in asked if name not in labels]:
+        raise InputError(f"There is no type {unknown[0]!r}. Choose from: {', '.join(labels)}.")
+    return tuple(labels[name] for name in asked)
 
 
 def run_task(task: Task, arguments: Arguments) -> None:
@@ -37,7 +49,7 @@ def run_task(task: Task, arguments: Arguments) -> None:
         raise InputError("--resume goes on with a file. Name it with --out.")
     format = _format(arguments, out, task.columns if text is not None else ("id", *task.columns))
     if out:
-        from wikisense.linking.batch_output import check_apart
+        from wikisense.batches.output import check_apart
 
         named = [*sources, arguments.aliases or "-"]
         check_apart(out, [Path(name).expanduser() for name in named if name != "-"])
@@ -106,7 +118,7 @@ def _link_text(job: Job, text: str, spans: str | None, out: Path | None) -> None
     elif out is None:
         sys.stdout.buffer.write(job.format.encode(rows))
     else:
-        from wikisense.linking.batch_output import BatchFile
+        from wikisense.batches.output import BatchFile
 
         file = BatchFile(out, job.format, {})
         with file.writing(resume=False):
@@ -124,8 +136,8 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
         records = read_files(files, wanted, progress)
         if out is None or job.format is None:
             return _print(job, records, arguments.workers)
+        from wikisense.batches.output import BatchFile
         from wikisense.linking.aliases import kept_aliases
-        from wikisense.linking.batch_output import BatchFile
 
         given_aliases = arguments.aliases and arguments.aliases.read_bytes()
         facts = {

@@ -4,26 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from wikisense.batches.task import Row, Span
 from wikisense.files.documents import BadRecord, Document
-from wikisense.linking.batch_rows import Row, Span
+from wikisense.wiki import Wiki
 
 if TYPE_CHECKING:
     from wikisense.entities.tagger import Entity
-    from wikisense.wiki import Wiki
 
 
 @dataclass(frozen=True)
 class Tagging:
-    """A task for `wikisense.linking.batch`."""
+    """A task for `wikisense.batches.running`."""
 
     columns: tuple[str, ...] = ("start", "end", "text", "label")
     shown: tuple[str, ...] = columns
 
-    def rows_of_text(self, wiki: "Wiki", text: str, spans: Sequence[Span] | None) -> list[Row]:
+    def rows_of_text(self, wiki: Wiki, text: str, spans: Sequence[Span] | None) -> list[Row]:
         return self._rows(wiki.tag(text), {})
 
     def rows_of_records(
-        self, wiki: "Wiki", records: Sequence[Document | BadRecord]
+        self, wiki: Wiki, records: Sequence[Document | BadRecord]
     ) -> tuple[list[Row], list[BadRecord]]:
         documents = [record for record in records if isinstance(record, Document)]
         tagged = zip(documents, wiki.tag_many([each.text for each in documents]), strict=True)

@@ -11,16 +11,14 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from wikisense.batches.formats import Format, id_type
+from wikisense.batches.task import Row, Task
 from wikisense.errors import WikisenseError
 from wikisense.files.documents import BadRecord, Document
-from wikisense.linking.batch_formats import Format, id_type
-from wikisense.linking.batch_rows import Row, Task
+from wikisense.wiki import Wiki
 from wikisense.workers import Workers, worker_count
-
-if TYPE_CHECKING:
-    from wikisense.wiki import Wiki
 
 Records = list[Document | BadRecord]
 
@@ -51,7 +49,7 @@ class Linked(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    wiki: "Wiki"
+    wiki: Wiki
     task: Task
     format: Format | None
 

@@ -10,7 +10,8 @@ import pytest
 
 import wikis
 import wikisense
-from wikisense.linking import batch, batch_output
+from wikisense.batches import output as batch_output
+from wikisense.batches import running as batch
 from wikisense.linking.results import Mention
 from wikisense.linking.salience import entities_of
 
@@ -214,3 +215,10 @@ def test_workers_and_a_kill_do_not_change_the_output(link, kb, write, tmp_path):
     status, _, messages = link(source, "--out", out, "--resume", "--workers", 2)
     assert (status, "Going on after" in messages) == (0, True)
     assert out.read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
+
+
+def test_types_choose_among_the_mentions(run, sample_kb):
+    line = "link", "--kb", sample_kb, "--json", "Wolfgang Amadeus Mozart was born in Salzburg."
+    rows = [json.loads(row) for row in run(*line, "--types", "loc")[1].splitlines()]
+    assert [(row["title"], row["type"]) for row in rows] == [("Salzburg", "LOC")]
+    assert "no type 'CITY'" in run(*line, "--types", "city")[2]

@@ -13,11 +13,11 @@ from typing import IO, Any
 
 import filelock
 
+from wikisense.batches.formats import Format, write_parquet
+from wikisense.batches.running import Tally, checksum_of
 from wikisense.errors import InputError
 from wikisense.export.outputs import check_not_input, writing_to
 from wikisense.files.documents import BadRecord, Document
-from wikisense.linking.batch import Tally, checksum_of
-from wikisense.linking.batch_formats import Format, write_parquet
 from wikisense.store.disk import flush_to_disk, write_json
 
 _SECONDS_BETWEEN_CHECKPOINTS = 1.0

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from wikisense.batches.task import Row
 from wikisense.errors import InputError
-from wikisense.linking.batch_rows import Row
 
 _NAME = re.compile(r"\.(?:(jsonl|ndjson|csv|tsv)(\.gz|\.bz2)?|(parquet))\Z", re.I)
 # Spreadsheets run such a cell, unless it is a plain number.

@@ -4,40 +4,19 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
+from wikisense.batches.task import Row, Span
 from wikisense.errors import InputError
 from wikisense.files.documents import BadRecord, Document
 from wikisense.linking.results import Mention
 from wikisense.linking.salience import Entity, entities_of
-
-if TYPE_CHECKING:
-    from wikisense.wiki import Wiki
-
-Row = dict[str, Any]
-Span = tuple[int, int]
+from wikisense.wiki import Wiki
 
 SPANS = "spans"
 _WRITTEN_SPAN = re.compile(r"([0-9]{1,18})\s*[-:–]\s*([0-9]{1,18})")
 _MENTION_FIELDS = tuple(field.name for field in fields(Mention))
 _ENTITY_FIELDS = tuple(field.name for field in fields(Entity))
-
-
-class Task(Protocol):
-    """What a batch does to each document."""
-
-    @property
-    def columns(self) -> tuple[str, ...]: ...
-
-    @property
-    def shown(self) -> tuple[str, ...]:
-        """The columns of a table that is to be read."""
-
-    def rows_of_text(self, wiki: "Wiki", text: str, spans: Sequence[Span] | None) -> list[Row]: ...
-
-    def rows_of_records(
-        self, wiki: "Wiki", records: Sequence[Document | BadRecord]
-    ) -> tuple[list[Row], list[BadRecord]]: ...
 
 
 @dataclass(frozen=True)
@@ -48,6 +27,7 @@ class Linking:
     threshold: float | None = None
     names_only: bool = False
     per_entity: bool = False
+    types: tuple[str, ...] = ()  # only mentions of these; all if there are none
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -59,13 +39,13 @@ class Linking:
             return "title", "salience", "count", "confidence"
         return "start", "end", "text", "title", "confidence"
 
-    def rows_of_text(self, wiki: "Wiki", text: str, spans: Sequence[Span] | None) -> list[Row]:
+    def rows_of_text(self, wiki: Wiki, text: str, spans: Sequence[Span] | None) -> list[Row]:
         if spans is None:
             return self._rows(self._found(wiki, [text])[0], text, {})
         return self._rows(wiki.disambiguate(text, spans, self.method, self.threshold), text, {})
 
     def rows_of_records(
-        self, wiki: "Wiki", records: Sequence[Document | BadRecord]
+        self, wiki: Wiki, records: Sequence[Document | BadRecord]
     ) -> tuple[list[Row], list[BadRecord]]:
         plain = [r.text for r in records if isinstance(r, Document) and not _has_spans(r)]
         found = iter(self._found(wiki, plain))
@@ -83,11 +63,13 @@ class Linking:
                     bad.append(BadRecord(record.source, record.line, str(error)))
         return rows, bad
 
-    def _found(self, wiki: "Wiki", texts: list[str]) -> list[list[Mention]]:
+    def _found(self, wiki: Wiki, texts: list[str]) -> list[list[Mention]]:
         return wiki.link_many(texts, self.method, self.threshold, names_only=self.names_only)
 
     def _rows(self, mentions: list[Mention], text: str, first: Row) -> list[Row]:
         """As `to_dict` would give them, which is several times slower."""
+        if self.types:
+            mentions = [mention for mention in mentions if mention.type in self.types]
         results = entities_of(mentions, len(text)) if self.per_entity else mentions
         columns = self.columns
         rows = [first | {name: getattr(result, name) for name in columns} for result in results]

@@ -1,0 +1,1 @@
+"""Runs the linker or the tagger over many documents, in order and resumably."""
