@@ -7,15 +7,7 @@ import numpy as np
 from wikisense.arrays import ABSENT, F32, I32, U8, U16, Array, Bools, rows_of
 from wikisense.entities.rules import Rules
 from wikisense.entities.votes import tallied
-from wikisense.entities.words import (
-    INITIAL,
-    SMALL,
-    Words,
-    as_lines,
-    sentence_spans,
-    words_in,
-    words_of,
-)
+from wikisense.entities.words import INITIAL, SMALL, Words, as_lines, words_in, words_of
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
@@ -23,6 +15,7 @@ from wikisense.store.types import CERTAIN, Gazetteer, PageTypes, TypedNames, Wor
 from wikisense.strings import Numbering, Strings, StringTable
 from wikisense.text.phrases import PhraseNumbering
 from wikisense.text.qualifiers import without_qualifiers
+from wikisense.text.sentences import sentence_spans
 from wikisense.text.tokens import tokenise
 
 _TITLE_WORTH, _PIPED = 2, 0.05

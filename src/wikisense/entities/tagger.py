@@ -11,12 +11,12 @@ from wikisense.entities.echoes import add_echoes
 from wikisense.entities.knowledge import Knowledge, Names
 from wikisense.entities.quantities import Span, merged
 from wikisense.entities.word_features import word_features
-from wikisense.entities.words import DOT, INITIAL, STOP, Words, as_lines, sentence_spans, words_in
+from wikisense.entities.words import DOT, INITIAL, STOP, Words, as_lines, words_in
 from wikisense.learning.chains import Chain, best_labels, scores_of
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.strings import Strings
-from wikisense.text.sentences import in_characters, sentence_rules
+from wikisense.text.sentences import in_characters, sentence_rules, sentence_spans
 
 _BATCH_BYTES, _CUT_WITHIN = 1 << 18, 1000
 _CUT_BEFORE = [re.compile(pattern) for pattern in (rb" [a-z]+ [a-z]", rb"\s", rb"[^\x80-\xbf]")]

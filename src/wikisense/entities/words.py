@@ -9,9 +9,8 @@ from wikisense.arrays import I32, I64, U8, U16, Array, Bools, Out, rows_of
 from wikisense.kernel import inner, kernel
 from wikisense.learning.hashing import mixed
 from wikisense.strings import Strings
-from wikisense.text import sentences
 from wikisense.text.phrases import HashedTexts
-from wikisense.text.sentences import DIGIT, LOWER, SPACE, UPPER, class_at
+from wikisense.text.sentences import DIGIT, LOWER, SPACE, UPPER, class_at, sentence_rules
 from wikisense.text.tokens import tokenise, tokenise_spans
 from wikisense.text.utf8 import decode
 
@@ -94,7 +93,7 @@ def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> Words:
         after,
         joints,
     )
-    classes = sentences.sentence_rules("").classes
+    classes = sentence_rules("").classes
     _describe(data, starts, ends, classes, *placed)
     _hash_affixes(tokens.words, endings, beginnings)
     return Words(tokens.words, tokens.hashes, *placed, endings, beginnings)
@@ -102,13 +101,6 @@ def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> Words:
 
 def words_of(texts: Strings, alphabet: I32) -> Words:
     return words_in(texts.data, texts.offsets[:-1], texts.offsets[1:], alphabet)
-
-
-def sentence_spans(data: U8, lang: str) -> tuple[I64, I64]:
-    """In bytes. A line's end also ends a sentence."""
-    bounds = np.empty(2 * len(data), np.int64)
-    count = sentences._find_sentences(sentences.sentence_rules(lang), data, bounds)
-    return bounds[:count:2].copy(), bounds[1:count:2].copy()
 
 
 def as_lines(texts: Strings) -> Strings:

@@ -58,10 +58,15 @@ def sentence_rules(lang: str) -> SentenceRules:
 def sentences(text: str, lang: str = "en") -> list[tuple[int, int]]:
     """The start and end of each sentence, in code points. A line's end also ends one."""
     data = np.frombuffer(text.encode(errors="replace"), np.uint8)
-    bounds = np.empty(2 * len(text), np.int64)
+    starts, ends = in_characters(data, np.array(sentence_spans(data, lang))).tolist()
+    return list(zip(starts, ends, strict=True))
+
+
+def sentence_spans(data: U8, lang: str) -> tuple[I64, I64]:
+    """The starts and the ends of the sentences, in bytes of UTF-8."""
+    bounds = np.empty(2 * len(data), np.int64)
     count = _find_sentences(sentence_rules(lang), data, bounds)
-    spans = in_characters(data, bounds[:count]).tolist()
-    return list(zip(spans[::2], spans[1::2], strict=True))
+    return bounds[:count:2].copy(), bounds[1:count:2].copy()
 
 
 def in_characters(data: U8, offsets: I64) -> I64:
