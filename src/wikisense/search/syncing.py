@@ -1,7 +1,7 @@
 """Brings an index up to date with files and folders, reading only the files that have changed."""
 
 import dataclasses
-import hashlib
+import filecmp
 import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -11,10 +11,10 @@ from wikisense.errors import InputError
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import DocumentFile, list_files
 from wikisense.files.documents import BadRecord, Document, read_files
-from wikisense.search.entries import Entry, checked_id
+from wikisense.search.entries import Entry, checked_id, id_strings
 from wikisense.search.options import Reading
 from wikisense.search.results import IndexChanges, Skipped
-from wikisense.search.updating import Update
+from wikisense.search.updating import Update, key_of
 
 _Source = str | os.PathLike[str]
 
@@ -28,13 +28,12 @@ class Sync:
         self._folders = tuple(
             os.fsencode(path.resolve() / "_")[:-1] for path in self._named if path.is_dir()
         )
-        listed = list_files(named, reading.format, self._skip, allow_empty=True)
         # Standard input has the empty path.
-        self._files = {
-            _full_path(file): file
-            for file in reversed(listed)
-            if file.path is None or not self._is_ours(file.path)
-        }
+        self._files: dict[bytes, DocumentFile] = {}
+        for source in named:
+            for file in list_files(source, reading.format, self._skip, allow_empty=True):
+                if file.path is None or not self._is_ours(file.path):
+                    self._files.setdefault(_full_path(file, Path(source).expanduser()), file)
         self._read = self._done = 0
 
     def run(self, update: Update) -> IndexChanges:
@@ -43,12 +42,12 @@ class Sync:
         if not self._files and not gone:
             example = "".join(f" Skipped {s.path}: {s.reason}." for s in self._skipped[:3])
             raise InputError(f"There are no documents in {self._names}.{example}")
-        changed, outdated = {}, [_hash(path) for path in gone]
+        changed, outdated = {}, [key_of(path) for path in gone]
         for path in gone:
             del update.files[path]
-        for path, file in reversed(self._files.items()):
+        for path, file in self._files.items():
             if path and update.files.get(path) == self._stamp(file):
-                update.standing[_hash(path)] = file.name
+                update.standing[key_of(path)] = file.name
             else:
                 changed[path] = file
         update.add(self._entries(changed, update, outdated))
@@ -82,7 +81,9 @@ class Sync:
                     raise
                 self._skip(file.path, str(error).rstrip("."))
                 continue
-            key = _hash(path) if path else 0
+            if path and first and isinstance(first[0], Document):
+                _check_namesake(first[0], path, update)
+            key = key_of(path) if path else 0
             yield from self._checked(chain(first, records), key)
             self._read, self._done = self._read + 1, self._done + file.size
             if path:
@@ -108,7 +109,7 @@ class Sync:
             self._skipped.append(Skipped(where, record.cause))
 
     def _stamp(self, file: DocumentFile) -> int:
-        return _hash(repr((file.size, file.modified, self._reading)).encode())
+        return key_of(repr((file.size, file.modified, self._reading)).encode())
 
     def _skip(self, path: Path, reason: str) -> None:
         if not self._is_ours(path):
@@ -118,12 +119,24 @@ class Sync:
         return path.resolve().is_relative_to(self._index)
 
 
-def _full_path(file: DocumentFile) -> bytes:
-    """Empty for a pipe, whose name and time say nothing of its content."""
+def _check_namesake(first: Document, path: bytes, update: Update) -> None:
+    """Ids that come from a relative path may be those of another folder's file."""
+    if first.id not in (first.source, f"{first.source}:{first.line}"):
+        return
+    other = update.file_with(id_strings([first.id])) or path
+    if other != path and Path(os.fsdecode(other)).is_file() and not filecmp.cmp(other, path):
+        raise InputError(
+            f"The id {first.id!r} is taken by another file, {os.fsdecode(other)}. Nothing was "
+            "changed. To keep both, name this source by its full path; or --delete that id first."
+        )
+
+
+def _full_path(file: DocumentFile, source: Path) -> bytes:
+    """Empty for a pipe, whose name and time say nothing of its content.
+
+    Links inside a folder stay as they are, so that what they lead to counts as part of it.
+    """
     if file.path is None or not file.path.is_file():
         return b""
-    return os.fsencode(file.path.parent.resolve() / file.path.name)
-
-
-def _hash(content: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
+    folder = source.parent if file.path == source else source
+    return os.fsencode(folder.resolve() / file.path.relative_to(folder))

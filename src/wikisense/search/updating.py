@@ -2,7 +2,9 @@
 
 import contextlib
 import dataclasses
+import hashlib
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,8 @@ class Update(contextlib.ExitStack):
         self.files = files_of(old)
         # Files whose documents were not read again, but still count as given.
         self.standing: dict[int, str] = {}
+        # Files that lost a document to another file, and so must be read when next they are given.
+        self._displaced: set[int] = set()
         self._lexicon = Lexicon(store, old)
         self._live = old.live.copy() if old else np.zeros(0, np.bool_)
         self._frequencies = np.array(old.frequencies if old else [], np.int64)
@@ -59,7 +63,15 @@ class Update(contextlib.ExitStack):
     def delete(self, documents: Array) -> None:
         self._live[documents] = False
 
+    def file_with(self, id: Strings) -> bytes | None:
+        """The full path of the file that one document was read from."""
+        if not self.old or (found := self.old.find(id))[0] == ABSENT:
+            return None
+        segment, _, own = next(self.old.by_segment(found))
+        return self._paths.get(int(segment.part.array("files")[own[0]]))
+
     def delete_files(self, keys: list[int]) -> None:
+        self._displaced.difference_update(keys)
         for segment in self.old.segments if self.old and keys else ():
             self._live[segment.span] &= ~np.isin(segment.part.array("files"), keys)
 
@@ -78,6 +90,7 @@ class Update(contextlib.ExitStack):
         changes = IndexChanges(added, self._replaced, deleted, total)
         if old and not (self._given.size or deleted or self.files != files_of(old)):
             return changes
+        self.files.update({self._paths[key]: 0 for key in self._displaced})
         kept = self._merge(old) if old else []
         self._finish_segment()
         parts = {s.name: old.manifest["parts"][s.name] for s in kept if old} | self._written
@@ -91,13 +104,19 @@ class Update(contextlib.ExitStack):
         self._folder.publish({"origin": origin, "options": options, **layout})
         return changes
 
+    @cached_property
+    def _paths(self) -> dict[int, bytes]:
+        return {key_of(path): path for path in files_of(self.old)}
+
     def _replace(self, old: Snapshot, group: list[Entry], found: I64) -> None:
         places = np.flatnonzero(found != ABSENT)
-        for segment, among, own in old.by_segment(found[places]) if self.standing else ():
+        for segment, among, own in old.by_segment(found[places]) if self._paths else ():
             keys = segment.part.array("files")[own].tolist()
             for place, key in zip(places[among].tolist(), keys, strict=True):
                 if key in self.standing:
                     raise _duplicate(group[place], f"a document of {self.standing[key]}")
+                if key and group[place].file:
+                    self._displaced.add(key)
         self._replaced += len(places)
         self.delete(found[places])
 
@@ -157,6 +176,11 @@ class Update(contextlib.ExitStack):
             part.append("live", np.concatenate([np.zeros(0, np.bool_), *live]))
             part.write("files", Files(*paths, np.array(list(self.files.values()), np.int64)))
         return name, part.entry
+
+
+def key_of(content: bytes) -> int:
+    """What stands for a file's path, or for its stamp."""
+    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
 
 
 def files_of(index: Snapshot | None) -> dict[bytes, int]:
