@@ -55,6 +55,36 @@ def test_indexing_a_folder_again_reads_only_what_changed(cli):
     assert "d/z.csv, line 2: the id 'x' is a duplicate" in cli("index", "d", "--index", "d/ix")
 
 
+def test_a_file_that_leaves_a_linked_folder_leaves_the_index(cli):
+    files(d__a_txt="tiger", far__b_txt="lion")
+    Path("d/link").symlink_to(Path("far").resolve(), target_is_directory=True)
+    assert cli("index", "d", "--index", "ix")[0]["total"] == 2
+    Path("far/b.txt").unlink()
+    cli("index", "d", "--index", "ix")
+    assert found(cli, "tiger lion") == ["d/a.txt"]
+
+
+def test_a_file_does_not_replace_its_namesake_in_another_folder(cli, monkeypatch, tmp_path):
+    files(d__a_txt="tiger", other__d__a_txt="piano music", copy__d__a_txt="tiger")
+    index = tmp_path / "ix"
+    cli("index", "d", "--index", index)
+    monkeypatch.chdir(tmp_path / "other")
+    assert "'d/a.txt' is taken by another file" in cli("index", "d", "--index", index)
+    assert cli("index", Path("d").resolve(), "--index", index)[0]["total"] == 2
+    monkeypatch.chdir(tmp_path / "copy")
+    assert counts(cli("index", "d", "--index", index)[0]) == [0, 1, 0, 1]
+
+
+def test_a_file_that_lost_a_document_to_another_is_read_again(cli):
+    files(a_csv="id,text\nx,tiger", b_csv="id,text\nx,piano")
+    cli("index", "a.csv", "--index", "ix")
+    cli("index", "b.csv", "--index", "ix")
+    assert "is a duplicate" in cli("index", "a.csv", "b.csv", "--index", "ix")
+    assert counts(cli("index", "a.csv", "--index", "ix")[0]) == [0, 1, 0, 1]
+    assert found(cli, "tiger") == ["x"]
+    assert counts(cli("index", "a.csv", "--index", "ix")[0]) == [0, 0, 0, 0]
+
+
 def test_a_file_that_can_no_longer_be_read_keeps_its_documents(cli):
     files(d__a_txt="tiger")
     cli("index", "d", "--index", "ix")
@@ -133,6 +163,14 @@ def test_a_beir_collection_is_scored(cli):
     own = "--index", "ix", "--topics", "s/queries.jsonl", "--qrels"
     assert cli("evaluate", "retrieval", *own, "s/qrels/test.tsv")[1]["map"] == 0.75
     assert "their ids differ" in cli("evaluate", "retrieval", *own, "other.txt")
+
+
+@pytest.mark.parametrize("topics", ["<top><num>007<title>tiger</top>", "007\ttiger", "7\ttiger"])
+@pytest.mark.parametrize("judged", ["007", "7"])
+def test_zeros_before_a_topics_number_do_not_part_it_from_its_judgements(cli, topics, judged):
+    files(t_txt=topics, q_txt=f"{judged} 0 a 1")
+    read = Judged.read("s", Path("t.txt"), Path("q.txt"))
+    assert [(read.topics[key], own) for key, own in read.grades.items()] == [("tiger", {"a": 1})]
 
 
 def test_the_p_value_is_that_of_all_changes_of_sign():

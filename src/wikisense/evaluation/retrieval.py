@@ -10,7 +10,7 @@ import numpy as np
 
 from wikisense.arrays import F64
 from wikisense.errors import InputError
-from wikisense.files.topics import read_judgements, read_topics
+from wikisense.files.topics import read_judgements, read_topics, unpadded
 from wikisense.results import Result
 from wikisense.search.index import Choices, Index
 
@@ -37,6 +37,11 @@ class Judged:
     ) -> "Judged":
         queries, grades = read_topics(topics, fields), read_judgements(qrels)
         grades = {key: own for key, own in grades.items() if max(own.values()) > 0}
+        unjudged = {unpadded(key): key for key in queries if key not in grades}
+        grades = {
+            key if key in queries else unjudged.pop(unpadded(key), key): own
+            for key, own in grades.items()
+        }
         if not (asked := {key: text for key, text in queries.items() if key in grades}):
             raise InputError(f"No query of {topics} has a relevant document in {qrels}.")
         if lacking := len(grades) - len(asked):

@@ -79,6 +79,11 @@ def read_judgements(path: Path) -> dict[str, dict[str, int]]:
     return grades
 
 
+def unpadded(key: str) -> str:
+    """TREC's early topics are 051 in their file, and 51 in their judgements."""
+    return re.sub(r"\A0+(?=[0-9]+\Z)", "", key)
+
+
 def _columns(lines: list[str], roles: Iterable[tuple[str, ...]]) -> list[str] | None:
     """If one of the top lines is a header with a name for each role, those names."""
     for line in lines[:_TOP_LINES]:
@@ -120,8 +125,7 @@ def _trec_topics(text: str, name: str, wanted: tuple[str, ...]) -> _Numbered:
                 f"{name}, line {line}: the topic has no {' or '.join(wanted)}. "
                 "Choose its fields with --fields."
             )
-        # TREC's early topics are 051 here, and 51 in their judgements.
-        yield line, [re.sub(r"\A0+(?=[0-9]+\Z)", "", fields.get("num", "")), query]
+        yield line, [unpadded(fields.get("num", "")), query]
         line += topic.count("\n")
 
 
