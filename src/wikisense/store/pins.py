@@ -15,7 +15,7 @@ _PINS = "pins"
 
 
 def pin(generation: Path, holder: Path) -> None:
-    """Does nothing where the generation cannot be written to."""
+    """Frees older generations of this holder. Does nothing where it cannot write."""
     name = os.fsencode(holder.resolve())
     path = generation / _PINS / f"{hashlib.sha256(name).hexdigest()[:16]}.txt"
     with contextlib.suppress(OSError):
@@ -23,6 +23,9 @@ def pin(generation: Path, holder: Path) -> None:
             path.parent.mkdir(exist_ok=True)
             with replacing(path) as file:
                 file.write(name)
+            for older in generation.parent.glob("*"):
+                if older.name.isdecimal() and int(older.name) < int(generation.name):
+                    (older / _PINS / path.name).unlink(missing_ok=True)
 
 
 def is_pinned(generation: Path) -> bool:
