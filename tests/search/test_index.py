@@ -60,6 +60,18 @@ def test_a_snippet_is_where_the_query_weighs_most(index):
     assert snippet == "…" + "word " * 5 + "Zib née blorp. " + "more " * 27 + "more…"
 
 
+def test_a_title_may_be_a_number_or_missing(index):
+    titles = {"a": 1984, "b": 1984.0, "c": float("nan")}
+    index.add({"id": key, "title": title, "text": "novel"} for key, title in titles.items())
+    assert found(index, "1984") == ["a", "b"]
+    assert {hit.title for hit in index.search("novel", method="bm25")} == {"1984", None}
+
+
+def test_spaces_may_be_none_or_one_wiki(sample, index):
+    for spaces in (None, sample):
+        assert index.search("tiger", 1, "sr-text", spaces=spaces)[0].id == "cats"
+
+
 def test_stop_words_count_only_in_a_query_of_nothing_else(index):
     assert found(index, "the tiger") == ["cats"]
     assert found(index, "the") == [7]
@@ -224,6 +236,13 @@ def test_an_index_keeps_its_generation_until_it_is_refreshed(rebuild, tmp_path):
     shutil.rmtree(tmp_path / "index")
     gc.collect()
     assert rebuild("dog")[1] == ["4"]
+
+
+def test_an_equal_build_takes_over_the_pin(rebuild, tmp_path):
+    rebuild("tiger")[0].index(ANIMALS, tmp_path / "index")
+    assert rebuild("tiger")[0].open_index(tmp_path / "index").is_current
+    gc.collect()
+    assert rebuild("lion")[1] == ["2", "3"]
 
 
 def test_moved_folders_keep_answering(rebuild, tmp_path, caplog):

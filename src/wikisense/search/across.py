@@ -147,4 +147,4 @@ def _trigrams(words: Strings) -> tuple[I32, I32]:
 def stores_of(bridge: Bridge) -> tuple[Store, Store]:
     if not isinstance(bridge, Bridge):
         raise InputError(f"A bridge comes from wiki.bridge(other), not {type(bridge).__name__}.")
-    return bridge.__reduce__()[1]
+    return bridge.stores

@@ -68,7 +68,13 @@ def entries_of(docs: Any) -> Iterator[Entry]:
             raise InputError(f"Document {place} (id {key!r}) has no text. It has {list(doc)}.")
         if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
             text = one_text(text, f"text of document {place} (id {key!r})")
-        yield Entry(key, text, title if isinstance(title, str) else None, place)
+        yield Entry(key, text, _title(title), place)
+
+
+def _title(value: Any) -> str | None:
+    """A column of titles may hold a number such as 1984, and NaN where there is none."""
+    known = None if value is None else checked_id(value)
+    return None if known is None else str(known)
 
 
 def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

@@ -229,7 +229,9 @@ def _request(method: str | None, choices: Choices) -> Request:
         return Request(method_parts(method))
     if unknown := choices.keys() - Choices.__annotations__.keys():
         raise TypeError(f"search() got an unexpected keyword argument {min(unknown)!r}")
-    stores = tuple(getattr(wiki, "store", None) for wiki in choices.get("spaces", ()))
+    given = choices.get("spaces") or ()
+    wikis = given if isinstance(given, Iterable) else [given]
+    stores = tuple(getattr(wiki, "store", None) for wiki in wikis)
     spaces = tuple(store for store in stores if isinstance(store, Store))
     bridge, translator = choices.get("bridge"), choices.get("translator")
     if spaces != stores:
