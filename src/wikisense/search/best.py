@@ -23,8 +23,10 @@ class Ranking(NamedTuple):
 
     @classmethod
     def of_heaps(cls, heaps: I64) -> "Ranking":
-        keys = np.sort(heaps, axis=1)[:, ::-1]
-        return cls((-1 - keys & _LAST).astype(np.int32), _floats(keys >> 32))
+        """Sorts them in place."""
+        heaps.sort()
+        halves = heaps.view(np.int32)
+        return cls(_LAST - halves[:, -2::-2], halves[:, ::-2].copy().view(np.float32))
 
     @classmethod
     def of_scores(cls, rows: Iterable[Array], size: int, k: int) -> "Ranking":
@@ -61,10 +63,6 @@ class Ranking(NamedTuple):
         """Each query's hits."""
         for row, count in enumerate((self.scores > 0).sum(axis=1).tolist()):
             yield self.documents[row, :count], self.scores[row, :count]
-
-
-def _floats(bits: I64) -> F32:
-    return bits.astype(np.int32).view(np.float32)
 
 
 def _keys(documents: Array, scores: Array) -> I64:

@@ -146,7 +146,9 @@ class Index:
         **choices: Unpack[Choices],
     ) -> list[Hit]:
         """The best documents for a query, which is plain text: no character is an operator."""
-        return self._hits([one_text(query, "query")], k, _request(method, choices), explain)[0]
+        searcher, request = self._searcher, _request(method, choices)
+        k = min(how_many(k), searcher.index.count)
+        return _hits(searcher, [one_text(query, "query")], k, request, explain)[0]
 
     def search_many(
         self,
@@ -157,7 +159,10 @@ class Index:
         explain: bool = False,
         **choices: Unpack[Choices],
     ) -> list[list[Hit]]:
-        return self._hits(many_texts(queries), k, _request(method, choices), explain)
+        searcher, request = self._searcher, _request(method, choices)
+        k = min(how_many(k), searcher.index.count)
+        batches = _batches(many_texts(queries), k)
+        return [hits for batch in batches for hits in _hits(searcher, batch, k, request, explain)]
 
     def rank(
         self,
@@ -168,23 +173,9 @@ class Index:
     ) -> Iterator[tuple[list[DocumentId], list[float]]]:
         """Only the ids and scores of each query's hits, as a stream."""
         searcher, request = self._searcher, _request(method, choices)
-        for size, found in _found(searcher, many_texts(queries), how_many(k), request):
-            yield from _ids_and_scores(searcher.index, found) if found else [([], [])] * size
-
-    def _hits(
-        self, texts: Iterable[str], k: int, request: Request, explain: bool
-    ) -> list[list[Hit]]:
-        searcher, explained = self._searcher, request if explain else None
-        hits: list[list[Hit]] = []
-        for size, found in _found(searcher, texts, how_many(k), request):
-            if found is None:
-                hits += [[] for _ in range(size)]
-                continue
-            for query, (ids, scores) in enumerate(_ids_and_scores(searcher.index, found)):
-                documents = found.ranking.documents[query, : len(ids)].tolist()
-                reads = [partial(searcher.details, found, query, d, explained) for d in documents]
-                hits.append(list(map(Hit.deferred, ids, scores, reads)))
-        return hits
+        k = min(how_many(k), searcher.index.count)
+        for batch in _batches(many_texts(queries), k):
+            yield from _found(searcher, batch, k, request)[1] if k else [([], []) for _ in batch]
 
     def _sync(self, sources: Any, reading: Reading | None, options: IndexOptions) -> IndexChanges:
         from wikisense.search.syncing import Sync
@@ -243,22 +234,36 @@ def _request(method: str | None, choices: Choices) -> Request:
     return Request(method_parts(method), bridge, translator, spaces, choices.get("rerank", False))
 
 
-def _found(
-    searcher: Searcher, texts: Iterable[str], k: int, request: Request
-) -> Iterator[tuple[int, Found | None]]:
-    """For a few queries at a time, their number and what they find, if anything can be found."""
-    k, remaining = min(k, searcher.index.count), iter(texts)
-    size = max(min(_QUERIES_AT_ONCE, _HITS_AT_ONCE // max(k, 1)), 1)
+def _batches(texts: Iterable[str], k: int) -> Iterator[list[str]]:
+    remaining, size = iter(texts), max(min(_QUERIES_AT_ONCE, _HITS_AT_ONCE // max(k, 1)), 1)
     while batch := list(itertools.islice(remaining, size)):
-        with searcher.index.reading():
-            found = searcher.find(batch, k, request) if k else None
-        yield len(batch), found
+        yield batch
 
 
-def _ids_and_scores(index: Snapshot, found: Found) -> list[tuple[list[DocumentId], list[float]]]:
-    documents, scores = found.ranking
-    is_hit = scores > 0
-    with index.reading():
-        ids, values = index.ids(documents[is_hit]), scores[is_hit].tolist()
-    bounds = itertools.accumulate(is_hit.sum(axis=1).tolist(), initial=0)
-    return [(ids[a:b], values[a:b]) for a, b in itertools.pairwise(bounds)]
+def _hits(
+    searcher: Searcher, texts: list[str], k: int, request: Request, explain: bool
+) -> list[list[Hit]]:
+    if not k:
+        return [[] for _ in texts]
+    found, rows = _found(searcher, texts, k, request)
+    documents, explained = found.ranking.documents.tolist(), request if explain else None
+    return [
+        Hit.deferred(*row, documents[query], partial(searcher.details, found, query, explained))
+        for query, row in enumerate(rows)
+    ]
+
+
+def _found(
+    searcher: Searcher, texts: list[str], k: int, request: Request
+) -> tuple[Found, list[tuple[list[DocumentId], list[float]]]]:
+    """Also gives the ids and scores of each query's hits."""
+    with searcher.index.reading():
+        found = searcher.find(texts, k, request)
+        documents, scores = found.ranking
+        ids = searcher.index.ids(documents[scores.astype(bool)])
+    rows, end = [], 0
+    for row in scores.tolist():
+        if not row[-1]:
+            del row[row.index(0) :]
+        rows.append((ids[end : (end := end + len(row))], row))
+    return found, rows

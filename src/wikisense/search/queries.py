@@ -21,4 +21,4 @@ class Queries(NamedTuple):
     def weighted(self, index: Snapshot) -> Rows:
         """The terms, with their weights for BM25."""
         offsets, terms, counts = self.terms
-        return Rows(offsets, terms, counts * index.idf[terms])
+        return Rows(offsets, terms, counts * index.idf.take(terms))

@@ -1,6 +1,6 @@
 """What searching and indexing give back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +19,7 @@ class Details(NamedTuple):
 
 
 class _Deferring(Result):
-    __slots__ = ("_read",)
+    __slots__ = ("_number", "_read")
 
     if not TYPE_CHECKING:
 
@@ -27,7 +27,7 @@ class _Deferring(Result):
             """Python comes here only for a slot that is not filled yet."""
             if name not in Details._fields:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            for known, value in self._read()._asdict().items():
+            for known, value in self._read(self._number)._asdict().items():
                 object.__setattr__(self, known, value)
             return object.__getattribute__(self, name)
 
@@ -44,13 +44,25 @@ class Hit(_Deferring):
     concepts: list[str]  # with `explain`, the articles that it and the query are both about
 
     @classmethod
-    def deferred(cls, id: DocumentId, score: float, read: Callable[[], Details]) -> "Hit":
+    def deferred(
+        cls,
+        ids: Iterable[DocumentId],
+        scores: Iterable[float],
+        numbers: Iterable[int],
+        read: Callable[[int], Details],
+    ) -> list["Hit"]:
         """Reading a document takes longer than finding it, so that waits until it is needed."""
-        hit = object.__new__(cls)
-        object.__setattr__(hit, "id", id)
-        object.__setattr__(hit, "score", score)
-        object.__setattr__(hit, "_read", read)
-        return hit
+        hits, (set_id, set_score, set_number, set_read) = [], _SETTERS
+        for id, score, number in zip(ids, scores, numbers, strict=False):
+            hits.append(hit := object.__new__(cls))
+            set_id(hit, id)
+            set_score(hit, score)
+            set_number(hit, number)
+            set_read(hit, read)
+        return hits
+
+
+_SETTERS = [getattr(Hit, name).__set__ for name in ("id", "score", "_number", "_read")]
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,7 +73,7 @@ class Searcher:
         return runs[0]._replace(ranking=ranking)
 
     def details(
-        self, found: Found, query: int, document: int, explained: Request | None
+        self, found: Found, query: int, explained: Request | None, document: int
     ) -> Details:
         from wikisense.search import snippets
 

@@ -1,6 +1,5 @@
 """An index as one update left it. Documents are numbered through its segments, in order."""
 
-import contextlib
 import itertools
 from collections.abc import Iterator
 from functools import cached_property
@@ -53,18 +52,21 @@ class Snapshot:
         for part in (self.state, *(segment.part for segment in self.segments)):
             part.verify()
 
-    @contextlib.contextmanager
-    def reading(self) -> Iterator[None]:
-        """If a large, unchecked array makes a reader fail, the damage is named."""
-        try:
-            yield
-        except Exception as error:
+    def reading(self) -> "Snapshot":
+        """In this context, if a large, unchecked array makes a reader fail, the damage is named."""
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception):
             with self.folder.naming_damage(), self.store.reading():
                 if isinstance(error, _SIGNS_OF_DAMAGE):
                     self.verify()
-                raise
+                raise error
 
-    @property
+    @cached_property
     def alphabet(self) -> I32:
         return self.state.array("alphabet")
 

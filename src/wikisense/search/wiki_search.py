@@ -62,8 +62,8 @@ class WikiSearch:
         ranking = runs[0] if len(runs) == 1 else Ranking.summed(runs, [1.0] * len(runs), k)
         articles, scores = next(ranking.first(k).rows())
         titles = self.store.pages.titles.strings.texts_of(articles)
-        reads = [partial(self._details, asked, article, explain) for article in articles.tolist()]
-        return list(map(Hit.deferred, titles, scores.tolist(), reads))
+        read = partial(self._details, asked, explain)
+        return Hit.deferred(titles, scores.tolist(), articles.tolist(), read)
 
     def passages(self, query: str, k: int = 10) -> list[PassageHit]:
         return self._passages.find(self.query(query), k) if k else []
@@ -124,7 +124,7 @@ class WikiSearch:
         kept[kept] = self.store.counted[pages[kept]]
         return pages[kept], shares[kept]
 
-    def _details(self, query: Query, article: int, explain: bool) -> Details:
+    def _details(self, query: Query, explain: bool, article: int) -> Details:
         from wikisense.search import snippets
 
         store, concepts = self.store, []
