@@ -15,6 +15,9 @@ FORMS = {
     "clean": CLEAN,
     "spaces": CLEAN.replace("\t", "  "),
     "commas": CLEAN.replace("\t", ",").replace("\n\n", "\n,\n"),
+    "space after a comma": CLEAN.replace("\t", ", "),
+    "spaces around a semicolon": CLEAN.replace("\t", " ; "),
+    "quoted with spaces": re.sub(r"(\S+)", r'"\1"', CLEAN).replace("\t", ", "),
     "semicolons": CLEAN.replace("\t", ";"),
     "quoted": re.sub(r"(\S+)", r'"\1"', CLEAN),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -40,6 +43,18 @@ def test_compressed_files_and_documents(write):
     first, second = read_conll(write(gzip.compress(text.encode()), "a.conll.gz"))
     assert (first.document, second.document) == (0, 1)
     assert first.character_spans() == [(0, 9, "PER"), (15, 19, "LOC")]
+
+
+@pytest.mark.parametrize(
+    ("content", "tokens"),
+    [
+        (b"New York,B-LOC\nis,O\n", ["New York", "is"]),
+        (b"Bath, B-LOC\nis O\n", ["Bath,", "is"]),
+        (b"# text = USA\n#Bath LOC\nis O\n", ["#Bath", "is"]),
+    ],
+)
+def test_tokens_with_spaces_commas_and_hashes(write, content, tokens):
+    assert read_conll(write(content, "a.conll")) == [(tokens, [(0, 1, "LOC")], 0)]
 
 
 def test_names_that_touch_stay_apart(write):

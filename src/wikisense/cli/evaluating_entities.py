@@ -60,8 +60,9 @@ def _ner(arguments: Arguments) -> None:
     def tag(texts: list[str]) -> list[list["Span"]]:
         return [[(e.start, e.end, e.label) for e in found] for found in wiki.tag_many(texts)]
 
+    labels = wiki.store.part("tagger").facts["labels"]
     for path in arguments.sets:
-        scores = evaluate_ner(read_conll(path), tag, not arguments.by_sentence)
+        scores = evaluate_ner(read_conll(path, labels), tag, not arguments.by_sentence)
         records += [{"name": str(path)} | score.to_dict() for score in scores]
     output.write_records(records, ("name", *_SCORES), as_json=arguments.json)
 

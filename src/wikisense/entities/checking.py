@@ -27,7 +27,8 @@ def check_choices(
     if wiktionary and not Home.at(wiktionary).open().site.case_sensitive:
         raise InputError(f"{wiktionary} is no Wiktionary: its titles do not keep their case.")
     for path in ner_data:
-        labels |= {name[2] for sentence in read_conll(Path(path)) for name in sentence.names}
+        sentences = read_conll(Path(path), rules.labels)
+        labels |= {name[2] for sentence in sentences for name in sentence.names}
         if len(labels) > MOST_LABELS:
             raise InputError(
                 f"{path} brings the labels to {len(labels)}, and the limit is {MOST_LABELS}. "

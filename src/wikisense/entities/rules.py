@@ -1,6 +1,5 @@
 """The rules of a language, from `data/` and from the user's own file."""
 
-import re
 import tomllib
 from dataclasses import dataclass
 from importlib import resources
@@ -8,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from wikisense.errors import InputError
+from wikisense.files.conll import LABEL
 from wikisense.files.lines import read_text
 
 # The label whose rules mark common concepts.
 NO_LABEL = "NONE"
 MOST_LABELS = 40
-LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
 
 _LABEL_KEYS = ("categories", "category_endings", "kinds", "fields", "title_starts", "title_endings")
 _SWITCHES = {"title_case": (False, True), "capital_nouns": (False, True), "head": ("last", "first")}

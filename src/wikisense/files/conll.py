@@ -3,14 +3,16 @@
 import csv
 import re
 import unicodedata
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
 from wikisense.errors import InputError
 from wikisense.files.lines import read_lines
 
+LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
 # IOB1, IOB2, BIOES and BILOU. The label may come alone, as in the IO scheme.
-_TAG = re.compile(r"(?:([BIESLU])[-_])?([^\W\d_](?:[\w./-]{0,38}\w)?)")
+_TAG = re.compile(rf"(?:([BIESLU])[-_])?({LABEL.pattern})")
 _SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
 _HEADINGS = {"TAG", "TAGS", "LABEL", "LABELS", "NER", "NER_TAG", "NER_TAGS"}
 _LONGEST_SENTENCE = 10_000
@@ -38,18 +40,22 @@ class Sentence(NamedTuple):
         return [(starts[first], starts[end] - 1, label) for first, end, label in self.names]
 
 
-def read_conll(path: Path) -> list[Sentence]:
-    """Labels come in upper case. A name that ends in `.gz` is read as compressed."""
+def read_conll(path: Path, labels: Container[str] = ()) -> list[Sentence]:
+    """Labels come in upper case. PERSON becomes PER, and so on, unless it is among `labels`."""
+    lines = [line.strip() for line in read_lines(path)]
+    separator = _separator(lines)
+    synonyms = {long: short for long, short in _SYNONYMS.items() if long not in labels}
     sentences: list[Sentence] = []
     rows: list[tuple[str, str, str]] = []
     document = 0
-    for number, line in enumerate([*read_lines(path), ""], 1):
-        cells = [cell.strip() for cell in _cells(line.strip()) if cell.strip()]
+    for number, line in enumerate([*lines, ""], 1):
+        cells = [cell.strip() for cell in _cells(line, separator) if cell.strip()]
         if not cells or cells[0] == "-DOCSTART-":
             sentences += [_sentence(rows, document)] if rows else []
             rows, document = [], document + bool(cells)
         elif _is_data(cells, is_first=not (rows or sentences)):
-            rows.append(_row(cells, len(rows), f"{path}, line {number}"))
+            token, prefix, label = _row(cells, len(rows), f"{path}, line {number}")
+            rows.append((token, prefix, synonyms.get(label, label)))
     if not any(sentence.names for sentence in sentences):
         raise InputError(f"{path} has no tagged names. {_LAYOUT}.")
     tags = {name[2] for sentence in sentences for name in sentence.names}
@@ -58,11 +64,19 @@ def read_conll(path: Path) -> list[Sentence]:
     return sentences
 
 
-def _cells(line: str) -> list[str]:
-    """A line without white space, or with its tag in quotes, may come from a spreadsheet."""
+def _separator(lines: list[str]) -> str:
+    """The comma or semicolon that every line has, if there is one."""
+    rows = [line for line in lines if line and not line.startswith(("#", "-DOCSTART-"))]
+    return next((mark for mark in ";," if all(mark in r and "\t" not in r for r in rows)), "")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """A line without white space, or with its tag in quotes, may also come from a spreadsheet."""
     cells = line.split("\t") if "\t" in line else line.split()
-    if (len(cells) == 1 or line.endswith('"')) and len(line) < csv.field_size_limit():
-        return next(csv.reader([line], delimiter=max(",;\t", key=line.rfind)))
+    is_table = (separator and separator in line) or len(cells) == 1 or line.endswith('"')
+    if is_table and len(line) < csv.field_size_limit():
+        delimiter = separator or max(",;\t", key=line.rfind)
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return cells
 
 
@@ -70,7 +84,8 @@ def _is_data(cells: list[str], is_first: bool) -> bool:
     """Comments and a header are not, but "#" and "#hashtag" may be tokens."""
     last = cells[-1].upper()
     found = _TAG.fullmatch(last)
-    is_tagged = len(cells) > 1 and found is not None and bool(found[1] or last == "O")
+    is_label = last == "O" or (cells[0].startswith("#") and cells[0] != "#" and cells[-1].isupper())
+    is_tagged = len(cells) > 1 and found is not None and bool(found[1] or is_label)
     return is_tagged or not (cells[0].startswith("#") or (is_first and last in _HEADINGS))
 
 
@@ -83,11 +98,7 @@ def _row(cells: list[str], place: int, where: str) -> tuple[str, str, str]:
             f"{where}: a sentence has over {_LONGEST_SENTENCE:,} tokens. "
             "End each with a blank line."
         )
-    return (
-        "\t".join(cells[:2] if len(cells) > 2 else cells[:1]),
-        found[1] or "",
-        _SYNONYMS.get(found[2], found[2]),
-    )
+    return "\t".join(cells[:2] if len(cells) > 2 else cells[:1]), found[1] or "", found[2]
 
 
 def _sentence(rows: list[tuple[str, str, str]], document: int) -> Sentence:
