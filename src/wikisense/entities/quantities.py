@@ -8,7 +8,7 @@ from wikisense.entities.rules import Lists
 Span = tuple[int, int, str]
 
 _SPACE = r"[^\S\n]"
-_NUMBER = rf"\d{{1,15}}(?:[.,]\d{{1,6}}|{_SPACE}\d{{3}}(?!\d)){{0,6}}"
+_NUMBER = rf"(?:\d{{1,15}}(?:[.,]\d{{1,6}}|{_SPACE}\d{{3}}(?!\d)){{0,6}}|(?<!\.)\.\d{{1,6}})"
 _SIGN = r"(?:[A-Z]{1,2}\$|[$€£¥₹₴₽₩])"
 _CODE = "(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|UAH)"
 _DAY, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1\d{3}|20\d\d)"
@@ -24,7 +24,7 @@ class Quantities:
         starts = re.escape("".join(sorted({word[0] for word in named})))
         # The first look-ahead spares most places the trying of every alternative.
         self._pattern = re.compile(
-            rf"(?=[\d$€£¥₹₴₽₩A-Z{starts}])(?<!\w)(?<!\d[.,:])(?:{groups}|(?P<YEAR>{_YEAR})){_END}"
+            rf"(?=[\d.$€£¥₹₴₽₩A-Z{starts}])(?<!\w)(?<!\d[.,:])(?:{groups}|(?P<YEAR>{_YEAR})){_END}"
         )
         self._before_year = re.compile(
             rf"(?:(?<!\w)(?i:{either['before_years']}){_SPACE}|[(–—]{_SPACE}?|{_YEAR}-)\Z"
@@ -80,7 +80,7 @@ def _date(words: dict[str, str]) -> str:
         rf"{day}{then}{month}(?:{year})?",
         rf"{month}{_SPACE}{day}(?!\d)(?:{year})?",
         rf"{month}{year}",
-        rf"\d{{4}}-[01]\d-[0-3]\d|{_DAY}[./]{_DAY}[./]{_YEAR}",
+        rf"\d{{4}}[-/][01]\d[-/][0-3]\d|{_DAY}[./]{_DAY}[./]{_YEAR}",
         rf"\d\d?{words['ordinal_endings']}(?:{_SPACE}|-){words['periods']}(?:{era})?",
         rf"\d{{1,4}}{era}|\d{{3}}0{words['decade_endings']}",
         words["weekdays"],

@@ -19,6 +19,8 @@ from wikisense.strings import Strings
 from wikisense.text.sentences import in_characters, sentence_rules, sentence_spans
 
 _BATCH_BYTES, _CUT_WITHIN = 1 << 18, 1000
+# Tabs, and the line ends other than a newline. No entity runs across one.
+_BREAKS = re.compile("[\t\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _CUT_BEFORE = [re.compile(pattern) for pattern in (rb" [a-z]+ [a-z]", rb"\s", rb"[^\x80-\xbf]")]
 
 
@@ -44,7 +46,8 @@ class Tagger:
         """The entities of each text, in order. They do not overlap."""
         tagged = []
         for batch in _batches(texts):
-            for text, names in zip(batch, self._names(batch), strict=True):
+            lined = [_BREAKS.sub("\n", text) for text in batch]
+            for text, names in zip(lined, self._names(lined), strict=True):
                 spans = merged(names, self._knowledge.quantities.find(text))
                 tagged.append(
                     [Entity(start, end, text[start:end], label) for start, end, label in spans]
@@ -89,10 +92,11 @@ def byte_spans(names: Names, words: Words, data: U8, lang: str) -> tuple[I64, I6
     listed = rules.words.find_all(Strings.from_spans(data, words.starts[lasts], words.ends[lasts]))
     is_short = (listed != ABSENT) & (listed < rules.abbreviation_count)
     is_short |= (words.shapes[lasts] == INITIAL) & (words.before[lasts] == DOT)
-    # Within a sentence, a stop can only be an abbreviation's.
+    # Within a sentence, a stop can only be an abbreviation's, unless it joins as in "Acme.com".
     is_short |= (
         np.append(~words.firsts, False)[lasts + 1]
         & (words.shapes[lasts] != INITIAL)
+        & (words.after[lasts] != DOT)
         & (words.folded.lengths[lasts] <= 4)
     )
     ends[stopped] += is_short
