@@ -2,6 +2,7 @@ import json
 import sys
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,12 +11,15 @@ import wikis
 import wikisense
 from entities import named_wiki
 from wikisense.entities.corpus import tagged_sentences, write_corpus
-from wikisense.entities.knowledge import Knowledge
+from wikisense.entities.knowledge import Knowledge, Names
 from wikisense.entities.quantities import Quantities, merged
 from wikisense.entities.rules import load_rules
+from wikisense.entities.tagger import byte_spans
+from wikisense.entities.words import words_in, words_of
 from wikisense.errors import InputError, UnsupportedError
 from wikisense.evaluation.ner import evaluate_ner
 from wikisense.files.conll import Sentence, read_conll
+from wikisense.strings import Strings
 
 STORY = """She met [[Ana Baranov|Dr. Ana Baranov's]] son in [[Zo, Bareville]].
 The son wrote to Baranov from Baraville on May 5, 2001.
@@ -66,6 +70,8 @@ def tagged(wiki, text):
         ("en", "at [10:30 p.m./TIME] or [4 am/TIME]"),
         ("en", "[$5.2 million/MONEY], [US$1,000/MONEY], [30 euros/MONEY] and [12 €/MONEY]"),
         ("en", "[4.5%/PERCENT] or [12 per cent/PERCENT]"),
+        ("en", "[.5%/PERCENT] of [$.99/MONEY], [$5M/MONEY], [$10K/MONEY] on [2020/12/31/DATE]"),
+        ("en", "It fell...[5%/PERCENT] and rose.[6%/PERCENT]"),
         ("en", "May has 1500 sheep, a peak of 1900 m, version v2019 and 5 amps"),
         ("es", "el [3 de mayo de 1808/DATE], [5 millones de euros/MONEY]"),
         ("uk", "[24 серпня 1991 року/DATE], [5 млн грн/MONEY]"),
@@ -198,3 +204,53 @@ def test_evaluating(run, kb, write):
     path = write(b"She O\nwas O\nborn O\nin O\nBaraville B-LOC\n. O\n\nnone B-LOC\n", "a.conll")
     total = json.loads(run("evaluate", "ner", "--kb", kb, "--json", path)[1].splitlines()[0])
     assert (total["precision"], total["recall"]) == (1, 0.5)
+
+
+@pytest.mark.parametrize("parting", ["\n", "\r\n", "\r", "\t", "\f", "\u2028"])
+def test_no_entity_runs_across_a_line_end_or_a_tab(wiki, parting):
+    text = parting.join(["She met Ana Baranov", "Ivo Barenov is a painter in May", "5 were born."])
+    found = [entity.text for entity in wiki.tag(text)]
+    assert found[:2] == ["Ana Baranov", "Ivo Barenov"]
+    assert not any(parting in name for name in found)
+
+
+def test_a_name_leaves_the_dot_of_an_address(wiki):
+    data = np.frombuffer(b"See Acme.com and Acme Intl. now", np.uint8)
+    words = words_in(data, np.array([0]), np.array([len(data)]), wiki.store.alphabet)
+    names = Names(np.array([1, 4]), np.array([2, 6]), np.array([2, 2]))
+    spans = zip(*byte_spans(names, words, data, "en"), strict=True)
+    assert [data[start:end].tobytes() for start, end in spans] == [b"Acme", b"Acme Intl."]
+
+
+def test_the_tagger_learns_nothing_from_a_held_out_article(write, tmp_path):
+    def learnt(text):
+        folder = tmp_path / str(len(text))
+        mention = ("Story", "She went to [[Zorb]] with the town. She met [[Ana Baranov]] in Zorb.")
+        dump = write(wikis.dump(*named_wiki.pages(), mention, ("Zorb", text)))
+        store = wikisense.build(dump, folder, holdout=["Zorb"], stages=["tagger"]).store
+        known = Knowledge(store)
+        words = words_of(Strings.from_texts(["in Zorb"]), store.alphabet)
+        assert not known.word_counts(words).in_titles.any()
+        assert not known.spot(words).purities.any()
+        return store.part("tagger").array("chain.weights")
+
+    assert np.array_equal(learnt("[[Category:Towns in Peru]]"), learnt("[[Category:1950 births]]"))
+
+
+def test_a_wiki_of_short_articles_gives_a_bounded_sample(wiki, build, monkeypatch):
+    total = int(wiki.store.pages.articles.text_lengths.sum())
+    monkeypatch.setattr("wikisense.pipeline.stages.tagger._MOST_TEXT_BYTES", total * 0.7)
+    monkeypatch.setattr("wikisense.pipeline.stages.tagger._FEWEST_NAMES", 1)
+    sampled = build(("Story", STORY), *PLACES, *named_wiki.pages(), stages=["tagger"], workers=1)
+    some, every = (each.store.manifest["stages"]["tagger"]["words"] for each in (sampled, wiki))
+    assert 0.55 < some / every < 0.85
+
+
+def test_a_label_of_the_rules_keeps_its_name_in_tagged_sentences(build, write, run):
+    rules = write(b'[labels.LOCATION]\ncategories = ["towns"]\n', "rules.toml")
+    path = write(b"She O\nwas O\nborn O\nin O\nBaraville B-LOCATION\n. O\n", "a.conll")
+    wiki = build(*named_wiki.pages(), type_rules=rules, ner_data=path, stages=["tagger"])
+    out = run("evaluate", "ner", "--kb", path.parent / "kb", "--json", path)[1]
+    scores = json.loads(out.splitlines()[1])
+    assert (scores["label"], scores["f1"]) == ("LOCATION", 1)
+    assert "[Baraville/LOCATION]" in tagged(wiki, "She was born in Baraville.")

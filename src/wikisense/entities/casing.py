@@ -44,8 +44,9 @@ def casing_of(store: Store, pages: range, short_titles: Words, is_qualified: Boo
     return Casing(shares.astype(np.float32), uses.astype(np.float32))
 
 
-def in_dictionary(titles: Strings, wiktionary: Store) -> Bools:
+def in_dictionary(pages: range, store: Store, wiktionary: Store) -> Bools:
     """Whether each title is a word in lower case, and not also one with a capital."""
+    titles = store.pages.titles.strings.between(pages.start, pages.stop)
     small = Strings.from_texts(title[:1].lower() + title[1:] for title in titles.texts())
     entries = wiktionary.pages
 

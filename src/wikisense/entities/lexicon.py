@@ -11,7 +11,7 @@ from wikisense.entities.words import INITIAL, SMALL, Words, as_lines, words_in, 
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
-from wikisense.store.types import CERTAIN, Gazetteer, PageTypes, TypedNames, WordCounts
+from wikisense.store.types import CERTAIN, Gazetteer, PageTypes, TypedNames, WordCounts, is_held_out
 from wikisense.strings import Numbering, Strings, StringTable
 from wikisense.text.phrases import PhraseNumbering
 from wikisense.text.qualifiers import without_qualifiers
@@ -29,8 +29,9 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
     is_capital = spellings.values > 0
     names, askers = spellings.ids[is_capital], spellings.entry_rows()[is_capital]
     entries = store.names.pages.take(names)
-    is_title = entries.values & (IS_TITLE | IS_REDIRECT | IS_SHORT_TITLE) > 0
-    is_article = (entries.ids < store.pages.article_count) & (entries.values & IS_TITLE > 0)
+    flags = entries.values * ~is_held_out(store, entries.ids)
+    is_title = flags & (IS_TITLE | IS_REDIRECT | IS_SHORT_TITLE) > 0
+    is_article = (entries.ids < store.pages.article_count) & (flags & IS_TITLE > 0)
     worth = np.maximum((entries.values >> COUNT_SHIFT) + _TITLE_WORTH * is_article, is_title * 0.5)
     codes = types.codes[entries.ids].astype(np.int32)
     owners = entries.entry_rows()

@@ -26,7 +26,7 @@ from wikisense.entities.words import (
 )
 from wikisense.learning.hashing import together
 from wikisense.store.pages import DISAMBIGUATION, LIST
-from wikisense.store.types import CERTAIN, COMMON, PageTypes
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out
 from wikisense.strings import Strings
 from wikisense.text import sentences
 from wikisense.text.phrases import whole_phrases
@@ -117,7 +117,8 @@ def _linked(
     has_words = ends > firsts
     firsts, ends, pages = firsts[has_words], ends[has_words], links.pages[has_words]
     types = store.part("types").columns("pages", PageTypes)
-    codes = np.where(types.confidences[pages] > _SURE, types.codes[pages].astype(np.int64), ABSENT)
+    is_sure = (types.confidences[pages] > _SURE) & ~is_held_out(store, pages)
+    codes = np.where(is_sure, types.codes[pages].astype(np.int64), ABSENT)
 
     is_possessive = (words.before[ends - 1] == APOSTROPHE) & (words.folded.lengths[ends - 1] == 1)
     ends -= is_possessive & (ends - firsts > 1)

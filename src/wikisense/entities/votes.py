@@ -5,7 +5,7 @@ Votes are a matrix with a row for each page or category, and a column for each c
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, Array, rows_of
+from wikisense.arrays import ABSENT, F32, I32, I64, Array, rows_of, split_evenly
 from wikisense.entities.rules import Rules
 from wikisense.entities.words import COMMA, SMALL, UNCASED, Words, hashes_of, words_of
 from wikisense.rows import Rows
@@ -15,6 +15,7 @@ from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import tokenise
 
 _CLIMBS = 2
+_VOTES_AT_ONCE = 1 << 22
 _KIND_VOTES, _TITLE_VOTES = 3.0, 2.0
 # The share of the votes that settles a type.
 _CLEAR = 0.7
@@ -132,9 +133,16 @@ def as_votes(codes: Array, count: int) -> F32:
 
 def tallied(rows: Rows, codes: Array, count: int, weights: Array | None = None) -> F32:
     """For each row, the votes of its ids, each of which has a code or ABSENT."""
-    cells = rows.entry_rows().astype(np.int64) * (count + 1) + codes[rows.ids] + 1
-    votes = np.bincount(cells, weights, rows.size * (count + 1)).reshape(-1, count + 1)
-    return votes[:, 1:].astype(np.float32)
+    votes = np.empty((rows.size, count), np.float32)
+    for some in split_evenly(rows.offsets, _VOTES_AT_ONCE):
+        batch = rows.between(some.start, some.stop)
+        span = slice(rows.offsets[some.start], rows.offsets[some.stop])
+        cells = batch.entry_rows().astype(np.int64) * (count + 1) + codes[batch.ids] + 1
+        sums = np.bincount(
+            cells, None if weights is None else weights[span], len(some) * (count + 1)
+        )
+        votes[some.start : some.stop] = sums.reshape(-1, count + 1)[:, 1:]
+    return votes
 
 
 def settled(votes: F32, least: float = 0.9) -> I32:

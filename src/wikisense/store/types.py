@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I64, U8, U16, Array
+from wikisense.arrays import I64, U8, U16, Array, Bools
 from wikisense.store.generation import Store
 
 # The code of a common concept. Any other code is a label's place in `labels_of`, from 1.
@@ -50,6 +50,11 @@ def page_types(store: Store) -> PageTypes:
     return store.part("list_types" if store.has("list_types") else "types").columns(
         "pages", PageTypes
     )
+
+
+def is_held_out(store: Store, pages: Array) -> Bools:
+    held: Bools = (pages < store.pages.article_count) & ~store.counted.take(pages, mode="clip")
+    return held
 
 
 def gazetteers(store: Store) -> list[Gazetteer]:

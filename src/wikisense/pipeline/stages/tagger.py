@@ -22,7 +22,7 @@ from wikisense.store.types import labels_of
 from wikisense.strings import Strings
 from wikisense.text.sentences import in_characters
 
-_SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 36 << 20
+_SAMPLE_BYTES, _TEXT_BYTES, _MOST_TEXT_BYTES = 256 << 20, 36 << 20, 48 << 20
 _FEWEST_NAMES = 200
 # Sentences without names are the easiest to account for, so the corpus has too many.
 _NAMELESS_SHARE = 0.25
@@ -53,10 +53,11 @@ def run(work: Workspace) -> None:
         raise UnsupportedError(f"it needs types, and {store.manifest['skipped']['types']}")
     labels, shards = labels_of(store), sampled_shards(store, _SAMPLE_BYTES)
     most = opening_bytes(shards, _TEXT_BYTES)
+    share = _affordable_share(store, shards, most)
     fitted, checked = zip(
-        *work.map("sentences", _silver_examples, shards, store, most), strict=True
+        *work.map("sentences", _silver_examples, shards, store, most, share), strict=True
     )
-    own = [s for path in work.settings.choices.ner_data for s in read_conll(Path(path))]
+    own = [s for path in work.settings.choices.ner_data for s in read_conll(Path(path), labels)]
     labels += sorted({name[2] for sentence in own for name in sentence.names} - set(labels))
     own_examples = [_own_examples(own, labels, Knowledge(store))] if own else []
     names = sum(int((each.tags & 1).sum()) for each in (*fitted, *own_examples))
@@ -80,14 +81,23 @@ def run(work: Workspace) -> None:
     work.summary.update(silver_f1=_f1(chain, _joined(list(checked))))
 
 
-def _silver_examples(articles: range, store: Store, most_bytes: int) -> tuple[_Examples, _Examples]:
-    """Those to fit on, and those to check with."""
+def _affordable_share(store: Store, shards: list[range], most_bytes: int) -> float:
+    """The openings of short articles are most of their text, too much to hold features for."""
+    lengths = store.pages.articles.text_lengths
+    total = sum(int(np.minimum(lengths[s.start : s.stop], most_bytes).sum()) for s in shards)
+    return min(_MOST_TEXT_BYTES / max(total, 1), 1)
+
+
+def _silver_examples(
+    articles: range, store: Store, most_bytes: int, share: float
+) -> tuple[_Examples, _Examples]:
+    """Those to fit on, and those to check with, from this share of the sentences."""
     knowledge = Knowledge(store)
     silver = silver_of(articles, knowledge, most_bytes)
     tags, owners = silver.names.tags(silver.words.size), rows_of(silver.words.bounds)
     has_names = np.bincount(owners, tags, len(silver.kept)) > 0
     draws = np.random.default_rng(articles.start).random(len(has_names))
-    is_used = silver.kept & (has_names | (draws < _NAMELESS_SHARE))
+    is_used = silver.kept & (draws < share * np.where(has_names, 1, _NAMELESS_SHARE))
     is_checked = silver.articles % _CHECKED_EVERY == _CHECKED_EVERY - 1
 
     def examples(chosen: Bools) -> _Examples:

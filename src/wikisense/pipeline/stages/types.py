@@ -23,7 +23,7 @@ from wikisense.store.generation import Store
 from wikisense.store.home import Home
 from wikisense.store.pages import DISAMBIGUATION, LIST
 from wikisense.store.parts import PartWriter
-from wikisense.store.types import CERTAIN, COMMON, PageTypes
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out
 from wikisense.wikitext.scanned import LinkKind
 
 _FEWEST_EXAMPLES = 20
@@ -48,8 +48,7 @@ def run(work: Workspace) -> None:
         raise UnsupportedError(f"nothing in this wiki tells what its pages are; {_HELP}")
     rules = load_rules(store.site.lang, choices.type_rules)
     borrowed = borrowed_types(store, choices.english, rules)
-    shards = split_evenly(store.pages.titles.offsets, 1 << 20)
-    described = work.map("titles", describe_titles, shards, store, rules)
+    described = work.map("titles", describe_titles, _title_shards(store), store, rules)
     titles = Titles(*map(np.concatenate, zip(*described, strict=True)))
     ballot = _ballot(work, rules, titles, borrowed)
 
@@ -79,11 +78,15 @@ def run(work: Workspace) -> None:
         )
         part.write("pages", types)
         part.write("by_rules", ruled)
-        _write_lexicon(work, part, types, rules, borrowed)
+        _write_lexicon(work, part, _without_held_out(store, types), rules, borrowed)
     counts = np.bincount(types.codes, minlength=len(rules.labels)).tolist()
     work.summary.update(
         examples=examples, **dict(zip(list(rules.labels)[1:], counts[1:], strict=True))
     )
+
+
+def _title_shards(store: Store) -> list[range]:
+    return split_evenly(store.pages.titles.offsets, 1 << 20)
 
 
 def _ballot(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -> _Ballot:
@@ -101,8 +104,10 @@ def _ballot(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -
     direct[:count] += by_categories / np.maximum(by_categories.sum(axis=1, keepdims=True) / 4, 1)
     direct[:count, COMMON] += _COUNTERPART_VOTES * (store.pages.articles.flags & LIST > 0)
     if path := work.settings.choices.wiktionary:
-        is_word = in_dictionary(store.pages.titles.strings, Home.at(path).open())
-        direct[:, COMMON] += _DICTIONARY_VOTES * is_word
+        wiktionary = Home.at(path).open()
+        for pages in _title_shards(store):
+            is_word = in_dictionary(pages, store, wiktionary)
+            direct[pages.start : pages.stop, COMMON] += _DICTIONARY_VOTES * is_word
     climbed = votes.settled(votes.tallied(categories.of_articles, inherited, width))
     climbed[by_categories.any(axis=1)] = ABSENT
     return _Ballot(direct, _CLIMBED_VOTE * votes.as_votes(climbed, width))
@@ -120,6 +125,7 @@ def _type_disambiguations(store: Store, types: PageTypes, width: int) -> None:
     pages = np.flatnonzero(store.pages.articles.flags & DISAMBIGUATION)
     entries = store.links.outgoing.take(pages)
     is_entry = (entries.values & (1 << LinkKind.CONTENT) > 0) * _share_a_word(store, pages, entries)
+    is_entry *= ~is_held_out(store, entries.ids)
     tally = votes.tallied(entries, types.codes.astype(np.int32), width, is_entry)
     shares = tally.max(axis=1) / np.maximum(tally.sum(axis=1), 1e-6)
     types.codes[pages] = np.where(shares > 0.5, tally.argmax(axis=1), COMMON)
@@ -135,6 +141,12 @@ def _share_a_word(store: Store, pages: Array, entries: Rows) -> Array:
     return np.where(np.bincount(owners, is_same, len(entries.ids)) > 0, 1, 0.2)
 
 
+def _without_held_out(store: Store, types: PageTypes) -> PageTypes:
+    """Their types come from their own content, which the tagger must not know."""
+    counts = ~is_held_out(store, np.arange(store.pages.count))
+    return PageTypes(types.codes * counts, types.confidences * counts)
+
+
 def _write_lexicon(
     work: Workspace, part: PartWriter, types: PageTypes, rules: Rules, borrowed: Borrowed
 ) -> None:
@@ -147,7 +159,7 @@ def _write_lexicon(
         foreign = lexicon.foreign_gazetteer(*borrowed[1:], width, store.alphabet)
         part.append("foreign_slots", foreign.slots)
         part.write("foreign", foreign.names)
-    pages = split_evenly(store.pages.titles.offsets, 1 << 20)
+    pages = _title_shards(store)
     articles = sampled_shards(store, _SAMPLE_BYTES)
     opening = lexicon.opening_bytes(articles, _TEXT_BYTES)
     ruled = lexicon.rule_words(rules, store.alphabet)
