@@ -14,6 +14,8 @@ from wikisense.entities.list_graph import EDGE_KINDS, entries_of
 from wikisense.entities.rules import load_rules
 from wikisense.entities.types import entity_type
 from wikisense.errors import InputError, UnsupportedError
+from wikisense.evaluation.types import evaluate_types, read_types
+from wikisense.rows import Rows
 from wikisense.store.types import types_of
 from wikisense.strings import Strings
 from wikisense.text.alphabet import alphabet
@@ -275,3 +277,19 @@ def test_evaluating(run, sample_kb, write, table):
     assert np.isclose(rows[0]["accuracy"], 2 / 3)
     assert {row["label"]: row["recall"] for row in rows[1:]} == {"LOC": 1, "NONE": 1, "ORG": 0}
     assert "1 of 4 titles have no page" in err
+
+
+def test_only_pages_that_were_asked_about_get_scores(build, write):
+    person = ("Story", "She met [[Lea Prokop]].")
+    store = build(*named_wiki.pages(), person, partial=True, **TYPES).store
+    report = evaluate_types(store, {"Lea Prokop": "PER"})
+    assert (report.articles, report.outside[0].count) == ([], 1)
+    with pytest.raises(InputError, match="has no rows"):
+        read_types(write(b"title,label\n", "t.csv"), ["PER"])
+
+
+def test_votes_are_tallied_in_batches(monkeypatch):
+    monkeypatch.setattr(votes, "_VOTES_AT_ONCE", 2)
+    rows = Rows(np.array([0, 3, 3, 4, 6]), np.array([0, 1, 1, 2, 0, 0], np.int32), np.zeros(6))
+    tally = votes.tallied(rows, np.array([0, 1, -1]), 2, np.arange(1.0, 7))
+    assert tally.tolist() == [[1, 5], [0, 0], [0, 0], [11, 0]]

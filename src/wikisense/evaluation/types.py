@@ -62,6 +62,8 @@ def read_types(
             given = NO_LABEL if given in _NO_TYPE else given
             if typed.setdefault(name, given) != given:
                 raise InputError(f"{path}, line {line}: {name!r} already has another label.")
+    if not typed:
+        raise InputError(f"{path} has no rows with a title and a label.")
     return typed
 
 
@@ -81,11 +83,10 @@ def evaluate_types(store: Store, typed: dict[str, str], method: str | None = Non
     def scores(rows: list[tuple[int, str]]) -> list[LabelScore]:
         pairs = [(label, labels[codes[page]]) for page, label in rows]
         right = Counter(wanted for wanted, found in pairs if wanted == found)
-        return label_scores(Counter(p[0] for p in pairs), Counter(p[1] for p in pairs), right)
+        given, typed = Counter(p[0] for p in pairs), Counter(p[1] for p in pairs)
+        return label_scores(given, typed, right) if rows else []
 
     articles = [row for row in present if row[0] < count]
     outside = [row for row in present if row[0] >= count]
     counted = sum(bool(store.counted[page]) for page, _ in articles)
-    return TypeReport(
-        scores(articles), scores(outside) if outside else [], len(pages) - len(present), counted
-    )
+    return TypeReport(scores(articles), scores(outside), len(pages) - len(present), counted)
