@@ -2,6 +2,8 @@
 
 import functools
 import logging
+import math
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ from numba.extending import lower_builtin, register_jitable, type_callable
 
 from wikisense.caches import cache_folder
 from wikisense.kernel import prefetch
+
+_SECONDS_BETWEEN_NOTES = 8
 
 Options = Mapping[str, bool]
 
@@ -56,7 +60,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             loaded = None
             self._try(self.flush)
         if loaded is None:
-            _log.info("Compiling %s, once for this machine", self._py_func.__name__.strip("_"))
+            _compiling.note()
         return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -67,6 +71,23 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             write()
         except OSError as error:
             _warn_once(error.strerror)
+
+
+class _Compiling:
+    """Tells of compiling as it starts, and then every few seconds."""
+
+    def __init__(self) -> None:
+        self._count, self._told = 0, -math.inf
+
+    def note(self) -> None:
+        if time.monotonic() - self._told > _SECONDS_BETWEEN_NOTES:
+            done = f" ({self._count} done)" if self._count else ""
+            _log.info("Compiling kernels, once for this machine%s", done)
+            self._told = time.monotonic()
+        self._count += 1
+
+
+_compiling = _Compiling()
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]

@@ -11,11 +11,18 @@ from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.sample import SAMPLE_DUMP
 
 _TOUR = [
-    ("A page, found through two redirects", ["page", "Motor car"]),
-    ("The same word in other company", ["concepts", "-k", "4", "Jaguar car models"]),
-    (None, ["concepts", "-k", "4", "Jaguar (Panthera onca)"]),
-    ("How related, and why", ["relate", "--explain", "a piano concerto", "an opera by Mozart"]),
-    (None, ["relate", "a piano concerto", "the Amazon rainforest"]),
+    ("A page, found through two redirects", "page 'Motor car'"),
+    ("A misspelt name", "lookup -k 1 Mozzart"),
+    ("The same word in other company", "concepts -k 3 'Jaguar car models'"),
+    (None, "concepts -k 3 'Jaguar (Panthera onca)'"),
+    ("How related, and why", "relate --explain 'a piano concerto' 'an opera by Mozart'"),
+    (None, "relate --method path --explain Lion Tiger"),
+    ("Which Mercury?", "link 'Mercury is the closest planet to the Sun.'"),
+    (None, "link 'Mercury sang with Queen in London.'"),
+    ("A word's senses", "senses bar"),
+    ("Types of articles, and names in text", "types 'Leo Tolstoy' Salzburg 'Jaguar Cars' Piano"),
+    (None, "tag 'Leo Tolstoy was born in Russia on 9 September 1828.'"),
+    ("Search", "search -k 3 'fast wild cat'"),
 ]
 
 
@@ -34,14 +41,14 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
     def demo(arguments: Arguments) -> None:
         output.write(
             "This demo builds a small sample wiki that was written for wikisense. It is not "
-            "Wikipedia's text.\nThe first run on a machine compiles the kernels, which takes a "
-            "minute or two."
+            "Wikipedia's text.\nThe first run on a machine compiles the kernels, which takes "
+            "about a minute."
         )
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             kb = arguments.out or str(Path(scratch) / "sample")
             show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], ["--out", kb])
             for heading, line in _TOUR:
-                show(heading, line, ["--kb", kb])
+                show(heading, shlex.split(line), ["--kb", kb])
         output.write("\nNext, build a real one: wikisense build simple")
 
     return Command("demo", "try it offline on a small sample wiki", add_arguments, demo)

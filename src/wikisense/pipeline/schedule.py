@@ -66,7 +66,9 @@ def chosen_stages(asked: Iterable[str] | None) -> list[str]:
 def run_stages(chosen: list[str], work: Workspace) -> None:
     """With several workers, two stages run at once, so that one's merge leaves no core idle."""
     for name in STAGES.keys() - chosen:
-        work.draft.skip(name, f"it was built without the stage {name!r}")
+        reason = f"it was built without the stage {name!r}"
+        asking = "" if STAGES[name].by_default else f"; ask for it with --stages default,{name}"
+        work.draft.skip(name, reason + asking)
     if work.workers.count == 1:
         for name in chosen:
             _run_stage(name, work, [])
