@@ -13,7 +13,6 @@ from wikisense.files.headers import name_key
 from wikisense.files.lines import read_lines, source_name
 from wikisense.files.tables import open_table
 
-TOPIC_FIELDS = ("title", "desc", "narr")
 _QUERY_IDS = ("id", "qid", "queryid", "topicid", "questionid", "topic", "num", "number")
 _QUERIES = ("text", "query", "querytext", "question", "title")
 _JUDGED = (
