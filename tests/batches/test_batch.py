@@ -150,6 +150,16 @@ def test_salience():
     assert found == [("B", 0.75, 2, 50), ("A", 0.25, 1, 0)]
 
 
+def test_entities_that_share_a_title_stay_apart():
+    mentions = [
+        Mention(0, 1, "x", "Atlas", 4, None, None, 1, "PER"),
+        Mention(2, 3, "y", "Atlas", None, None, None, 1, entity_id="p7"),
+        Mention(4, 5, "z", "Atlas", None, None, None, 1, entity_id="p8"),
+    ]
+    found = [(e.type, e.entity_id, e.count) for e in entities_of(mentions, 5)]
+    assert found == [("PER", None, 1), (None, "p7", 1), (None, "p8", 1)]
+
+
 def test_a_row_for_each_entity(link):
     out = link("--json", "--per", "entity", stdin=b"id,text\n1,Oslo or Paris or Oslo\n")[1]
     assert picked(out, "id", "title", "count") == [("1", "Oslo", 2), ("1", "Paris", 1)]

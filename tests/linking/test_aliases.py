@@ -47,6 +47,12 @@ def test_mistakes_are_named(aliased, content, message):
         aliased(content).link("A")
 
 
+def test_an_alias_has_the_type_of_its_page(aliased):
+    wiki = aliased("name,title,id\nSalt Town,Salzburg,\nAtlas,Salzburg,p7\n")
+    found = [(m.text, m.type) for m in wiki.link("Salt Town and Atlas")]
+    assert found == [("Salt Town", "LOC"), ("Atlas", None)]
+
+
 def test_an_alias_links_to_a_page_or_a_new_entity(sample, aliased):
     wiki = aliased("name,title,id,url\nEvening star,Venus,,\nAcme,Acme Ltd,c7,https://acme.test/\n")
     text = "😀 Acme saw the evening star and Mars."

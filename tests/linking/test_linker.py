@@ -121,6 +121,23 @@ def test_names_are_found_in_other_forms(named, text, found):
     assert pairs(wiki.link(text)) == [found]
 
 
+def test_signs_tell_names_apart(build):
+    links = "It has [[C]], and [[C++]], and [[C Sharp|C#]], and [[GTK]], and [[GTK+]]."
+    pages = [(title, "Nothing to tell.") for title in ("C", "C++", "C Sharp", "GTK", "GTK+")]
+    wiki = build(("Page1", links), ("Page2", links), *pages, stages=["linker"])
+    text = "We use C#, C/C++, C++'s tools, or GTK+."
+    found = [("C#", "C Sharp"), *((name, name) for name in ("C", "C++", "C++", "GTK+"))]
+    assert pairs(wiki.link(text)) == found
+    assert pairs(wiki.disambiguate(text, [(7, 9), (11, 12), (13, 16)])) == found[:3]
+    assert pairs(wiki.link("is c# like c++")) == [("c#", "C Sharp"), ("c++", "C++")]
+
+
+def test_only_a_linked_name_has_a_type(sample):
+    text, spans = "Mozart was born in Salzburg, far from any planet.", [(19, 27), (42, 48)]
+    assert [mention.type for mention in sample.disambiguate(text, spans)] == ["LOC", None]
+    assert sample.disambiguate(text, spans, threshold=1)[0].type is None
+
+
 def test_dates_are_linked_only_when_asked(named):
     wiki, text = named("1953", "May 10", "Apollo 11"), "On May 10, 1953, nobody knew Apollo 11."
     assert pairs(wiki.link(text)) == [("Apollo 11", "Apollo 11")]

@@ -17,6 +17,7 @@ from wikisense.linking.sections import Batch
 from wikisense.linking.similarity import WINDOW
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
+from wikisense.store.types import types_of
 from wikisense.strings import Strings
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases
 
@@ -32,6 +33,7 @@ class _Meaning(NamedTuple):
     breaks: list[int]  # the punctuation between its words
     tail: bytes  # signs after its last word, as in "C++"
     identity: Identity
+    type: str | None
     entity_id: str | None
     vector: dict[int, float]
 
@@ -74,6 +76,7 @@ class Overlay:
         self._phrases = PhraseNumbering(len(reading.words))
         self._meanings: dict[int, list[_Meaning]] = defaultdict(list)
         phrases = self._phrases.add(HashedTexts(reading.words, reading.bounds)).tolist()
+        types = types_of(store, pages)
         for number in np.flatnonzero(np.array(phrases) != ABSENT).tolist():
             first, stop = reading.bounds[number : number + 2]
             terms = descriptions.terms[
@@ -84,6 +87,7 @@ class Overlay:
                 (reading.gaps[first + 1 : stop] & _BREAKS).tolist(),
                 names.data[reading.ends[stop - 1] : names.offsets[number + 1]].tobytes(),
                 self._identity(aliases[number], pages[number]),
+                types[number],
                 aliases[number].id,
                 self._vector(terms) or self._article_vector(pages[number]),
             )
@@ -151,7 +155,7 @@ class Overlay:
         (owner, base, text), best = batch.sections[section], ranked[0][1]
         words, confidence = text[start - base : end - base], candidates[0].score
         return owner, Mention(
-            start, end, words, *best.identity, confidence, None, candidates, best.entity_id
+            start, end, words, *best.identity, confidence, best.type, candidates, best.entity_id
         )
 
     def _identity(self, alias: Alias, page: int) -> Identity:

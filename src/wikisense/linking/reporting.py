@@ -10,6 +10,7 @@ from wikisense.linking.results import Candidate, Mention
 from wikisense.linking.scoring import Verdicts
 from wikisense.linking.sections import Batch
 from wikisense.store.generation import Store
+from wikisense.store.types import types_of
 
 # A mention's title, page id, Wikidata id and URL.
 Identity = tuple[str | None, int | None, str | None, str | None]
@@ -41,7 +42,7 @@ def report(
     pages, numbers = np.unique(
         evidence.candidates.pages[verdicts.best[chosen]], return_inverse=True
     )
-    known = identities(store, pages)
+    known, types = identities(store, pages), types_of(store, pages)
     columns = sections, starts, ends, numbers, verdicts.confidences[chosen]
     lists = _candidates(evidence, verdicts, chosen, most)
     for section, start, end, number, confidence, candidates in zip(
@@ -50,10 +51,11 @@ def report(
         owner, base, text = batch.sections[section]
         is_linked = confidence >= threshold and confidence > 0
         title, page_id, qid, url = known[number] if is_linked else NIL
+        kind = types[number] if is_linked else None
         words = text[start - base : end - base]
         yield (
             owner,
-            Mention(start, end, words, title, page_id, qid, url, confidence, None, candidates),
+            Mention(start, end, words, title, page_id, qid, url, confidence, kind, candidates),
         )
 
 

@@ -22,6 +22,7 @@ class Entity(Result):
     start: int
     end: int
     text: str
+    entity_id: str | None = None
 
 
 def entities_of(mentions: Iterable[Mention], text_length: int) -> list[Entity]:
@@ -30,20 +31,22 @@ def entities_of(mentions: Iterable[Mention], text_length: int) -> list[Entity]:
     An entity weighs the sum of its mentions' confidences: twice that if it opens the text, falling
     to once if it first comes at the end.
     """
-    groups: dict[str, list[Mention]] = {}
+    # A user's own entities may share a title, with each other or with a page.
+    groups: dict[tuple[str, str | None, str | None], list[Mention]] = {}
     for mention in sorted(mentions, key=lambda mention: mention.start):
         if mention.title is not None:
-            groups.setdefault(mention.title, []).append(mention)
+            groups.setdefault((mention.title, mention.url, mention.entity_id), []).append(mention)
     weights = {
-        title: sum(m.confidence for m in group) * (2 - group[0].start / max(text_length, 1))
-        for title, group in groups.items()
+        key: sum(m.confidence for m in group) * (2 - group[0].start / max(text_length, 1))
+        for key, group in groups.items()
     }
     total = sum(weights.values()) or 1
-    ranked = sorted(groups, key=lambda title: -weights[title])
-    return [_entity(title, groups[title], weights[title] / total) for title in ranked]
+    ranked = sorted(groups, key=lambda key: -weights[key])
+    return [_entity(key[0], groups[key], weights[key] / total) for key in ranked]
 
 
 def _entity(title: str, group: list[Mention], salience: float) -> Entity:
     first, surest = group[0], max(mention.confidence for mention in group)
     page = title, first.page_id, first.qid, first.url, first.type
-    return Entity(*page, salience, len(group), surest, first.start, first.end, first.text)
+    place = first.start, first.end, first.text
+    return Entity(*page, salience, len(group), surest, *place, first.entity_id)
