@@ -1,9 +1,6 @@
 """Texts whose mentions are labelled with pages: from JSON Lines, or the held-out articles."""
 
-import gzip
 import json
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,7 +53,7 @@ def read_labelled(path: Path) -> list[LabelledText]:
             raise InputError(f"Name one JSON Lines file in {path}. It has: {names}.")
         path = files[0]
     texts = []
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             try:
                 texts.append(_labelled(json.loads(line)))
@@ -69,17 +66,6 @@ def read_labelled(path: Path) -> list[LabelledText]:
     if not any(text.labels for text in texts):
         raise InputError(f"{path} has no labelled mentions.")
     return texts
-
-
-def _lines(path: Path) -> Iterator[str]:
-    if path.suffix.lower() != ".gz":
-        yield from read_lines(path)
-        return
-    try:
-        with gzip.open(path, "rt", encoding="utf-8-sig") as lines:
-            yield from lines
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {error}.") from error
 
 
 def _labelled(record: dict[str, Any]) -> LabelledText:
