@@ -10,7 +10,8 @@ from wikisense.linking.methods import ENRICH_METHODS
 
 def test_the_threshold_is_the_lowest_that_is_precise_enough():
     curve = np.array([[0.9, 0.99], [0.8, 0.97], [0.7, 0.98], [0.6, 0.9]])
-    assert [threshold_for(curve, p) for p in (0.5, 0.98, 0.99, 1)] == [0.6, 0.7, 0.9, np.inf]
+    # Hidden links may have three fifths of the errors: they must reach .7, .976, .988 and .994.
+    assert [threshold_for(curve, p) for p in (0.5, 0.96, 0.98, 0.99)] == [0.6, 0.7, 0.9, np.inf]
 
 
 @pytest.mark.parametrize("method", ENRICH_METHODS)

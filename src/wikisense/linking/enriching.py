@@ -20,12 +20,16 @@ from wikisense.store.linker import LinkerModels, LinkerTables
 
 # How likely a link the words must be. 3W asks no more than that they are no common phrase.
 LEAST_KEYNESS = {"full": 0.45, "3w": 0.05}
+# A hidden link is known to be a whole mention of something with a page. A proposal may be neither,
+# so hidden links get only this share of the errors that are allowed.
+_HIDDEN_ERROR_SHARE = 0.6
 _CANDIDATES_SHOWN = 5
 
 
 def threshold_for(curve: F32, precision: float) -> float:
-    """The lowest confidence from which hidden links were restored this precisely."""
-    return float(curve[curve[:, 1] >= precision, 0].min(initial=np.inf))
+    """The lowest confidence from which proposals can be expected to be this precise."""
+    on_hidden_links = 1 - _HIDDEN_ERROR_SHARE * (1 - precision)
+    return float(curve[curve[:, 1] >= on_hidden_links, 0].min(initial=np.inf))
 
 
 def new_links(
