@@ -20,7 +20,7 @@ class Props(NamedTuple):
     is_hidden: Bools
 
     @property
-    def count(self) -> int:
+    def total(self) -> int:
         return sum(int(np.count_nonzero(column)) for column in self)
 
 

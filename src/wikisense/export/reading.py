@@ -86,7 +86,7 @@ class ArticleReader:
         qids = np.zeros(len(raw.ids), np.int32)
         if self._props:
             qids, flagged, _ = props = self._props.of(raw.ids)
-            self._props_joined += props.count
+            self._props_joined += props.total
             pages = pages._replace(is_disambiguation=pages.is_disambiguation | flagged)
         return ArticleBatch(raw.ids, raw.revisions, qids, raw.titles, pages)
 

@@ -158,7 +158,7 @@ def _apply_page_props(work: Workspace, ids: I64, flags: Array) -> I32:
     props = table.of(ids)
     flags[props.is_disambiguation] |= DISAMBIGUATION
     flags[props.is_hidden] |= HIDDEN
-    note_join(work, "page_props", table.count, props.count)
+    note_join(work, "page_props", table.count, props.total)
     return props.qids
 
 
