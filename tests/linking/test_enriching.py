@@ -17,7 +17,10 @@ def test_the_threshold_is_the_lowest_that_is_precise_enough():
 @pytest.mark.parametrize("method", ENRICH_METHODS)
 def test_only_what_editors_left_out_is_proposed(build, method):
     wiki = build(
-        ("Own", "😀 Own has [[Venus]]. It also has Mars, and Venus again, and Mars-like dust."),
+        (
+            "Own",
+            "😀 Own has [[Venus]]. It also has Mars, and Venus again, Mars-like www.Mars.test.",
+        ),
         *((title, "It has [[Own]], [[Venus]] and [[Mars]].") for title in ("A", "B", "C")),
         ("Venus", "A planet."),
         ("Mars", "A planet."),

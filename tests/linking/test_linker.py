@@ -132,6 +132,26 @@ def test_signs_tell_names_apart(build):
     assert pairs(wiki.link("is c# like c++")) == [("c#", "C Sharp"), ("c++", "C++")]
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_addresses_hold_no_mentions(named, method):
+    wiki = named("Paris", "HTTP")
+    for address in ("HTTP://a.test/Paris/x", "www.Paris.test", "Paris@a.test", "ann@Paris.test"):
+        found = wiki.link(f"Paris is at {address}, says @Paris.", method)
+        assert [mention.start for mention in found] == [0, len(address) + 20]
+    apart = wiki.link_many(["We saw Paris", "www.a.test/x", "Paris is far"], method)
+    assert list(map(len, apart)) == [1, 0, 1]
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r", "\x85", "\u2028"])
+def test_line_endings_make_no_difference(named, ending):
+    wiki, text = (
+        named("New York", "Paris"),
+        "We saw New\nYork and Paris\n\nQuillfeather is New\n\nYork",
+    )
+    found = wiki.link(text.replace("\n", ending))
+    assert [mention.title for mention in found] == ["New York", "Paris"]
+
+
 def test_only_a_linked_name_has_a_type(sample):
     text, spans = "Mozart was born in Salzburg, far from any planet.", [(19, 27), (42, 48)]
     assert [mention.type for mention in sample.disambiguate(text, spans)] == ["LOC", None]

@@ -1,7 +1,7 @@
 """The commands `enrich` and `aliases`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,16 +53,14 @@ def _enrich(arguments: Arguments) -> None:
     output.write_records(records, columns, as_json=arguments.json)
 
 
-def _every_article(store: "Store") -> list[list[int]]:
+def _every_article(store: "Store") -> Sequence[Sequence[int]]:
     from wikisense.arrays import offsets_of, split_evenly
 
-    return list(
-        map(list, split_evenly(offsets_of(store.pages.articles.text_lengths), _SHARD_BYTES))
-    )
+    return split_evenly(offsets_of(store.pages.articles.text_lengths), _SHARD_BYTES)
 
 
 def _records(
-    store: "Store", linker: "Linker", articles: list[int], arguments: Arguments
+    store: "Store", linker: "Linker", articles: Sequence[int], arguments: Arguments
 ) -> Iterator[dict[str, Any]]:
     proposals = linker.enrich_many(articles, arguments.precision, arguments.method)
     for article, mentions in zip(articles, proposals, strict=True):
@@ -76,13 +74,13 @@ def _records(
 
 
 def _write_lines(
-    store: "Store", linker: "Linker", shards: list[list[int]], arguments: Arguments
+    store: "Store", linker: "Linker", shards: Sequence[Sequence[int]], arguments: Arguments
 ) -> None:
     from wikisense.export.outputs import Output
     from wikisense.strings import Strings
     from wikisense.workers import local_workers
 
-    def lines(articles: list[int]) -> Strings:
+    def lines(articles: Sequence[int]) -> Strings:
         records = _records(store, linker, articles, arguments)
         return Strings.from_texts(json.dumps(r, ensure_ascii=False) + "\n" for r in records)
 
@@ -91,7 +89,7 @@ def _write_lines(
     out = Output.named(arguments.out)
     with local_workers(arguments.workers) as workers, showing_progress() as progress:
 
-        def started() -> Iterator[list[int]]:
+        def started() -> Iterator[Sequence[int]]:
             for done, shard in enumerate(shards, 1):
                 yield shard
                 progress("enriching", done, len(shards))

@@ -53,6 +53,7 @@ def new_links(
     # The "Spin" of "Spin-offs" is no word of its own.
     stops = mentions.spots.stops
     asked &= (reading.gaps[stops] != HYPHEN) | (reading.cases.take(stops, mode="clip") != LOWER)
+    asked &= ~reading.in_addresses(mentions.spots.starts, mentions.spots.ends)
     if asked.any():
         evidence = Evidence(finder, mentions, asked)
         judged = verdicts(method, evidence, models)

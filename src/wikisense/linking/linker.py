@@ -127,6 +127,7 @@ class Linker:
             is_obvious = judged.are_plain & (judged.confidences >= _OBVIOUS)
             is_mention = (judged.keyness >= _LEAST_KEYNESS) | is_obvious
             is_mention &= ~are_dates_or_numbers(self._store, found.candidates.pages[judged.best])
+        is_mention &= ~reading.in_addresses(evidence.spots.starts, evidence.spots.ends)
         if names_only:
             is_mention &= evidence.are_names()
         chosen = np.flatnonzero(is_mention & (judged.confidences.astype(np.float64) >= threshold))

@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 class _Meaning(NamedTuple):
     name: bytes
     breaks: list[int]  # the punctuation between its words
-    tail: bytes  # signs after its last word, as in "C++"
+    tail: bytes  # signs after its last word, as in "GTK+"
     identity: Identity
     type: str | None
     entity_id: str | None

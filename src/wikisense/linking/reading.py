@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,9 @@ LOWER, UPPER, UNKNOWN = range(3)
 HYPHEN, APOSTROPHE, DOT, COMMA, BRACKET, OTHER, STOP, LINE = (1 << bit for bit in range(8))
 
 _HEADLINE_WORDS, _HEADLINE_CAPITALS = 4, 0.8
+_CR, _LF = b"\r\n"
+# A web or mail address, from its first telling sign on.
+_ADDRESS = re.compile(rb"(?:://|www\.(?<!\wwww\.)|@[\w-]+\.)[\w./?=&%#~+:@-]*\w")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 
@@ -36,7 +40,7 @@ def _gap_bits() -> U8:
         COMMA: ",",
         BRACKET: "(",
         STOP: "!?\u3002",
-        LINE: "\n",
+        LINE: "\n\v\f\x85\u2028\u2029",
     }
     bits = np.full(0x3004, OTHER, np.uint8)
     for bit, characters in listed.items():
@@ -74,6 +78,15 @@ class Reading(NamedTuple):
     def idfs(self, weights: TermWeights) -> Array:
         """Of each word: 0 for a stop word, and -1 for one that the wiki lacks."""
         return np.where(self.terms == ABSENT, ABSENT, weights.idfs[self.terms])
+
+    def in_addresses(self, starts: I64, ends: I64) -> Bools:
+        """Which stretches of bytes lie in a web or mail address, as "paris" in `www.paris.fr`."""
+        data, marked = self.data.tobytes(), np.zeros(len(self.data), np.bool_)
+        for first, stop in pairwise(self.offsets.tolist()):
+            for address in _ADDRESS.finditer(data[first:stop]):
+                # One byte more takes in the word before "://" or "@".
+                marked[first + max(address.start() - 1, 0) : first + address.end()] = True
+        return marked[starts] | marked[ends - 1]
 
     def words_at(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """The runs of words that stretches of bytes touch."""
@@ -183,6 +196,8 @@ def _gap(between: U8) -> int:
     while at < len(between):
         point, length = decode(between, at)
         bit = _GAP_BITS[min(point, len(_GAP_BITS) - 1)]
+        if point == _CR and (at + 1 == len(between) or between[at + 1] != _LF):
+            bit = np.uint8(LINE)
         bits |= STOP if bit & bits & LINE else bit
         at += length
     # Beside a space, these are quote marks and dashes.

@@ -170,7 +170,7 @@ class Dictionary:
         return self._store.names.table.find_all(Strings.from_spans(reading.data, starts, ends))
 
     def _with_signs(self, reading: Reading, spots: Spots) -> Spots:
-        """Take in the signs that end `C++` and `C#`, and the last dot of `U.S.`."""
+        """Take in the signs that end a name like `GTK+`, and the last dot of `U.S.`."""
         following = reading.data.take(spots.ends, mode="clip")
         is_dotted = (spots.stops - spots.firsts > 1) & (reading.gaps[spots.stops - 1] == DOT)
         is_dotted &= spots.ends - reading.starts[spots.stops - 1] == 1
