@@ -81,11 +81,14 @@ def _labelled(record: dict[str, Any]) -> LabelledText:
 
 def _label(mention: dict[str, Any], text: str) -> Label:
     start, end = int(mention["start"]), int(mention["end"])
+    if (start, end) != (float(mention["start"]), float(mention["end"])):
+        raise ValueError("its offsets are not whole numbers")
     if not 0 <= start < end <= len(text):
         raise ValueError(f"the span ({start}, {end}) is empty or lies outside its text")
     if not mention.keys() & {"title", "titles", "qid"}:
         raise KeyError("title")
-    titles = mention.get("titles") or [mention.get("title")]
-    return Label(
-        start, end, tuple(title.partition("#")[0] for title in titles if title), mention.get("qid")
-    )
+    titles, qid = mention.get("titles") or mention.get("title"), mention.get("qid")
+    titles = titles if isinstance(titles, list) else [titles]
+    if not all(isinstance(name, str | None) for name in (*titles, qid)):
+        raise TypeError("a title or qid is not a string")
+    return Label(start, end, tuple(title.partition("#")[0] for title in titles if title), qid)
