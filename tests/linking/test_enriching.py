@@ -56,3 +56,4 @@ def test_the_whole_wiki_matches_each_article(sample, sample_kb, run, tmp_path):
         r for r in records if r["article"] == title
     ]
     assert run("enrich", "--kb", sample_kb)[0] == 1
+    assert "Try a lower one" in run("enrich", "--kb", sample_kb, "--precision", "1", title)[2]

@@ -49,6 +49,8 @@ def _enrich(arguments: Arguments) -> None:
             _write_lines(store, linker, shards, arguments)
             return
         records = [r for shard in shards for r in _records(store, linker, shard, arguments)]
+    if not records:
+        say(f"No new link is sure enough for --precision {arguments.precision:g}. Try a lower one.")
     columns = ("article", "start", "end", "text", "title", "confidence")
     output.write_records(records, columns, as_json=arguments.json)
 
