@@ -147,6 +147,8 @@ def test_a_script_without_spaces(build):
 def test_every_real_dump_builds_and_answers(data, tmp_path):
     folders = ("formats", "other-languages", "wiktionary", "ltgwiki-2017-complete")
     for path in (path for name in folders for path in (data / "wiki" / name).glob("*.xml.bz2")):
-        wiki = wikisense.build(path, tmp_path / path.name)
+        # The Afar Wikipedia is closed, and its one article is blank.
+        namespaces = "Wikipedia" if path.name.startswith("aawiki") else None
+        wiki = wikisense.build(path, tmp_path / path.name, namespaces=namespaces)
         title = max(wiki.concept_titles(), key=lambda title: len(wiki.page(title).text))
         assert wiki.concepts(wiki.page(title).text)[0].title == title, path

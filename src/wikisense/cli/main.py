@@ -1,6 +1,7 @@
 """The `wikisense` command: picks the subcommand, and turns errors into messages."""
 
 import argparse
+import ctypes
 import gc
 import io
 import os
@@ -76,9 +77,18 @@ def entry_point() -> int:
     """`main` for a process of its own."""
     # Numba's import makes many objects and no garbage: collecting, then and at exit, is wasted.
     gc.set_threshold(1_000_000)
+    _keep_freed_memory()
     status = main()
     gc.freeze()
     return status
+
+
+def _keep_freed_memory() -> None:
+    """glibc would hand each shard's buffers back to the system, and fault them in for the next."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold = -1, -3
+        mallopt(trim_threshold, 256 << 20)
+        mallopt(mmap_threshold, 32 << 20)
 
 
 def _failed_output(error: OSError) -> int:

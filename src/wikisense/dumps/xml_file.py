@@ -7,6 +7,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
+import numpy as np
+
 from wikisense import limits
 from wikisense.dumps.site import Site, article_prefix, language_of
 from wikisense.dumps.streams import open_dump
@@ -72,7 +74,7 @@ class XmlFile:
                     continue
                 xml = b"".join([*waiting, memoryview(data)[:cut]])
                 yield Chunk(self.path, number, line, stream.position, xml)
-                number, line, waiting = number + 1, line + xml.count(b"\n"), [data[cut:]]
+                number, line, waiting = number + 1, line + _line_ends(xml), [data[cut:]]
         rest = b"".join(waiting)
         if not re.search(rb"%s(?:\s|<!--.*?-->)*+\Z" % root_end, rest, re.S):
             line += rest.count(b"\n")
@@ -89,6 +91,11 @@ class XmlFile:
                 f"{self.path}, line {line:,}: a page is longer than the limit of "
                 f"{limits.PAGE_XML_BYTES >> 20} MB. Use a dump without page histories."
             )
+
+
+def _line_ends(xml: bytes) -> int:
+    """Several times as fast as `bytes.count`, and without the GIL."""
+    return int(np.count_nonzero(np.frombuffer(xml, np.uint8) == ord("\n")))
 
 
 def first_bytes(path: Path) -> bytes:
