@@ -57,9 +57,9 @@ def main() -> None:
             "wikipedia2vec, 2 workers": functools.partial(theirs, arguments.wikipedia2vec, dump, 2),
             "wikisense, 2 workers": functools.partial(ours, dump, 2, UNTRAINED),
             "wikisense, 1 worker": functools.partial(ours, dump, 1, UNTRAINED),
-            "with all training, 2 workers": functools.partial(ours, dump, 2, []),
         }
         best = best_of(arguments.rounds, rivals)
+        best["with all training, once"] = ours(dump, 2, [])
     for name, cost in best.items():
         print(f"{name:30}{cost}")
     rival, two, one, _ = (cost.seconds for cost in best.values())

@@ -3,13 +3,7 @@ from hypothesis import strategies as st
 
 from wikisense.strings import ABSENT, Strings
 from wikisense.text.alphabet import alphabet
-from wikisense.text.phrases import (
-    HashedTexts,
-    PhraseNumbering,
-    find_phrases,
-    sieve_of,
-    whole_phrases,
-)
+from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases, whole_phrases
 from wikisense.text.tokens import tokenise
 
 words = st.sampled_from(["a", "b", "ab"])
@@ -33,8 +27,7 @@ def test_every_occurrence_is_found(phrases, texts):
         expected += [match for match in found if match[0] is not None]
         before += len(text)
     searched = hashed(map(" ".join, texts))
-    for sieve in ([], [sieve_of(table.slots)]):
-        assert list(zip(*find_phrases(table.slots, searched, *sieve)[:3], strict=True)) == expected
+    assert list(zip(*find_phrases(table.slots, searched)[:3], strict=True)) == expected
     wholes = [numbers.get(tuple(text), ABSENT) for text in texts]
     assert whole_phrases(table.slots, searched).tolist() == wholes
 
@@ -43,10 +36,3 @@ def test_case_and_punctuation_do_not_count_and_some_names_are_no_phrase():
     table = PhraseNumbering(30)
     names = ["St. Louis", "st louis", "!!!", "word " * 17]
     assert table.add(hashed(names)).tolist() == [0, 0, ABSENT, ABSENT]
-
-
-def test_a_long_text_has_its_phrases_found_throughout():
-    table = PhraseNumbering(3)
-    table.add(hashed(["a b c"]))
-    matches = find_phrases(table.slots, hashed(["a b c " * 200]), sieve_of(table.slots))
-    assert matches.firsts.tolist() == list(range(0, 600, 3))

@@ -77,6 +77,10 @@ def entry_point() -> int:
     """`main` for a process of its own."""
     # Numba's import makes many objects and no garbage: collecting, then and at exit, is wasted.
     gc.set_threshold(1_000_000)
+    # Our own workers use the cores. OpenBLAS's threads would only spin while it is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A worker that is back from a kernel should not wait long for the GIL.
+    sys.setswitchinterval(0.0005)
     _keep_freed_memory()
     status = main()
     gc.freeze()

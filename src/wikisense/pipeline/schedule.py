@@ -23,17 +23,18 @@ class Stage:
     hands_on: bool = False
 
 
-# Each comes after those that it needs.
+# Each comes after those that it needs. `terms` comes late, to fill the cores while `names` and
+# `phrases` merge.
 STAGES = {
     "read": Stage(hands_on=True),
     "roster": Stage(("read",), hands_on=True),
     "pages": Stage(("read", "roster")),
     "holdout": Stage(("pages",)),
-    "terms": Stage(("holdout",), optional=True),
     "links": Stage(("read", "roster", "holdout")),
-    "names": Stage(("links",)),
     "categories": Stage(("read", "roster", "holdout")),
     "languages": Stage(("read", "roster", "pages")),
+    "names": Stage(("links",)),
+    "terms": Stage(("holdout",), optional=True),
     "phrases": Stage(("names",), optional=True),
     "esa": Stage(("terms", "names"), optional=True),
     "taxonomy": Stage(("categories", "links"), optional=True),

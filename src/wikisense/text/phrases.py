@@ -10,16 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import I32, I64, U8, Out
-from wikisense.kernel import inner, kernel, prefetch
+from wikisense.arrays import I32, I64, Out
+from wikisense.kernel import checked, inner, kernel, prefetch
 from wikisense.strings import ABSENT
 from wikisense.text.tokens import Tokens
 
 # A slot: 32 bits of the hash, then the phrase's number plus one, then whether a longer one goes on.
 _GOES_ON = 1
 _LOW_32_BITS = 0xFFFFFFFF
-_BLOCK = 128
-_NO_SIEVE = np.full(1, 0xFF, np.uint8)
+_LOOK_AHEAD = 8
 
 
 class HashedTexts(NamedTuple):
@@ -56,20 +55,12 @@ class PhraseNumbering:
         return numbers
 
 
-def sieve_of(slots: I64) -> U8:
-    """A bit for each hash that may be in the table. Being small, it stays in cache."""
-    sieve = np.zeros(1 << (len(slots) // 4).bit_length(), np.uint8)
-    _fill_sieve(slots, sieve)
-    return sieve
-
-
-def find_phrases(slots: I64, texts: HashedTexts, sieve: U8 = _NO_SIEVE) -> Matches:
-    """A sieve pays where there is much text to search."""
+def find_phrases(slots: I64, texts: HashedTexts) -> Matches:
     room = 2 * len(texts.words) + limits.NAME_WORDS
     while True:
         phrases, firsts, lengths = np.empty((3, room), np.int32)
         matches = Matches(phrases, firsts, lengths, np.zeros(len(texts.bounds), np.int64))
-        count = _find(slots, sieve, texts, matches)
+        count = _find(slots, texts, matches)
         if count <= room:
             return Matches(phrases[:count], firsts[:count], lengths[:count], matches.bounds)
         room = count
@@ -94,6 +85,7 @@ def _home(slots: I64, code: int) -> int:
 
 
 @inner
+@checked
 def _slot(slots: I64, code: int) -> int:
     """The slot of this hash, or the empty one where it belongs."""
     slot = _home(slots, code)
@@ -138,45 +130,25 @@ def _find_whole(slots: I64, texts: HashedTexts, numbers: Out[I32]) -> None:
 
 
 @kernel
-def _fill_sieve(slots: I64, sieve: Out[U8]) -> None:
-    for entry in slots:
-        code = (entry >> 32) & _LOW_32_BITS
-        sieve[(code >> 3) & (len(sieve) - 1)] |= 1 << (code & 7)
-
-
-@inner
-def _sifted(sieve: U8, code: int) -> int:
-    """The hash, or 0 if the table cannot have it."""
-    bits = sieve[np.uint64(((code & _LOW_32_BITS) >> 3) & (len(sieve) - 1))]
-    return int(code & -((bits >> (code & 7)) & 1))
-
-
-@kernel
-def _find(slots: I64, sieve: U8, texts: HashedTexts, matches: Out[Matches]) -> int:
+def _find(slots: I64, texts: HashedTexts, matches: Out[Matches]) -> int:
     """Returns how many matches there are, even where they do not all fit."""
-    count, ones, twos = 0, np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64)
+    count = 0
     for text in range(len(texts.bounds) - 1):
-        for base in range(texts.bounds[text], texts.bounds[text + 1], _BLOCK):
-            words = texts.words[base : texts.bounds[text + 1]]
-            size = min(_BLOCK, len(words))
+        end = texts.bounds[text + 1]
+        for first in range(texts.bounds[text], end):
             # Most searches end within two words. Their slots are seldom in cache.
-            for at in range(size):
-                ones[at] = _extended(0, words[at])
-                twos[at] = _sifted(sieve, _extended(ones[at], words[min(at + 1, len(words) - 1)]))
-                prefetch(slots, _home(slots, ones[at]))
-                prefetch(slots, _home(slots, twos[at]))
-            for at in range(size):
-                code, following, length = ones[at], twos[at], 1
-                while True:
-                    entry = slots[np.uint64(_slot(slots, code))]
-                    if count < len(matches.phrases):
-                        place = np.uint64(count)
-                        matches.phrases[place] = _number(entry)
-                        matches.firsts[place], matches.lengths[place] = base + at, length
-                    count += _number(entry) != ABSENT
-                    code, length = following & -(entry & _GOES_ON), length + 1
-                    if code == 0 or at + length > len(words):
-                        break
-                    following = _extended(code, words[min(at + length, len(words) - 1)])
+            if first + _LOOK_AHEAD + 1 < len(texts.words):
+                code = _extended(0, texts.words[first + _LOOK_AHEAD])
+                prefetch(slots, _home(slots, code))
+                prefetch(slots, _home(slots, _extended(code, texts.words[first + _LOOK_AHEAD + 1])))
+            code, entry, last = 0, _GOES_ON, first
+            while entry & _GOES_ON and last < end:
+                code = _extended(code, texts.words[last])
+                entry = slots[_slot(slots, code)]
+                last += 1
+                if count < len(matches.phrases):
+                    matches.phrases[count] = _number(entry)
+                    matches.firsts[count], matches.lengths[count] = first, last - first
+                count += _number(entry) != ABSENT
         matches.bounds[text + 1] = count
     return count

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, Bools, Out, offsets_of, split_evenly
+from wikisense.arrays import I32, I64, Bools, Out, offsets_of, split_evenly
 from wikisense.kernel import kernel
 from wikisense.pipeline import grouping
 from wikisense.pipeline.workspace import Workspace
@@ -12,13 +12,7 @@ from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.strings import ABSENT, Strings
 from wikisense.text.alphabet import CAPITAL
-from wikisense.text.phrases import (
-    HashedTexts,
-    PhraseNumbering,
-    find_phrases,
-    sieve_of,
-    whole_phrases,
-)
+from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases, whole_phrases
 from wikisense.text.terms import counted
 from wikisense.text.tokens import tokenise, tokenise_spans
 from wikisense.wikitext.scanned import LinkKind
@@ -50,8 +44,7 @@ def run(work: Workspace) -> None:
         grouping.write_transposed(work, part, "names", "of_names", table.size)
 
         used, linked = np.zeros((2, 2 * table.size), np.int32)
-        shared = store, table.slots, sieve_of(table.slots)
-        for uses in work.map_saved("counting", _uses, work.article_ranges(), *shared):
+        for uses in work.map_saved("counting", _uses, work.article_ranges(), store, table.slots):
             _tally(uses.load(), used, linked)
         # A link may end within a word, and is then no use of the phrase that a search would find.
         part.append("used_in", np.maximum(used, linked).reshape(-1, 2))
@@ -74,12 +67,12 @@ def _hashed(names: Strings, store: Store) -> _HashedNames:
     return _HashedNames(HashedTexts.of(tokens), first_flags & CAPITAL > 0)
 
 
-def _uses(articles: range, store: Store, slots: I64, sieve: U8) -> _Uses:
+def _uses(articles: range, store: Store, slots: I64) -> _Uses:
     bodies = store.pages.bodies(articles)
     is_counted = store.counted[articles.start : articles.stop]
     ends = bodies.starts + bodies.text_lengths * is_counted
     tokens = tokenise_spans(bodies.data, bodies.starts, ends, store.alphabet)
-    matches = find_phrases(slots, HashedTexts.of(tokens), sieve)
+    matches = find_phrases(slots, HashedTexts.of(tokens))
     used = 2 * matches.phrases + (tokens.flags[matches.firsts] & CAPITAL > 0)
 
     links = store.links.spans.between(articles.start, articles.stop)
