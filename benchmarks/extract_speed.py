@@ -17,7 +17,7 @@ def doubled_slice(path: Path) -> int:
     """Write the 2016 slice twice over, the copies under other titles. Returns the XML's size."""
     (source,) = data_folder().glob("wiki/enwiki-2016-a-slice/*.xml.bz2")
     xml = bz2.decompress(source.read_bytes()).rstrip().removesuffix(b"</mediawiki>")
-    copies = re.sub(b"</title>", b" 2</title>", xml[xml.index(b"<page>") :])
+    copies = re.sub(b"</title>", b" (copy)</title>", xml[xml.index(b"<page>") :])
     xml += re.sub(rb"(</ns>\s*<id>)", rb"\g<1>9000", copies) + b"</mediawiki>\n"
     path.write_bytes(bz2.compress(xml))
     return len(xml)

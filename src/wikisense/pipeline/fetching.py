@@ -14,8 +14,8 @@ from wikisense.store.disk import replacing
 from wikisense.store.generation import Store
 from wikisense.store.home import Home
 
-# A knowledge base and the checkpoints of its build, at their largest, over the compressed XML.
-_ROOM_FACTOR = 6
+# An estimate of a knowledge base with the checkpoints of its build, over the compressed XML.
+_ROOM_FACTOR = 8
 
 _log = logging.getLogger(__name__)
 

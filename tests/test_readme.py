@@ -1,0 +1,29 @@
+"""The README's examples run, and the manual's links lead somewhere."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_python_example_does_what_its_comments_say(sample_kb, monkeypatch):
+    monkeypatch.setenv("WIKISENSE_KB", str(sample_kb))
+    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
+    scope, results = {}, []
+    for line in code.splitlines():
+        if line.startswith("wiki."):
+            results.append(eval(line, scope))
+        else:
+            exec(line, scope)
+    mentions, score, concepts, entities, hits = results
+    assert [mention.title for mention in mentions] == ["Mercury (planet)", "Planet", "Sun"]
+    assert 0 < score < 1
+    assert [concept.title for concept in concepts[:2]] == ["Jaguar Cars", "Car"]
+    assert [entity.label for entity in entities] == ["PER", "LOC"]
+    assert "cat" in hits[0].id.lower()
+
+
+def test_links_between_pages_lead_to_files():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([\w/-]+\.md)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
