@@ -5,6 +5,7 @@ import gc
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -116,7 +117,7 @@ def test_a_reader_stays_on_its_generation_which_is_cleared_once_unused(build, tm
 
 def test_a_folder_that_is_not_ours_is_left_alone(build, tmp_path):
     (tmp_path / "kb/work").mkdir(parents=True)
-    (tmp_path / "kb/work/thesis.txt").write_text("mine")
+    (tmp_path / "kb" / "work" / "thesis.txt").write_text("mine")
     with pytest.raises(StoreError, match="not a knowledge base"):
         build(("A", "a"))
     assert [path.name for path in (tmp_path / "kb").rglob("*")] == ["work", "thesis.txt"]
@@ -144,7 +145,7 @@ def test_another_wiki_replaces_a_knowledge_base_only_when_told_to(write):
 def test_sources_and_the_knowledge_base_stay_apart(build, write, tmp_path):
     build(("A", "a"))
     (tmp_path / "kb/work").mkdir()
-    inside = write(dump(("B", "b")), "kb/work/mine.xml")
+    inside = write(dump(("B", "b")), Path("kb", "work", "mine.xml"))
     with pytest.raises(InputError, match="Keep them apart"):
         wikisense.build(inside, tmp_path / "kb")
     assert inside.exists()

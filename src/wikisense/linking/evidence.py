@@ -21,6 +21,8 @@ NEARBY, BEFORE, AFTER, OVERLAP, IS_PLAIN = range(8, 13)
 LINK_PROBABILITY, WORTH, IS_NAME = range(3)
 
 _LEAST_PLAIN_LINKS = 3
+# The case of a neighbour that punctuation parts from the mention.
+_NO_CASE = np.uint8(255)
 
 
 class Evidence:
@@ -76,7 +78,7 @@ class Evidence:
         frequencies = np.where(
             (gaps == 0) & (terms != ABSENT), self.tables.terms.frequencies[terms], 0
         )
-        cases = np.where(gaps == 0, reading.cases.take(words, mode="clip"), ABSENT)
+        cases = np.where(gaps == 0, reading.cases.take(words, mode="clip"), _NO_CASE)
         return np.concatenate([gaps, frequencies, cases], dtype=np.float32)
 
     def of_candidates(self) -> F32:
