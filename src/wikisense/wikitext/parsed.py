@@ -11,6 +11,7 @@ import numpy as np
 from wikisense.arrays import Array
 from wikisense.errors import InputError, LimitError
 from wikisense.limits import PAGE_BYTES
+from wikisense.results import Result
 from wikisense.strings import Strings
 from wikisense.wikitext.scanned import LinkKind, MarkKind
 
@@ -21,7 +22,7 @@ _KIND_NAMES = [kind.name.lower() for kind in LinkKind]
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Link(Result):
     """A link to an article. Outside the running text, `start` and `end` are the text's length."""
 
     start: int
@@ -32,7 +33,7 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class Section(Result):
     """From a heading up to the next one of the same or a higher rank."""
 
     title: str
@@ -42,7 +43,7 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
-class ListItem:
+class ListItem(Result):
     text: str
     level: int
     start: int
@@ -50,7 +51,7 @@ class ListItem:
 
 
 @dataclass(frozen=True, slots=True)
-class Infobox:
+class Infobox(Result):
     """`fields` are (name, value) pairs; a value's items are on lines of their own."""
 
     name: str
@@ -59,13 +60,13 @@ class Infobox:
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(Result):
     text: str
     is_header: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Table(Result):
     """`position` is where the table stood in the running text."""
 
     caption: str
@@ -74,7 +75,7 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
-class ParsedText:
+class ParsedText(Result):
     text: str
     links: list[Link]
     categories: list[str]
