@@ -17,7 +17,8 @@ from wikisense.errors import InputError, StoreError
 from wikisense.files.headers import name_key
 from wikisense.files.lines import read_lines
 from wikisense.store.disk import damaged, read_json, write_json
-from wikisense.store.generation import Store, check_format
+from wikisense.store.generation import Store
+from wikisense.store.manifests import check_format
 
 _FILE, _FORMAT = "aliases.json", 1
 # What users may call each column, without case and spacing.

@@ -20,8 +20,9 @@ from wikisense.pipeline.settings import Choices, Settings, digest, source_key, s
 from wikisense.pipeline.stages.categories import check_tables
 from wikisense.pipeline.workspace import Workspace
 from wikisense.progress import Progress
-from wikisense.store.generation import FORMAT, Store, write_manifest
+from wikisense.store.generation import FORMAT, MANIFEST, Store
 from wikisense.store.home import Home
+from wikisense.store.manifests import write_manifest
 from wikisense.text.stems import stemmer_for
 from wikisense.version import VERSION
 from wikisense.wikitext.dialect import Dialect
@@ -56,7 +57,7 @@ class Plan:
         with local_workers(workers) as pool:
             work = Workspace("", self.sources, settings, draft, pool, progress, threading.Event())
             run_stages(self.stages, work)
-        write_manifest(draft.folder, self._finished_manifest(draft.manifest))
+        write_manifest(draft.folder / MANIFEST, self._finished_manifest(draft.manifest))
         folder = draft.folder
         # Windows cannot rename a folder whose files are mapped.
         del draft, work

@@ -1,11 +1,9 @@
 """An index's folder: parts that never change, and the one file that says which of them count."""
 
 import contextlib
-import json
 import os
 import shutil
 import weakref
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +12,8 @@ from typing import Any
 from wikisense.errors import InputError, StoreError
 from wikisense.store import leases
 from wikisense.store.claims import Claim
-from wikisense.store.disk import damaged, read_json, write_json
-from wikisense.store.generation import check_format
+from wikisense.store.disk import damaged
+from wikisense.store.manifests import read_manifest, write_manifest
 from wikisense.store.parts import Part, PartWriter
 
 FORMAT = 1
@@ -60,14 +58,7 @@ class IndexFolder:
         if not self.is_made:
             raise StoreError(f"There is no index at {self.path}. Make one with `wikisense index`.")
         with self.naming_damage():
-            manifest = read_json(self._manifest)
-            check_format(self._manifest, manifest.get("format"), FORMAT)
-            if manifest.pop("checksum", None) != _checksum(manifest):
-                raise damaged(self._manifest, "its checksum is wrong")
-            names = [(name, *entry["arrays"]) for name, entry in manifest["parts"].items()]
-            if not all("_".join(group).replace(".", "_").isidentifier() for group in names):
-                raise damaged(self._manifest, "it names a file outside its folder")
-        return manifest
+            return read_manifest(self._manifest, FORMAT, {})
 
     def read(self) -> tuple[Manifest, dict[str, Part]]:
         """The index as it stands. Updates leave its parts alone for as long as they are in use."""
@@ -113,8 +104,7 @@ class IndexFolder:
         return name, writer
 
     def publish(self, manifest: Manifest) -> None:
-        manifest = {**manifest, "format": FORMAT}
-        write_json(self._manifest, {**manifest, "checksum": _checksum(manifest)})
+        write_manifest(self._manifest, {**manifest, "format": FORMAT})
 
     def _leased(self, name: str, entry: dict[str, Any]) -> Part:
         part, lease = Part(self._parts / name, entry), self._parts / name / _LEASE
@@ -139,7 +129,3 @@ class IndexFolder:
         needed = manifest and self.holder(manifest["origin"]["fingerprint"])
         for path in {*self.path.glob("needs-*"), *self.path.glob("index.json.*.tmp")} - {needed}:
             path.unlink(missing_ok=True)
-
-
-def _checksum(manifest: Manifest) -> int:
-    return zlib.crc32(json.dumps(manifest, sort_keys=True).encode())

@@ -1,8 +1,6 @@
 """One finished build: its manifest, and the views of its parts."""
 
 import contextlib
-import hashlib
-import json
 import weakref
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +14,10 @@ from wikisense.dumps.site import Site
 from wikisense.errors import StoreError, UnsupportedError
 from wikisense.store import leases
 from wikisense.store.categories import Categories
-from wikisense.store.disk import damaged, read_json, write_json
+from wikisense.store.disk import damaged
 from wikisense.store.languages import Languages
 from wikisense.store.links import Links
+from wikisense.store.manifests import read_manifest
 from wikisense.store.names import Names, Phrases
 from wikisense.store.pages import Pages
 from wikisense.store.parts import Part
@@ -75,7 +74,7 @@ class Store:
                         "if not, it is damaged."
                     ) from error
                 raise damaged(folder / MANIFEST, error.strerror or "it cannot be read") from error
-            store = cls(folder, _read_manifest(folder / MANIFEST))
+            store = cls(folder, read_manifest(folder / MANIFEST, FORMAT, PART_FORMATS))
             for part in store._parts.values():
                 part.check_sizes()
             weakref.finalize(store, on_failure.pop_all().close)
@@ -167,39 +166,3 @@ class _Reading:
 
 def _draft(folder: Path, manifest: dict[str, Any]) -> Store:
     return Store(folder, manifest, trusted=True)
-
-
-def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    write_json(folder / MANIFEST, {**manifest, "checksum": _checksum(manifest)})
-
-
-def check_format(path: Path, found: object, known: int) -> None:
-    if not isinstance(found, int) or found < 1:
-        raise damaged(path, "it gives no format version")
-    if found > known:
-        raise StoreError(
-            f"{path} has format {found}, from a newer release; this one reads up to {known}. "
-            "Upgrade wikisense."
-        )
-
-
-def _read_manifest(path: Path) -> dict[str, Any]:
-    manifest = read_json(path)
-    check_format(path, manifest.get("format"), FORMAT)
-    parts = manifest.get("parts")
-    for name, entry in parts.items() if isinstance(parts, dict) else ():
-        if name in PART_FORMATS and isinstance(entry, dict):
-            check_format(path.parent / name, entry.get("format"), PART_FORMATS[name])
-    if manifest.pop("checksum", None) != _checksum(manifest):
-        raise damaged(path, "its checksum is wrong")
-    if not all(
-        name.isidentifier()
-        and all(array.replace(".", "_").isidentifier() for array in entry["arrays"])
-        for name, entry in manifest["parts"].items()
-    ):
-        raise damaged(path, "it names a file outside its folder")
-    return manifest
-
-
-def _checksum(manifest: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()

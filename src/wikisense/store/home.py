@@ -10,7 +10,8 @@ from wikisense.errors import StoreError
 from wikisense.store import leases, pins
 from wikisense.store.claims import Claim
 from wikisense.store.disk import damaged, read_json, write_json
-from wikisense.store.generation import FORMAT, MANIFEST, Store, check_format
+from wikisense.store.generation import FORMAT, MANIFEST, Store
+from wikisense.store.manifests import check_format
 
 _CLAIM = Claim(
     kind="a knowledge base",
