@@ -6,10 +6,10 @@ from pathlib import Path
 import wikisense
 
 ORDER = """
-version errors limits progress caches results arrays kernel compiling strings rows ranking
-arguments workers
-sample files learning text wikitext dumps store export relatedness linking entities search pipeline
-wiki batches building evaluation __init__ cli __main__
+version errors extras limits machine progress caches display results arrays kernel compiling strings rows ranking
+arguments workers cluster
+sample files learning text wikitext dumps store export relatedness linking entities search answers
+pipeline wiki batches building evaluation __init__ integrations server cli __main__
 """.split()  # noqa: SIM905
 # `kernel` imports the module that needs Numba only when it first compiles.
 LATE = {("kernel", "compiling")}

@@ -7,6 +7,9 @@ from wikisense.errors import WikisenseError as WikisenseError
 from wikisense.version import VERSION
 
 if TYPE_CHECKING:
+    from wikisense.answers.missing import Snippet as Snippet
+    from wikisense.answers.neural import Neural as Neural
+    from wikisense.answers.results import Answer as Answer
     from wikisense.building import build as build
     from wikisense.building import update as update
     from wikisense.entities.tagger import Entity as Entity
@@ -35,6 +38,9 @@ _HOMES = {
     "update": "building",
     "extract": "export.extracting",
     "read_articles": "export.extracting",
+    "Answer": "answers.results",
+    "Neural": "answers.neural",
+    "Snippet": "answers.missing",
     "Method": "relatedness.methods",
     "Concept": "relatedness.results",
     "Explanation": "relatedness.results",

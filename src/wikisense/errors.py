@@ -13,6 +13,10 @@ class LimitError(InputError):
     """The input is past a limit stated in `wikisense.limits`."""
 
 
+class MissingExtraError(InputError, ImportError):
+    """A feature needs an optional library that is not installed."""
+
+
 class DumpError(WikisenseError):
     """A dump is cut, damaged or not a wiki's pages."""
 

@@ -19,6 +19,11 @@ from wikisense.store.page import Page, read_page
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+    from wikisense.answers.asking import Asker
+    from wikisense.answers.missing import Snippet
+    from wikisense.answers.neural import Neural
+    from wikisense.answers.results import Answer
+    from wikisense.entities.coreference.resolver import Resolver
     from wikisense.entities.tagger import Entity, Tagger
     from wikisense.export.exporting import ExportSummary
     from wikisense.linking.aliases import Alias
@@ -227,6 +232,39 @@ class Wiki:
         with self.store.reading():
             return self._searcher.passages(one_text(query, "query"), how_many(k))
 
+    def ask(
+        self,
+        question: str,
+        k: int = 5,
+        text: str | None = None,
+        *,
+        neural: "bool | Neural" = False,
+    ) -> list["Answer"]:
+        """Answers from the wiki, or from one given text, best first; none if it does not say."""
+        document = None if text is None else one_text(text)
+        with self.store.reading():
+            return self._asker.ask(one_text(question, "question"), how_many(k), document, neural)
+
+    def snippets(self, title: str, k: int = 10, *, other: "Wiki | None" = None) -> list["Snippet"]:
+        """What an article is missing: sentences from other pages, or from another wiki's."""
+        from wikisense.answers.missing import snippets
+
+        source = None if other is None else _store_of(other)
+        with self.store.reading():
+            return snippets(self.store, one_text(title, "title"), how_many(k), source)
+
+    def corefer(
+        self,
+        text: str,
+        *,
+        wikipedia: bool = True,
+        wordnet: str | os.PathLike[str] | None = None,
+        model: str | os.PathLike[str] | None = None,
+    ) -> list[list[tuple[int, int]]]:
+        """The mentions that refer to one thing, as clusters of `(start, end)`."""
+        with self.store.reading():
+            return self._resolver.clusters(one_text(text), wikipedia, wordnet, model)
+
     def index(
         self,
         docs: Iterable[Mapping[str, Any]],
@@ -268,6 +306,18 @@ class Wiki:
         from wikisense.search.wiki_search import WikiSearch
 
         return WikiSearch(self.store)
+
+    @cached_property
+    def _asker(self) -> "Asker":
+        from wikisense.answers.asking import Asker
+
+        return Asker(self.store)
+
+    @cached_property
+    def _resolver(self) -> "Resolver":
+        from wikisense.entities.coreference.resolver import Resolver
+
+        return Resolver(self.store)
 
     @cached_property
     def _measures(self) -> "Measures":

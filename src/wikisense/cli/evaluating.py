@@ -1,10 +1,13 @@
 """The command `evaluate`, with a subcommand for each task."""
 
 from wikisense.cli import (
+    evaluating_coreference,
     evaluating_entities,
     evaluating_links,
+    evaluating_questions,
     evaluating_relatedness,
     evaluating_retrieval,
+    evaluating_snippets,
 )
 from wikisense.cli.command import Command, Parser
 
@@ -12,7 +15,10 @@ _TASKS = [
     *evaluating_relatedness.TASKS,
     *evaluating_links.TASKS,
     *evaluating_entities.TASKS,
+    *evaluating_coreference.TASKS,
     *evaluating_retrieval.TASKS,
+    *evaluating_questions.TASKS,
+    *evaluating_snippets.TASKS,
 ]
 
 

@@ -9,16 +9,21 @@ import sys
 from collections.abc import Sequence
 
 from wikisense.cli import (
+    agents,
+    asking,
     building,
+    corefering,
     data_out,
     demo,
     enriching,
     entities,
     evaluating,
     linking,
+    missing,
     pages,
     relating,
     searching,
+    serving,
 )
 from wikisense.cli.status import say, showing_log
 from wikisense.errors import WikisenseError
@@ -42,9 +47,9 @@ GROUPS = {
     "pages": pages.COMMANDS,
     "relatedness": relating.COMMANDS,
     "linking": [*linking.COMMANDS, *enriching.COMMANDS],
-    "entities": entities.COMMANDS,
-    "search": searching.COMMANDS,
-    "measuring": [evaluating.EVALUATE],
+    "entities": [*entities.COMMANDS, *corefering.COMMANDS],
+    "search and answers": [*searching.COMMANDS, *asking.COMMANDS, *missing.COMMANDS],
+    "measuring and serving": [evaluating.EVALUATE, *serving.COMMANDS, *agents.COMMANDS],
 }
 _INTERRUPTED = 130
 

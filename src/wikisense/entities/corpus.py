@@ -19,6 +19,7 @@ from wikisense.export.columns import Columns, Lists, unless_empty
 from wikisense.export.joining import chosen, concatenated
 from wikisense.export.json_lines import json_lines
 from wikisense.export.outputs import Output
+from wikisense.extras import needing_extra
 from wikisense.progress import Progress, silent
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
@@ -157,13 +158,9 @@ def _conll(batch: Tagged, store: Store) -> Strings:
 
 
 def _spacy_file(batches: Iterator[Tagged], store: Store) -> Strings:
-    try:
-        from spacy.tokens import Doc, DocBin  # type: ignore[import-not-found,unused-ignore]
-        from spacy.vocab import Vocab  # type: ignore[import-not-found,unused-ignore]
-    except ImportError as error:
-        raise UnsupportedError(
-            "The .spacy format needs spaCy. Install it with: pip install 'wikisense[spacy]'"
-        ) from error
+    with needing_extra("spacy", "The .spacy format"):
+        from spacy.tokens import Doc, DocBin
+        from spacy.vocab import Vocab
     docs, vocabulary = DocBin(attrs=["ENT_IOB", "ENT_TYPE"]), Vocab()
     for batch in batches:
         tokens = _tokens(batch, store)

@@ -10,6 +10,7 @@ import numpy as np
 
 from wikisense.arrays import F64
 from wikisense.errors import InputError
+from wikisense.extras import needing_extra
 from wikisense.files.topics import read_judgements, read_topics, unpadded
 from wikisense.results import Result
 from wikisense.search.index import Choices, Index
@@ -104,12 +105,8 @@ def per_query(
     run: Run, grades: Mapping[str, Mapping[str, int]], measures: Mapping[str, str]
 ) -> dict[str, F64]:
     """For each measure, its value for each judged query, in their order."""
-    try:
+    with needing_extra("evaluate", "Evaluating retrieval"):
         import ir_measures
-    except ImportError as error:
-        raise InputError(
-            "Evaluating retrieval needs: pip install 'wikisense[evaluate]'."
-        ) from error
     parsed = {ir_measures.parse_measure(code): name for name, code in measures.items()}
     places = {query: place for place, query in enumerate(grades)}
     values = {name: np.zeros(len(places)) for name in measures}

@@ -8,6 +8,7 @@ from typing import IO
 
 from wikisense import limits
 from wikisense.errors import InputError, LimitError
+from wikisense.extras import needing_extra
 from wikisense.files.document_records import Record, is_utf8
 
 _TREC_EDGE = re.compile(r"(</?DOC(?:\s[^<>]*)?>)", re.I)
@@ -69,12 +70,8 @@ def _plain(markup: str) -> str:
 
 def rich_record(raw: IO[bytes], name: str, format: str) -> Record:
     """One converter is called directly, so nothing is fetched and no other type is tried."""
-    try:
+    with needing_extra("documents", f"{name}: reading PDF, Word and HTML"):
         from markitdown import StreamInfo, converters
-    except ImportError as error:
-        raise InputError(
-            f"{name}: PDF, Word and HTML need an extra: pip install 'wikisense[documents]'."
-        ) from error
     try:
         converter = getattr(converters, _CONVERTERS[format])()
         result = converter.convert(io.BytesIO(raw.read()), StreamInfo())

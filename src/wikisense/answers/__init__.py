@@ -1,0 +1,1 @@
+"""Questions, and what an article is missing."""

@@ -1,0 +1,5 @@
+"""The command `mcp`."""
+
+from wikisense.cli.command import Command
+
+COMMANDS: list[Command] = []

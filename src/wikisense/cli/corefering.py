@@ -1,0 +1,5 @@
+"""The command `corefer`."""
+
+from wikisense.cli.command import Command
+
+COMMANDS: list[Command] = []

@@ -1,0 +1,5 @@
+"""`evaluate coreference`."""
+
+from wikisense.cli.command import Command
+
+TASKS: list[Command] = []

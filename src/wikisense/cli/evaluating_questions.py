@@ -1,0 +1,5 @@
+"""`evaluate questions`."""
+
+from wikisense.cli.command import Command
+
+TASKS: list[Command] = []

@@ -1,0 +1,5 @@
+"""`evaluate snippets`."""
+
+from wikisense.cli.command import Command
+
+TASKS: list[Command] = []

@@ -1,0 +1,5 @@
+"""The command `serve`."""
+
+from wikisense.cli.command import Command
+
+COMMANDS: list[Command] = []

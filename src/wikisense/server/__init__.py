@@ -1,0 +1,1 @@
+"""The HTTP server: it parses, calls a `Wiki`, and replies."""
