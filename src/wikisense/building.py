@@ -13,7 +13,8 @@ from wikisense.errors import InputError
 from wikisense.pipeline.build import Plan, check_choices, claimed
 from wikisense.pipeline.destination import check_apart, check_same_wiki, default_destination
 from wikisense.pipeline.fetching import build_documents, build_fetched, newest_dump
-from wikisense.pipeline.settings import Choices, workers_within
+from wikisense.pipeline.resources import Resources
+from wikisense.pipeline.settings import Choices
 from wikisense.progress import Progress, silent
 from wikisense.store.changes import Update, changes_between
 from wikisense.store.generation import Store
@@ -24,7 +25,7 @@ Sources = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
 
 
 class _Running(NamedTuple):
-    workers: int
+    resources: Resources
     date: str | None
     mirror: str | None
     progress: Progress
@@ -36,6 +37,7 @@ def build(
     *,
     workers: int | None = None,
     memory: int | str | None = None,
+    scheduler: str | None = None,
     stages: Iterable[str] | None = None,
     partial: bool = False,
     holdout: Iterable[str] | None = None,
@@ -75,7 +77,7 @@ def build(
     )
     check_choices(choices)
     home = None if out is None else Home.at(out)
-    running = _Running(workers_within(workers, memory), date, mirror, progress or silent)
+    running = _Running(Resources.of(workers, memory, scheduler), date, mirror, progress or silent)
     return Wiki(_build(_listed(sources), home, choices, running))
 
 
@@ -85,6 +87,7 @@ def update(
     *,
     workers: int | None = None,
     memory: int | str | None = None,
+    scheduler: str | None = None,
     date: str | None = None,
     mirror: str | None = None,
     progress: Progress | None = None,
@@ -94,12 +97,14 @@ def update(
     Readers carry on meanwhile, each on the generation that it opened.
     """
     home = default_home() if path is None else Home.at(path)
-    count, progress = workers_within(workers, memory), progress or silent
+    resources, progress = Resources.of(workers, memory, scheduler), progress or silent
     old = home.open()
     choices, fetched = Choices(**old.manifest["settings"]), old.manifest["dump"]
     check_choices(choices)
     if sources is not None:
-        new = _build(_listed(sources), home, choices, _Running(count, date, mirror, progress), old)
+        new = _build(
+            _listed(sources), home, choices, _Running(resources, date, mirror, progress), old
+        )
     elif fetched is None:
         raise InputError(
             f"{home.path} was built from files, so there is no dump to look for. Name the new "
@@ -109,7 +114,7 @@ def update(
         mirror = mirror or fetched["mirror"]
         dump = newest_dump(fetched["wiki"], date, mirror)
         is_current = dump.date == fetched["date"] or (dump.date < fetched["date"] and not date)
-        new = old if is_current else build_fetched(dump, mirror, home, choices, count, progress)
+        new = old if is_current else build_fetched(dump, mirror, home, choices, resources, progress)
     changes = changes_between(old, new)
     # Our own lease would keep the old generation from being cleared away.
     del old
@@ -126,7 +131,7 @@ def _build(
     old: Store | None = None,
 ) -> Store:
     """With `old`, the sources must be of the same wiki as that."""
-    workers, date, mirror, progress = running
+    resources, date, mirror, progress = running
 
     def destination(name: str, site: Site, *, fetched: bool = False) -> Home:
         if old:
@@ -141,20 +146,20 @@ def _build(
     if len(sources) == 1 and _is_code(sources[0]):
         dump = newest_dump(sources[0], date, mirror)
         home = destination(dump.wiki, Site(database=dump.wiki), fetched=True)
-        return build_fetched(dump, mirror, home, choices, workers, progress)
+        return build_fetched(dump, mirror, home, choices, resources, progress)
     if date or mirror:
         raise InputError("A date or a mirror goes with a wiki's code, such as simple, not files.")
     if sources and all(map(are_documents, sources)):
         name = paths[0].absolute().stem if paths else DOCUMENTS
         home = destination(name, Site(database=DOCUMENTS))
-        return build_documents(sources, home, choices, workers, progress)
+        return build_documents(sources, home, choices, resources, progress)
     if len(paths) < len(sources):
         raise InputError("Give either dumps or documents, not both.")
     plan = Plan.of(sources, choices)
     paths = plan.sources.paths
     home = destination(paths[0].name.partition(".xml")[0], plan.sources.site)
     with claimed(home):
-        return plan.build(home, workers, progress)
+        return plan.build(home, resources, progress)
 
 
 def _is_code(source: Any) -> bool:

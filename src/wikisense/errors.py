@@ -25,6 +25,10 @@ class DownloadError(WikisenseError):
     """A dump could not be found or fetched."""
 
 
+class ClusterError(WikisenseError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
+
+
 class StoreError(WikisenseError):
     """A knowledge base is missing, damaged, busy, too new, or cannot be written."""
 

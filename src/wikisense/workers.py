@@ -1,7 +1,6 @@
 """Runs a function over a stream of items, in order and in bounded memory."""
 
 import contextlib
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from wikisense.errors import InputError
+from wikisense.machine import usable_cores
 
 _Result = TypeVar("_Result")
 
@@ -53,8 +53,7 @@ def local_workers(count: int | None = None) -> Iterator[Workers]:
 
 def worker_count(asked: int | None) -> int:
     if asked is None:
-        own_cores = getattr(os, "sched_getaffinity", None)
-        return len(own_cores(0)) if own_cores else os.cpu_count() or 1
+        return usable_cores()
     if not isinstance(asked, int) or asked < 1:
         raise InputError(f"The number of workers must be 1 or more, not {asked!r}.")
     return asked

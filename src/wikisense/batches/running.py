@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from wikisense.batches.formats import Format, id_type
 from wikisense.batches.task import Row, Task
+from wikisense.cluster import workers_at
 from wikisense.errors import WikisenseError
 from wikisense.files.documents import BadRecord, Document
 from wikisense.wiki import Wiki
@@ -63,20 +64,45 @@ class Job:
 
 
 def link_records(
-    job: Job, records: Iterable[Document | BadRecord], done: Tally, workers: int | None
+    job: Job,
+    records: Iterable[Document | BadRecord],
+    done: Tally,
+    workers: int | None,
+    scheduler: str | None = None,
 ) -> Generator[Linked, None, None]:
     """Each chunk's result, with the tally of the whole batch up to its end."""
     # A method that cannot be used stops the batch here, and is not blamed on its records.
     job.task.rows_of_text(job.wiki, "Ready", None)
     chunks = _chunks(records, done)
-    count = worker_count(workers)
-    first = list(islice(chunks, _CHUNKS_WORTH_PROCESSES if count > 1 else 0))
-    is_long = len(first) == _CHUNKS_WORTH_PROCESSES
-    with _processes(count, job) if is_long else contextlib.nullcontext(Workers()) as pool:
-        for linked in pool.map(_link_in_process if is_long else job.link, chain(first, chunks)):
+    results = (
+        _here(job, chunks, workers)
+        if scheduler is None
+        else _on_cluster(job, chunks, workers, scheduler)
+    )
+    with contextlib.closing(results):
+        for linked in results:
             own = linked.tally
             done = replace(own, rows=done.rows + own.rows, bad=done.bad + own.bad)
             yield linked._replace(tally=done)
+
+
+def _here(
+    job: Job, chunks: Iterator[tuple[Records, Tally]], workers: int | None
+) -> Generator[Linked, None, None]:
+    count = worker_count(workers)
+    first = list(islice(chunks, _CHUNKS_WORTH_PROCESSES if count > 1 else 0))
+    if len(first) < _CHUNKS_WORTH_PROCESSES:
+        yield from map(job.link, chain(first, chunks))
+        return
+    with _processes(count, job) as pool:
+        yield from pool.map(_link_in_process, chain(first, chunks))
+
+
+def _on_cluster(
+    job: Job, chunks: Iterator[tuple[Records, Tally]], workers: int | None, scheduler: str
+) -> Generator[Linked, None, None]:
+    with workers_at(scheduler, workers, [job.wiki.store.folder]) as pool:
+        yield from pool.map(job.link, chunks)
 
 
 def checksum_of(records: Iterable[Document | BadRecord], checksum: int = 0) -> int:

@@ -135,7 +135,7 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
     with contextlib.nullcontext(silent) if is_quiet else showing_progress() as progress:
         records = read_files(files, wanted, progress)
         if out is None or job.format is None:
-            return _print(job, records, arguments.workers)
+            return _print(job, records, arguments)
         from wikisense.batches.output import BatchFile
         from wikisense.linking.aliases import kept_aliases
 
@@ -153,14 +153,14 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
                 say(f"Going on after {done:,} records, of which {file.tally.bad:,} were bad.")
             file.pass_finished(records)
             with contextlib.closing(
-                link_records(job, records, file.tally, arguments.workers)
+                link_records(job, records, file.tally, arguments.workers, arguments.scheduler)
             ) as run:
                 for linked in _reported(run):
                     file.append(linked.content, linked.tally)
         return file.tally
 
 
-def _print(job: Job, records: Iterable[Document | BadRecord], workers: int | None) -> Tally:
+def _print(job: Job, records: Iterable[Document | BadRecord], arguments: Arguments) -> Tally:
     tally, columns = Tally(), ("id", *job.task.shown)
 
     def parts(run: Iterator[Linked]) -> Iterator[Linked]:
@@ -170,7 +170,8 @@ def _print(job: Job, records: Iterable[Document | BadRecord], workers: int | Non
             yield linked
             sys.stdout.flush()
 
-    with contextlib.closing(link_records(job, records, tally, workers)) as run:
+    run = link_records(job, records, tally, arguments.workers, arguments.scheduler)
+    with contextlib.closing(run):
         if job.format:
             sys.stdout.buffer.writelines(linked.content for linked in parts(run))
         elif sys.stdout.isatty():

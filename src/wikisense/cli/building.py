@@ -19,14 +19,15 @@ _SOURCES = (
 )
 _CHOICES = ("stages", "partial", "namespaces", "lang", "base_url", "lemmas")
 _PATHS = ("templates", "type_rules", "ner_data", "english", "wiktionary")
-_RUNNING = ("date", "mirror", "workers", "memory")
+_RUNNING = ("date", "mirror", "workers", "memory", "scheduler")
 
 
 def _add_running(parser: Parser) -> None:
     parser.add_argument("--date", help="take the dump of this day, such as 2026-11-01")
     parser.add_argument("--mirror", metavar="URL", help="download from this site")
     command.add_workers(parser)
-    parser.add_argument("--memory", metavar="SIZE", help="use fewer workers to fit, such as 4GB")
+    parser.add_argument("--memory", metavar="SIZE", help="keep within this, such as 4GB")
+    command.add_scheduler(parser)
     command.add_json(parser)
 
 

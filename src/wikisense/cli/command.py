@@ -36,6 +36,10 @@ def add_workers(parser: Parser) -> None:
     parser.add_argument("--workers", type=positive, metavar="N", help="default: one a core")
 
 
+def add_scheduler(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
 def add_site_choices(parser: Parser) -> None:
     """What a user can say of a wiki whose dump says too little."""
     parser.add_argument("--lang", metavar="CODE", help="the wiki's language (default: the dump's)")

@@ -50,6 +50,7 @@ def add_batch_options(parser: Parser) -> None:
     batches.add_argument(
         "--workers", type=command.positive, metavar="N", help="default: one a core"
     )
+    command.add_scheduler(batches)
     batches.add_argument("--id-column", metavar="NAME", help="default: id, _id, doc_id…")
     batches.add_argument("--text-column", metavar="NAME", help="default: text, body, content…")
     batches.add_argument(

@@ -15,6 +15,7 @@ from wikisense.dumps.sources import Sources, StrPath, find_sources
 from wikisense.entities.checking import check_choices as check_typing
 from wikisense.errors import InputError, StoreError
 from wikisense.pipeline.draft import READ, Draft
+from wikisense.pipeline.resources import Resources
 from wikisense.pipeline.schedule import chosen_stages, run_stages
 from wikisense.pipeline.settings import Choices, Settings, digest, source_key, stamp
 from wikisense.pipeline.stages.categories import check_tables
@@ -26,7 +27,6 @@ from wikisense.store.manifests import write_manifest
 from wikisense.text.stems import stemmer_for
 from wikisense.version import VERSION
 from wikisense.wikitext.dialect import Dialect
-from wikisense.workers import local_workers
 
 
 @dataclasses.dataclass(frozen=True)
@@ -47,15 +47,20 @@ class Plan:
         return cls(sources, Settings(choices, namespaces), chosen_stages(choices.stages))
 
     def build(
-        self, home: Home, workers: int, progress: Progress, dump: dict[str, Any] | None = None
+        self,
+        home: Home,
+        resources: Resources,
+        progress: Progress,
+        dump: dict[str, Any] | None = None,
     ) -> Store:
         """Needs `claimed(home)`. `dump` says where the files came from, if they were fetched."""
         site, settings = self.sources.site, self.settings
         file_keys = [source_key(path, site, settings) for path in self.sources.paths]
         key = digest(file_keys, settings.choices, list(map(stamp, settings.choices.files)))
         draft = Draft(home.work, key, self._empty_manifest(dump))
-        with local_workers(workers) as pool:
-            work = Workspace("", self.sources, settings, draft, pool, progress, threading.Event())
+        with resources.started(self.sources.paths, home.work) as workers:
+            means = workers, resources.memory, progress, threading.Event()
+            work = Workspace("", self.sources, settings, draft, *means)
             run_stages(self.stages, work)
         write_manifest(draft.folder / MANIFEST, self._finished_manifest(draft.manifest))
         folder = draft.folder

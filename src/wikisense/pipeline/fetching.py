@@ -8,6 +8,7 @@ from wikisense.dumps.catalog import Dump, find_dump
 from wikisense.dumps.documents import write_as_dump
 from wikisense.errors import StoreError
 from wikisense.pipeline.build import Plan, claimed
+from wikisense.pipeline.resources import Resources
 from wikisense.pipeline.settings import Choices
 from wikisense.progress import Progress, size_text
 from wikisense.store.disk import replacing
@@ -33,7 +34,12 @@ def newest_dump(code: str, date: str | None, mirror: str | None) -> Dump:
 
 
 def build_fetched(
-    dump: Dump, mirror: str | None, home: Home, choices: Choices, workers: int, progress: Progress
+    dump: Dump,
+    mirror: str | None,
+    home: Home,
+    choices: Choices,
+    resources: Resources,
+    progress: Progress,
 ) -> Store:
     """The downloads stay until the build succeeds, so that no failure costs them twice."""
     from wikisense.dumps.download import download
@@ -46,19 +52,19 @@ def build_fetched(
         _check_room(dump, home)
         plan = Plan.of([*download(dump, home.downloads, progress)], choices)
         origin = {"wiki": dump.wiki, "date": dump.date, "mirror": mirror}
-        store = plan.build(home, workers, progress, origin)
+        store = plan.build(home, resources, progress, origin)
         shutil.rmtree(home.downloads)
     return store
 
 
 def build_documents(
-    sources: list[Any], home: Home, choices: Choices, workers: int, progress: Progress
+    sources: list[Any], home: Home, choices: Choices, resources: Resources, progress: Progress
 ) -> Store:
     with claimed(home):
         home.downloads.mkdir(exist_ok=True)
         with replacing(converted := home.downloads / "documents.xml") as file:
             write_as_dump(sources, file)
-        store = Plan.of([converted], choices).build(home, workers, progress)
+        store = Plan.of([converted], choices).build(home, resources, progress)
         shutil.rmtree(home.downloads)
     return store
 

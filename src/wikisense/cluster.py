@@ -1,0 +1,216 @@
+"""Workers on a Dask cluster whose machines share a folder. See docs/clusters.md."""
+
+import contextlib
+import logging
+import mmap
+import os
+import pickle
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wikisense.errors import ClusterError
+from wikisense.extras import needing_extra
+from wikisense.version import VERSION
+from wikisense.workers import Workers, local_workers, worker_count
+
+_Result = TypeVar("_Result")
+
+_PATIENCE_SECONDS = 20
+# A larger array goes to the workers once through the folder, rather than with every task.
+_BYTES_SENT = 1 << 16
+_ALIGNMENT = 64
+# Two stages run at once, and each may feed one step from another.
+_PARCELS_KEPT = 4
+
+
+@contextlib.contextmanager
+def workers_at(
+    scheduler: str | None,
+    most: int | None,
+    read: Sequence[Path],
+    scratch: Path | None = None,
+) -> Iterator[Workers]:
+    """A cluster's workers or, without a scheduler, this machine's.
+
+    Each must see the paths in `read`, and the folder `scratch`, at the same place as we do.
+    """
+    if scheduler is None:
+        with local_workers(most) as workers:
+            yield workers
+        return
+    with _connected(scheduler) as client:
+        with _explained(scheduler):
+            _check_workers(client, read, scratch)
+            threads = sum(client.nthreads().values())
+        count = threads if most is None else min(threads, worker_count(most))
+        try:
+            yield _Cluster(count, _Submitter(client), scheduler, scratch)
+        finally:
+            # What they keep open would hold an old generation on disk.
+            with contextlib.suppress(ClusterError), _explained(scheduler):
+                client.run(_forget_parcels, on_error="ignore")
+
+
+@dataclass(frozen=True)
+class _Cluster(Workers):
+    address: str = ""
+    scratch: Path | None = None
+
+    def map(
+        self, function: Callable[..., _Result], items: Iterable[Any], *shared: Any
+    ) -> Iterator[_Result]:
+        with _packed((function, shared), self.scratch) as parcel, _explained(self.address):
+            yield from super().map(_run, items, parcel)
+
+
+class _Submitter(Executor):
+    """Dask's own executor reports a lost scheduler as if we had cancelled the task."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
+        # Dask would search the arguments for its own keys, and turn named tuples inside out.
+        future: Future[Any] = self._client.submit(function, _Opaque(arguments), pure=False)
+        return future
+
+
+@dataclass(eq=False)
+class _Opaque:
+    __slots__ = ("arguments",)
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """A function with the arguments that all its tasks share. Only arrays' bytes are on disk."""
+
+    name: str
+    pickled: bytes
+    path: Path | None
+    spans: list[tuple[int, int]]
+
+
+@contextlib.contextmanager
+def _packed(content: Any, scratch: Path | None) -> Iterator[_Parcel]:
+    import cloudpickle
+
+    name = os.urandom(8).hex()
+    if scratch is None:
+        yield _Parcel(name, cloudpickle.dumps(content), None, [])
+        return
+    path, spans = scratch / f"{name}.arrays", []
+    try:
+        with path.open("wb") as file:
+
+            def is_sent(buffer: pickle.PickleBuffer) -> bool:
+                if (raw := buffer.raw()).nbytes < _BYTES_SENT:
+                    return True
+                start = file.seek(-file.tell() % _ALIGNMENT, os.SEEK_CUR)
+                spans.append((start, start + file.write(raw)))
+                return False
+
+            pickled = cloudpickle.dumps(content, 5, is_sent)
+        yield _Parcel(name, pickled, path if spans else None, spans)
+    finally:
+        path.unlink(missing_ok=True)
+
+
+# In a worker's process, the latest parcels, so that each is unpacked once.
+_unpacked: dict[str, Any] = {}
+_unpacking = threading.Lock()
+
+
+def _run(task: _Opaque) -> Any:
+    item, parcel = task.arguments
+    with _unpacking:
+        content = _unpacked.pop(parcel.name, None) or _unpack(parcel)
+        _unpacked[parcel.name] = content
+        for name in list(_unpacked)[:-_PARCELS_KEPT]:
+            del _unpacked[name]
+    function, shared = content
+    return function(item, *shared)
+
+
+def _unpack(parcel: _Parcel) -> Any:
+    buffers = []
+    if parcel.path:
+        with parcel.path.open("rb") as file:
+            content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        buffers = [content[start:end] for start, end in parcel.spans]
+    return pickle.loads(parcel.pickled, buffers=buffers)
+
+
+def _forget_parcels() -> None:
+    with _unpacking:
+        _unpacked.clear()
+
+
+@contextlib.contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    with needing_extra("dask", "Running on a cluster"):
+        import dask.config
+        from distributed import Client
+
+    # We report what goes wrong ourselves, and a shard of XML is larger than Dask expects.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
+        try:
+            client = Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise ClusterError(
+                f"Cannot reach a Dask scheduler at {address!r}, given as tcp://HOST:PORT: {error}"
+            ) from error
+        with contextlib.closing(client):
+            try:
+                client.wait_for_workers(1, _PATIENCE_SECONDS)
+            except TimeoutError as error:
+                raise ClusterError(
+                    f"The scheduler at {address} has no worker. Start one: dask worker {address}"
+                ) from error
+            yield client
+
+
+def _check_workers(client: Any, read: Sequence[Path], scratch: Path | None) -> None:
+    with contextlib.ExitStack() as stack:
+        paths = list(read)
+        if scratch:
+            # Another folder of the same name would not have this file.
+            paths.append(probe := scratch / f"{os.urandom(8).hex()}.probe")
+            probe.touch()
+            stack.callback(probe.unlink)
+        for worker, seen in client.run(_seen, paths, on_error="return").items():
+            if isinstance(seen, Exception):
+                raise ClusterError(f"The worker {worker} cannot run wikisense: {seen!r}.")
+            version, missing = seen
+            if version != VERSION:
+                raise ClusterError(f"The worker {worker} has wikisense {version}, not {VERSION}.")
+            if missing:
+                raise ClusterError(
+                    f"The worker {worker} cannot see {missing[0]}. Every machine needs the "
+                    "files at the same path, in a shared folder."
+                )
+
+
+def _seen(paths: list[Path]) -> tuple[str, list[Path]]:
+    return VERSION, [path for path in paths if not path.exists()]
+
+
+@contextlib.contextmanager
+def _explained(address: str) -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError, FutureCancelledError
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise ClusterError(
+            f"Several workers of {address} died on one task, perhaps for lack of memory."
+        ) from error
+    except (ClosedClientError, CommClosedError, FutureCancelledError) as error:
+        raise ClusterError(f"The connection to the scheduler at {address} was lost.") from error
