@@ -20,3 +20,17 @@ TEXT_CHARACTERS = 50_000_000
 LISTING_BYTES = 64 * MEGABYTE
 # The longest Retry-After that a download waits for.
 RETRY_WAIT_SECONDS = 3600
+# One request to the server: its body, and its reply.
+REQUEST_BYTES = 16 * MEGABYTE
+REPLY_BYTES = 256 * MEGABYTE
+# The texts or titles of one request; its pairs or spans; its k; and k times its texts.
+REQUEST_TEXTS = 1000
+REQUEST_PAIRS = 100_000
+REQUEST_K = 1000
+REQUEST_RESULTS = 100_000
+# How long a request's body may take to arrive, and how long a worker may spend on it.
+UPLOAD_SECONDS = 60
+REQUEST_SECONDS = 300
+# The requests that the server holds at once, and their bodies together.
+QUEUE_REQUESTS = 256
+QUEUE_BYTES = 256 * MEGABYTE
