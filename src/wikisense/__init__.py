@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from wikisense.answers.missing import Snippet as Snippet
     from wikisense.answers.neural import Neural as Neural
     from wikisense.answers.results import Answer as Answer
+    from wikisense.building import add_stages as add_stages
     from wikisense.building import build as build
     from wikisense.building import update as update
     from wikisense.entities.tagger import Entity as Entity
@@ -34,6 +35,7 @@ __version__ = VERSION
 
 # Each is imported on first use, so that `wikisense --help` starts at once.
 _HOMES = {
+    "add_stages": "building",
     "build": "building",
     "update": "building",
     "extract": "export.extracting",

@@ -1,4 +1,4 @@
-"""`wikisense.build` and `wikisense.update`: from files or a wiki's code to an open `Wiki`."""
+"""`build`, `update` and `add_stages`: from files or a wiki's code to an open `Wiki`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from wikisense.dumps.documents import are_documents
 from wikisense.dumps.site import DOCUMENTS, Site
 from wikisense.dumps.sources import StrPath
 from wikisense.errors import InputError
+from wikisense.pipeline import adding
 from wikisense.pipeline.build import Plan, check_choices, claimed
 from wikisense.pipeline.destination import check_apart, check_same_wiki, default_destination
 from wikisense.pipeline.fetching import build_documents, build_fetched, newest_dump
@@ -39,6 +40,7 @@ def build(
     memory: int | str | None = None,
     scheduler: str | None = None,
     stages: Iterable[str] | None = None,
+    linking_only: bool = False,
     partial: bool = False,
     holdout: Iterable[str] | None = None,
     namespaces: Iterable[int | str] | None = None,
@@ -68,6 +70,7 @@ def build(
         base_url=base_url,
         lemmas=bool(lemmas),
         stages=None if stages is None else _listed(stages),
+        linking_only=bool(linking_only),
         holdout=[] if holdout is None else sorted({str(item) for item in _listed(holdout)}),
         templates=_absolute(templates),
         type_rules=_absolute(type_rules),
@@ -121,6 +124,21 @@ def update(
     with claimed(home):
         home.clear_unused()
     return changes
+
+
+def add_stages(
+    stages: Iterable[str],
+    path: StrPath | None = None,
+    *,
+    workers: int | None = None,
+    memory: int | str | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Wiki:
+    """Run stages that a knowledge base was built without, and open it. No dump is needed."""
+    home = default_home() if path is None else Home.at(path)
+    resources = Resources.of(workers, memory, scheduler)
+    return Wiki(adding.add_stages(home, _listed(stages), resources, progress or silent))
 
 
 def _build(

@@ -8,6 +8,7 @@ import wikisense
 from wikisense.cli import command, output
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.cli.status import say, showing_progress
+from wikisense.errors import InputError
 from wikisense.progress import size_text
 
 if TYPE_CHECKING:
@@ -17,9 +18,10 @@ _SOURCES = (
     "dump files, folders or patterns; a wiki's code, such as simple, de or enwiktionary; or your "
     "own titled documents, as JSON Lines, CSV or a folder"
 )
-_CHOICES = ("stages", "partial", "namespaces", "lang", "base_url", "lemmas")
+_CHOICES = ("stages", "linking_only", "partial", "namespaces", "lang", "base_url", "lemmas")
 _PATHS = ("templates", "type_rules", "ner_data", "english", "wiktionary")
-_RUNNING = ("date", "mirror", "workers", "memory", "scheduler")
+_RESOURCES = ("workers", "memory", "scheduler")
+_RUNNING = ("date", "mirror", *_RESOURCES)
 
 
 def _add_running(parser: Parser) -> None:
@@ -47,6 +49,9 @@ def _add_build(parser: Parser) -> None:
     parser.add_argument("--lemmas", action="store_true", help="count lemmas in place of stems")
     parser.add_argument(
         "--stages", action="append", metavar="LIST", help="which optional stages; `default` is one"
+    )
+    parser.add_argument(
+        "--linking-only", action="store_true", help="keep just what `link` reads; no text"
     )
     parser.add_argument(
         "--holdout",
@@ -84,10 +89,25 @@ def _build(arguments: Arguments) -> None:
 def _add_update(parser: Parser) -> None:
     parser.add_argument("sources", nargs="*", metavar="SOURCE", help="default: the newest dump")
     command.add_kb(parser)
+    parser.add_argument(
+        "--add-stages", action="append", metavar="LIST", help="only run these; needs no dump"
+    )
     _add_running(parser)
 
 
+def _add_stages(arguments: Arguments) -> None:
+    if arguments.sources or arguments.date or arguments.mirror:
+        raise InputError("--add-stages reads no dump. Give it no source, date or mirror.")
+    passed = {name: getattr(arguments, name) for name in _RESOURCES}
+    with showing_progress() as progress:
+        wiki = wikisense.add_stages(arguments.add_stages, arguments.kb, progress=progress, **passed)
+    write_info(wiki.info(), as_json=arguments.json)
+
+
 def _update(arguments: Arguments) -> None:
+    if arguments.add_stages:
+        _add_stages(arguments)
+        return
     passed = {name: getattr(arguments, name) for name in _RUNNING}
     with showing_progress() as progress:
         update = wikisense.update(
@@ -155,5 +175,5 @@ def write_info(info: "Info", *, as_json: bool = False) -> None:
 
 
 BUILD = Command("build", "build a knowledge base from a dump", _add_build, _build)
-UPDATE = Command("update", "rebuild one from the newest dump", _add_update, _update)
+UPDATE = Command("update", "rebuild one from the newest dump, or add stages", _add_update, _update)
 INFO = Command("info", "describe a knowledge base", _add_info, _info)

@@ -28,6 +28,15 @@ from wikisense.text.stems import stemmer_for
 from wikisense.version import VERSION
 from wikisense.wikitext.dialect import Dialect
 
+_LINKING_STAGES = ["linker", "types"]
+# The beginnings of the names of arrays that only training, or other features, read.
+_UNREAD_BY_LINKING = {
+    "pages": ("bodies.", "marks."),
+    "links": ("spans.", "outgoing."),
+    "languages": ("",),
+    "names": ("of_pages.",),
+}
+
 
 @dataclasses.dataclass(frozen=True)
 class Plan:
@@ -44,7 +53,8 @@ class Plan:
         stemmer_for(sources.site.lang, lemmas=choices.lemmas)
         # Category pages are always read, as categories.
         namespaces = namespace_numbers(choices.namespaces, sources.site) - {CATEGORY_NAMESPACE}
-        return cls(sources, Settings(choices, namespaces), chosen_stages(choices.stages))
+        stages = chosen_stages(_LINKING_STAGES if choices.linking_only else choices.stages)
+        return cls(sources, Settings(choices, namespaces), stages)
 
     def build(
         self,
@@ -57,16 +67,17 @@ class Plan:
         site, settings = self.sources.site, self.settings
         file_keys = [source_key(path, site, settings) for path in self.sources.paths]
         key = digest(file_keys, settings.choices, list(map(stamp, settings.choices.files)))
-        draft = Draft(home.work, key, self._empty_manifest(dump))
+        self.run(Draft(home.work, key, self._empty_manifest(dump)), home, resources, progress)
+        return home.publish(home.work / Draft.FOLDER)
+
+    def run(self, draft: Draft, home: Home, resources: Resources, progress: Progress) -> None:
+        """Finish the draft. Let go of it before publishing: Windows cannot rename mapped files."""
         with resources.started(self.sources.paths, home.work) as workers:
             means = workers, resources.memory, progress, threading.Event()
-            work = Workspace("", self.sources, settings, draft, *means)
-            run_stages(self.stages, work)
+            run_stages(self.stages, Workspace("", self.sources, self.settings, draft, *means))
+        if self.settings.choices.linking_only:
+            draft.drop(_UNREAD_BY_LINKING)
         write_manifest(draft.folder / MANIFEST, self._finished_manifest(draft.manifest))
-        folder = draft.folder
-        # Windows cannot rename a folder whose files are mapped.
-        del draft, work
-        return home.publish(folder)
 
     def _empty_manifest(self, dump: dict[str, Any] | None) -> dict[str, Any]:
         return {
@@ -82,22 +93,23 @@ class Plan:
         }
 
     def _finished_manifest(self, manifest: dict[str, Any]) -> dict[str, Any]:
+        manifest = manifest | {"built": datetime.now(UTC).isoformat(timespec="seconds")}
+        if not self.sources.paths:
+            return manifest
         read = dict(manifest["stages"][READ])
         del read["shards"]
         sources = [
             {"name": path.name, "size": path.stat().st_size, "sha1": sha1}
             for path, sha1 in zip(self.sources.paths, read.pop("sha1"), strict=True)
         ]
-        return manifest | {
-            "built": datetime.now(UTC).isoformat(timespec="seconds"),
-            "sources": sources,
-            "stages": manifest["stages"] | {READ: read},
-        }
+        return manifest | {"sources": sources, "stages": manifest["stages"] | {READ: read}}
 
 
 def check_choices(choices: Choices) -> None:
     """Refuse what is wrong whatever the dump, so that no download comes first."""
     chosen_stages(choices.stages)
+    if choices.linking_only and choices.stages is not None:
+        raise InputError("A build for linking alone chooses its own stages. Leave out --stages.")
     for path in choices.files:
         if not path.exists():
             raise InputError(f"Cannot read {path}: there is no such file.")

@@ -15,14 +15,18 @@ READ = "read"
 
 
 class Draft:
-    def __init__(self, work: Path, key: str, manifest: dict[str, Any]) -> None:
-        """Resume the build that had this `key`, or start one from an empty `manifest`."""
-        self.folder = work / "draft"
+    FOLDER = "draft"
+
+    def __init__(
+        self, work: Path, key: str, manifest: dict[str, Any], base: Path | None = None
+    ) -> None:
+        """Resume the build that had this `key`, or start from `manifest`, with `base`'s parts."""
+        self.folder = work / self.FOLDER
         self._work = work
         self._record = work / "progress.json"
         self._key = key
         self._lock = threading.Lock()
-        self.store = self._resumed() or self._restarted(manifest)
+        self.store = self._resumed() or self._restarted(manifest, base)
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -45,6 +49,16 @@ class Draft:
         with self._lock:
             write_json(self._record, {"key": self._key, "manifest": self.manifest})
 
+    def drop(self, arrays: dict[str, tuple[str, ...]]) -> None:
+        """Delete, from each part, the arrays whose names begin in one of these ways."""
+        for part, starts in arrays.items():
+            entry = self.manifest["parts"][part]
+            kept = {name: a for name, a in entry["arrays"].items() if not name.startswith(starts)}
+            dropped = sorted(entry["arrays"].keys() - kept.keys())
+            self._note("parts", part, entry | {"arrays": kept, "dropped": dropped})
+            for name in dropped:
+                (self.folder / part / f"{name}.npy").unlink()
+
     def _note(self, section: str, name: str, value: Any) -> None:
         with self._lock:
             manifest = copy.copy(self.manifest)
@@ -65,10 +79,21 @@ class Draft:
             return None
         return store
 
-    def _restarted(self, manifest: dict[str, Any]) -> Store:
+    def _restarted(self, manifest: dict[str, Any], base: Path | None) -> Store:
         self._record.unlink(missing_ok=True)
         for folder in self._work.glob("*"):
             if folder.is_dir() and folder.name != READ:
                 shutil.rmtree(folder)
         self.folder.mkdir(parents=True)
+        if base:
+            for name in manifest["parts"]:
+                shutil.copytree(base / name, self.folder / name, copy_function=_link_or_copy)
         return Store(self.folder, manifest, trusted=True)
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    """Arrays never change, so generations can share them where the file system has hard links."""
+    try:
+        Path(target).hardlink_to(source)
+    except OSError:
+        shutil.copy2(source, target)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from wikisense.errors import InputError, UnsupportedError
 from wikisense.pipeline.workspace import Workspace
+from wikisense.store.generation import FOR_LINKING_ALONE
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,12 @@ def chosen_stages(asked: Iterable[str] | None) -> list[str]:
 def run_stages(chosen: list[str], work: Workspace) -> None:
     """With several workers, two stages run at once, so that one's merge leaves no core idle."""
     for name in STAGES.keys() - chosen:
-        reason = f"it was built without the stage {name!r}"
-        asking = "" if STAGES[name].by_default else f"; ask for it with --stages default,{name}"
-        work.draft.skip(name, reason + asking)
+        reason = (
+            FOR_LINKING_ALONE
+            if work.settings.choices.linking_only
+            else f"it was built without the stage {name!r}; add it: update --add-stages {name}"
+        )
+        work.draft.skip(name, reason)
     if work.workers.count == 1:
         for name in chosen:
             _run_stage(name, work, [])

@@ -18,6 +18,7 @@ class Choices:
     base_url: str | None = None
     lemmas: bool = False
     stages: list[str] | None = None
+    linking_only: bool = False
     holdout: list[str] = field(default_factory=list)
     # The rest are absolute paths.
     templates: str | None = None

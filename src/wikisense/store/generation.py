@@ -9,7 +9,7 @@ from typing import Any
 import zstandard
 
 from wikisense import limits
-from wikisense.arrays import I32, Bools
+from wikisense.arrays import I32, Array, Bools
 from wikisense.dumps.site import Site
 from wikisense.errors import StoreError, UnsupportedError
 from wikisense.store import leases
@@ -27,6 +27,7 @@ from wikisense.wikitext.dialect import Dialect
 
 MANIFEST = "manifest.json"
 _SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
+FOR_LINKING_ALONE = "it was built for linking alone"
 FORMAT = 1
 # The newest format of each part that this release reads, and the one that it writes.
 PART_FORMATS = {
@@ -57,7 +58,7 @@ class Store:
         self.site = Site(**manifest["site"])
         self._trusted = trusted
         self._parts = {
-            name: Part(folder / name, entry, trusted=trusted)
+            name: (_SlimPart if "dropped" in entry else Part)(folder / name, entry, trusted=trusted)
             for name, entry in manifest["parts"].items()
         }
 
@@ -150,6 +151,17 @@ class Store:
     @cached_property
     def terms(self) -> Terms:
         return Terms(self.part("terms"), self.alphabet)
+
+
+class _SlimPart(Part):
+    """Some of its arrays were dropped when the build ended."""
+
+    def array(self, name: str) -> Array:
+        if name not in self._entries:
+            raise UnsupportedError(
+                f"This knowledge base has no pages' contents: {FOR_LINKING_ALONE}."
+            )
+        return super().array(name)
 
 
 class _Reading:
