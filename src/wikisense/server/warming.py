@@ -1,0 +1,95 @@
+"""Runs every feature once, which loads its kernels and shows whether this wiki supports it."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wikisense.errors import MissingExtraError, UnsupportedError, WikisenseError
+from wikisense.linking import methods as linking
+from wikisense.relatedness import methods as relatedness
+from wikisense.search import methods as search
+from wikisense.server.features import FEATURES, Feature
+from wikisense.server.messages import Job
+from wikisense.server.served import Served
+from wikisense.store.page import Page, read_page
+
+_ARTICLES_SEEN, _CHARACTERS = 1000, 1500
+_METHODS = {
+    "explain": relatedness.METHODS,
+    "relatedness": relatedness.METHODS,
+    "link": linking.METHODS,
+    "enrich": linking.ENRICH_METHODS,
+    "search": search.METHODS,
+}
+
+
+def warm(served: Served) -> dict[str, str | None]:
+    """For each feature, None, or the reason why it cannot work."""
+    values = _sample_values(_full_article(served))
+    reasons: dict[str, str | None] = {}
+    for feature in FEATURES:
+        if (single := feature.name.removesuffix("_many")) in reasons:
+            reasons[feature.name] = reasons[single]
+            continue
+        required = (key for key, field in feature.body.model_fields.items() if field.is_required())
+        body = {key: values[key] for key in required}
+        reasons[feature.name] = _reason_against(feature, served, body)
+        for variant in _variants(feature, served, values):
+            with contextlib.suppress(WikisenseError):
+                _call(feature, served, body | variant)
+    return reasons
+
+
+def _reason_against(feature: Feature, served: Served, body: dict[str, Any]) -> str | None:
+    try:
+        # A list of every concept is long, and takes no kernel that `concepts` does not.
+        if feature.name == "concept_titles":
+            served.wiki.store.part("esa")
+        else:
+            _call(feature, served, body)
+    except (UnsupportedError, MissingExtraError) as error:
+        if feature.name == "ask" and served.options.neural:
+            raise
+        return str(error)
+    except ImportError as error:  # TEMPORARY
+        return str(error)
+    return None
+
+
+def _call(feature: Feature, served: Served, body: dict[str, Any]) -> None:
+    feature.answer(served, Job(feature.name, json.dumps(body).encode()))
+
+
+def _variants(feature: Feature, served: Served, values: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The choices that reach other kernels than the defaults do."""
+    yield from ({"method": method} for method in _METHODS.get(feature.name, ())[1:])
+    if feature.name == "search":
+        yield from ({"index": name, "explain": True} for name in served.indexes)
+    if feature.name == "lookup":
+        yield {"name_or_qid": values["title"] + "xq"}
+    if feature.name == "relatedness":
+        yield {"a": values["text"], "b": values["text"][::2]}
+    if "other" in feature.body.model_fields:
+        yield {"other": True}
+
+
+def _full_article(served: Served) -> Page:
+    """One that is longer than most, yet not the longest."""
+    store = served.wiki.store
+    by_length = np.argsort(store.pages.articles.text_lengths[:_ARTICLES_SEEN])
+    return read_page(store, int(by_length[len(by_length) * 3 // 4]))
+
+
+def _sample_values(page: Page) -> dict[str, Any]:
+    text = f"{page.title}. {page.text[:_CHARACTERS]}"
+    return {
+        **dict.fromkeys(("title", "name_or_qid", "word", "term", "query", "a"), page.title),
+        "b": page.links[0].target if page.links else page.summary,
+        "text": text,
+        "texts": [text],
+        "spans": [(0, len(page.title))],
+        "question": f"What is {page.title}?",
+    }

@@ -1,0 +1,68 @@
+"""A worker process: it maps the knowledge base, and answers one job at a time from its pipe."""
+
+import gc
+import logging
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from typing import IO, Any
+
+from wikisense.errors import WikisenseError
+from wikisense.server.features import FEATURES
+from wikisense.server.messages import LENGTH, Job, Reply, error_reply, frame, reply_to
+from wikisense.server.served import Served
+from wikisense.server.warming import warm
+
+_ANSWERS: dict[str, Callable[[Served, Job], Reply]] = {
+    route.name: route.answer for route in FEATURES
+}
+_log = logging.getLogger("wikisense")
+
+
+def answer(served: Served, job: Job) -> Reply:
+    try:
+        return _ANSWERS[job.route](served, job)
+    except WikisenseError as error:
+        return reply_to(error)
+    except Exception:
+        _log.exception("A request for %s failed", job.route)
+        return error_reply(500, "The server failed on this request. Its log has the cause.")
+
+
+def _messages(pipe: IO[bytes]) -> Any:
+    """They end with the server, however it ends."""
+    while header := pipe.read(LENGTH.size):
+        yield pickle.loads(pipe.read(*LENGTH.unpack(header)))
+
+
+def _work(send: Callable[[object], None]) -> None:
+    messages = _messages(sys.stdin.buffer)
+    try:
+        served = next(messages)
+        send(warm(served))
+    except WikisenseError as error:
+        send(error)
+        return
+    gc.freeze()
+    gc.enable()
+    for job in messages:
+        send(answer(served, job))
+
+
+def main(is_first: bool) -> None:
+    gc.disable()
+    logging.basicConfig(format="%(message)s")
+    _log.setLevel(logging.INFO if is_first else logging.WARNING)
+    # Whatever a library prints must not land among the replies.
+    with os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)
+
+        def send(message: object) -> None:
+            replies.write(frame(message))
+            replies.flush()
+
+        try:
+            _work(send)
+        except BrokenPipeError:
+            os._exit(0)
