@@ -1,5 +1,6 @@
-"""The command `demo`: a real build of the sample wiki, then a tour of the commands."""
+"""The command `demo`: a real build of the sample wiki, then a tour or the explorer page."""
 
+import importlib
 import shlex
 import sys
 import tempfile
@@ -24,6 +25,7 @@ _TOUR = [
     (None, "tag 'Leo Tolstoy was born in Russia on 9 September 1828.'"),
     ("Search", "search -k 3 'fast wild cat'"),
 ]
+_SERVING = [("Open the explorer", "serve --open --port 0 --workers 1")]
 
 
 def demo_command(run: Callable[[list[str]], None]) -> Command:
@@ -31,6 +33,9 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
 
     def add_arguments(parser: Parser) -> None:
         parser.add_argument("--out", metavar="DIR", help="keep the sample's knowledge base here")
+        parser.add_argument(
+            "--serve", action="store_true", help="open the explorer page instead of the tour"
+        )
 
     def show(heading: str | None, line: list[str], hidden: list[str]) -> None:
         output.write(f"\n# {heading}" if heading else "")
@@ -39,6 +44,9 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         run([*line, *hidden])
 
     def demo(arguments: Arguments) -> None:
+        if arguments.serve:
+            # A missing extra is told now, not after the build.
+            importlib.import_module("wikisense.server.running")
         output.write(
             "This demo builds a small sample wiki that was written for wikisense. It is not "
             "Wikipedia's text.\nThe first run on a machine compiles the kernels, which takes "
@@ -47,7 +55,7 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             kb = arguments.out or str(Path(scratch) / "sample")
             show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], ["--out", kb])
-            for heading, line in _TOUR:
+            for heading, line in _SERVING if arguments.serve else _TOUR:
                 show(heading, shlex.split(line), ["--kb", kb])
         output.write("\nNext, build a real one: wikisense build simple")
 

@@ -1,0 +1,42 @@
+// Calls to the server. Addresses are relative, so that the page works behind a proxy's prefix.
+
+import { askForKey, authorization } from "./key.js";
+
+/** The wiki lacks what a feature needs. */
+export class Unsupported extends Error {}
+
+/** The server would say the same to the same request. */
+export class Refusal extends Error {}
+
+const FINAL_STATUSES = [400, 413];
+let reasonsAgainst = {};
+
+export async function loadInfo(signal) {
+  const info = await request("v1/info", { signal });
+  reasonsAgainst = { ...info.features, taxonomy: info.stages_skipped.taxonomy };
+  return info;
+}
+
+export function need(feature) {
+  if (reasonsAgainst[feature]) throw new Unsupported(reasonsAgainst[feature]);
+}
+
+export async function call(feature, body, signal) {
+  need(feature);
+  const headers = { "Content-Type": "application/json" };
+  const options = { method: "POST", headers, body: JSON.stringify(body), signal };
+  return (await request(`v1/${feature}`, options)).result;
+}
+
+async function request(path, options) {
+  const headers = { ...options.headers, ...authorization() };
+  const response = await fetch(path, { ...options, headers }).catch(() => {
+    throw new Error("The server did not answer. Is it still running?");
+  });
+  if (response.ok) return response.json();
+  if (response.status === 401 && (await askForKey())) return request(path, options);
+  // A proxy's error page is not JSON.
+  const reply = await response.json().catch(() => ({}));
+  const message = reply.error ?? `The server answered with status ${response.status}.`;
+  throw FINAL_STATUSES.includes(response.status) ? new Refusal(message) : new Error(message);
+}

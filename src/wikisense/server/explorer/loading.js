@@ -1,0 +1,73 @@
+// A part of the page that waits for the server: its loading, error and "cannot" states.
+
+import { Refusal, Unsupported } from "./api.js";
+import { announce, fill, h } from "./dom.js";
+
+const latest = new WeakMap();
+
+/**
+ * Fills `element` with what `make(signal)` resolves to, and returns the element.
+ * The signal ends when the element is loaded again, or when the `within` signal does.
+ */
+export function load(element, make, within) {
+  const own = supersede(element);
+  const signal = within ? AbortSignal.any([own, within]) : own;
+  const retry = () => {
+    load(element, make, within).tabIndex = -1;
+    element.focus();
+  };
+  element.setAttribute("aria-busy", "true");
+  fill(element, h("p.loading", null, "Loading…"));
+  make(signal)
+    .catch((error) => signal.aborted || failure(error, retry))
+    .then((content) => {
+      if (signal.aborted) return;
+      element.removeAttribute("aria-busy");
+      fill(element, content);
+    });
+  return element;
+}
+
+/** Shows `content` now, in place of anything that was on its way. */
+export function settle(element, content) {
+  supersede(element);
+  element.removeAttribute("aria-busy");
+  fill(element, content);
+}
+
+/** A titled part that loads by itself, so that a slow or failed one holds up no other. */
+export function panel(title, make, within) {
+  return h("section.panel", null, h("h3", null, title), load(h("div"), make, within));
+}
+
+export function nothing(message) {
+  return h("p.empty", null, message);
+}
+
+/** The same as `nothing`, for a view's main result. */
+export function nothingFound(message) {
+  announce(message);
+  return nothing(message);
+}
+
+function supersede(element) {
+  latest.get(element)?.abort();
+  latest.set(element, new AbortController());
+  return latest.get(element).signal;
+}
+
+function failure(error, retry) {
+  if (error instanceof Unsupported) {
+    const heading = h("strong", null, "This wiki cannot do that.");
+    return h(
+      "p.notice",
+      { role: "status" },
+      heading,
+      " ",
+      error.message.replace(/^./, (first) => first.toUpperCase()),
+    );
+  }
+  const button =
+    !(error instanceof Refusal) && h("button", { type: "button", onclick: retry }, "Try again");
+  return h("div.notice.error", { role: "alert" }, h("p", null, error.message), button);
+}
