@@ -34,3 +34,6 @@ REQUEST_SECONDS = 300
 # The requests that the server holds at once, and their bodies together.
 QUEUE_REQUESTS = 256
 QUEUE_BYTES = 256 * MEGABYTE
+# A name, query or question from an agent, and a text that it wants linked.
+AGENT_QUERY_CHARACTERS = 2000
+AGENT_TEXT_CHARACTERS = 100_000

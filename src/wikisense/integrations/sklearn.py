@@ -1,0 +1,218 @@
+"""A scikit-learn vectorizer whose features are articles. See docs/integrations.md."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+import wikisense.wiki
+from wikisense.arguments import how_many, many_texts
+from wikisense.arrays import ABSENT, F32, I32, I64, Array, Out
+from wikisense.errors import InputError, StoreError
+from wikisense.extras import needing_extra
+from wikisense.kernel import kernel
+from wikisense.ranking import keep_largest, scratch_size
+from wikisense.search.origin import fingerprint
+from wikisense.store.generation import Store
+from wikisense.wiki import Wiki
+
+with needing_extra("sklearn", "ConceptVectorizer"):
+    from sklearn import get_config
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.preprocessing import normalize
+    from sklearn.utils.validation import check_is_fitted
+
+
+class _Binding(NamedTuple):
+    """The fitted columns, found in one build."""
+
+    given: object  # the `wiki` parameter that led to it
+    wiki: Wiki
+    columns: I32 | None  # each concept's column, or ABSENT; None if they are the same
+
+
+class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
+    """Turns texts into sparse rows of length 1, with a column for each article (ESA).
+
+    Parameters
+    ----------
+    wiki : Wiki, path or None
+        The knowledge base. None means the one that `wikisense.open()` finds.
+    top_k : int or None
+        Keep only this many of each text's heaviest concepts.
+    min_df : int
+        Keep only the columns that at least this many training texts have. With 0, the rows are
+        those of `Wiki.vectors`.
+    max_features : int or None
+        Keep only this many columns: those with the most weight in the training texts.
+
+    Attributes
+    ----------
+    titles_ : ndarray of str
+        The article of each column. A column keeps its article if the wiki is rebuilt.
+    fingerprint_ : str
+        Identifies the build that was fitted on.
+    """
+
+    def __init__(
+        self,
+        wiki: Wiki | str | os.PathLike[str] | None = None,
+        *,
+        top_k: int | None = None,
+        min_df: int = 0,
+        max_features: int | None = None,
+    ) -> None:
+        self.wiki = wiki
+        self.top_k = top_k
+        self.min_df = min_df
+        self.max_features = max_features
+
+    def fit(self, raw_documents: Iterable[str], y: object = None) -> Self:
+        """Choose the columns. Only `min_df` and `max_features` make it read the texts."""
+        self._fit(raw_documents, needs_rows=False)
+        return self
+
+    def fit_transform(self, raw_documents: Iterable[str], y: object = None) -> Any:
+        """`fit` and `transform`, reading the texts once."""
+        return self._in_columns(self._fit(raw_documents, needs_rows=True))
+
+    def transform(self, raw_documents: Iterable[str]) -> Any:
+        """A sparse row for each text. A missing or unknown text has only zeros."""
+        check_is_fitted(self)
+        return self._in_columns(self._rows(self._bound().wiki, raw_documents))
+
+    def inverse_transform(self, X: Any) -> list[Array]:  # noqa: N803
+        """The titles of each row's concepts, heaviest first."""
+        check_is_fitted(self)
+        return [self.titles_[r.indices[np.argsort(-r.data)]] for r in sparse.csr_matrix(X)]
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """The article of each column. `input_features` is ignored, as by text vectorizers."""
+        check_is_fitted(self)
+        return self.titles_.copy()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        state.pop("_binding", None)
+        if isinstance(self.wiki, Wiki):
+            # Unpickling a Wiki fails once its build is gone; a saved model has to outlast that.
+            state["wiki"] = self.wiki.store.folder
+            state["_was_open"] = True
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("_was_open", False):
+            state["wiki"] = _build_or_home(state["wiki"])
+        super().__setstate__(state)
+
+    def _fit(self, texts: Iterable[str], *, needs_rows: bool) -> Any:
+        wiki, least = self._opened(), how_many(self.min_df, "min_df")
+        most = None if self.max_features is None else how_many(self.max_features, "max_features", 1)
+        titles, columns = np.array(wiki.concept_titles(), object), None
+        if least or most:
+            rows = self._rows(wiki, texts)
+            kept = _chosen(rows, least, most)
+            columns = np.full(len(titles), ABSENT, np.int32)
+            columns[kept], titles = np.arange(len(kept)), titles[kept]
+        else:
+            many_texts(texts)
+            rows = self._rows(wiki, texts if needs_rows else [])
+        self.titles_, self.fingerprint_ = titles, fingerprint(wiki.store)
+        self._binding = _Binding(self.wiki, wiki, columns)
+        return rows
+
+    def _opened(self) -> Wiki:
+        return self.wiki if isinstance(self.wiki, Wiki) else wikisense.wiki.open(self.wiki)
+
+    def _bound(self) -> _Binding:
+        if not hasattr(self, "_binding") or self._binding.given is not self.wiki:
+            wiki = self._opened()
+            self._binding = _Binding(self.wiki, wiki, self._columns_in(wiki))
+        return self._binding
+
+    def _columns_in(self, wiki: Wiki) -> I32 | None:
+        is_same_build = fingerprint(wiki.store) == self.fingerprint_
+        if is_same_build and len(self.titles_) == wiki.vectors([]).shape[1]:
+            return None
+        places = {title: place for place, title in enumerate(self.titles_.tolist())}
+        columns = np.array([places.get(title, ABSENT) for title in wiki.concept_titles()], np.int32)
+        lost = len(places) - np.count_nonzero(columns != ABSENT)
+        facts = f"{wiki.info().path} lacks {lost:,} of the {len(places):,} concepts"
+        if 2 * lost > len(places):
+            raise InputError(
+                f"The knowledge base {facts} that the vectorizer was fitted on. Fit it again, or "
+                "name the right one with set_params(wiki=...)."
+            )
+        if not is_same_build:
+            warnings.warn(
+                f"The vectorizer was fitted on another build. Each column keeps its article, but "
+                f"weights may differ, and {facts}. Fit again to take up the new build.",
+                stacklevel=4,
+            )
+        return columns
+
+    def _rows(self, wiki: Wiki, texts: Iterable[str]) -> Any:
+        most = None if self.top_k is None else how_many(self.top_k, "top_k", 1)
+        rows = wiki.vectors(texts)
+        if most is None:
+            return rows
+        offsets = rows.indptr.astype(np.int64)
+        concepts = rows.indices.astype(np.int32, copy=False)
+        size = _keep_heaviest(offsets, concepts, rows.data, most)
+        return sparse.csr_matrix((rows.data[:size].copy(), concepts[:size], offsets), rows.shape)
+
+    def _in_columns(self, rows: Any) -> Any:
+        columns = self._binding.columns
+        if columns is not None:
+            places = columns[rows.indices]
+            rows.data[places == ABSENT] = 0
+            shape = rows.shape[0], len(self.titles_)
+            rows = sparse.csr_matrix((rows.data, np.maximum(places, 0), rows.indptr), shape)
+            rows.eliminate_zeros()
+        if rows.nnz and (columns is not None or self.top_k is not None):
+            rows = normalize(rows, copy=False)
+        return sparse.csr_array(rows) if get_config().get("sparse_interface") == "sparray" else rows
+
+
+def _chosen(rows: Any, least: int, most: int | None) -> I64:
+    """The concepts that become columns, in the wiki's order."""
+    kept = np.flatnonzero(np.bincount(rows.indices, minlength=rows.shape[1]) >= max(least, 1))
+    if not len(kept):
+        raise InputError(
+            f"No concept is in {max(least, 1)} or more of the {rows.shape[0]:,} texts. Lower "
+            "min_df, or check that they are in the wiki's language."
+        )
+    weights = np.bincount(rows.indices, rows.data)[kept]
+    return np.sort(kept[np.argsort(-weights, stable=True)[:most]])
+
+
+def _build_or_home(generation: Path) -> Wiki | str:
+    try:
+        return Wiki(Store.open(generation))
+    except StoreError:
+        return str(generation.parent.parent)
+
+
+@kernel
+def _keep_heaviest(offsets: Out[I64], concepts: Out[I32], weights: Out[F32], most: int) -> int:
+    """Cuts each row, and moves the rows up to close the gaps."""
+    size = start = 0
+    for row in range(1, len(offsets)):
+        end = offsets[row]
+        scratch = np.empty(scratch_size(end - start), np.int32)
+        for at in range(keep_largest(concepts[start:end], weights[start:end], most, scratch)[0]):
+            concepts[size], weights[size] = concepts[start + at], weights[start + at]
+            size += 1
+        offsets[row], start = size, end
+    return size

@@ -1,0 +1,199 @@
+"""The spaCy component `wikisense`. See docs/integrations.md.
+
+spaCy imports this for every pipeline that it makes, so the rest of wikisense waits until used.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wikisense.arguments import one_path
+from wikisense.errors import InputError
+from wikisense.extras import needing_extra
+
+with needing_extra("spacy", "The spaCy component"):
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span
+    from spacy.util import minibatch
+
+if TYPE_CHECKING:
+    from wikisense.linking.results import Mention
+    from wikisense.wiki import Wiki
+
+_FORMAT = 1
+_CHOICES = {"ents": ("auto", "link", "add", "replace"), "kb_id": ("title", "qid", "url", "page_id")}
+_QUANTITIES = ["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"]
+_FIELDS = ("title", "qid", "url", "confidence")
+# Values of a token's `ent_iob`. One that is blocked from being an entity also has the second.
+_INSIDE, _BEGINS = 1, 3
+
+
+@Language.factory(
+    "wikisense",
+    default_config={
+        "kb": None,
+        "aliases": None,
+        "ents": "auto",
+        "kb_id": "title",
+        "method": None,
+        "threshold": None,
+        "names_only": False,
+        "skip_labels": _QUANTITIES,
+    },
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "token.ent_kb_id"],
+)
+def make_linker(
+    nlp: Language,
+    name: str,
+    kb: str | None,
+    aliases: str | None,
+    ents: str,
+    kb_id: str,
+    method: str | None,
+    threshold: float | None,
+    names_only: bool,
+    skip_labels: list[str],
+) -> "EntityLinker":
+    paths = {"kb": kb, "aliases": aliases}
+    return EntityLinker(paths, ents, kb_id, method, threshold, names_only, frozenset(skip_labels))
+
+
+@dataclass(eq=False)
+class EntityLinker:
+    """Fills `doc.ents` with linked mentions, or links the entities that are there."""
+
+    paths: dict[str, str | None]  # as the config has them
+    ents: str
+    kb_id: str
+    method: str | None
+    threshold: float | None
+    names_only: bool
+    skip_labels: frozenset[str]
+
+    def __post_init__(self) -> None:
+        for setting, known in _CHOICES.items():
+            if (value := getattr(self, setting)) not in known:
+                raise InputError(f"{setting} cannot be {value!r}. Choose from: {', '.join(known)}.")
+        self._absolute = {
+            name: path and str(one_path(path, name).absolute()) for name, path in self.paths.items()
+        }
+        _register_extensions()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        _register_extensions()
+
+    @cached_property
+    def wiki(self) -> "Wiki":
+        """Opened on first use, which is after `from_disk` has said where it is."""
+        import wikisense.wiki
+
+        wiki, aliases = wikisense.wiki.open(self._absolute["kb"]), self._absolute["aliases"]
+        return wiki.with_aliases(aliases) if aliases else wiki
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
+            self._annotate(batch)
+            yield from batch
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Notes where relative paths led. The knowledge base is not copied."""
+        saved = {"format": _FORMAT, "given": self.paths, "absolute": self._absolute}
+        Path(path).mkdir(parents=True, exist_ok=True)
+        Path(path, "paths.json").write_text(json.dumps(saved), "utf-8")
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EntityLinker":
+        """A path that the config now gives differently wins over the saved one."""
+        from wikisense.store.disk import read_json
+        from wikisense.store.manifests import check_format
+
+        saved = read_json(file := Path(path, "paths.json"))
+        check_format(file, saved.get("format"), _FORMAT)
+        for name, given in self.paths.items():
+            before = saved.get("absolute", {}).get(name)
+            if saved.get("given", {}).get(name) == given and before and Path(before).exists():
+                self._absolute[name] = before
+        return self
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        given, searched = [], []
+        for doc in docs:
+            if self.ents == "replace":
+                _clear_entities(doc)
+            is_annotated = self.ents != "replace" and doc.has_annotation("ENT_IOB")
+            entry = doc, _text_of(doc)
+            if self.ents != "replace":
+                given.append(entry)
+            if self.ents != "link" and not (self.ents == "auto" and is_annotated):
+                searched.append(entry)
+        self._link_entities(given)
+        if searched:
+            texts = [text for _, text in searched]
+            found = self.wiki.link_many(
+                texts, self.method, self.threshold, names_only=self.names_only
+            )
+            for (doc, _), mentions in zip(searched, found, strict=True):
+                self._add_entities(doc, mentions)
+
+    def _link_entities(self, docs: list[tuple[Doc, str]]) -> None:
+        for doc, text in docs:
+            wanted = [e for e in doc.ents if not e.kb_id and e.label_ not in self.skip_labels]
+            if wanted:
+                spans = [(_start_of_name(entity), entity.end_char) for entity in wanted]
+                mentions = self.wiki.disambiguate(text, spans, self.method, self.threshold)
+                for entity, mention in zip(wanted, mentions, strict=True):
+                    self._describe(entity, mention)
+
+    def _add_entities(self, doc: Doc, mentions: list["Mention"]) -> None:
+        """A mention grows to whole tokens. Of two that then overlap, the surer one stays."""
+        states = doc.to_array("ENT_IOB")  # type: ignore[arg-type]
+        taken = bytearray((states == _INSIDE) | (states == _BEGINS))
+        is_typed, entities = self.wiki.store.has("types"), []
+        for mention in sorted(mentions, key=lambda mention: -mention.confidence):
+            label = mention.type or ("CONCEPT" if is_typed and not mention.entity_id else "ENTITY")
+            span = doc.char_span(mention.start, mention.end, label, alignment_mode="expand")
+            if span and not any(taken[span.start : span.end]):
+                taken[span.start : span.end] = b"\1" * len(span)
+                entities.append((span, mention))
+        default = "unmodified" if states.any() else "outside"
+        doc.set_ents([span for span, _ in entities], default=default)
+        for span, mention in entities:
+            self._describe(span, mention)
+
+    def _describe(self, entity: Span, mention: "Mention") -> None:
+        """Extensions hold plain values, which survive the trip between processes."""
+        key = mention.entity_id or getattr(mention, self.kb_id)
+        for token in entity:
+            token.ent_kb_id_ = "" if key is None else str(key)
+        extensions = entity._
+        for field in _FIELDS:
+            extensions.set(f"wiki_{field}", getattr(mention, field))
+        extensions.wiki_candidates = [[c.title, c.score] for c in mention.candidates]
+
+
+def _text_of(doc: Doc) -> str:
+    return doc.text
+
+
+def _start_of_name(entity: Span) -> int:
+    return entity.start_char
+
+
+def _clear_entities(doc: Doc) -> None:
+    for entity in doc.ents:
+        for token in entity:
+            token.ent_kb_id = token.ent_id = 0
+    doc.set_ents([], default="missing")
+
+
+def _register_extensions() -> None:
+    for field in (*_FIELDS, "candidates"):
+        if not Span.has_extension(f"wiki_{field}"):
+            Span.set_extension(f"wiki_{field}", default=None)
