@@ -37,3 +37,5 @@ QUEUE_BYTES = 256 * MEGABYTE
 # A name, query or question from an agent, and a text that it wants linked.
 AGENT_QUERY_CHARACTERS = 2000
 AGENT_TEXT_CHARACTERS = 100_000
+# One text whose references are resolved. A long novel has 3 million.
+COREFERENCE_CHARACTERS = 10_000_000
