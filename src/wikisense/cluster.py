@@ -43,27 +43,30 @@ def workers_at(
             yield workers
         return
     with _connected(scheduler) as client:
-        with _explained(scheduler):
+        with _explained(client, scheduler):
             _check_workers(client, read, scratch)
             threads = sum(client.nthreads().values())
         count = threads if most is None else min(threads, worker_count(most))
         try:
-            yield _Cluster(count, _Submitter(client), scheduler, scratch)
+            yield _Cluster(count, _Submitter(client), client, scheduler, scratch)
         finally:
             # What they keep open would hold an old generation on disk.
-            with contextlib.suppress(ClusterError), _explained(scheduler):
-                client.run(_forget_parcels, on_error="ignore")
+            if client.status == "running":
+                with contextlib.suppress(OSError):
+                    client.run(_forget_parcels, on_error="ignore")
 
 
 @dataclass(frozen=True)
 class _Cluster(Workers):
+    client: Any = None
     address: str = ""
     scratch: Path | None = None
 
     def map(
         self, function: Callable[..., _Result], items: Iterable[Any], *shared: Any
     ) -> Iterator[_Result]:
-        with _packed((function, shared), self.scratch) as parcel, _explained(self.address):
+        explained = _explained(self.client, self.address)
+        with _packed((function, shared), self.scratch) as parcel, explained:
             yield from super().map(_run, items, parcel)
 
 
@@ -201,9 +204,9 @@ def _seen(paths: list[Path]) -> tuple[str, list[Path]]:
 
 
 @contextlib.contextmanager
-def _explained(address: str) -> Iterator[None]:
+def _explained(client: Any, address: str) -> Iterator[None]:
     from distributed import KilledWorker
-    from distributed.client import ClosedClientError, FutureCancelledError
+    from distributed.client import FutureCancelledError
     from distributed.comm import CommClosedError
 
     try:
@@ -212,5 +215,9 @@ def _explained(address: str) -> Iterator[None]:
         raise ClusterError(
             f"Several workers of {address} died on one task, perhaps for lack of memory."
         ) from error
-    except (ClosedClientError, CommClosedError, FutureCancelledError) as error:
+    except Exception as error:
+        # A client without its scheduler fails in many ways.
+        is_lost = isinstance(error, CommClosedError | FutureCancelledError)
+        if client.status == "running" and not is_lost:
+            raise
         raise ClusterError(f"The connection to the scheduler at {address} was lost.") from error
