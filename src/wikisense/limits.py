@@ -16,6 +16,8 @@ NAME_WORDS = 16
 SQL_STATEMENT_BYTES = 256 * MEGABYTE
 # One text given to a query, or one cell of a user's table.
 TEXT_CHARACTERS = 50_000_000
+# A question for `ask`. The longest in public sets have a few hundred.
+QUESTION_CHARACTERS = 2000
 # A status file or folder listing on a download server.
 LISTING_BYTES = 64 * MEGABYTE
 # The longest Retry-After that a download waits for.
