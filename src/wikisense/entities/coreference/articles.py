@@ -1,0 +1,221 @@
+"""What the wiki says of a name: its article's words for it, its gender, and what it is near to."""
+
+import functools
+import re
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import ABSENT, F64, I32, Array
+from wikisense.entities.coreference.grammar import (
+    PERSON,
+    SORT_OF_LABEL,
+    UNKNOWN,
+    grammar,
+    is_plural,
+    singular,
+)
+from wikisense.entities.coreference.symbols import symbols_of
+from wikisense.entities.coreference.usage import Usage
+from wikisense.errors import UnsupportedError
+from wikisense.linking.linker import Linker
+from wikisense.relatedness.graph_pairs import PageMeasure
+from wikisense.relatedness.measures import Measures
+from wikisense.store.generation import Store
+from wikisense.store.senses import is_disambiguation
+from wikisense.store.types import types_of
+from wikisense.strings import Strings
+from wikisense.text.terms import words_of
+
+# WikiRelate!'s two families: the way through the categories, and the overlap of first paragraphs.
+MEASURES = ("wup", "gloss")
+_KEPT = 1 << 14
+_LEAD_BYTES = 900
+_MOST_NAMESAKES = 2000
+_LEAST_CONFIDENCE = 0.3
+# A sentence that says what the article's subject is: the first, or one about "he" or "it".
+_SAYS_WHAT = re.compile(r"(?:X(?:R?E)?+|[VE]I?)R?((?:[DAJ#NMSY,&\"]|E(?=[NJ]))++)")
+_ABOUT_SUBJECT = re.compile(r"\.(?:IY++,?)?[PM]R?H?[XVE]")
+_OFFICE_CUES = ("as", "elected", "appointed")
+_HEAD = re.compile(r"[NM](?![NMJS#])")
+
+
+class Article(NamedTuple):
+    """Words are folded, and nouns are singular."""
+
+    page: int = ABSENT
+    has_text: bool = False
+    sort: int = UNKNOWN
+    gender: float = 0.0
+    defined_as: frozenset[str] = frozenset()  # the heads of "... is a singer and poet"
+    filed_as: frozenset[str] = frozenset()  # the heads of its categories
+    attributes: frozenset[str] = frozenset()  # the words before all those heads
+    lead: frozenset[str] = frozenset()  # every word of its opening
+
+
+class Articles:
+    """Held-out articles tell nothing."""
+
+    def __init__(self, store: Store, usage: Usage) -> None:
+        self._store, self._usage = store, usage
+        self._linker = Linker(store) if store.has("linker") else None
+        self.article = functools.lru_cache(_KEPT)(self._article)
+        self.given_name = functools.lru_cache(_KEPT)(self._given_name)
+        self._by_title = functools.lru_cache(_KEPT)(self._find_by_title)
+        self._of_noun = functools.lru_cache(_KEPT)(self._find_noun)
+
+    def pages(self, text: str, spans: Sequence[tuple[int, int]]) -> list[int]:
+        """The page of each name: the linker's choice, or else one by its title."""
+        titles: list[str | None] = [None] * len(spans)
+        if self._linker and spans:
+            linked = self._linker.disambiguate(text, spans, threshold=_LEAST_CONFIDENCE)
+            titles = [mention.title for mention in linked]
+        return [
+            self._store.pages.find(title) if title else self._by_title(text[start:end])
+            for title, (start, end) in zip(titles, spans, strict=True)
+        ]
+
+    def relatedness(self, pages: Sequence[int], nouns: Sequence[str]) -> F64:
+        """For each of MEASURES, how related each page is to the article on its noun."""
+        scores = np.zeros((len(MEASURES), len(pages)))
+        pairs = np.array([pages, [self._of_noun(noun) for noun in nouns]], np.int32)
+        known = np.flatnonzero(self._is_readable(pairs).all(axis=0))
+        if len(known):
+            (a, b), numbers = np.unique(pairs[:, known], axis=1, return_inverse=True)
+            for row, measure in self._measures.items():
+                usable, each = measure.usable(a) & measure.usable(b), np.zeros(len(a))
+                if usable.any():
+                    each[usable] = measure.page_scores(a[usable], b[usable])
+                scores[row, known] = each[numbers]
+        return scores
+
+    @functools.cached_property
+    def _measures(self) -> dict[int, PageMeasure]:
+        measures = {}
+        for row, name in enumerate(MEASURES):
+            try:
+                measure = Measures(self._store).named(name)
+            except UnsupportedError:
+                continue
+            assert isinstance(measure, PageMeasure)
+            measures[row] = measure
+        return measures
+
+    def _is_readable(self, pages: Array) -> Array:
+        counted = self._store.counted
+        return (pages >= 0) & (pages < len(counted)) & counted.take(pages, mode="clip")
+
+    def _titled(self, title: str) -> int:
+        page = self._store.find_title(title)
+        is_list = page != ABSENT and is_disambiguation(self._store, np.array([page], np.int32))[0]
+        return ABSENT if is_list else page
+
+    def _find_noun(self, noun: str) -> int:
+        return self._titled(noun.capitalize())
+
+    def _find_by_title(self, name: str) -> int:
+        """A lone surname means the one article with such a title that uses it far the most."""
+        page = self._titled(" ".join(name.split()))
+        if page != ABSENT or not name.isalpha():
+            return page
+        articles, counts, titles = self._namesakes(name.lower())
+        endings = (f" {name}", f" {name} (")
+        found = [n for n, t in enumerate(titles) if t.endswith(endings[0]) or endings[1] in t]
+        if not found or 2 * counts[found[0]] <= counts[found].sum():
+            return ABSENT
+        return int(articles[found[0]])
+
+    def _postings(self, word: str) -> tuple[I32, Array]:
+        terms = self._store.terms
+        term = int(terms.vocabulary.terms_of(Strings.from_texts([word]))[0])
+        return (np.zeros(0, np.int32),) * 2 if term == ABSENT else terms.postings.row(term)
+
+    def _namesakes(self, word: str) -> tuple[I32, Array, list[str]]:
+        """The articles that use a word most, with its counts and their titles."""
+        articles, counts = self._postings(word)
+        best = np.argsort(-counts.astype(np.int32), stable=True)[:_MOST_NAMESAKES]
+        titles = self._store.pages.titles.strings.texts_of(articles[best])
+        return articles[best], counts[best], titles
+
+    @functools.cached_property
+    def _pronouns(self) -> list[tuple[I32, Array]]:
+        return [self._postings(word) for word in ("he", "his", "she", "her", "it")]
+
+    def _genders(self, articles: I32) -> F64:
+        """From -1 to 1, by the pronouns of each article; 0 if it is not about one person."""
+        counts = np.zeros((len(self._pronouns), len(articles)))
+        for row, (having, uses) in zip(counts, self._pronouns, strict=True):
+            if len(having):
+                at = np.searchsorted(having, articles).clip(max=len(having) - 1)
+                row += uses[at] * (having[at] == articles)
+        male, female = counts[0] + counts[1], counts[2] + counts[3]
+        genders: F64 = (male - female) / (male + female + 0.5) * (male + female > counts[4])
+        return genders
+
+    def _given_name(self, word: str) -> tuple[float, float]:
+        """The gender of those who bear this first name, and how surely it is a person's."""
+        articles, _, titles = self._namesakes(word)
+        start = word.capitalize() + " "
+        bearers = [n for n, title in enumerate(titles) if title.startswith(start)]
+        genders = self._genders(articles[bearers])
+        votes = np.sign(genders[np.abs(genders) > 0.4])
+        return float(votes.sum() / (len(votes) + 0.5)), len(votes) / (len(bearers) + 0.5)
+
+    def _article(self, page: int) -> Article:
+        store = self._store
+        is_outside = page >= store.pages.article_count
+        if not is_outside and (page == ABSENT or not store.counted[page]):
+            return Article(page)
+        sort = SORT_OF_LABEL.get(types_of(store, [page])[0] or "", UNKNOWN)
+        qualifier = store.pages.titles.strings.text(page).partition(" (")[2]
+        names = [] if is_outside else store.categories.of_article(page, hidden=False)
+        filed_as, attributes = self._category_words(qualifier, names)
+        if is_outside:
+            return Article(page, False, sort, 0.0, frozenset(filed_as))
+        defined_as, before, lead = self._opening(page)
+        gender = float(self._genders(np.array([page], np.int32))[0])
+        sorts = (self._usage.sort(noun) for noun in defined_as[:2])
+        sort = sort or next(filter(None, sorts), PERSON if abs(gender) > 0.6 else UNKNOWN)
+        words = defined_as, filed_as, attributes + before, map(singular, lead)
+        return Article(page, True, sort, gender * (sort == PERSON), *map(frozenset, words))
+
+    def _category_words(self, qualifier: str, names: list[str]) -> tuple[list[str], list[str]]:
+        """A category says what its members are if its head is plural: "Presidents of Israel"."""
+        found = words_of(Strings.from_texts([qualifier, *names]), self._store.alphabet)
+        every, closed = found.strings.texts(), grammar().symbols
+        heads, attributes = [], []
+        for number, (start, end) in enumerate(pairwise(found.bounds.tolist())):
+            words = list(takewhile(lambda w: closed.get(w, "N") not in "IFBtW", every[start:end]))
+            kinds = [singular(word) for word in words if is_plural(word)] if number else words
+            if kinds and (not number or is_plural(words[-1])):
+                heads += kinds[-2:] if "and" in words else kinds[-1:]
+                attributes += words[:-1]
+        return heads, attributes
+
+    def _opening(self, page: int) -> tuple[list[str], list[str], list[str]]:
+        """What the first sentences say that the subject is, the words before that, and all."""
+        pages = self._store.pages
+        start = int(pages.body_blocks.starts[page])
+        size = min(int(pages.articles.text_lengths[page]), _LEAD_BYTES)
+        data = pages.body_blocks.between(start, start + size).tobytes() if size else b""
+        symbols = symbols_of(data.decode(errors="ignore"), [], self._usage, self._store.alphabet)
+        letters, title = symbols.letters, pages.titles.strings.text(page).lower()
+        heads: list[str] = []
+        before: list[str] = []
+        for sentence in re.finditer(r"\.[^.]+", letters):
+            opening = _ABOUT_SUBJECT.match(letters, sentence.start())
+            subject = opening and re.search("[PM]", opening[0])
+            if heads and not (
+                subject
+                and (subject[0] == "P" or symbols.word(sentence.start() + subject.start()) in title)
+            ):
+                continue
+            for said in _SAYS_WHAT.finditer(letters, *sentence.span()):
+                cue = said.start(1) - 1
+                if letters[cue] in "XR" or symbols.word(cue) in _OFFICE_CUES:
+                    found = _HEAD.finditer(letters, *said.span(1))
+                    heads += [singular(symbols.word(head.start())) for head in found]
+                    before += symbols.words_of(said.start(1), said.end(1) - 1)
+        return heads, [word for word in before if word not in grammar().symbols], symbols.words

@@ -1,0 +1,89 @@
+"""A text as the resolver reads it: its mentions, what they may stand for, and a table of both."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.arrays import Array
+from wikisense.entities.coreference.articles import Articles
+from wikisense.entities.coreference.grammar import SORT_OF_LABEL, grammar
+from wikisense.entities.coreference.mentions import NAME, Mention, find_mentions, span_of
+from wikisense.entities.coreference.referents import Describer, Referent, group_names
+from wikisense.entities.coreference.roles import add_roles
+from wikisense.entities.coreference.symbols import Symbols, symbols_of
+from wikisense.entities.coreference.usage import Usage
+from wikisense.entities.coreference.wordnet import WordNet
+from wikisense.entities.tagger import Tagger
+from wikisense.store.generation import Store
+
+# A line that was wrapped, rather than ended: it stops at a small word, or goes on with one.
+_WRAP = re.compile(r"(?<=\S)\r?\n(?=[ \t]{0,8}[a-z])|(?<=\bthe)\r?\n|(?<=,)\r?\n")
+_WHOLE = """form first head last determiner role sentence clause quotation governor described family
+case length referent sort count before after"""
+_FLAGS = "is_aside is_main is_fronted is_plural speaks is_told"
+_COLUMNS = np.dtype(
+    [(name, np.int32) for name in _WHOLE.split()]
+    + [(name, np.bool_) for name in _FLAGS.split()]
+    + [("person", np.float32), ("gender", np.float32)]
+)
+
+
+class Document(NamedTuple):
+    mentions: list[Mention]
+    referents: list[Referent]
+    spans: list[tuple[int, int]]
+    table: Array  # a record for each mention
+    articles: Articles | None  # None where Wikipedia's knowledge is not wanted
+
+
+class Reader:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._usage = Usage(store)
+        self._articles = Articles(store, self._usage)
+        self._tagger = Tagger(store) if store.has("tagger") else None
+
+    def read(self, text: str, wikipedia: bool, wordnet: WordNet | None) -> Document:
+        text = _WRAP.sub(lambda match: " " * len(match[0]), text)
+        entities = self._tagger.tag_many([text])[0] if self._tagger else []
+        tagged = [(e.start, e.end, e.label) for e in entities if e.label in SORT_OF_LABEL]
+        symbols = symbols_of(text, tagged, self._usage, self._store.alphabet)
+        mentions = find_mentions(symbols)
+        add_roles(symbols, mentions)
+        referents = group_names(mentions)
+        firsts = [(mentions[n], r) for n, r in enumerate(referents) if r.number == n]
+        if wikipedia:
+            names = [(mention, r) for mention, r in firsts if mention.form == NAME]
+            pages = self._articles.pages(text, [_bare_span(symbols, m) for m, _ in names])
+            for (_, referent), page in zip(names, pages, strict=True):
+                referent.article = self._articles.article(page)
+        describer = Describer(self._usage, self._articles, wordnet)
+        for mention, referent in firsts:
+            describer.describe(mention, referent)
+        rows = [_row(symbols, *both) for both in zip(mentions, referents, strict=True)]
+        return Document(
+            mentions,
+            referents,
+            [span_of(symbols, mention, text) for mention in mentions],
+            np.array(rows, _COLUMNS),
+            self._articles if wikipedia else None,
+        )
+
+
+def _bare_span(symbols: Symbols, name: Mention) -> tuple[int, int]:
+    end = symbols.ends[name.head]
+    return int(symbols.word_starts[end - len(name.words)]), int(symbols.word_ends[end - 1])
+
+
+def _row(symbols: Symbols, m: Mention, referent: Referent) -> tuple[float, ...]:
+    speaking = grammar().words["speaking"]
+    return (
+        *(m.form, m.first, m.head, m.last, m.determiner, m.role, m.sentence, m.clause),
+        *(m.quotation, m.governor, m.described, *m.pronoun, len(m.words)),
+        *(referent.number, referent.sort, referent.count),
+        *(ord(symbols.letters[m.first - 1]), ord(symbols.letters[m.last + 1])),
+        *(m.is_aside, m.is_main, m.is_fronted, referent.is_plural),
+        *(symbols.word(m.last + 1) in speaking, symbols.word(m.first - 1) in speaking),
+        *(referent.person, referent.gender),
+    )

@@ -1,0 +1,101 @@
+"""English closed-class words, and the one-letter symbols in which a sentence is written.
+
+    D the        T this      A a, some    P pronoun   O his, their  Q something, there
+    N noun       M name      J adjective  # number    Y date        S the possessive 's
+    V verb       E -ed form  G -ing form  X be        H auxiliary   R adverb
+    I in, with   F of        B by         t to        & and, or     C that, when   W who, which
+
+`n` and `v` may be nouns or verbs, and lean as their letter says, until their context decides.
+Punctuation is one of `,;()"`, and `.` starts a sentence.
+"""
+
+import functools
+import re
+import tomllib
+from importlib import resources
+from typing import Any, NamedTuple
+
+# What a mention stands for. THING is anything else that is known not to be a person.
+UNKNOWN, PERSON, GROUP, PLACE, THING = range(5)
+SORT_OF_LABEL = {"PER": PERSON, "ORG": GROUP, "LOC": PLACE, "MISC": THING}
+MALE, FEMALE = 1.0, -1.0
+
+HE, SHE, IT, THEY, SPEAKER, SPEAKERS, HEARER = range(1, 8)
+NOMINATIVE, ACCUSATIVE, GENITIVE, REFLEXIVE = range(4)
+
+
+class Pronoun(NamedTuple):
+    family: int
+    case: int
+
+
+class Grammar(NamedTuple):
+    symbols: dict[str, str]
+    pronouns: dict[str, Pronoun]
+    words: dict[str, frozenset[str]]
+    sorts: dict[str, int]  # of singular nouns
+    genders: dict[str, float]  # of singular nouns
+    given_names: dict[str, float]
+
+
+@functools.cache
+def grammar() -> Grammar:
+    data = _read("coreference/data/english.toml")
+    symbols = {word: symbol for symbol, words in data["classes"].items() for word in words.split()}
+    pronouns: dict[str, Pronoun] = {}
+    for family, forms in enumerate(data["pronouns"].values(), HE):
+        for case, words in enumerate(forms):
+            pronouns |= dict.fromkeys(words.split(), Pronoun(family, case))
+    symbols |= {word: "O" if case == GENITIVE else "P" for word, (_, case) in pronouns.items()}
+    people = dict.fromkeys(" ".join(data["people"].values()).split(), PERSON)
+    return Grammar(
+        symbols,
+        pronouns,
+        {name: frozenset(words.split()) for name, words in data["words"].items()},
+        _sorts_in_type_rules() | people,
+        _genders(data["people"]),
+        _genders(data["given_names"]),
+    )
+
+
+def singular(noun: str) -> str:
+    if noun.endswith("men") and not noun.endswith(("imen", "umen", "omen")):
+        return noun[:-3] + "man"
+    if noun == "women":
+        return "woman"
+    if len(noun) < 4 or not noun.endswith("s") or noun.endswith(("ss", "us", "is", "ics")):
+        return noun
+    if noun.endswith("ies") and len(noun) > 4:
+        return {"series": noun, "species": noun, "movies": "movie"}.get(noun, noun[:-3] + "y")
+    return noun[:-2] if noun.endswith(("sses", "shes", "ches", "xes", "oes")) else noun[:-1]
+
+
+def is_plural(noun: str) -> bool:
+    return singular(noun) != noun or noun in grammar().words["plurals"]
+
+
+def _read(path: str) -> dict[str, Any]:
+    return tomllib.loads((resources.files("wikisense.entities") / path).read_text("utf-8"))
+
+
+def _genders(lists: dict[str, str]) -> dict[str, float]:
+    return dict.fromkeys(lists["male"].split(), MALE) | dict.fromkeys(
+        lists["female"].split(), FEMALE
+    )
+
+
+def _sorts_in_type_rules() -> dict[str, int]:
+    """The head of each kind of page that the rules for entity types name."""
+    rules = _read("data/en.toml")
+    lists = [(rules["labels"][label]["categories"], s) for label, s in SORT_OF_LABEL.items()]
+    lists += [(rules["labels"][label]["kinds"], SORT_OF_LABEL[label]) for label in ("PER", "ORG")]
+    lists.append((rules["language"]["personal_titles"], PERSON))
+    sorts: dict[str, int] = {}
+    for listed, sort in lists:
+        for head in re.findall(r"(\w+)\s*(?:,|$)", listed.lower()):
+            sorts.setdefault(singular(head), sort)
+    # These mark a person's page, but are not words for one.
+    return {noun: sort for noun, sort in sorts.items() if noun not in _NOT_KINDS}
+
+
+_NOT_KINDS = frozenset(("biography", "born", "mythology", "royalty", "am", "fm", "broadcast"))

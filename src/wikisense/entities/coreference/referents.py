@@ -1,0 +1,180 @@
+"""What each mention may stand for. The variants of a name share all that is known of it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from wikisense.entities.coreference.articles import Article, Articles
+from wikisense.entities.coreference.grammar import (
+    FEMALE,
+    GROUP,
+    HE,
+    IT,
+    MALE,
+    PERSON,
+    PLACE,
+    SHE,
+    SORT_OF_LABEL,
+    THEY,
+    THING,
+    UNKNOWN,
+    grammar,
+    is_plural,
+    singular,
+)
+from wikisense.entities.coreference.mentions import (
+    DEFINITE,
+    LIST,
+    NAME,
+    NOBODY,
+    NOUN,
+    PRONOUN,
+    Mention,
+)
+from wikisense.entities.coreference.usage import Usage
+from wikisense.entities.coreference.wordnet import Entry, WordNet
+
+_MOST_TITLES = 16
+
+
+@dataclass(slots=True)
+class Referent:
+    number: int  # of its first mention
+    sort: int = UNKNOWN
+    person: float = 0.0  # how likely it is to be one
+    gender: float = 0.0  # from FEMALE to MALE
+    is_plural: bool = False
+    count: int = 1
+    titles: set[str] = field(default_factory=set)  # nouns that the text calls it by
+    article: Article = Article()  # noqa: RUF009
+    entry: Entry = Entry()  # noqa: RUF009
+
+
+def group_names(mentions: list[Mention]) -> list[Referent]:
+    """A referent for each mention. "Cobain" shares that of an earlier "Kurt Cobain"."""
+    referents: list[Referent] = []
+    named: dict[tuple[str, ...], Referent] = {}
+    shortened: dict[tuple[str, ...], Referent] = {}
+    for number, mention in enumerate(mentions):
+        referent = Referent(number)
+        if mention.form == NAME:
+            gender = _titled_gender(mention.titles)
+            key = _key(mention.words)
+            options = named.get(key), shortened.get(key), named.get((key[0], key[-1]))
+            known = next((r for r in options if r and r.gender * gender >= 0), None)
+            if known:
+                referent, known.count = known, known.count + 1
+            else:
+                shortened.update(dict.fromkeys(_short_forms(key, mention), referent))
+            named[key], referent.gender = referent, referent.gender or gender
+            referent.titles.update(mention.titles[: _MOST_TITLES - len(referent.titles)])
+        referents.append(referent)
+    for mention, referent in zip(mentions, referents, strict=True):
+        if mention.described != NOBODY:
+            other = mentions[mention.described], referents[mention.described]
+            (noun, _), (_, name) = (
+                ((mention, referent), other) if mention.form == NOUN else (other, (0, referent))
+            )
+            if len(name.titles) < _MOST_TITLES and not is_plural(noun.words[-1]):
+                name.titles.add(noun.words[-1])
+    return referents
+
+
+def _key(words: tuple[str, ...]) -> tuple[str, ...]:
+    """U.S. is US."""
+    return ("".join(words),) if all(len(word) == 1 for word in words) else words
+
+
+def _titled_gender(titles: Iterable[str]) -> float:
+    genders = {grammar().genders.get(title, 0.0) for title in titles} - {0.0}
+    return genders.pop() if len(genders) == 1 else 0.0
+
+
+def _short_forms(words: tuple[str, ...], mention: Mention) -> Iterator[tuple[str, ...]]:
+    english = grammar()
+    if len(words) > 1 and words[-1] in english.words["name_endings"]:
+        words = words[:-1]
+        yield words
+    if len(words) < 2:
+        return
+    yield ("".join(word[0] for word in words if word not in english.symbols),)
+    if len(words) > 2:
+        yield words[-2:]
+    is_kind = english.sorts.get(singular(words[-1]), PERSON) != PERSON
+    is_person = mention.label in (None, "PER") and mention.determiner != DEFINITE and not is_kind
+    if is_person or words[0] in english.given_names and not is_kind:
+        yield from (words[:1], (words[0], words[-1]))
+        if "of" not in words:
+            yield words[-1:]
+    elif mention.label == "ORG" and len(words) == 2 and "of" not in words:
+        yield words[:1]
+
+
+class Describer:
+    """Fills in a referent's sort, gender and number."""
+
+    def __init__(self, usage: Usage, articles: Articles, wordnet: WordNet | None) -> None:
+        self._usage, self._articles, self._wordnet = usage, articles, wordnet
+
+    def describe(self, mention: Mention, referent: Referent) -> None:
+        if mention.form == PRONOUN:
+            family = mention.pronoun.family
+            referent.gender = {HE: MALE, SHE: FEMALE}.get(family, 0.0)
+            referent.person = {IT: 0.0, THEY: 0.5}.get(family, 1.0)
+            referent.is_plural = family == THEY
+        elif mention.form == LIST:
+            referent.is_plural, referent.person = True, 0.5
+        elif mention.form == NOUN:
+            self._describe_noun(mention, referent)
+        else:
+            self._describe_name(mention, referent)
+
+    def _describe_noun(self, mention: Mention, referent: Referent) -> None:
+        head = mention.words[-1]
+        if self._wordnet:
+            compound = self._wordnet.entry("_".join((*mention.words[-2:-1], singular(head))))
+            referent.entry = compound if compound.senses else self._wordnet.entry(singular(head))
+        referent.sort = self._usage.sort(head) or referent.entry.sort
+        if not referent.sort and ("year", "old") in pairwise(mention.words):
+            referent.sort = PERSON
+        referent.person = float(referent.sort == PERSON)
+        referent.gender = grammar().genders.get(singular(head), 0.0)
+        referent.is_plural = is_plural(head)
+
+    def _describe_name(self, mention: Mention, referent: Referent) -> None:
+        words, article, english = mention.words, referent.article, grammar()
+        if self._wordnet:
+            referent.entry = self._wordnet.entry("_".join(words))
+        gender, is_given = self._articles.given_name(words[0])
+        if words[0] in english.given_names:
+            gender, is_given = english.given_names[words[0]], 1.0
+        elif len(words) == 1:
+            gender /= 2  # It may be a surname.
+        head = words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1]
+        own = english.sorts.get(singular(head), UNKNOWN) if len(words) > 1 else UNKNOWN
+        titled = [sort for sort in map(self._usage.sort, sorted(referent.titles)) if sort]
+        counts = self._usage.counts(words[-1])
+        votes = [
+            (SORT_OF_LABEL.get(mention.label or "", UNKNOWN), 1.0),
+            (article.sort, 1.2 if len(words) > 1 else 0.8),
+            (PERSON, 1.5 * is_given + 0.3),
+            (THING, 1.2 * (mention.determiner == DEFINITE and not mention.titles)),
+            (PLACE, 1.0 * (counts.place > 1 + counts.capital / 8)),
+            (own, 1.5),
+            *((sort, 1.5) for sort in titled[:1]),
+        ]
+        totals = [sum(weight for sort, weight in votes if sort == s) for s in range(THING + 1)]
+        referent.sort = max((PERSON, GROUP, PLACE, THING), key=totals.__getitem__)
+        referent.person = (totals[PERSON] + 0.1) / (sum(totals[PERSON:]) + 0.3)
+        if totals[referent.sort] < 0.5:
+            referent.sort = UNKNOWN
+        if not gender and len(words) > 1 and words[0].endswith(("a", "ine", "ette", "elle")):
+            gender = FEMALE / 2
+        if len(words) > 1 and abs(article.gender) > abs(gender):
+            gender = article.gender
+        referent.gender = (
+            referent.gender or _titled_gender(referent.titles) or gender or article.gender / 2
+        )
+        referent.is_plural = mention.determiner == DEFINITE and is_plural(head)
+        if len(words) > 1 and referent.sort != PERSON:
+            referent.titles.add(singular(head))

@@ -1,0 +1,121 @@
+"""Scores pairs of mentions, and joins each mention to the best of its candidates."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from wikisense import limits
+from wikisense.entities.coreference.document import Document, Reader
+from wikisense.entities.coreference.grammar import IT
+from wikisense.entities.coreference.mentions import PRONOUN
+from wikisense.entities.coreference.model import (
+    Weights,
+    default_weights,
+    load_weights,
+    weights_for,
+)
+from wikisense.entities.coreference.pairs import Pairs
+from wikisense.entities.coreference.phrases import phrase_pairs
+from wikisense.entities.coreference.pronouns import pronoun_pairs
+from wikisense.entities.coreference.wordnet import open_wordnet
+from wikisense.errors import InputError, LimitError, UnsupportedError
+from wikisense.store.generation import Store
+
+Cluster = list[tuple[int, int]]
+Place = str | os.PathLike[str] | None
+
+
+class Resolver:
+    """Keeps only caches between calls, so threads can share it."""
+
+    def __init__(self, store: Store) -> None:
+        if store.site.lang.lower().partition("-")[0] not in ("en", "simple"):
+            raise UnsupportedError(
+                f"Coreference works in English only, since its pronouns and rules of grammar are "
+                f"English, and this wiki's language is {store.site.lang!r}."
+            )
+        self._reader = Reader(store)
+
+    def clusters(
+        self, text: str, wikipedia: bool = True, wordnet: Place = None, model: Place = None
+    ) -> list[Cluster]:
+        weights = default_weights() if model is None else load_weights(_path(model, "model"))
+        document = self.read(text, wikipedia, wordnet)
+        clusters: dict[int, Cluster] = {}
+        roots = join(document, pairs_of(document), weights)
+        for root, span in zip(roots, document.spans, strict=True):
+            clusters.setdefault(root, []).append(span)
+        return sorted(sorted(cluster) for cluster in clusters.values() if len(cluster) > 1)
+
+    def read(self, text: str, wikipedia: bool = True, wordnet: Place = None) -> Document:
+        if len(text) > limits.COREFERENCE_CHARACTERS:
+            raise LimitError(
+                f"The text has {len(text):,} characters; the limit for coreference is "
+                f"{limits.COREFERENCE_CHARACTERS:,}. Give one document at a time."
+            )
+        nouns = None if wordnet is None else open_wordnet(_path(wordnet, "wordnet"))
+        return self._reader.read(text, wikipedia, nouns)
+
+
+def pairs_of(document: Document) -> Iterator[Pairs]:
+    yield from phrase_pairs(document)
+    yield from pronoun_pairs(document)
+
+
+def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[int]:
+    """The cluster of each mention, as the number of one of its members."""
+    links: list[tuple[bool, int, int, float]] = []
+    for block in pairs:
+        scores = np.einsum("f,fn->n", weights_for(block, weights), block.features)
+        good = scores > 0
+        anaphors = block.anaphors[good]
+        is_pronoun = document.table["form"][anaphors] == PRONOUN
+        columns = is_pronoun, anaphors, block.antecedents[good], scores[good].clip(max=100)
+        links += zip(*(column.tolist() for column in columns), strict=True)
+    entities = _Entities(document)
+    # Pronouns come last, when all the names of each entity are together.
+    for (is_pronoun, anaphor), group in groupby(sorted(links), itemgetter(0, 1)):
+        support: dict[int, float] = {}
+        for _, _, antecedent, score in group:
+            if entities.agree(anaphor, antecedent):
+                root = entities.root(antecedent)
+                so_far = support.get(root, 0.0)
+                support[root] = so_far + math.exp(score) if is_pronoun else max(so_far, score)
+        if support:
+            entities.merge(anaphor, max(support, key=support.__getitem__))
+    return [entities.root(number) for number in range(len(document.spans))]
+
+
+class _Entities:
+    """Disjoint sets of mentions. Once one has been called "she", it cannot be "he" or "it"."""
+
+    def __init__(self, document: Document) -> None:
+        self._parents = list(range(len(document.spans)))
+        families = document.table["family"]
+        self._families: list[int] = np.where(families <= IT, families, 0).tolist()
+
+    def root(self, mention: int) -> int:
+        parents = self._parents
+        while parents[mention] != mention:
+            parents[mention] = mention = parents[parents[mention]]
+        return mention
+
+    def agree(self, a: int, b: int) -> bool:
+        first, second = self._families[self.root(a)], self._families[self.root(b)]
+        return not (first and second) or first == second
+
+    def merge(self, mention: int, root: int) -> None:
+        own = self.root(mention)
+        self._parents[own] = root
+        self._families[root] = self._families[root] or self._families[own]
+
+
+def _path(value: Any, role: str) -> str | os.PathLike[str]:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise InputError(f"{role} must be a path, not {value!r:.80}.")
+    return value
