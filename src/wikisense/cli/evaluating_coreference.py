@@ -1,5 +1,37 @@
-"""`evaluate coreference`."""
+"""The command `evaluate coreference`."""
 
-from wikisense.cli.command import Command
+from functools import partial
+from pathlib import Path
 
-TASKS: list[Command] = []
+import wikisense
+from wikisense.cli import output
+from wikisense.cli.command import Arguments, Command, Parser
+from wikisense.cli.corefering import add_knowledge
+
+
+def _add(parser: Parser) -> None:
+    parser.add_argument(
+        "sets", nargs="+", type=Path, metavar="SET", help="a CoNLL-2012, CoNLL-U or GAP file"
+    )
+    add_knowledge(parser)
+
+
+def _evaluate(arguments: Arguments) -> None:
+    from wikisense.evaluation.coreference import evaluate_file
+
+    resolve = partial(
+        wikisense.open(arguments.kb).corefer,
+        wikipedia=arguments.wikipedia,
+        wordnet=arguments.wordnet,
+        model=arguments.model,
+    )
+    records = [
+        {"name": str(path)} | score.to_dict()
+        for path in arguments.sets
+        for score in evaluate_file(path, resolve)
+    ]
+    columns = ("name", "measure", "precision", "recall", "f1")
+    output.write_records(records, columns, as_json=arguments.json)
+
+
+TASKS = [Command("coreference", "compare clusters with chains that people marked", _add, _evaluate)]

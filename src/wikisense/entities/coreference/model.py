@@ -1,5 +1,6 @@
 """The weights of the features: the default ones, or those of a file that training wrote."""
 
+import contextlib
 import functools
 import json
 import os
@@ -31,6 +32,13 @@ def default_weights() -> Weights:
 
 def weights_for(pairs: Pairs, weights: Weights) -> F64:
     return np.array([weights[pairs.kind].get(name, 0.0) for name in pairs.names])
+
+
+def check_replaceable(path: Path) -> None:
+    """Training replaces an earlier model, but never another file, such as its own data."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        if (start := file.read(100)) and _KIND.encode() not in start:
+            raise InputError(f"{path} exists and is not a coreference model. Choose another name.")
 
 
 def save_weights(weights: Weights, path: Path) -> None:
