@@ -6,6 +6,8 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from wikisense.display import record_html
+
 _ATOMS = frozenset({str, int, float, bool, type(None)})
 _Pack = Callable[[Iterable[Any]], Any]
 
@@ -21,6 +23,9 @@ class Result:
     def to_json(self) -> str:
         """One line of JSON."""
         return json.dumps(self.to_dict(), ensure_ascii=False)
+
+    def _repr_html_(self) -> str:
+        return record_html(self)
 
 
 def plain(value: Any) -> Any:

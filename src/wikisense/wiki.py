@@ -1,12 +1,22 @@
 """The one object that users hold. It checks arguments and delegates."""
 
+import itertools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from wikisense.arguments import how_many, many_pairs, many_texts, one_text
+from wikisense.arguments import (
+    how_many,
+    many_pairs,
+    many_texts,
+    one_flag,
+    one_method,
+    one_path,
+    one_text,
+)
 from wikisense.arrays import ABSENT, F64, Bools
+from wikisense.display import Highlighted, PerText, Results
 from wikisense.errors import InputError
 from wikisense.progress import Progress, silent
 from wikisense.relatedness.methods import Method
@@ -38,6 +48,8 @@ if TYPE_CHECKING:
     from wikisense.search.results import Hit, PassageHit
     from wikisense.search.wiki_search import WikiSearch
 
+T = TypeVar("T")
+
 
 def open(path: str | os.PathLike[str] | None = None) -> "Wiki":
     """Open a knowledge base: by default `WIKISENSE_KB`, or the only one in the data folder."""
@@ -56,6 +68,10 @@ class Wiki:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Wiki, (self.store, self._aliases)
+
+    def __deepcopy__(self, memo: object) -> "Wiki":
+        """It never changes, so scikit-learn's clones can share what it has loaded."""
+        return self
 
     def __repr__(self) -> str:
         info = self.info()
@@ -80,7 +96,7 @@ class Wiki:
         from wikisense.linking.lookup import lookup
 
         with self.store.reading():
-            return lookup(self.store, one_text(name_or_qid, "name"), how_many(k))
+            return Results(lookup(self.store, one_text(name_or_qid, "name"), how_many(k)))
 
     def export(
         self,
@@ -95,25 +111,29 @@ class Wiki:
         """Write pages, links, names or another table to a .jsonl or .parquet file."""
         from wikisense.export.exporting import export
 
+        if out is not None:
+            one_path(out, "output")
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {type(progress).__name__}.")
         return export(
             self.store,
-            table,
+            one_text(table, "table's name"),
             out,
-            max_chars=max_chars,
-            tables=tables,
-            workers=workers,
-            progress=progress,
+            max_chars=None if max_chars is None else how_many(max_chars, "max_chars"),
+            tables=one_flag(tables, "tables"),
+            workers=None if workers is None else how_many(workers, "workers", 1),
+            progress=progress or silent,
         )
 
     def related(self, text: str, k: int = 10) -> list[Page]:
         """The articles nearest in meaning to a word, title or text, nearest first."""
         with self.store.reading():
-            return self._measures.related(one_text(text), how_many(k))
+            return Results(self._measures.related(one_text(text), how_many(k)))
 
     def concepts(self, text: str, k: int = 10) -> list[Concept]:
         """The articles that a text is most about, best first."""
         with self.store.reading():
-            return self._measures.esa.concepts(one_text(text), how_many(k))
+            return Results(self._measures.esa.concepts(one_text(text), how_many(k)))
 
     def vectors(self, texts: Iterable[str]) -> "csr_matrix":
         """One ESA row of length 1 for each text. `concept_titles` names the columns."""
@@ -134,17 +154,17 @@ class Wiki:
     ) -> F64:
         """The relatedness of each pair."""
         with self.store.reading():
-            return self._measures.scores(many_pairs(pairs), method)
+            return self._measures.scores(many_pairs(pairs), _measure(method))
 
     def explain(self, a: str, b: str, method: str | Method | None = None) -> Explanation:
         """The relatedness of two texts, with the articles behind it."""
         with self.store.reading():
-            return self._measures.named(method).explain(one_text(a), one_text(b))
+            return self._measures.named(_measure(method)).explain(one_text(a), one_text(b))
 
     def knows(self, texts: Iterable[str], method: str | Method | None = None) -> Bools:
         """For each text, whether the measure has anything to go by."""
         with self.store.reading():
-            return self._measures.knows(many_texts(texts), method)
+            return self._measures.knows(many_texts(texts), _measure(method))
 
     def bridge(self, other: "Wiki") -> "Bridge":
         """This wiki joined to one in another language, to compare texts and translate terms."""
@@ -178,8 +198,9 @@ class Wiki:
         names_only: bool = False,
     ) -> list[list["Mention"]]:
         """The mentions of each text."""
+        choices = method, threshold, one_flag(names_only, "names_only")
         with self.store.reading():
-            return self._linker.link_many(many_texts(texts), method, threshold, names_only)
+            return _in_their_texts(texts, lambda each: self._linker.link_many(each, *choices))
 
     def disambiguate(
         self,
@@ -190,21 +211,23 @@ class Wiki:
     ) -> list["Mention"]:
         """One mention for each `(start, end)`. Its title is None where no page fits."""
         with self.store.reading():
-            return self._linker.disambiguate(one_text(text), spans, method, threshold)
+            mentions = self._linker.disambiguate(one_text(text), spans, method, threshold)
+        return Highlighted(mentions, text)
 
     def enrich(
         self, title: str, precision: float = 0.98, method: str | None = None
     ) -> list["Mention"]:
         """The links that an article's editors left out, of which about this share are right."""
         with self.store.reading():
-            return self._linker.enrich(one_text(title, "title"), precision, method)
+            mentions = self._linker.enrich(one_text(title, "title"), precision, method)
+        return Highlighted(mentions, lambda: page.text if (page := self.page(title)) else "")
 
     def senses(self, word: str) -> list["Sense"]:
         """What the wiki's editors link a word to, with counts and examples, commonest first."""
         from wikisense.linking.word_senses import senses
 
         with self.store.reading():
-            return senses(self.store, one_text(word, "word"))
+            return Results(senses(self.store, one_text(word, "word")))
 
     def entity_type(self, title: str) -> str | None:
         """PER, ORG, LOC or MISC; None for a common concept, or where there is no such page."""
@@ -220,17 +243,18 @@ class Wiki:
     def tag_many(self, texts: Iterable[str]) -> list[list["Entity"]]:
         """The entities of each text."""
         with self.store.reading():
-            return self._tagger.tag_many(many_texts(texts))
+            return _in_their_texts(texts, self._tagger.tag_many)
 
     def search(self, query: str, k: int = 10, method: str | None = None) -> list["Hit"]:
         """The wiki's own articles that best match a query. A hit's id is the title."""
+        method = one_method(method)
         with self.store.reading():
-            return self._searcher.articles(one_text(query, "query"), how_many(k), method)
+            return Results(self._searcher.articles(one_text(query, "query"), how_many(k), method))
 
     def passages(self, query: str, k: int = 10) -> list["PassageHit"]:
         """The wiki's passages that best match a query."""
         with self.store.reading():
-            return self._searcher.passages(one_text(query, "query"), how_many(k))
+            return Results(self._searcher.passages(one_text(query, "query"), how_many(k)))
 
     def ask(
         self,
@@ -241,9 +265,10 @@ class Wiki:
         neural: "bool | Neural" = False,
     ) -> list["Answer"]:
         """Answers from the wiki, or from one given text, best first; none if it does not say."""
+        question = one_text(question, "question")
         document = None if text is None else one_text(text)
         with self.store.reading():
-            return self._asker.ask(one_text(question, "question"), how_many(k), document, neural)
+            return Results(self._asker.ask(question, how_many(k), document, neural))
 
     def snippets(self, title: str, k: int = 10, *, other: "Wiki | None" = None) -> list["Snippet"]:
         """What an article is missing: sentences from other pages, or from another wiki's."""
@@ -251,7 +276,7 @@ class Wiki:
 
         source = None if other is None else _store_of(other)
         with self.store.reading():
-            return snippets(self.store, one_text(title, "title"), how_many(k), source)
+            return Results(snippets(self.store, one_text(title, "title"), how_many(k), source))
 
     def corefer(
         self,
@@ -262,8 +287,12 @@ class Wiki:
         model: str | os.PathLike[str] | None = None,
     ) -> list[list[tuple[int, int]]]:
         """The mentions that refer to one thing, as clusters of `(start, end)`."""
+        wikipedia = one_flag(wikipedia, "wikipedia")
+        wordnet = None if wordnet is None else one_path(wordnet, "WordNet folder")
+        model = None if model is None else one_path(model, "model's path")
         with self.store.reading():
-            return self._resolver.clusters(one_text(text), wikipedia, wordnet, model)
+            clusters = self._resolver.clusters(one_text(text), wikipedia, wordnet, model)
+        return Highlighted(clusters, text)
 
     def index(
         self,
@@ -272,7 +301,7 @@ class Wiki:
         *,
         options: "IndexOptions | None" = None,
     ) -> "Index":
-        """Make a lasting search index of your documents: dicts with `id` and `text`."""
+        """Make a lasting search index of your documents: dicts or rows with `id` and `text`."""
         from wikisense.search.index import Index
 
         return Index.create(self.store, docs, path, options)
@@ -287,7 +316,7 @@ class Wiki:
         """The same knowledge base, also linking the entities and aliases of a small file."""
         from wikisense.linking.aliases import read_aliases
 
-        return Wiki(self.store, read_aliases(path))
+        return Wiki(self.store, read_aliases(one_path(path, "aliases' path")))
 
     @cached_property
     def _linker(self) -> "Linker":
@@ -324,6 +353,18 @@ class Wiki:
         from wikisense.relatedness.measures import Measures
 
         return Measures(self.store)
+
+
+def _in_their_texts(
+    texts: Iterable[str], find: Callable[[Iterator[str]], list[list[T]]]
+) -> list[list[T]]:
+    """`texts` is read once, since it may be a generator."""
+    checked, kept = itertools.tee(many_texts(texts))
+    return PerText(map(Highlighted, find(checked), kept))
+
+
+def _measure(method: str | Method | None) -> str | Method | None:
+    return one_method(method, Method)
 
 
 def _store_of(other: object) -> Store:

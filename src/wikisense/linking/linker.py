@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wikisense.arguments import many_rows, one_method, shown
 from wikisense.arrays import ABSENT, I64
 from wikisense.errors import InputError
 from wikisense.linking.aliases import Alias, kept_aliases
@@ -76,7 +77,7 @@ class Linker:
         method = _checked_method(method, METHODS)
         default = _GIVEN_THRESHOLD if method == "full" else 0
         threshold = _checked_share(default if threshold is None else threshold, "threshold")
-        checked = checked_spans(spans, len(text))
+        checked = _checked_spans(spans, len(text))
         mentions: dict[int, Mention] = {}
         for batch, places in batches_around(text, checked):
             reading = read(batch.texts, self._store.terms.vocabulary)
@@ -153,13 +154,22 @@ class Linker:
 
 
 def _checked_method(method: Any, known: tuple[str, ...]) -> str:
-    name = DEFAULT_METHOD if method is None else str(method).strip().lower()
+    name = DEFAULT_METHOD if method is None else one_method(method).strip().lower()
     if name not in known:
         raise InputError(f"There is no method {method!r:.80}. Choose from: {', '.join(known)}.")
     return name
 
 
+def _checked_spans(spans: Any, length: int) -> I64:
+    rows = list(many_rows(spans, "spans"))
+    try:
+        return checked_spans(rows, length)
+    except ValueError:
+        # Python refuses to write such a number into the usual message.
+        raise InputError("A span has an offset with thousands of digits.") from None
+
+
 def _checked_share(value: Any, role: str) -> float:
-    if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
-        raise InputError(f"The {role} must be a number from 0 to 1, not {value!r:.80}.")
+    if not isinstance(value, numbers.Real) or not 0 <= value <= 1:  # type: ignore[operator]
+        raise InputError(f"The {role} must be a number from 0 to 1, not {shown(value)}.")
     return float(value)

@@ -9,8 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from wikisense.arguments import how_many, many_texts, one_text
+from wikisense.arguments import (
+    how_many,
+    many,
+    many_documents,
+    many_texts,
+    one_flag,
+    one_method,
+    one_path,
+    one_text,
+    optional,
+)
 from wikisense.arrays import ABSENT
+from wikisense.display import PerText, Results
 from wikisense.errors import InputError
 from wikisense.search.entries import checked_ids, entries_of, id_strings
 from wikisense.search.folder import IndexFolder
@@ -52,15 +63,15 @@ class Index:
         cls, store: Store, docs: Documents, path: StrPath, options: IndexOptions | None = None
     ) -> "Index":
         """An index that is already at `path` answers until this one is whole, and is then gone."""
-        index = cls(store, IndexFolder.at(path))
-        with index._updating(options or IndexOptions()) as update:
+        index, docs = cls(store, _folder(path)), many_documents(docs)
+        with index._updating(_options(options) or IndexOptions()) as update:
             update.add(entries_of(docs))
             update.commit()
         return index
 
     @classmethod
     def open(cls, store: Store, path: StrPath) -> "Index":
-        index = cls(store, IndexFolder.at(path))
+        index = cls(store, _folder(path))
         index._searcher = Searcher(index._read())
         return index
 
@@ -74,8 +85,8 @@ class Index:
         options: IndexOptions | None = None,
     ) -> tuple["Index", IndexChanges]:
         """`sync` on the index at `path`, which is made with `options` if there is none."""
-        index = cls(store, IndexFolder.at(path))
-        return index, index._sync(sources, reading, options or IndexOptions())
+        index = cls(store, _folder(path))
+        return index, index._sync(sources, reading, _options(options) or IndexOptions())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Index.open, (self._store, self.path)
@@ -111,14 +122,16 @@ class Index:
             self._searcher.index.verify()
 
     def add(self, docs: Documents) -> IndexChanges:
-        """Add dicts with an `id` and a `text`. One whose id is there already replaces the old."""
+        """Add dicts or rows with an `id` and a `text`. One whose id is there replaces the old."""
+        docs = many_documents(docs)
         with self._updating() as update:
             update.add(entries_of(docs))
             return update.commit()
 
     def delete(self, ids: Iterable[DocumentId] | DocumentId) -> IndexChanges:
         """An id that is not there is passed over; the result tells how many were."""
-        strings = id_strings(checked_ids(ids))
+        is_one = isinstance(ids, str) or not isinstance(ids, Iterable)
+        strings = id_strings(checked_ids([ids] if is_one else many(ids, "ids")))
         with self._updating() as update:
             if update.old:
                 found = update.old.find(strings)
@@ -133,7 +146,7 @@ class Index:
 
     def refresh(self, options: IndexOptions | None = None) -> None:
         """Index the documents again with the knowledge base as it was opened, and compact it."""
-        with self._updating(options, again=True) as update:
+        with self._updating(_options(options), again=True) as update:
             update.commit()
 
     def search(
@@ -162,7 +175,7 @@ class Index:
         searcher, request = self._searcher, _request(method, choices)
         k = min(how_many(k), searcher.index.count)
         batches = _batches(many_texts(queries), k)
-        return [hits for batch in batches for hits in _hits(searcher, batch, k, request, explain)]
+        return PerText(h for batch in batches for h in _hits(searcher, batch, k, request, explain))
 
     def rank(
         self,
@@ -180,7 +193,11 @@ class Index:
     def _sync(self, sources: Any, reading: Reading | None, options: IndexOptions) -> IndexChanges:
         from wikisense.search.syncing import Sync
 
-        sync = Sync(sources, reading or Reading(), self.path)
+        is_one = isinstance(sources, str | os.PathLike)
+        paths = [sources] if is_one else list(many(sources, "sources"))
+        for path in paths:
+            one_path(path, "source")
+        sync = Sync(paths, optional(reading, "reading", Reading) or Reading(), self.path)
         with self._updating(options, unless_made=True) as update:
             return sync.run(update)
 
@@ -215,7 +232,18 @@ class Index:
             self._searcher = Searcher(self._read())
 
 
+def _folder(path: StrPath) -> IndexFolder:
+    return IndexFolder.at(one_path(path, "index's path"))
+
+
+def _options(options: IndexOptions | None) -> IndexOptions | None:
+    if optional(options, "options", IndexOptions) is None:
+        return None
+    return IndexOptions(**{name: one_flag(flag, name) for name, flag in vars(options).items()})
+
+
 def _request(method: str | None, choices: Choices) -> Request:
+    method = one_method(method)
     if not choices:
         return Request(method_parts(method))
     if unknown := choices.keys() - Choices.__annotations__.keys():
@@ -231,7 +259,8 @@ def _request(method: str | None, choices: Choices) -> Request:
         raise InputError("A translator is a function from a query to its translation.")
     if spaces and bridge is not None:
         raise InputError("A bridge has its own concepts, so it goes without other spaces.")
-    return Request(method_parts(method), bridge, translator, spaces, choices.get("rerank", False))
+    rerank = one_flag(choices.get("rerank"), "rerank")
+    return Request(method_parts(method), bridge, translator, spaces, rerank)
 
 
 def _batches(texts: Iterable[str], k: int) -> Iterator[list[str]]:
@@ -243,13 +272,14 @@ def _batches(texts: Iterable[str], k: int) -> Iterator[list[str]]:
 def _hits(
     searcher: Searcher, texts: list[str], k: int, request: Request, explain: bool
 ) -> list[list[Hit]]:
+    explained = request if one_flag(explain, "explain") else None
     if not k:
-        return [[] for _ in texts]
+        return [Results() for _ in texts]
     found, rows = _found(searcher, texts, k, request)
-    documents, explained = found.ranking.documents.tolist(), request if explain else None
+    documents = found.ranking.documents.tolist()
     return [
-        Hit.deferred(*row, documents[query], partial(searcher.details, found, query, explained))
-        for query, row in enumerate(rows)
+        Results(Hit.deferred(*row, documents[n], partial(searcher.details, found, n, explained)))
+        for n, row in enumerate(rows)
     ]
 
 

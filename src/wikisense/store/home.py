@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from wikisense.arguments import one_path
 from wikisense.errors import StoreError
 from wikisense.store import leases, pins
 from wikisense.store.claims import Claim
@@ -28,7 +29,7 @@ class Home:
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "Home":
         """Absolute, so that a later change of working directory does not lose it."""
-        return cls(Path(path).expanduser().absolute())
+        return cls(one_path(path, "knowledge base's path").absolute())
 
     @property
     def work(self) -> Path:
