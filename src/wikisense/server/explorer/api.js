@@ -13,12 +13,20 @@ let reasonsAgainst = {};
 
 export async function loadInfo(signal) {
   const info = await request("v1/info", { signal });
-  reasonsAgainst = { ...info.features, taxonomy: info.stages_skipped.taxonomy };
+  const { taxonomy } = info.stages_skipped;
+  reasonsAgainst = {
+    ...info.features,
+    taxonomy: taxonomy && `It has no category graph: ${taxonomy}.`,
+  };
   return info;
 }
 
+export function can(feature) {
+  return !reasonsAgainst[feature];
+}
+
 export function need(feature) {
-  if (reasonsAgainst[feature]) throw new Unsupported(reasonsAgainst[feature]);
+  if (!can(feature)) throw new Unsupported(reasonsAgainst[feature]);
 }
 
 export async function call(feature, body, signal) {

@@ -29,13 +29,13 @@ export async function article({ title, precision }, signal) {
   if (!page) return notFound(title, signal);
   announce(`Showing ${page.title}.`);
   const text = new Text(page.text);
-  const isProse = text.length > 0 && !page.is_disambiguation;
+  const isTopic = !page.is_disambiguation;
   const name = page.title.replace(/ \([^()]*\)$/, "");
   return columns(
     [
       h("article.card", null, heading(page), articleText(page, text)),
-      isProse && suggestions(page.title, text, precision, signal),
-      isProse && panel("Missing facts", (own) => missingFacts(page.title, own), signal),
+      isTopic && text.length > 0 && suggestions(page.title, text, precision, signal),
+      isTopic && panel("Missing facts", (own) => missingFacts(page.title, own), signal),
     ],
     [
       panel(["Senses of ", h("q", { dir: "auto" }, name)], (own) => senses(name, own), signal),

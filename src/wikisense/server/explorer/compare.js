@@ -73,6 +73,6 @@ function chain(path) {
   return h(
     "p.chain",
     null,
-    path.map((title, at) => [at > 0 && " – ", titleLink(title)]),
+    path.map((title, at) => [at > 0 && h("span", null, " — "), titleLink(title)]),
   );
 }

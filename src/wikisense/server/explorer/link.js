@@ -10,7 +10,7 @@ import { Text } from "./spans.js";
 
 const LAYERS = {
   link: { label: "Articles", show: links },
-  tag: { label: "Names and dates", show: names },
+  tag: { label: "Names", show: names },
   corefer: { label: "Coreference", show: clusters },
 };
 const CLUSTER_COLOURS = 5;
@@ -31,6 +31,7 @@ export async function link({ text, layer }, signal) {
     reading,
   );
   const about = panel("What the text is about", (own) => concepts(text, own), signal);
+  about.classList.add("wide");
   const shown = columns(card, side);
   shown.classList.add("linking");
   shown.append(about);
@@ -81,11 +82,14 @@ async function clusters(text, _side, signal) {
 
 function marked(text, spans, mark, summary) {
   announce(summary);
-  return [h("p.reading", null, new Text(text).marked(spans, mark)), h("p.toolbar", null, summary)];
+  return [
+    h("p.reading", { dir: "auto" }, new Text(text).marked(spans, mark)),
+    h("p.toolbar", null, summary),
+  ];
 }
 
 function unmarked(text, message) {
-  return [h("p.reading", null, text), nothingFound(message)];
+  return [h("p.reading", { dir: "auto" }, text), nothingFound(message)];
 }
 
 async function concepts(text, signal) {

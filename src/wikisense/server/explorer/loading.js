@@ -59,13 +59,7 @@ function supersede(element) {
 function failure(error, retry) {
   if (error instanceof Unsupported) {
     const heading = h("strong", null, "This wiki cannot do that.");
-    return h(
-      "p.notice",
-      { role: "status" },
-      heading,
-      " ",
-      error.message.replace(/^./, (first) => first.toUpperCase()),
-    );
+    return h("p.notice", { role: "status" }, heading, " ", error.message);
   }
   const button =
     !(error instanceof Refusal) && h("button", { type: "button", onclick: retry }, "Try again");

@@ -1,6 +1,6 @@
 // Starts the page, and shows the view that the URL names.
 
-import { loadInfo } from "./api.js";
+import { can, loadInfo } from "./api.js";
 import { article } from "./article.js";
 import { ask } from "./ask.js";
 import { compare } from "./compare.js";
@@ -9,16 +9,15 @@ import { examplesFor } from "./examples.js";
 import { link } from "./link.js";
 import { load, nothing, settle } from "./loading.js";
 import { counted } from "./parts.js";
-import { current, go, href, onChange } from "./route.js";
+import { current, go, href, onChange, record } from "./route.js";
 import { search } from "./search.js";
 
 // Each takes the URL's parameters and an abort signal, and resolves to the results to show.
 const VIEWS = { link, compare, article, search, ask };
-const FIRST_VIEW = "link";
 const LONGEST_TITLE = 60;
 
 const partOf = (view, selector) => document.querySelector(`#view-${view} ${selector}`);
-const tabOf = (view) => document.querySelector(`nav a:nth-child(${names.indexOf(view) + 1})`);
+const tabOf = (view) => document.querySelector(`nav [href="#${view}"]`);
 const fieldsOf = (view) => [...partOf(view, "form").querySelectorAll("[name]")];
 const names = Object.keys(VIEWS);
 
@@ -32,6 +31,14 @@ function prepareForm(view) {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     form.requestSubmit();
+  });
+}
+
+function prepareTab(view) {
+  tabOf(view).addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(view);
   });
 }
 
@@ -50,9 +57,7 @@ function showView(view, params) {
   const given = fieldsOf(view)
     .filter((field) => field.required)
     .map((field) => field.value.trim());
-  const subject = Array.from(given[0].slice(0, 2 * LONGEST_TITLE))
-    .slice(0, LONGEST_TITLE)
-    .join("");
+  const subject = given[0].slice(0, LONGEST_TITLE).toWellFormed();
   document.title = [subject, tabOf(view).textContent, "wikisense"].filter(Boolean).join(" · ");
   announce("");
   const results = partOf(view, ".results");
@@ -63,9 +68,10 @@ function showView(view, params) {
 function follow(examples) {
   let { view, params } = current();
   if (!names.includes(view)) {
-    [view, params] = [FIRST_VIEW, examples[FIRST_VIEW][0]?.[1] ?? {}];
-    history.replaceState(params, "", href(view, params));
+    view = can("link") ? "link" : "compare";
+    params = examples[view][0]?.[1] ?? {};
   }
+  record(view, params);
   showView(view, params);
   return view;
 }
@@ -86,6 +92,7 @@ load(document.getElementById("start"), async (signal) => {
   fill(document.getElementById("licence"), info.licence);
   for (const view of names) {
     prepareForm(view);
+    prepareTab(view);
     showExamples(view, examples[view]);
   }
   follow(examples);

@@ -10,14 +10,8 @@ import { Text } from "./spans.js";
 // A threshold only filters, so one request at the lowest serves every place of the slider.
 export const LEAST_CONFIDENCE = 0.05;
 const USUAL_CONFIDENCE = 0.4;
-const STEPS = {
-  ArrowRight: 1,
-  ArrowDown: 1,
-  ArrowLeft: -1,
-  ArrowUp: -1,
-  Home: -Infinity,
-  End: Infinity,
-};
+const STEPS = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
+const SIDEWAYS = { ArrowRight: 1, ArrowLeft: -1 };
 
 export function linkedText(text, mentions, confidence, side, signal) {
   const marks = new Map();
@@ -36,16 +30,22 @@ export function linkedText(text, mentions, confidence, side, signal) {
       if (mention !== chosen) choose(mention);
       announce(`${mention.title}, ${percent(mention.confidence)} confidence`);
     };
-    const onclick = () => marks.get(mention).focus();
+    const onclick = () => {
+      if (!shown.includes(mention)) return;
+      marks.get(mention).focus();
+      // On a phone, the card lies below the text.
+      if (side.offsetTop > reading.offsetTop) side.scrollIntoView({ block: "nearest" });
+    };
     marks.set(mention, h("span.mention", { "data-type": mention.type, onfocus, onclick }, content));
     return marks.get(mention);
   }
 
   function onkeydown(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || !chosen) return;
-    if (event.key === "Enter" || event.key === " ") side.querySelector("a").focus();
-    else if (event.key in STEPS) {
-      const at = Math.min(Math.max(shown.indexOf(chosen) + STEPS[event.key], 0), shown.length - 1);
+    const step = STEPS[event.key] ?? SIDEWAYS[event.key] * (reading.matches(":dir(rtl)") ? -1 : 1);
+    if (event.key === "Enter" || event.key === " ") side.firstChild.focus();
+    else if (step) {
+      const at = Math.min(Math.max(shown.indexOf(chosen) + step, 0), shown.length - 1);
       marks.get(shown[at]).focus();
     } else return;
     event.preventDefault();
@@ -75,12 +75,13 @@ export function linkedText(text, mentions, confidence, side, signal) {
   });
   const group = {
     role: "group",
+    dir: "auto",
     "aria-label": "Mentions. Arrow keys move between them.",
     onkeydown,
   };
   const reading = h("p.reading", group, new Text(text).marked(mentions, mark));
   filter();
-  const setting = h("label.setting", null, "Least confidence", slider);
+  const setting = h("label.setting", null, "Min. confidence", slider);
   return [reading, legend, h("div.toolbar", null, setting, figure, tally)];
 }
 
@@ -108,13 +109,9 @@ function card(mention, signal) {
   const isPage = mention.entity_id === null;
   return h(
     "section.card.chosen",
-    { "aria-label": "The chosen mention" },
+    { "aria-label": "The chosen mention", tabindex: -1 },
     h("p.eyebrow", null, h("q", { dir: "auto" }, mention.text), " means"),
-    h(
-      "h3.title",
-      null,
-      isPage ? titleLink(mention.title) : h("a", { tabindex: -1 }, mention.title),
-    ),
+    h("h3.title", { dir: "auto" }, isPage ? titleLink(mention.title) : mention.title),
     facts(
       typeBadge(mention.type),
       `${percent(mention.confidence)} confidence`,
