@@ -10,17 +10,17 @@ from wikisense.answers.missing_mentions import find_mentions, naming
 from wikisense.answers.missing_prose import Prose, read_prose
 from wikisense.answers.missing_topic import Topic
 from wikisense.answers.missing_words import Cue, Wording, content_terms, products, shares, weighted
-from wikisense.arrays import ABSENT, F64, Array, Bools
-from wikisense.errors import InputError
+from wikisense.arrays import F64, Array, Bools
 from wikisense.results import Result
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
+from wikisense.text.tokens import tokenise
 
 _MOST_SENTENCES = 1000
 # What is left of a sentence's novelty when the article links to its page.
 _ALREADY_LINKED = 0.85
 # What is left of a score for each better sentence from the same page.
-_SAME_PAGE = 0.85
+_SAME_PAGE = 0.9
 _LEAST_SCORE = 0.01
 
 
@@ -41,29 +41,25 @@ class Snippet(Result):
 
 def snippets(store: Store, title: str, k: int = 10, other: Store | None = None) -> list[Snippet]:
     """Best first. With `other`, the sentences are that wiki's."""
-    page = store.find_title(title)
-    if page == ABSENT:
-        raise InputError(
-            f"There is no page {title!r:.300}. `wikisense lookup` finds similar names."
-        )
+    own = Topic.titled(store, title)
     if other is None:
-        topic = Topic.of(store, page, store.pages.titles.strings.text(page))
-        return _snippets(store, page, topic, k)
+        return _snippets(own, own, k)
     from wikisense.answers.missing_across import topic_across
 
     with other.reading():
-        return _snippets(store, page, topic_across(store, page, other), k)
+        return _snippets(own, topic_across(own, other), k)
 
 
-def _snippets(store: Store, page: int, topic: Topic, k: int) -> list[Snippet]:
+def _snippets(own: Topic, topic: Topic, k: int) -> list[Snippet]:
+    """`own` has the article, and `topic` is the same in the wiki that gives the sentences."""
     source = topic.store
     prose, form = _candidates(topic)
     if not len(form):
         return []
     texts, articles = prose.sentences.texts(), prose.articles[prose.owners]
     terms = content_terms(source, prose.sentences)
-    novelty = _novelty(store, page, topic, texts, terms)
-    if source is store:
+    novelty = _novelty(own, topic, texts, terms)
+    if topic is own:
         novelty *= np.where(np.isin(articles, topic.linked()), _ALREADY_LINKED, 1)
     parts = np.column_stack([form, _importance(topic, prose, terms), novelty])
     found = []
@@ -83,8 +79,8 @@ def _candidates(topic: Topic) -> tuple[Prose, F64]:
         return prose, np.zeros((0, 2))
     wording = Wording(topic.store, prose.sentences)
     mentions = find_mentions(topic, prose, wording)
-    alone = independence(wording, mentions, _defining(topic, prose, wording))
-    form = np.column_stack([aboutness(wording, mentions), alone])
+    alone = independence(topic, wording, mentions, _defining(topic, prose, wording))
+    form = np.column_stack([aboutness(topic, wording, mentions), alone])
     scores = form.prod(axis=1)
     best = np.argsort(-scores, stable=True)[: min(np.count_nonzero(scores), _MOST_SENTENCES)]
     return prose.only(best), form[best]
@@ -102,17 +98,22 @@ def _defining(topic: Topic, prose: Prose, wording: Wording) -> Bools:
 def _importance(topic: Topic, prose: Prose, terms: Rows) -> F64:
     wording = Wording(topic.store, prose.sentences)
     is_notable = wording.count(wording.has(Cue.NOTABLE)) > 0
-    scores: F64 = 0.3 + 0.45 * worth.importance(topic, terms)
-    return scores + 0.15 * is_notable + 0.1 * prose.opens_paragraph
+    is_dated = wording.count(wording.is_number & (wording.tokens.words.lengths == 4)) > 0
+    # A page such as "Economy of Chad" says little that is beside the point.
+    titles = tokenise(topic.store.pages.titles.strings.take(prose.articles), topic.store.alphabet)
+    is_subtopic = (np.diff(topic.matches(titles).bounds) > 0)[prose.owners]
+    signs = 0.1 * is_notable + 0.1 * is_dated + 0.15 * is_subtopic + 0.05 * prose.opens_paragraph
+    scores: F64 = 0.2 + 0.4 * worth.importance(topic, terms) + signs
+    return scores
 
 
-def _novelty(store: Store, page: int, topic: Topic, texts: list[str], terms: Rows) -> F64:
-    said = worth.statements(store, page)
-    if topic.store.site.lang == store.site.lang:
+def _novelty(own: Topic, topic: Topic, texts: list[str], terms: Rows) -> F64:
+    said = worth.statements(own.store, own.page)
+    if topic.store.site.lang == own.store.site.lang:
         return worth.novelty(topic, terms, said)
     from wikisense.answers.missing_across import novelty_across
 
-    return novelty_across(store, topic, texts, said)
+    return novelty_across(own, topic, texts, said)
 
 
 def _varied(scores: F64, terms: Rows, articles: Array, k: int) -> list[tuple[int, float]]:

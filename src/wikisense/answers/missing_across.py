@@ -6,12 +6,14 @@ import unicodedata
 import numpy as np
 
 from wikisense.answers.missing_topic import Topic
-from wikisense.answers.missing_words import products, rarities
+from wikisense.answers.missing_words import content_terms, products, rarities
 from wikisense.answers.missing_worth import coverage, fading
 from wikisense.arrays import ABSENT, F64, rows_of
 from wikisense.errors import InputError
 from wikisense.relatedness.bridge import Bridge, counterparts
+from wikisense.relatedness.esa import Esa
 from wikisense.rows import Rows
+from wikisense.search.words import stop_words
 from wikisense.store.generation import Store
 from wikisense.strings import Numbering, Strings
 from wikisense.text.terms import words_of
@@ -20,14 +22,14 @@ from wikisense.text.terms import words_of
 _LETTERS_COMPARED = 5
 
 
-def topic_across(store: Store, page: int, other: Store) -> Topic:
+def topic_across(own: Topic, other: Store) -> Topic:
     """By Wikidata id or language link; in a wiki of the same language, also by title."""
-    title = store.pages.titles.strings.text(page)
+    store, title = own.store, own.store.pages.titles.strings.text(own.page)
     names = [title] if other.site.lang == store.site.lang else []
-    if page < store.pages.article_count:
-        if (found := int(_counterparts(store, other)[page])) != ABSENT:
+    if own.has_article:
+        if (found := int(_counterparts(store, other)[own.page])) != ABSENT:
             return Topic.of(other, found, other.pages.titles.strings.text(found))
-        linked = store.languages.of_article(page)
+        linked = store.languages.of_article(own.page)
         names = [linked[code] for code in other.site.link_codes if code in linked] + names
     if not names:
         raise InputError(
@@ -37,21 +39,30 @@ def topic_across(store: Store, page: int, other: Store) -> Topic:
     return Topic.of(other, other.find_title(names[0]), names[0])
 
 
-def novelty_across(store: Store, topic: Topic, texts: list[str], said: list[str]) -> F64:
-    """From 0 for a text that one of the statements translates, to 1."""
-    return fading(likeness_across(store, topic, texts, said), 0.3, 0.55)
+def novelty_across(own: Topic, other: Topic, texts: list[str], said: list[str]) -> F64:
+    """From 0 for a text of the other wiki that one of the statements translates, to 1."""
+    return fading(likeness_across(own, other, texts, said), 0.3, 0.55)
 
 
-def likeness_across(store: Store, topic: Topic, texts: list[str], said: list[str]) -> F64:
+def likeness_across(own: Topic, other: Topic, texts: list[str], said: list[str]) -> F64:
     """The mean of two views: the words that are spelt alike, and the concepts that are shared."""
     numbering = Numbering()
-    asked, known = _spellings(topic.store, texts, numbering), _spellings(store, said, numbering)
-    is_own = np.isin(asked.ids, _spellings(topic.store, topic.names[:1], numbering).ids)
-    spelt = coverage(asked._replace(values=asked.values * ~is_own), known)
-    own, other = _bridge(store, topic.store).spaces
-    cosines = products(other.vectors(texts), own.vectors(said)).max(axis=1, initial=0)
-    likeness: F64 = (spelt + cosines) / 2
+    asked, known = _spellings(other.store, texts, numbering), _spellings(own.store, said, numbering)
+    is_name = np.isin(asked.ids, _spellings(other.store, other.names[:1], numbering).ids)
+    spelt = coverage(asked._replace(values=asked.values * ~is_name), known)
+    first, second = _bridge(own.store, other.store).spaces
+    cosines = products(_concepts(second, other, texts), _concepts(first, own, said))
+    # Shared names and numbers can show a repeat that no shared article has words for.
+    likeness: F64 = np.maximum((spelt + cosines.max(axis=1, initial=0)) / 2, 0.75 * spelt)
     return likeness
+
+
+def _concepts(space: Esa, topic: Topic, texts: list[str]) -> Rows:
+    """Without the topic's name, which would make all the texts alike."""
+    terms = content_terms(topic.store, Strings.from_texts(texts))
+    kept = ~np.isin(terms.ids, topic.terms)
+    offsets = np.searchsorted(np.flatnonzero(kept), terms.offsets)
+    return space.vectors_of_terms(Rows(offsets, terms.ids[kept], terms.values[kept]))
 
 
 def _spellings(store: Store, texts: list[str], numbering: Numbering) -> Rows:
@@ -61,6 +72,7 @@ def _spellings(store: Store, texts: list[str], numbering: Numbering) -> Rows:
     starts = numbering.add(Strings.from_texts(map(_beginning, distinct.texts())))
     terms = store.terms.vocabulary.terms_of(distinct)
     weights = rarities(store, terms.clip(0)) * (terms != ABSENT) + (terms == ABSENT)
+    weights *= stop_words(store.site.lang).find_all(distinct) == ABSENT
     return Rows.summed(rows_of(words.bounds), starts[numbers], weights[numbers], len(texts))
 
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from wikisense.answers.missing_mentions import Mentions
+from wikisense.answers.missing_topic import Topic
 from wikisense.answers.missing_words import Cue, Wording
 from wikisense.arrays import F64, Array, Bools
 from wikisense.text.alphabet import UNSPACED
@@ -14,70 +15,93 @@ _WHOLE = re.compile(r".*[.!。！।۔።։][\"'”’»」)]*", re.S)
 _DEBRIS = re.compile(r"[|={}<>]|\.\.\.|…|://|\( *[,;]? *\)| [,.](?: |$)|ISBN")
 _QUOTES = re.compile('["“”«»]')
 
-# How far a sentence is about a name that stands in it as each of these.
-_SUBJECT, _LEADING, _DESCRIBED, _LATER_SUBJECT, _OTHER = 1.0, 0.55, 0.6, 0.55, 0.3
+# How far a sentence is about a name that plays each of these parts in it.
+_SUBJECT, _LEADING, _LATER_SUBJECT, _AGENT, _OBJECT, _MODIFIER = 1.0, 0.7, 0.55, 0.45, 0.3, 0.15
+# What is left of that for one item of a list, for an aside, and for "the volcano" as one volcano.
+_LISTED, _ENCLOSED, _INSTANCE = 0.5, 0.3, 0.15
 
 
-def aboutness(wording: Wording, mentions: Mentions) -> F64:
+def aboutness(topic: Topic, wording: Wording, mentions: Mentions) -> F64:
     """For each sentence, from 0 to 1, by the part that its best mention plays."""
     firsts, lasts = mentions
-    # An article belongs to the name.
-    heads = firsts - wording.before(wording.has(Cue.ARTICLES))[firsts]
-    is_comma = wording.marks == ord(",")
-    is_governed = wording.before(wording.has(Cue.PREPOSITIONS | Cue.EXAMPLES))[heads]
-    opens = _opens_main_clause(wording)[heads] & ~is_governed
-    has_verb = _has_verb_next(wording, lasts)
-    is_owner = np.isin(wording.marks[lasts], list("'’".encode()[:2]))
-    is_described = is_comma[lasts] & wording.after(wording.has(Cue.RELATIVES))[lasts]
+    is_definite = wording.before(wording.has(Cue.ARTICLES))[firsts]
+    heads = firsts - is_definite
     is_listed = _is_listed(wording, heads, lasts)
-    roles = np.select(
-        [
-            opens & has_verb,
-            opens & (is_owner | ~wording.is_spaced[lasts]) & ~is_listed,
-            is_described & ~is_listed,
-            has_verb & ~is_governed & ~is_listed,
-            opens,
-        ],
-        [_SUBJECT, (_SUBJECT + _LEADING) / 2, _DESCRIBED, _LATER_SUBJECT, _LEADING],
-        _OTHER / (1 + wording.places[heads] / 30),
-    )
-    roles *= np.where(is_listed, 0.6, 1) * np.where(_is_enclosed(wording, firsts), 0.3, 1)
+    roles = _roles(wording, heads, lasts, is_listed)
+    roles *= np.where(is_listed, _LISTED, 1) * np.where(_is_enclosed(wording, firsts), _ENCLOSED, 1)
+    if topic.is_proper is False:
+        is_led = wording.before(wording.is_spaced & ~wording.is_stop | wording.has(Cue.OPENERS))
+        is_instance = is_led[firsts] | (is_definite & (not topic.takes_article))
+        roles *= np.where(is_instance, _INSTANCE, 1)
     best = np.zeros(wording.sentences.size)
     np.maximum.at(best, wording.owners[firsts], roles)
-    count = np.bincount(wording.owners[firsts], minlength=len(best))
-    return 1 - (1 - best) * np.where(count > 1, 0.85, 1)
+    return best
 
 
-def independence(wording: Wording, mentions: Mentions, is_about_source: Bools) -> F64:
+def _roles(wording: Wording, heads: Array, lasts: Array, is_listed: Bools) -> F64:
+    is_spaced, nexts = wording.is_spaced[lasts], np.minimum(lasts + 1, len(wording.owners) - 1)
+    is_governed = wording.before(wording.has(Cue.PREPOSITIONS | Cue.EXAMPLES))[heads]
+    opens = _opens_main_clause(wording)[heads] & ~is_governed
+    has_verb = is_spaced & wording.are_verbs(nexts)
+    is_described = wording.after(wording.has(Cue.RELATIVES))[lasts]
+    roles: F64 = np.select(
+        [
+            opens & has_verb,
+            is_spaced & ~has_verb & ~wording.is_stop[nexts],
+            opens,
+            ~is_listed & ~is_governed & (is_described | has_verb),
+            is_described | wording.before(wording.has(Cue.AGENTS))[heads],
+        ],
+        [_SUBJECT, _MODIFIER * (1 + opens), _LEADING, _LATER_SUBJECT, _AGENT],
+        _OBJECT / (1 + wording.places[heads] / 30),
+    )
+    return roles
+
+
+def independence(topic: Topic, wording: Wording, mentions: Mentions, is_defining: Bools) -> F64:
     """For each sentence, from 0 for a fragment or one that leans on another, to 1.
 
-    `is_about_source` marks the tokens by which a page may refer to its own subject.
+    `is_defining` marks the tokens by which a page may refer to its own subject.
     """
+    steps = np.zeros(len(wording.owners) + 1, np.int64)
+    steps[mentions.firsts] += 1
+    steps[mentions.lasts + 1] -= 1
+    is_mention = np.cumsum(steps)[:-1] > 0
     is_first = wording.places == 0
-    is_mention = np.zeros(len(is_first), np.bool_)
-    is_mention[mentions.firsts] = True
-    is_name = wording.is_capital & ~wording.is_stop & ~is_first
     is_common = (is_first | ~wording.is_capital) & ~is_mention
+    is_name = wording.is_name & ~is_common & ~is_mention
     is_unbound = wording.has(Cue.PRONOUNS) & is_common & (wording.so_far(is_mention) == 0)
-    dangling = wording.count(
-        (is_first & is_common & wording.has(Cue.OPENERS))
-        | (is_unbound & (wording.so_far(is_name) == 0) & ~_is_in_opening_phrase(wording))
-    )
-    is_definite = wording.before(wording.has(Cue.ARTICLES)) & is_common
-    is_definite &= ~wording.after(wording.is_capital)
-    doubts = wording.count(
-        0.7 * (is_definite & is_about_source)
-        + 0.3 * is_unbound
-        + 0.3 * (wording.has(Cue.POINTERS) & is_common)
-        + 0.3 * (wording.has(Cue.SPEECH) & is_common)
-    )
+    dangles = is_first & is_common & wording.has(Cue.OPENERS)
+    dangles |= is_unbound & (wording.so_far(is_name) == 0) & ~_is_in_opening_phrase(wording)
+
+    doubts = wording.count(is_common * _leaning(wording, is_defining) + 0.3 * is_unbound)
+    if topic.is_proper:
+        # With no other name and no number, it is mostly a step in some story.
+        doubts += 0.3 * (wording.count(is_name | wording.is_number) == 0)
+    scores: F64 = np.exp(-doubts) * _readability(wording) * (wording.count(dangles) == 0)
+    return scores
+
+
+def _leaning(wording: Wording, is_defining: Bools) -> F64:
+    """How strongly each word suggests that its sentence needs the rest of the page."""
+    is_definite = wording.before(wording.has(Cue.ARTICLES)) & ~wording.is_number
+    is_definite &= ~(wording.is_spaced & wording.after(wording.is_capital))
+    # Nothing says which one "the project" is, as "of Paris" or "largest" would.
+    is_bare = ~wording.is_spaced | wording.after(wording.is_stop | wording.has(Cue.VERBS))
+    is_bare &= ~(wording.is_spaced & wording.after(wording.has(Cue.PREPOSITIONS | Cue.RELATIVES)))
+    doubts: F64 = is_definite * (0.6 * is_defining + 0.25 * is_bare)
+    return doubts + 0.3 * wording.has(Cue.POINTERS | Cue.SPEECH)
+
+
+def _readability(wording: Wording) -> F64:
+    """0 for a fragment; less than 1 for a long or short sentence, a list or a quotation."""
     words = wording.count(np.where(wording.tokens.flags & UNSPACED, 0.5, 1))
-    doubts += np.maximum(words - _EASY_WORDS, 0) / 50 + np.maximum(10 - words, 0) / 10
-    doubts += np.maximum(wording.count(wording.marks == ord(",")) - 3, 0) / 8
     texts = wording.sentences.texts()
-    doubts += 0.8 * np.array([_quoted_share(text) for text in texts])
+    doubts = np.maximum(words - _EASY_WORDS, 0) / 50 + np.maximum(10 - words, 0) / 10
+    doubts += np.maximum(wording.count(wording.marks == ord(",")) - 3, 0) / 8
+    doubts += 1.6 * np.array([_quoted_share(text) for text in texts])
     is_whole = np.array([_is_whole(text) for text in texts], np.bool_)
-    is_whole &= (words >= _FEWEST_WORDS) & (words <= _MOST_WORDS) & (dangling == 0)
+    is_whole &= (words >= _FEWEST_WORDS) & (words <= _MOST_WORDS)
     scores: F64 = np.exp(-doubts) * is_whole
     return scores
 
@@ -89,7 +113,11 @@ def _is_whole(text: str) -> bool:
 
 
 def _quoted_share(text: str) -> float:
-    return 2 * sum(map(len, _QUOTES.split(text)[1::2])) / len(text)
+    """Short quotations are titles, and do not count."""
+    quoted = _QUOTES.split(text)[1::2]
+    return sum(len(words) for words in quoted if not words[:1].isupper() or len(words) > 40) / len(
+        text
+    )
 
 
 def _is_in_opening_phrase(wording: Wording) -> Bools:
@@ -102,36 +130,21 @@ def _is_in_opening_phrase(wording: Wording) -> Bools:
 
 def _opens_main_clause(wording: Wording) -> Bools:
     """For each token, whether it is first, or follows a comma or year with no verb before it."""
-    is_number = np.isin(wording.sentences.data[wording.starts], list(b"0123456789"))
     is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
-    follows = wording.before((wording.marks == ord(",")) | is_number)
+    follows = wording.before((wording.marks == ord(",")) | wording.is_number)
     is_early = (wording.so_far(wording.has(Cue.VERBS)) == 0) & (wording.places < 15)
     opens: Bools = (wording.places == 0) | (follows & is_early & (is_led | (wording.places < 3)))
     return opens
 
 
-def _has_verb_next(wording: Wording, lasts: Array) -> Bools:
-    is_open = wording.is_spaced[lasts]
-    endings = wording.language.verb_endings
-    if not endings:
-        return is_open
-    nexts = np.minimum(lasts + 1, len(wording.owners) - 1)
-    is_inflected = [
-        word.endswith((*endings, "ly")) for word in wording.tokens.words.texts_of(nexts)
-    ]
-    is_verb = np.array(is_inflected, np.bool_) & ~wording.is_stop[nexts]
-    is_verb |= wording.has(Cue.VERBS | Cue.ADVERBS)[nexts]
-    has_verb: Bools = is_open & is_verb & ~wording.is_capital[nexts]
-    return has_verb
-
-
 def _is_listed(wording: Wording, heads: Array, lasts: Array) -> Bools:
     """Whether each mention is one item among others."""
     is_comma, is_joiner = wording.marks == ord(","), wording.has(Cue.JOINERS)
-    is_item = wording.is_capital & ~wording.is_stop
+    is_item = wording.is_name
     goes_on = wording.after(is_joiner) | (is_comma & wording.after(is_item))
     goes_on |= is_comma & wording.after(is_comma | wording.after(is_joiner))
     follows = wording.before(is_joiner & wording.before(is_item | ~is_comma))
+    follows |= wording.before(is_comma & is_item & (wording.places > 1))
     is_listed: Bools = goes_on[lasts] | follows[heads]
     return is_listed
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wikisense.answers.missing_prose import Prose, running_text
 from wikisense.answers.missing_topic import Topic
-from wikisense.answers.missing_words import Wording, content_terms, products, shares, weighted
+from wikisense.answers.missing_words import Cue, Wording, content_terms, products, shares, weighted
 from wikisense.arrays import ABSENT, I64, Array, Bools
 from wikisense.store.names import IS_REDIRECT, IS_TITLE
 from wikisense.strings import Strings
@@ -25,32 +25,85 @@ class Mentions(NamedTuple):
 
 
 def naming(topic: Topic, prose: Prose) -> Prose:
-    """The sentences of running text that have one of the topic's names."""
+    """The sentences of running text that have one of the topic's names, or a link to it."""
     prose = prose.only(prose.is_running)
     tokens = tokenise_spans(prose.data, prose.starts, prose.ends, topic.store.alphabet)
-    return prose.only(np.diff(topic.matches(tokens).bounds) > 0)
+    links = prose.links.starts[prose.links.values == topic.page]
+    has_link = np.searchsorted(links, prose.ends) > np.searchsorted(links, prose.starts)
+    return prose.only(has_link | (np.diff(topic.matches(tokens).bounds) > 0))
 
 
 def find_mentions(topic: Topic, prose: Prose, wording: Wording) -> Mentions:
-    """A link decides. Elsewhere a name keeps the sense that it has in the rest of its page."""
+    """The links to the topic, and its names where they are not part of a link."""
+    targets = prose.links.at(prose.starts[wording.owners] + wording.tokens.starts)
+    is_link = (targets == topic.page) & (targets != ABSENT)
+    firsts, lasts = _unlinked(topic, prose, wording, targets)
+    firsts = np.append(firsts, np.flatnonzero(is_link & ~wording.before(is_link)))
+    lasts = np.append(lasts, np.flatnonzero(is_link & ~wording.after(is_link)))
+    order = np.lexsort((-lasts, firsts))
+    firsts, lasts = firsts[order], lasts[order]
+    is_outer = firsts > np.append(ABSENT, np.maximum.accumulate(lasts))[:-1]
+    return Mentions(firsts[is_outer], lasts[is_outer])
+
+
+def _unlinked(topic: Topic, prose: Prose, wording: Wording, targets: I64) -> Mentions:
+    """Its names, outside links and longer names, in pages that mean the topic by them."""
     found = topic.matches(wording.tokens)
     firsts = found.firsts.astype(np.int64)
-    lasts, sentences = firsts + found.lengths - 1, wording.owners[firsts]
-    targets = prose.links.at(prose.starts[sentences] + wording.tokens.starts[firsts])
-    is_link = (targets == topic.page) & (targets != ABSENT)
-    is_free = (targets == ABSENT) & _in_its_case(topic, wording, firsts)
-    is_free &= ~_in_longer_name(topic, wording, firsts, lasts)
+    lasts, owners = firsts + found.lengths - 1, prose.owners[wording.owners[firsts]]
+    is_sure, is_title, is_word = topic.is_sure[found.phrases], found.phrases == 0, firsts == lasts
+    fits = _in_its_case(topic, wording, firsts)
+    if topic.is_proper:
+        # A sentence's first capital says nothing, in a page that also speaks of "mercury".
+        fits &= (wording.places[firsts] > 0) | ~np.isin(owners, owners[~fits])
+        # The band Queen is not "the Queen".
+        is_definite = wording.before(wording.has(Cue.ARTICLES))[firsts]
+        fits &= ~(is_definite & is_title & ~is_sure) | topic.takes_article
+    is_plain = (targets[firsts] == ABSENT) & (targets[lasts] == ABSENT)
+    is_beside = _beside_a_name(wording, firsts, lasts)
+    fits &= is_plain & ~is_beside & ~_in_longer_title(topic, wording, firsts, lasts)
+    fits &= ~_names_its_page(topic, prose)[owners, found.phrases]
 
-    owners = prose.owners[sentences]
+    is_short = is_word & ~(is_title & np.isin(prose.articles, topic.linking())[owners])
+    is_ours = ((targets[firsts] == topic.page) & ~is_plain) | (fits & ~is_word)
+    is_ours = np.isin(firsts, firsts[is_ours]) | np.isin(lasts, lasts[is_ours])
+    is_led = wording.before(wording.is_name & wording.is_spaced)[firsts]
+    is_others = ~is_ours & np.where(is_title, is_led, is_beside | ~is_plain)
+    fits &= ~(is_short & _follows_a_namesake(owners, is_ours, is_others))
+
+    kept = fits & _vouched(topic, prose, owners[fits & is_sure], owners[fits & is_title])[owners]
+    return Mentions(firsts[kept], lasts[kept])
+
+
+def _follows_a_namesake(owners: Array, is_ours: Bools, is_others: Bools) -> Bools:
+    """A short name means whoever last bore it: "Vincente Minnelli" turns "Minnelli" from Liza."""
+    bearers = np.maximum.accumulate(np.where(is_ours | is_others, np.arange(len(owners)), 0))
+    follows: Bools = is_others[bearers] & (owners[bearers] == owners)
+    return follows
+
+
+def _vouched(topic: Topic, prose: Prose, with_sure_name: Array, with_title: Array) -> Bools:
+    """For each page, whether it means the topic by its names."""
     is_vouched = np.isin(prose.articles, topic.linking())
-    is_vouched[owners[is_free & topic.is_sure[found.phrases]]] = True
-    doubted = np.unique(owners[is_free & (found.phrases == 0) & ~is_vouched[owners]])
+    link_owners = np.searchsorted(prose.bases, prose.links.starts, "right") - 1
+    is_torn = np.zeros_like(is_vouched)
+    is_torn[link_owners[np.isin(prose.links.values, topic.rivals)]] = True
+    is_vouched[with_sure_name] = True
+    is_vouched &= ~is_torn
+    doubted = np.unique(with_title[~is_vouched[with_title]])
     is_vouched[doubted] = _is_nearest_sense(topic, prose.articles[doubted])
-    kept = is_link | (is_free & is_vouched[owners])
-    order = np.lexsort((-lasts[kept], firsts[kept]))
-    firsts, lasts = firsts[kept][order], lasts[kept][order]
-    is_outer = firsts > np.append(-1, np.maximum.accumulate(lasts))[:-1]
-    return Mentions(firsts[is_outer], lasts[is_outer])
+    return is_vouched
+
+
+def _names_its_page(topic: Topic, prose: Prose) -> Bools:
+    """For each page and name, whether the name is short for the page, as in "Geneva College"."""
+    titles = Wording(topic.store, topic.store.pages.titles.strings.take(prose.articles))
+    found = topic.matches(titles.tokens)
+    is_part = _beside_a_name(titles, found.firsts, found.firsts + found.lengths - 1)
+    is_part &= found.lengths == 1
+    table = np.zeros((len(prose.articles), len(topic.names)), np.bool_)
+    table[titles.owners[found.firsts[is_part]], found.phrases[is_part]] = bool(topic.is_proper)
+    return table
 
 
 def _in_its_case(topic: Topic, wording: Wording, firsts: Array) -> Bools:
@@ -64,15 +117,17 @@ def _in_its_case(topic: Topic, wording: Wording, firsts: Array) -> Bools:
     return fits
 
 
-def _in_longer_name(topic: Topic, wording: Wording, firsts: Array, lasts: Array) -> Bools:
-    """As "York" is in "New York", "York Minster" and "Duke of York"."""
-    is_name = wording.is_capital & ~wording.is_stop
-    is_part: Bools = wording.is_spaced[lasts] & wording.after(is_name)[lasts]
-    # A rank or calling may lead a full name.
-    is_part |= wording.before(is_name & wording.is_spaced)[firsts] & (firsts == lasts)
-    is_part &= wording.is_capital[firsts]
+def _beside_a_name(wording: Wording, firsts: Array, lasts: Array) -> Bools:
+    """As "York" is in "New York" and "York Minster". A rank or calling may lead a full name."""
+    is_part: Bools = wording.is_spaced[lasts] & wording.after(wording.is_capital)[lasts]
+    is_part |= wording.before(wording.is_name & wording.is_spaced)[firsts] & (firsts == lasts)
+    return is_part & wording.is_capital[firsts]
+
+
+def _in_longer_title(topic: Topic, wording: Wording, firsts: Array, lasts: Array) -> Bools:
+    """As "York" is in "Duke of York", or in a word with a hyphen."""
     is_hyphened = wording.marks == ord("-")
-    is_part |= is_hyphened[lasts] | wording.before(is_hyphened)[firsts]
+    is_part: Bools = is_hyphened[lasts] | wording.before(is_hyphened)[firsts]
     store = topic.store
     if not store.has("phrases"):
         return is_part

@@ -40,6 +40,7 @@ class Prose(NamedTuple):
 
     articles: I32
     data: U8
+    bases: I64  # where each article starts
     definitions: Strings  # each article's first sentence
     starts: I64
     ends: I64
@@ -91,4 +92,6 @@ def read_prose(store: Store, articles: Array, most: int = PAGE_BYTES) -> Prose:
     is_running = Marked.joined(lines).at(starts) == ABSENT
     firsts = np.searchsorted(owners, np.arange(len(articles)))
     definitions = Strings.from_spans(data, np.append(starts, 0)[firsts], np.append(ends, 0)[firsts])
-    return Prose(articles, data, definitions, starts, ends, owners, is_running, Marked.joined(links))
+    return Prose(
+        articles, data, bases, definitions, starts, ends, owners, is_running, Marked.joined(links)
+    )

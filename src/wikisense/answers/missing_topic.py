@@ -1,5 +1,6 @@
 """What a topic is called in a wiki, and which pages are worth reading about it."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from wikisense.answers.missing_prose import PAGE_BYTES, read_prose
 from wikisense.answers.missing_words import Cue, Wording, content_terms, frequencies, language
 from wikisense.arrays import ABSENT, F64, I32, Array, Bools
+from wikisense.errors import InputError
 from wikisense.search.best import Ranking
+from wikisense.search.words import stop_words
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT
 from wikisense.store.senses import senses_of
@@ -33,18 +36,29 @@ class Topic(NamedTuple):
     names: list[str]  # the title without its qualifier comes first
     is_sure: Bools  # for each name
     is_proper: bool | None  # whether it is written with a capital; None if nothing shows
+    takes_article: bool  # its own article calls it "the jaguar", or "the Hague"
     rivals: list[int]  # other articles that the first name may mean
 
     @classmethod
     def of(cls, store: Store, page: int, title: str) -> "Topic":
         name = without_qualifiers(Strings.from_texts([title])).text(0)
-        is_proper, surnames = _own_usage(store, page, name)
-        names = list(dict.fromkeys([name, *_aliases(store, page)]))
+        is_proper, takes_article, surnames = _own_usage(store, page, name)
+        names = list(dict.fromkeys([name, *_aliases(store, page, name)]))
         rivals, sure = _senses(store, page, names)
+        sure[1:] = [s and n not in name.split() for s, n in zip(sure[1:], names[1:], strict=True)]
         endings = [] if is_proper else language(store.site.lang).plurals
         names += [name + ending for ending in endings] + surnames
         sure += [sure[0]] * len(endings) + [False] * len(surnames)
-        return cls(store, page, names, np.array(sure), is_proper, rivals)
+        return cls(store, page, names, np.array(sure), is_proper, takes_article, rivals)
+
+    @classmethod
+    def titled(cls, store: Store, title: str) -> "Topic":
+        page = store.find_title(title)
+        if page == ABSENT:
+            raise InputError(
+                f"There is no page {title!r:.300}. `wikisense lookup` finds similar names."
+            )
+        return cls.of(store, page, store.pages.titles.strings.text(page))
 
     @property
     def has_article(self) -> bool:
@@ -82,13 +96,14 @@ class Topic(NamedTuple):
         linking = self.linking()
         uses[linking] = 4 * (uses[linking] + 1)
         if self.has_article:
-            uses[self.page] = 0
+            uses[[self.page, *self.rivals]] = 0
         found = np.flatnonzero(uses)
         found = found[(articles.flags[found] == 0) & self.store.counted[found]]
         worth = uses[found] / np.sqrt(lengths[found] + 2000)
         best = found[next(Ranking.of_scores([worth], 1, MOST_PAGES).rows())[0]]
         fits = np.cumsum(np.minimum(lengths[best], PAGE_BYTES)) <= MOST_BYTES
-        return best[fits].astype(np.int32)
+        chosen: I32 = best[fits].astype(np.int32)
+        return chosen
 
 
 def _uses(store: Store, name: str) -> tuple[Array, Array]:
@@ -116,7 +131,7 @@ def _matches(store: Store, names: list[str], tokens: Tokens) -> Matches:
     return found._replace(phrases=firsts[np.searchsorted(phrases, found.phrases)].astype(np.int32))
 
 
-def _aliases(store: Store, page: int) -> list[str]:
+def _aliases(store: Store, page: int, name: str) -> list[str]:
     """Redirects and anchors that editors often use for it, the commonest first."""
     if page == ABSENT:
         return []
@@ -124,7 +139,14 @@ def _aliases(store: Store, page: int) -> list[str]:
     counts: F64 = (values >> COUNT_SHIFT).astype(np.float64)
     kept = (counts >= max(2, 0.05 * counts.sum())) | (values & IS_REDIRECT > 0)
     best = names[kept][np.argsort(-counts[kept], stable=True)[:_MOST_ALIASES]]
-    return store.names.table.strings.texts_of(best)
+    aliases = store.names.table.strings.texts_of(best)
+    # "Swedish" may link to "Sweden", and "horror" to "Horror film", but neither is its name.
+    is_name = [
+        " " in alias or alias.isupper() or (alias in name.split() and not alias.islower())
+        for alias in aliases
+    ]
+    is_redirect = np.isin(best, names[values & IS_REDIRECT > 0])
+    return list(compress(aliases, np.array(is_name, np.bool_) | is_redirect))
 
 
 def _senses(store: Store, page: int, names: list[str]) -> tuple[list[int], list[bool]]:
@@ -138,20 +160,25 @@ def _senses(store: Store, page: int, names: list[str]) -> tuple[list[int], list[
     return others[:_MOST_RIVALS].tolist(), (own >= _SURE_SHARE).tolist()
 
 
-def _own_usage(store: Store, page: int, name: str) -> tuple[bool | None, list[str]]:
-    """Whether its own article writes it with a capital, and calls it by its last word alone."""
+def _own_usage(store: Store, page: int, name: str) -> tuple[bool | None, bool, list[str]]:
+    """Whether its article writes it with a capital, and with "the"; and any surname it uses."""
     if not 0 <= page < store.pages.article_count:
-        return None, []
+        return None, False, []
     prose = read_prose(store, np.array([page]), _OPENING_BYTES)
     wording = Wording(store, prose.only(prose.is_running).sentences)
     last = name.rpartition(" ")[2]
     found = _matches(store, [name, last], wording.tokens)
-    inner = found.firsts[(found.phrases == 0) & (wording.places[found.firsts] > 0)]
+    whole, alone = (found.firsts[found.phrases == phrase] for phrase in (0, 1))
+    is_definite = wording.before(wording.has(Cue.ARTICLES))
+    inner = whole[wording.places[whole] > 0]
     is_proper = bool(wording.is_capital[inner].mean() > 0.5) if len(inner) else None
+    # A common noun's later uses may each mean one of its kind.
+    uses = whole if is_proper else whole[:1]
+    takes_article = bool(np.count_nonzero(is_definite[uses]) > len(uses) / 5)
     if last == name or not last[:1].isupper():
-        return is_proper, []
-    alone = found.firsts[found.phrases == 1]
-    is_led = wording.before(wording.is_capital & ~wording.is_stop & wording.is_spaced)
-    is_bare = ~is_led[alone] & (wording.before(wording.cues)[alone] & Cue.ARTICLES == 0)
-    is_surname = np.count_nonzero(is_bare & wording.is_capital[alone]) > len(alone) / 3
-    return is_proper is not False, [last] * bool(is_surname)
+        return is_proper, takes_article, []
+    is_led = wording.before(wording.is_name & wording.is_spaced) | is_definite
+    bare = np.count_nonzero(~is_led[alone] & wording.is_capital[alone])
+    follows_of = stop_words(store.site.lang).find(name.split()[-2]) != ABSENT
+    is_surname = bare > max(len(alone) / 3, len(whole)) and not follows_of
+    return is_proper is not False, takes_article, [last] * bool(is_surname)

@@ -19,6 +19,8 @@ from wikisense.text.alphabet import CAPITAL
 from wikisense.text.terms import counted, words_of
 from wikisense.text.tokens import tokenise
 
+_VERB_SHARE = 0.5
+
 
 class Cue(IntEnum):
     """Bits for the lists of `data/missing.toml`."""
@@ -35,6 +37,7 @@ class Cue(IntEnum):
     RELATIVES = 1 << 9
     SPEECH = 1 << 10
     NOTABLE = 1 << 11
+    AGENTS = 1 << 12
 
 
 class Language(NamedTuple):
@@ -42,6 +45,7 @@ class Language(NamedTuple):
     cues: I32  # of each word, and last of any other
     plurals: list[str]
     verb_endings: tuple[str, ...]
+    verb_proofs: list[str]
 
 
 @functools.cache
@@ -52,16 +56,18 @@ def language(code: str) -> Language:
     for cue in Cue:
         for word in lists.get(cue.name.lower(), "").split():
             cues[word] = cues.get(word, 0) | cue
-    plurals, endings = (lists.get(name, "").split() for name in ("plurals", "verb_endings"))
+    plurals, endings, proofs = (
+        lists.get(name, "").split() for name in ("plurals", "verb_endings", "verb_proofs")
+    )
     bits = np.array([*cues.values(), 0], np.int32)
-    return Language(StringTable.of(cues), bits, plurals, tuple(endings))
+    return Language(StringTable.of(cues), bits, plurals, tuple(endings), proofs)
 
 
 class Wording:
     """The tokens of sentences. The arrays have a value for each token."""
 
     def __init__(self, store: Store, sentences: Strings) -> None:
-        self.sentences, self.language = sentences, language(store.site.lang)
+        self.store, self.sentences, self.language = store, sentences, language(store.site.lang)
         self.tokens = tokens = tokenise(sentences, store.alphabet)
         self.owners = rows_of(tokens.bounds)
         self.places = np.arange(len(self.owners)) - tokens.bounds[self.owners]
@@ -71,6 +77,8 @@ class Wording:
         self.cues = self.language.cues[self.language.words.find_all(tokens.words)]
         bases = sentences.offsets[self.owners]
         self.starts, self.ends = tokens.starts + bases, tokens.ends + bases
+        self.is_number = np.isin(sentences.data[self.starts], list(b"0123456789"))
+        self.is_name = self.is_capital & ~self.is_stop
         # The byte after each token: a space, a comma and so on.
         self.marks = sentences.data.take(self.ends, mode="clip")
         self.is_last = self.places == self.lengths[self.owners] - 1
@@ -80,13 +88,34 @@ class Wording:
     def has(self, cues: int) -> Bools:
         return self.cues & cues > 0
 
+    def are_verbs(self, tokens: Array) -> Bools:
+        """Whether each of these tokens, coming after a name, starts its predicate."""
+        words, rules = self.tokens.words.texts_of(tokens), self.language
+        if not rules.verb_endings:
+            return ~self.is_capital[tokens]
+        is_verb = np.array([word.endswith(rules.verb_endings) for word in words], np.bool_)
+        for plural in rules.plurals:
+            is_plural = np.array([word.endswith(plural) for word in words], np.bool_)
+            for proof in rules.verb_proofs:
+                forms = [word.removesuffix(plural) + proof for word in words]
+                is_verb |= is_plural & (self._uses(forms) > _VERB_SHARE * self._uses(words))
+        is_verb = (is_verb & ~self.is_stop[tokens]) | self.has(Cue.VERBS | Cue.ADVERBS)[tokens]
+        verbs: Bools = is_verb & ~self.is_capital[tokens]
+        return verbs
+
+    def _uses(self, words: list[str]) -> Array:
+        vocabulary = self.store.terms.vocabulary
+        found = vocabulary.words.find_all(Strings.from_texts(words))
+        uses: Array = vocabulary.word_counts[found] * (found != ABSENT)
+        return uses
+
     def count(self, chosen: Array) -> F64:
         """How many of each sentence's tokens are chosen."""
         return np.bincount(self.owners, chosen, self.sentences.size).astype(np.float64)
 
     def so_far(self, chosen: Bools) -> Array:
         """For each token, how many before it in its sentence are chosen."""
-        sums = np.cumsum(chosen) - chosen
+        sums: Array = np.cumsum(chosen) - chosen
         counts: Array = sums - sums[self.tokens.bounds[self.owners]]
         return counts
 
@@ -142,5 +171,4 @@ def products(first: Rows, second: Rows) -> F64:
         csr_array((rows.values, own, rows.offsets), shape=(rows.size, len(ids)))
         for rows, own in zip((first, second), np.split(columns, [len(first.ids)]), strict=True)
     )
-    table: F64 = (left @ right.T).toarray()
-    return table
+    return np.asarray((left @ right.T).toarray(), np.float64)

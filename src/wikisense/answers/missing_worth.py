@@ -102,7 +102,7 @@ def novelty(topic: Topic, terms: Rows, said: list[str]) -> F64:
     """From 0 for a sentence that the statements, in its own language, repeat, to 1."""
     store, ignored = topic.store, topic.terms
     known = content_terms(store, Strings.from_texts(said))
-    return fading(coverage(weighted(store, terms, ignored), known), 0.3, 0.65)
+    return fading(coverage(weighted(store, terms, ignored), known), 0.25, 0.65)
 
 
 def fading(values: Array, start: float, end: float) -> F64:

@@ -1,5 +1,46 @@
-"""`evaluate snippets`."""
+"""The command `evaluate snippets`."""
 
-from wikisense.cli.command import Command
+from pathlib import Path
 
-TASKS: list[Command] = []
+import wikisense
+from wikisense.cli import command, missing, output
+from wikisense.cli.command import Arguments, Command, Parser
+from wikisense.cli.status import say
+from wikisense.errors import InputError
+
+_COLUMNS = ("method", "topics", "mean_yield", "mrr", "p_10", "returned", "unjudged")
+
+
+def _add_snippets(parser: Parser) -> None:
+    add = parser.add_argument
+    add("tables", nargs="*", type=Path, metavar="TABLE", help="topic, source, text or hash, good")
+    add("--topic", action="append", default=[], metavar="TITLE", help="a topic not yet judged")
+    add("--pool", type=Path, metavar="FILE", help="write the unjudged sentences to a new table")
+    missing.add_other(parser)
+    command.add_kb(parser)
+    command.add_json(parser)
+
+
+def _snippets(arguments: Arguments) -> None:
+    from wikisense.evaluation import snippets
+
+    if arguments.pool:
+        snippets.check_pool_name(arguments.pool)
+    wiki, other = wikisense.open(arguments.kb), missing.other_of(arguments)
+    judged = snippets.read_judgements(arguments.tables, wiki, other)
+    added = [snippets.topic_title(wiki.store, title) for title in arguments.topic]
+    judged = snippets.Judgements(list(dict.fromkeys(judged.topics + added)), judged.verdicts)
+    if not judged.topics:
+        raise InputError("There are no topics. Give a table of judgements, or --topic and --pool.")
+    if not (judged.verdicts or arguments.pool):
+        raise InputError("No sentence is judged. Fill in the column `good`, or write a --pool.")
+    runs = {name: snippets.run_of(wiki, name, judged.topics, other) for name in snippets.METHODS}
+    if arguments.pool:
+        count = snippets.write_pool(arguments.pool, list(runs.values()), judged)
+        say(f"Wrote {count:,} sentences to judge to {arguments.pool}.")
+    if judged.verdicts:
+        records = [snippets.score_run(name, run, judged).to_dict() for name, run in runs.items()]
+        output.write_records(records, _COLUMNS, as_json=arguments.json)
+
+
+TASKS = [Command("snippets", "score snippets on judged sentences", _add_snippets, _snippets)]

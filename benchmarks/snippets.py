@@ -1,0 +1,115 @@
+"""Snippets on Linked: quality against plain search, novelty across languages, and time.
+
+    python benchmarks/snippets.py LINKED_KB [--spanish KB] [--pool FILE.csv]
+
+The topics are ten people, ten organisations and ten places, as WiQA's were, drawn with a fixed
+seed from the articles that 20 or more others link to in running text. Development used the topics
+of another seed, which are left out. The judgements in snippets-judgements.csv are model-labelled.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+
+import wikisense
+from wikisense import Wiki
+from wikisense.answers import missing_across, missing_worth
+from wikisense.answers.missing_prose import read_prose
+from wikisense.answers.missing_topic import Topic
+from wikisense.arrays import Array
+from wikisense.evaluation import snippets
+from wikisense.store.generation import Store
+from wikisense.store.types import types_of
+from wikisense.wikitext.scanned import LinkKind
+
+JUDGEMENTS = Path(__file__).with_name("snippets-judgements.csv")
+TYPES = ("PER", "ORG", "LOC")
+FEWEST_INLINKS = 20
+DEVELOPMENT_SEED, DEVELOPMENT_DRAWS, TEST_SEED = 1, 100, 2006
+
+
+def inlinks(store: Store) -> Array:
+    incoming = store.links.incoming
+    is_content = incoming.values & 1 << LinkKind.CONTENT
+    return np.bincount(incoming.entry_rows(), is_content)[: store.pages.article_count]
+
+
+def drawn(store: Store) -> list[list[str]]:
+    """The development topics, and the test topics."""
+    eligible = np.flatnonzero(
+        (inlinks(store) >= FEWEST_INLINKS) & (store.pages.articles.flags == 0)
+    )
+    seen = np.random.default_rng(DEVELOPMENT_SEED).permutation(eligible)[:DEVELOPMENT_DRAWS]
+    fresh = np.random.default_rng(TEST_SEED).permutation(np.setdiff1d(eligible, seen))
+    kinds = np.array(types_of(store, fresh))
+    tested = np.concatenate([fresh[kinds == kind][:10] for kind in TYPES])
+    return [store.pages.titles.strings.texts_of(pages) for pages in (seen, tested)]
+
+
+def quality(wiki: Wiki, topics: list[str], pool: Path | None) -> None:
+    judged = snippets.read_judgements([JUDGEMENTS] if JUDGEMENTS.exists() else [], wiki)
+    runs = {method: snippets.run_of(wiki, method, topics) for method in snippets.METHODS}
+    if pool:
+        snippets.check_pool_name(pool)
+        snippets.write_pool(pool, list(runs.values()), snippets.Judgements(topics, judged.verdicts))
+    print(f"{'':9}{'topics':8}{'yield':>6}{'MRR':>6}{'P@10':>6}{'returned':>10}{'unjudged':>10}")
+    for method, run in runs.items():
+        for kind in ("all", *TYPES):
+            some = {
+                topic: run[topic] for topic in topics if kind in ("all", wiki.entity_type(topic))
+            }
+            s = snippets.score_run(method, some, judged)
+            figures = f"{s.mean_yield:6.2f}{s.mrr:6.2f}{s.p_10:6.2f}{s.returned:10}{s.unjudged:10}"
+            print(f"{method:9}{kind:8}{figures}")
+
+
+def speed(wiki: Wiki, topics: list[str]) -> None:
+    def seconds(title: str) -> float:
+        started = time.process_time()
+        wiki.snippets(title)
+        return time.process_time() - started
+
+    hub = wiki.store.pages.titles.strings.text(int(inlinks(wiki.store).argmax()))
+    *times, most = (min(seconds(title) for _ in range(3)) for title in [*topics, hub])
+    print(f"CPU seconds a topic: median {np.median(times):.2f}; {hub}, most linked: {most:.2f}")
+
+
+def across(wiki: Wiki, spanish: Wiki, topics: list[str]) -> None:
+    """A Spanish article's first sentence is seldom new to the English one, and is to any other."""
+    store, cases = wiki.store, []
+    for title in topics:
+        own = Topic.titled(store, title)
+        if "es" not in store.languages.of_article(own.page):
+            continue
+        topic = missing_across.topic_across(own, spanish.store)
+        if topic.has_article:
+            first = read_prose(spanish.store, np.array([topic.page])).definitions.texts()
+            cases.append((own, topic, first, missing_worth.statements(store, own.page)))
+    for name, shift in (("its own", 0), ("another", 1)):
+        novelties = [
+            missing_across.novelty_across(own, topic, first, cases[at - shift][3])[0]
+            for at, (own, topic, first, _) in enumerate(cases)
+        ]
+        print(
+            f"Novelty of {len(cases)} first sentences to {name} article: {np.mean(novelties):.2f}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kb")
+    parser.add_argument("--spanish", metavar="KB")
+    parser.add_argument("--pool", type=Path, help="write the unjudged sentences here")
+    arguments = parser.parse_args()
+    wiki = wikisense.open(arguments.kb)
+    topics = drawn(wiki.store)[1]
+    quality(wiki, topics, arguments.pool)
+    speed(wiki, topics)
+    if arguments.spanish:
+        across(wiki, wikisense.open(arguments.spanish), topics)
+
+
+if __name__ == "__main__":
+    main()
