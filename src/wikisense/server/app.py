@@ -1,4 +1,4 @@
-"""The web application: its routes, and the OpenAPI description of them."""
+"""The web application: which path leads where."""
 
 import functools
 from collections.abc import Awaitable, Callable
@@ -14,9 +14,12 @@ from starlette.responses import Response
 from starlette.types import ASGIApp
 
 from wikisense.server.access import Access, Guard, response
+from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.features import FEATURES
 from wikisense.server.messages import RefusalError, Reply, error_reply, reply_to
+from wikisense.server.openapi import openapi
 from wikisense.server.pool import Pool
+from wikisense.server.reference import STYLE, page
 from wikisense.server.relay import Relay
 from wikisense.server.served import Served
 from wikisense.version import VERSION
@@ -41,6 +44,11 @@ def create_app(served: Served, pool: Pool, access: Access) -> ASGIApp:
     for feature in FEATURES:
         endpoint = functools.partial(relay.respond, feature.name, False)
         app.add_route(f"/v1/{feature.name}", endpoint, ["POST"])
+    for route in DROP_INS:
+        endpoint = functools.partial(relay.respond, route.name, route.takes_token)
+        for path in (route.name, *route.other_paths):
+            app.add_route(path, endpoint, route.methods)
+    _add_reference(app)
     _add_status(app, served, pool, access, relay)
     _add_explorer(app)
     app.add_exception_handler(HTTPException, _no_route)
@@ -71,6 +79,14 @@ def _add_status(app: FastAPI, served: Served, pool: Pool, access: Access, relay:
 
     app.add_route("/health", health)
     app.add_route("/v1/info", info)
+
+
+def _add_reference(app: FastAPI) -> None:
+    """Made at the first call, and in a thread, as these functions are not async."""
+    described = functools.cache(openapi)
+    app.add_route("/openapi.json", lambda _: response(Reply(to_json(described()))))
+    app.add_route("/docs", lambda _: response(Reply(page(described()).encode(), "text/html")))
+    app.add_route("/docs.css", _fixed(Reply(STYLE.read_bytes(), "text/css")))
 
 
 def _add_explorer(app: FastAPI) -> None:

@@ -35,7 +35,7 @@ Other = Annotated[bool, _started_with("--other")]
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 class Title(Body):

@@ -9,11 +9,14 @@ from pydantic import create_model
 from pydantic_core import to_json
 
 from wikisense import limits
+from wikisense.answers.missing import Snippet
+from wikisense.answers.results import Answer
 from wikisense.entities.tagger import Entity
 from wikisense.errors import InputError, LimitError
 from wikisense.linking.results import Mention
 from wikisense.linking.word_senses import Sense
 from wikisense.relatedness.results import Concept, Explanation
+from wikisense.results import plain
 from wikisense.search.results import Hit, PassageHit
 from wikisense.server import bodies
 from wikisense.server.messages import JSON, Job, RefusalError, Reply
@@ -23,8 +26,6 @@ from wikisense.wiki import Wiki
 
 if TYPE_CHECKING:
     from wikisense.relatedness.bridge import Bridge
-
-Answer = Snippet = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -45,19 +46,17 @@ class Feature:
 
 
 @dataclass(frozen=True)
-class SparseRows:
-    """The arguments of `scipy.sparse.csr_matrix((data, indices, indptr), shape)`."""
+class SparseRow:
+    """An index is a place in `concept_titles`."""
 
-    data: list[float]
     indices: list[int]
-    indptr: list[int]
-    shape: tuple[int, int]
+    values: list[float]
 
 
 def _encoded(result: Any) -> bytes:
     """A batch is encoded as it is worked out, so that one too large is stopped early."""
     if not isinstance(result, Iterator):
-        return to_json(result, inf_nan_mode="null", fallback=lambda array: array.tolist())
+        return to_json(result, inf_nan_mode="null", fallback=plain)
     parts, size = [], 0
     for item in result:
         parts.append(_encoded(item))
@@ -108,9 +107,8 @@ def _with_batch(one: Feature, singular: str, plural: str) -> tuple[Feature, Feat
     return one, Feature(f"{one.name}_many", body, many[one.returns], call, summary)
 
 
-def _vectors(served: Served, body: Any) -> SparseRows:
-    rows = served.wiki.vectors(body.texts)
-    return SparseRows(rows.data.tolist(), rows.indices.tolist(), rows.indptr.tolist(), rows.shape)
+def _vectors(served: Served, body: Any) -> Iterator[Any]:
+    return (plain(row)[0] for row in served.wiki.vectors(body.texts))
 
 
 def _bridge(served: Served, body: bodies.Compared) -> "Bridge":
@@ -177,7 +175,7 @@ FEATURES = (
     *_with_batch(_method("lookup", bodies.Lookup, list[Page]), "name_or_qid", "names_or_qids"),
     *_with_batch(_method("related", bodies.Nearest, list[Page]), "text", "texts"),
     *_with_batch(_method("concepts", bodies.Nearest, list[Concept]), "text", "texts"),
-    _method("vectors", bodies.ManyTexts, SparseRows, _vectors),
+    _method("vectors", bodies.ManyTexts, list[SparseRow], _vectors),
     _method("concept_titles", bodies.Body, list[str]),
     _method("relatedness", bodies.Pair, float, _relatedness),
     _method("relatedness_many", bodies.Pairs, list[float], _relatedness_many),

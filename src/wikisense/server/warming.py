@@ -4,13 +4,15 @@ import contextlib
 import json
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 
-from wikisense.errors import MissingExtraError, UnsupportedError, WikisenseError
+from wikisense.errors import InputError, MissingExtraError, UnsupportedError, WikisenseError
 from wikisense.linking import methods as linking
 from wikisense.relatedness import methods as relatedness
 from wikisense.search import methods as search
+from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.features import FEATURES, Feature
 from wikisense.server.messages import Job
 from wikisense.server.served import Served
@@ -40,22 +42,28 @@ def warm(served: Served) -> dict[str, str | None]:
         for variant in _variants(feature, served, values):
             with contextlib.suppress(WikisenseError):
                 _call(feature, served, body | variant)
+    query = urlencode({"text": values["text"]}).encode()
+    for route in DROP_INS:
+        with contextlib.suppress(WikisenseError):
+            route.answer(served, Job(route.name, b"", query=query))
     return reasons
 
 
 def _reason_against(feature: Feature, served: Served, body: dict[str, Any]) -> str | None:
+    """A start-up option that cannot work is an error, and not a reason."""
+    options = served.options
+    has_option = {"ask": options.neural, "corefer": options.wordnet or options.coreference_model}
     try:
         # A list of every concept is long, and takes no kernel that `concepts` does not.
         if feature.name == "concept_titles":
             served.wiki.store.part("esa")
         else:
             _call(feature, served, body)
-    except (UnsupportedError, MissingExtraError) as error:
-        if feature.name == "ask" and served.options.neural:
+    except (UnsupportedError, InputError) as error:
+        if has_option.get(feature.name):
             raise
-        return str(error)
-    except ImportError as error:  # TEMPORARY
-        return str(error)
+        # Any other error is about the sample, not about the feature.
+        return str(error) if isinstance(error, UnsupportedError | MissingExtraError) else None
     return None
 
 

@@ -5,17 +5,19 @@ import logging
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from wikisense.errors import WikisenseError
+from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.features import FEATURES
 from wikisense.server.messages import LENGTH, Job, Reply, error_reply, frame, reply_to
 from wikisense.server.served import Served
 from wikisense.server.warming import warm
 
 _ANSWERS: dict[str, Callable[[Served, Job], Reply]] = {
-    route.name: route.answer for route in FEATURES
+    **{feature.name: feature.answer for feature in FEATURES},
+    **{route.name: route.answer for route in DROP_INS},
 }
 _log = logging.getLogger("wikisense")
 
@@ -30,7 +32,7 @@ def answer(served: Served, job: Job) -> Reply:
         return error_reply(500, "The server failed on this request. Its log has the cause.")
 
 
-def _messages(pipe: IO[bytes]) -> Any:
+def _messages(pipe: IO[bytes]) -> Iterator[Any]:
     """They end with the server, however it ends."""
     while header := pipe.read(LENGTH.size):
         yield pickle.loads(pipe.read(*LENGTH.unpack(header)))
@@ -54,6 +56,8 @@ def main(is_first: bool) -> None:
     gc.disable()
     logging.basicConfig(format="%(message)s")
     _log.setLevel(logging.INFO if is_first else logging.WARNING)
+    # It would log a traceback for each odd literal in a request.
+    logging.getLogger("rdflib").setLevel(logging.ERROR)
     # Whatever a library prints must not land among the replies.
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)

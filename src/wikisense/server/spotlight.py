@@ -1,0 +1,216 @@
+"""DBpedia Spotlight's annotate, spot and candidates. Every value in a reply is a string."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired
+from xml.etree import ElementTree
+
+from pydantic import Field, model_validator
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from wikisense.arrays import ABSENT
+from wikisense.errors import InputError
+from wikisense.linking.results import Mention
+from wikisense.server.forms import DropIn, Form, accepted, only, read_form
+from wikisense.server.messages import JSON, Job, Reply
+from wikisense.server.resources import local_name, resource_iri
+from wikisense.server.served import Served
+
+_TYPES: dict[str | None, tuple[str, ...]] = {
+    "PER": ("Schema:Person", "DBpedia:Person", "DBpedia:Agent"),
+    "ORG": ("Schema:Organization", "DBpedia:Organisation", "DBpedia:Agent"),
+    "LOC": ("Schema:Place", "DBpedia:Place", "DBpedia:Location"),
+}
+_PREFIXES = {"http://dbpedia.org/ontology/": "dbpedia:", "http://schema.org/": "schema:"}
+_DATA, _HTML = (JSON, "text/xml", "application/xml"), "text/html"
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Parameters(Form):
+    text: str
+    confidence: Annotated[float, Field(ge=0, le=1)] = 0.5
+    support: Annotated[int, Field(ge=-1, description="The fewest pages that link to it.")] = 0
+    types: Annotated[str, Field(description="Such as DBpedia:Person,DBpedia:Place.")] = ""
+    policy: Literal["whitelist", "blacklist"] = "whitelist"
+    sparql: Annotated[str, Field(description="Must be empty.")] = ""
+    url: Annotated[str, Field(description="Must be empty.")] = ""
+    spotter: Literal["Default"] = "Default"
+    disambiguator: Literal["Default"] = "Default"
+    coreference_resolution: Annotated[bool, Field(alias="coreferenceResolution")] = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _can_be_honoured(cls, given: dict[str, str]) -> dict[str, str]:
+        only("url", given.get("url", ""), [""], "the server never fetches a page; send its text")
+        only("sparql", given.get("sparql", "").strip(), [""], "there is no SPARQL endpoint to ask")
+        return given
+
+
+def _record(name: str, attributes: str, **children: Any) -> Any:
+    """The type of a JSON object that stands for an XML element."""
+    make: Any = TypedDict
+    return make(name, {f"@{attribute}": str for attribute in attributes.split()} | children)
+
+
+_LIST: Any = list
+_OPTIONAL: Any = NotRequired
+_RESOURCE = _record(
+    "SpotlightResource",
+    "URI support types surfaceForm offset similarityScore percentageOfSecondRank",
+)
+_CANDIDATE = _record(
+    "SpotlightCandidate",
+    "label uri contextualScore percentageOfSecondRank support priorScore finalScore types",
+)
+_FORM = _record("SpotlightForm", "name offset", resource=_OPTIONAL[_CANDIDATE])
+_FORMS = _record("SpotlightForms", "text", surfaceForm=_OPTIONAL[_LIST[_FORM]])
+_SPOTS = _record("SpotlightSpots", "", annotation=_FORMS)
+_ANNOTATION = _record(
+    "SpotlightAnnotation",
+    "text confidence support types sparql policy",
+    Resources=_LIST[_RESOURCE],
+)
+
+
+class _Found(NamedTuple):
+    mention: Mention
+    support: int
+
+    @property
+    def types(self) -> str:
+        return ",".join(_TYPES.get(self.mention.type, ()))
+
+    @property
+    def second_rank(self) -> str:
+        """The second candidate's score as a share of the first's."""
+        first, second, *_ = (*(candidate.score for candidate in self.mention.candidates), 0, 0)
+        return str(second / first if first else 0.0)
+
+
+def _annotate(served: Served, job: Job) -> Reply:
+    kind, form = accepted(job, (*_DATA, _HTML)), read_form(Parameters, job)
+    resources = [
+        {
+            "@URI": resource_iri(served.wiki.store, found.mention),
+            "@support": str(found.support),
+            "@types": found.types,
+            "@surfaceForm": found.mention.text,
+            "@offset": str(found.mention.start),
+            "@similarityScore": str(found.mention.confidence),
+            "@percentageOfSecondRank": found.second_rank,
+        }
+        for found in _found(served, form)
+    ]
+    if kind == _HTML:
+        return Reply(_page(form.text, resources).encode(), kind)
+    echoed = "text", "confidence", "support", "types", "sparql", "policy"
+    head = {f"@{name}": str(getattr(form, name)) for name in echoed}
+    if kind == JSON:
+        return Reply(to_json(head | {"Resources": resources}))
+    return _xml("Annotation", head | {"Resources": {"Resource": resources}}, kind)
+
+
+def _spot(served: Served, job: Job) -> Reply:
+    kind, form = accepted(job, _DATA), read_form(Parameters, job)
+    return _forms_reply(form, [_surface_form(found) for found in _found(served, form)], kind)
+
+
+def _candidates(served: Served, job: Job) -> Reply:
+    """One resource for each form: spacy-dbpedia-spotlight cannot read a list of them."""
+    kind, form = accepted(job, _DATA), read_form(Parameters, job)
+    links = max(len(served.wiki.store.links.incoming.ids), 1)
+    forms = []
+    for found in _found(served, form):
+        mention, title = found.mention, found.mention.title or ""
+        resource = {
+            "@label": title,
+            "@uri": local_name(title),
+            "@contextualScore": str(mention.candidates[0].score if mention.candidates else 1.0),
+            "@percentageOfSecondRank": found.second_rank,
+            "@support": str(found.support),
+            "@priorScore": str(found.support / links),
+            "@finalScore": str(mention.confidence),
+            "@types": found.types,
+        }
+        forms.append(_surface_form(found) | {"resource": resource})
+    return _forms_reply(form, forms, kind)
+
+
+def _found(served: Served, form: Parameters) -> Iterator[_Found]:
+    store, listed = served.wiki.store, _labels(form.types)
+    if listed:
+        store.part("types")
+    offsets = store.links.incoming.offsets
+    for mention in served.wiki.link(form.text, threshold=form.confidence):
+        page = store.pages.find(mention.title or "")
+        support = 0 if page == ABSENT else int(offsets[page + 1] - offsets[page])
+        is_wanted = not listed or (mention.type in listed) == (form.policy == "whitelist")
+        if is_wanted and support >= form.support:
+            yield _Found(mention, support)
+
+
+def _labels(types: str) -> set[str | None]:
+    """Our labels for a filter's types. A bare name is in DBpedia's ontology."""
+    labels: set[str | None] = set()
+    for given in filter(None, map(str.strip, types.split(","))):
+        name = given.lower() if ":" in given else f"dbpedia:{given.lower()}"
+        for address, prefix in _PREFIXES.items():
+            name = name.replace(address, prefix)
+        having = {label for label, names in _TYPES.items() if name in map(str.lower, names)}
+        if not having:
+            known = ", ".join(sorted({name for names in _TYPES.values() for name in names}))
+            raise InputError(f"types={given!r:.80} cannot be honoured. The types are: {known}.")
+        labels |= having
+    return labels
+
+
+def _surface_form(found: _Found) -> dict[str, Any]:
+    return {"@name": found.mention.text, "@offset": str(found.mention.start)}
+
+
+def _forms_reply(form: Parameters, forms: list[dict[str, Any]], kind: str) -> Reply:
+    # pyspotlight fails on an empty list, but has an exception of its own for a missing one.
+    annotation = {"@text": form.text} | ({"surfaceForm": forms} if forms else {})
+    if kind == JSON:
+        return Reply(to_json({"annotation": annotation}))
+    return _xml("annotation", annotation, kind)
+
+
+def _xml(name: str, record: dict[str, Any], kind: str) -> Reply:
+    return Reply(ElementTree.tostring(_element(name, record), "utf-8", xml_declaration=True), kind)
+
+
+def _element(name: str, record: dict[str, Any]) -> ElementTree.Element:
+    element = ElementTree.Element(name)
+    for key, value in record.items():
+        if isinstance(value, str):
+            # One for one, so that the offsets hold.
+            element.set(key[1:], _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", value))
+        else:
+            children = value if isinstance(value, list) else [value]
+            element.extend([_element(key, child) for child in children])
+    return element
+
+
+def _page(text: str, resources: list[dict[str, str]]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for resource in resources:
+        start, words = int(resource["@offset"]), resource["@surfaceForm"]
+        link = f'<a href="{html.escape(resource["@URI"])}">{html.escape(words)}</a>'
+        pieces += html.escape(text[done:start]), link
+        done = start + len(words)
+    body = "".join([*pieces, html.escape(text[done:])]).replace("\n", "<br>\n")
+    return f'<!DOCTYPE html>\n<meta charset="utf-8"><title>Annotation</title>\n<div>{body}</div>\n'
+
+
+ROUTES = tuple(
+    DropIn(f"/rest/{name}", "DBpedia Spotlight", summary, Parameters, answer, returns)
+    for name, summary, answer, returns in (
+        ("annotate", "The mentions in a text, each with its resource.", _annotate, _ANNOTATION),
+        ("spot", "The mentions in a text, without their resources.", _spot, _SPOTS),
+        ("candidates", "The mentions, each with its best candidate's scores.", _candidates, _SPOTS),
+    )
+)

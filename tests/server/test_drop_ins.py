@@ -1,0 +1,237 @@
+"""Spotlight, TagMe and NIF, through their real clients. Every call names the local server."""
+
+import html
+from xml.etree import ElementTree
+
+import pytest
+
+TEXT = "😀 Leo Tolstoy saw Zork & Zing in Paris and Quuxville."
+DBPEDIA = "http://dbpedia.org/resource/"
+ODD_NAME = "Tom_&_%22Jerry%22%3F_(50%25_café)"
+EXPECTED = [
+    (2, "Leo Tolstoy", "Leo_Tolstoy"),
+    (18, "Zork & Zing", ODD_NAME),
+    (33, "Paris", "Paris"),
+    (43, "Quuxville", "Quuxville"),
+]
+KEY = "s3cret+/"
+BEARER = {"Authorization": f"Bearer {KEY}"}
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture
+def spotlight(keyed_server):
+    client = pytest.importorskip("spotlight")
+
+    def call(name, text=TEXT, **options):
+        address = f"{keyed_server.url}/rest/{name}"
+        return getattr(client, name)(address, text, headers=BEARER, **options)
+
+    return call
+
+
+def test_pyspotlight_annotates(spotlight):
+    found = spotlight("annotate", filters={"coreferenceResolution": False})
+    assert [(r["offset"], r["surfaceForm"], r["URI"]) for r in found] == [
+        (offset, words, DBPEDIA + name) for offset, words, name in EXPECTED
+    ]
+    assert found[1]["support"] == 3
+    assert "DBpedia:Person" in found[0]["types"].split(",")
+    assert spotlight("annotate", "") == []
+
+
+def test_pyspotlight_gets_candidates(spotlight):
+    found = spotlight("candidates")
+    assert [(f["offset"], f["name"], f["resource"]["uri"]) for f in found] == EXPECTED
+    assert spotlight("candidates", "Leo Tolstoy")[0]["resource"]["label"] == "Leo Tolstoy"
+    with pytest.raises(pytest.importorskip("spotlight").SpotlightException):
+        spotlight("candidates", "zzzz")
+
+
+def test_spotlight_filters_are_honoured(spotlight):
+    def forms(**options):
+        return [found["surfaceForm"] for found in spotlight("annotate", **options)]
+
+    assert forms(filters={"types": "DBpedia:Person"}) == ["Leo Tolstoy"]
+    assert forms(filters={"types": "person, http://schema.org/Place"})[:2] == [
+        "Leo Tolstoy",
+        "Paris",
+    ]
+    assert forms(filters={"types": "Person", "policy": "blacklist"}) == [e[1] for e in EXPECTED[1:]]
+    assert "Zork & Zing" in forms(support=3)
+    assert "Zork & Zing" not in forms(support=4)
+    assert forms(confidence=1.0) == []
+
+
+@pytest.mark.parametrize("process", ["annotate", "spot", "candidates"])
+def test_the_spacy_client_fills_entities(keyed_server, process):
+    pytest.importorskip("spacy_dbpedia_spotlight")
+    nlp = pytest.importorskip("spacy").blank("en")
+    # This client cannot send a header, so the key goes in the URL.
+    endpoint = keyed_server.url.replace("//", "//user:s3cret%2B%2F@") + "/rest"
+    config = {"dbpedia_rest_endpoint": endpoint, "process": process, "confidence": 0.1}
+    nlp.add_pipe("dbpedia_spotlight", config=config)
+    *documents, single, empty = nlp.pipe([TEXT] * 126 + ["Leo Tolstoy", "zzzz"], batch_size=128)
+    expected = [(o, w, "" if process == "spot" else DBPEDIA + name) for o, w, name in EXPECTED]
+    for document in documents:
+        assert [(e.start_char, e.text, e.kb_id_) for e in document.ents] == expected
+    assert (len(single.ents), len(empty.ents)) == (1, 0)
+
+
+def test_a_wiki_that_is_not_wikipedia_keeps_its_own_addresses(plain_server):
+    (found,) = plain_server.http.get("/rest/annotate?text=Leo+Tolstoy").json()["Resources"]
+    assert found["@URI"] == "https://example.org/wiki/Leo_Tolstoy"
+    assert all(isinstance(value, str) for value in found.values())
+
+
+def test_markup_stays_text_in_xml_and_html(keyed_server):
+    text = '<script>"\x00\r\n</script> Zork & Zing'
+
+    def annotate(kind):
+        form = {"text": text, "confidence": 0}
+        return keyed_server.http.post("/rest/annotate", data=form, headers={"Accept": kind})
+
+    root = ElementTree.fromstring(annotate("text/xml").content)
+    assert root.get("text") == text.replace("\x00", "\ufffd")
+    assert root.find("Resources/Resource").get("offset") == str(text.index("Zork"))
+    page = annotate("application/json;q=0.5, text/html").text
+    assert "<script>" not in page
+    assert f'<a href="{html.escape(DBPEDIA + ODD_NAME)}">Zork &amp; Zing</a>' in page
+    assert annotate("application/rdf+xml").status_code == 406
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/rest/annotate?url=page", "never fetches"),
+        ("/rest/annotate?text=a&sparql=SELECT", "no SPARQL"),
+        ("/rest/annotate?text=a&types=DBpedia:Film", "DBpedia:Film"),
+        ("/rest/annotate?text=a&spotter=LingPipeSpotter", "spotter"),
+        ("/rest/annotate?text=a&confidence=nan", "confidence"),
+        ("/rest/annotate?text=a&text=b", "given twice"),
+        ("/rest/annotate?text=%ff", "UTF-8"),
+        ("/rest/spot?text=a&colour=red", "no parameter 'colour'"),
+        ("/rest/candidates", "text: Field required"),
+        ("/tagme/tag?text=a&lang=de", "language is 'en'"),
+        ("/tagme/tag?text=a&tweet=true", "tweet"),
+        ("/tagme/tag?text=a&epsilon=0.5", "epsilon"),
+        ("/tagme/tag?text=a&long_text=10", "long_text"),
+        ("/tagme/rel?tt=Leo+Tolstoy+Paris", "underscores"),
+        ("/tagme/rel?id=1+x", "not a page id"),
+        ("/tagme/rel", "tt"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused(plain_server, path, cause):
+    reply = plain_server.http.get(path)
+    assert reply.status_code in (400, 422)
+    assert cause in reply.json()["error"]
+
+
+def test_the_tagme_client_tags_and_spots(keyed_server):
+    tagme = pytest.importorskip("tagme")
+    found = tagme.annotate(TEXT, KEY, api=f"{keyed_server.url}/tagme/tag").annotations
+    assert [(a.begin, TEXT[a.begin : a.end]) for a in found] == [e[:2] for e in EXPECTED]
+    assert (found[1].entity_id, found[1].entity_title) == (9000, 'Tom & "Jerry"? (50% café)')
+    assert found[3].entity_id < 0
+    spots = tagme.mentions(TEXT, KEY, api=f"{keyed_server.url}/spot").mentions
+    assert [(spot.begin, spot.mention) for spot in spots] == [e[:2] for e in EXPECTED]
+    # Three articles use the name and all link it; the linker smooths that to 3.3 / 4.
+    assert spots[1].linkprob == pytest.approx(0.825)
+    assert tagme.annotate(TEXT, "wrong", api=f"{keyed_server.url}/tagme/tag") is None
+
+
+def test_tagme_adds_abstracts_and_categories(plain_server, sample):
+    form = {"text": "Leo Tolstoy", "include_abstract": "true", "include_categories": "true"}
+    reply = plain_server.http.post("/tagme/tag", data=form | {"gcube-token": "any"})
+    (found,), page = reply.json()["annotations"], sample.page("Leo Tolstoy")
+    assert (found["abstract"], found["dbpedia_categories"]) == (page.summary, page.categories)
+
+
+def test_the_tagme_client_relates(plain_server, sample, monkeypatch):
+    tagme = pytest.importorskip("tagme")
+    # The client calls a method that Python 3.9 removed, whatever the server sends.
+    monkeypatch.setattr(tagme.HTML_PARSER, "unescape", html.unescape, raising=False)
+    api, pairs = f"{plain_server.url}/tagme/rel", [("Lion", "Big cat"), ("Lion", "Nope")]
+    score = sample.relatedness("Lion", "Big cat")
+    found = tagme.relatedness_title(pairs * 51, "any", api=api)
+    assert list(found) == [(pairs[0], score), (pairs[1], None)] * 51
+    ids = [(sample.page("Lion").id, sample.page("Big cat").id), (1, 10**12)]
+    assert [rel for _, rel in tagme.relatedness_wid(ids, "any", api=api)] == [score, None]
+
+
+def post_nif(server, content, kind="application/x-turtle"):
+    return server.http.post("/nif", content=content, headers={"Content-Type": kind, "Accept": kind})
+
+
+def linked_by_nif(server, text, spans=()):
+    pynif = pytest.importorskip("pynif")
+    collection = pynif.NIFCollection(uri="http://example.org/all")
+    context = collection.add_context(uri=f"http://example.org/1#char=0,{len(text)}", mention=text)
+    for start, end in spans:
+        context.add_phrase(beginIndex=start, endIndex=end)
+    reply = post_nif(server, collection.dumps())
+    assert reply.headers["Content-Type"] == "application/x-turtle", reply.text
+    (context,) = pynif.NIFCollection.loads(reply.text).contexts
+    assert context.mention == text
+    return sorted((p.beginIndex, p.mention, p.taIdentRef) for p in context.phrases)
+
+
+def test_nif_finds_mentions_and_keeps_markup_as_text(keyed_server):
+    found = linked_by_nif(keyed_server, TEXT + '\r\n""" . <a> <b> "\\u0041\\" \t"')
+    assert {(2, "Leo Tolstoy", DBPEDIA + "Leo_Tolstoy")} <= set(found)
+    assert {(18, "Zork & Zing", DBPEDIA + ODD_NAME)} <= set(found)
+
+
+def test_nif_links_exactly_the_spans_given(keyed_server):
+    assert linked_by_nif(keyed_server, "😀 Paris, <zzzz> and Leo Tolstoy", [(2, 7), (9, 15)]) == [
+        (2, "Paris", DBPEDIA + "Paris"),
+        (9, "<zzzz>", "http://aksw.org/notInWiki/%3Czzzz%3E"),
+    ]
+
+
+PREFIX = "@prefix nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#> . "
+CONTEXT = PREFIX + '<doc#char=0,11> a nif:Context ; nif:isString """Leo Tolstoy"""@en . '
+SPAN = CONTEXT + "<p> nif:referenceContext <doc#char=0,11> ; "
+
+
+def test_nif_mentions_are_named_as_gerbil_names_them(plain_server):
+    reply = post_nif(
+        plain_server, CONTEXT.replace("0,11", "0,15").replace('"Leo', '"See Leo'), "text/turtle"
+    )
+    assert "<http://localhost/doc#char=4,15> a" in reply.text
+    assert '"4"^^xsd:nonNegativeInteger' in reply.text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no context"),
+        ('{"@context": "context.json"}', "not Turtle"),
+        (PREFIX + '<a> nif:isString "cut', "not Turtle"),
+        (PREFIX + "<a> <b> " + "[ <c> " * 5000, "not Turtle"),
+        (CONTEXT + "<a> <b> " + "[ <c> " * 110 + "1" + " ]" * 110 + ".", None),
+        (PREFIX + r'<a> nif:isString "\ud83d" .', "surrogate"),
+        (PREFIX + r'<a\u003e> nif:isString "a" .', "IRI"),
+        (PREFIX + '[] nif:isString "a" .', "named by an IRI"),
+        (PREFIX + '<a> nif:isString "a", "b" .', "one nif:isString"),
+        (SPAN + "nif:beginIndex 0 .", "one nif:endIndex"),
+        (SPAN + "nif:beginIndex -1 ; nif:endIndex 3 .", "not an offset"),
+        (SPAN + "nif:beginIndex 0 ; nif:endIndex 99 .", "outside the text"),
+        (SPAN + 'nif:beginIndex 0 ; nif:endIndex 3 ; nif:anchorOf "eo" .', "code points"),
+        (CONTEXT + "<p> nif:referenceContext <other> .", "has no text"),
+    ],
+    ids=lambda value: str(value)[-25:],
+)
+def test_malformed_nif_is_refused(plain_server, content, cause):
+    reply = post_nif(plain_server, content)
+    assert reply.status_code == (400 if cause else 200)
+    assert not cause or cause in reply.json()["error"]
+
+
+@pytest.mark.parametrize("kind", ["application/ld+json", "application/rdf+xml"])
+def test_formats_that_can_name_something_to_fetch_are_not_read(plain_server, kind):
+    assert post_nif(plain_server, "{}", kind).status_code == 415

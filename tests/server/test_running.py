@@ -1,0 +1,130 @@
+"""Starting and stopping, the limits on bodies and the queue, and workers that fail."""
+
+import os
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from wikisense import limits
+
+psutil = pytest.importorskip("psutil")
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
+
+BODY = b'{"text": "Paris"}'
+LENGTH = b"Content-Length: %d" % len(BODY)
+
+
+def workers_of(server):
+    return psutil.Process(server.process.pid).children()
+
+
+def wait_for(server, **state):
+    deadline = time.monotonic() + 60
+    while not state.items() <= (health := server.http.get("/health").json()).items():
+        assert time.monotonic() < deadline, health
+        time.sleep(0.01)
+
+
+def send(server, header=LENGTH, body=BODY):
+    """A request over a bare connection, which the test may leave unfinished."""
+    connection = socket.create_connection(("127.0.0.1", httpx.URL(server.url).port), timeout=30)
+    head = b"POST /v1/tag HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    connection.sendall(head + header + b"\r\n\r\n" + body)
+    return connection
+
+
+def status_of(connection):
+    with connection:
+        return int(connection.recv(4096).split()[1])
+
+
+def test_a_large_body_is_refused_before_it_has_all_arrived(plain_server):
+    assert status_of(send(plain_server, b"Content-Length: 99999999999", b"")) == 413
+    size = limits.REQUEST_BYTES + 1
+    endless = b"%x\r\n" % (10 * size) + b" " * size
+    assert status_of(send(plain_server, b"Transfer-Encoding: chunked", endless)) == 413
+    assert plain_server.http.post("/v1/tag", content=b" " * size).status_code == 413
+    wait_for(plain_server, requests=0)
+
+
+def test_a_full_queue_refuses_and_a_client_that_leaves_frees_its_place(plain_server):
+    (worker,) = workers_of(plain_server)
+    worker.suspend()
+    try:
+        waiting = [send(plain_server) for _ in range(limits.QUEUE_REQUESTS)]
+        # The health check answers, though the only worker does not.
+        wait_for(plain_server, status="ok", requests=limits.QUEUE_REQUESTS)
+        refused = plain_server.http.post("/v1/tag", json={"text": "a"})
+        assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
+        for connection in waiting[1:-1]:
+            connection.close()
+        wait_for(plain_server, requests=2)
+        late = send(plain_server)
+    finally:
+        worker.resume()
+    assert [status_of(connection) for connection in (waiting[0], waiting[-1], late)] == [200] * 3
+
+
+def test_many_clients_each_get_their_own_answer(plain_server):
+    texts = [" " * n + "Leo Tolstoy" for n in range(128)]
+    with ThreadPoolExecutor(32) as clients:
+        found = clients.map(lambda text: plain_server.call("link", text=text), texts)
+    assert [mentions[0]["start"] for mentions in found] == list(range(128))
+
+
+def test_slow_clients_and_stuck_or_dead_workers_do_not_stop_the_server(start_server, sample_kb):
+    small = {"REQUEST_SECONDS": 1, "UPLOAD_SECONDS": 0.3, "QUEUE_BYTES": 1000}
+    with start_server("--kb", sample_kb, "--workers", 2, **small) as server:
+        assert status_of(send(server, body=BODY[:5])) == 408
+        assert server.http.post("/v1/tag", json={"text": "a" * 1000}).status_code == 429
+        stuck, dead = workers_of(server)
+        for worker in stuck, dead:
+            worker.suspend()
+        requests = [send(server), send(server)]
+        wait_for(server, requests=2)
+        dead.kill()
+        assert sorted(map(status_of, requests)) == [413, 500]
+        assert server.call("entity_type", title="Paris") == "LOC"
+        wait_for(server, status="ok", workers=2, requests=0)
+
+        # As a terminal sends Ctrl-C: to the server and its workers alike.
+        workers = workers_of(server)
+        os.killpg(server.process.pid, signal.SIGINT)
+        assert server.process.wait(30) == 0
+    assert len(workers) == 2
+    assert not any(worker.is_running() for worker in workers)
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_sigterm_lets_a_request_finish_and_ends_the_workers(start_server, sample_kb):
+    with start_server("--kb", sample_kb, "--workers", 1) as server:
+        (worker,) = workers_of(server)
+        worker.suspend()
+        request = send(server)
+        wait_for(server, requests=1)
+        server.process.terminate()
+        time.sleep(0.4)
+        worker.resume()
+        assert status_of(request) == 200
+        assert server.process.wait(30) == 0
+    assert not worker.is_running()
+
+
+def test_a_busy_port_is_a_clear_error(plain_server, run, sample_kb):
+    port = httpx.URL(plain_server.url).port
+    status, _, message = run("serve", "--kb", sample_kb, "--port", port)
+    assert status == 1
+    assert f"port {port}: " in message
+    assert "another --port" in message
+
+
+def test_an_index_that_cannot_be_opened_stops_the_start(start_server, run, sample_kb, tmp_path):
+    status, output, message = run(
+        "serve", "--kb", sample_kb, "--port", 0, "--workers", 1, "--index", tmp_path / "lost"
+    )
+    assert (status, output) == (1, "")
+    assert "lost" in message
