@@ -1,0 +1,136 @@
+"""Says what something is: by its page's lead, or else by a sentence that defines it."""
+
+import re
+
+from wikisense.answers.english import english
+from wikisense.answers.question import Kind, Question
+from wikisense.answers.reading import Reading
+from wikisense.answers.results import Answer
+from wikisense.answers.sources import Library
+from wikisense.store.senses import senses_of
+from wikisense.text.sentences import sentences
+from wikisense.text.terms import normalised
+
+_LEAD_BYTES = 3000
+_LEAST_SHARE = 0.1
+# Set, not fitted. Each later sentence of a lead counts for less than the one before.
+_CONFIDENCE, _FADING, _IN_PASSING = 0.95, 0.7, 0.5
+_ARTICLE = re.compile(r"(?:an?|the) ", re.I)
+_QUOTES = "\"'“”‘’"
+_ROLE = re.compile(r"(?i:the) [a-z]|.* of ")
+
+
+def from_pages(library: Library, question: Question) -> list[Answer]:
+    """The first sentence of each likely sense, and the rest of the likeliest one's lead."""
+    answers = []
+    for rank, (article, share) in enumerate(_senses(library, question)):
+        lead = _lead(library, article)
+        for place, sentence in enumerate(lead[:1] if rank else lead):
+            worth = _CONFIDENCE * share * _FADING**place
+            kind = Kind.DEFINITION
+            answers.append(library.answer(sentence, article, sentence, worth, kind, "text"))
+    return sorted(answers, key=lambda answer: -answer.confidence)
+
+
+def _senses(library: Library, question: Question) -> list[tuple[int, float]]:
+    store, subject = library.store, question.subject.strip(_QUOTES)
+    bare = _bare(subject)
+    names = [subject, bare]
+    if english().is_plural(bare.lower()) and "are" in question.words[:2] and bare == subject:
+        singulars = [bare[:-1], re.sub("es$", "", bare), re.sub("ies$", "y", bare)]
+        names = [*singulars, subject] if bare.islower() else [subject, *singulars]
+    elif subject.lower().startswith(("a ", "an ")) or not subject[:1].isupper():
+        names = [bare, subject]
+    senses = senses_of(store, normalised(names))
+    for at, name in enumerate(names):
+        pages, shares = senses.row(at)
+        found = [
+            (page, share)
+            for page, share in zip(pages.tolist(), shares.tolist(), strict=True)
+            if page < store.pages.article_count and (share >= _LEAST_SHARE or page == pages[0])
+        ]
+        if found and found[0][0] == pages[0] and _is_meant(library, question, name, found[0][0]):
+            return found
+    return _namesakes(library, bare) if question.words[0] == "who" else []
+
+
+def _is_meant(library: Library, question: Question, name: str, article: int) -> bool:
+    """ "The capital of Peru" and "the president of Peru" ask which, even if they name a page."""
+    if not _ROLE.match(question.subject):
+        return True
+    if question.words[0] == "who":
+        return not english().labels.get(question.focus) or question.subject == name
+    is_titled = library.content_of(library.title(article))[:1] == library.content_of(name)[:1]
+    is_attribute = question.dimensions or question.focus in ("capit", "popul", "currenc")
+    return is_titled and not (is_attribute and " of " in name) and question.kind != Kind.LIST
+
+
+def _namesakes(library: Library, name: str) -> list[tuple[int, float]]:
+    """A wiki without redirects has no page "Mozart": take the best hit whose title ends so."""
+    if not name or _ROLE.match(name):
+        return []
+    hits = library.search.articles(name, 5)
+    titles = [str(hit.id) for hit in hits if str(hit.id).lower().endswith(f" {name.lower()}")]
+    pages = [library.store.pages.find(title) for title in titles if title.istitle()]
+    pages.sort(key=lambda page: -library.store.terms.article_lengths[page])
+    return [(page, 0.7 / rank) for rank, page in enumerate(pages, 1)]
+
+
+def _lead(library: Library, article: int) -> list[str]:
+    """The whole sentences before the first heading; or, with none there, those after it."""
+    text = library.opening(article, _LEAD_BYTES)
+    found: list[str] = []
+    for line in text.split("\n"):
+        whole = [line[a:b] for a, b in sentences(line)]
+        if whole and line.rstrip("\"”)' ")[-1:] not in ".!?:":
+            whole.pop()
+        if line and found and not whole:
+            break
+        for sentence in whole:
+            # A stop within brackets most often ends an abbreviation.
+            is_open = bool(found) and found[-1].count("(") > found[-1].count(")")
+            found.append(f"{found.pop()} {sentence}" if is_open and ")" in sentence else sentence)
+    return found or [line for line in text.split("\n") if line][:1]
+
+
+def _bare(subject: str) -> str:
+    return (subject[len(found[0]) :] if (found := _ARTICLE.match(subject)) else subject).strip(
+        _QUOTES
+    )
+
+
+def is_plain_subject(question: Question) -> bool:
+    """Whether only a definition could answer: "What is a quasar?", not "What is Peru's flag?"."""
+    if not question.subject:
+        return False
+    if question.words[0] not in ("what", "who") or question.words[1] == "does":
+        return True
+    words = _bare(question.subject).lower().split()
+    lists = english()
+    has_clause = any(
+        w in lists.stop_words or lists.is_past(w) or "'" in w or "’" in w for w in words
+    )
+    is_definite = question.subject.lower().startswith("the ") and len(words) > 1
+    return not (has_clause or is_definite or len(words) > 3 or question.kind == Kind.LIST)
+
+
+def from_sentences(reading: Reading) -> list[Answer]:
+    """Sentences of the form "X is a ...", "X, a ...", or "... called X"."""
+    name = re.escape(_bare(reading.question.subject)) + "(?:e?s)?"
+    patterns = [
+        rf"^(?:(?:an?|the) |(?:(?-i:[A-Z])\S* ){{1,3}})?\W?{name}\W?(?: \([^()]*\)|, [^,]*,)? "
+        r"(?:(?:is|are|was|were) (?:an?|the|one)|means|refers to)\b",
+        rf"^(?:an? |the )?{name} (?:is|are)\b",
+        rf"\b{name}(?:, | \()(?:an?|the|which is|who was|who is) ",
+        rf"\b(?:called|known as) (?:an? |the )?\W?{name}\b(?! \w)",
+    ]
+    found: dict[str, Answer] = {}
+    for rank, pattern in enumerate(re.compile(pattern, re.I) for pattern in patterns):
+        for sentence, article in zip(reading.sentences, reading.articles.tolist(), strict=True):
+            if sentence not in found and pattern.search(sentence):
+                worth = _IN_PASSING * _FADING ** (rank / 2)
+                answer = reading.library.answer
+                found[sentence] = answer(
+                    sentence, article, sentence, worth, Kind.DEFINITION, "text"
+                )
+    return list(found.values())

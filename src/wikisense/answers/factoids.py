@@ -1,0 +1,99 @@
+"""Chooses among the candidates: a softmax over their mentions, then a confidence for each."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense.answers.candidates import Candidates, find_candidates
+from wikisense.answers.classes import Classes
+from wikisense.answers.features import Features, describe
+from wikisense.answers.question import Expected
+from wikisense.answers.reading import Reading
+from wikisense.answers.weights import Weights, weighed
+from wikisense.arrays import F64
+from wikisense.learning.groups import sigmoid
+
+_MENTIONS = 200
+# What the confidence goes by, of the best mention's features.
+_SIGNS = (
+    *("with_title", "with_previous", "in_passage", "names_missing", "verb_matched", "near"),
+    *("in_class", "asked_type", "other_type", "has_focus", "word_pairs", "beyond_title"),
+)
+
+
+class Mentions(NamedTuple):
+    found: Candidates
+    general: Features
+    typed: Features
+
+    @classmethod
+    def of(cls, reading: Reading, classes: Classes) -> "Mentions | None":
+        found = find_candidates(reading) if len(reading.starts) else None
+        return cls(found, *describe(reading, found, classes)) if found and found.texts else None
+
+    def scores(self, expected: Expected, weights: Weights) -> F64:
+        scores: F64 = weighed(self.general | self.typed, weights["all"])
+        scores += weighed(self.typed, weights.get(expected, {}))
+        return scores
+
+
+@dataclass
+class Choice:
+    """One answer, however often and in whatever words it is mentioned."""
+
+    text: str
+    sentence: int  # of its best mention
+    share: float  # of the softmax
+    signs: dict[str, float] = field(default_factory=dict)
+
+    def confidence(self, weights: Weights, part: str = "confidence") -> float:
+        return float(sigmoid(weighed(self.signs, weights[part])))
+
+
+def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choice]:
+    """The likeliest first."""
+    found, scores = mentions.found, mentions.scores(reading.question.expected, weights)
+    shares = np.exp(scores - scores.max())
+    shares /= shares.sum()
+    order = np.argsort(-scores, stable=True)[:_MENTIONS].tolist()
+    groups: dict[str, list[int]] = {}
+    for at in order:
+        groups.setdefault(answer_key(found.texts[at]), []).append(at)
+    totals = {key: float(shares[places].sum()) for key, places in groups.items()}
+    choices = []
+    for key, total in _merged(totals, reading.question.expected).items():
+        best = groups[key][0]
+        signs = {
+            name: float(mentions.general[name][best]) for name in _SIGNS if name in mentions.general
+        }
+        signs |= {
+            "constant": 1.0,
+            "log_share": math.log(total + 1e-9),
+            "share": total,
+            "score": float(scores[best]),
+            "in_given_text": float(reading.sources[0].title is None),
+            str(reading.question.expected): 1.0,
+        }
+        sentence = int(reading.sentence_of[found.firsts[best]])
+        choices.append(Choice(found.texts[best], sentence, total, signs))
+    return sorted(choices, key=lambda choice: -choice.share)
+
+
+def answer_key(text: str) -> str:
+    """Equal for answers that differ only in case, punctuation or an article."""
+    return " ".join(re.findall(r"\w+", text.lower())).removeprefix("the ")
+
+
+def _merged(totals: dict[str, float], expected: Expected) -> dict[str, float]:
+    """A name within another, or a year within a date, adds to the likelier of the two."""
+    if expected in (Expected.COUNT, Expected.MEASURE):
+        return totals
+    merged: dict[str, float] = {}
+    for key in sorted(totals, key=lambda key: -totals[key]):
+        padded = f" {key} "
+        home = next((k for k in merged if f" {k} " in padded or padded in f" {k} "), key)
+        merged[home] = merged.get(home, 0.0) + totals[key]
+    return merged
