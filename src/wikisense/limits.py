@@ -16,6 +16,13 @@ NAME_WORDS = 16
 SQL_STATEMENT_BYTES = 256 * MEGABYTE
 # One text given to a query, or one cell of a user's table.
 TEXT_CHARACTERS = 50_000_000
+# One row of a user's table: its lines, and the separators in one of them.
+ROW_LINES = 2_000_000
+ROW_SEPARATORS = 10_000_000
+# A file that is read whole, such as queries, judgements, aliases or CoNLL; or a PDF or Word file.
+WHOLE_FILE_LINES = 20_000_000
+WHOLE_FILE_CHARACTERS = 500_000_000
+RICH_FILE_BYTES = 256 * MEGABYTE
 # A question for `ask`. The longest in public sets have a few hundred.
 QUESTION_CHARACTERS = 2000
 # A status file or folder listing on a download server.
