@@ -59,6 +59,10 @@ def is_right(key: KeyedQuestion, text: str) -> bool:
     return False
 
 
+def is_within(key: KeyedQuestion, text: str) -> bool:
+    return any(answer.lower() in text.lower() for answer in key.answers)
+
+
 def examples(source: str, asker: Asker, keys: list[KeyedQuestion]) -> Iterator[Example]:
     texts = documents() if keys[0].document else {}
     for key in keys:
@@ -71,6 +75,8 @@ def examples(source: str, asker: Asker, keys: list[KeyedQuestion]) -> Iterator[E
             reading = asker.read_text(question, texts[key.document])
         else:
             reading = asker.read_wiki(question, asker.library.entities(question))
+        if source == "nq" and not (reading and is_within(key, reading.text)):
+            continue  # It has nothing to teach the ranker.
         if reading and (mentions := Mentions.of(reading, asker.classes)):
             labels = np.array([is_right(key, text) for text in mentions.found.texts])
             yield Example(source, key.line % FOLDS, key, reading, mentions, labels)

@@ -19,6 +19,7 @@ from wikisense.learning.groups import sigmoid
 _MENTIONS = 200
 # What the confidence goes by, of the best mention's features.
 _SIGNS = (
+    *("names_not_in_passage", "most_missing", "all_matched", "life_date", "spells_out"),
     *("with_title", "with_previous", "in_passage", "names_missing", "verb_matched", "near"),
     *("in_class", "asked_type", "other_type", "has_focus", "word_pairs", "beyond_title"),
 )

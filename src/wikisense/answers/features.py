@@ -64,6 +64,8 @@ def of_sentences(reading: Reading) -> Features:
         "best_matched": covers >= covers.max(),
         "beyond_title": np.maximum(reading.in_sentence - reading.in_title, 0) @ weights,
         "names_missing": ((1 - reading.with_previous) * is_name).max(1),
+        "names_not_in_passage": ((reading.in_passage == 0) * is_name).max(1),
+        "most_missing": ((reading.in_passage == 0) * weights).max(1) / weights.max(),
         "verb_matched": (reading.in_sentence * is_verb).max(1),
         "word_pairs": np.log1p(pair_counts),
         "title_asked": named,
