@@ -1,8 +1,8 @@
 """Checks of what Python callers pass, so that a mistake gets a clear error."""
 
+import errno
 import numbers
 import operator
-import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -31,15 +31,16 @@ def one_text(value: Any, role: str = "text") -> str:
 def one_path(value: Any, role: str = "path") -> Path:
     try:
         path = Path(value).expanduser()
-        if b"\0" not in os.fsencode(path):
-            return path
+        path.lstat()
     except TypeError:
         raise InputError(
             f"The {role} must be a str or a Path, not {type(value).__name__}."
         ) from None
-    except (RuntimeError, UnicodeError):
-        pass
-    raise InputError(f"The {role} {shown(value)} cannot name a file.")
+    except (OSError, RuntimeError, ValueError) as error:
+        # Whether the file is there is for the caller to judge.
+        if not isinstance(error, OSError) or error.errno == errno.ENAMETOOLONG:
+            raise InputError(f"The {role} {shown(value)} cannot name a file.") from None
+    return path
 
 
 def one_flag(value: Any, name: str) -> bool:
@@ -119,7 +120,7 @@ def many_pairs(values: Any) -> Iterator[tuple[str, str]]:
 def many_documents(docs: Any) -> Any:
     """A table's rows as dicts, with a missing text as an empty one. Anything else is as given."""
     if not _is_table(docs):
-        return docs
+        return many(docs, "documents") if hasattr(docs, "shape") else docs
     names, columns = _column_names(docs), {}
     for name in names:
         if (key := str(name).strip().lower()) in columns:

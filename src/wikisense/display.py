@@ -184,7 +184,8 @@ def _highlighted(text: str, marks: Iterable[_Mark]) -> str:
     def advance(end: int) -> None:
         nonlocal at
         if end - at > 3 * context:
-            piece = f"{text[at : at + context]} […] {text[end - context : end]}"
+            head, tail = text[at : at + context], text[end - context : end]
+            piece = f"{head.rsplit(' ', 1)[0]} […] {tail.split(' ', 1)[-1]}"
         else:
             piece = text[at:end]
         pieces.append(_linked(html.escape(piece), opened[-1].url if opened else None))
@@ -205,7 +206,8 @@ def _highlighted(text: str, marks: Iterable[_Mark]) -> str:
         pieces.append(f'<mark style="{style};border-radius:.3em" title="{_cell(mark.tip)}">')
     close_until(len(text))
     advance(len(text))
-    return f'<div dir="auto" style="white-space:pre-wrap;line-height:1.9">{"".join(pieces)}</div>'
+    style = "white-space:pre-wrap;line-height:1.9;max-height:30em;overflow-y:auto"
+    return f'<div dir="auto" style="{style}">{"".join(pieces)}</div>'
 
 
 def _framed(inside: str) -> str:

@@ -4,6 +4,7 @@ import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikisense.arguments import (
@@ -364,6 +365,9 @@ def _in_their_texts(
 
 
 def _measure(method: str | Method | None) -> str | Method | None:
+    for name, value in vars(method).items() if isinstance(method, Method) else ():
+        if not isinstance(value, str | Real | list | tuple | set | frozenset | None):
+            raise InputError(f"A Method's {name} cannot be of type {type(value).__name__}.")
     return one_method(method, Method)
 
 

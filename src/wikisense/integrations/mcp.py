@@ -5,8 +5,10 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from wikisense.answers.asking import Asker
 from wikisense.errors import UnsupportedError, WikisenseError
 from wikisense.extras import needing_extra
+from wikisense.store.generation import Store
 from wikisense.version import VERSION
 from wikisense.wiki import Wiki
 
@@ -17,13 +19,12 @@ with needing_extra("mcp", "Serving agents"):
 
     from wikisense.integrations.mcp_tools import Tools
 
-# Each tool's title, and the parts of a knowledge base that it needs.
-_TOOLS = {
-    "lookup": ("Look up a name", ()),
-    "read_article": ("Read an article", ()),
-    "search_passages": ("Search for passages", ("terms",)),
-    "link_entities": ("Link a text's entities", ("linker",)),
-    "ask": ("Answer a question", ("terms",)),
+_TITLES = {
+    "lookup": "Look up a name",
+    "read_article": "Read an article",
+    "search_passages": "Search for passages",
+    "link_entities": "Link a text's entities",
+    "ask": "Answer a question",
 }
 _READ_ONLY = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -32,25 +33,32 @@ _READ_ONLY = ToolAnnotations(
 
 def make_server(wiki: Wiki) -> MCPServer[Any]:
     """A server with the tools that this knowledge base supports. Its instructions name the rest."""
-    lacking = {name: why for name, (_, parts) in _TOOLS.items() if (why := _lack(wiki, parts))}
+    lacking = _lacking(wiki.store)
     server: MCPServer[Any] = MCPServer(
         "wikisense", version=VERSION, instructions=_instructions(wiki, lacking), log_level=None
     )
     tools = Tools(wiki)
-    for name, (title, _) in _TOOLS.items():
+    for name, title in _TITLES.items():
         if name not in lacking:
             tool = getattr(tools, name)
             server.add_tool(_explaining(tool), name, title, inspect.getdoc(tool), _READ_ONLY)
     return server
 
 
-def _lack(wiki: Wiki, parts: tuple[str, ...]) -> str | None:
-    try:
-        for part in parts:
-            wiki.store.part(part)
-    except UnsupportedError as error:
-        return str(error)
-    return None
+def _lacking(store: Store) -> dict[str, str]:
+    """The reason against each tool that this knowledge base cannot support."""
+    needs: dict[str, Callable[[], object]] = {
+        "search_passages": lambda: store.part("terms"),
+        "link_entities": lambda: store.part("linker"),
+        "ask": lambda: (store.part("terms"), Asker(store)),
+    }
+    reasons = {}
+    for name, need in needs.items():
+        try:
+            need()
+        except UnsupportedError as error:
+            reasons[name] = str(error)
+    return reasons
 
 
 def _instructions(wiki: Wiki, lacking: dict[str, str]) -> str:

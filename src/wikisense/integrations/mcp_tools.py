@@ -89,6 +89,8 @@ class Reply:
     text: str
     title: str | None
     evidence: str
+    url: str | None
+    kind: Annotated[str, Field(description="'evidence' is only a sentence on the subject.")]
     confidence: float
 
 
@@ -220,7 +222,12 @@ class Tools:
             [
                 Reply(
                     *(_clipped(a.text, _LONGEST_PASSAGE), a.title),
-                    *(_clipped(a.evidence, _LONGEST_PASSAGE), round(a.confidence, 3)),
+                    *(
+                        _clipped(a.evidence, _LONGEST_PASSAGE),
+                        a.url,
+                        a.kind,
+                        round(a.confidence, 3),
+                    ),
                 )
                 for a in self._wiki.ask(question, k)
             ]

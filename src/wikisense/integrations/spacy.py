@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _FORMAT = 1
 _CHOICES = {"ents": ("auto", "link", "add", "replace"), "kb_id": ("title", "qid", "url", "page_id")}
 _QUANTITIES = ["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"]
+_POSSESSIVES = ("'s", "’s", "'", "’")
 _FIELDS = ("title", "qid", "url", "confidence")
 # Values of a token's `ent_iob`. One that is blocked from being an entity also has the second.
 _INSIDE, _BEGINS = 1, 3
@@ -123,31 +124,24 @@ class EntityLinker:
         return self
 
     def _annotate(self, docs: list[Doc]) -> None:
-        given, searched = [], []
-        for doc in docs:
-            if self.ents == "replace":
+        if self.ents == "replace":
+            for doc in docs:
                 _clear_entities(doc)
-            is_annotated = self.ents != "replace" and doc.has_annotation("ENT_IOB")
-            entry = doc, _text_of(doc)
-            if self.ents != "replace":
-                given.append(entry)
-            if self.ents != "link" and not (self.ents == "auto" and is_annotated):
-                searched.append(entry)
-        self._link_entities(given)
-        if searched:
-            texts = [text for _, text in searched]
-            found = self.wiki.link_many(
-                texts, self.method, self.threshold, names_only=self.names_only
-            )
-            for (doc, _), mentions in zip(searched, found, strict=True):
+        self._link_entities(docs)
+        if self.ents == "auto":
+            docs = [doc for doc in docs if not doc.has_annotation("ENT_IOB")]
+        if docs and self.ents != "link":
+            texts, choices = (doc.text for doc in docs), (self.method, self.threshold)
+            found = self.wiki.link_many(texts, *choices, names_only=self.names_only)
+            for doc, mentions in zip(docs, found, strict=True):
                 self._add_entities(doc, mentions)
 
-    def _link_entities(self, docs: list[tuple[Doc, str]]) -> None:
-        for doc, text in docs:
+    def _link_entities(self, docs: list[Doc]) -> None:
+        for doc in docs:
             wanted = [e for e in doc.ents if not e.kb_id and e.label_ not in self.skip_labels]
             if wanted:
-                spans = [(_start_of_name(entity), entity.end_char) for entity in wanted]
-                mentions = self.wiki.disambiguate(text, spans, self.method, self.threshold)
+                spans = map(_name_in, wanted)
+                mentions = self.wiki.disambiguate(doc.text, spans, self.method, self.threshold)
                 for entity, mention in zip(wanted, mentions, strict=True):
                     self._describe(entity, mention)
 
@@ -178,12 +172,15 @@ class EntityLinker:
         extensions.wiki_candidates = [[c.title, c.score] for c in mention.candidates]
 
 
-def _text_of(doc: Doc) -> str:
-    return doc.text
-
-
-def _start_of_name(entity: Span) -> int:
-    return entity.start_char
+def _name_in(entity: Span) -> tuple[int, int]:
+    """spaCy's models take in the edges of "the United Nations'", which editors leave out."""
+    if len(entity) > 1 and entity[-1].text in _POSSESSIVES:
+        entity = entity[:-1]
+    first = entity[0]
+    is_article = first.is_lower and first.is_stop and first.pos_ in ("", "DET")
+    if len(entity) > 1 and is_article and not entity[1].is_lower:
+        entity = entity[1:]
+    return entity.start_char, entity.end_char
 
 
 def _clear_entities(doc: Doc) -> None:

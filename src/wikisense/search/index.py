@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -130,7 +130,7 @@ class Index:
 
     def delete(self, ids: Iterable[DocumentId] | DocumentId) -> IndexChanges:
         """An id that is not there is passed over; the result tells how many were."""
-        is_one = isinstance(ids, str) or not isinstance(ids, Iterable)
+        is_one = isinstance(ids, str) or not isinstance(ids, Iterable | Sized)
         strings = id_strings(checked_ids([ids] if is_one else many(ids, "ids")))
         with self._updating() as update:
             if update.old:
@@ -197,7 +197,7 @@ class Index:
         paths = [sources] if is_one else list(many(sources, "sources"))
         for path in paths:
             one_path(path, "source")
-        sync = Sync(paths, optional(reading, "reading", Reading) or Reading(), self.path)
+        sync = Sync(paths, _reading(reading), self.path)
         with self._updating(options, unless_made=True) as update:
             return sync.run(update)
 
@@ -242,14 +242,26 @@ def _options(options: IndexOptions | None) -> IndexOptions | None:
     return IndexOptions(**{name: one_flag(flag, name) for name, flag in vars(options).items()})
 
 
+def _reading(given: Reading | None) -> Reading:
+    reading = optional(given, "reading", Reading) or Reading()
+    for name in ("id_column", "text_column", "title_column", "format"):
+        if (value := getattr(reading, name)) is not None:
+            one_text(value, name)
+    for name in ("header", "line_ids", "skip_bad"):
+        one_flag(getattr(reading, name), name)
+    if not callable(reading.progress):
+        raise InputError(f"progress must be a function, not {type(reading.progress).__name__}.")
+    return reading
+
+
 def _request(method: str | None, choices: Choices) -> Request:
     method = one_method(method)
     if not choices:
         return Request(method_parts(method))
     if unknown := choices.keys() - Choices.__annotations__.keys():
         raise TypeError(f"search() got an unexpected keyword argument {min(unknown)!r}")
-    given = choices.get("spaces") or ()
-    wikis = given if isinstance(given, Iterable) else [given]
+    given = choices.get("spaces")
+    wikis = () if given is None else [given] if hasattr(given, "store") else many(given, "spaces")
     stores = tuple(getattr(wiki, "store", None) for wiki in wikis)
     spaces = tuple(store for store in stores if isinstance(store, Store))
     bridge, translator = choices.get("bridge"), choices.get("translator")
