@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from wikisense.entities.coreference.grammar import (
     is_plural,
     singular,
 )
-from wikisense.entities.coreference.symbols import symbols_of
+from wikisense.entities.coreference.namesakes import KEPT, Namesakes
+from wikisense.entities.coreference.symbols import Symbols, symbols_of
 from wikisense.entities.coreference.usage import Usage
 from wikisense.errors import UnsupportedError
 from wikisense.linking.linker import Linker
@@ -31,14 +32,14 @@ from wikisense.text.terms import words_of
 
 # WikiRelate!'s two families: the way through the categories, and the overlap of first paragraphs.
 MEASURES = ("wup", "gloss")
-_KEPT = 1 << 14
 _LEAD_BYTES = 900
-_MOST_NAMESAKES = 2000
 _LEAST_CONFIDENCE = 0.3
-# A sentence that says what the article's subject is: the first, or one about "he" or "it".
-_SAYS_WHAT = re.compile(r"(?:X(?:R?E)?+|[VE]I?)R?((?:[DAJ#NMSY,&\"]|E(?=[NJ]))++)")
-_ABOUT_SUBJECT = re.compile(r"\.(?:IY++,?)?[PM]R?H?[XVE]")
+_SAYS_WHAT = re.compile(r"(?:X(?:R?E)?+I?|[VE]R?I?)R?((?:[DAJ#NMSY,&\"]|E(?=[NJ]))++)")
+_MAIN_CLAUSE = re.compile(r"\.(?:IY++,?)?([PM])R?H?[XVE][^.;CP]*")
 _OFFICE_CUES = ("as", "elected", "appointed")
+# Categories such as "1967 births" do not say what their members are.
+_EVENTS = ("birth", "death", "establishment", "disestablishment", "introduction", "debut", "ending")
+_LISTS_MEANINGS = ("refer", "mean", "following")
 _HEAD = re.compile(r"[NM](?![NMJS#])")
 
 
@@ -58,13 +59,12 @@ class Article(NamedTuple):
 class Articles:
     """Held-out articles tell nothing."""
 
-    def __init__(self, store: Store, usage: Usage) -> None:
-        self._store, self._usage = store, usage
+    def __init__(self, store: Store, usage: Usage, namesakes: Namesakes) -> None:
+        self._store, self._usage, self._namesakes = store, usage, namesakes
         self._linker = Linker(store) if store.has("linker") else None
-        self.article = functools.lru_cache(_KEPT)(self._article)
-        self.given_name = functools.lru_cache(_KEPT)(self._given_name)
-        self._by_title = functools.lru_cache(_KEPT)(self._find_by_title)
-        self._of_noun = functools.lru_cache(_KEPT)(self._find_noun)
+        self.article = functools.lru_cache(KEPT)(self._article)
+        self._by_title = functools.lru_cache(KEPT)(self._find_by_title)
+        self._of_noun = functools.lru_cache(KEPT)(self._find_noun)
 
     def pages(self, text: str, spans: Sequence[tuple[int, int]]) -> list[int]:
         """The page of each name: the linker's choice, or else one by its title."""
@@ -76,6 +76,10 @@ class Articles:
             self._store.pages.find(title) if title else self._by_title(text[start:end])
             for title, (start, end) in zip(titles, spans, strict=True)
         ]
+
+    def title(self, page: int) -> str:
+        """Without its qualifier."""
+        return self._store.pages.titles.strings.text(page).partition(" (")[0]
 
     def relatedness(self, pages: Sequence[int], nouns: Sequence[str]) -> F64:
         """For each of MEASURES, how related each page is to the article on its noun."""
@@ -116,52 +120,12 @@ class Articles:
         return self._titled(noun.capitalize())
 
     def _find_by_title(self, name: str) -> int:
-        """A lone surname means the one article with such a title that uses it far the most."""
         page = self._titled(" ".join(name.split()))
-        if page != ABSENT or not name.isalpha():
-            return page
-        articles, counts, titles = self._namesakes(name.lower())
-        endings = (f" {name}", f" {name} (")
-        found = [n for n, t in enumerate(titles) if t.endswith(endings[0]) or endings[1] in t]
-        if not found or 2 * counts[found[0]] <= counts[found].sum():
-            return ABSENT
-        return int(articles[found[0]])
-
-    def _postings(self, word: str) -> tuple[I32, Array]:
-        terms = self._store.terms
-        term = int(terms.vocabulary.terms_of(Strings.from_texts([word]))[0])
-        return (np.zeros(0, np.int32),) * 2 if term == ABSENT else terms.postings.row(term)
-
-    def _namesakes(self, word: str) -> tuple[I32, Array, list[str]]:
-        """The articles that use a word most, with its counts and their titles."""
-        articles, counts = self._postings(word)
-        best = np.argsort(-counts.astype(np.int32), stable=True)[:_MOST_NAMESAKES]
-        titles = self._store.pages.titles.strings.texts_of(articles[best])
-        return articles[best], counts[best], titles
-
-    @functools.cached_property
-    def _pronouns(self) -> list[tuple[I32, Array]]:
-        return [self._postings(word) for word in ("he", "his", "she", "her", "it")]
-
-    def _genders(self, articles: I32) -> F64:
-        """From -1 to 1, by the pronouns of each article; 0 if it is not about one person."""
-        counts = np.zeros((len(self._pronouns), len(articles)))
-        for row, (having, uses) in zip(counts, self._pronouns, strict=True):
-            if len(having):
-                at = np.searchsorted(having, articles).clip(max=len(having) - 1)
-                row += uses[at] * (having[at] == articles)
-        male, female = counts[0] + counts[1], counts[2] + counts[3]
-        genders: F64 = (male - female) / (male + female + 0.5) * (male + female > counts[4])
-        return genders
-
-    def _given_name(self, word: str) -> tuple[float, float]:
-        """The gender of those who bear this first name, and how surely it is a person's."""
-        articles, _, titles = self._namesakes(word)
-        start = word.capitalize() + " "
-        bearers = [n for n, title in enumerate(titles) if title.startswith(start)]
-        genders = self._genders(articles[bearers])
-        votes = np.sign(genders[np.abs(genders) > 0.4])
-        return float(votes.sum() / (len(votes) + 0.5)), len(votes) / (len(bearers) + 0.5)
+        article = self.article(page)
+        # Without markup, a page that lists meanings is known only by its words.
+        if not article.defined_as and not article.lead.isdisjoint(_LISTS_MEANINGS):
+            page = ABSENT
+        return self._namesakes.by_surname(name) if page == ABSENT and name.isalpha() else page
 
     def _article(self, page: int) -> Article:
         store = self._store
@@ -175,7 +139,7 @@ class Articles:
         if is_outside:
             return Article(page, False, sort, 0.0, frozenset(filed_as))
         defined_as, before, lead = self._opening(page)
-        gender = float(self._genders(np.array([page], np.int32))[0])
+        gender = float(self._namesakes.genders(np.array([page], np.int32))[0])
         sorts = (self._usage.sort(noun) for noun in defined_as[:2])
         sort = sort or next(filter(None, sorts), PERSON if abs(gender) > 0.6 else UNKNOWN)
         words = defined_as, filed_as, attributes + before, map(singular, lead)
@@ -189,7 +153,7 @@ class Articles:
         for number, (start, end) in enumerate(pairwise(found.bounds.tolist())):
             words = list(takewhile(lambda w: closed.get(w, "N") not in "IFBtW", every[start:end]))
             kinds = [singular(word) for word in words if is_plural(word)] if number else words
-            if kinds and (not number or is_plural(words[-1])):
+            if kinds and (not number or is_plural(words[-1])) and kinds[-1] not in _EVENTS:
                 heads += kinds[-2:] if "and" in words else kinds[-1:]
                 attributes += words[:-1]
         return heads, attributes
@@ -201,21 +165,24 @@ class Articles:
         size = min(int(pages.articles.text_lengths[page]), _LEAD_BYTES)
         data = pages.body_blocks.between(start, start + size).tobytes() if size else b""
         symbols = symbols_of(data.decode(errors="ignore"), [], self._usage, self._store.alphabet)
-        letters, title = symbols.letters, pages.titles.strings.text(page).lower()
+        subjects = {*re.findall(r"\w+", pages.titles.strings.text(page).lower()), "he", "she", "it"}
         heads: list[str] = []
         before: list[str] = []
-        for sentence in re.finditer(r"\.[^.]+", letters):
-            opening = _ABOUT_SUBJECT.match(letters, sentence.start())
-            subject = opening and re.search("[PM]", opening[0])
-            if heads and not (
-                subject
-                and (subject[0] == "P" or symbols.word(sentence.start() + subject.start()) in title)
-            ):
-                continue
-            for said in _SAYS_WHAT.finditer(letters, *sentence.span()):
-                cue = said.start(1) - 1
-                if letters[cue] in "XR" or symbols.word(cue) in _OFFICE_CUES:
-                    found = _HEAD.finditer(letters, *said.span(1))
+        for sentence in re.finditer(r"\.[^.]+", symbols.letters):
+            clause = _MAIN_CLAUSE.match(symbols.letters, sentence.start())
+            if not heads or (clause and symbols.word(clause.start(1)) in subjects):
+                for first, end in _predicates(
+                    symbols, *(clause if heads and clause else sentence).span()
+                ):
+                    found = _HEAD.finditer(symbols.letters, first, end)
                     heads += [singular(symbols.word(head.start())) for head in found]
-                    before += symbols.words_of(said.start(1), said.end(1) - 1)
+                    before += symbols.words_of(first, end - 1)
         return heads, [word for word in before if word not in grammar().symbols], symbols.words
+
+
+def _predicates(symbols: Symbols, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The phrases after "is", "served as" and the like."""
+    for said in _SAYS_WHAT.finditer(symbols.letters, start, end):
+        cue = said.start(1) - 1
+        if symbols.letters[cue] in "XR" or symbols.word(cue) in _OFFICE_CUES:
+            yield said.span(1)

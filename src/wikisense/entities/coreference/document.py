@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import Array
+from wikisense.arrays import ABSENT, Array
 from wikisense.entities.coreference.articles import Articles
 from wikisense.entities.coreference.grammar import SORT_OF_LABEL, grammar
 from wikisense.entities.coreference.mentions import NAME, Mention, find_mentions, span_of
+from wikisense.entities.coreference.hearsay import Hearsay
+from wikisense.entities.coreference.namesakes import Namesakes
 from wikisense.entities.coreference.referents import Describer, Referent, group_names
 from wikisense.entities.coreference.roles import add_roles
 from wikisense.entities.coreference.symbols import Symbols, symbols_of
@@ -41,7 +43,9 @@ class Reader:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._usage = Usage(store)
-        self._articles = Articles(store, self._usage)
+        self._namesakes = Namesakes(store)
+        self._articles = Articles(store, self._usage, self._namesakes)
+        self._hearsay = Hearsay(store, self._usage, self._namesakes)
         self._tagger = Tagger(store) if store.has("tagger") else None
 
     def read(self, text: str, wikipedia: bool, wordnet: WordNet | None) -> Document:
@@ -55,10 +59,8 @@ class Reader:
         firsts = [(mentions[n], r) for n, r in enumerate(referents) if r.number == n]
         if wikipedia:
             names = [(mention, r) for mention, r in firsts if mention.form == NAME]
-            pages = self._articles.pages(text, [_bare_span(symbols, m) for m, _ in names])
-            for (_, referent), page in zip(names, pages, strict=True):
-                referent.article = self._articles.article(page)
-        describer = Describer(self._usage, self._articles, wordnet)
+            self._look_up(text, [_bare_span(symbols, m) for m, _ in names], [r for _, r in names])
+        describer = Describer(self._usage, self._namesakes, wordnet)
         for mention, referent in firsts:
             describer.describe(mention, referent)
         rows = [_row(symbols, *both) for both in zip(mentions, referents, strict=True)]
@@ -69,6 +71,16 @@ class Reader:
             np.array(rows, _COLUMNS),
             self._articles if wikipedia else None,
         )
+
+    def _look_up(self, text: str, spans: list[tuple[int, int]], referents: list[Referent]) -> None:
+        pages = self._articles.pages(text, spans)
+        for (start, end), page, referent in zip(spans, pages, referents, strict=True):
+            referent.article = self._articles.article(page)
+            name = text[start:end] if page == ABSENT else self._articles.title(page)
+            # One unknown word is too many people's name; and a passing name is not worth the time.
+            is_clear = page != ABSENT or " " in name
+            if is_clear and not referent.article.has_text and (referent.acts or referent.count > 1):
+                referent.hearsay = self._hearsay.nouns(name)
 
 
 def _bare_span(symbols: Symbols, name: Mention) -> tuple[int, int]:

@@ -5,7 +5,7 @@
     V verb       E -ed form  G -ing form  X be        H auxiliary   R adverb
     I in, with   F of        B by         t to        & and, or     C that, when   W who, which
 
-`n` and `v` may be nouns or verbs, and lean as their letter says, until their context decides.
+Until context decides, `n` is likelier a noun than a verb, `v` the reverse, and `z` ends in -s.
 Punctuation is one of `,;()"`, and `.` starts a sentence.
 """
 

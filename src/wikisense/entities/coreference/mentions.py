@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from wikisense.entities.coreference.grammar import IT, PERSON, Pronoun, grammar, singular
 from wikisense.entities.coreference.symbols import Symbols
 
-PRONOUN, NAME, NOUN, LIST = range(4)
+PRONOUN, NAME, NOUN, LIST, DATE = range(5)
 BARE, DEFINITE, DEMONSTRATIVE, INDEFINITE, POSSESSED = range(5)
 OTHER, SUBJECT, OBJECT, OBLIQUE, POSSESSOR, MODIFIER, APPOSITIVE, PREDICATE = range(8)
 NOBODY = -1
@@ -15,6 +15,7 @@ NOBODY = -1
 _DETERMINERS = {"D": DEFINITE, "T": DEMONSTRATIVE, "A": INDEFINITE, "O": POSSESSED, "S": POSSESSED}
 # Every repeat is bounded, so that no text makes the search slow.
 _PHRASE = re.compile(r"P|[DTAOS]?(?:(?:J[,&](?=J)|[J#N]|M(?![#])|(?<=[DTAOS])Y){0,7}[NM])|O")
+_DATE = re.compile(r"(?<=[IFBt])(?:Y#,?Y|#Y,?Y|YY|Y)(?![#NJY])")
 _EMPTY_IT = re.compile(r"H?R?XR?R?(?:[JE]|A?J?N)(?:I[PMN])?[tC]|Jt")
 _MOST_OWNERS = 3
 
@@ -64,6 +65,7 @@ def find_mentions(symbols: Symbols) -> list[Mention]:
         if before is not None:
             mentions += _joined(symbols, before, phrase)
         mentions.append(before := phrase)
+    mentions += _dates(symbols)
     return sorted(mentions, key=lambda mention: (mention.head, mention.form == LIST))
 
 
@@ -83,6 +85,12 @@ def _pronoun(symbols: Symbols, at: int) -> Iterator[Mention]:
     )
     if pronoun and not (pronoun.family == IT and is_empty):
         yield Mention(PRONOUN, at, at, at, (word,), pronoun=pronoun)
+
+
+def _dates(symbols: Symbols) -> Iterator[Mention]:
+    for match in _DATE.finditer(symbols.letters):
+        first, last = match.start(), match.end() - 1
+        yield Mention(DATE, first, last, last, tuple(symbols.words_of(first, last)))
 
 
 def _modifiers(symbols: Symbols, first: int, last: int) -> Iterator[Mention]:
@@ -130,6 +138,8 @@ def _joined(symbols: Symbols, before: Mention, phrase: Mention) -> Iterator[Ment
     between = symbols.letters[before.last + 1]
     if between == "F" and before.form == NOUN:
         before.last, before.complement = phrase.last, phrase.words[-1]
+        if phrase.form == NAME and " ".join(before.words) in grammar().words["before_names"]:
+            phrase.titles += before.words
     elif between == "&" and before.form == phrase.form == NAME:
         words = (*before.words, "and", *phrase.words)
         yield Mention(LIST, before.first, phrase.head, phrase.last, words)

@@ -18,6 +18,7 @@ _KINDS = {g.HE: "personal", g.SHE: "personal", g.IT: "neuter", g.THEY: "plural"}
 
 def pronoun_pairs(document: Document) -> Iterator[Pairs]:
     table = document.table
+    by_referent = np.sort(table["referent"].astype(np.int64) * len(table) + np.arange(len(table)))
     for family in np.unique(table["family"][table["form"] == m.PRONOUN]).tolist():
         pronouns = np.flatnonzero(table["family"] == family)
         eligible = np.flatnonzero(_may_stand_for(family, table))
@@ -26,13 +27,14 @@ def pronoun_pairs(document: Document) -> Iterator[Pairs]:
             a, b = table[antecedents], table[anaphors]
             if family in _KINDS:
                 features = _third_person(a, b, antecedents, ranks)
+                features |= _elsewhere(table, by_referent, antecedents, anaphors)
                 yield Pairs.of(_KINDS[family], anaphors, antecedents, features)
             else:
                 yield Pairs.of("speaker", anaphors, antecedents, _speakers(a, b, ranks))
 
 
 def _may_stand_for(family: int, table: Array) -> Bools:
-    is_phrase, is_one = table["form"] != m.PRONOUN, ~table["is_plural"]
+    is_phrase, is_one = ~np.isin(table["form"], (m.PRONOUN, m.DATE)), ~table["is_plural"]
     if family in (g.HE, g.SHE):
         gender = table["gender"] * (g.MALE if family == g.HE else g.FEMALE)
         fits = is_one & (gender > -SURE) & (table["person"] > 0)
@@ -88,8 +90,15 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
         "in_brackets": a["is_aside"] & ~b["is_aside"],
         "across_quotation": (a["quotation"] > 0) & (b["quotation"] == 0),
         "after_of": a["before"] == ord("F"),
-        "after_by": a["before"] == ord("B"),
         "in_list": (a["before"] == ord("&")) & (role != m.SUBJECT) & (a["form"] != m.PRONOUN),
+        "joint_subject": (a["before"] == ord("&")) & (role == m.SUBJECT) & (a["form"] != m.PRONOUN),
+        "before_and": a["after"] == ord("&"),
+        "in_opening_phrase": a["is_fronted"],
+        "subject_within": is_within & (role == m.SUBJECT),
+        "main_within": is_within & a["is_main"],
+        "nearest_owner": owns & (ranks == 1),
+        "adjacent_owner": owns & is_within & (verbs == 0),
+        "fronted_back": b["is_fronted"] & is_behind & ~is_within,
         "pronoun": a["form"] == m.PRONOUN,
         "noun": is_noun,
         "bare_noun": is_noun & (a["determiner"] == m.BARE),
@@ -101,8 +110,6 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
         "same_gender": np.maximum(agreement, 0),
         "other_gender": np.maximum(-agreement, 0),
         "both_subjects": is_subject & (role == m.SUBJECT),
-        "subject_before": is_subject & a["is_main"] & (apart == 1),
-        "both_objects": is_object & is_below,
         "object_within": is_object & is_within,
         "owner_within": owns & is_within,
         "governs_owner": governs & owns,
@@ -112,11 +119,26 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
         "same_clause": is_within & (verbs <= 1) & is_object & (gap < 5) & (role != m.POSSESSOR),
         "and_owner": owns & (gap == 2) & (b["before"] == ord("&")),
         "just_before_owner": owns & is_within & (gap <= 3) & is_below,
-        "controls": is_within & is_below & np.isin(a["after"], list(b"tG")),
-        "is_told": is_within & a["is_told"],
         "opening_phrase": is_within & a["is_fronted"] & b["is_main"] & (role == m.OBLIQUE),
         "ahead": ~is_behind,
         "ahead_subject": ~is_behind & a["is_main"],
+    }
+
+
+def _elsewhere(table: Array, by_referent: I64, antecedents: I64, anaphors: I64) -> dict[str, Array]:
+    """Where else the antecedent's name stands. "He met Lee" is not said of Lee."""
+    a, b, size = table[antecedents], table[anaphors], len(table)
+    key = a["referent"].astype(np.int64) * size
+    places = np.searchsorted(by_referent, key + anaphors)
+    later = table[by_referent.take(places, mode="clip") % size]
+    recurs = (places < size) & (later["referent"] == a["referent"])
+    is_close = recurs & (later["sentence"] == b["sentence"]) & (antecedents < anaphors)
+    return {
+        "named_later": recurs & ~is_close,
+        "named_after_pronoun": is_close & ~b["is_fronted"],
+        "named_in_its_clause": is_close & (later["governor"] == anaphors),
+        "named_again_first": by_referent[places - 1] > key + antecedents,
+        "named_first": (a["referent"] == antecedents) & (a["form"] == m.NAME),
     }
 
 

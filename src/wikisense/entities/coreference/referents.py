@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from wikisense.entities.coreference.articles import Article, Articles
+from wikisense.entities.coreference.articles import Article
 from wikisense.entities.coreference.grammar import (
     FEMALE,
     GROUP,
@@ -23,7 +23,11 @@ from wikisense.entities.coreference.grammar import (
     singular,
 )
 from wikisense.entities.coreference.mentions import (
+    BARE,
+    DATE,
     DEFINITE,
+    POSSESSOR,
+    SUBJECT,
     LIST,
     NAME,
     NOBODY,
@@ -31,6 +35,7 @@ from wikisense.entities.coreference.mentions import (
     PRONOUN,
     Mention,
 )
+from wikisense.entities.coreference.namesakes import Namesakes
 from wikisense.entities.coreference.usage import Usage
 from wikisense.entities.coreference.wordnet import Entry, WordNet
 
@@ -45,8 +50,11 @@ class Referent:
     gender: float = 0.0  # from FEMALE to MALE
     is_plural: bool = False
     count: int = 1
+    labels: list[str] = field(default_factory=list)  # the tagger's, for its first mentions
+    acts: bool = False  # it is a subject or an owner, with no article before it
     titles: set[str] = field(default_factory=set)  # nouns that the text calls it by
     article: Article = Article()  # noqa: RUF009
+    hearsay: frozenset[str] = frozenset()  # nouns that other articles call it by
     entry: Entry = Entry()  # noqa: RUF009
 
 
@@ -67,17 +75,24 @@ def group_names(mentions: list[Mention]) -> list[Referent]:
             else:
                 shortened.update(dict.fromkeys(_short_forms(key, mention), referent))
             named[key], referent.gender = referent, referent.gender or gender
+            if mention.label and len(referent.labels) < _MOST_TITLES:
+                referent.labels.append(mention.label)
+            referent.acts |= mention.role in (SUBJECT, POSSESSOR) and mention.determiner == BARE
             referent.titles.update(mention.titles[: _MOST_TITLES - len(referent.titles)])
         referents.append(referent)
-    for mention, referent in zip(mentions, referents, strict=True):
-        if mention.described != NOBODY:
-            other = mentions[mention.described], referents[mention.described]
-            (noun, _), (_, name) = (
-                ((mention, referent), other) if mention.form == NOUN else (other, (0, referent))
-            )
-            if len(name.titles) < _MOST_TITLES and not is_plural(noun.words[-1]):
-                name.titles.add(noun.words[-1])
+    _add_descriptions(mentions, referents)
     return referents
+
+
+def _add_descriptions(mentions: list[Mention], referents: list[Referent]) -> None:
+    """From "Lee, a poet," and "Lee is a poet", and from "the poet, Lee,"."""
+    for number, mention in enumerate(mentions):
+        if mention.described != NOBODY:
+            pair = number, mention.described
+            noun, name = pair if mention.form == NOUN else pair[::-1]
+            head, titles = mentions[noun].words[-1], referents[name].titles
+            if len(titles) < _MOST_TITLES and not is_plural(head):
+                titles.add(head)
 
 
 def _key(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -113,8 +128,8 @@ def _short_forms(words: tuple[str, ...], mention: Mention) -> Iterator[tuple[str
 class Describer:
     """Fills in a referent's sort, gender and number."""
 
-    def __init__(self, usage: Usage, articles: Articles, wordnet: WordNet | None) -> None:
-        self._usage, self._articles, self._wordnet = usage, articles, wordnet
+    def __init__(self, usage: Usage, namesakes: Namesakes, wordnet: WordNet | None) -> None:
+        self._usage, self._namesakes, self._wordnet = usage, namesakes, wordnet
 
     def describe(self, mention: Mention, referent: Referent) -> None:
         if mention.form == PRONOUN:
@@ -124,6 +139,8 @@ class Describer:
             referent.is_plural = family == THEY
         elif mention.form == LIST:
             referent.is_plural, referent.person = True, 0.5
+        elif mention.form == DATE:
+            referent.sort = THING
         elif mention.form == NOUN:
             self._describe_noun(mention, referent)
         else:
@@ -145,7 +162,7 @@ class Describer:
         words, article, english = mention.words, referent.article, grammar()
         if self._wordnet:
             referent.entry = self._wordnet.entry("_".join(words))
-        gender, is_given = self._articles.given_name(words[0])
+        gender, is_given = self._namesakes.given_name(words[0])
         if words[0] in english.given_names:
             gender, is_given = english.given_names[words[0]], 1.0
         elif len(words) == 1:
@@ -154,8 +171,11 @@ class Describer:
         own = english.sorts.get(singular(head), UNKNOWN) if len(words) > 1 else UNKNOWN
         titled = [sort for sort in map(self._usage.sort, sorted(referent.titles)) if sort]
         counts = self._usage.counts(words[-1])
+        # Of one word that the wiki hardly knows, the tagger can only guess.
+        trust = 1.0 if len(words) > 1 or counts.capital > 5 else 0.5
         votes = [
-            (SORT_OF_LABEL.get(mention.label or "", UNKNOWN), 1.0),
+            *((SORT_OF_LABEL[label], trust / len(referent.labels)) for label in referent.labels),
+            (PERSON, 0.4 * referent.acts),
             (article.sort, 1.2 if len(words) > 1 else 0.8),
             (PERSON, 1.5 * is_given + 0.3),
             (THING, 1.2 * (mention.determiner == DEFINITE and not mention.titles)),
@@ -175,6 +195,10 @@ class Describer:
         referent.gender = (
             referent.gender or _titled_gender(referent.titles) or gender or article.gender / 2
         )
-        referent.is_plural = mention.determiner == DEFINITE and is_plural(head)
+        referent.is_plural = (
+            mention.determiner == DEFINITE and is_plural(head) and referent.sort != PLACE
+        )
         if len(words) > 1 and referent.sort != PERSON:
             referent.titles.add(singular(head))
+        if len(words) > 1 and words[0] in english.words["before_names"]:
+            referent.titles.add(words[0])

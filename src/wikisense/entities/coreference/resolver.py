@@ -12,7 +12,7 @@ import numpy as np
 from wikisense import limits
 from wikisense.entities.coreference.document import Document, Reader
 from wikisense.entities.coreference.grammar import IT
-from wikisense.entities.coreference.mentions import PRONOUN
+from wikisense.entities.coreference.mentions import NOUN, PRONOUN
 from wikisense.entities.coreference.model import (
     Weights,
     default_weights,
@@ -25,6 +25,9 @@ from wikisense.entities.coreference.pronouns import pronoun_pairs
 from wikisense.entities.coreference.wordnet import open_wordnet
 from wikisense.errors import InputError, LimitError, UnsupportedError
 from wikisense.store.generation import Store
+
+# A clearer entity is joined too, if it has this share of the best one's support.
+_FAIR_SHARE = 0.1
 
 Cluster = list[tuple[int, int]]
 Place = str | os.PathLike[str] | None
@@ -79,15 +82,21 @@ def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[i
         links += zip(*(column.tolist() for column in columns), strict=True)
     entities = _Entities(document)
     # Pronouns come last, when all the names of each entity are together.
-    for (is_pronoun, anaphor), group in groupby(sorted(links), itemgetter(0, 1)):
+    for (_, anaphor), group in groupby(sorted(links), itemgetter(0, 1)):
         support: dict[int, float] = {}
         for _, _, antecedent, score in group:
             if entities.agree(anaphor, antecedent):
                 root = entities.root(antecedent)
-                so_far = support.get(root, 0.0)
-                support[root] = so_far + math.exp(score) if is_pronoun else max(so_far, score)
+                support[root] = support.get(root, 0.0) + math.exp(score)
         if support:
-            entities.merge(anaphor, max(support, key=support.__getitem__))
+            best = max(support, key=support.__getitem__)
+            # A chain of pronouns alone, or of nouns alone, still has to be about something.
+            own = entities.clarity[entities.root(anaphor)]
+            clearer = [root for root in support if entities.clarity[root] > own]
+            rival = max(clearer, key=support.__getitem__, default=best)
+            entities.merge(anaphor, best)
+            if support[rival] > _FAIR_SHARE * support[best] and entities.agree(anaphor, rival):
+                entities.merge(anaphor, rival)
     return [entities.root(number) for number in range(len(document.spans))]
 
 
@@ -97,6 +106,9 @@ class _Entities:
     def __init__(self, document: Document) -> None:
         self._parents = list(range(len(document.spans)))
         families = document.table["family"]
+        forms = document.table["form"]
+        # 2 if a set has a name, and else 1 if it has a noun.
+        self.clarity: list[int] = np.select([forms == PRONOUN, forms == NOUN], [0, 1], 2).tolist()
         self._families: list[int] = np.where(families <= IT, families, 0).tolist()
 
     def root(self, mention: int) -> int:
@@ -112,6 +124,7 @@ class _Entities:
     def merge(self, mention: int, root: int) -> None:
         own = self.root(mention)
         self._parents[own] = root
+        self.clarity[root] = max(self.clarity[root], self.clarity[own])
         self._families[root] = self._families[root] or self._families[own]
 
 

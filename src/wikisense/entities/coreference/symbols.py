@@ -19,14 +19,17 @@ _MARKS[list(b',;:-/()[]"')] = list(b',;;;;()()"')
 _RULES = [
     (re.compile(pattern), symbol)
     for pattern, symbol in (
-        (r"O(?![NnvJM#Y\"]|[EGR][NnvJM])", "P"),
-        (r"T(?![NnvJM#Y]|[EG][Nn])", "Q"),
-        (r"(?<=[DTAOS])[EGVR](?=[NnvJM])|(?<=[JIFB#])E(?=[NnJ])", "J"),
-        (r"(?<=[DOSJ])[GV]|(?<=[DOS])J(?![NnvJM#YEG,&\"])", "N"),
-        (r"(?<=[DTAOSJ#IFB])[nv]", "N"),
-        (r"(?<=[PHW])[nv]|(?<=[PHWM]R)[nv]|(?<=t)v|(?<=t)n(?=[DAOPM])", "V"),
-        (r"[nv](?=[DAOP])|(?<=[.,;C]M)n(?=[MCtIR])|v(?![VXHF])", "V"),
-        (r"[nv]", "N"),
+        (r"O(?![NnvzJM#Y\"]|[EGRA][NnvzJM])", "P"),
+        (r"T(?![NnvzJM#Y]|[EG][Nnz])", "Q"),
+        (r"(?<=[DTAOS])[EGVR](?=[NnvzJM])|(?<=[JIFB#])E(?=[NnzJ])", "J"),
+        (r"(?<=[DOSJ])[GV]|(?<=[DOS])J(?![NnvzJM#YEG,&\"])", "N"),
+        (r"(?<=[DTAOSJ#IFB])[nvz]", "N"),
+        (r"(?<=[PHW])[nvz]|(?<=[PHWM]R)[nvz]|(?<=t)v|(?<=t)n(?=[DAOPM])", "V"),
+        (
+            r"[nvz](?=[DAOP])|(?<=[.,;C&R]M)z(?![VXHEF])|(?<=[M)])z(?=[MCt])|(?<=[.,C]DN)z(?=C)|v(?![VXHEF])",
+            "V",
+        ),
+        (r"[nvz]", "N"),
         # Participles and infinitives have no subject before them.
         (r"(?<![XH])(?<![XH]R)E(?=B)|(?<=t)[VXH]", "G"),
     )
@@ -111,11 +114,13 @@ class _Reader:
         bounds = np.searchsorted(ends, spans[:, 1], "right").tolist()
         labels = {}
         for first, end, (_, _, label) in zip(firsts, bounds, tagged, strict=True):
+            if not self._words.joined[first + 1 : end].all():
+                continue
             if 0 < end - first <= _LONGEST_NAME and self._is_name[first:end].any():
                 labels[end - 1] = label
                 first += self._distinct[self._numbers[first]] == "the"
                 self._is_name[first:end] = self._is_tagged_on[first + 1 : end] = True
-            elif end - first == 1 and label == "PER" and self._letters[first] in b"NnvJ":
+            elif end - first == 1 and label == "PER" and self._letters[first] in b"NnvzJ":
                 labels[first], self._is_name[first] = label, True
         return labels
 
@@ -124,6 +129,8 @@ class _Reader:
         for _ in range(2):
             is_particle = self._among("particles") & words.joined & np.roll(words.joined, -1)
             is_name |= is_particle & np.roll(is_name, -1)
+        is_syllable = (words.before == HYPHEN) & np.isin(letters, list(b"Nnz"))
+        is_name |= is_syllable & np.roll(is_name, 1)
         follows_name = np.roll(is_name, 1) & words.joined
         is_month = self._among("months") & words.capitals & ~follows_name
         is_month &= ~(np.roll(is_name & words.joined, -1))
@@ -184,7 +191,7 @@ class _Reader:
         within &= ~is_closed | ((words.before != STOP) & (next_is_name | np.roll(within, 1)))
         seen = np.bincount(self._numbers[within], minlength=len(self._distinct)) > 0
         is_open = words.capitals & opens & ~is_closed
-        is_likely = seen[self._numbers] | (next_is_name & np.isin(self._letters, list(b"Nn")))
+        is_likely = seen[self._numbers] | (next_is_name & np.isin(self._letters, list(b"Nnz")))
         is_name: Bools = within | (is_open & is_likely) | self._judged(is_open, self._usage.is_name)
         is_name |= (words.shapes == ACRONYM) & (~is_closed | (words.folded.lengths == 2) & ~opens)
         return is_name

@@ -84,20 +84,27 @@ class Usage:
             return symbol
         if word in ("died", "used", "tied", "sued"):
             return "E"
-        if counts.verb > 3 * (counts.noun + counts.modifier) + 1:
-            return "V"
-        if counts.verb > counts.noun + counts.modifier:
-            return "v"
+        if self._is_verb(singular(word)):
+            nouns = counts.noun + counts.modifier
+            if word != singular(word):
+                return "v" if counts.verb > nouns else "z"
+            return "V" if counts.verb > 6 * nouns + 2 else "v" if counts.verb > nouns else "n"
         is_adjective = word.endswith(_ADJECTIVE_ENDINGS) or self._frequency(word + "ly") > 2
-        if is_adjective and counts.modifier >= 4 * counts.noun and not self._has_plural(word):
+        if is_adjective and counts.modifier >= 3 * counts.noun and not self._has_plural(word):
             return "J"
-        return "n" if counts.verb or not counts.noun or self._is_inflected(word) else "N"
+        if counts.verb > 3 * (counts.noun + counts.modifier) + counts.small / 10 + 1:
+            return "v"
+        return "N" if counts.noun else "n" if word == singular(word) else "z"
 
     def _has_plural(self, word: str) -> bool:
         return self._frequency(word + "s") > self._frequency(word) / 10
 
-    def _is_inflected(self, word: str) -> bool:
-        return self._frequency(singular(word).removesuffix("e") + "ed") > self._frequency(word) / 20
+    def _is_verb(self, word: str) -> bool:
+        """Whether the wiki inflects it as one."""
+        stems = word.removesuffix("e"), word + word[-1], word[:-1] + "i" * word.endswith("y")
+        forms = [stems[0] + "ed", stems[0] + "ing", stems[1] + "ed", stems[1] + "ing"]
+        forms += [stems[2] + "ed"] * word.endswith("y")
+        return sum(map(self._frequency, forms)) > self._frequency(word) / 15
 
     def _frequency(self, word: str) -> int:
         terms = self._store.terms
