@@ -43,6 +43,9 @@ REQUEST_SECONDS = 300
 # The requests that the server holds at once, and their bodies together.
 QUEUE_REQUESTS = 256
 QUEUE_BYTES = 256 * MEGABYTE
+# A NIF document, whose graph takes far more memory than its text; and one IRI in it.
+NIF_BYTES = 4 * MEGABYTE
+IRI_CHARACTERS = 2000
 # A name, query or question from an agent, and a text that it wants linked.
 AGENT_QUERY_CHARACTERS = 2000
 AGENT_TEXT_CHARACTERS = 100_000
