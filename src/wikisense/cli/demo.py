@@ -23,7 +23,9 @@ _TOUR = [
     ("A word's senses", "senses bar"),
     ("Types of articles, and names in text", "types 'Leo Tolstoy' Salzburg 'Jaguar Cars' Piano"),
     (None, "tag 'Leo Tolstoy was born in Russia on 9 September 1828.'"),
+    ("Which words mean one thing?", "corefer 'Marie Curie moved to Paris. She loved the city.'"),
     ("Search", "search -k 3 'fast wild cat'"),
+    ("What other pages say that an article lacks", "snippets -k 2 'Kurt Cobain'"),
 ]
 _SERVING = [("Open the explorer", "serve --open --port 0 --workers 1")]
 

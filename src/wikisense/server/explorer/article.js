@@ -1,6 +1,6 @@
 // The Article view: a page, with its senses, suggested links, missing facts and neighbours.
 
-import { call } from "./api.js";
+import { call, can } from "./api.js";
 import { articleText } from "./article-text.js";
 import { announce, h } from "./dom.js";
 import { load, nothing, nothingFound, panel } from "./loading.js";
@@ -86,7 +86,7 @@ function suggestions(title, text, asked, signal) {
   return h(
     "section.panel",
     null,
-    h("header", null, h("h3", null, "Suggested links"), setting),
+    h("header", null, h("h3", null, "Suggested links"), can("enrich") && setting),
     show(first),
   );
 }

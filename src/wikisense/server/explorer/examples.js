@@ -26,12 +26,17 @@ const SAMPLE = {
     ["Beethoven", "Mozart"],
     ["a piano concerto", "an opera by Mozart"],
   ),
-  article: ["Jaguar", "Kurt Cobain", "Jupiter", "Java", "Mercury"].map((title) => [
+  article: ["Jupiter", "Jaguar", "Panthera", "Mercury"].map((title) => [
     title,
     { title, precision: "0.9" },
   ]),
-  search: plain("query", "large spotted cat", "who lends money", "Russian novels"),
-  ask: plain("question", "Where was Mozart born?", "Who wrote War and Peace?"),
+  search: plain("query", "liquid metal", "Russian novels", "moons of Jupiter"),
+  ask: plain(
+    "question",
+    "Where was Mozart born?",
+    "Why is Mars red?",
+    "List the works of Leo Tolstoy",
+  ),
 };
 
 const ENGLISH_WIKIPEDIA = {

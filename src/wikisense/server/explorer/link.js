@@ -67,7 +67,12 @@ async function names(text, _side, signal) {
   if (!entities.length) return unmarked(text, "No names, dates or sums were found.");
   const mark = ({ label }, content) =>
     h("mark.typed", { "data-type": label }, content, h("small", null, typeName(label)));
-  return marked(text, entities, mark, `${counted(entities.length, "span")} found.`);
+  return marked(
+    text,
+    entities,
+    mark,
+    `${counted(entities.length, "mention")} of names, dates and sums.`,
+  );
 }
 
 async function clusters(text, _side, signal) {
@@ -76,7 +81,7 @@ async function clusters(text, _side, signal) {
   const spans = found.flatMap((cluster, n) => cluster.map(([start, end]) => ({ start, end, n })));
   const mark = ({ n }, content) =>
     h("mark.typed", { "data-cluster": n % CLUSTER_COLOURS }, content, h("small", null, n + 1));
-  const summary = `${counted(found.length, "cluster")}. Mentions with one number mean one thing.`;
+  const summary = `${counted(found.length, "cluster")}. Mentions with the same number refer to the same thing.`;
   return marked(text, spans, mark, summary);
 }
 

@@ -59,7 +59,7 @@ export function linkedText(text, mentions, confidence, side, signal) {
     else setChosen(marks.get(chosen), true);
     slider.ariaValueText = `${percent(least)}, ${counted(shown.length, "mention")}`;
     fill(figure, percent(least));
-    fill(tally, `${shown.length} of ${counted(marks.size, "mention")}`);
+    fill(tally, `${shown.length.toLocaleString("en")} of ${counted(marks.size, "mention")}`);
     fill(legend, [...new Set(shown.map((mention) => mention.type))].map(typeBadge));
   }
 
