@@ -32,6 +32,8 @@ RETRY_WAIT_SECONDS = 3600
 # One request to the server: its body, and its reply.
 REQUEST_BYTES = 16 * MEGABYTE
 REPLY_BYTES = 256 * MEGABYTE
+# Its URL and headers.
+REQUEST_HEAD_BYTES = 256 << 10
 # The texts or titles of one request; its pairs or spans; its k; and k times its texts.
 REQUEST_TEXTS = 1000
 REQUEST_PAIRS = 100_000
