@@ -4,8 +4,7 @@ import functools
 import json
 
 from timing import data_folder
-from wikisense.evaluation.questions_sets import KeyedQuestion, read_questions
-from wikisense.files.documents import read_documents
+from wikisense.evaluation.questions_sets import KeyedQuestion, read_questions, read_texts
 from wikisense.files.lines import read_lines
 
 # Each set's file, and how the ids or years of its questions start.
@@ -34,5 +33,4 @@ def questions(name: str) -> list[KeyedQuestion]:
 
 @functools.cache
 def documents() -> dict[str, str]:
-    found = read_documents([data_folder() / "eval/qa/cmu-qa/articles.jsonl.gz"])
-    return {str(document.id): document.text for document in found}
+    return read_texts(data_folder() / "eval/qa/cmu-qa/articles.jsonl.gz")

@@ -1,9 +1,10 @@
 """Fits the weights of `ask`, and writes them to src/wikisense/answers/data/weights.json.
 
-    python benchmarks/questions_fit.py SIMPLE_KB LINKED_KB [--dry-run]
+    python benchmarks/questions_fit.py SIMPLE_KB LINKED_KB [--neural]
 
 It reads only development data: curated TREC's train split, NQ-open, the TREC lists of 2003 and
 2004, and the CMU questions of 2008. The figures that it prints are cross-validated.
+`--neural` also fits how the pretrained models are weighed, which takes some minutes more.
 """
 
 import json
@@ -22,6 +23,8 @@ from questions_data import DEVELOPMENT, documents, questions
 from wikisense.answers import definitions
 from wikisense.answers.asking import Asker
 from wikisense.answers.factoids import Choice, Mentions, choose
+from wikisense.answers.neural import Neural
+from wikisense.answers.neural_choices import reconsider
 from wikisense.answers.question import Kind, analyse
 from wikisense.answers.reading import Reading
 from wikisense.answers.weights import Weights
@@ -128,18 +131,26 @@ class Ranker:
         return sparse.csr_array((own.data, np.array(places)[own.indices], own.indptr), shape)
 
 
-def fit_confidence(rated: list[tuple[Choice, bool]]) -> dict[str, float]:
+def is_read(item: Example) -> bool:
+    """The pretrained models are slow, so they see TREC and a part of the single documents."""
+    return item.source == "trec" or (item.source == "cmu" and item.fold == 0)
+
+
+def fit_confidence(ranked: list[tuple[Example, list[Choice]]]) -> dict[str, float]:
+    rated = [(c, is_right(item.key, c.text)) for item, choices in ranked for c in choices]
     names = sorted({name for choice, _ in rated for name in choice.signs})
     signs = np.array([[choice.signs.get(name, 0.0) for choice, _ in rated] for name in names])
     fitted = fit_logistic(signs, np.array([right for _, right in rated]), np.zeros(len(names)))
     return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
 
 
-def report(ranked: list[tuple[Example, list[Choice]]], sizes: dict, weights: Weights) -> None:
+def report(
+    ranked: list[tuple[Example, list[Choice]]], sizes: dict, weights: Weights, by: str = ""
+) -> None:
     """Accuracy, and the share answered, at several thresholds of confidence."""
     for source, size in sizes.items():
         own = [(item, choices) for item, choices in ranked if item.source == source]
-        part = "list_confidence" if source == "lists" else "confidence"
+        part = by or ("list_confidence" if source == "lists" else "confidence")
         firsts = [max(choices, key=lambda c: c.confidence(weights, part)) for _, choices in own]
         right = np.array([is_right(i.key, c.text) for (i, _), c in zip(own, firsts, strict=True)])
         sure = np.array([choice.confidence(weights, part) for choice in firsts])
@@ -159,7 +170,7 @@ def gather(simple: Asker, linked: Asker) -> tuple[list[Example], dict[str, int]]
     return items, {name: len(keys) for name, (_, keys) in sets.items()}
 
 
-def fit(items: list[Example], sizes: dict[str, int]) -> dict:
+def fit(items: list[Example], sizes: dict[str, int], neural: bool = False) -> dict:
     ranker = Ranker(items)
     folds = [ranker.fit(fold) for fold in range(FOLDS)]
     ranked = [(i, choose(i.reading, i.mentions, folds[i.fold])[:10]) for i in items]
@@ -169,8 +180,13 @@ def fit(items: list[Example], sizes: dict[str, int]) -> dict:
         # NQ-open's keys are of 2018 and strict, so many right answers would count as wrong.
         own = [pair for pair in ranked if (pair[0].source == "lists") == is_list]
         own = [pair for pair in own if pair[0].source != "nq"]
-        weights[part] = fit_confidence([(c, is_right(i.key, c.text)) for i, cs in own for c in cs])
+        weights[part] = fit_confidence(own)
     report(ranked, sizes, weights)
+    if neural:
+        own = [(i, reconsider(i.reading, cs, Neural(), weights)) for i, cs in ranked if is_read(i)]
+        own = [(item, choices) for item, choices in own if choices]
+        weights["neural_confidence"] = fit_confidence(own)
+        report(own, {"trec": sizes["trec"]}, weights, "neural_confidence")
     return weights
 
 
@@ -179,6 +195,5 @@ def save(weights: dict) -> None:
 
 
 if __name__ == "__main__":
-    fitted = fit(*gather(*(Asker(wikisense.open(path).store) for path in sys.argv[1:3])))
-    if "--dry-run" not in sys.argv:
-        save(fitted)
+    askers = (Asker(wikisense.open(path).store) for path in sys.argv[1:3])
+    save(fit(*gather(*askers), "--neural" in sys.argv))

@@ -1,5 +1,7 @@
 """Sends each kind of question to the sources that can answer it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wikisense import limits
@@ -7,6 +9,7 @@ from wikisense.answers import definitions, factoids, lists
 from wikisense.answers.classes import Classes
 from wikisense.answers.infoboxes import from_infobox
 from wikisense.answers.neural import Neural
+from wikisense.answers.neural_choices import reconsider
 from wikisense.answers.question import Kind, Question, analyse
 from wikisense.answers.reading import Reading
 from wikisense.answers.results import Answer
@@ -62,9 +65,13 @@ class Asker:
     def _from_wiki(self, question: Question, k: int, models: Neural | None) -> list[Answer]:
         if question.subject and (defined := definitions.from_pages(self.library, question)):
             return defined
+        if question.is_bare and question.kind == Kind.FACTOID:
+            named = replace(question, subject=question.text.rstrip("?!. "))
+            if defined := definitions.from_pages(self.library, named):
+                return defined
         entities = self.library.entities(question)
         stated = self._from_structure(question, entities, k)
-        if stated and stated[0].confidence >= _SURE_ITEM:
+        if any(a.confidence >= _SURE_ITEM and a.source != "text" for a in stated):
             return stated
         read = self._from_reading(self.read_wiki(question, entities), models)
         return lists.combined(stated + read) if stated else read
@@ -96,9 +103,11 @@ class Asker:
         mentions = factoids.Mentions.of(reading, self.classes)
         choices = factoids.choose(reading, mentions, self.weights) if mentions else []
         part = "list_confidence" if question.kind == Kind.LIST else "confidence"
-        rated = sorted(
-            ((c.confidence(self.weights, part), c) for c in choices), key=lambda p: -p[0]
-        )
+        if models:
+            choices = reconsider(reading, choices, models, self.weights)
+            part = "neural_confidence"
+        rated = [(choice.confidence(self.weights, part), choice) for choice in choices]
+        rated.sort(key=lambda pair: -pair[0])
         least = self.weights["least_confidence"][part]
         return [
             self._answer(reading, choice.text, choice.sentence, confidence)

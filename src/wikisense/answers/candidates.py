@@ -17,6 +17,7 @@ from wikisense.text.phrases import HashedTexts, find_phrases
 NUMERIC = (Expected.DATE, Expected.COUNT, Expected.MEASURE)
 _YEAR = re.compile(r"(?<![\w$£€])(?<!\d[.,])(?:1\d{3}|20\d\d|(?<=\b[Ii]n )\d{3})(?!\w|[.,]\d)")
 _YEARS = re.compile(r"\b\d{4}(?: to | and | until | ?[-–] ?)\d{4}\b")
+_DAY = re.compile("[A-Z][a-z]")  # a month or a weekday
 _QUOTED = re.compile(r'["“]([^\W_][^"“”\n]{0,60}?)[.,]?["”]')
 _ERA = re.compile(r"\b(?:AD|A\.D\.) \d{1,4}\b|\b\d{1,4} ?(?:B\.C\.|A\.D\.|BCE?\b)")
 
@@ -24,6 +25,7 @@ _ERA = re.compile(r"\b(?:AD|A\.D\.) \d{1,4}\b|\b\d{1,4} ?(?:B\.C\.|A\.D\.|BCE?\b
 class Form(IntFlag):
     NAME = auto()  # a whole run of capitalised words
     LONG_NAME = auto()  # several, with words such as "of" between them
+    POSSESSIVE_NAME = auto()  # Hadrian's Wall
     NAME_AND_REGION = auto()  # Duluth, Minnesota
     TITLE = auto()  # a name that the wiki knows
     QUOTED = auto()
@@ -38,10 +40,12 @@ class Form(IntFlag):
 
 
 # These read a sentence's shape, in which each word is what parts it from the last (a space, a
-# comma, or | for anything else) and then its class: Capital, joiner, stop word, word or digits.
-_NAME = r"C(?: C)*(?: d(?! [Cw]))?"
+# comma, or | for anything else) and then its class: Capital, digits, joiner, possessive,
+# stop word or word.
+_NAME = r"C(?:(?: p)? C)*(?: d(?! [Cw]))?"
 _SHAPES = {
-    Form.NAME: re.compile(_NAME),
+    Form.NAME: re.compile(r"C(?: C)*(?: d(?! [Cw]))?"),
+    Form.POSSESSIVE_NAME: re.compile(r"C(?: C)* p(?: C)+"),
     Form.LONG_NAME: re.compile(rf"(?<!C )(?=({_NAME}(?: j){{1,2}} {_NAME}))"),
     Form.NAME_AND_REGION: re.compile(rf"(?<!C[ ,])(?=({_NAME},{_NAME})(?!,C| j C))"),
     Form.WORDS: re.compile("w(?: w)*"),
@@ -68,7 +72,7 @@ class Candidates(NamedTuple):
 def find_candidates(reading: Reading) -> Candidates:
     expected = reading.question.expected
     if expected == Expected.DATE:
-        spans = _dates(reading.text)
+        spans = _dates(reading.text, years_only=reading.question.focus == "year")
     else:
         spans = _amounts(reading) if expected in NUMERIC else _phrases(reading)
     forms: dict[tuple[int, int], int] = {}
@@ -96,14 +100,14 @@ def dates_in(text: str) -> list[tuple[int, int]]:
     return found
 
 
-def _dates(text: str) -> _Spans:
+def _dates(text: str, years_only: bool = False) -> _Spans:
     covered = np.zeros(len(text), np.bool_)
     dates = [(a, b) for a, b, label in english().quantities.find(text) if label == "DATE"]
     dates += [found.span() for found in _ERA.finditer(text)]
     if " ago" in text:
         dates += [found.span() for found in english().amounts.finditer(text) if found["ago"]]
     for start, end in dates:
-        if not text[start:end].isdecimal():
+        if not text[start:end].isdecimal() and not (years_only and _DAY.search(text, start, end)):
             covered[start:end] = True
             yield start, end, Form.DATE
     for found in _YEAR.finditer(text):
@@ -165,7 +169,12 @@ def shape_of(reading: Reading) -> str:
     is_name = reading.is_capital & ~(reading.is_opening & is_common & ~opens_name)
     is_name &= ~reading.among(lists.calendar)
     is_digits = reading.is_character(starts, "0123456789")
-    classes = np.select(
-        [is_name, is_digits, reading.among(lists.joiners), reading.is_stop], list(b"Cdjs"), ord("w")
-    )
+    kinds = [
+        is_name,
+        is_digits,
+        reading.among(lists.joiners),
+        reading.among({"s"}),
+        reading.is_stop,
+    ]
+    classes = np.select(kinds, list(b"Cdjps"), ord("w"))
     return np.stack([parting, classes], 1).astype(np.uint8).tobytes().decode()

@@ -18,7 +18,8 @@ _LIFE = re.compile(r"\((?:[^()]*\bborn\b|[^()]*\d{3,4}[^()]{0,30}[-–—][^()]*
 
 
 class PageClass(NamedTuple):
-    nouns: frozenset[str]  # stems: what its first sentence or categories say that it is
+    heads: frozenset[str]  # stems: the nouns that its first sentence defines it by
+    nouns: frozenset[str]  # those, the words before them, and what its categories call it
     said: frozenset[str]  # the stems of all that its first sentence says of it
     label: str | None
 
@@ -45,4 +46,6 @@ class Classes:
             labels = [english().labels.get(stem) for stem in reversed(found[:head_end])]
             has_life = _LIFE.search(opening, 0, defined.start() if defined else 0)
             label = "PER" if has_life else next(filter(None, labels), None)
-        return PageClass(frozenset(found[:nouns_end]), frozenset(found[nouns_end:]), label)
+        ends = [at - 1 for at in range(1, head_end + 1) if at == head_end or found[at] == "and"]
+        heads = frozenset(found[at] for at in ends)
+        return PageClass(heads, frozenset(found[:nouns_end]), frozenset(found[nouns_end:]), label)

@@ -24,7 +24,7 @@ def from_pages(library: Library, question: Question) -> list[Answer]:
     """The first sentence of each likely sense, and the rest of the likeliest one's lead."""
     answers = []
     for rank, (article, share) in enumerate(_senses(library, question)):
-        lead = _lead(library, article)
+        lead = lead_of(library, article)
         for place, sentence in enumerate(lead[:1] if rank else lead):
             worth = _CONFIDENCE * share * _FADING**place
             kind = Kind.DEFINITION
@@ -76,7 +76,7 @@ def _namesakes(library: Library, name: str) -> list[tuple[int, float]]:
     return [(page, 0.7 / rank) for rank, page in enumerate(pages, 1)]
 
 
-def _lead(library: Library, article: int) -> list[str]:
+def lead_of(library: Library, article: int) -> list[str]:
     """The whole sentences before the first heading; or, with none there, those after it."""
     text = library.opening(article, _LEAD_BYTES)
     found: list[str] = []

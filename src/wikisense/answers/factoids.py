@@ -16,9 +16,10 @@ from wikisense.answers.weights import Weights, weighed
 from wikisense.arrays import F64
 from wikisense.learning.groups import sigmoid
 
-_MENTIONS = 200
+_MENTIONS = 120
 # What the confidence goes by, of the best mention's features.
 _SIGNS = (
+    *("none_missing", "focus_matched", "of_other_class", "passage_score"),
     *("names_not_in_passage", "most_missing", "all_matched", "life_date", "spells_out"),
     *("with_title", "with_previous", "in_passage", "names_missing", "verb_matched", "near"),
     *("in_class", "asked_type", "other_type", "has_focus", "word_pairs", "beyond_title"),
@@ -48,6 +49,7 @@ class Choice:
     text: str
     sentence: int  # of its best mention
     share: float  # of the softmax
+    sentences: set[int]  # of all its mentions
     signs: dict[str, float] = field(default_factory=dict)
 
     def confidence(self, weights: Weights, part: str = "confidence") -> float:
@@ -79,7 +81,8 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
             str(reading.question.expected): 1.0,
         }
         sentence = int(reading.sentence_of[found.firsts[best]])
-        choices.append(Choice(found.texts[best], sentence, total, signs))
+        sentences = set(reading.sentence_of[found.firsts[groups[key]]].tolist())
+        choices.append(Choice(found.texts[best], sentence, total, sentences, signs))
     return sorted(choices, key=lambda choice: -choice.share)
 
 
@@ -88,13 +91,16 @@ def answer_key(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.lower())).removeprefix("the ")
 
 
+def is_nested(key: str, other: str) -> bool:
+    return f" {key} " in f" {other} " or f" {other} " in f" {key} "
+
+
 def _merged(totals: dict[str, float], expected: Expected) -> dict[str, float]:
     """A name within another, or a year within a date, adds to the likelier of the two."""
     if expected in (Expected.COUNT, Expected.MEASURE):
         return totals
     merged: dict[str, float] = {}
     for key in sorted(totals, key=lambda key: -totals[key]):
-        padded = f" {key} "
-        home = next((k for k in merged if f" {k} " in padded or padded in f" {k} "), key)
+        home = next((other for other in merged if is_nested(key, other)), key)
         merged[home] = merged.get(home, 0.0) + totals[key]
     return merged

@@ -18,7 +18,8 @@ Features = dict[str, Array]
 _PAGES_READ = 60
 _FAR = 1000
 _NATIONALITY = re.compile(r"[A-Z]\w+(?:ian|can|ean|man|ish|ese|nch|tch|eek)")
-_UNREAD = PageClass(frozenset(), frozenset(), None)
+_ALSO_TYPED = ("asked_first_sentence", "in_title", "near", "has_focus", "repeats_question")
+_UNREAD = PageClass(frozenset(), frozenset(), frozenset(), None)
 _LABELS = {Expected.PERSON: "PER", Expected.PLACE: "LOC"}
 
 
@@ -33,6 +34,7 @@ def describe(reading: Reading, found: Candidates, classes: Classes) -> tuple[Fea
         promise = general["with_title"] + near["near"] + general["passage_score"]
         of_pages, labels = _pages(reading, found, classes, promise + typed["capital"] / 2)
         general, typed = general | of_pages, typed | labels
+    typed |= {name: general[name] for name in _ALSO_TYPED if name in general}
     if reading.question.kind == Kind.LIST:
         general |= {f"list_{name}": typed[name] for name in ("listed", "quoted", "capital")}
     return general, typed
@@ -42,6 +44,8 @@ def of_sentences(reading: Reading) -> Features:
     weights, question = reading.keywords.weights, reading.question
     is_name = np.array([keyword.is_name for keyword in question.keywords])
     is_verb = _verbs(reading)
+    is_focus = np.array([keyword.stem == question.focus for keyword in question.keywords])
+    is_content = ~is_focus & ~np.array([keyword.is_light for keyword in question.keywords])
     covers = reading.with_title @ weights
     is_asked = reading.is_asked & ~reading.is_opening
     pairs = set(zip(question.stems, question.stems[1:], strict=False))
@@ -67,6 +71,9 @@ def of_sentences(reading: Reading) -> Features:
         "names_not_in_passage": ((reading.in_passage == 0) * is_name).max(1),
         "most_missing": ((reading.in_passage == 0) * weights).max(1) / weights.max(),
         "verb_matched": (reading.in_sentence * is_verb).max(1),
+        "focus_matched": reading.in_sentence @ is_focus,
+        "none_missing": reading.with_previous[:, is_content].min(1, initial=1),
+        "in_other_name": _in_other_names(reading, is_name),
         "word_pairs": np.log1p(pair_counts),
         "title_asked": named,
         "title_all_asked": named == 1,
@@ -76,6 +83,14 @@ def of_sentences(reading: Reading) -> Features:
         "asked_first_sentence": reading.is_lead * named,
         "sentence_length": np.log1p(np.diff(reading.tokens.bounds)),
     }
+
+
+def _in_other_names(reading: Reading, is_name: Bools) -> Bools:
+    """Whether a name of the question goes on otherwise: "Victoria Falls" is not "Victoria"."""
+    is_followed = np.roll(reading.starts, -1) - reading.ends == 1
+    is_followed &= np.roll(reading.is_capital & ~reading.is_asked & ~reading.is_opening, -1)
+    places = np.flatnonzero((reading.matches[:, is_name] > 0).any(1) & is_followed)
+    return np.bincount(reading.sentence_of[places], None, len(reading.sentences)) > 0
 
 
 def _verbs(reading: Reading) -> Bools:
@@ -197,6 +212,7 @@ def _form(reading: Reading, found: Candidates) -> Features:
     return features | {
         "capital": is_capital[found.firsts] & is_capital[lasts],
         "part_of_name": runs_on[found.firsts] | np.append(runs_on, False)[found.stops],
+        "part_of_title": _is_within(found, found.forms & int(Form.TITLE | Form.QUOTED) > 0),
         "one_word": lengths == 1,
         "many_words": lengths > 3,
         "has_and": found.sums(reading.among({"and", "in", "on", "for"})) > 0,
@@ -204,6 +220,13 @@ def _form(reading: Reading, found: Candidates) -> Features:
         "verbal": found.sums(is_verbal & ~(is_capital & ~reading.is_opening)) > 0,
         "is_one": reading.among({"one", "1"})[found.firsts] & (lengths == 1),
     }
+
+
+def _is_within(found: Candidates, is_outer: Bools) -> Bools:
+    firsts, stops = found.firsts[:, None], found.stops[:, None]
+    starts, ends = found.firsts[is_outer], found.stops[is_outer]
+    inside: Bools = ((starts <= firsts) & (stops <= ends) & (ends - starts > stops - firsts)).any(1)
+    return inside
 
 
 def _surroundings(reading: Reading, found: Candidates) -> Features:
@@ -252,9 +275,13 @@ def _pages(
         for page, own in read.items()
     }
     is_member = np.array([not wanted.isdisjoint(page.nouns) for page in of_each])
+    is_nationality = np.array([bool(_NATIONALITY.fullmatch(text)) for text in found.texts])
+    if {"nationality", "language", "religion"}.intersection(question.words):
+        is_member |= is_nationality
     is_own = pages == reading.articles[reading.sentence_of[found.firsts]]
     general = {
         "in_class": is_member,
+        "defined_as_class": np.array([not wanted.isdisjoint(page.heads) for page in of_each]),
         "class_in_first_sentence": np.array([question.focus in page.said for page in of_each]),
         "of_other_class": np.isin(pages, chosen) & ~is_member & bool(question.focus),
         "asked_type": (labels == label) & bool(label),
@@ -268,7 +295,7 @@ def _pages(
         "own_page": is_own & (pages != ABSENT),
         "is_person": labels == "PER",
         "is_place": labels == "LOC",
-        "is_nationality": np.array([bool(_NATIONALITY.fullmatch(text)) for text in found.texts]),
+        "is_nationality": is_nationality & ~is_member,
     }
     if question.kind == Kind.LIST:
         general["list_in_class"] = is_member

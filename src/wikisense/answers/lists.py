@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from wikisense.answers.classes import Classes
+from wikisense.answers.definitions import lead_of
 from wikisense.answers.english import english, head_phrase
 from wikisense.answers.factoids import answer_key
 from wikisense.answers.question import Kind, Question
@@ -58,6 +59,8 @@ class Collector:
         for article in articles.tolist():
             if listed := _LIST_TITLE.match(title := library.title(article)):
                 yield from self._of_list(article, title[listed.end() :])
+            elif self._is_defined_so(article):
+                yield self._member(article, lead_of(library, article)[0], _DEFINED, "text")
         own = np.unique(store.categories.of_articles.take(articles).ids)
         near = np.union1d(own, store.categories.parents.take(own).ids)
         near = near[~store.categories.hidden[near]]
@@ -66,6 +69,20 @@ class Collector:
         ranked = sorted((len(fit[0]), -fit[1], n, name, fit[0]) for fit, n, name in fits if fit)
         for _, worth, category, name, missing in ranked[:_COLLECTIONS]:
             yield from self._of_category(category, name, missing, -worth)
+
+    def _is_defined_so(self, article: int) -> bool:
+        """Whether its first sentence is like "X is a novel by Tolstoy"."""
+        page = self._classes.of(article)
+        is_member = bool(self._asked) and not self._nouns.isdisjoint(page.heads)
+        return is_member and self._asked <= page.said and not self._is_main(article)
+
+    def _is_main(self, article: int) -> bool:
+        """A class's own article is no member of it."""
+        return self._library.stems_of(self._library.title(article)) <= set(self._question.stems)
+
+    def _member(self, article: int, evidence: str, confidence: float, source: str) -> Answer:
+        text = re.sub(r" \([^()]*\)$", "", self._library.title(article))
+        return self._answer(text, article, evidence, confidence, source)
 
     def _fit(self, name: str) -> tuple[frozenset[str], float] | None:
         """The keywords that a collection's name lacks, and its worth; None for another class."""
@@ -98,15 +115,13 @@ class Collector:
                 members = members[library.mentioning(members, keyword.word)]
         fullest = np.argsort(-library.store.terms.article_lengths[members], stable=True)
         for article in members[fullest[: max(self._k, _MEMBERS_READ)]].tolist():
-            title = library.title(article)
-            if library.stems_of(title) <= set(self._question.stems):
-                continue  # the category's main article
+            if self._is_main(article):
+                continue
             confidence = _WHOLE
             if missing:
                 confidence = _DEFINED if missing <= self._classes.of(article).said else _MENTIONED
-            evidence = f"{title} is in the category {name}."
-            text = re.sub(r" \([^()]*\)$", "", title)
-            yield self._answer(text, article, evidence, worth * confidence, "category")
+            evidence = f"{library.title(article)} is in the category {name}."
+            yield self._member(article, evidence, worth * confidence, "category")
 
     def _members(self, category: int) -> Array:
         store = self._library.store

@@ -75,6 +75,11 @@ class Question:
         return frozenset(keyword.stem for keyword in self.keywords if not keyword.is_light)
 
     @property
+    def is_bare(self) -> bool:
+        """Whether it is only a name or keywords, as typed into a search box."""
+        return not self.subject and _ASKING.isdisjoint(self.words)
+
+    @property
     def is_qualified(self) -> bool:
         """Whether a function word changes what is asked, so that keywords alone would mislead."""
         return not _QUALIFIERS.isdisjoint(self.words)
@@ -211,6 +216,8 @@ def _expected(words: list[str], start: int | None, phrase: list[str]) -> tuple[E
         return Expected.COUNT, set()
     if head in lists.naming_nouns or words[-1:] in (["called"], ["named"]) or "stand" in words:
         return Expected.NAME, set()
+    if head == "nationality":
+        return Expected.MEMBER, set()
     by_label = {"PER": Expected.PERSON, "LOC": Expected.PLACE}
     label = lists.labels.get(stemmed([head])[0], "")
     return by_label.get(label, Expected.MEMBER if head else Expected.THING), set()

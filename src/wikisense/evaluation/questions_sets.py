@@ -11,6 +11,7 @@ from typing import Any
 from wikisense.errors import InputError
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_records import Record, json_records, table_records
+from wikisense.files.documents import BadRecord, read_documents
 from wikisense.files.lines import read_lines
 
 _FIELDS = (
@@ -22,6 +23,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation + "“”‘’–
 
 @dataclass(frozen=True)
 class KeyedQuestion:
+    source: str
     line: int
     question: str
     answers: list[str]
@@ -46,10 +48,20 @@ def plain_words(text: str) -> list[str]:
 
 def read_questions(path: Path, kind: str | None = None) -> list[KeyedQuestion]:
     """JSON Lines, or a table. Without `kind`, each question's fields tell."""
-    found = [_question(record, f"{path}, line {record.line}", kind) for record in _records(path)]
+    found = [_question(record, str(path), kind) for record in _records(path)]
     if not found:
         raise InputError(f"{path} holds no questions.")
     return found
+
+
+def read_texts(path: Path) -> dict[str, str]:
+    """Documents by their ids."""
+    texts = {}
+    for document in read_documents([path]):
+        if isinstance(document, BadRecord):
+            raise InputError(str(document))
+        texts[str(document.id)] = document.text
+    return texts
 
 
 def _records(path: Path) -> Iterator[Record]:
@@ -65,7 +77,8 @@ def _records(path: Path) -> Iterator[Record]:
     return iter(())
 
 
-def _question(record: Record, place: str, kind: str | None) -> KeyedQuestion:
+def _question(record: Record, source: str, kind: str | None) -> KeyedQuestion:
+    place = f"{source}, line {record.line}"
     if record.fault:
         raise InputError(f"{place}: {record.fault}.")
     values = record.values
@@ -87,7 +100,9 @@ def _question(record: Record, place: str, kind: str | None) -> KeyedQuestion:
         str(values[k]) if values.get(k) else None for k in ("article_id", "context")
     )
     kind = kind or _kind(values)
-    return KeyedQuestion(record.line, question, answers, patterns, kind, vital, document, context)
+    return KeyedQuestion(
+        source, record.line, question, answers, patterns, kind, vital, document, context
+    )
 
 
 def _kind(values: dict[str, Any]) -> str:
