@@ -140,5 +140,5 @@ def test_pdf_word_and_html(write):
 
 def test_without_the_extra_its_name_is_given(write, monkeypatch):
     monkeypatch.setitem(sys.modules, "markitdown", None)
-    with pytest.raises(InputError, match=r"wikisense\[documents\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[documents\]"):
         list(read_documents(write(PDF, "a.pdf")))

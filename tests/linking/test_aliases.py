@@ -38,7 +38,7 @@ def test_files_as_users_save_them(write, content):
         ("name,title\nA,\n", "line 2: say what 'A' stands for"),
         ("name,qid\nA,42x\n", "line 2: '42x' is not a Wikidata id"),
         ("a,b,c\n", "needs a header"),
-        ('{"name": "A", "title": "Venus"}\n[1]\n', "line 2: each line must be one JSON object"),
+        ('{"name": "A", "title": "Venus"}\n[1]\n', "line 2: this is not a JSON object"),
         ("name,title\nA,Venus\nB,Venuss\n", "line 3: this knowledge base has no page 'Venuss'"),
     ],
 )

@@ -1,7 +1,5 @@
 """Rows as bytes that can be appended to a file, so that a batch can stop and go on anywhere."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -11,10 +9,9 @@ from typing import IO, Any
 
 from wikisense.batches.task import Row
 from wikisense.errors import InputError
+from wikisense.files.cells import table_text
 
 _NAME = re.compile(r"\.(?:(jsonl|ndjson|csv|tsv)(\.gz|\.bz2)?|(parquet))\Z", re.I)
-# Spreadsheets run such a cell, unless it is a plain number.
-_FORMULA = re.compile(r"(?![-+][0-9.]+\Z)(?:[\t\r]|\s*[-+=@])")
 # JSON allows these line breaks unescaped, but readers that split lines would cut there.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 _ROW_GROUP_BYTES = 64 << 20
@@ -57,13 +54,7 @@ class Format:
         return self._encoded(text)
 
     def _table(self, rows: Iterable[Sequence[Any]]) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter="\t" if self.kind == "tsv" else ",")
-        writer.writerows(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-            for row in rows
-        )
-        return text.getvalue()
+        return table_text(rows, "\t" if self.kind == "tsv" else ",")
 
     def _encoded(self, text: str) -> bytes:
         # In JSON, this keeps a lone surrogate as the escape that it came as.

@@ -70,15 +70,14 @@ def _add_build(parser: Parser) -> None:
 
 
 def _build(arguments: Arguments) -> None:
-    from wikisense.files.lines import read_text
+    from wikisense.files.lists import read_list
 
     started = time.monotonic()
-    held = read_text(arguments.holdout).splitlines() if arguments.holdout else []
     with showing_progress() as progress:
         wiki = wikisense.build(
             arguments.sources,
             arguments.out,
-            holdout=[line.strip() for line in held if line.strip()],
+            holdout=read_list(arguments.holdout) if arguments.holdout else [],
             progress=progress,
             **{name: getattr(arguments, name) for name in (*_CHOICES, *_PATHS, *_RUNNING)},
         )

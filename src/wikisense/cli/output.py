@@ -1,14 +1,17 @@
 """Standard output: JSON Lines, tables on a terminal, and tab-separated rows in a pipe."""
 
+import itertools
 import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from wikisense.files.cells import table_text
+
 # Text from a wiki or a user's file must not steer the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_FORMULA_STARTS = ("=", "+", "-", "@", '"')
+_RETURN = re.compile(r"\r\n?")
 
 
 def printable(text: str) -> str:
@@ -35,9 +38,8 @@ def write_records(
     if sys.stdout.isatty():
         _write_table(rows, columns)
         return
-    write("\t".join(columns))
-    for row in rows:
-        write("\t".join(map(_spreadsheet_cell, row)))
+    for row in itertools.chain([columns], rows):
+        sys.stdout.write(table_text([list(map(_piped_cell, row))], "\t", "\n"))
 
 
 def write_facts(facts: Mapping[str, object]) -> None:
@@ -66,7 +68,7 @@ def _cell(value: object) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _spreadsheet_cell(value: object) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
-    cell = _cell(value)
-    return f"'{cell}" if isinstance(value, str) and cell.startswith(_FORMULA_STARTS) else cell
+def _piped_cell(value: object) -> str:
+    """A text keeps its spaces and lines. A pipe may still end at a terminal."""
+    text = value if isinstance(value, str) else _cell(value)
+    return printable(_RETURN.sub("\n", text))

@@ -3,7 +3,6 @@
 import argparse
 import dataclasses
 import functools
-import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -152,11 +151,12 @@ def _write_reasons(explanation: "wikisense.Explanation") -> None:
 
 
 def _scored(measure: _Measure, arguments: Arguments) -> Iterator[dict[str, Any]]:
+    from wikisense.files.lines import first_few
     from wikisense.files.pairs import read_pairs
 
     path = None if arguments.pairs == "-" else Path(arguments.pairs)
     pairs = read_pairs(path, command.columns_of(arguments), arguments.header)
-    while batch := list(itertools.islice(pairs, _PAIRS_AT_ONCE)):
+    while batch := first_few(pairs, _PAIRS_AT_ONCE, iter):
         scores = measure.scores([(p.a, p.b) for p in batch])
         for (line, a, b), score in zip(batch, scores.tolist(), strict=True):
             reasons = measure.explain(a, b).to_dict() if arguments.explain else {}

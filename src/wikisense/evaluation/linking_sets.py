@@ -1,13 +1,13 @@
 """Texts whose mentions are labelled with pages: from JSON Lines, or the held-out articles."""
 
-import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wikisense.errors import InputError
-from wikisense.files.lines import read_lines
+from wikisense.files.document_records import sound_json_objects
+from wikisense.files.lines import all_lines
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page
 
@@ -53,16 +53,13 @@ def read_labelled(path: Path) -> list[LabelledText]:
             raise InputError(f"Name one JSON Lines file in {path}. It has: {names}.")
         path = files[0]
     texts = []
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip():
-            try:
-                texts.append(_labelled(json.loads(line)))
-            except KeyError as error:
-                raise InputError(f"{path}, line {number}: the field {error} is missing.") from None
-            except (AttributeError, OverflowError, RecursionError, TypeError, ValueError) as error:
-                raise InputError(
-                    f"{path}, line {number}: this is no labelled text: {error}."
-                ) from None
+    for number, record in sound_json_objects(iter(all_lines(path)), str(path)):
+        try:
+            texts.append(_labelled(record))
+        except KeyError as error:
+            raise InputError(f"{path}, line {number}: the field {error} is missing.") from None
+        except (AttributeError, OverflowError, TypeError, ValueError) as error:
+            raise InputError(f"{path}, line {number}: this is no labelled text: {error}.") from None
     if not any(text.labels for text in texts):
         raise InputError(f"{path} has no labelled mentions.")
     return texts

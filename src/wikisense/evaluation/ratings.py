@@ -8,10 +8,10 @@ from pathlib import Path
 
 from wikisense.errors import InputError
 from wikisense.files.headers import name_key, to_number
-from wikisense.files.lines import read_lines
+from wikisense.files.lines import all_lines
 from wikisense.files.pairs import default_columns
 from wikisense.files.rows import Row
-from wikisense.files.tables import Table, open_table
+from wikisense.files.tables import Table, table_of
 
 # Headings of the ratings, the surer kind first.
 _SCORE_NAMES = [
@@ -52,8 +52,8 @@ def read_ratings(
     starts anew for each first text.
     """
     path = _find_table(Path(path))
-    with open_table(path, columns or (), header) as table:
-        rows = list(table.rows)
+    table = table_of(all_lines(path), str(path), columns or (), header)
+    rows = list(table.rows)
     if not rows:
         raise InputError(f"{path} holds no rated pairs.")
     keys = [name_key(heading) for heading in table.header]
@@ -163,7 +163,7 @@ def _read_documents(table: Path, documents: Path | None) -> list[str]:
                 f"{table}: the pairs are numbers, but there is no {documents} whose lines they "
                 "would count. Give the file of documents, or the columns that hold the texts."
             )
-    return [line.strip() for line in read_lines(documents)]
+    return [line.strip() for line in all_lines(documents)]
 
 
 def _document(texts: list[str], row: Row, column: int, table: Path) -> str:

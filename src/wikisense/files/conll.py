@@ -3,24 +3,33 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from wikisense.errors import InputError
-from wikisense.files.lines import read_lines
+from wikisense.files.headers import name_key
+from wikisense.files.lines import all_lines
 
 LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
 # IOB1, IOB2, BIOES and BILOU. The label may come alone, as in the IO scheme.
 _TAG = re.compile(rf"(?:([BIESLU])[-_])?({LABEL.pattern})")
 _SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
-_HEADINGS = {"TAG", "TAGS", "LABEL", "LABELS", "NER", "NER_TAG", "NER_TAGS"}
+# What a header calls the columns.
+_TAGS = ("nertag", "nertags", "ner", "tag", "tags", "label", "labels")
+_TOKENS = ("token", "tokens", "word", "words")
+_SENTENCES = ("sentence", "sentence#", "sentenceid", "sentid", "sentenceidx")
+_TOP_LINES = 11
+# How a spreadsheet saves a comma or a quote mark between tabs.
+_QUOTED = re.compile(r'"(?=[^",]*+(?:,|""))(?:[^"]|"")++"')
 _LONGEST_SENTENCE = 10_000
 _LAYOUT = (
     "Each line needs a token first and a tag such as B-PER or O last, parted by a tab or space"
 )
 
 Span = tuple[int, int, str]
+_Numbered = Iterator[tuple[int, list[str]]]
 
 
 class Sentence(NamedTuple):
@@ -42,14 +51,12 @@ class Sentence(NamedTuple):
 
 def read_conll(path: Path, labels: Container[str] = ()) -> list[Sentence]:
     """Labels come in upper case. PERSON becomes PER, and so on, unless it is among `labels`."""
-    lines = [line.strip() for line in read_lines(path)]
-    separator = _separator(lines)
+    lines = all_lines(path)
     synonyms = {long: short for long, short in _SYNONYMS.items() if long not in labels}
     sentences: list[Sentence] = []
     rows: list[tuple[str, str, str]] = []
     document = 0
-    for number, line in enumerate([*lines, ""], 1):
-        cells = [cell.strip() for cell in _cells(line, separator) if cell.strip()]
+    for number, cells in chain(_columns(lines), [(0, [])]):
         if not cells or cells[0] == "-DOCSTART-":
             sentences += [_sentence(rows, document)] if rows else []
             rows, document = [], document + bool(cells)
@@ -64,7 +71,41 @@ def read_conll(path: Path, labels: Container[str] = ()) -> list[Sentence]:
     return sentences
 
 
-def _separator(lines: list[str]) -> str:
+def _columns(lines: list[str]) -> _Numbered:
+    """A spreadsheet's header says where the tokens and tags are, and perhaps the sentences."""
+    for at, line in enumerate(lines[:_TOP_LINES]):
+        separator = "" if "\t" in line else max(",;", key=line.count)
+        names = list(map(name_key, _cells(line[:2000].rstrip(), separator)))
+        places = [
+            next((names.index(name) for name in known if name in names), -1)
+            for known in (_TOKENS, _TAGS, _SENTENCES)
+        ]
+        if min(places[:2]) >= 0 and not line.startswith("# "):
+            return _named_columns(enumerate(lines[at + 1 :], at + 2), separator, *places)
+    separator = _separator(map(str.strip, lines))
+    return ((n, _filled(_cells(line.strip(), separator))) for n, line in enumerate(lines, 1))
+
+
+def _named_columns(
+    lines: Iterable[tuple[int, str]], separator: str, token: int, tag: int, sentence: int
+) -> _Numbered:
+    current = ""
+    for number, line in lines:
+        cells = _cells(line.rstrip("\r\n"), separator)
+        if len(cells) <= max(token, tag, sentence):
+            yield number, _filled(cells)
+            continue
+        if sentence >= 0 and cells[sentence] not in ("", current):
+            current = cells[sentence]
+            yield number, []
+        yield number, _filled([cells[token], cells[tag]])
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return list(filter(None, map(str.strip, cells)))
+
+
+def _separator(lines: Iterable[str]) -> str:
     """The comma or semicolon that every line has, if there is one."""
     rows = [line for line in lines if line and not line.startswith(("#", "-DOCSTART-"))]
     return next((mark for mark in ";," if all(mark in r and "\t" not in r for r in rows)), "")
@@ -77,6 +118,8 @@ def _cells(line: str, separator: str) -> list[str]:
     if is_table and len(line) < csv.field_size_limit():
         delimiter = separator or max(",;\t", key=line.rfind)
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    if "\t" in line and '"' in line:
+        return [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
     return cells
 
 
@@ -86,7 +129,7 @@ def _is_data(cells: list[str], is_first: bool) -> bool:
     found = _TAG.fullmatch(last)
     is_label = last == "O" or (cells[0].startswith("#") and cells[0] != "#" and cells[-1].isupper())
     is_tagged = len(cells) > 1 and found is not None and bool(found[1] or is_label)
-    return is_tagged or not (cells[0].startswith("#") or (is_first and last in _HEADINGS))
+    return is_tagged or not (cells[0].startswith("#") or (is_first and name_key(last) in _TAGS))
 
 
 def _row(cells: list[str], place: int, where: str) -> tuple[str, str, str]:

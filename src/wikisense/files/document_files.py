@@ -1,20 +1,13 @@
-"""The files that hold a user's documents: which they are, their formats, and their bytes."""
+"""The files that hold a user's documents: which they are, and their formats."""
 
-import bz2
-import contextlib
-import gzip
-import io
 import logging
 import os
-import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
-from wikisense import limits
-from wikisense.errors import InputError, LimitError
-from wikisense.files.lines import source_name
+from wikisense.errors import InputError
+from wikisense.files.lines import DECOMPRESSORS, format_suffix, reading, source_name
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +24,6 @@ _FORMAT_OF_SUFFIX = {
     ".pdf": "pdf",
     ".docx": "docx",
 }
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
-_LONGEST_LINE = 4 * limits.TEXT_CHARACTERS
 
 
 class DocumentFile(NamedTuple):
@@ -78,25 +69,19 @@ def list_files(
 
 def names_documents(name: str) -> bool:
     """Whether a name ends as that of a file of a known format does."""
-    return _suffix(Path(name)) in _FORMAT_OF_SUFFIX
+    return format_suffix(Path(name)) in _FORMAT_OF_SUFFIX
 
 
 def beir_corpus(folder: Path) -> Path | None:
     """The documents of a folder in BEIR's layout."""
-    corpora = (folder / f"corpus.jsonl{suffix}" for suffix in ("", *_DECOMPRESSORS))
+    corpora = (folder / f"corpus.jsonl{suffix}" for suffix in ("", *DECOMPRESSORS))
     return next(filter(Path.is_file, corpora), None)
 
 
 def _described(path: Path, format: str | None) -> DocumentFile:
     facts = path.stat()
-    format = format or _FORMAT_OF_SUFFIX.get(_suffix(path))
+    format = format or _FORMAT_OF_SUFFIX.get(format_suffix(path))
     return DocumentFile(path, format, facts.st_size, facts.st_mtime_ns)
-
-
-def _suffix(path: Path) -> str:
-    """The suffix that tells the format: that before `.gz`. A number is none."""
-    plain = Path(path.stem) if path.suffix.lower() in _DECOMPRESSORS else path
-    return "" if plain.suffix[1:].isdecimal() else plain.suffix.lower()
 
 
 def _walk(
@@ -116,40 +101,9 @@ def _walk(
             yield from _walk(path, format, on_skip, seen)
         elif not path.is_file():
             on_skip(path, "it is not a regular file")
-        elif format or _suffix(path) in ("", *_FORMAT_OF_SUFFIX):
+        elif format or format_suffix(path) in ("", *_FORMAT_OF_SUFFIX):
             yield path
         else:
-            on_skip(path, f"{_suffix(path)} is not a known format; --format text reads it as text")
-
-
-@contextlib.contextmanager
-def reading(name: str) -> Iterator[None]:
-    """Name the file in the error of one that is missing, closed to us, or cut short."""
-    try:
-        yield
-    except (OSError, EOFError, zlib.error) as error:
-        name = getattr(error, "filename", None) or name
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {name}: {cause}.") from error
-
-
-def open_bytes(file: DocumentFile) -> contextlib.AbstractContextManager[IO[bytes]]:
-    return contextlib.nullcontext(sys.stdin.buffer) if file.path is None else file.path.open("rb")
-
-
-def decoded_lines(file: DocumentFile, raw: IO[bytes]) -> Iterator[str]:
-    """Lines with their endings. Bad bytes become lone surrogates, and spoil only their record."""
-    decompress = _DECOMPRESSORS.get(file.path.suffix.lower()) if file.path else None
-    source = decompress(raw) if decompress else raw
-    stream = io.TextIOWrapper(source, "utf-8-sig", errors="surrogateescape", newline="")
-    try:
-        for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE + 1), ""), 1):
-            if len(line) > _LONGEST_LINE:
-                raise LimitError(
-                    f"{file.name}, line {number}: the line is over the limit of "
-                    f"{_LONGEST_LINE:,} characters."
-                )
-            yield line
-    finally:
-        if not stream.closed:
-            stream.detach()  # `raw` is the caller's to close.
+            on_skip(
+                path, f"{format_suffix(path)} is not a known format; --format text reads it as text"
+            )

@@ -3,13 +3,15 @@
 import html
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from typing import IO
 
 from wikisense import limits
 from wikisense.errors import InputError, LimitError
 from wikisense.extras import needing_extra
-from wikisense.files.document_records import Record, is_utf8
+from wikisense.files.document_records import Record
+from wikisense.files.lines import NOT_UTF8, is_utf8
 
 _TREC_EDGE = re.compile(r"(</?DOC(?:\s[^<>]*)?>)", re.I)
 _TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
@@ -46,7 +48,7 @@ def trec_records(lines: Iterator[str], name: str) -> Iterator[Record]:
 
 def _trec_record(line: int, content: str) -> Record:
     if not is_utf8(content):
-        return Record(line, {}, "this document is not UTF-8 text. Convert the file to UTF-8")
+        return Record(line, {}, NOT_UTF8)
     key, content = _element("DOCNO", content)
     title, content = _element("TITLE|HEADLINE|HEAD|HL", _element("DOCHDR|DOCID", content)[1])
     if not key:
@@ -72,11 +74,25 @@ def rich_record(raw: IO[bytes], name: str, format: str) -> Record:
     """One converter is called directly, so nothing is fetched and no other type is tried."""
     with needing_extra("documents", f"{name}: reading PDF, Word and HTML"):
         from markitdown import StreamInfo, converters
+    content = io.BytesIO(raw.read(limits.RICH_FILE_BYTES + 1))
+    if max(len(content.getbuffer()), _unpacked_size(content)) > limits.RICH_FILE_BYTES:
+        raise LimitError(
+            f"{name} is over the limit of {limits.RICH_FILE_BYTES >> 20} MB, unpacked."
+        )
+    content.seek(0)
     try:
         converter = getattr(converters, _CONVERTERS[format])()
-        result = converter.convert(io.BytesIO(raw.read()), StreamInfo())
+        result = converter.convert(content, StreamInfo())
     except Exception as error:  # Each format's parser has errors of its own.
         raise InputError(f"Cannot read {name} as {format}: {error!s:.200}.") from error
     if not (text := _MARKDOWN.sub(r"\1", result.markdown).strip()):
         raise InputError(f"{name} has no text. A scan needs character recognition first.")
     return Record(1, {"id": name, "title": result.title, "text": text})
+
+
+def _unpacked_size(content: IO[bytes]) -> int:
+    """A Word file is a zip archive. The converter says what is wrong with one that is not."""
+    try:
+        return sum(member.file_size for member in zipfile.ZipFile(content).infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return 0

@@ -1,28 +1,22 @@
 """The records of each format, as the values of the wanted columns."""
 
-import contextlib
-import csv
 import json
 import logging
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, repeat
 from typing import IO, Any, NamedTuple
 
-from wikisense import limits
-from wikisense.errors import InputError, LimitError
+from wikisense.errors import InputError
+from wikisense.files.cells import cell_value
 from wikisense.files.document_columns import WantedColumns, cached_key
-from wikisense.files.rows import SAMPLE_ROWS, read_rows
+from wikisense.files.lines import NOT_UTF8, first_few, is_utf8, whole_text
+from wikisense.files.rows import SAMPLE_ROWS, WrittenRow, written_rows
 
 log = logging.getLogger(__name__)
 
-_NOT_UTF8 = 'this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8")'
 _TITLE_ROWS = 10
 _PARQUET_ROWS = 256
-_LINE_END = re.compile(r"\r\n?")
-# How `read_rows` starts the message about a row that it cannot split.
-_PLACE = re.compile(r".*?, line (\d+): ", re.DOTALL)
 
 
 class Record(NamedTuple):
@@ -33,33 +27,10 @@ class Record(NamedTuple):
     fault: str = ""
 
 
-def is_utf8(text: str) -> bool:
-    """Undecodable bytes arrive as lone surrogates."""
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
-def whole_text(lines: Iterable[str], name: str) -> str:
-    kept, length = [], 0
-    for number, line in enumerate(lines, 1):
-        if "\0" in line or not is_utf8(line):
-            raise InputError(f"{name}, line {number}: {_NOT_UTF8}.")
-        kept.append(line)
-        if (length := length + len(line)) > limits.TEXT_CHARACTERS:
-            raise LimitError(
-                f"{name} is over the limit of {limits.TEXT_CHARACTERS:,} characters for one text "
-                "or one JSON value. Split it into documents, as JSON Lines."
-            )
-    return "".join(kept)
-
-
 def json_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Iterator[Record]:
     """JSON Lines, or one JSON array or object. The first records show which fields there are."""
     objects = _json_objects(lines, name)
-    sample = list(islice(objects, SAMPLE_ROWS))
+    sample = first_few(objects, SAMPLE_ROWS, lambda record: record.values.values())
     if sample and all(record.fault for record in sample):
         raise InputError(f"{name}, line {sample[0].line}: {sample[0].fault}.")
     names: list[str] = []
@@ -78,18 +49,26 @@ def _field(values: dict[str, Any], name: str) -> Any:
     return next((values[other] for other in values if cached_key(other) == cached_key(name)), None)
 
 
+def sound_json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object with its line, for a reader that stops at the first fault."""
+    for line, values, fault in _json_objects(lines, name):
+        if fault:
+            raise InputError(f"{name}, line {line}: {fault}.")
+        yield line, values
+
+
 def _json_objects(lines: Iterator[str], name: str) -> Iterator[Record]:
     is_first = True
     for number, line in enumerate(lines, 1):
         if not (content := line.strip().lstrip("\ufeff")):
             continue
         if is_first and (content == "{" or re.match(r"\[\s*(?:\{|\]?\Z)", content)):
-            yield from _whole_json(chain(["\n"] * (number - 1), [line], lines), name)
+            yield from _whole_json(chain(repeat("\n", number - 1), [line], lines), name)
             return
         is_first = False
         try:
             yield (
-                _object(number, _loads(content)) if is_utf8(line) else Record(number, {}, _NOT_UTF8)
+                _object(number, _loads(content)) if is_utf8(line) else Record(number, {}, NOT_UTF8)
             )
         except ValueError as error:
             yield Record(number, {}, _not_json(error))
@@ -124,20 +103,13 @@ def _not_json(error: ValueError) -> str:
 def _object(line: int, value: Any) -> Record:
     if isinstance(value, dict):
         return Record(line, value)
-    return Record(line, {}, 'this is not a JSON object such as {"id": 1, "text": "…"}')
-
-
-class _ExactRow(NamedTuple):
-    line: int
-    cells: list[str]
-    written: str = ""
-    fault: str = ""
+    return Record(line, {}, 'this is not a JSON object, which has the form {"field": "value"}')
 
 
 def table_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Iterator[Record]:
     first = next(lines, "")
-    rows = _exact_rows(chain([first], lines), name, wanted.separator_of(first))
-    top = list(islice(rows, _TITLE_ROWS + 1))
+    rows = map(_if_utf8, written_rows(chain([first], lines), name, wanted.separator_of(first))[1])
+    top = first_few(rows, _TITLE_ROWS + 1, lambda row: row.cells)
     if not top:
         return
     if top[0].fault:
@@ -150,11 +122,16 @@ def table_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Ite
         if fault := fault or _misfit(cells, len(names)):
             yield Record(line, {}, fault)
             continue
-        values = {role: cells[at].strip() for role, at in places.items()}
+        values = {role: cell_value(cells[at]) for role, at in places.items()}
+        # Offsets must slice the cell that the user's own CSV reader gives.
         yield Record(line, {**values, "text": cells[places["text"]]})
 
 
-def _header(top: list[_ExactRow], name: str, wanted: WantedColumns) -> tuple[list[str], int]:
+def _if_utf8(row: WrittenRow) -> WrittenRow:
+    return row if all(map(is_utf8, row.cells)) else row._replace(fault=NOT_UTF8)
+
+
+def _header(top: list[WrittenRow], name: str, wanted: WantedColumns) -> tuple[list[str], int]:
     """The columns' names, and how many rows come before the data."""
     if wanted.header is False:
         return [str(number + 1) for number in range(len(top[0].cells))], 0
@@ -171,7 +148,7 @@ def _header(top: list[_ExactRow], name: str, wanted: WantedColumns) -> tuple[lis
                 "Pass --header or --no-header."
             )
     for row in top[:at]:
-        log.info("%s, line %d: taken as a title: %.80s", name, row.line, row.written.strip())
+        log.info("%s, line %d: taken as a title: %.80s", name, row.line, row.text.strip())
     names = [cell.strip() for cell in top[at].cells]
     while not names[-1]:
         names.pop()
@@ -187,57 +164,6 @@ def _misfit(cells: list[str], width: int) -> str:
             "Put quote marks around a text that holds the separator"
         )
     return ""
-
-
-def _exact_rows(lines: Iterator[str], name: str, separator: str | None) -> Iterator[_ExactRow]:
-    """Rows as `read_rows` finds them, but with cells as written, and going on after a bad one."""
-    held: deque[tuple[int, str]] = deque()
-    numbered = enumerate(lines, 1)
-
-    def noted() -> Iterator[str]:
-        for line in numbered:
-            held.append(line)
-            yield line[1]
-
-    def drop_before(number: int) -> None:
-        while held and held[0][0] < number:
-            held.popleft()
-
-    passed = 0
-    while True:
-        declared = [f"sep={separator}\n"] if separator else []
-        shift = passed - len(declared)
-        separator, rows = read_rows(chain(declared, [text for _, text in held], noted()), name)
-        try:
-            for line, cells in rows:
-                drop_before(line + shift)
-                yield _as_written(line + shift, cells, (text for _, text in held), separator)
-            return
-        except InputError as error:
-            if isinstance(error, LimitError) or not (place := _PLACE.match(str(error), len(name))):
-                raise
-            passed = int(place[1]) + shift
-            yield _ExactRow(passed, [], fault=str(error)[place.end() :].rstrip("."))
-            drop_before(passed + 1)
-
-
-def _as_written(line: int, cells: list[str], lines: Iterator[str], separator: str) -> _ExactRow:
-    """Offsets must slice the cell that the user's own CSV reader gives, spaces and CRLF too."""
-    taken = [next(lines)]
-
-    def feed() -> Iterator[str]:
-        yield taken[0]
-        for text in lines:
-            taken.append(text)
-            yield text
-
-    exact = taken[0].rstrip("\r\n").split(separator)
-    if '"' in taken[0]:
-        with contextlib.suppress(csv.Error):
-            exact = next(csv.reader(feed(), delimiter=separator, strict=True))
-        if [_LINE_END.sub("\n", cell).strip() for cell in exact] != cells:
-            exact = cells
-    return _ExactRow(line, exact, taken[0], "" if all(map(is_utf8, exact)) else _NOT_UTF8)
 
 
 def parquet_records(raw: IO[bytes], name: str, wanted: WantedColumns) -> Iterator[Record]:

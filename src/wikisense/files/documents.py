@@ -4,21 +4,23 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
 from wikisense import limits
 from wikisense.errors import InputError
-from wikisense.files import document_files, document_markup, document_records
+from wikisense.files import document_markup, document_records
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import DocumentFile, Source, list_files, warn_of_skipped
 from wikisense.files.document_records import Record
+from wikisense.files.lines import decoded_lines, open_bytes, reading, whole_text
 from wikisense.progress import Progress, silent
 
 DocumentId = str | int | float
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_BLANK_LINES = 1000
 _RECORDS_BETWEEN_REPORTS = 64
 
 
@@ -77,7 +79,7 @@ def read_files(
     for file in files:
         count = 0
         try:
-            with document_files.reading(file.name), document_files.open_bytes(file) as raw:
+            with reading(file.name), open_bytes(file.path) as raw:
                 for count, record in enumerate(_records(file, raw, wanted), 1):
                     yield _document(record, file.name)
                     if file.size and count % _RECORDS_BETWEEN_REPORTS == 0 and raw.seekable():
@@ -97,7 +99,7 @@ def _records(file: DocumentFile, raw: IO[bytes], wanted: WantedColumns) -> Itera
         return document_records.parquet_records(raw, file.name, wanted)
     if file.format in document_markup.RICH_FORMATS:
         return iter([document_markup.rich_record(raw, file.name, file.format)])
-    lines = document_files.decoded_lines(file, raw)
+    lines: Iterator[str] = decoded_lines(raw, file.path)
     format = file.format
     if format is None:
         format, lines = _guess_format(lines, wanted)
@@ -107,14 +109,14 @@ def _records(file: DocumentFile, raw: IO[bytes], wanted: WantedColumns) -> Itera
         return document_markup.trec_records(lines, file.name)
     if format == "csv":
         return document_records.table_records(lines, file.name, wanted)
-    text = document_records.whole_text(lines, file.name)
+    text = whole_text(lines, file.name)
     return iter([Record(1, {"id": file.name, "text": text})])
 
 
 def _guess_format(lines: Iterator[str], wanted: WantedColumns) -> tuple[str, Iterator[str]]:
     """For a pipe, or a name that says nothing. Returns the lines too, from their start."""
     top = []
-    for line in lines:
+    for line in islice(lines, _BLANK_LINES):
         top.append(line)
         if line.strip():
             break

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from wikisense.errors import InputError
 from wikisense.files.headers import Verdict, judge, name_key, names_a_pair
-from wikisense.files.lines import read_lines, source_name
+from wikisense.files.lines import first_few, read_lines, source_name
 from wikisense.files.rows import SAMPLE_ROWS, Row, read_rows
 
 log = logging.getLogger(__name__)
@@ -58,26 +58,30 @@ def open_table(
     `header` says whether there is a header row; by default the file is judged. Any names among
     `columns`, which the caller means to look up, show which row the header is.
     """
-    name = source_name(path)
     with closing(read_lines(path)) as lines:
-        separator, rows = read_rows(lines, name)
-        sample = list(islice(rows, SAMPLE_ROWS))
-        names = {name_key(column) for column in columns if not _is_position(column)}
-        at = None if header is False else _find_header(sample, names, header, name)
-        start = _count_lone_titles(sample) if at is None else at
-        for row in sample[:start]:
-            log.info("%s, line %d: taken as a title: %s", name, row.line, _shown(row.cells))
-        if at is None:
-            headings = []
-            fewest, most = _usual_widths(sample[start:])
-        else:
-            line, cells = sample[at]
-            log.info("%s, line %d: taken as the header: %s", name, line, _shown(cells))
-            headings = cells[: _extent(cells)]
-            fewest = most = max(len(headings), 2)
-            start += 1
-        checked = _check_widths(chain(sample[start:], rows), fewest, most, name)
-        yield Table(name, separator, headings, fewest, checked)
+        yield table_of(lines, source_name(path), columns, header)
+
+
+def table_of(lines: Iterable[str], name: str, columns: Sequence[str], header: bool | None) -> Table:
+    """As `open_table`, for a caller that has looked at the lines: a pipe gives them only once."""
+    separator, rows = read_rows(lines, name)
+    sample = first_few(rows, SAMPLE_ROWS, lambda row: row.cells)
+    names = {name_key(column) for column in columns if not _is_position(column)}
+    at = None if header is False else _find_header(sample, names, header, name)
+    start = _count_lone_titles(sample) if at is None else at
+    for row in sample[:start]:
+        log.info("%s, line %d: taken as a title: %s", name, row.line, _shown(row.cells))
+    if at is None:
+        headings = []
+        fewest, most = _usual_widths(sample[start:])
+    else:
+        line, cells = sample[at]
+        log.info("%s, line %d: taken as the header: %s", name, line, _shown(cells))
+        headings = cells[: _extent(cells)]
+        fewest = most = max(len(headings), 2)
+        start += 1
+    checked = _check_widths(chain(sample[start:], rows), fewest, most, name)
+    return Table(name, separator, headings, fewest, checked)
 
 
 def _find_header(sample: list[Row], names: set[str], header: bool | None, name: str) -> int | None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from wikisense.errors import InputError
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_records import json_records
-from wikisense.files.headers import name_key
-from wikisense.files.lines import read_lines, source_name
-from wikisense.files.tables import open_table
+from wikisense.files.headers import name_key, to_number
+from wikisense.files.lines import all_lines, format_suffix, source_name
+from wikisense.files.tables import table_of
 
 _QUERY_IDS = ("id", "qid", "queryid", "topicid", "questionid", "topic", "num", "number")
 _QUERIES = ("text", "query", "querytext", "question", "title")
@@ -31,19 +31,19 @@ _Numbered = Iterator[tuple[int, list[str]]]
 
 def read_topics(path: Path | None, fields: Iterable[str] = ("title",)) -> dict[str, str]:
     """Each query by its id. `fields` are the parts of a TREC topic that make its query."""
-    name, lines = source_name(path), list(read_lines(path))
+    name, lines = source_name(path), all_lines(path)
     first = next((line.strip() for line in lines if line.strip()), "")
-    suffix = path.suffix.lower() if path else ""
+    suffix = format_suffix(path)
     # In a plain .tsv, a quote mark is part of the query.
     is_table = suffix == ".csv" or (suffix == ".tsv" and not re.match(r'[^"\t]*\t', first))
     if suffix in (".jsonl", ".json") or first.startswith(("{", "[{")) or first == "[":
         rows = _json_topics(lines, name)
     elif any(_TOPIC.match(line.lstrip()) for line in lines[:_TOP_LINES]):
         rows = _trec_topics("".join(lines), name, tuple(fields))
-    elif path and (columns := _columns(lines, [_QUERY_IDS, _QUERIES])):
-        rows = _table(path, columns, header=True)
-    elif path and is_table:
-        rows = _table(path, ["1", "2"], header=False)
+    elif columns := _columns(lines, [_QUERY_IDS, _QUERIES]):
+        rows = _table(lines, name, columns, header=True)
+    elif is_table:
+        rows = _table(lines, name, ["1", "2"], header=False)
     else:
         rows = _plain_topics(lines, name)
     topics: dict[str, str] = {}
@@ -60,18 +60,20 @@ def read_topics(path: Path | None, fields: Iterable[str] = ("title",)) -> dict[s
 
 def read_judgements(path: Path) -> dict[str, dict[str, int]]:
     """For each query, the grade of each judged document."""
-    top = list(islice(read_lines(path), _TOP_LINES))
-    if columns := _columns(top, _JUDGED):
-        rows = _table(path, columns, header=True)
+    lines = all_lines(path)
+    if columns := _columns(lines, _JUDGED):
+        rows = _table(lines, str(path), columns, header=True)
     else:
-        rows = _plain_judgements(path, skip=bool(_names("".join(top).split()[:4], _JUDGED)))
+        has_header = bool(_names("".join(lines[:_TOP_LINES]).split()[:4], _JUDGED))
+        rows = _plain_judgements(lines, path, skip=has_header)
     grades: dict[str, dict[str, int]] = {}
     for line, (query, document, text) in rows:
-        if not (whole := re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0*)?", text)):
+        grade = to_number(text)
+        if grade is None or not grade.is_integer() or abs(grade) >= 1e9:
             raise InputError(f"{path}, line {line}: the grade {text!r:.40} is not a whole number.")
         if not (query and document):
             raise InputError(f"{path}, line {line}: the query or the document has no id.")
-        if grades.setdefault(query, {}).setdefault(document, int(whole[1])) != int(whole[1]):
+        if grades.setdefault(query, {}).setdefault(document, int(grade)) != int(grade):
             raise InputError(f"{path}, line {line}: {document!r} already has another grade.")
     if not grades:
         raise InputError(f"{path} holds no judgements.")
@@ -97,11 +99,11 @@ def _names(names: Iterable[str], roles: Iterable[tuple[str, ...]]) -> list[str] 
     return found if all(found) else None
 
 
-def _table(path: Path, columns: list[str], *, header: bool) -> _Numbered:
-    with open_table(path, columns, header) as table:
-        places = [table.column(column) for column in columns]
-        for line, cells in table.rows:
-            yield line, [cells[place] for place in places]
+def _table(lines: list[str], name: str, columns: list[str], *, header: bool) -> _Numbered:
+    table = table_of(lines, name, columns, header)
+    places = [table.column(column) for column in columns]
+    for line, cells in table.rows:
+        yield line, [cells[place] for place in places]
 
 
 def _json_topics(lines: list[str], name: str) -> _Numbered:
@@ -137,18 +139,21 @@ def _plain_topics(lines: list[str], name: str) -> _Numbered:
     """An id, a tab and the query; or, if no line has a tab, a query that goes by its line."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     has_ids = any("\t" in line.strip() for _, line in filled)
-    if has_ids and _columns([filled[0][1]], [_QUERY_IDS, _QUERIES]):
-        del filled[0]
     for number, line in filled:
         key, tab, query = line.partition("\t") if has_ids else (str(number), "\t", line)
         if not tab:
             raise InputError(f"{name}, line {number}: there is no tab between an id and a query.")
+        if "\t" in query.strip():
+            raise InputError(
+                f"{name}, line {number}: there is more than an id and a query. Add a header row "
+                "that names the columns `id` and `query`."
+            )
         yield number, [key.strip(), query.strip()]
 
 
-def _plain_judgements(path: Path, *, skip: bool) -> _Numbered:
-    lines = ((number, line.strip()) for number, line in enumerate(read_lines(path), 1))
-    for number, line in islice(((n, line) for n, line in lines if line.strip(",;")), skip, None):
+def _plain_judgements(lines: list[str], path: Path, *, skip: bool) -> _Numbered:
+    filled = ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip().strip(",;"))
+    for number, line in islice(filled, skip, None):
         splits = line.split("\t"), line.split(), line.split(","), line.split(";")
         if not (cells := next((cells for cells in splits if len(cells) in (3, 4)), None)):
             raise InputError(

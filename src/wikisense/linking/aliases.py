@@ -2,10 +2,10 @@
 
 import contextlib
 import dataclasses
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from wikisense import limits
 from wikisense.arrays import ABSENT
 from wikisense.errors import InputError, StoreError
 from wikisense.files.headers import name_key
-from wikisense.files.lines import read_lines
+from wikisense.files.lines import all_lines, format_suffix
 from wikisense.store.disk import damaged, read_json, write_json
 from wikisense.store.generation import Store
 from wikisense.store.manifests import check_format
@@ -55,49 +55,42 @@ class Alias:
 
 
 def read_aliases(path: str | os.PathLike[str]) -> list[Alias]:
-    """From a CSV or TSV table, or from JSON Lines."""
+    """From a CSV or TSV table, JSON Lines or a JSON array."""
     file = Path(path)
-    with contextlib.closing(read_lines(file)) as lines:
-        first = next(filter(str.strip, lines), "")
-    is_json = first.lstrip().startswith("{") or file.suffix.lower() in (".json", ".jsonl")
-    records = _json_records(file) if is_json else _table_records(file)
+    lines = all_lines(file)
+    first = next(filter(str.strip, lines), "")
+    is_json = first.lstrip().startswith("{") or format_suffix(file) in (".json", ".jsonl")
+    records = (_json_records if is_json else _table_records)(lines, file)
     aliases = [_alias(record, f"{file}, line {line}") for line, record in records]
     if not aliases:
         raise InputError(f"{file} has no aliases.")
     return list(dict.fromkeys(aliases))
 
 
-def _json_records(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise InputError(f"{path}, line {number}: each line must be one JSON object.")
-            yield number, record
+def _json_records(lines: list[str], path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    from wikisense.files.document_records import sound_json_objects
+
+    return sound_json_objects(iter(lines), str(path))
 
 
-def _table_records(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+def _table_records(lines: list[str], path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """Without a header, the columns are the name, and a title or Wikidata id."""
     from wikisense.files.rows import SAMPLE_ROWS, read_rows
-    from wikisense.files.tables import open_table
+    from wikisense.files.tables import table_of
 
-    rows = list(read_rows(read_lines(path), str(path))[1])[:SAMPLE_ROWS]
+    rows = list(islice(read_rows(lines, str(path))[1], SAMPLE_ROWS))
     headings = ([cell for cell in row.cells if name_key(cell) in _FIELDS] for row in rows)
     header = next((cells for cells in headings if len(cells) > 1), [])
     if rows and not header and name_key(rows[0].cells[0]) in _HEADINGS["name"]:
         header = rows[0].cells[:1]
-    with open_table(path, header, bool(header)) as table:
-        fields = [_FIELDS[key] for key in map(name_key, table.header) if key in _FIELDS]
-        if len(set(fields)) < len(fields) or (not header and table.width > 2):
-            raise InputError(
-                f"{path} needs a header row that names each column once, "
-                f"from: {', '.join(_HEADINGS)}."
-            )
-        for line, cells in table.rows:
-            yield line, dict(zip(table.header or ("name", "title"), cells, strict=False))
+    table = table_of(lines, str(path), header, bool(header))
+    fields = [_FIELDS[key] for key in map(name_key, table.header) if key in _FIELDS]
+    if len(set(fields)) < len(fields) or (not header and table.width > 2):
+        raise InputError(
+            f"{path} needs a header row that names each column once, from: {', '.join(_HEADINGS)}."
+        )
+    for line, cells in table.rows:
+        yield line, dict(zip(table.header or ("name", "title"), cells, strict=False))
 
 
 def _alias(record: Mapping[str, Any], place: str) -> Alias:

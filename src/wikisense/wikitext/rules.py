@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wikisense.errors import InputError
+from wikisense.files.lines import read_text
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.lexicon import folded
 from wikisense.wikitext.patterns import CONTROL_CHARACTER, compile_pattern
@@ -76,14 +77,10 @@ def _template_key(name: str) -> str:
 def read_users_rules(path: Path, layers: list[Rules]) -> Rules:
     """A user's file of templates, checked. It may use the tables of words in `layers`."""
     try:
-        rules = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        rules = tomllib.loads(read_text(path))
         _check_shape(rules)
         list(template_meanings(rules, word_tables([*layers, rules])))
-    except OSError as error:
-        raise InputError(f"Cannot read the templates file {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"The templates file {path} is not UTF-8; save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"The templates file {path} is not valid TOML: {error}.") from None
     except ValueError as error:
         raise InputError(f"In the templates file {path}, {error}.") from None
