@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -188,3 +189,30 @@ def test_real_dumps_read_as_an_xml_parser_reads_them(data):
             and element.findtext("{*}ns", str(int(title.startswith(tuple(prefixes))))) == "0"
         ]
         assert articles(path) == expected, path
+
+
+def test_instructions_and_padded_references_are_read_as_xml_has_them(write):
+    xml = dump(("A", "one TEXT")).replace(b"TEXT", b"&#0000000065;<?editor mark?>b")
+    assert articles(write(xml + b"<?done?>\n")) == [("A", "one Ab")]
+    with pytest.raises(DumpError, match="not escaped"):
+        articles(write(xml.replace(b"0000000065", b"18446744073709551681")))
+
+
+def test_a_page_is_measured_without_its_escapes(monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_BYTES", 10)
+    raw = pages_in(page("Fits", "<" * 10)(1).encode() + page("Over", "<" * 11)(2).encode())
+    assert (raw.titles.texts(), raw.oversized) == (["Fits"], ["Over"])
+
+
+def test_a_hostile_ending_takes_linear_time(write):
+    path = write(dump(("A", "a")) + b"</mediawiki><!--" * 50_000)
+    articles(write(dump(("A", "a")), "sound.xml"))
+    start = time.process_time()
+    with pytest.raises(DumpError, match="is cut"):
+        articles(path)
+    assert time.process_time() - start < 2
+
+
+def test_pages_without_titles_are_refused_however_many():
+    with pytest.raises(DumpError, match="has no <title>"):
+        pages_in(b"<page/>" * 10_000)

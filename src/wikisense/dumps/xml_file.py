@@ -16,6 +16,7 @@ from wikisense.errors import DumpError
 
 _HEADER_BYTES = 1 << 18
 _ROOT = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+<((?:\w+:)?)mediawiki\b", re.S)
+_AFTER_ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->)*+", re.S)
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -76,7 +77,7 @@ class XmlFile:
                 yield Chunk(self.path, number, line, stream.position, xml)
                 number, line, waiting = number + 1, line + _line_ends(xml), [data[cut:]]
         rest = b"".join(waiting)
-        if not re.search(rb"%s(?:\s|<!--.*?-->)*+\Z" % root_end, rest, re.S):
+        if root_end not in rest or not _AFTER_ROOT.fullmatch(rest.rpartition(root_end)[2]):
             line += rest.count(b"\n")
             raise DumpError(
                 f"{self.path} is cut: it ends at line {line:,} without the closing </mediawiki>. "

@@ -41,6 +41,8 @@ def read_pages(chunk: Chunk, dialect: Dialect, namespaces: Collection[int]) -> R
 
     wanted = np.isin(page_namespaces, list(namespaces))
     skipped = {"in other namespaces": int((~wanted).sum())}
+    if (lengths > limits.PAGE_BYTES).any():
+        lengths = fields.strings(xml_scan.TEXT).lengths  # Escapes do not count.
     oversized = wanted & (lengths > limits.PAGE_BYTES)
     for reason, unfit in (
         ("not wikitext", ~_is_wikitext(fields, page_namespaces)),
@@ -74,6 +76,9 @@ class _Fields:
             room *= 4
             spans = np.zeros((room, xml_scan.FIELD_COUNT, 2), np.int64)
             count = xml_scan.find_fields(self._xml, spans)
+            # A page without a title is refused, so there is no need to make room for more.
+            if count == xml_scan.OUT_OF_ROOM and not spans[:-1, xml_scan.TITLE, 1].all():
+                count = room - 1
         if count < 0:
             raise self.error(-1 - count, "a tag is broken, unclosed or closed by another")
         self.spans = spans[:count]

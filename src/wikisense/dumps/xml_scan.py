@@ -17,6 +17,7 @@ FIELD_COUNT = 8
 OUT_OF_ROOM = -(1 << 62)
 _NO_FIELD = -1
 _DEEPEST = 16
+_LONGEST_ENTITY = 32  # with room for leading zeros
 
 
 def _code(name: bytes) -> int:
@@ -209,7 +210,7 @@ def _unescape(text: U8, out: U8) -> int:
         elif _starts_with(text, at, _CDATA):
             end = _end_of_markup(text, at)
             at, stop, escaped = at + len(_CDATA), end - len(_CDATA_END), False
-        elif _starts_with(text, at, _COMMENT):
+        elif at + 1 < len(text) and text[at + 1] in (_BANG, _QUERY):
             end = _end_of_markup(text, at)
         if end <= 0:
             return -1 - at
@@ -229,7 +230,7 @@ def _copy_characters(text: U8, out: U8, escaped: bool) -> int:
         if at == len(text):
             return written
         if text[at] == _AMPERSAND and escaped:
-            point, step = _entity(text[at : at + 12])
+            point, step = _entity(text[at : at + _LONGEST_ENTITY])
             written = encode(point, out, written)
         elif text[at] == _RETURN:
             out[written], step = _NEWLINE, 1
@@ -269,7 +270,7 @@ def _entity(text: U8) -> tuple[int, int]:
     base, point = 16 if text[2] == _X else 10, 0
     for byte in text[2 + (base == 16) : end]:
         digit = byte - _ZERO if byte <= _ZERO + 9 else (byte | 32) - _A + 10
-        if not 0 <= digit < base:
+        if not 0 <= digit < base or point > 0x10FFFF:
             return 0, 0
         point = point * base + digit
     return (point, end + 1) if 0 < point <= 0x10FFFF and not 0xD800 <= point < 0xE000 else (0, 0)
