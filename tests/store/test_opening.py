@@ -50,19 +50,20 @@ def test_a_cut_or_missing_file_is_named(copy, damage):
 
 @pytest.mark.parametrize(("large", "unseen"), [(False, True), (True, False), (True, True)])
 def test_overwritten_bytes_are_found_and_never_crash_a_reader(copy, monkeypatch, large, unseen):
-    """Decay that a large file's date does not show is found only if it makes a reader fail."""
+    """A large array's check is remembered, but not past a write, even one that keeps its date."""
     monkeypatch.setattr(parts, "cache_folder", lambda: copy.parent / "cache")
     if large:
         monkeypatch.setattr(parts, "_CHECKED_EVERY_TIME", 0)
     noise, expected = np.random.default_rng(0), use(copy)
     for path in (path for path in copy.rglob("*.npy") if path.stat().st_size > 128):
+        wikisense.open(copy).verify()
         content, before = path.read_bytes(), path.stat()
         path.write_bytes(content[:128] + noise.bytes(len(content) - 128))
         if unseen:
             os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
         try:
             with np.errstate(all="ignore"):
-                assert use(copy) == expected or (large and unseen)
+                assert use(copy) == expected
         except StoreError as error:
             assert path.name in str(error)
         with pytest.raises(StoreError, match=path.name):

@@ -45,6 +45,7 @@ def _add_index(parser: Parser) -> None:
     add("--index", "--out", required=True, metavar="DIR", help="the index to make or update")
     add("--delete", nargs="+", action="extend", metavar="ID", help="delete these documents")
     add("--refresh", action="store_true", help="move to the knowledge base's current build")
+    add("--verify", action="store_true", help="check every array's checksum, and change nothing")
     add = parser.add_argument_group("reading files").add_argument
     for role in ("id", "text", "title"):
         add(f"--{role}-column", metavar="NAME", help=f"the column or field with the {role}")
@@ -64,9 +65,16 @@ def _index(arguments: Arguments) -> None:
 
     from wikisense.search.results import IndexChanges
 
-    if sum(map(bool, (arguments.sources, arguments.delete, arguments.refresh))) != 1:
-        raise InputError("Give one of these: files or folders to index, --delete, or --refresh.")
+    jobs = arguments.sources, arguments.delete, arguments.refresh, arguments.verify
+    if sum(map(bool, jobs)) != 1:
+        raise InputError(
+            "Give one of these: files or folders to index, --delete, --refresh, or --verify."
+        )
     wiki = open_wiki(arguments)
+    if arguments.verify:
+        wiki.open_index(arguments.index).verify()
+        say("Every checksum is right.")
+        return
     told = {name: getattr(arguments, name) for name in ("vectors", "concepts")}
     told = {name: value for name, value in told.items() if value is not None}
     if arguments.sources:

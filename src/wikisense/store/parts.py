@@ -14,6 +14,7 @@ import numpy as np
 
 from wikisense.arrays import Array
 from wikisense.caches import cache_folder
+from wikisense.errors import StoreError
 from wikisense.store.disk import damaged, flush_to_disk
 
 _Columns = TypeVar("_Columns", bound=NamedTuple)
@@ -82,8 +83,11 @@ class Part:
     def _map(self, name: str) -> Array:
         self._check_size(name)
         entry = self._entries[name]
-        with self._path(name).open("rb") as file:
-            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        try:
+            with self._path(name).open("rb") as file:
+                mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError as error:
+            raise StoreError(f"Cannot read {self._path(name)}: {error.strerror}.") from error
         if mapping[:_HEADER_BYTES] != _header(entry):
             raise damaged(self._path(name), "its header has changed")
         return np.frombuffer(mapping, entry["dtype"], offset=_HEADER_BYTES).reshape(entry["shape"])
@@ -95,6 +99,8 @@ class Part:
                 return
             _log.info("Checking %s, once for this machine", path)
         if zlib.crc32(self._map(name).data) != checksum:
+            with contextlib.suppress(OSError):
+                _note_of(path, checksum).unlink()
             raise damaged(path, "its checksum is wrong")
         _note_as_checked(path, checksum)
 
@@ -181,8 +187,10 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
 
 
 def _note_of(path: Path, checksum: int) -> Path:
+    # A program can put the time of modification back, but not that of the last change of status.
     stat = path.stat()
-    return cache_folder() / "checked" / f"{checksum}-{stat.st_ino}-{stat.st_mtime_ns}"
+    facts = checksum, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns
+    return cache_folder() / "checked" / "-".join(map(str, facts))
 
 
 def _note_as_checked(path: Path, checksum: int) -> None:
