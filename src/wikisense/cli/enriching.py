@@ -86,9 +86,7 @@ def _write_lines(
         records = _records(store, linker, articles, arguments)
         return Strings.from_texts(json.dumps(r, ensure_ascii=False) + "\n" for r in records)
 
-    if str(arguments.out).lower().endswith(".parquet"):
-        raise InputError("enrich writes JSON Lines. End the name with .jsonl or .jsonl.gz.")
-    out = Output.named(arguments.out)
+    out = Output.named(arguments.out, parquet=False)
     with local_workers(arguments.workers) as workers, showing_progress() as progress:
 
         def started() -> Iterator[Sequence[int]]:

@@ -37,14 +37,18 @@ class Output:
     path: Path | None
 
     @classmethod
-    def named(cls, name: str | Path | None, inputs: Sequence[Path] = ()) -> "Output":
+    def named(
+        cls, name: str | Path | None, inputs: Sequence[Path] = (), *, parquet: bool = True
+    ) -> "Output":
+        """Without `parquet`, the caller writes only JSON Lines."""
         if name is None or name == "-":
             return cls(None)
         output = cls(Path(name).expanduser())
-        if not (output.is_stream or names_records(name)):
+        if not (output.is_stream or (names_records(name) and (parquet or not output._is_parquet))):
             raise InputError(
-                f"Cannot tell the format of {str(name)!r}. End the name with .jsonl, .jsonl.gz, "
-                ".jsonl.bz2 or .parquet, or give - for standard output."
+                f"Cannot write the format of {str(name)!r}. End the name with .jsonl, .jsonl.gz"
+                f"{', .jsonl.bz2 or .parquet' if parquet else ' or .jsonl.bz2'}, or give - for "
+                "standard output."
             )
         check_not_input(Path(name).expanduser(), inputs)
         return output
@@ -63,7 +67,7 @@ class Output:
         licence: str,
     ) -> int:
         """Write the columns of each item, of which there is at least one. Returns the rows."""
-        if self._suffix != ".parquet":
+        if not self._is_parquet:
             return self.write_lines(lambda i: json_lines(columns_of(i)), items, workers, licence)
         from wikisense.export.parquet import write_parquet
 
@@ -99,6 +103,10 @@ class Output:
                 file.write(content)
                 rows += count
         return rows
+
+    @property
+    def _is_parquet(self) -> bool:
+        return self._suffix == ".parquet"
 
     @property
     def _suffix(self) -> str:
