@@ -25,6 +25,7 @@ _STOP_SHARE, _STOP_ARTICLES = 0.35, 20
 _VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 200)
 _CUED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
 _MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
+_LINKS_AT_ONCE = 1 << 20
 _ANCESTOR_LEVELS, _MOST_TOPICS, _FEWEST_MEMBERS = 2, 10, 3
 
 
@@ -110,17 +111,22 @@ def _ties(store: Store, articles: range, linked: LinkedTexts) -> Rows:
     breaks = np.append(np.flatnonzero(data == ord("\n")), len(data))
     ends = np.minimum(breaks[np.searchsorted(breaks, bases)], bases + _FIRST_PARAGRAPH_BYTES)
     early = (linked.links.starts < ends) & store.counted[linked.articles[texts]]
-    outgoing, incoming = (
-        graph.between(articles.start, articles.stop)
-        for graph in (store.links.outgoing, store.links.incoming)
-    )
-    mutual = np.intersect1d(_codes(outgoing), _codes(incoming), assume_unique=True)
-    codes = np.union1d(mutual, texts[early] << 32 | linked.links.pages[early])
+    codes = texts[early] << 32 | linked.links.pages[early]
+    codes = np.unique(np.concatenate([codes, *_mutual_links(store, articles)]))
     ties = Rows.summed(
         codes >> 32, codes & 0xFFFFFFFF, np.ones(len(codes), np.uint8), len(articles)
     )
     offsets = store.links.incoming.offsets
     return heaviest(ties, offsets[ties.ids + 1] - offsets[ties.ids], _MOST_TIES)
+
+
+def _mutual_links(store: Store, articles: range) -> Iterator[I64]:
+    """A few hubs can have a tenth of the wiki's links, so not all are read at once."""
+    graphs = store.links.outgoing, store.links.incoming
+    outgoing, incoming = (graph.between(articles.start, articles.stop) for graph in graphs)
+    for some in split_evenly(incoming.offsets, _LINKS_AT_ONCE):
+        out, back = (_codes(rows.between(some.start, some.stop)) for rows in (outgoing, incoming))
+        yield np.intersect1d(out, back, assume_unique=True) + (some.start << 32)
 
 
 def _codes(rows: Rows) -> I64:

@@ -61,8 +61,8 @@ def _entries(work: Workspace, names: Numbering) -> Iterator[Entries]:
     redirects = pages.redirects.strings.take(ends)
     yield flagged(names.add(redirects), pages.redirect_pages[ends], IS_REDIRECT)
     ambiguous = names.add(without_qualifiers(pages.titles.strings.take(np.concatenate(listing))))
-    numbers, targets = np.unique([ambiguous, np.concatenate(listed)], axis=1)
-    yield flagged(numbers, targets, IS_LISTED)
+    pairs = np.unique(ambiguous.astype(np.int64) << 32 | np.concatenate(listed))
+    yield flagged(pairs >> 32, pairs & 0xFFFFFFFF, IS_LISTED)
 
 
 def _is_known(store: Store) -> Bools:

@@ -9,6 +9,7 @@ from wikisense.arrays import I32, I64, Array, IdIndex, offsets_of
 from wikisense.dumps.page_props import PageProps
 from wikisense.dumps.scanning import Role, no_articles
 from wikisense.pipeline.checkpoints import Saved
+from wikisense.pipeline.spilling import joined_on_disk
 from wikisense.pipeline.stages import read
 from wikisense.pipeline.stages.read import HIDDEN, Records, Shard
 from wikisense.pipeline.tables import joined_rows, note_join, titles_of
@@ -55,7 +56,7 @@ class SettledShard(NamedTuple):
 def run(work: Workspace) -> None:
     if not (shards := read.shards(work)):
         raise no_articles([file.path for file in work.sources.xml_files], {})
-    records, bounds = _all_records(shards)
+    records, bounds = _all_records(work, shards)
     records.roles[_superseded(records)] = Role.SUPERSEDED
     counts = np.bincount(records.roles, minlength=len(Role)).tolist()
     kept = {"redirects": counts[Role.REDIRECT], "categories": counts[Role.CATEGORY]}
@@ -130,15 +131,11 @@ def _saved(work: Workspace) -> Saved[Roster]:
     return Saved(work.draft.scratch(ROSTER) / ROSTER, Roster)
 
 
-def _all_records(shards: list[Saved[Shard]]) -> tuple[Records, I64]:
-    # Copies, since a view would keep every shard's file open.
-    parts = [_joined([saved.load().records]) for saved in shards]
-    return _joined(parts), offsets_of(np.array([len(part.ids) for part in parts], np.int64))
-
-
-def _joined(parts: list[Records]) -> Records:
-    titles, redirects, *columns = zip(*parts, strict=True)
-    return Records(Strings.joined(titles), Strings.joined(redirects), *map(np.concatenate, columns))
+def _all_records(work: Workspace, shards: list[Saved[Shard]]) -> tuple[Records, I64]:
+    """Their roles and flags can be changed."""
+    records = joined_on_disk(work, "records", (saved.load().records for saved in shards))
+    bounds = offsets_of(np.array([len(saved.load().records.ids) for saved in shards], np.int64))
+    return records._replace(roles=records.roles.copy(), flags=records.flags.copy()), bounds
 
 
 def _superseded(records: Records) -> Array:

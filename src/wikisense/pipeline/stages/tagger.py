@@ -1,5 +1,7 @@
 """Trains the name tagger on the silver corpus, and on the user's CoNLL files."""
 
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from wikisense.errors import UnsupportedError
 from wikisense.files.conll import Sentence, read_conll
 from wikisense.learning.chains import Chain, Dropout, best_labels, fit_chain, scores_of
 from wikisense.learning.hashing import together
+from wikisense.pipeline.spilling import joined_on_disk
 from wikisense.pipeline.workspace import Workspace
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
@@ -51,23 +54,20 @@ def run(work: Workspace) -> None:
     store = work.store
     if not store.has("types"):
         raise UnsupportedError(f"it needs types, and {store.manifest['skipped']['types']}")
-    labels, shards = labels_of(store), sampled_shards(store, _SAMPLE_BYTES)
-    most = opening_bytes(shards, _TEXT_BYTES)
-    share = _affordable_share(store, shards, most)
-    fitted, checked = zip(
-        *work.map("sentences", _silver_examples, shards, store, most, share), strict=True
-    )
+    labels = labels_of(store)
     own = [s for path in work.settings.choices.ner_data for s in read_conll(Path(path), labels)]
     labels += sorted({name[2] for sentence in own for name in sentence.names} - set(labels))
     own_examples = [_own_examples(own, labels, Knowledge(store))] if own else []
-    names = sum(int((each.tags & 1).sum()) for each in (*fitted, *own_examples))
+    checked: list[_Examples] = []
+    fitted = itertools.chain(_from_the_wiki(work, checked), own_examples * _OWN_DATA_REPEATS)
+    examples = joined_on_disk(work, "examples", fitted)
+    repeated = (_OWN_DATA_REPEATS - 1) * sum(map(_count_names, own_examples))
+    names = _count_names(examples) - repeated
     if names < _FEWEST_NAMES:
         raise UnsupportedError(
             f"its sentences give only {names} typed names to learn from, and {_FEWEST_NAMES} are "
             "needed; more articles with links would help, as would tagged sentences (--ner-data)"
         )
-    examples = _joined([*fitted, *own_examples * _OWN_DATA_REPEATS])
-    del fitted
     views = [(len(TEMPLATES[group]), _DROPOUT[group]) for group in TEMPLATES]
     passes = int(np.clip(_WORDS_TO_READ // len(examples.tags), _FEWEST_PASSES, _MOST_PASSES))
     bounds, allowed = offsets_of(examples.lengths), _allowed_moves(len(labels))
@@ -78,7 +78,21 @@ def run(work: Workspace) -> None:
         part.facts["labels"] = labels
         part.write("chain", chain)
     work.summary.update(sentences=len(examples.lengths), words=len(examples.tags), names=names)
-    work.summary.update(silver_f1=_f1(chain, _joined(list(checked))))
+    work.summary.update(silver_f1=_f1(chain, _joined(checked)))
+
+
+def _from_the_wiki(work: Workspace, checked: list[_Examples]) -> Iterator[_Examples]:
+    """The examples to fit on. Those to check with are added to `checked`."""
+    shards = sampled_shards(work.store, _SAMPLE_BYTES)
+    most = opening_bytes(shards, _TEXT_BYTES)
+    share = _affordable_share(work.store, shards, most)
+    for fitted, kept in work.map("sentences", _silver_examples, shards, work.store, most, share):
+        checked.append(kept)
+        yield fitted
+
+
+def _count_names(examples: _Examples) -> int:
+    return int((examples.tags & 1).sum())
 
 
 def _affordable_share(store: Store, shards: list[range], most_bytes: int) -> float:

@@ -1,11 +1,13 @@
 """Chooses the terms that get vectors, and reads the sample of text that they are learned from."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense.arrays import ABSENT, F32, I32, I64, Bools, offsets_of
 from wikisense.errors import UnsupportedError
+from wikisense.pipeline.spilling import joined_on_disk
 from wikisense.pipeline.workspace import Workspace
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
@@ -64,15 +66,17 @@ def plan_of(store: Store) -> Plan:
 
 
 def read_sample(work: Workspace, plan: Plan) -> Sample:
-    shards = list(work.map("sampling", _read, work.article_ranges(), work.store, plan))
-    starts = GAP + offsets_of(np.array([len(shard.words) for shard in shards]))
-    placed = list(zip(shards, starts, strict=False))
-    return Sample(
-        np.concatenate([np.full(GAP, ABSENT, np.int32), *(shard.words for shard in shards)]),
-        np.concatenate([*(shard.bounds[:-1] + start for shard, start in placed), starts[-1:]]),
-        np.concatenate([shard.link_places + start for shard, start in placed]),
-        np.concatenate([shard.link_pages for shard in shards]),
-    )
+    shards = work.map("sampling", _read, work.article_ranges(), work.store, plan)
+    return joined_on_disk(work, "sample", _end_to_end(shards))
+
+
+def _end_to_end(shards: Iterable[Sample]) -> Iterator[Sample]:
+    """A gap, and then each shard with its places counted from the start of that."""
+    none, start = np.zeros(0, np.int64), GAP
+    yield Sample(np.full(GAP, ABSENT, np.int32), np.array([GAP]), none, none.astype(np.int32))
+    for words, bounds, link_places, link_pages in shards:
+        yield Sample(words, bounds[1:] + start, link_places + start, link_pages)
+        start += len(words)
 
 
 def _read(articles: range, store: Store, plan: Plan) -> Sample:

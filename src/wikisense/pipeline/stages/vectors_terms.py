@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, Array, Out, offsets_of
+from wikisense.arrays import ABSENT, F32, I32, I64, Array, Out
 from wikisense.kernel import inner, kernel
-from wikisense.pipeline.grouping import entry_ranges
+from wikisense.pipeline.grouping import entry_ranges, write_transposed
+from wikisense.pipeline.spilling import scratch_part
 from wikisense.pipeline.workspace import Workspace
 from wikisense.ranking import keep_largest, scratch_size
 from wikisense.relatedness.vectors_sums import unit, weighted_sums
@@ -42,21 +43,33 @@ class _Uses(NamedTuple):
 
 def learn_terms(work: Workspace, words: I32, size: int) -> tuple[I8, F32]:
     """A vector for each of `size` terms, and how widely the terms spread in each dimension."""
-    uses = _uses(words, size)
+    uses = _uses(work, words, size)
     batches = [range(at, min(at + _TERMS_AT_ONCE, size)) for at in range(0, size, _TERMS_AT_ONCE)]
-    fitted = list(work.map("counting", _contexts_of, batches[: _CONTEXTS // _TERMS_AT_ONCE], uses))
-    projection, vectors = _reduced(work, fitted, len(uses.shares))
+    fitted = batches[: _CONTEXTS // _TERMS_AT_ONCE]
+    projection, vectors = _reduced(work, *_fitted_contexts(work, fitted, uses))
     centre = vectors.mean(axis=0)
     rest = work.map("projecting", _projected, batches[len(fitted) :], uses, projection, centre)
     return np.concatenate([_finished(vectors, centre), *rest]), vectors.std(axis=0)
 
 
-def _uses(words: I32, size: int) -> _Uses:
+def _uses(work: Workspace, words: I32, size: int) -> _Uses:
     offsets = np.zeros(size + 1, np.int64)
     places = np.empty(np.count_nonzero(words != ABSENT), np.int32)
     _sort_places(words, offsets, places)
     shares = np.diff(offsets)[:_CONTEXTS] ** _CONTEXT_EXPONENT
-    return _Uses(words, offsets, places, (shares / shares.sum()).astype(np.float32))
+    with scratch_part(work, "uses") as part:
+        part.append("places", places)
+    shares = (shares / shares.sum()).astype(np.float32)
+    return _Uses(words, offsets, part.finished().array("places"), shares)
+
+
+def _fitted_contexts(work: Workspace, batches: list[range], uses: _Uses) -> tuple[Rows, Rows]:
+    """The contexts of each of these terms, and the terms of each context."""
+    with scratch_part(work, "contexts") as part:
+        for rows in work.map("counting", _contexts_of, batches, uses):
+            part.append_runs("contexts", rows)
+        write_transposed(work, part, "terms", "contexts", len(uses.shares))
+    return part.written("contexts", Rows), part.written("terms", Rows)
 
 
 def _contexts_of(terms: range, uses: _Uses) -> Rows:
@@ -77,20 +90,19 @@ def _finished(vectors: F32, centre: F32) -> I8:
     return stored(unit(vectors - centre * vectors.any(axis=1, keepdims=True)))
 
 
-def _reduced(work: Workspace, blocks: list[Rows], width: int) -> tuple[F32, F32]:
+def _reduced(work: Workspace, contexts: Rows, transposed: Rows) -> tuple[F32, F32]:
     """The projection of a term's contexts onto U·√S, and the vectors of these terms."""
     from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-    transposed = _transposed(blocks, width)
     random = np.random.default_rng(_SEED)
-    basis = random.standard_normal((width, _DIMENSIONS + _SPARE_DIMENSIONS), np.float32)
+    basis = random.standard_normal((transposed.size, _DIMENSIONS + _SPARE_DIMENSIONS), np.float32)
     # BLAS rounds otherwise with another number of threads.
     with threadpool_limits(1, "blas"):
         for _ in range(_ITERATIONS):
-            basis = _product(work, transposed, _product(work, blocks, basis))
+            basis = _product(work, transposed, _product(work, contexts, basis))
             axes, lengths = _principal_axes(basis)
             basis = (basis @ (axes / lengths)).astype(np.float32)
-        reduced = _product(work, blocks, basis)
+        reduced = _product(work, contexts, basis)
         axes, lengths = _principal_axes(reduced)
         rotation = (axes / np.sqrt(lengths))[:, :_DIMENSIONS].astype(np.float32)
         projection = basis @ rotation
@@ -106,19 +118,9 @@ def _principal_axes(matrix: F32) -> tuple[Array, Array]:
     return axes[:, kept], np.sqrt(squares[kept])
 
 
-def _product(work: Workspace, blocks: list[Rows], table: F32) -> F32:
-    return np.concatenate(list(work.map("reducing", weighted_sums, iter(blocks), table)))
-
-
-def _transposed(blocks: list[Rows], width: int) -> list[Rows]:
-    from scipy import sparse
-
-    offsets = offsets_of(np.concatenate([block.lengths for block in blocks])).astype(np.int32)
-    ids = np.concatenate([block.ids for block in blocks])
-    values = np.concatenate([block.values for block in blocks])
-    matrix = sparse.csr_array((values, ids, offsets), (len(offsets) - 1, width)).tocsc()
-    rows = Rows(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
-    return [rows.between(block.start, block.stop) for block in entry_ranges(rows.offsets)]
+def _product(work: Workspace, rows: Rows, table: F32) -> F32:
+    blocks = (rows.between(block.start, block.stop) for block in entry_ranges(rows.offsets))
+    return np.concatenate(list(work.map("reducing", weighted_sums, blocks, table)))
 
 
 @kernel
