@@ -25,6 +25,7 @@ _TOUR = [
     (None, "tag 'Leo Tolstoy was born in Russia on 9 September 1828.'"),
     ("Which words mean one thing?", "corefer 'Marie Curie moved to Paris. She loved the city.'"),
     ("Search", "search -k 3 'fast wild cat'"),
+    ("Questions", "ask -k 1 'Where was Mozart born?'"),
     ("What other pages say that an article lacks", "snippets -k 2 'Kurt Cobain'"),
 ]
 _SERVING = [("Open the explorer", "serve --open --port 0 --workers 1")]

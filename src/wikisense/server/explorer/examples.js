@@ -56,8 +56,18 @@ const ENGLISH_WIKIPEDIA = {
     ["a disease spread by mosquitoes", "fever in the tropics"],
   ),
   article: plain("title", "Albert Einstein", "Moon", "Chess", "Mercury"),
-  search: plain("query", "why the sky is blue", "ancient Greek philosophers", "largest animal"),
-  ask: plain("question", "Where was Albert Einstein born?", "What is the capital of Australia?"),
+  search: plain(
+    "query",
+    "disease spread by mosquitoes",
+    "speed of light",
+    "French Revolution causes",
+  ),
+  ask: plain(
+    "question",
+    "Where was Albert Einstein born?",
+    "Who was the first person to walk on the Moon?",
+    "What is a black hole?",
+  ),
 };
 
 export async function examplesFor(info) {
