@@ -4,7 +4,9 @@
 
 The topics are ten people, ten organisations and ten places, as WiQA's were, drawn with a fixed
 seed from the articles that 20 or more others link to in running text. Development used the topics
-of another seed, which are left out. The judgements in snippets-judgements.csv are model-labelled.
+of another seed, which are left out. The judgements in snippets-judgements.csv are model-labelled:
+a sentence is good if it states a fact of the topic itself that is worth adding, that the article
+lacks, and that can be understood given the title of its page.
 """
 
 import argparse

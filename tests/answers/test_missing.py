@@ -106,6 +106,23 @@ def test_what_its_categories_speak_of_is_important(made):
     assert importance["Stone"] > importance["Boats"]
 
 
+def test_what_a_table_or_an_infobox_says_is_not_new(made):
+    asides = "{{Infobox person|awards=Tessaly Medal for bronze casting, 1911}}\n"
+    asides += "{|\n|-\n| 1920 || visited || copper mines of Zarn\n|}\n"
+    wiki = made(
+        ("Ada Quill", asides + ARTICLE),
+        ("Medal", linked(NEW)),
+        ("Mines", linked("Ada Quill visited the copper mines of Zarn in 1920.")),
+        ("Farm", linked("Ada Quill bought an orchard near Lake Ost in 1915.")),
+    )
+    assert sources(wiki) == ["Farm"]
+
+
+def test_a_page_outside_a_slice_has_everything_to_learn(build):
+    wiki = build(("Medal", linked(NEW)), *FILLER, partial=True)
+    assert [(found.text, found.novelty) for found in wiki.snippets("Ada Quill")] == [(NEW, 1)]
+
+
 def test_only_so_many_pages_are_read_and_those_that_say_most_come_first(made, monkeypatch):
     passing = [(f"Town {n}", linked(f"Ada Quill passed Gate{n} in {1900 + n}.")) for n in range(9)]
     wiki = made(("Ada Quill", ARTICLE), *passing, ("Life", linked(NEW + " Ada Quill slept." * 3)))

@@ -54,7 +54,7 @@ def test_a_pool_holds_no_formula_and_its_text_reads_back(sample, tmp_path):
 @pytest.mark.parametrize(
     "table",
     [
-        "topic,source,text,good\nLion,Cat,A b.,1\n",
+        "topic,source,text,good\nLion,Cat,A b.,1.0E+00\n",
         "\ufeffMy labels\r\n\r\nGood;Topic;Source;Text\r\n\r\nYES;Panthera leo;cat; A  b. \r\n",
         f"topic\tsource\thash\tgood\nLion\tCat\t{sentence_hash('A b.').upper()}\tTRUE\n",
     ],

@@ -121,7 +121,7 @@ def _beside_a_name(wording: Wording, firsts: Array, lasts: Array) -> Bools:
     """As "York" is in "New York" and "York Minster". A rank or calling may lead a full name."""
     is_part: Bools = wording.is_spaced[lasts] & wording.after(wording.is_capital)[lasts]
     is_part |= wording.before(wording.is_name & wording.is_spaced)[firsts] & (firsts == lasts)
-    return is_part & wording.is_capital[firsts]
+    return is_part & wording.is_capital[lasts]
 
 
 def _in_longer_title(topic: Topic, wording: Wording, firsts: Array, lasts: Array) -> Bools:

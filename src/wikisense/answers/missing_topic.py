@@ -179,6 +179,8 @@ def _own_usage(store: Store, page: int, name: str) -> tuple[bool | None, bool, l
         return is_proper, takes_article, []
     is_led = wording.before(wording.is_name & wording.is_spaced) | is_definite
     bare = np.count_nonzero(~is_led[alone] & wording.is_capital[alone])
-    follows_of = stop_words(store.site.lang).find(name.split()[-2]) != ABSENT
-    is_surname = bare > max(len(alone) / 3, len(whole)) and not follows_of
+    # "England" is not short for "Mary of England", nor "Garfunkel" for "Simon & Garfunkel".
+    before = name.split()[-2]
+    is_joined = before == "&" or stop_words(store.site.lang).find(before) != ABSENT
+    is_surname = bare > max(len(alone) / 3, len(whole)) and not is_joined
     return is_proper is not False, takes_article, [last] * bool(is_surname)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikisense.answers.missing_prose import running_text
+from wikisense.answers.missing_prose import PAGE_BYTES, running_text
 from wikisense.answers.missing_topic import Topic
 from wikisense.answers.missing_words import (
     content_terms,
@@ -16,7 +16,8 @@ from wikisense.arrays import F64, I32, Array
 from wikisense.rows import Rows
 from wikisense.search.best import Ranking
 from wikisense.store.generation import Store
-from wikisense.store.page import read_page
+from wikisense.store.passages import cut_passages
+from wikisense.store.scanned import scanned_articles
 from wikisense.strings import Strings
 from wikisense.text.sentences import sentences
 
@@ -78,10 +79,12 @@ def _commonest(store: Store, article: int, groups: list[I32]) -> I32:
 
 
 def statements(store: Store, article: int) -> list[str]:
-    """All that an article says: its sentences, and its infobox's fields."""
-    page = read_page(store, article)
-    said = [page.text[start:end] for start, end in sentences(page.text, store.site.lang)]
-    return said + [f"{name} {value}" for name, value in page.infobox.items()]
+    """All that an article says: its sentences, and the rows of its infoboxes and tables."""
+    if article >= store.pages.article_count:
+        return []
+    scanned, lang = scanned_articles(store, range(article, article + 1)), store.site.lang
+    passages = cut_passages(scanned, lang, PAGE_BYTES, asides=True).texts.texts()
+    return [text[start:end] for text in passages for start, end in sentences(text, lang)]
 
 
 def coverage(asked: Rows, said: Rows) -> F64:

@@ -28,10 +28,8 @@ DEPTH = 10
 METHODS = ("search", "snippets")
 POOL_COLUMNS = ("topic", "source", "hash", "text", "good", "fact")
 _HASH = re.compile(r"h[0-9a-f]{12}")
-_VERDICTS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "1.00", "yes", "y", "true"], True),
-    **dict.fromkeys(["0", "0.0", "0,0", "0.00", "no", "n", "false"], False),
-}
+_GOOD = re.compile(r"1([.,]0+)?(e\+?0+)?|y|yes|true", re.I)
+_NOT_GOOD = re.compile(r"0([.,]0+)?(e\+?0+)?|n|no|false", re.I)
 # What a CSV writer puts before a cell that a spreadsheet would run.
 _GUARD = re.compile(r"^'(?=[-+=@])")
 _SEARCHED_PAGES = 50
@@ -222,6 +220,7 @@ def _hash_in(cells: Mapping[str, str], place: str) -> str:
 
 
 def _is_good(cells: Mapping[str, str], place: str) -> bool:
-    if (verdict := _VERDICTS.get(cells["good"].lower())) is None:
+    is_good = bool(_GOOD.fullmatch(cells["good"]))
+    if not (is_good or _NOT_GOOD.fullmatch(cells["good"])):
         raise InputError(f"{place}`good` must be 1, 0, yes or no, not {cells['good']!r:.80}.")
-    return verdict
+    return is_good
