@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wikisense.building import add_stages as add_stages
     from wikisense.building import build as build
     from wikisense.building import update as update
+    from wikisense.entities.coreference.training import train_coreference as train_coreference
     from wikisense.entities.tagger import Entity as Entity
     from wikisense.export.extracting import extract as extract
     from wikisense.export.extracting import read_articles as read_articles
@@ -47,6 +48,7 @@ _HOMES = {
     "Concept": "relatedness.results",
     "Explanation": "relatedness.results",
     "Entity": "entities.tagger",
+    "train_coreference": "entities.coreference.training",
     "Candidate": "linking.results",
     "Mention": "linking.results",
     "Index": "search.index",

@@ -59,13 +59,11 @@ def _corefer(arguments: Arguments) -> None:
 
 
 def _train(arguments: Arguments) -> None:
-    from wikisense.entities.coreference.training import train
-
     if not (arguments.train and arguments.out):
         raise InputError("--train and --out go together: the files to learn from, and the model.")
     if arguments.text or arguments.file or arguments.model:
         raise InputError("--train takes no text, --file or --model. Train first, then resolve.")
-    trained = train(
+    trained = wikisense.train_coreference(
         wikisense.open(arguments.kb),
         arguments.train,
         arguments.out,

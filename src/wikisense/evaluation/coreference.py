@@ -83,12 +83,18 @@ def b_cubed(key: Clusters, response: Clusters) -> Tally:
 
 def ceaf_e(key: Clusters, response: Clusters) -> Tally:
     """Luo (2005): the likeness of chains and clusters, under the best pairing of them."""
-    from scipy.optimize import linear_sum_assignment
+    from scipy.sparse import coo_array, eye_array, hstack
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    likeness = np.zeros((len(key), len(response)))
-    for (k, r), shared in _overlaps(key, response).items():
-        likeness[k, r] = 2 * shared / (len(key[k]) + len(response[r]))
-    best = float(likeness[linear_sum_assignment(likeness, maximize=True)].sum())
+    best = 0.0
+    if overlaps := _overlaps(key, response):
+        likeness = [2 * n / (len(key[k]) + len(response[r])) for (k, r), n in overlaps.items()]
+        cells = tuple(np.array(list(overlaps), np.int32).T)
+        paired = coo_array((np.add(likeness, 1), cells), shape=(len(key), len(response)))
+        # Every chain gains 1 by any partner, and has one of its own that stands for none.
+        gains = hstack([paired, eye_array(len(key))], format="csr")
+        best = float(gains[min_weight_full_bipartite_matching(gains, maximize=True)].sum())
+        best -= len(key)
     return best, len(response), best, len(key)
 
 

@@ -18,7 +18,10 @@ _NAMED = re.compile(r"(\()?([^()-]+)(?(1)[^()]*)(\))?")
 _PART = re.compile(r"\[(\d+)/\d+\]")
 _ESCAPES = {
     **dict(zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)),
-    **{"``": '"', "''": '"', "/.": ".", "/?": "?"},
+    "``": '"',
+    "''": '"',
+    "/.": ".",
+    "/?": "?",
 }
 _CLINGS = re.compile(r"[-.,;:!?)\]}%]|n't|'(?:s|d|m|ll|re|ve)?", re.IGNORECASE)
 

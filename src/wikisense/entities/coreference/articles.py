@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F64, I32, Array
+from wikisense.arrays import ABSENT, F64, Array
 from wikisense.entities.coreference.grammar import (
     PERSON,
     SORT_OF_LABEL,

@@ -8,8 +8,8 @@ import numpy as np
 from wikisense.arrays import ABSENT, Array
 from wikisense.entities.coreference.articles import Articles
 from wikisense.entities.coreference.grammar import SORT_OF_LABEL, grammar
-from wikisense.entities.coreference.mentions import NAME, Mention, find_mentions, span_of
 from wikisense.entities.coreference.hearsay import Hearsay
+from wikisense.entities.coreference.mentions import NAME, Mention, find_mentions, span_of
 from wikisense.entities.coreference.namesakes import Namesakes
 from wikisense.entities.coreference.referents import Describer, Referent, group_names
 from wikisense.entities.coreference.roles import add_roles

@@ -101,7 +101,8 @@ def _name_features(document: Document, antecedents: I64, anaphors: I64) -> dict[
 
 
 def _agree(a: Array, b: Array) -> Array:
-    return (a["sort"] == b["sort"]) & (a["sort"] > 0) & (a["is_plural"] == b["is_plural"])
+    agree: Array = (a["sort"] == b["sort"]) & (a["sort"] > 0) & (a["is_plural"] == b["is_plural"])
+    return agree
 
 
 def _noun_features(document: Document, antecedents: I64, anaphors: I64) -> dict[str, Array]:

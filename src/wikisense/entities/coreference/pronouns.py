@@ -119,6 +119,9 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
         "same_clause": is_within & (verbs <= 1) & is_object & (gap < 5) & (role != m.POSSESSOR),
         "and_owner": owns & (gap == 2) & (b["before"] == ord("&")),
         "just_before_owner": owns & is_within & (gap <= 3) & is_below,
+        "receiver": owns
+        & (role == m.OBJECT)
+        & ((gap == 1) | (gap == 2) & (a["after"] == ord("G"))),
         "opening_phrase": is_within & a["is_fronted"] & b["is_main"] & (role == m.OBLIQUE),
         "ahead": ~is_behind,
         "ahead_subject": ~is_behind & a["is_main"],

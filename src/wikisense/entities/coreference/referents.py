@@ -26,13 +26,13 @@ from wikisense.entities.coreference.mentions import (
     BARE,
     DATE,
     DEFINITE,
-    POSSESSOR,
-    SUBJECT,
     LIST,
     NAME,
     NOBODY,
     NOUN,
+    POSSESSOR,
     PRONOUN,
+    SUBJECT,
     Mention,
 )
 from wikisense.entities.coreference.namesakes import Namesakes
@@ -117,7 +117,7 @@ def _short_forms(words: tuple[str, ...], mention: Mention) -> Iterator[tuple[str
         yield words[-2:]
     is_kind = english.sorts.get(singular(words[-1]), PERSON) != PERSON
     is_person = mention.label in (None, "PER") and mention.determiner != DEFINITE and not is_kind
-    if is_person or words[0] in english.given_names and not is_kind:
+    if is_person or (words[0] in english.given_names and not is_kind):
         yield from (words[:1], (words[0], words[-1]))
         if "of" not in words:
             yield words[-1:]

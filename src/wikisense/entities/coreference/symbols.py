@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikisense import limits
 from wikisense.arrays import I32, I64, U8, Array, Bools
 from wikisense.entities.coreference.grammar import grammar
 from wikisense.entities.coreference.usage import Usage
@@ -50,7 +51,9 @@ class Symbols(NamedTuple):
     labels: dict[int, str]  # the tagger's, by the last word of a name
 
     def words_of(self, first: int, last: int) -> list[str]:
-        return self.words[self.firsts[first] : self.ends[last]]
+        """Of an endless name or compound, only the last words."""
+        end = self.ends[last]
+        return self.words[max(self.firsts[first], end - limits.NAME_WORDS) : end]
 
     def word(self, symbol: int) -> str:
         """The last word of a symbol; empty for a mark."""
@@ -186,6 +189,7 @@ class _Reader:
         # A capital says little at the start of a sentence, a quotation or a clause.
         opens = words.firsts | np.isin(words.before & 0xFF, list(b'":'))
         is_closed = np.isin(self._letters, list(b"DTAIBFt&CWXHRQPO"))
+        is_closed = self._judged(is_closed & words.capitals, grammar().symbols.__contains__)
         next_is_name = np.roll(words.capitals & words.joined & ~is_closed, -1)
         within: Array = words.capitals & ~opens & ~np.isin(self._letters, list(b"DPO"))
         within &= ~is_closed | ((words.before != STOP) & (next_is_name | np.roll(within, 1)))

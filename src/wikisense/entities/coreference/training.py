@@ -52,7 +52,7 @@ class Choices(NamedTuple):
         return cls(features, np.insert(are_right, starts, has_none), sizes + 1)
 
 
-def train(
+def train_coreference(
     wiki: HasStore,
     files: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     out: str | os.PathLike[str],
@@ -60,7 +60,10 @@ def train(
     wikipedia: bool = True,
     wordnet: Place = None,
 ) -> Trained:
-    """Write a model to `out`. What the files have no examples of keeps its default weight."""
+    """Fit a model for `wiki.corefer` to CoNLL-2012 or CoNLL-U files, and write it to `out`.
+
+    What the files have no examples of keeps its default weight.
+    """
     resolver, target = Resolver(wiki.store), Path(out).expanduser()
     given = [files] if isinstance(files, str | os.PathLike) else files
     paths = [Path(file).expanduser() for file in given]

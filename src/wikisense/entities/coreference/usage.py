@@ -121,10 +121,10 @@ class Usage:
         is_closed = among(" ".join(word for word, s in grammar().symbols.items() if s not in "J#"))
 
         def after(listed: str) -> Array:
-            return np.roll(among(listed), 1) & is_joined
+            return np.asarray(np.roll(among(listed), 1) & is_joined)
 
         def before(listed: str) -> Array:
-            return np.roll(among(listed), -1) & (runs_on | (words.after == COMMA))
+            return np.asarray(np.roll(among(listed), -1) & (runs_on | (words.after == COMMA)))
 
         is_last = ~runs_on | np.roll(is_closed, -1)
         small = ~words.capitals
