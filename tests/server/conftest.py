@@ -50,7 +50,6 @@ def start_server(tmp_path_factory):
                 stderr=messages,
                 text=True,
                 env=os.environ | {"WIKISENSE_API_KEY": key},
-                start_new_session=True,
             ) as process,
         ):
             try:

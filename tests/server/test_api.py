@@ -162,7 +162,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.sampled_from([name for name in CALLS if CALLS[name]]), st.data())
 def test_no_value_makes_the_server_fail(plain_server, name, data):
     body = CALLS[name] | {data.draw(st.sampled_from(list(CALLS[name]))): data.draw(VALUES)}

@@ -193,7 +193,8 @@ def test_nif_links_exactly_the_spans_given(keyed_server):
     ]
 
 
-PREFIX = "@prefix nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#> . "
+NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#"
+PREFIX = f"@prefix nif: <{NIF}> . "
 CONTEXT = PREFIX + '<doc#char=0,11> a nif:Context ; nif:isString """Leo Tolstoy"""@en . '
 SPAN = CONTEXT + "<p> nif:referenceContext <doc#char=0,11> ; "
 
@@ -202,8 +203,15 @@ def test_nif_mentions_are_named_as_gerbil_names_them(plain_server):
     reply = post_nif(
         plain_server, CONTEXT.replace("0,11", "0,15").replace('"Leo', '"See Leo'), "text/turtle"
     )
-    assert "<http://localhost/doc#char=4,15> a" in reply.text
-    assert '"4"^^xsd:nonNegativeInteger' in reply.text
+    start = '"4"^^<http://www.w3.org/2001/XMLSchema#nonNegativeInteger>'
+    assert f"<http://localhost/doc#char=4,15> <{NIF}beginIndex> {start} ." in reply.text
+
+
+def test_nif_gives_back_odd_triples_unchanged(plain_server):
+    rdf = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+    number = '"1e999999999"^^<http://www.w3.org/2001/XMLSchema#decimal>'
+    circle = "".join(f"_:{n} <{rdf}first> {number} ; <{rdf}rest> _:b ." for n in "ab")
+    assert post_nif(plain_server, f"{CONTEXT} <a> <b> _:a . {circle}").text.count(number) == 2
 
 
 @pytest.mark.parametrize(
@@ -213,9 +221,9 @@ def test_nif_mentions_are_named_as_gerbil_names_them(plain_server):
         ('{"@context": "context.json"}', "not Turtle"),
         (PREFIX + '<a> nif:isString "cut', "not Turtle"),
         (PREFIX + "<a> <b> " + "[ <c> " * 5000, "not Turtle"),
-        (CONTEXT + "<a> <b> " + "[ <c> " * 110 + "1" + " ]" * 110 + ".", None),
         (PREFIX + r'<a> nif:isString "\ud83d" .', "surrogate"),
         (PREFIX + r'<a\u003e> nif:isString "a" .', "IRI"),
+        (CONTEXT + '"a" "b" "c" .', "not Turtle"),
         (PREFIX + '[] nif:isString "a" .', "named by an IRI"),
         (PREFIX + '<a> nif:isString "a", "b" .', "one nif:isString"),
         (SPAN + "nif:beginIndex 0 .", "one nif:endIndex"),
@@ -228,8 +236,13 @@ def test_nif_mentions_are_named_as_gerbil_names_them(plain_server):
 )
 def test_malformed_nif_is_refused(plain_server, content, cause):
     reply = post_nif(plain_server, content)
-    assert reply.status_code == (400 if cause else 200)
-    assert not cause or cause in reply.json()["error"]
+    assert reply.status_code == 400
+    assert cause in reply.json()["error"]
+
+
+def test_a_prefix_cannot_blow_up_a_document(plain_server):
+    content = f"@prefix a: <http://example.org/{'a' * 10**6}> . a:a a:b {'a:c, ' * 10**5} a:d ."
+    assert post_nif(plain_server, content).status_code == 413
 
 
 @pytest.mark.parametrize("kind", ["application/ld+json", "application/rdf+xml"])

@@ -51,6 +51,12 @@ def test_a_large_body_is_refused_before_it_has_all_arrived(plain_server):
     wait_for(plain_server, requests=0)
 
 
+def test_an_endless_header_is_refused(plain_server):
+    with socket.create_connection(("127.0.0.1", httpx.URL(plain_server.url).port), 30) as client:
+        client.sendall(b"GET /health HTTP/1.1\r\nX: ".ljust(limits.REQUEST_HEAD_BYTES + 1, b"a"))
+        assert status_of(client) == 400
+
+
 def test_a_full_queue_refuses_and_a_client_that_leaves_frees_its_place(plain_server):
     (worker,) = workers_of(plain_server)
     worker.suspend()
@@ -91,9 +97,8 @@ def test_slow_clients_and_stuck_or_dead_workers_do_not_stop_the_server(start_ser
         assert server.call("entity_type", title="Paris") == "LOC"
         wait_for(server, status="ok", workers=2, requests=0)
 
-        # As a terminal sends Ctrl-C: to the server and its workers alike.
         workers = workers_of(server)
-        os.killpg(server.process.pid, signal.SIGINT)
+        server.process.send_signal(signal.SIGINT)
         assert server.process.wait(30) == 0
     assert len(workers) == 2
     assert not any(worker.is_running() for worker in workers)
@@ -106,7 +111,8 @@ def test_sigterm_lets_a_request_finish_and_ends_the_workers(start_server, sample
         worker.suspend()
         request = send(server)
         wait_for(server, requests=1)
-        server.process.terminate()
+        for process in server.process, worker:
+            process.terminate()
         time.sleep(0.4)
         worker.resume()
         assert status_of(request) == 200

@@ -1,8 +1,11 @@
 """The command `serve`."""
 
+import gc
 import os
 from pathlib import Path
+from typing import Any
 
+from wikisense.cli.asking import add_neural, neural_of
 from wikisense.cli.command import Arguments, Command, Parser, add_kb, positive
 from wikisense.cli.status import say
 from wikisense.errors import InputError
@@ -13,6 +16,8 @@ from wikisense.server.options import (
     MOST_DEFAULT_WORKERS,
     ServerOptions,
 )
+
+_OBJECTS_BETWEEN_COLLECTIONS = 2000
 
 
 def _add_arguments(parser: Parser) -> None:
@@ -32,13 +37,14 @@ def _add_arguments(parser: Parser) -> None:
     add("--allow-origin", action="append", metavar="URL", help="a site whose pages may call")
     add("--allow-host", action="append", metavar="NAME", help="another name of this server")
 
-    add = parser.add_argument_group("what requests may use").add_argument
+    usable: Any = parser.add_argument_group("what requests may use")
+    add = usable.add_argument
     add("--index", action="append", metavar="[NAME=]DIR", help="a search index of your own")
     add("--other", type=Path, metavar="DIR", help="a second wiki's knowledge base")
     add("--aliases", type=Path, metavar="FILE", help="your own entities and names, for linking")
     add("--wordnet", type=Path, metavar="DIR", help="WordNet, for coreference")
-    add("--coreference-model", type=Path, metavar="PATH", help="your own coreference model")
-    add("--neural", action="store_true", help="answer questions with the neural models")
+    add("--coreference-model", type=Path, metavar="FILE", help="your own coreference model")
+    add_neural(usable)
 
 
 def _serve(arguments: Arguments) -> None:
@@ -50,6 +56,8 @@ def _serve(arguments: Arguments) -> None:
         wiki = wiki.with_aliases(arguments.aliases)
 
     def announce(url: str) -> None:
+        # Other commands put off collecting garbage, since they soon end.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         print(f"Ready at {url}", flush=True)
         say(f"The API is described at {url}/docs. Ctrl-C stops the server.")
         if arguments.open:
@@ -73,7 +81,7 @@ def _options(arguments: Arguments) -> ServerOptions:
         other=arguments.other,
         wordnet=arguments.wordnet,
         coreference_model=arguments.coreference_model,
-        neural=arguments.neural,
+        neural=neural_of(arguments),
     )
 
 

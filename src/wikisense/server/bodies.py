@@ -12,7 +12,7 @@ from wikisense.relatedness import methods as relatedness
 from wikisense.search import methods as search
 from wikisense.server.messages import RefusalError
 
-_PROBLEMS_NAMED = 5
+_PROBLEMS_NAMED, _PROBLEMS_READ = 5, 1000
 _Body = TypeVar("_Body", bound="Body")
 
 
@@ -70,7 +70,7 @@ class Method(Body):
     preset: str | None = None
     depth: Annotated[int, Field(ge=0, le=100)] | None = None
     teleport: str | None = None
-    edges: tuple[str, ...] | None = None
+    edges: Annotated[tuple[str, ...], Field(max_length=10, fail_fast=True)] | None = None
     generality: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     min_words: Annotated[int, Field(ge=0, lt=1 << 31)] | None = None
     exact: bool | None = None
@@ -185,6 +185,8 @@ def parsed(model: type[_Body], content: bytes) -> _Body:
 
 
 def refusal(error: ValidationError, model: type[BaseModel]) -> RefusalError:
+    if error.error_count() > _PROBLEMS_READ:
+        return RefusalError(422, f"There are {error.error_count():,} unknown or wrong parameters.")
     problems = error.errors(include_url=False, include_input=False)[:_PROBLEMS_NAMED]
     message = " ".join(_described(problem, model) for problem in problems)
     if problems[0]["type"] == "json_invalid":

@@ -3,9 +3,9 @@
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import create_model
+from pydantic import Field, create_model
 from pydantic_core import to_json
 
 from wikisense import limits
@@ -19,13 +19,15 @@ from wikisense.relatedness.results import Concept, Explanation
 from wikisense.results import plain
 from wikisense.search.results import Hit, PassageHit
 from wikisense.server import bodies
-from wikisense.server.messages import JSON, Job, RefusalError, Reply
+from wikisense.server.messages import JSON, Job, RefusalError, Reply, check_reply_size
 from wikisense.server.served import Served, if_wanted
 from wikisense.store.page import Page
 from wikisense.wiki import Wiki
 
 if TYPE_CHECKING:
     from wikisense.relatedness.bridge import Bridge
+
+_Span = Annotated[list[int], Field(min_length=2, max_length=2)]
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,7 @@ def _encoded(result: Any) -> bytes:
     for item in result:
         parts.append(_encoded(item))
         size += len(parts[-1])
-        if size > limits.REPLY_BYTES:
-            raise LimitError(
-                f"The reply passes the limit of {limits.REPLY_BYTES // limits.MEGABYTE} MB at item "
-                f"{len(parts) - 1}. Send a smaller batch, or a smaller k."
-            )
+        check_reply_size(size)
     return b"[%b]" % b",".join(parts)
 
 
@@ -145,7 +143,7 @@ def _search(served: Served, body: bodies.Search) -> list[Hit]:
 
 
 def _ask(served: Served, body: bodies.Ask) -> Any:
-    neural = bool(if_wanted(body.neural, served.options.neural, "--neural"))
+    neural = if_wanted(body.neural, served.options.neural, "--neural") or False
     return served.wiki.ask(body.question, body.k, body.text, neural=neural)
 
 
@@ -190,9 +188,7 @@ FEATURES = (
     *_with_batch(_method("entity_type", bodies.Title, str | None), "title", "titles"),
     _method("tag", bodies.Text, list[Entity]),
     _method("tag_many", bodies.ManyTexts, list[list[Entity]]),
-    *_with_batch(
-        _method("corefer", bodies.Corefer, list[list[tuple[int, int]]], _corefer), "text", "texts"
-    ),
+    *_with_batch(_method("corefer", bodies.Corefer, list[list[_Span]], _corefer), "text", "texts"),
     *_with_batch(_method("search", bodies.Search, list[Hit], _search), "query", "queries"),
     *_with_batch(_method("passages", bodies.Passages, list[PassageHit]), "query", "queries"),
     *_with_batch(_method("ask", bodies.Ask, list[Answer], _ask), "question", "questions"),

@@ -5,6 +5,7 @@ import pickle
 import struct
 from typing import NamedTuple
 
+from wikisense import limits
 from wikisense.errors import InputError, LimitError, StoreError, WikisenseError
 
 JSON = "application/json"
@@ -37,6 +38,14 @@ class RefusalError(InputError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+def check_reply_size(size: int) -> None:
+    if size > limits.REPLY_BYTES:
+        raise LimitError(
+            f"The reply would pass the limit of {limits.REPLY_BYTES // limits.MEGABYTE} MB. "
+            "Send less at a time, or a smaller k."
+        )
 
 
 def error_reply(status: int, message: str) -> Reply:

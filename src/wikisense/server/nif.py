@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 from rdflib import RDF, XSD, Graph, Literal, Namespace, URIRef
+from rdflib.plugins.parsers.notation3 import RDFSink, SinkParser
 from rdflib.term import Node
 
 from wikisense import limits
@@ -12,7 +13,7 @@ from wikisense.errors import InputError, LimitError
 from wikisense.linking.results import Mention
 from wikisense.server.bodies import LinkMethod, Share, check_spans
 from wikisense.server.forms import DropIn, Form, accepted, read_parameters
-from wikisense.server.messages import Job, RefusalError, Reply
+from wikisense.server.messages import Job, RefusalError, Reply, check_reply_size
 from wikisense.server.resources import is_iri, local_name, resource_iri
 from wikisense.server.served import Served
 from wikisense.wiki import Wiki
@@ -22,7 +23,6 @@ ITSRDF = Namespace("http://www.w3.org/2005/11/its/rdf#")
 _TURTLE = "application/x-turtle", "text/turtle"
 # GERBIL's way to say that a span's entity has no page.
 _NOT_IN_WIKI = "http://aksw.org/notInWiki/"
-# Without a base, relative IRIs would be resolved against the server's own folder.
 _BASE = "http://localhost/nif"
 _LAYOUT = {NIF.Context, NIF.Paragraph, NIF.Sentence, NIF["Title"], NIF.Word}
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -51,25 +51,50 @@ def _answer(served: Served, job: Job) -> Reply:
             raise InputError(f"{_named(phrase)} refers to {_named(context)}, which has no text.")
     for context in contexts:
         _annotate(served.wiki, graph, context, form)
-    graph.bind("nif", NIF)
-    graph.bind("itsrdf", ITSRDF)
-    return Reply(graph.serialize(format="turtle", encoding="utf-8"), kind)
+    check_reply_size(sum(len(str(term)) for triple in graph for term in triple))
+    # N-Triples is Turtle too. rdflib's Turtle writer rounds numbers, and hangs on a circular list.
+    return Reply(graph.serialize(format="nt", encoding="utf-8"), kind)
+
+
+class _Sink(RDFSink):
+    """Checks each term as it is read: a prefix lets a few bytes stand for a long IRI."""
+
+    _characters = 0
+
+    def newSymbol(self, *args: str) -> URIRef:  # noqa: N802
+        iri = args[0]
+        self._characters += len(iri)
+        if len(iri) > limits.IRI_CHARACTERS or self._characters > limits.REPLY_BYTES:
+            raise LimitError(
+                f"An IRI may have {limits.IRI_CHARACTERS:,} characters, and all of them together "
+                f"{limits.REPLY_BYTES:,}."
+            )
+        if _SURROGATE.search(iri) or not is_iri(iri):
+            raise InputError(f"{iri!r:.120} has a character that an IRI cannot hold.")
+        return super().newSymbol(iri)
+
+    def newLiteral(self, s: str, dt: URIRef | None, lang: str | None) -> Literal:  # noqa: N802
+        if _SURROGATE.search(s):
+            raise InputError(f"{s!r:.120} has a surrogate. Escape a character as \\U0001F600.")
+        # Normalising would change what the client sent, and write out 1e999999999 in full.
+        return Literal(s, None if dt else lang, dt, normalize=False)
 
 
 def _parsed(content: bytes) -> Graph:
+    if len(content) > limits.NIF_BYTES:
+        limit = limits.NIF_BYTES // limits.MEGABYTE
+        raise LimitError(f"The document is larger than the limit of {limit} MB for NIF.")
     graph = Graph(bind_namespaces="core")
     try:
-        graph.parse(data=content.decode("utf-8-sig"), format="turtle", publicID=_BASE)
+        SinkParser(_Sink(graph), baseURI=_BASE, turtle=True).loadBuf(content.decode("utf-8-sig"))
+    except InputError:
+        raise
     except Exception as error:  # rdflib reports bad syntax with errors of many kinds.
         cause = " ".join(str(error)[:300].split())
         raise InputError(f"The body is not Turtle in UTF-8: {cause}") from None
-    terms = {term for triple in graph for term in triple}
-    terms |= {term.datatype for term in terms if isinstance(term, Literal) and term.datatype}
-    for term in terms | {address for _, address in graph.namespaces()}:
-        if _SURROGATE.search(str(term)):
-            raise InputError(f"{_named(term)} has a surrogate. Escape a character as \\U0001F600.")
-        if isinstance(term, URIRef) and not is_iri(term):
-            raise InputError(f"{_named(term)} has a character that an IRI cannot hold.")
+    for subject, predicate, _ in graph:
+        if isinstance(subject, Literal) or not isinstance(predicate, URIRef):
+            raise InputError(f"The body is not Turtle: {_named(subject)} {_named(predicate)}.")
     return graph
 
 
@@ -91,7 +116,8 @@ def _annotate(wiki: Wiki, graph: Graph, context: Node, form: NifParameters) -> N
     for phrase, mention in zip(phrases, mentions, strict=True):
         graph.remove((phrase, ITSRDF.taConfidence, None))
         if mention.title is None:
-            graph.set((phrase, ITSRDF.taIdentRef, URIRef(_NOT_IN_WIKI + local_name(mention.text))))
+            name = local_name(mention.text[: limits.TITLE_BYTES])
+            graph.set((phrase, ITSRDF.taIdentRef, URIRef(_NOT_IN_WIKI + name)))
         else:
             graph.set((phrase, ITSRDF.taIdentRef, URIRef(resource_iri(wiki.store, mention))))
             graph.add((phrase, ITSRDF.taConfidence, Literal(mention.confidence)))

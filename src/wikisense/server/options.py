@@ -4,8 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wikisense.errors import InputError
+
+if TYPE_CHECKING:
+    from wikisense.answers.neural import Neural
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 KEY_VARIABLE = "WIKISENSE_API_KEY"
@@ -26,7 +30,7 @@ class ServerOptions:
     other: Path | None = None  # a second knowledge base
     wordnet: Path | None = None
     coreference_model: Path | None = None
-    neural: bool = False
+    neural: "bool | Neural" = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.port < 1 << 16:

@@ -19,10 +19,9 @@ from wikisense.server.served import Served
 _ABANDONED_SECONDS = 5
 _RETRY_SECONDS = 5
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-# Ctrl-C reaches the whole process group, but it is the server that ends its workers.
 _START = (
-    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[2:]; "
-    "from wikisense.server.worker import main; main(sys.argv[1] == '0')"
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "from wikisense.server.worker import main; main(is_first=sys.argv[1] == '0')"
 )
 _ENDED = (asyncio.IncompleteReadError, ConnectionError)
 
@@ -48,7 +47,12 @@ async def _worker(number: int) -> AsyncIterator[_Worker]:
     pipe = asyncio.subprocess.PIPE
     command = sys.executable, "-P", "-c", _START, str(number), *sys.path
     process = await asyncio.create_subprocess_exec(
-        *command, stdin=pipe, stdout=pipe, env=environment, limit=limits.MEGABYTE
+        *command,
+        stdin=pipe,
+        stdout=pipe,
+        env=environment,
+        limit=limits.MEGABYTE,
+        start_new_session=True,
     )
     try:
         yield _Worker(process)
@@ -124,17 +128,18 @@ class Pool:
                 if not self._waiting:
                     self._arrived.clear()
                     await self._arrived.wait()
-                    continue
-                reply = next(iter(self._waiting))
-                job = self._waiting.pop(reply)
-                if not reply.done() and not await self._run(worker, job, reply):
+                elif not await self._run_next(worker):
                     return
             _log.warning("A worker ended with status %s. Starting another.", ended.result())
         finally:
             self.ready -= 1
 
-    async def _run(self, worker: _Worker, job: Job, reply: asyncio.Future[Reply]) -> bool:
-        """Whether the worker is fit for another job."""
+    async def _run_next(self, worker: _Worker) -> bool:
+        """Runs the oldest job, and says whether the worker is fit for another."""
+        reply = next(iter(self._waiting))
+        job = self._waiting.pop(reply)
+        if reply.done():
+            return True
         deadline, is_running, is_fit = asyncio.timeout(limits.REQUEST_SECONDS), True, False
 
         def hurry(_: object) -> None:

@@ -29,6 +29,8 @@ class Relay:
             return response(reply_to(error))
         except ClientDisconnect:
             return response(_GONE)
+        except asyncio.CancelledError:
+            return response(error_reply(503, "The server is stopping."))
         finally:
             self.requests -= 1
             self._bytes -= sum(map(len, chunks))

@@ -10,6 +10,7 @@ import socket
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from wikisense import limits
 from wikisense.errors import InputError
 from wikisense.extras import needing_extra
 from wikisense.server.options import MOST_DEFAULT_WORKERS, ServerOptions
@@ -46,6 +47,10 @@ def serve(
     pool = Pool(served, workers if options.workers else min(workers, MOST_DEFAULT_WORKERS))
     config = uvicorn.Config(
         create_app(served, pool, access),
+        loop="asyncio",
+        # The faster parser, httptools, would take in a URL or a header of any length.
+        http="h11",
+        h11_max_incomplete_event_size=limits.REQUEST_HEAD_BYTES,
         lifespan="off",
         ws="none",
         log_config=None,
@@ -57,7 +62,8 @@ def serve(
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_FINISHING_SECONDS,
     )
-    with socket.socket(family) as listener:
+    # asyncio turns off Nagle's delay only on a socket whose protocol is named.
+    with socket.socket(family, proto=socket.IPPROTO_TCP) as listener:
         if os.name == "posix":
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         # Bound now, so that a busy port is told at once; it takes calls only when ready.

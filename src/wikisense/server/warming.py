@@ -2,12 +2,14 @@
 
 import contextlib
 import json
+import logging
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
 
+from wikisense.answers.neural import Neural
 from wikisense.errors import InputError, MissingExtraError, UnsupportedError, WikisenseError
 from wikisense.linking import methods as linking
 from wikisense.relatedness import methods as relatedness
@@ -27,11 +29,15 @@ _METHODS = {
     "search": search.METHODS,
 }
 
+_log = logging.getLogger(__name__)
+
 
 def warm(served: Served) -> dict[str, str | None]:
     """For each feature, None, or the reason why it cannot work."""
     values = _sample_values(_full_article(served))
     reasons: dict[str, str | None] = {}
+    if neural := served.options.neural:
+        _load_models(neural if isinstance(neural, Neural) else Neural(), values)
     for feature in FEATURES:
         if (single := feature.name.removesuffix("_many")) in reasons:
             reasons[feature.name] = reasons[single]
@@ -40,11 +46,11 @@ def warm(served: Served) -> dict[str, str | None]:
         body = {key: values[key] for key in required}
         reasons[feature.name] = _reason_against(feature, served, body)
         for variant in _variants(feature, served, values):
-            with contextlib.suppress(WikisenseError):
+            with contextlib.suppress(Exception):  # A request would meet it too, and be told.
                 _call(feature, served, body | variant)
     query = urlencode({"text": values["text"]}).encode()
     for route in DROP_INS:
-        with contextlib.suppress(WikisenseError):
+        with contextlib.suppress(Exception):
             route.answer(served, Job(route.name, b"", query=query))
     return reasons
 
@@ -64,7 +70,20 @@ def _reason_against(feature: Feature, served: Served, body: dict[str, Any]) -> s
             raise
         # Any other error is about the sample, not about the feature.
         return str(error) if isinstance(error, UnsupportedError | MissingExtraError) else None
+    except WikisenseError:
+        raise
+    except Exception:
+        _log.exception("The feature %s failed at start-up", feature.name)
+        return "It failed at start-up. The server's log has the cause."
     return None
+
+
+def _load_models(models: Neural, values: dict[str, Any]) -> None:
+    """Now, since they may have to be downloaded, and not every question reaches them."""
+    from wikisense.answers import neural_models
+
+    neural_models.rerank(models.reranker, values["question"], values["texts"])
+    neural_models.read(models.reader, values["question"], values["text"])
 
 
 def _call(feature: Feature, served: Served, body: dict[str, Any]) -> None:

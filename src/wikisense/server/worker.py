@@ -4,14 +4,24 @@ import gc
 import logging
 import os
 import pickle
+import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from wikisense.errors import WikisenseError
 from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.features import FEATURES
-from wikisense.server.messages import LENGTH, Job, Reply, error_reply, frame, reply_to
+from wikisense.server.messages import (
+    LENGTH,
+    Job,
+    Reply,
+    check_reply_size,
+    error_reply,
+    frame,
+    reply_to,
+)
 from wikisense.server.served import Served
 from wikisense.server.warming import warm
 
@@ -24,7 +34,9 @@ _log = logging.getLogger("wikisense")
 
 def answer(served: Served, job: Job) -> Reply:
     try:
-        return _ANSWERS[job.route](served, job)
+        reply = _ANSWERS[job.route](served, job)
+        check_reply_size(len(reply.body))
+        return reply
     except WikisenseError as error:
         return reply_to(error)
     except Exception:
@@ -41,7 +53,7 @@ def _messages(pipe: IO[bytes]) -> Iterator[Any]:
 def _work(send: Callable[[object], None]) -> None:
     messages = _messages(sys.stdin.buffer)
     try:
-        served = next(messages)
+        served = next(messages, None) or sys.exit()
         send(warm(served))
     except WikisenseError as error:
         send(error)
@@ -53,11 +65,15 @@ def _work(send: Callable[[object], None]) -> None:
 
 
 def main(is_first: bool) -> None:
+    # A service manager signals every process, but it is the server that ends its workers.
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
     gc.disable()
     logging.basicConfig(format="%(message)s")
     _log.setLevel(logging.INFO if is_first else logging.WARNING)
     # It would log a traceback for each odd literal in a request.
     logging.getLogger("rdflib").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module="rdflib")
     # Whatever a library prints must not land among the replies.
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)
