@@ -1,7 +1,7 @@
 """What each integration adds to the plain call: python benchmarks/integrations.py KB
 
-The knowledge base needs a linker. Times are the best of three rounds: CPU time, and for MCP, whose
-server is another process, time on the clock.
+The knowledge base needs a linker. Each time is the best of a few rounds: CPU time, but for MCP,
+whose server is another process, time on the clock.
 """
 
 import asyncio
@@ -88,7 +88,8 @@ async def time_mcp(wiki: wikisense.Wiki, kb: str, title: str, text: str) -> None
                 started = time.perf_counter()
                 await client.call_tool(name, given)
                 times.append(time.perf_counter() - started)
-            show(f"MCP {name}", microseconds(call, 1), min(times) * 1e6)
+            alone = min(timeit.repeat(call, number=1, repeat=CALLS))
+            show(f"MCP {name}", alone * 1e6, min(times) * 1e6)
 
 
 def main(kb: str) -> None:

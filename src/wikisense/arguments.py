@@ -91,7 +91,8 @@ def many(values: Any, role: str) -> Iterator[Any]:
         raise InputError(f"The {role} must be a list, not a {kind}. Pass its .values() or .keys().")
     if not _is_many(values):
         raise InputError(f"The {role} must be a list or other iterable, not {kind}.")
-    return iter(values)
+    items: Iterator[Any] = iter(values)
+    return items
 
 
 def many_texts(values: Any) -> Iterator[str]:

@@ -114,7 +114,7 @@ class Wiki:
 
         if out is not None:
             one_path(out, "output")
-        if progress is not None and not callable(progress):
+        if not callable(progress):
             raise InputError(f"progress must be a function, not {type(progress).__name__}.")
         return export(
             self.store,
@@ -123,7 +123,7 @@ class Wiki:
             max_chars=None if max_chars is None else how_many(max_chars, "max_chars"),
             tables=one_flag(tables, "tables"),
             workers=None if workers is None else how_many(workers, "workers", 1),
-            progress=progress or silent,
+            progress=progress,
         )
 
     def related(self, text: str, k: int = 10) -> list[Page]:

@@ -2,101 +2,33 @@
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 
 from wikisense.errors import InputError
+from wikisense.integrations.mcp_results import (
+    Excerpt,
+    Link,
+    Links,
+    Match,
+    Matches,
+    Passage,
+    Passages,
+    Replies,
+    Reply,
+    clipped,
+)
 from wikisense.limits import AGENT_QUERY_CHARACTERS, AGENT_TEXT_CHARACTERS
 from wikisense.store.page import Page
 from wikisense.wiki import Wiki
 
-_MOST_MENTIONS, _MOST_SECTIONS, _MOST_FACTS, _MOST_ALTERNATIVES = 50, 150, 40, 2
-_LONGEST_FACT, _LONGEST_PASSAGE = 300, 2500
+_MOST_MENTIONS, _MOST_SECTIONS, _MOST_FACTS = 50, 150, 40
 _BETWEEN_HEADINGS = " > "
 
-Query = Annotated[str, Field(pattern=r"\S", max_length=AGENT_QUERY_CHARACTERS)]
+Query = Annotated[str, Field(min_length=1, max_length=AGENT_QUERY_CHARACTERS)]
 Count = Annotated[int, Field(ge=1, le=20, description="The most results to return.")]
 Offset = Annotated[int, Field(ge=0, description="To go on, the `next_offset` of the last call.")]
-
-
-@dataclass
-class Match:
-    title: str
-    summary: str
-    type: str | None
-    qid: str | None
-    url: str | None
-    has_article: Annotated[bool, Field(description="If false, there is no text to read.")]
-    is_disambiguation: bool
-    score: float
-
-
-@dataclass
-class Matches:
-    pages: list[Match]
-
-
-@dataclass
-class Excerpt:
-    title: str
-    url: str | None
-    section: str
-    text: str
-    total_characters: Annotated[int, Field(description="Of the section, with its subsections.")]
-    next_offset: Annotated[int | None, Field(description="Null at the section's end.")]
-    sections: Annotated[list[str], Field(description="Only with the introduction.")]
-    infobox: Annotated[dict[str, str], Field(description="Only with the introduction.")]
-
-
-@dataclass
-class Passage:
-    title: str
-    section: str
-    text: str
-    url: str | None
-    score: float
-
-
-@dataclass
-class Passages:
-    passages: list[Passage]
-
-
-@dataclass
-class Link:
-    text: str
-    start: Annotated[int, Field(description="Counts code points.")]
-    end: int
-    title: str | None
-    type: str | None
-    qid: str | None
-    url: str | None
-    confidence: float
-    alternatives: list[str]
-
-
-@dataclass
-class Links:
-    mentions: list[Link]
-    total: int
-    next_offset: int | None
-
-
-@dataclass
-class Reply:
-    text: str
-    title: str | None
-    evidence: str
-    url: str | None
-    kind: Annotated[str, Field(description="'evidence' is only a sentence on the subject.")]
-    confidence: float
-
-
-@dataclass
-class Replies:
-    answers: list[Reply]
 
 
 class Tools:
@@ -113,29 +45,19 @@ class Tools:
         Copes with misspellings, abbreviations and other names. Use it to get an exact title for
         `read_article`. It matches names only: for a topic or a question, use `search_passages`.
         """
-        return Matches(
-            [
-                Match(
-                    *(page.title, page.summary, page.type, page.qid, page.url),
-                    has_article=page.id is not None,
-                    is_disambiguation=page.is_disambiguation,
-                    score=round(page.score or 0.0, 3),
-                )
-                for page in self._wiki.lookup(name, k)
-            ]
-        )
+        return Matches([Match.of(page) for page in self._wiki.lookup(name, k)])
 
     def read_article(
         self,
         title: Annotated[Query, Field(description="The article's title. Redirects are followed.")],
         section: Annotated[
-            str,
+            str | None,
             Field(
                 max_length=AGENT_QUERY_CHARACTERS,
-                description="A heading, or a path such as 'History > Origins'. Empty for the "
+                description="A heading, or a path such as 'History > Origins'. Omit it for the "
                 "introduction, '*' for the whole article.",
             ),
-        ] = "",
+        ] = None,
         offset: Offset = 0,
         max_characters: Annotated[int, Field(ge=200, le=20_000)] = 6000,
     ) -> Excerpt:
@@ -147,17 +69,21 @@ class Tools:
         """
         page = self._article(title)
         outline = _outline(page)
-        name, start, end = _section(page, outline, section)
+        name, start, end = _section(page, outline, section or "")
         text = page.text[start:end].strip()
         if offset and offset >= len(text):
             raise InputError(f"The offset is past the section's {len(text)} characters.")
         stop, is_first = _page_end(text, offset, max_characters), not (name or offset)
         facts = list(page.infobox.items())[: _MOST_FACTS * is_first]
         return Excerpt(
-            *(page.title, page.url, name, text[offset:stop], len(text)),
+            page.title,
+            page.url,
+            name,
+            text[offset:stop],
+            len(text),
             next_offset=stop if stop < len(text) else None,
             sections=_listed(outline) if is_first else [],
-            infobox={_clipped(key): _clipped(value) for key, value in facts},
+            infobox={clipped(key): clipped(value) for key, value in facts},
         )
 
     def search_passages(
@@ -171,15 +97,7 @@ class Tools:
         words, so use those that the article would. A passage's `url` cites the exact revision,
         and its `title` and `section` can be given to `read_article`.
         """
-        return Passages(
-            [
-                Passage(
-                    *(hit.title, _clipped(hit.section), _clipped(hit.text, _LONGEST_PASSAGE)),
-                    *(hit.url, round(hit.score, 3)),
-                )
-                for hit in self._wiki.passages(query, k)
-            ]
-        )
+        return Passages([Passage.of(hit) for hit in self._wiki.passages(query, k)])
 
     def link_entities(
         self,
@@ -197,14 +115,7 @@ class Tools:
         """
         found = self._wiki.link(text, threshold=threshold, names_only=names_only)
         stop = offset + _MOST_MENTIONS
-        links = [
-            Link(
-                *(_clipped(m.text), m.start, m.end, m.title, m.type, m.qid, m.url),
-                confidence=round(m.confidence, 3),
-                alternatives=[c.title for c in m.candidates[1 : 1 + _MOST_ALTERNATIVES]],
-            )
-            for m in found[offset:stop]
-        ]
+        links = [Link.of(mention) for mention in found[offset:stop]]
         return Links(links, len(found), stop if stop < len(found) else None)
 
     def ask(
@@ -218,20 +129,7 @@ class Tools:
         evidence before you rely on one. If there are none, or the question needs reasoning, use
         `search_passages`.
         """
-        return Replies(
-            [
-                Reply(
-                    *(_clipped(a.text, _LONGEST_PASSAGE), a.title),
-                    *(
-                        _clipped(a.evidence, _LONGEST_PASSAGE),
-                        a.url,
-                        a.kind,
-                        round(a.confidence, 3),
-                    ),
-                )
-                for a in self._wiki.ask(question, k)
-            ]
-        )
+        return Replies([Reply.of(answer) for answer in self._wiki.ask(question, k)])
 
     def _article(self, title: str) -> Page:
         page = self._wiki.page(title)
@@ -241,7 +139,7 @@ class Tools:
         advice = f"Did you mean one of {near}?" if near else "Try search_passages."
         if page:
             raise InputError(f"This copy of the wiki lacks the text of {page.title!r}. {advice}")
-        raise InputError(f"There is no article called {_clipped(title)!r}. {advice}")
+        raise InputError(f"There is no article called {clipped(title)!r}. {advice}")
 
 
 def _outline(page: Page) -> dict[str, tuple[int, int]]:
@@ -252,7 +150,7 @@ def _outline(page: Page) -> dict[str, tuple[int, int]]:
     for section in page.sections:
         above = {level: title for level, title in above.items() if level < section.level}
         above[section.level] = section.title
-        path = _clipped(_BETWEEN_HEADINGS.join(above.values()))
+        path = clipped(_BETWEEN_HEADINGS.join(above.values()))
         counts[path] = counts.get(path, 0) + 1
         name = path if counts[path] == 1 else f"{path} ({counts[path]})"
         outline[name] = section.start, section.end
@@ -277,7 +175,7 @@ def _section(page: Page, outline: dict[str, tuple[int, int]], asked: str) -> tup
         raise InputError(f"{page.title!r} has no sections. Leave out `section` to read it all.")
     near = difflib.get_close_matches(asked, outline, 1)
     raise InputError(
-        f"{page.title!r} has no section {_clipped(asked)!r}. "
+        f"{page.title!r} has no section {clipped(asked)!r}. "
         + (f"Did you mean {near[0]!r}? " if near else "")
         + f"Its sections are {_listed(outline)}."
     )
@@ -302,7 +200,3 @@ def _listed(names: Iterable[str]) -> list[str]:
     listed = list(names)
     more = len(listed) - _MOST_SECTIONS
     return listed[:_MOST_SECTIONS] + [f"… and {more} more: read section '*'"] * (more > 0)
-
-
-def _clipped(text: str, most: int = _LONGEST_FACT) -> str:
-    return text if len(text) <= most else text[:most] + "…"

@@ -27,7 +27,7 @@ _FORMAT = 1
 _CHOICES = {"ents": ("auto", "link", "add", "replace"), "kb_id": ("title", "qid", "url", "page_id")}
 _QUANTITIES = ["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"]
 _POSSESSIVES = ("'s", "’s", "'", "’")
-_FIELDS = ("title", "qid", "url", "confidence")
+_EXTENSIONS = ("wiki_title", "wiki_qid", "wiki_url", "wiki_confidence", "wiki_candidates")
 # Values of a token's `ent_iob`. One that is blocked from being an entity also has the second.
 _INSIDE, _BEGINS = 1, 3
 
@@ -143,33 +143,36 @@ class EntityLinker:
                 spans = map(_name_in, wanted)
                 mentions = self.wiki.disambiguate(doc.text, spans, self.method, self.threshold)
                 for entity, mention in zip(wanted, mentions, strict=True):
-                    self._describe(entity, mention)
+                    for token in entity:
+                        token.ent_kb_id_ = self._id_of(mention)
+                    _describe(entity, mention)
 
     def _add_entities(self, doc: Doc, mentions: list["Mention"]) -> None:
         """A mention grows to whole tokens. Of two that then overlap, the surer one stays."""
-        states = doc.to_array("ENT_IOB")  # type: ignore[arg-type]
+        states = doc.to_array("ENT_IOB")
         taken = bytearray((states == _INSIDE) | (states == _BEGINS))
         is_typed, entities = self.wiki.store.has("types"), []
         for mention in sorted(mentions, key=lambda mention: -mention.confidence):
             label = mention.type or ("CONCEPT" if is_typed and not mention.entity_id else "ENTITY")
-            span = doc.char_span(mention.start, mention.end, label, alignment_mode="expand")
+            key = self._id_of(mention)
+            span = doc.char_span(mention.start, mention.end, label, key, alignment_mode="expand")
             if span and not any(taken[span.start : span.end]):
                 taken[span.start : span.end] = b"\1" * len(span)
-                entities.append((span, mention))
-        default = "unmodified" if states.any() else "outside"
-        doc.set_ents([span for span, _ in entities], default=default)
-        for span, mention in entities:
-            self._describe(span, mention)
+                entities.append(span)
+                _describe(span, mention)
+        doc.set_ents(entities, default="unmodified" if states.any() else "outside")
 
-    def _describe(self, entity: Span, mention: "Mention") -> None:
-        """Extensions hold plain values, which survive the trip between processes."""
+    def _id_of(self, mention: "Mention") -> str:
         key = mention.entity_id or getattr(mention, self.kb_id)
-        for token in entity:
-            token.ent_kb_id_ = "" if key is None else str(key)
-        extensions = entity._
-        for field in _FIELDS:
-            extensions.set(f"wiki_{field}", getattr(mention, field))
-        extensions.wiki_candidates = [[c.title, c.score] for c in mention.candidates]
+        return "" if key is None else str(key)
+
+
+def _describe(entity: Span, mention: "Mention") -> None:
+    """Extensions hold plain values, which survive the trip between processes."""
+    extensions = entity._
+    extensions.wiki_title, extensions.wiki_qid = mention.title, mention.qid
+    extensions.wiki_url, extensions.wiki_confidence = mention.url, mention.confidence
+    extensions.wiki_candidates = [[other.title, other.score] for other in mention.candidates]
 
 
 def _name_in(entity: Span) -> tuple[int, int]:
@@ -191,6 +194,6 @@ def _clear_entities(doc: Doc) -> None:
 
 
 def _register_extensions() -> None:
-    for field in (*_FIELDS, "candidates"):
-        if not Span.has_extension(f"wiki_{field}"):
-            Span.set_extension(f"wiki_{field}", default=None)
+    for name in _EXTENSIONS:
+        if not Span.has_extension(name):
+            Span.set_extension(name, default=None)

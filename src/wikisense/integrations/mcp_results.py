@@ -1,0 +1,118 @@
+"""What agents get back: our results cut to what is worth their tokens. Each makes a schema."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from wikisense.answers.results import Answer
+from wikisense.linking.results import Mention
+from wikisense.search.results import PassageHit
+from wikisense.store.page import Page
+
+_LONGEST_FACT, _LONGEST_PASSAGE, _MOST_ALTERNATIVES = 300, 2500, 2
+
+
+@dataclass
+class Match:
+    title: str
+    summary: str
+    type: str | None
+    qid: str | None
+    url: str | None
+    has_article: Annotated[bool, Field(description="If false, there is no text to read.")]
+    is_disambiguation: bool
+    score: float
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        facts = page.title, clipped(page.summary, _LONGEST_PASSAGE), page.type, page.qid, page.url
+        return cls(*facts, page.id is not None, page.is_disambiguation, round(page.score or 0, 3))
+
+
+@dataclass
+class Matches:
+    pages: list[Match]
+
+
+@dataclass
+class Excerpt:
+    title: str
+    url: str | None
+    section: str
+    text: str
+    total_characters: Annotated[int, Field(description="Of the section, with its subsections.")]
+    next_offset: Annotated[int | None, Field(description="Null at the section's end.")]
+    sections: Annotated[list[str], Field(description="Only with the introduction.")]
+    infobox: Annotated[dict[str, str], Field(description="Only with the introduction.")]
+
+
+@dataclass
+class Passage:
+    title: str
+    section: str
+    text: str
+    url: str | None
+    score: float
+
+    @classmethod
+    def of(cls, hit: PassageHit) -> Self:
+        text = clipped(hit.text, _LONGEST_PASSAGE)
+        return cls(hit.title, clipped(hit.section), text, hit.url, round(hit.score, 3))
+
+
+@dataclass
+class Passages:
+    passages: list[Passage]
+
+
+@dataclass
+class Link:
+    text: str
+    start: Annotated[int, Field(description="Counts code points.")]
+    end: int
+    title: str | None
+    type: str | None
+    qid: str | None
+    url: str | None
+    confidence: float
+    alternatives: list[str]
+
+    @classmethod
+    def of(cls, mention: Mention) -> Self:
+        words = clipped(mention.text), mention.start, mention.end
+        page = mention.title, mention.type, mention.qid, mention.url
+        others = [other.title for other in mention.candidates if other.title != mention.title]
+        return cls(*words, *page, round(mention.confidence, 3), others[:_MOST_ALTERNATIVES])
+
+
+@dataclass
+class Links:
+    mentions: list[Link]
+    total: int
+    next_offset: int | None
+
+
+@dataclass
+class Reply:
+    text: str
+    title: str | None
+    evidence: str
+    url: str | None
+    kind: Annotated[str, Field(description="'evidence' is only a sentence on the subject.")]
+    confidence: float
+
+    @classmethod
+    def of(cls, answer: Answer) -> Self:
+        text, evidence = (clipped(t, _LONGEST_PASSAGE) for t in (answer.text, answer.evidence))
+        confidence = round(answer.confidence, 3)
+        return cls(text, answer.title, evidence, answer.url, answer.kind, confidence)
+
+
+@dataclass
+class Replies:
+    answers: list[Reply]
+
+
+def clipped(text: str, most: int = _LONGEST_FACT) -> str:
+    return text if len(text) <= most else text[:most] + "…"
