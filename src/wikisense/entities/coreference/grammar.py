@@ -12,6 +12,7 @@ Punctuation is one of `,;()"`, and `.` starts a sentence.
 import functools
 import re
 import tomllib
+from collections.abc import Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 
@@ -58,6 +59,7 @@ def grammar() -> Grammar:
     )
 
 
+@functools.lru_cache(1 << 16)
 def singular(noun: str) -> str:
     if noun.endswith("men") and not noun.endswith(("imen", "umen", "omen")):
         return noun[:-3] + "man"
@@ -72,6 +74,19 @@ def singular(noun: str) -> str:
 
 def is_plural(noun: str) -> bool:
     return singular(noun) != noun or noun in grammar().words["plurals"]
+
+
+def sort_of_name(words: Sequence[str]) -> int:
+    """What its head says that a name is: a place for "Bay of Fundy", nothing for "Mary Hill"."""
+    english, head = grammar(), head_of_name(words)
+    is_personal = words[0] in english.given_names or english.sorts.get(words[0]) == PERSON
+    if len(words) < 2 or (is_personal and head in english.words["surnames"]):
+        return UNKNOWN
+    return english.sorts.get(head, UNKNOWN)
+
+
+def head_of_name(words: Sequence[str]) -> str:
+    return singular(words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1])
 
 
 def _read(path: str) -> dict[str, Any]:

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wikisense.entities.coreference.grammar import IT, PERSON, Pronoun, grammar, singular
+from wikisense.entities.coreference.grammar import (
+    IT,
+    PERSON,
+    UNKNOWN,
+    Pronoun,
+    grammar,
+    singular,
+    sort_of_name,
+)
 from wikisense.entities.coreference.symbols import Symbols
 
 PRONOUN, NAME, NOUN, LIST, DATE = range(5)
@@ -124,7 +132,7 @@ def _name(symbols: Symbols, first: int, head: int) -> Mention:
     ):
         return Mention(NOUN, first, head, head, tuple(symbols.words_of(first + 1, head)))
     titles = [singular(symbols.word(head - 1))] if symbols.letters[head - 1] == "N" else []
-    if label in (None, "PER", "LOC") and words[-1] not in sorts:
+    if label in (None, "PER", "LOC") and sort_of_name(words) == UNKNOWN:
         titled = [at for at, word in enumerate(words[:-1]) if sorts.get(word) == PERSON]
         titles += [words[at] for at in titled]
         words = words[titled[-1] + 1 :] if titled else words

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from wikisense.arguments import one_path
 from wikisense.arrays import F64
 from wikisense.entities.coreference.pairs import Pairs
 from wikisense.errors import InputError
@@ -50,7 +51,7 @@ def save_weights(weights: Weights, path: Path) -> None:
 
 def load_weights(file: str | os.PathLike[str]) -> Weights:
     """A file is read again only once it has changed."""
-    path = Path(file).expanduser().absolute()
+    path = one_path(file, "model").absolute()
     try:
         status = path.stat()
     except OSError as error:

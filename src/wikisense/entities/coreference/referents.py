@@ -19,8 +19,10 @@ from wikisense.entities.coreference.grammar import (
     THING,
     UNKNOWN,
     grammar,
+    head_of_name,
     is_plural,
     singular,
+    sort_of_name,
 )
 from wikisense.entities.coreference.mentions import (
     BARE,
@@ -66,7 +68,9 @@ def group_names(mentions: list[Mention]) -> list[Referent]:
     for number, mention in enumerate(mentions):
         referent = Referent(number)
         if mention.form == NAME:
-            gender = _titled_gender(mention.titles)
+            gender = _titled_gender(mention.titles) or grammar().given_names.get(
+                mention.words[0], 0.0
+            ) * (len(mention.words) > 1)
             key = _key(mention.words)
             options = named.get(key), shortened.get(key), named.get((key[0], key[-1]))
             known = next((r for r in options if r and r.gender * gender >= 0), None)
@@ -115,7 +119,7 @@ def _short_forms(words: tuple[str, ...], mention: Mention) -> Iterator[tuple[str
     yield ("".join(word[0] for word in words if word not in english.symbols),)
     if len(words) > 2:
         yield words[-2:]
-    is_kind = english.sorts.get(singular(words[-1]), PERSON) != PERSON
+    is_kind = sort_of_name(words) not in (UNKNOWN, PERSON)
     is_person = mention.label in (None, "PER") and mention.determiner != DEFINITE and not is_kind
     if is_person or (words[0] in english.given_names and not is_kind):
         yield from (words[:1], (words[0], words[-1]))
@@ -167,8 +171,6 @@ class Describer:
             gender, is_given = english.given_names[words[0]], 1.0
         elif len(words) == 1:
             gender /= 2  # It may be a surname.
-        head = words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1]
-        own = english.sorts.get(singular(head), UNKNOWN) if len(words) > 1 else UNKNOWN
         titled = [sort for sort in map(self._usage.sort, sorted(referent.titles)) if sort]
         counts = self._usage.counts(words[-1])
         # Of one word that the wiki hardly knows, the tagger can only guess.
@@ -180,7 +182,7 @@ class Describer:
             (PERSON, 1.5 * is_given + 0.3),
             (THING, 1.2 * (mention.determiner == DEFINITE and not mention.titles)),
             (PLACE, 1.0 * (counts.place > 1 + counts.capital / 8)),
-            (own, 1.5),
+            (sort_of_name(words), 1.5),
             *((sort, 1.5) for sort in titled[:1]),
         ]
         totals = [sum(weight for sort, weight in votes if sort == s) for s in range(THING + 1)]
@@ -196,9 +198,9 @@ class Describer:
             referent.gender or _titled_gender(referent.titles) or gender or article.gender / 2
         )
         referent.is_plural = (
-            mention.determiner == DEFINITE and is_plural(head) and referent.sort != PLACE
+            mention.determiner == DEFINITE and is_plural(words[-1]) and referent.sort != PLACE
         )
         if len(words) > 1 and referent.sort != PERSON:
-            referent.titles.add(singular(head))
+            referent.titles.add(head_of_name(words))
         if len(words) > 1 and words[0] in english.words["before_names"]:
             referent.titles.add(words[0])

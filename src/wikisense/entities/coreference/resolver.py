@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from wikisense.entities.coreference.pairs import Pairs
 from wikisense.entities.coreference.phrases import phrase_pairs
 from wikisense.entities.coreference.pronouns import pronoun_pairs
 from wikisense.entities.coreference.wordnet import open_wordnet
-from wikisense.errors import InputError, LimitError, UnsupportedError
+from wikisense.errors import LimitError, UnsupportedError
 from wikisense.store.generation import Store
 
 # A clearer entity is joined too, if it has this share of the best one's support.
@@ -47,7 +46,7 @@ class Resolver:
     def clusters(
         self, text: str, wikipedia: bool = True, wordnet: Place = None, model: Place = None
     ) -> list[Cluster]:
-        weights = default_weights() if model is None else load_weights(_path(model, "model"))
+        weights = default_weights() if model is None else load_weights(model)
         document = self.read(text, wikipedia, wordnet)
         clusters: dict[int, Cluster] = {}
         roots = join(document, pairs_of(document), weights)
@@ -61,7 +60,7 @@ class Resolver:
                 f"The text has {len(text):,} characters; the limit for coreference is "
                 f"{limits.COREFERENCE_CHARACTERS:,}. Give one document at a time."
             )
-        nouns = None if wordnet is None else open_wordnet(_path(wordnet, "wordnet"))
+        nouns = None if wordnet is None else open_wordnet(wordnet)
         return self._reader.read(text, wikipedia, nouns)
 
 
@@ -126,9 +125,3 @@ class _Entities:
         self._parents[own] = root
         self.clarity[root] = max(self.clarity[root], self.clarity[own])
         self._families[root] = self._families[root] or self._families[own]
-
-
-def _path(value: Any, role: str) -> str | os.PathLike[str]:
-    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
-        raise InputError(f"{role} must be a path, not {value!r:.80}.")
-    return value

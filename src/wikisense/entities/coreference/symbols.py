@@ -197,5 +197,7 @@ class _Reader:
         is_open = words.capitals & opens & ~is_closed
         is_likely = seen[self._numbers] | (next_is_name & np.isin(self._letters, list(b"Nnz")))
         is_name: Bools = within | (is_open & is_likely) | self._judged(is_open, self._usage.is_name)
-        is_name |= (words.shapes == ACRONYM) & (~is_closed | (words.folded.lengths == 2) & ~opens)
+        is_acronym = words.shapes == ACRONYM
+        is_shouted = np.roll(is_acronym, 1) | np.roll(is_acronym, -1)
+        is_name |= is_acronym & ~(is_closed & (opens | is_shouted))
         return is_name

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from wikisense.arguments import one_path
 from wikisense.arrays import ABSENT, F32, F64, I64, Bools, offsets_of
 from wikisense.entities.coreference.document import Document
 from wikisense.entities.coreference.model import check_replaceable, default_weights, save_weights
@@ -64,9 +64,9 @@ def train_coreference(
 
     What the files have no examples of keeps its default weight.
     """
-    resolver, target = Resolver(wiki.store), Path(out).expanduser()
-    given = [files] if isinstance(files, str | os.PathLike) else files
-    paths = [Path(file).expanduser() for file in given]
+    resolver, target = Resolver(wiki.store), one_path(out, "model")
+    given = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    paths = [one_path(file, "training file") for file in given]
     check_replaceable(target)
     documents = [document for path in paths for document in read_chains(path)]
     examples: dict[tuple[str, tuple[str, ...]], list[Choices]] = {}

@@ -84,32 +84,29 @@ class Usage:
             return symbol
         if word in ("died", "used", "tied", "sued"):
             return "E"
-        if self._is_verb(singular(word)):
+        plain, plurals, adverbs, inflected = self._frequencies(singular(word))
+        if inflected > plain / 15:
             nouns = counts.noun + counts.modifier
             if word != singular(word):
                 return "v" if counts.verb > nouns else "z"
             return "V" if counts.verb > 6 * nouns + 2 else "v" if counts.verb > nouns else "n"
-        is_adjective = word.endswith(_ADJECTIVE_ENDINGS) or self._frequency(word + "ly") > 2
-        if is_adjective and counts.modifier >= 3 * counts.noun and not self._has_plural(word):
+        is_adjective = word.endswith(_ADJECTIVE_ENDINGS) or adverbs > 2
+        if is_adjective and counts.modifier >= 3 * counts.noun and plurals <= plain / 10:
             return "J"
         if counts.verb > 3 * (counts.noun + counts.modifier) + counts.small / 10 + 1:
             return "v"
         return "N" if counts.noun else "n" if word == singular(word) else "z"
 
-    def _has_plural(self, word: str) -> bool:
-        return self._frequency(word + "s") > self._frequency(word) / 10
-
-    def _is_verb(self, word: str) -> bool:
-        """Whether the wiki inflects it as one."""
-        stems = word.removesuffix("e"), word + word[-1], word[:-1] + "i" * word.endswith("y")
-        forms = [stems[0] + "ed", stems[0] + "ing", stems[1] + "ed", stems[1] + "ing"]
-        forms += [stems[2] + "ed"] * word.endswith("y")
-        return sum(map(self._frequency, forms)) > self._frequency(word) / 15
-
-    def _frequency(self, word: str) -> int:
+    def _frequencies(self, word: str) -> tuple[int, int, int, int]:
+        """How often the wiki has the word, and has it with -s, with -ly, and as a verb."""
+        stems = word.removesuffix("e"), word + word[-1]
+        forms = [word, word + "s", word + "ly"]
+        forms += [stem + ending for stem in stems for ending in ("ed", "ing")]
+        forms += [word[:-1] + "ied"] * word.endswith("y")
         terms = self._store.terms
-        number = terms.vocabulary.words.find_all(Strings.from_texts([word]))[0]
-        return 0 if number == ABSENT else int(terms.word_counts[number])
+        numbers = terms.vocabulary.words.find_all(Strings.from_texts(forms)).tolist()
+        counts = [0 if number == ABSENT else int(terms.word_counts[number]) for number in numbers]
+        return counts[0], counts[1], counts[2], sum(counts[3:])
 
     def _places(self, words: Words, numbers: I64) -> list[Array]:
         """For each field of `Counts`, whether each word stands in that place."""

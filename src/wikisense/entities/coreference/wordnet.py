@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from wikisense.arguments import one_path
 from wikisense.entities.coreference.grammar import GROUP, PERSON, PLACE, THING, UNKNOWN
 from wikisense.errors import InputError
 
@@ -89,7 +90,7 @@ def _line_at(data: mmap.mmap, start: int) -> bytes:
 
 
 def open_wordnet(folder: str | os.PathLike[str]) -> WordNet:
-    return _opened(Path(folder).expanduser().absolute())
+    return _opened(one_path(folder, "WordNet folder").absolute())
 
 
 _opened = functools.lru_cache(4)(WordNet)
