@@ -22,7 +22,7 @@ import wikisense
 from questions_data import DEVELOPMENT, documents, questions
 from wikisense.answers import definitions
 from wikisense.answers.asking import Asker
-from wikisense.answers.factoids import Choice, Mentions, choose
+from wikisense.answers.factoids import Choice, Mentions, choose, is_supported
 from wikisense.answers.neural import Neural
 from wikisense.answers.neural_choices import reconsider
 from wikisense.answers.question import Kind, analyse
@@ -34,6 +34,7 @@ from wikisense.learning.logistic import fit_logistic
 
 WEIGHTS = Path(str(resources.files("wikisense.answers") / "data/weights.json"))
 FOLDS = 4
+READ_QUESTIONS = 200
 # Priors: a weight for one answer type is held nearer to 0 than one for all.
 SHARED_PENALTY, TYPED_PENALTY = 0.3, 2.0
 SMALLEST_WEIGHT = 0.1
@@ -48,6 +49,9 @@ class Example(NamedTuple):
     reading: Reading
     mentions: Mentions
     labels: np.ndarray
+
+
+Ranked = list[tuple[Example, list[Choice]]]
 
 
 def is_right(key: KeyedQuestion, text: str) -> bool:
@@ -131,25 +135,28 @@ class Ranker:
         return sparse.csr_array((own.data, np.array(places)[own.indices], own.indptr), shape)
 
 
+def supported(ranked: Ranked) -> Ranked:
+    kept = [(item, [c for c in own if is_supported(item.reading, c)]) for item, own in ranked]
+    return [(item, choices) for item, choices in kept if choices]
+
+
 def is_read(item: Example) -> bool:
-    """The pretrained models are slow, so they see TREC and a part of the single documents."""
-    return item.source == "trec" or (item.source == "cmu" and item.fold == 0)
+    """The pretrained models are slow, and have few weights, so they see a part of TREC."""
+    return item.source == "trec" and item.key.line <= READ_QUESTIONS
 
 
-def fit_confidence(ranked: list[tuple[Example, list[Choice]]]) -> dict[str, float]:
-    rated = [(c, is_right(item.key, c.text)) for item, choices in ranked for c in choices]
+def fit_confidence(ranked: Ranked) -> dict[str, float]:
+    rated = [(c, is_right(item.key, c.text)) for item, own in supported(ranked) for c in own]
     names = sorted({name for choice, _ in rated for name in choice.signs})
     signs = np.array([[choice.signs.get(name, 0.0) for choice, _ in rated] for name in names])
     fitted = fit_logistic(signs, np.array([right for _, right in rated]), np.zeros(len(names)))
     return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
 
 
-def report(
-    ranked: list[tuple[Example, list[Choice]]], sizes: dict, weights: Weights, by: str = ""
-) -> None:
+def report(ranked: Ranked, sizes: dict, weights: Weights, by: str = "") -> None:
     """Accuracy, and the share answered, at several thresholds of confidence."""
     for source, size in sizes.items():
-        own = [(item, choices) for item, choices in ranked if item.source == source]
+        own = [(item, choices) for item, choices in supported(ranked) if item.source == source]
         part = by or ("list_confidence" if source == "lists" else "confidence")
         firsts = [max(choices, key=lambda c: c.confidence(weights, part)) for _, choices in own]
         right = np.array([is_right(i.key, c.text) for (i, _), c in zip(own, firsts, strict=True)])
@@ -158,8 +165,7 @@ def report(
             f"  {least}: {right[sure >= least].sum() / size:.3f}/{(sure >= least).sum() / size:.2f}"
             for least in (0, 0.05, 0.1, 0.15, 0.2, 0.5)
         )
-        reachable = sum(item.labels.any() for item, _ in own) / size
-        print(f"{source:8} reachable {reachable:.3f}  expected {sure.sum() / size:.3f}", *cells)
+        print(f"{source:8} expected {sure.sum() / size:.3f}", *cells)
 
 
 def gather(simple: Asker, linked: Asker) -> tuple[list[Example], dict[str, int]]:
@@ -175,7 +181,7 @@ def fit(items: list[Example], sizes: dict[str, int], neural: bool = False) -> di
     folds = [ranker.fit(fold) for fold in range(FOLDS)]
     ranked = [(i, choose(i.reading, i.mentions, folds[i.fold])[:10]) for i in items]
     weights = json.loads(WEIGHTS.read_text())
-    weights = ranker.fit() | {k: v for k, v in weights.items() if "neural" in k or "least" in k}
+    weights = ranker.fit() | {k: v for k, v in weights.items() if "neural" in k}
     for part, is_list in (("confidence", False), ("list_confidence", True)):
         # NQ-open's keys are of 2018 and strict, so many right answers would count as wrong.
         own = [pair for pair in ranked if (pair[0].source == "lists") == is_list]
@@ -184,9 +190,8 @@ def fit(items: list[Example], sizes: dict[str, int], neural: bool = False) -> di
     report(ranked, sizes, weights)
     if neural:
         own = [(i, reconsider(i.reading, cs, Neural(), weights)) for i, cs in ranked if is_read(i)]
-        own = [(item, choices) for item, choices in own if choices]
         weights["neural_confidence"] = fit_confidence(own)
-        report(own, {"trec": sizes["trec"]}, weights, "neural_confidence")
+        report(own, {"trec": READ_QUESTIONS}, weights, "neural_confidence")
     return weights
 
 

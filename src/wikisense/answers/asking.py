@@ -18,6 +18,9 @@ from wikisense.answers.weights import shipped_weights
 from wikisense.errors import InputError, LimitError, UnsupportedError
 from wikisense.store.generation import Store
 
+# Below this the wiki is taken not to say. Chosen on the table of benchmarks/questions_fit.py.
+_LEAST_CONFIDENCE = 0.2
+_LEAST_RUNNER_UP, _LEAST_ITEM = 0.05, 0.1
 _PAGES_OPENED = 2
 # A list is answered from running text too, unless a collection gives items as sure as this.
 _SURE_ITEM = 0.5
@@ -90,7 +93,8 @@ class Asker:
                 return fields
         if question.kind == Kind.LIST and question.focus:
             items += collector.of_wiki(entities)
-        return lists.combined(items)
+        best = max((item.confidence for item in items), default=0)
+        return lists.combined([item for item in items if item.confidence > best / 2])
 
     def _from_reading(self, reading: Reading | None, models: Neural | None) -> list[Answer]:
         if reading is None:
@@ -106,14 +110,18 @@ class Asker:
         if models:
             choices = reconsider(reading, choices, models, self.weights)
             part = "neural_confidence"
-        rated = [(choice.confidence(self.weights, part), choice) for choice in choices]
-        rated.sort(key=lambda pair: -pair[0])
-        least = self.weights["least_confidence"][part]
-        return [
-            self._answer(reading, choice.text, choice.sentence, confidence)
-            for confidence, choice in rated
-            if confidence >= least
+        answers = [
+            self._answer(
+                reading, choice.text, choice.sentence, choice.confidence(self.weights, part)
+            )
+            for choice in choices
+            if factoids.is_supported(reading, choice)
         ]
+        answers.sort(key=lambda answer: -answer.confidence)
+        if not answers or answers[0].confidence < _LEAST_CONFIDENCE:
+            return []
+        least = _LEAST_ITEM if question.kind == Kind.LIST else _LEAST_RUNNER_UP
+        return [answer for answer in answers if answer.confidence >= least]
 
     def _evidence(self, reading: Reading) -> list[Answer]:
         """The sentences that bear on a question. They are not judged to affirm or deny it."""
@@ -123,7 +131,7 @@ class Asker:
         return [
             self._answer(reading, reading.sentences[at], at, worth[at] * _LEAST_MATCH)
             for at in np.argsort(-worth, stable=True).tolist()
-            if matches[at] >= _LEAST_MATCH and own[at] > 0
+            if matches[at] >= _LEAST_MATCH and own[at] > 0 and reading.is_on_topic[at]
         ]
 
     def _answer(self, reading: Reading, text: str, sentence: int, confidence: float) -> Answer:

@@ -18,6 +18,7 @@ NUMERIC = (Expected.DATE, Expected.COUNT, Expected.MEASURE)
 _YEAR = re.compile(r"(?<![\w$£€])(?<!\d[.,])(?:1\d{3}|20\d\d|(?<=\b[Ii]n )\d{3})(?!\w|[.,]\d)")
 _YEARS = re.compile(r"\b\d{4}(?: to | and | until | ?[-–] ?)\d{4}\b")
 _DAY = re.compile("[A-Z][a-z]")  # a month or a weekday
+_EXTENT = re.compile(r"(?: \([^()]{0,30}\))? (long|wide|deep|high|tall)\b")
 _QUOTED = re.compile(r'["“]([^\W_][^"“”\n]{0,60}?)[.,]?["”]')
 _ERA = re.compile(r"\b(?:AD|A\.D\.) \d{1,4}\b|\b\d{1,4} ?(?:B\.C\.|A\.D\.|BCE?\b)")
 
@@ -90,9 +91,9 @@ def find_candidates(reading: Reading) -> Candidates:
     return Candidates(texts, *columns)
 
 
-def dates_in(text: str) -> list[tuple[int, int]]:
+def dates_in(text: str, years_only: bool = False) -> list[tuple[int, int]]:
     """The dates and years of a text, in order, and none within another."""
-    spans = sorted((a, -b) for a, b, form in _dates(text) if form != Form.YEARS)
+    spans = sorted((a, -b) for a, b, form in _dates(text, years_only) if form != Form.YEARS)
     found: list[tuple[int, int]] = []
     for start, end in spans:
         if not found or start >= found[-1][1]:
@@ -100,7 +101,7 @@ def dates_in(text: str) -> list[tuple[int, int]]:
     return found
 
 
-def _dates(text: str, years_only: bool = False) -> _Spans:
+def _dates(text: str, years_only: bool) -> _Spans:
     covered = np.zeros(len(text), np.bool_)
     dates = [(a, b) for a, b, label in english().quantities.find(text) if label == "DATE"]
     dates += [found.span() for found in _ERA.finditer(text)]
@@ -126,12 +127,23 @@ def _amounts(reading: Reading) -> _Spans:
         dimensions = {"money"} if found["sign"] else lists.unit_dimensions.get(found["unit"], set())
         if not dimensions and is_dated[found.start()]:
             continue
+        if _is_of_other_extent(reading, found.end()):
+            continue
         if dimensions & question.dimensions or found["unit"] in question.words:
             yield *found.span(), Form.ASKED_UNIT
         elif dimensions and not question.dimensions:
             yield *found.span(), Form.MEASURE
         elif not dimensions and (not question.dimensions or {"old", "age"} & {*question.words}):
             yield *found.span(), Form.YEAR if _YEAR.fullmatch(found[0]) else Form.NUMBER
+
+
+def _is_of_other_extent(reading: Reading, end: int) -> bool:
+    """What is "10 m deep" does not say how long it is."""
+    extent, question = _EXTENT.match(reading.text, end), reading.question
+    is_asked = not question.dimensions or {"big", "large", "size"}.intersection(question.words)
+    if not extent or is_asked:
+        return False
+    return english().related[extent[1]].isdisjoint(question.stems)
 
 
 def _phrases(reading: Reading) -> _Spans:

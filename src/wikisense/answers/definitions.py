@@ -2,20 +2,26 @@
 
 import re
 
+import numpy as np
+
 from wikisense.answers.english import english
 from wikisense.answers.question import Kind, Question
 from wikisense.answers.reading import Reading
 from wikisense.answers.results import Answer
 from wikisense.answers.sources import Library
 from wikisense.store.senses import senses_of
+from wikisense.store.types import types_of
 from wikisense.text.sentences import sentences
 from wikisense.text.terms import normalised
 
 _LEAD_BYTES = 3000
 _LEAST_SHARE = 0.1
+# Added to the share of the page that has just the name as its title.
+_OWN_TITLE = 1.0
 # Set, not fitted. Each later sentence of a lead counts for less than the one before.
 _CONFIDENCE, _FADING, _IN_PASSING = 0.95, 0.7, 0.5
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
+_COPULA = re.compile(r" (?:is|are|was|were) ")
 _QUOTES = "\"'“”‘’"
 _ROLE = re.compile(r"(?i:the) [a-z]|.* of ")
 
@@ -44,14 +50,24 @@ def _senses(library: Library, question: Question) -> list[tuple[int, float]]:
     senses = senses_of(store, normalised(names))
     for at, name in enumerate(names):
         pages, shares = senses.row(at)
+        shares = shares + (pages == store.find_title(name)) * _OWN_TITLE
+        order = np.argsort(-shares, stable=True)
+        pages, shares = pages[order], shares[order] / shares.sum()
         found = [
             (page, share)
             for page, share in zip(pages.tolist(), shares.tolist(), strict=True)
             if page < store.pages.article_count and (share >= _LEAST_SHARE or page == pages[0])
         ]
         if found and found[0][0] == pages[0] and _is_meant(library, question, name, found[0][0]):
-            return found
+            return _people_first(library, found) if question.words[0] == "who" else found
     return _namesakes(library, bare) if question.words[0] == "who" else []
+
+
+def _people_first(library: Library, senses: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    labels = types_of(library.store, [page for page, _ in senses])
+    people = [sense for sense, label in zip(senses, labels, strict=True) if label == "PER"]
+    total = sum(share for _, share in people)
+    return [(page, share / total) for page, share in people] or senses
 
 
 def _is_meant(library: Library, question: Question, name: str, article: int) -> bool:
@@ -90,7 +106,11 @@ def lead_of(library: Library, article: int) -> list[str]:
             # A stop within brackets most often ends an abbreviation.
             is_open = bool(found) and found[-1].count("(") > found[-1].count(")")
             found.append(f"{found.pop()} {sentence}" if is_open and ")" in sentence else sentence)
-    return found or [line for line in text.split("\n") if line][:1]
+    # A caption or a stray line may stand above the sentence that names the subject.
+    named = set(library.content_of(library.title(article)))
+    start = next((n for n, s in enumerate(found[:3]) if named & library.stems_of(s)), 0)
+    is_defining = bool(found) and _COPULA.search(found[0])
+    return found[0 if is_defining else start :] or [line for line in text.split("\n") if line][:1]
 
 
 def _bare(subject: str) -> str:

@@ -39,6 +39,7 @@ class English:
             for key in ("field_fillers", "place_fields", "person_fields")
         )
         self.closing_sections = frozenset(data["closing_sections"].split(", "))
+        self.making = frozenset(stemmed(lists["making_words"]))
         self._plurals, self._past_forms = lists["irregular_plurals"], lists["past_forms"]
         self.cues = {name: frozenset(words.split()) for name, words in data["cues"].items()}
 

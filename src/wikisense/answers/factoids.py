@@ -17,8 +17,11 @@ from wikisense.arrays import F64
 from wikisense.learning.groups import sigmoid
 
 _MENTIONS = 120
+_AND = r'["”]?(?: \([^()\n]*\))?(?:,|,? and|,? or) (?:the )?["“]?'
+_ENUMERATION = re.compile(rf'{_AND}(?:[A-Z][^,"”\n]{{0,40}}{_AND}){{0,6}}')
 # What the confidence goes by, of the best mention's features.
 _SIGNS = (
+    *("on_subject", "defined_as_made_by"),
     *("none_missing", "focus_matched", "of_other_class", "passage_score"),
     *("names_not_in_passage", "most_missing", "all_matched", "life_date", "spells_out"),
     *("with_title", "with_previous", "in_passage", "names_missing", "verb_matched", "near"),
@@ -69,6 +72,8 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
     choices = []
     for key, total in _merged(totals, reading.question.expected).items():
         best = groups[key][0]
+        if reading.question.expected == Expected.PLACE and mentions.typed["is_person"][best]:
+            continue
         signs = {
             name: float(mentions.general[name][best]) for name in _SIGNS if name in mentions.general
         }
@@ -76,6 +81,7 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
             "constant": 1.0,
             "log_share": math.log(total + 1e-9),
             "share": total,
+            "beside_best": _is_beside(reading, mentions, best, order[0]),
             "score": float(scores[best]),
             "in_given_text": float(reading.sources[0].title is None),
             str(reading.question.expected): 1.0,
@@ -84,6 +90,21 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
         sentences = set(reading.sentence_of[found.firsts[groups[key]]].tolist())
         choices.append(Choice(found.texts[best], sentence, total, sentences, signs))
     return sorted(choices, key=lambda choice: -choice.share)
+
+
+def _is_beside(reading: Reading, mentions: Mentions, one: int, other: int) -> float:
+    """Whether only commas, "and" and names part two mentions, as in an enumeration."""
+    first, second = sorted((one, other))
+    between = reading.text[mentions.found.ends[first] : mentions.found.starts[second]]
+    return float(bool(_ENUMERATION.fullmatch(between)))
+
+
+def is_supported(reading: Reading, choice: Choice) -> bool:
+    """Whatever its score, an answer needs a passage on the topic; and a count, its noun."""
+    question, at = reading.question, choice.sentence
+    counted = [keyword.stem == question.focus for keyword in question.keywords]
+    is_counted = question.expected != Expected.COUNT or reading.with_previous[at, counted].all()
+    return bool(reading.is_on_topic[at] and is_counted)
 
 
 def answer_key(text: str) -> str:

@@ -18,7 +18,14 @@ Features = dict[str, Array]
 _PAGES_READ = 60
 _FAR = 1000
 _NATIONALITY = re.compile(r"[A-Z]\w+(?:ian|can|ean|man|ish|ese|nch|tch|eek)")
-_ALSO_TYPED = ("asked_first_sentence", "in_title", "near", "has_focus", "repeats_question")
+_ALSO_TYPED = (
+    "on_subject",
+    "asked_first_sentence",
+    "in_title",
+    "near",
+    "has_focus",
+    "repeats_question",
+)
 _UNREAD = PageClass(frozenset(), frozenset(), frozenset(), None)
 _LABELS = {Expected.PERSON: "PER", Expected.PLACE: "LOC"}
 
@@ -35,6 +42,11 @@ def describe(reading: Reading, found: Candidates, classes: Classes) -> tuple[Fea
         of_pages, labels = _pages(reading, found, classes, promise + typed["capital"] / 2)
         general, typed = general | of_pages, typed | labels
     typed |= {name: general[name] for name in _ALSO_TYPED if name in general}
+    if not english().making.isdisjoint(reading.question.stems):
+        general["made_by"] = typed["after_by"] * general["with_previous"]
+        general["defined_as_made_by"] = typed["after_by"] * general["asked_first_sentence"]
+    if "own_page" in typed:
+        general["asked_page"] = typed["own_page"] * general["title_asked"]
     if reading.question.kind == Kind.LIST:
         general |= {f"list_{name}": typed[name] for name in ("listed", "quoted", "capital")}
     return general, typed
@@ -58,7 +70,11 @@ def of_sentences(reading: Reading) -> Features:
     }
     pair_counts = np.bincount([sentence for sentence, _ in shared], None, len(covers))
     named = np.minimum(reading.in_title.sum(1) / np.maximum(reading.title_lengths, 1), 1)
+    # The page of just the thing that is asked about.
+    is_subject = (named == 1) & (reading.in_title[:, is_name | ~is_verb & is_content] == 1).all(1)
     return {
+        "on_subject": is_subject,
+        "off_subject": ~is_subject & is_subject.any(),
         "in_sentence": reading.in_sentence @ weights,
         "with_title": covers,
         "with_previous": reading.with_previous @ weights,
@@ -178,9 +194,8 @@ def _life_dates(reading: Reading, found: Candidates) -> Features:
     in_lead = (
         reading.is_lead[sentences] & _in_brackets(reading, found) & (found.forms != Form.YEARS)
     )
-    is_second = np.array(
-        [bool(re.search(r"[-–—]|died", reading.text[max(at - 6, 0) : at])) for at in found.starts]
-    )
+    before = (reading.text[max(at - 80, 0) : at].rpartition("(")[2] for at in found.starts)
+    is_second = np.array([bool(re.search(r"\d.*[-–—]|died", text)) for text in before])
     stems, related = set(reading.question.stems), english().related
     of_birth, of_death = (
         bool(stems & related["born"]),
@@ -225,8 +240,8 @@ def _form(reading: Reading, found: Candidates) -> Features:
 def _is_within(found: Candidates, is_outer: Bools) -> Bools:
     firsts, stops = found.firsts[:, None], found.stops[:, None]
     starts, ends = found.firsts[is_outer], found.stops[is_outer]
-    inside: Bools = ((starts <= firsts) & (stops <= ends) & (ends - starts > stops - firsts)).any(1)
-    return inside
+    is_inside = (starts <= firsts) & (stops <= ends) & (ends - starts > stops - firsts)
+    return np.asarray(is_inside.any(1))
 
 
 def _surroundings(reading: Reading, found: Candidates) -> Features:

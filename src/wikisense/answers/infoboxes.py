@@ -66,7 +66,8 @@ def _is_asked(question: Question, asked: frozenset[str], field: frozenset[str]) 
 def _values(question: Question, value: str) -> Iterator[str]:
     """The parts of a field's value that are of the asked type."""
     if question.expected == Expected.DATE:
-        yield from (value[start:end] for start, end in dates_in(value)[:1])
+        dates = dates_in(value, years_only=question.focus == "year")
+        yield from (value[start:end] for start, end in dates[:1])
         return
     value = _ASIDE.sub("", value)
     if question.expected in (Expected.COUNT, Expected.MEASURE):

@@ -26,8 +26,6 @@ _ARTICLES, _COLLECTIONS, _MEMBERS_READ = 30, 5, 50
 _LIST_TITLE = re.compile(r"Lists? of (?:the )?")
 _REMARK = re.compile(r",? \(|, (?=[a-z\d])|:\s| [-–—] |; ")
 _DATED = re.compile(r"^\(?\d{4}\)?(?:[:,]| [-–—])? ")
-# They tie a class to a name, as "by" or "in" would.
-_TIES = frozenset({"write", "written", "wrote", "compos", "direct", "paint", "made", "member"})
 
 
 class Collector:
@@ -37,7 +35,7 @@ class Collector:
         self._library, self._classes, self._question, self._k = library, classes, question, k
         lists, focus = english(), question.focus
         self._nouns = {focus} | (lists.works if focus == "work" else set())
-        self._asked = question.content - {focus} - _TIES
+        self._asked = question.content - {focus} - lists.making
 
     def of_page(self, entity: Entity, page: ParsedText) -> Iterator[Answer]:
         """The lists under a heading such as "Works", on the page of the one asked about."""
@@ -51,7 +49,7 @@ class Collector:
                     yield self._answer(text, entity.article, evidence, confidence, "list")
 
     def of_wiki(self, entities: list[Entity]) -> Iterator[Answer]:
-        """Collections are reached through the articles that match, so the wiki's size is no cost."""
+        """Collections are reached through matching articles, so the wiki's size is no cost."""
         library, store = self._library, self._library.store
         query = library.search.query(" ".join(k.word for k in self._question.keywords))
         articles = next(library.search.rank(query, 100).first(_ARTICLES).rows())[0]
@@ -162,10 +160,9 @@ def _name_in(line: str) -> str:
 
 
 def combined(answers: list[Answer]) -> list[Answer]:
-    """One answer for each name, best first. Far weaker ones than the best are dropped."""
+    """One answer for each name, best first."""
     best: dict[str, Answer] = {}
     for answer in sorted(answers, key=lambda answer: -answer.confidence):
         if is_short(answer.text) and any(map(str.isalpha, answer.text)):
             best.setdefault(answer_key(answer.text), answer)
-    kept = list(best.values())
-    return [answer for answer in kept if answer.confidence > kept[0].confidence / 2]
+    return list(best.values())

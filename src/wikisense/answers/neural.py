@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass
 
+from wikisense.errors import InputError
+
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 READER = "distilbert/distilbert-base-cased-distilled-squad"
 
@@ -13,3 +15,8 @@ class Neural:
 
     reranker: str | os.PathLike[str] = RERANKER
     reader: str | os.PathLike[str] = READER
+
+    def __post_init__(self) -> None:
+        for role, name in (("reranker", self.reranker), ("reader", self.reader)):
+            if not isinstance(name, str | os.PathLike):
+                raise InputError(f"The {role} must be a name or a folder, not {name!r:.80}.")

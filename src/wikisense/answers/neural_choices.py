@@ -7,14 +7,14 @@ import numpy as np
 from wikisense.answers import neural_models
 from wikisense.answers.candidates import NUMERIC
 from wikisense.answers.english import english
-from wikisense.answers.factoids import Choice, answer_key, is_nested
+from wikisense.answers.factoids import Choice, answer_key, is_nested, is_supported
 from wikisense.answers.neural import Neural
 from wikisense.answers.reading import Reading
 from wikisense.answers.results import is_short
 from wikisense.answers.weights import Weights
 from wikisense.learning.groups import logit
 
-_RERANKED, _READ = 16, 4
+_RERANKED, _READ = 12, 3
 _CHOICES, _CHOSEN_SENTENCES = 10, 6
 _BEFORE_CHARACTERS = 200
 _LEAST_SHARE = 1e-3
@@ -24,9 +24,12 @@ def reconsider(
     reading: Reading, choices: list[Choice], models: Neural, weights: Weights
 ) -> list[Choice]:
     """The linear model's best choices and the reader's spans, with the signs of all three."""
-    question, choices = reading.question.text, choices[:_CHOICES]
+    question = reading.question.text
+    choices = [choice for choice in choices[:_CHOICES] if is_supported(reading, choice)]
     favoured = [choice.sentence for choice in choices[:_CHOSEN_SENTENCES]]
-    sentences = list(dict.fromkeys([*favoured, *range(len(reading.sentences))]))[:_RERANKED]
+    sentences = list(dict.fromkeys(favoured + np.flatnonzero(reading.is_on_topic).tolist()))
+    if not (sentences := sentences[:_RERANKED]):
+        return []
     contexts = {at: _context(reading, at) for at in sentences}
     texts = [contexts[at] + reading.sentences[at] for at in sentences]
     logits = neural_models.rerank(models.reranker, question, texts)
@@ -53,7 +56,6 @@ def reconsider(
             "relevance": own,
             "less_relevant": best - own,
             "log_read_share": math.log(share + _LEAST_SHARE),
-            "in_given_text": float(reading.sources[0].title is None),
         }
     return list(found.values())
 

@@ -4,6 +4,7 @@ import functools
 import os
 import sys
 import threading
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,6 +82,8 @@ def _cached(name: str, role: str, architecture: str) -> _Model:
 
 
 def _model(name: str | os.PathLike[str], role: str, architecture: str) -> _Model:
+    if isinstance(name, os.PathLike) and not Path(name).is_dir():
+        raise InputError(f"Cannot load the {role}: there is no folder {name}.")
     with _LOADING:
         return _cached(os.fspath(name), role, architecture)
 

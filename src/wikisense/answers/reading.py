@@ -1,6 +1,7 @@
 """The gathered passages as arrays of sentences and words, matched against the question."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 import numpy as np
 
@@ -78,6 +79,21 @@ class Reading:
         self.is_capital = tokens.flags & CAPITAL > 0
         self.is_opening = np.diff(self.sentence_of, prepend=-1) > 0
         self.is_asked = self.stems_among(set(self.question.stems))
+
+    @cached_property
+    def is_on_topic(self) -> Bools:
+        """For each sentence, whether its passage is about what was asked at all.
+
+        It needs the rarest keyword, most of the rest, and a name; and no name may be nowhere.
+        """
+        question, has = self.question, self.in_passage > 0
+        is_name = np.array([keyword.is_name for keyword in question.keywords])
+        is_content = [not k.is_light and k.stem != question.focus for k in question.keywords]
+        weights = self.keywords.weights * (is_content if any(is_content) else 1)
+        fits: Bools = has[:, weights.argmax()] & (self.in_passage @ weights > weights.sum() / 2)
+        if is_name.any():
+            fits &= has[:, is_name].any(1) & has[:, is_name].any(0).all()
+        return fits
 
     def among(self, words: Collection[str]) -> Bools:
         """For each token, whether it is one of these words."""

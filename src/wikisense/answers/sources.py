@@ -74,7 +74,7 @@ class Keywords(NamedTuple):
         numbers, distinct = words.numbered()
         table = self.matches(stems(distinct, "en").texts())
         found = np.zeros((len(words.bounds) - 1, len(self.weights)))
-        places = np.flatnonzero(table.any(1)[numbers])
+        places = np.flatnonzero(table.sum(1)[numbers])
         np.maximum.at(found, rows_of(words.bounds)[places], table[numbers[places]])
         return found
 
@@ -216,7 +216,7 @@ def passages_of_text(text: str, keywords: Keywords, store: Store) -> tuple[list[
         places.append(rows + batch.start)
         columns.append(matched)
         worths.append(found[rows, matched])
-    place, column, worth = map(np.concatenate, (places, columns, worths))
+    place, column, worth = np.concatenate(places), np.concatenate(columns), np.hstack(worths)
     counts = np.bincount(column, None, len(keywords.weights))
     weights = keywords.weights * np.log(2 + len(starts) / np.maximum(counts, 1))
     weights /= weights.sum()

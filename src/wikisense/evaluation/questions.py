@@ -52,7 +52,7 @@ def evaluate_questions(
 def _text_of(key: KeyedQuestion, documents: Mapping[str, str] | None) -> str | None:
     if key.context or documents is None:
         return key.context
-    if key.document not in documents:
+    if key.document is None or key.document not in documents:
         cause = (
             f"no document has the id {key.document!r}" if key.document else "it has no article_id"
         )
