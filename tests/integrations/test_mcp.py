@@ -7,6 +7,7 @@ import pytest
 
 import wikis
 import wikisense
+from wikisense.sample import SAMPLE_DUMP
 
 mcp = pytest.importorskip("mcp")
 
@@ -150,6 +151,8 @@ def test_tools_that_a_wiki_cannot_support_are_left_out_and_explained(town, write
     assert names == ["lookup", "read_article", "search_passages"]
     assert "link_entities is not offered. This knowledge base has no linker" in instructions
     assert "`ask` knows only English" in instructions
+    small = wikisense.build(SAMPLE_DUMP, tmp_path / "small", linking_only=True)
+    assert session(make_server(small), talk)[0] == ["link_entities"]
 
 
 def test_a_missing_knowledge_base_is_said_on_standard_error(run, tmp_path):

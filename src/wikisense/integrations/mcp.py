@@ -9,6 +9,7 @@ from wikisense.answers.asking import Asker
 from wikisense.errors import UnsupportedError, WikisenseError
 from wikisense.extras import needing_extra
 from wikisense.store.generation import Store
+from wikisense.store.page import read_page
 from wikisense.version import VERSION
 from wikisense.wiki import Wiki
 
@@ -47,15 +48,19 @@ def make_server(wiki: Wiki) -> MCPServer[Any]:
 
 def _lacking(store: Store) -> dict[str, str]:
     """The reason against each tool that this knowledge base cannot support."""
-    needs: dict[str, Callable[[], object]] = {
-        "search_passages": lambda: store.part("terms"),
-        "link_entities": lambda: store.part("linker"),
-        "ask": lambda: (store.part("terms"), Asker(store)),
+    text, terms = functools.partial(read_page, store, 0), functools.partial(store.part, "terms")
+    needs: dict[str, list[Callable[[], object]]] = {
+        "lookup": [text],
+        "read_article": [text],
+        "search_passages": [text, terms],
+        "link_entities": [lambda: store.part("linker")],
+        "ask": [text, terms, lambda: Asker(store)],
     }
     reasons = {}
-    for name, need in needs.items():
+    for name, checks in needs.items():
         try:
-            need()
+            for check in checks:
+                check()
         except UnsupportedError as error:
             reasons[name] = str(error)
     return reasons
