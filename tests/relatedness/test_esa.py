@@ -86,6 +86,24 @@ def test_the_paper_preset_weighs_a_few_postings_at_a_time(corpus, monkeypatch):
     assert wiki.relatedness("", "qzx", paper) == 0
 
 
+def test_the_paper_preset_weighs_common_terms_once(corpus, monkeypatch):
+    wiki, paper = wikisense.Wiki(corpus[1].store), wikisense.Method("esa", "paper")
+    pairs = [(a, b) for a in QUERIES for b in QUERIES]
+    expected = corpus[1].relatedness_many(pairs, paper)
+    weigh, sizes = esa_weights.pruned_weights, []
+
+    def noting(counts, *settings):
+        sizes.append(counts.in_text.lengths.max(initial=0))
+        return weigh(counts, *settings)
+
+    monkeypatch.setattr(esa_weights, "pruned_weights", noting)
+    monkeypatch.setattr(esa_on_demand, "_POSTINGS_OF_COMMON", 100)
+    for weighs_common in (True, False):
+        sizes.clear()
+        np.testing.assert_array_equal(wiki.relatedness_many(pairs, paper), expected)
+        assert (max(sizes) > 100) == weighs_common
+
+
 def test_the_paper_preset_reads_the_postings_once(corpus, monkeypatch):
     wiki, paper = corpus[1], wikisense.Method("esa", "paper")
     expected = wiki.relatedness("w40", "w41", paper)

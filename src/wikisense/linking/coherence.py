@@ -10,6 +10,7 @@ from wikisense.linking.passages import Passages
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
+from wikisense.store.scratch import lent
 
 # As published; then its two terms with each vote weighted by its prior.
 AGREEMENT, _CATEGORY_VOTES, _TIE_VOTES = range(3)
@@ -24,19 +25,17 @@ def coherence_features(
     votes = np.zeros(len(keys), np.bool_)
     votes[np.unique(passage_of << 32 | keys, return_index=True)[1]] = True
     features = np.zeros((COHERENCE_FEATURES, len(candidates.pages)), np.float32)
-    _agree(
-        store.categories.of_articles,
-        store.categories.hidden,
-        tables.ties,
-        Rows(candidates.offsets, candidates.pages, candidates.priors),
-        votes,
-        passages,
-        np.zeros((store.categories.count, 2)),
-        np.zeros((store.pages.count, 2)),
-        features,
-    )
+    categories, hidden = store.categories.of_articles, store.categories.hidden
+    priors = Rows(candidates.offsets, candidates.pages, candidates.priors)
+    with lent(store, _tallies) as tallies:
+        _agree(categories, hidden, tables.ties, priors, votes, passages, *tallies, features)
     # Votes are added and taken away again, which leaves rounding errors.
     return np.maximum(features, 0).round(4)
+
+
+def _tallies(store: Store) -> tuple[F64, F64]:
+    """Votes, plain and weighted, for each category and each page. The kernel leaves them at 0."""
+    return np.zeros((store.categories.count, 2)), np.zeros((store.pages.count, 2))
 
 
 @kernel
@@ -63,8 +62,17 @@ def _agree(
                 if page < len(ties.offsets) - 1 and page != own:
                     _count(categories, hidden, ties, page, by_category, by_page, features[:, at])
             _vote(categories, candidates, spot, own, 1, by_category, by_page)
-        for spot in range(first, stop):
-            _vote(categories, candidates, spot, own, -int(votes[spot]), by_category, by_page)
+        for page in candidates.ids[candidates.offsets[first] : candidates.offsets[stop]]:
+            _clear(categories, page, by_category, by_page)
+
+
+@inner
+@checked
+def _clear(categories: Rows, page: int, by_category: F64, by_page: F64) -> None:
+    by_page[page, 0] = by_page[page, 1] = 0
+    if page < len(categories.offsets) - 1:
+        for category in categories.ids[categories.offsets[page] : categories.offsets[page + 1]]:
+            by_category[category, 0] = by_category[category, 1] = 0
 
 
 @inner

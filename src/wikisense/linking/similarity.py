@@ -13,6 +13,7 @@ from wikisense.linking.spots import Spots
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerTables
+from wikisense.store.scratch import lent
 
 # Bunescu and Pasca's window has 55 words, with the name in the middle.
 WINDOW = 27
@@ -49,21 +50,16 @@ def similarity_features(
         store.links.incoming,
     )
     features = np.zeros((SIMILARITY_FEATURES, len(candidates.pages)), np.float32)
-    # Pages of memory that are never touched cost nothing, however large the wiki.
-    weights = np.zeros((len(tables.terms.idfs), 2), np.float32)
-    overlaps = np.zeros(len(index.lengths), np.float32)
-    _measure(
-        index,
-        reading,
-        spots,
-        candidates.offsets,
-        candidates.pages,
-        passages,
-        weights,
-        overlaps,
-        features,
-    )
+    offsets, pages, *_ = candidates
+    with lent(store, _scratch) as (weights, overlaps):
+        _measure(index, reading, spots, offsets, pages, passages, weights, overlaps, features)
     return features
+
+
+def _scratch(store: Store) -> tuple[F32, F32]:
+    """Two weights for each term, and an overlap for each article. The kernel leaves them at 0."""
+    weights = np.zeros((store.terms.postings.size, 2), np.float32)
+    return weights, np.zeros(store.pages.article_count, np.float32)
 
 
 @kernel

@@ -12,6 +12,7 @@ from wikisense.linking.similarity import MOST_IN_LINKS
 from wikisense.linking.spots import Spots
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
+from wikisense.store.scratch import lent
 
 # Milne and Witten's measure, as a weighted mean and at its best; the mean cosine of the sets of
 # in-links; the mean share of a witness's in-links that the candidate has, and the best the other
@@ -32,17 +33,19 @@ class _Scratch(NamedTuple):
 
 def witness_features(store: Store, spots: Spots, candidates: Candidates, passages: Passages) -> F32:
     features = np.zeros((WITNESS_FEATURES, len(candidates.pages)), np.float32)
-    scratch = _Scratch(
+    sizes = np.ascontiguousarray(candidates.facts[:, IN_LINKS])
+    incoming, (offsets, pages, *_) = store.links.incoming, candidates
+    with lent(store, _scratch) as scratch:
+        _measure(incoming, spots, offsets, pages, sizes, passages, scratch, features)
+    return features
+
+
+def _scratch(store: Store) -> _Scratch:
+    return _Scratch(
         np.zeros(store.pages.article_count, np.int32),
         np.zeros(_LANES, np.int32),
         *np.zeros((2, _LANES), np.float32),
     )
-    sizes = np.ascontiguousarray(candidates.facts[:, IN_LINKS])
-    incoming = store.links.incoming
-    _measure(
-        incoming, spots, candidates.offsets, candidates.pages, sizes, passages, scratch, features
-    )
-    return features
 
 
 @kernel

@@ -10,6 +10,7 @@ from wikisense.relatedness.graph_settings import required_taxonomy, whole_number
 from wikisense.relatedness.graph_titles import TitleMeasure
 from wikisense.relatedness.methods import Method
 from wikisense.store.generation import Store
+from wikisense.store.scratch import lent
 
 _LEVELS = 4
 _MOST_LEVELS = 100
@@ -42,22 +43,27 @@ class CategoryMeasure(TitleMeasure):
         return has_category
 
     def page_scores(self, a: I32, b: I32) -> F64:
-        return np.where(a == b, 1.0, self._join(a, b)[0])
+        with lent(self._store, _climbs) as climbs:
+            return np.where(a == b, 1.0, self._join(a, b, *climbs)[0])
 
     def _evidence(self, a: int, b: int, score: float) -> Evidence:
         if a == b:
             return Evidence([], [[self._titles.text(a)]])
-        _, subsumers, from_a, from_b = self._join(*np.array([[a], [b]], np.int32))
-        top = int(subsumers[0])
-        way = [*reversed(from_a.way_down(top)), top, *from_b.way_down(top)]
+        with lent(self._store, _climbs) as (from_a, from_b):
+            first, second = np.array([[a], [b]], np.int32)
+            top = int(self._join(first, second, from_a, from_b)[1][0])
+            way = [*reversed(from_a.way_down(top)), top, *from_b.way_down(top)]
         path = [self._titles.text(a), *map(self._category_title, way), self._titles.text(b)]
         return Evidence(shared_concepts([self._category_title(top)], np.ones(1), score), [path])
 
-    def _join(self, a: I32, b: I32) -> tuple[F64, I32, Climb, Climb]:
+    def _join(self, a: I32, b: I32, from_a: Climb, from_b: Climb) -> tuple[F64, I32]:
         scores, subsumers = np.empty(len(a)), np.empty(len(a), np.int32)
-        from_a, from_b = (Climb.of_size(len(self._search.depths)) for _ in range(2))
         join(self._search, a, b, from_a, from_b, scores, subsumers)
-        return scores, subsumers, from_a, from_b
+        return scores, subsumers
 
     def _category_title(self, category: int) -> str:
         return category_title(self._store, category)
+
+
+def _climbs(store: Store) -> tuple[Climb, Climb]:
+    return Climb.of_size(store.categories.count), Climb.of_size(store.categories.count)

@@ -12,6 +12,7 @@ from wikisense.store.esa import EsaIndex
 from wikisense.store.generation import Store
 
 _POSTINGS_AT_ONCE = 1 << 22
+_POSTINGS_OF_COMMON = 1 << 15
 
 
 class OnDemandEsa(Esa):
@@ -25,6 +26,7 @@ class OnDemandEsa(Esa):
             in_names = in_names._replace(offsets=np.zeros_like(in_names.offsets))
         self._counts = Counts.of(postings, in_names, concepts, store.pages.article_count)
         self._formula = formula
+        self._common: dict[int, Weights] = {}
         shards = map(self._counts.between, split_evenly(postings.offsets, _POSTINGS_AT_ONCE))
         squares = (esa_weights.squared_lengths(shard, formula) for shard in shards)
         self._scales = esa_weights.scales_of(squares, formula)
@@ -36,14 +38,23 @@ class OnDemandEsa(Esa):
 
     def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
         distinct, numbers = np.unique(terms, return_inverse=True)
-        # The words of a few thousand sentences have most of the wiki's postings.
         offsets = self._counts.in_text.offsets
-        bounds = offsets_of(offsets[distinct + 1] - offsets[distinct])
-        shards = split_evenly(bounds, _POSTINGS_AT_ONCE) or [range(0)]
-        parts = [self._weights(distinct[shard.start : shard.stop]) for shard in shards]
+        lengths = offsets[distinct + 1] - offsets[distinct]
+        is_common = lengths > _POSTINGS_OF_COMMON
+        rare = distinct[~is_common]
+        shards = split_evenly(offsets_of(lengths[~is_common]), _POSTINGS_AT_ONCE) or [range(0)]
+        parts = [self._weights(rare[shard.start : shard.stop]) for shard in shards]
+        parts += map(self._weights_of_common, distinct[is_common].tolist())
+        numbers = np.argsort(np.argsort(is_common, stable=True))[numbers]
         rows = concatenated([part.rows for part in parts])
         importances = np.concatenate([part.importances for part in parts])
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
+
+    def _weights_of_common(self, term: int) -> Weights:
+        """Such terms are few, and nearly every text has some, so each is weighed only once."""
+        if term not in self._common:
+            self._common[term] = self._weights(np.array([term], np.int32))
+        return self._common[term]
 
     def _weights(self, terms: I32) -> Weights:
         rows, importances = esa_weights.pruned_weights(

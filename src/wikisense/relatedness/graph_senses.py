@@ -1,6 +1,7 @@
 """Maps words and names to pages, for the measures that compare one page with another."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -17,6 +18,7 @@ Usable = Callable[[I32], Bools]
 _LEAST_SHARE = 0.01
 _MOST_SENSES = 20
 _MOST_FORMS = 4
+_FEW_TERMS = 8
 
 
 def candidates(store: Store, texts: Sequence[str], usable: Usable) -> Rows:
@@ -71,7 +73,9 @@ def _other_forms(store: Store, texts: Sequence[str]) -> tuple[I32, list[str]]:
     short, terms = short[terms != ABSENT], terms[terms != ABSENT]
     owners, forms = [], []
     if len(terms):
-        kin = np.flatnonzero(np.isin(vocabulary.word_terms, terms))
+        # For a few terms, "sort" only compares, which is many times faster than NumPy's table.
+        kind: Literal["sort", "table"] = "sort" if len(terms) <= _FEW_TERMS else "table"
+        kin = np.flatnonzero(np.isin(vocabulary.word_terms, terms, kind=kind))
         kin = kin[np.argsort(-store.terms.word_counts[kin], stable=True)]
         kin_terms = vocabulary.word_terms[kin]
         for text, term in zip(short, terms, strict=True):

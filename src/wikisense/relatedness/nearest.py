@@ -13,7 +13,6 @@ from wikisense.store.page import Page, read_page
 
 # Vectors find what is alike; ESA adds the articles that use the text's own words.
 _ESA_SHARE = 0.25
-_ROWS_AT_ONCE = 4096
 
 
 def nearest(store: Store, esa: Esa, text: str, k: int) -> list[Page]:
@@ -47,7 +46,5 @@ def _by_vectors(store: Store, esa: Esa, inputs: Inputs) -> F32:
     topic, pages = vectors.topics(inputs)[0], vectors.pages.pages
     scores = np.zeros(store.pages.article_count, np.float32)
     articles = int(np.searchsorted(pages, np.int32(len(scores))))
-    for start in range(0, articles, _ROWS_AT_ONCE):
-        rows = slice(start, min(start + _ROWS_AT_ONCE, articles))
-        scores[pages[rows]] = np.maximum(vectors.closeness(topic, rows), 0)
+    scores[pages[:articles]] = np.maximum(vectors.closeness(topic, slice(articles)), 0)
     return scores

@@ -16,6 +16,7 @@ from wikisense.relatedness.vectors_sums import (
     as_topics,
     centred,
     mean_of_terms,
+    products_with,
     unit,
     weighted_sums,
 )
@@ -82,8 +83,7 @@ class Vectors:
 
     def closeness(self, topic: F32, rows: Array | slice) -> F32:
         """The cosine of a topic vector with some rows of the pages' table."""
-        cosines: F32 = np.einsum("ij,j->i", self.pages.table[rows].astype(np.float32), topic)
-        return cosines / np.float32(STORED_LENGTH)
+        return products_with(self.pages.table[rows], topic / np.float32(STORED_LENGTH))
 
     def _of_inputs(self, inputs: Inputs) -> F32:
         is_lone_word = np.array([text.strip().isalpha() for text in inputs.texts], np.bool_)

@@ -5,7 +5,7 @@ import numpy as np
 from wikisense.arrays import ABSENT, F32, Array, Bools, Out
 from wikisense.kernel import inner, kernel
 from wikisense.rows import Rows
-from wikisense.store.vectors import TermVectors
+from wikisense.store.vectors import I8, TermVectors
 
 
 def weighted_sums(weights: Rows, table: Array) -> F32:
@@ -14,6 +14,15 @@ def weighted_sums(weights: Rows, table: Array) -> F32:
     values = np.ascontiguousarray(weights.values, np.float32)
     _sum(Rows(weights.offsets, weights.ids, values), table, sums)
     return sums
+
+
+def products_with(table: I8, vector: F32) -> F32:
+    """Each row's dot product, to five digits: in whole numbers it is several times faster."""
+    step = max(float(np.abs(vector).max()), 1e-20) / np.iinfo(np.int16).max
+    products = np.empty(len(table), np.float32)
+    _multiply(table, np.rint(vector / step).astype(np.int16), products)
+    products *= step
+    return products
 
 
 def unit(vectors: F32) -> F32:
@@ -60,6 +69,16 @@ def _sum(weights: Rows, table: Array, sums: Out[F32]) -> None:
             for place in range(sums.shape[1]):
                 first = of_a * table[a, place] + of_b * table[b, place]
                 sums[row, place] += first + (of_c * table[c, place] + of_d * table[d, place])
+
+
+@kernel
+def _multiply(table: I8, vector: Array, products: Out[F32]) -> None:
+    """32 bits hold the sum of up to 512 products."""
+    for row in range(len(products)):
+        total = np.int32(0)
+        for place in range(min(len(vector), table.shape[1])):
+            total = np.int32(total + np.int32(table[row, place]) * np.int32(vector[place]))
+        products[row] = total
 
 
 @inner

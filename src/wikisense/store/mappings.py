@@ -19,8 +19,8 @@ _USAGE = Path("/proc/self/statm")
 _SECONDS_BETWEEN_LOOKS = 0.02
 # Shares of the budget. The rest is for what is taken between two looks.
 _FULL = 0.7
-# With fewer mapped pages than this, a build would do little but fetch them again.
-_LEAST_MAPPED = 0.1
+# Handing back more often, a build would do little but fetch the pages again.
+_LEAST_GROWTH = 0.1
 
 _mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 _lock = threading.Lock()
@@ -53,12 +53,14 @@ def resident_within(budget: int) -> Iterator[None]:
 
 
 def _watch(budget: int, before: tuple[int, int], stopped: threading.Event) -> None:
-    most_own = 0
+    most_own = kept = 0
     while not stopped.wait(_SECONDS_BETWEEN_LOOKS):
         own, of_files = (now - then for now, then in zip(_usage(), before, strict=True))
         most_own = max(most_own, own)
-        if own + of_files > _FULL * budget and of_files > _LEAST_MAPPED * budget:
+        kept = min(kept, own + of_files)
+        if own + of_files > max(_FULL * budget, kept + _LEAST_GROWTH * budget):
             _hand_back()
+            kept = sum(_usage()) - sum(before)
     if most_own > budget:
         _log.warning("The build needed %s of memory, more than it was given", size_text(most_own))
 

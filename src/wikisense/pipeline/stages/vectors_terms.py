@@ -43,7 +43,7 @@ class _Uses(NamedTuple):
 
 def learn_terms(work: Workspace, words: I32, size: int) -> tuple[I8, F32]:
     """A vector for each of `size` terms, and how widely the terms spread in each dimension."""
-    uses = _uses(work, words, size)
+    uses = _with_places_on_disk(work, _uses(words, size))
     batches = [range(at, min(at + _TERMS_AT_ONCE, size)) for at in range(0, size, _TERMS_AT_ONCE)]
     fitted = batches[: _CONTEXTS // _TERMS_AT_ONCE]
     projection, vectors = _reduced(work, *_fitted_contexts(work, fitted, uses))
@@ -52,15 +52,18 @@ def learn_terms(work: Workspace, words: I32, size: int) -> tuple[I8, F32]:
     return np.concatenate([_finished(vectors, centre), *rest]), vectors.std(axis=0)
 
 
-def _uses(work: Workspace, words: I32, size: int) -> _Uses:
+def _uses(words: I32, size: int) -> _Uses:
     offsets = np.zeros(size + 1, np.int64)
     places = np.empty(np.count_nonzero(words != ABSENT), np.int32)
     _sort_places(words, offsets, places)
     shares = np.diff(offsets)[:_CONTEXTS] ** _CONTEXT_EXPONENT
+    return _Uses(words, offsets, places, (shares / shares.sum()).astype(np.float32))
+
+
+def _with_places_on_disk(work: Workspace, uses: _Uses) -> _Uses:
     with scratch_part(work, "uses") as part:
-        part.append("places", places)
-    shares = (shares / shares.sum()).astype(np.float32)
-    return _Uses(words, offsets, part.finished().array("places"), shares)
+        part.append("places", uses.places)
+    return uses._replace(places=part.finished().array("places"))
 
 
 def _fitted_contexts(work: Workspace, batches: list[range], uses: _Uses) -> tuple[Rows, Rows]:
