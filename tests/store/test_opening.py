@@ -91,6 +91,17 @@ def test_a_newer_or_altered_manifest_is_refused(copy, name, edit, message):
         wikisense.open(copy)
 
 
+def test_the_manifests_of_an_index_and_a_knowledge_base_are_told_apart(copy, sample, tmp_path):
+    of_index = sample.index([{"id": 1, "text": "a"}], tmp_path / "index").path / "index.json"
+    (of_wiki,) = copy.rglob("manifest.json")
+    first, second = of_index.read_bytes(), of_wiki.read_bytes()
+    of_index.write_bytes(second)
+    of_wiki.write_bytes(first)
+    for opening in (lambda: wikisense.open(copy), lambda: sample.open_index(of_index.parent)):
+        with pytest.raises(StoreError, match=r"damaged.*another kind of folder"):
+            opening()
+
+
 def test_a_missing_knowledge_base_says_what_to_do(tmp_path):
     with pytest.raises(StoreError, match=r"no such folder.*wikisense build"):
         wikisense.open(tmp_path / "nothing")

@@ -58,7 +58,7 @@ class IndexFolder:
         if not self.is_made:
             raise StoreError(f"There is no index at {self.path}. Make one with `wikisense index`.")
         with self.naming_damage():
-            return read_manifest(self._manifest, FORMAT, {})
+            return read_manifest(self._manifest, FORMAT, {}, "segments")
 
     def read(self) -> tuple[Manifest, dict[str, Part]]:
         """The index as it stands. Updates leave its parts alone for as long as they are in use."""

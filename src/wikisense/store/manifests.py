@@ -24,8 +24,13 @@ def check_format(path: Path, found: object, known: int) -> None:
         )
 
 
-def read_manifest(path: Path, newest: int, part_formats: Mapping[str, int]) -> dict[str, Any]:
-    """Formats come first, since a newer release may take its checksum otherwise."""
+def read_manifest(
+    path: Path, newest: int, part_formats: Mapping[str, int], sign: str = "site"
+) -> dict[str, Any]:
+    """`sign` is a key that only this kind of manifest has.
+
+    Formats come first, since a newer release may take its checksum otherwise.
+    """
     manifest = read_json(path)
     check_format(path, manifest.get("format"), newest)
     parts = manifest.get("parts")
@@ -34,6 +39,8 @@ def read_manifest(path: Path, newest: int, part_formats: Mapping[str, int]) -> d
             check_format(path.parent / name, entry.get("format"), part_formats[name])
     if manifest.pop("checksum", None) != _checksum(manifest):
         raise damaged(path, "its checksum is wrong")
+    if sign not in manifest:
+        raise damaged(path, "it describes another kind of folder")
     if not all(
         name.isidentifier()
         and all(array.replace(".", "_").isidentifier() for array in entry["arrays"])
