@@ -188,6 +188,11 @@ def test_the_docs_page_has_every_route_and_needs_no_other_site(plain_server):
     page = plain_server.http.get("/docs").text
     assert all(path in page for path in plain_server.http.get("/openapi.json").json()["paths"])
     addresses = set(re.findall(r'(?:href|src)="([^"]*)"', page))
-    assert {a for a in addresses if a[0] != "#"} == {"docs.css", "./", "openapi.json"}
+    assert {a for a in addresses if a[0] != "#"} == {
+        "docs.css",
+        "./",
+        "openapi.json",
+        "explorer/icon.svg",
+    }
     assert all(f'id="{a[1:]}"' in page for a in addresses if a[0] == "#")
     assert plain_server.http.get("/docs.css").status_code == 200

@@ -148,6 +148,7 @@ class Search(Passages):
     bridge: Annotated[
         bool, Field(description="For an index: the query is in --other's language.")
     ] = False
+    rerank: Annotated[bool, Field(description="For an index: score only lexical hits.")] = False
 
 
 class Ask(Body):

@@ -135,11 +135,13 @@ def _explain(served: Served, body: bodies.Pair) -> Explanation:
 
 def _search(served: Served, body: bodies.Search) -> list[Hit]:
     if body.index is None:
-        if body.explain or body.bridge:
-            raise InputError("The parameters explain and bridge need an index.")
+        if body.explain or body.bridge or body.rerank:
+            raise InputError("The parameters explain, bridge and rerank need an index.")
         return served.wiki.search(body.query, body.k, body.method)
     index, bridge = served.index(body.index), served.bridge if body.bridge else None
-    return index.search(body.query, body.k, body.method, explain=body.explain, bridge=bridge)
+    return index.search(
+        body.query, body.k, body.method, explain=body.explain, bridge=bridge, rerank=body.rerank
+    )
 
 
 def _ask(served: Served, body: bodies.Ask) -> Any:

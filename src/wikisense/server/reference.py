@@ -10,6 +10,7 @@ STYLE = Path(__file__).with_name("reference.css")
 _HEAD = """<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><title>wikisense API</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="explorer/icon.svg">
 <link rel="stylesheet" href="docs.css"><main><h1>wikisense API</h1>
 <p><a href="./">Explorer</a> · <a href="openapi.json">openapi.json</a></p>"""
 _BOUNDS = {"minimum": "at least", "maximum": "at most", "maxItems": "longest:"}
@@ -57,13 +58,16 @@ def _route(heading: str, operation: Schema, schemas: Schema) -> str:
 
 
 def _fields(schema: Schema) -> str:
+    fields = schema.get("properties", {}).items()
     rows = [
         (
             f"<code>{escape(name)}</code>",
             _type(field),
             escape(" ".join(_notes(name, field, schema))),
         )
-        for name, field in schema.get("properties", {}).items()
+        for name, field in sorted(
+            fields, key=lambda pair: pair[0] not in schema.get("required", ())
+        )
     ]
     return _table(("key", "type", "notes"), rows) if rows else ""
 

@@ -94,7 +94,8 @@ def _variants(feature: Feature, served: Served, values: dict[str, Any]) -> Itera
     """The choices that reach other kernels than the defaults do."""
     yield from ({"method": method} for method in _METHODS.get(feature.name, ())[1:])
     if feature.name == "search":
-        yield from ({"index": name, "explain": True} for name in served.indexes)
+        for name in served.indexes:
+            yield from ({"index": name, choice: True} for choice in ("explain", "bridge"))
     if feature.name == "lookup":
         yield {"name_or_qid": values["title"] + "xq"}
     if feature.name == "relatedness":
