@@ -4,24 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikisense.answers import missing_worth as worth
 from wikisense.answers.missing_form import aboutness, independence
+from wikisense.answers.missing_importance import importance
 from wikisense.answers.missing_mentions import find_mentions, naming
+from wikisense.answers.missing_novelty import fading, novelty, statements
 from wikisense.answers.missing_prose import Prose, read_prose
 from wikisense.answers.missing_topic import Topic
-from wikisense.answers.missing_words import Cue, Wording, content_terms, products, shares, weighted
+from wikisense.answers.missing_words import Wording, content_terms, products, shares, weighted
 from wikisense.arrays import F64, Array, Bools
 from wikisense.results import Result
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
-from wikisense.text.tokens import tokenise
+from wikisense.store.pages import DISAMBIGUATION
 
 _MOST_SENTENCES = 1000
 # What is left of a sentence's novelty when the article links to its page.
 _ALREADY_LINKED = 0.85
 # What is left of a score for each better sentence from the same page.
 _SAME_PAGE = 0.9
-_LEAST_SCORE = 0.01
+_LEAST_SCORE = 0.005
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class Snippet(Result):
 def snippets(store: Store, title: str, k: int = 10, other: Store | None = None) -> list[Snippet]:
     """Best first. With `other`, the sentences are that wiki's."""
     own = Topic.titled(store, title)
+    if own.has_article and store.pages.articles.flags[own.page] & DISAMBIGUATION:
+        return []
     if other is None:
         return _snippets(own, own, k)
     from wikisense.answers.missing_across import topic_across
@@ -58,10 +61,10 @@ def _snippets(own: Topic, topic: Topic, k: int) -> list[Snippet]:
         return []
     texts, articles = prose.sentences.texts(), prose.articles[prose.owners]
     terms = content_terms(source, prose.sentences)
-    novelty = _novelty(own, topic, texts, terms)
+    new = _novelty(own, topic, texts, terms)
     if topic is own:
-        novelty *= np.where(np.isin(articles, topic.linked()), _ALREADY_LINKED, 1)
-    parts = np.column_stack([form, _importance(topic, prose, terms), novelty])
+        new *= np.where(np.isin(articles, topic.linked()), _ALREADY_LINKED, 1)
+    parts = np.column_stack([form, importance(topic, prose, terms), new])
     found = []
     vectors = weighted(source, terms, topic.terms)
     for at, distinctness in _varied(parts.prod(axis=1), vectors, articles, k):
@@ -95,22 +98,10 @@ def _defining(topic: Topic, prose: Prose, wording: Wording) -> Bools:
     return np.isin(prose.owners[wording.owners] * width + terms, known)
 
 
-def _importance(topic: Topic, prose: Prose, terms: Rows) -> F64:
-    wording = Wording(topic.store, prose.sentences)
-    is_notable = wording.count(wording.has(Cue.NOTABLE)) > 0
-    is_dated = wording.count(wording.is_number & (wording.tokens.words.lengths == 4)) > 0
-    # A page such as "Economy of Chad" says little that is beside the point.
-    titles = tokenise(topic.store.pages.titles.strings.take(prose.articles), topic.store.alphabet)
-    is_subtopic = (np.diff(topic.matches(titles).bounds) > 0)[prose.owners]
-    signs = 0.1 * is_notable + 0.1 * is_dated + 0.15 * is_subtopic + 0.05 * prose.opens_paragraph
-    scores: F64 = 0.2 + 0.4 * worth.importance(topic, terms) + signs
-    return scores
-
-
 def _novelty(own: Topic, topic: Topic, texts: list[str], terms: Rows) -> F64:
-    said = worth.statements(own.store, own.page)
+    said = statements(own.store, own.page)
     if topic.store.site.lang == own.store.site.lang:
-        return worth.novelty(topic, terms, said)
+        return novelty(topic, terms, said)
     from wikisense.answers.missing_across import novelty_across
 
     return novelty_across(own, topic, texts, said)
@@ -127,7 +118,7 @@ def _varied(scores: F64, terms: Rows, articles: Array, k: int) -> list[tuple[int
             break
         chosen.append((best, float(left[best])))
         cosines = products(vectors, vectors.between(best, best + 1))[:, 0]
-        unlike = np.minimum(unlike, worth.fading(cosines, 0.1, 0.45))
+        unlike = np.minimum(unlike, fading(cosines, 0.1, 0.45))
         unlike[best] = 0
         apart[articles == articles[best]] *= _SAME_PAGE
     return chosen

@@ -1,13 +1,16 @@
 """Finds a topic in another wiki, and judges that wiki's sentences against the article."""
 
-import functools
+import copy
 import unicodedata
+from collections.abc import Callable
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from wikisense.answers.missing_novelty import coverage, fading
 from wikisense.answers.missing_topic import Topic
 from wikisense.answers.missing_words import content_terms, products, rarities
-from wikisense.answers.missing_worth import coverage, fading
 from wikisense.arrays import ABSENT, F64, rows_of
 from wikisense.errors import InputError
 from wikisense.relatedness.bridge import Bridge, counterparts
@@ -21,13 +24,26 @@ from wikisense.text.terms import words_of
 # Names, numbers and learned words mostly start alike in languages that share a script.
 _LETTERS_COMPARED = 5
 
+_Join = TypeVar("_Join")
+_joins: WeakKeyDictionary[Store, WeakKeyDictionary[Store, dict[object, Any]]] = WeakKeyDictionary()
+
+
+def _kept(join: Callable[[Store, Store], _Join], first: Store, second: Store) -> _Join:
+    """Joining wikis reads all their language links or postings, so it lasts while both are open."""
+    made = _joins.setdefault(first, WeakKeyDictionary()).setdefault(second, {})
+    if join not in made:
+        # A join that held the keys themselves would keep them, and their builds, for ever.
+        made[join] = join(copy.copy(first), copy.copy(second))
+    kept: _Join = made[join]
+    return kept
+
 
 def topic_across(own: Topic, other: Store) -> Topic:
     """By Wikidata id or language link; in a wiki of the same language, also by title."""
     store, title = own.store, own.store.pages.titles.strings.text(own.page)
     names = [title] if other.site.lang == store.site.lang else []
     if own.has_article:
-        if (found := int(_counterparts(store, other)[own.page])) != ABSENT:
+        if (found := int(_kept(counterparts, store, other)[own.page])) != ABSENT:
             return Topic.of(other, found, other.pages.titles.strings.text(found))
         linked = store.languages.of_article(own.page)
         names = [linked[code] for code in other.site.link_codes if code in linked] + names
@@ -50,7 +66,7 @@ def likeness_across(own: Topic, other: Topic, texts: list[str], said: list[str])
     asked, known = _spellings(other.store, texts, numbering), _spellings(own.store, said, numbering)
     is_name = np.isin(asked.ids, _spellings(other.store, other.names[:1], numbering).ids)
     spelt = coverage(asked._replace(values=asked.values * ~is_name), known)
-    first, second = _bridge(own.store, other.store).spaces
+    first, second = _kept(Bridge, own.store, other.store).spaces
     cosines = products(_concepts(second, other, texts), _concepts(first, own, said))
     # Shared names and numbers can show a repeat that no shared article has words for.
     likeness: F64 = np.maximum((spelt + cosines.max(axis=1, initial=0)) / 2, 0.75 * spelt)
@@ -79,8 +95,3 @@ def _spellings(store: Store, texts: list[str], numbering: Numbering) -> Rows:
 def _beginning(word: str) -> str:
     letters = unicodedata.normalize("NFD", word)
     return "".join(c for c in letters if not unicodedata.combining(c))[:_LETTERS_COMPARED]
-
-
-# Joining two wikis reads all their language links and postings, so the last pair is kept.
-_counterparts = functools.lru_cache(1)(counterparts)
-_bridge = functools.lru_cache(1)(Bridge)

@@ -102,6 +102,9 @@ def _readability(wording: Wording) -> F64:
     doubts += 1.6 * np.array([_quoted_share(text) for text in texts])
     is_whole = np.array([_is_whole(text) for text in texts], np.bool_)
     is_whole &= (words >= _FEWEST_WORDS) & (words <= _MOST_WORDS)
+    # "Cambridge: Cambridge University Press, 1990." has no word that could be its verb.
+    is_small = ~wording.is_capital & ~wording.is_number
+    is_whole &= wording.count(is_small & (~wording.is_stop | wording.has(Cue.VERBS))) > 0
     scores: F64 = np.exp(-doubts) * is_whole
     return scores
 
@@ -115,9 +118,8 @@ def _is_whole(text: str) -> bool:
 def _quoted_share(text: str) -> float:
     """Short quotations are titles, and do not count."""
     quoted = _QUOTES.split(text)[1::2]
-    return sum(len(words) for words in quoted if not words[:1].isupper() or len(words) > 40) / len(
-        text
-    )
+    spoken = [words for words in quoted if not words[:1].isupper() or len(words) > 40]
+    return sum(map(len, spoken)) / len(text)
 
 
 def _is_in_opening_phrase(wording: Wording) -> Bools:

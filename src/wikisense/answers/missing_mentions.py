@@ -58,7 +58,7 @@ def _unlinked(topic: Topic, prose: Prose, wording: Wording, targets: I64) -> Men
         fits &= (wording.places[firsts] > 0) | ~np.isin(owners, owners[~fits])
         # The band Queen is not "the Queen".
         is_definite = wording.before(wording.has(Cue.ARTICLES))[firsts]
-        fits &= ~(is_definite & is_title & ~is_sure) | topic.takes_article
+        fits &= ~(is_definite & is_title & (is_word | ~is_sure)) | topic.takes_article
     is_plain = (targets[firsts] == ABSENT) & (targets[lasts] == ABSENT)
     is_beside = _beside_a_name(wording, firsts, lasts)
     fits &= is_plain & ~is_beside & ~_in_longer_title(topic, wording, firsts, lasts)

@@ -12,7 +12,6 @@ from wikisense.wikitext.scanned import LinkKind, MarkKind
 
 # Longer than the running text of all but a few articles.
 PAGE_BYTES = 200_000
-_NEWLINE = ord("\n")
 
 
 class Marked(NamedTuple):
@@ -59,11 +58,6 @@ class Prose(NamedTuple):
     @property
     def sentences(self) -> Strings:
         return Strings.from_spans(self.data, self.starts, self.ends)
-
-    @property
-    def opens_paragraph(self) -> Bools:
-        opens: Bools = self.data[self.starts - 1] == _NEWLINE
-        return opens
 
 
 def running_text(store: Store, article: int, most: int = PAGE_BYTES) -> bytes:

@@ -1,37 +1,62 @@
-"""What a sentence's words show: whether it matters, and whether the article says it already."""
+"""Whether a sentence matters: by its words, and by how closely its page is tied to the topic."""
 
 import numpy as np
 
-from wikisense.answers.missing_prose import PAGE_BYTES, running_text
+from wikisense.answers.missing_prose import Prose, running_text
 from wikisense.answers.missing_topic import Topic
-from wikisense.answers.missing_words import (
-    content_terms,
-    frequencies,
-    present,
-    products,
-    shares,
-    weighted,
-)
-from wikisense.arrays import F64, I32, Array
+from wikisense.answers.missing_words import Cue, Wording, content_terms, frequencies
+from wikisense.arrays import F64, I32
 from wikisense.rows import Rows
 from wikisense.search.best import Ranking
 from wikisense.store.generation import Store
-from wikisense.store.passages import cut_passages
-from wikisense.store.scanned import scanned_articles
 from wikisense.strings import Strings
-from wikisense.text.sentences import sentences
+from wikisense.text.tokens import tokenise
 
 _PEERS = 24
 _FEWEST_PEERS = 3
 _PEER_BYTES = 10_000
 _MEMBERS_SEEN = 2000
 _DEFINITION_BYTES = 300
-_STATEMENTS_AT_ONCE = 1000
+_LEAD_BYTES = 1000
+# Keeps two pages with hardly any links from looking alike.
+_ASSUMED_LINKS = 5
+
+# Log odds, rounded from a logistic regression on model-labelled development topics.
+_BIAS, _TYPICAL, _NOTABLE, _DATED, _IN_LEAD = -4.0, 2.2, 0.4, 0.5, 0.4
+_SUBTOPIC, _LINKS_TO_IT, _SHARES_LINKS = 0.5, 1.5, 1.5
 
 
-def importance(topic: Topic, terms: Rows) -> F64:
+def importance(topic: Topic, prose: Prose, terms: Rows) -> F64:
+    """For each sentence, from 0 to 1."""
+    wording = Wording(topic.store, prose.sentences)
+    is_year = wording.is_number & (wording.tokens.words.lengths == 4)
+    odds = _BIAS + _TYPICAL * _typicality(topic, terms) + _ties(topic, prose.articles)[prose.owners]
+    odds += _NOTABLE * (wording.count(wording.has(Cue.NOTABLE)) > 0)
+    odds += _DATED * (wording.count(is_year) > 0)
+    odds += _IN_LEAD * (prose.starts - prose.bases[prose.owners] < _LEAD_BYTES)
+    scores: F64 = 1 / (1 + np.exp(-odds))
+    return scores
+
+
+def _ties(topic: Topic, articles: I32) -> F64:
+    """What each page adds to the log odds of its sentences."""
+    store, linked = topic.store, topic.linked()
+    # A page such as "Economy of Chad" says little that is beside the point.
+    titles = tokenise(store.pages.titles.strings.take(articles), store.alphabet)
+    is_subtopic = np.diff(topic.matches(titles).bounds) > 0
+    links = store.links.outgoing.take(articles)
+    shared = np.bincount(links.entry_rows(), np.isin(links.ids, linked), links.size)
+    cosines = shared / np.sqrt((links.lengths + _ASSUMED_LINKS) * (len(linked) + _ASSUMED_LINKS))
+    # Where none links to it, as in a text-only wiki, the lack of a link says nothing.
+    is_linking = np.isin(articles, topic.linking())
+    is_linking |= not is_linking.any()
+    ties: F64 = _SUBTOPIC * is_subtopic + _LINKS_TO_IT * is_linking
+    return ties + _SHARES_LINKS * np.sqrt(cosines)
+
+
+def _typicality(topic: Topic, terms: Rows) -> F64:
     """From 0 to 1: how much more the topic's peers use each sentence's words than the wiki does."""
-    store, peers = topic.store, peers_of(topic)
+    store, peers = topic.store, _peers_of(topic)
     if not len(peers):
         return np.full(terms.size, 0.5)
     texts = Strings.from_bytes([running_text(store, peer, _PEER_BYTES) for peer in peers.tolist()])
@@ -45,7 +70,7 @@ def importance(topic: Topic, terms: Rows) -> F64:
     return scores
 
 
-def peers_of(topic: Topic) -> I32:
+def _peers_of(topic: Topic) -> I32:
     """The articles that share its narrowest categories; failing those, that are defined alike."""
     if not topic.has_article:
         return np.zeros(0, np.int32)
@@ -76,39 +101,3 @@ def _commonest(store: Store, article: int, groups: list[I32]) -> I32:
     is_peer = (members != article) & (store.pages.articles.flags[members] == 0)
     sums = np.bincount(places, worth, len(members)) * is_peer
     return members[next(Ranking.of_scores([sums], 1, _PEERS).rows())[0]]
-
-
-def statements(store: Store, article: int) -> list[str]:
-    """All that an article says: its sentences, and the rows of its infoboxes and tables."""
-    if article >= store.pages.article_count:
-        return []
-    scanned, lang = scanned_articles(store, range(article, article + 1)), store.site.lang
-    passages = cut_passages(scanned, lang, PAGE_BYTES, asides=True).texts.texts()
-    return [text[start:end] for text in passages for start, end in sentences(text, lang)]
-
-
-def coverage(asked: Rows, said: Rows) -> F64:
-    """From 0 to 1: how much of each sentence's weight is in one statement, and in any."""
-    asked, said = shares(asked), present(said)
-    in_one = np.zeros(asked.size)
-    for start in range(0, said.size, _STATEMENTS_AT_ONCE):
-        some = said.between(start, min(start + _STATEMENTS_AT_ONCE, said.size))
-        in_one = np.maximum(in_one, products(asked, some).max(axis=1))
-    in_any = np.bincount(
-        asked.entry_rows(), asked.values * np.isin(asked.ids, said.ids), asked.size
-    )
-    covered: F64 = 0.7 * in_one + 0.3 * in_any
-    return covered
-
-
-def novelty(topic: Topic, terms: Rows, said: list[str]) -> F64:
-    """From 0 for a sentence that the statements, in its own language, repeat, to 1."""
-    store, ignored = topic.store, topic.terms
-    known = content_terms(store, Strings.from_texts(said))
-    return fading(coverage(weighted(store, terms, ignored), known), 0.25, 0.65)
-
-
-def fading(values: Array, start: float, end: float) -> F64:
-    """1 up to `start`, falling to 0 at `end`."""
-    faded: F64 = np.clip((end - values) / (end - start), 0, 1)
-    return faded
