@@ -36,6 +36,7 @@ from wikisense.errors import InputError, LimitError, UnsupportedError
         ("He bought a red car. We washed the blue car.", "the blue car", []),
         ("We met Mary Hill, the mayor, today.", "the mayor", ["Mary Hill"]),
         ("Senator Hill met John Dale. We thanked the senator.", "the senator", ["Senator Hill"]),
+        ("John Dale came. Reporters waited. He left.", "He", ["John Dale"]),
         ("Sally Hill came. We thanked Sally.", "Sally", ["Sally Hill"]),
         ('"I won," said Mary Hill.', "I", ["Mary Hill"]),
         ("😀 Émile Zoë came. We thanked Zoë.", "Zoë", ["Émile Zoë"]),

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import json
-import os
 import tomllib
 from importlib import resources
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arguments import one_path
 from wikisense.arrays import F64
 from wikisense.entities.coreference.pairs import Pairs
 from wikisense.errors import InputError
@@ -49,9 +47,9 @@ def save_weights(weights: Weights, path: Path) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def load_weights(file: str | os.PathLike[str]) -> Weights:
+def load_weights(file: Path) -> Weights:
     """A file is read again only once it has changed."""
-    path = one_path(file, "model").absolute()
+    path = file.absolute()
     try:
         status = path.stat()
     except OSError as error:

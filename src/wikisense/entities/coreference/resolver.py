@@ -1,10 +1,10 @@
 """Scores pairs of mentions, and joins each mention to the best of its candidates."""
 
 import math
-import os
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 
 import numpy as np
 
@@ -29,7 +29,6 @@ from wikisense.store.generation import Store
 _FAIR_SHARE = 0.1
 
 Cluster = list[tuple[int, int]]
-Place = str | os.PathLike[str] | None
 
 
 class Resolver:
@@ -44,7 +43,11 @@ class Resolver:
         self._reader = Reader(store)
 
     def clusters(
-        self, text: str, wikipedia: bool = True, wordnet: Place = None, model: Place = None
+        self,
+        text: str,
+        wikipedia: bool = True,
+        wordnet: Path | None = None,
+        model: Path | None = None,
     ) -> list[Cluster]:
         weights = default_weights() if model is None else load_weights(model)
         document = self.read(text, wikipedia, wordnet)
@@ -54,7 +57,7 @@ class Resolver:
             clusters.setdefault(root, []).append(span)
         return sorted(sorted(cluster) for cluster in clusters.values() if len(cluster) > 1)
 
-    def read(self, text: str, wikipedia: bool = True, wordnet: Place = None) -> Document:
+    def read(self, text: str, wikipedia: bool = True, wordnet: Path | None = None) -> Document:
         if len(text) > limits.COREFERENCE_CHARACTERS:
             raise LimitError(
                 f"The text has {len(text):,} characters; the limit for coreference is "
@@ -71,19 +74,10 @@ def pairs_of(document: Document) -> Iterator[Pairs]:
 
 def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[int]:
     """The cluster of each mention, as the number of one of its members."""
-    links: list[tuple[bool, int, int, float]] = []
-    for block in pairs:
-        scores = np.einsum("f,fn->n", weights_for(block, weights), block.features)
-        good = scores > 0
-        anaphors = block.anaphors[good]
-        is_pronoun = document.table["form"][anaphors] == PRONOUN
-        columns = is_pronoun, anaphors, block.antecedents[good], scores[good].clip(max=100)
-        links += zip(*(column.tolist() for column in columns), strict=True)
     entities = _Entities(document)
-    # Pronouns come last, when all the names of each entity are together.
-    for (_, anaphor), group in groupby(sorted(links), itemgetter(0, 1)):
+    for anaphor, group in groupby(_links(document, pairs, weights), itemgetter(0)):
         support: dict[int, float] = {}
-        for _, _, antecedent, score in group:
+        for _, antecedent, score in group:
             if entities.agree(anaphor, antecedent):
                 root = entities.root(antecedent)
                 support[root] = support.get(root, 0.0) + math.exp(score)
@@ -97,6 +91,20 @@ def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[i
             if support[rival] > _FAIR_SHARE * support[best] and entities.agree(anaphor, rival):
                 entities.merge(anaphor, rival)
     return [entities.root(number) for number in range(len(document.spans))]
+
+
+def _links(
+    document: Document, pairs: Iterable[Pairs], weights: Weights
+) -> Iterator[tuple[int, int, float]]:
+    """The pairs that score over 0. Pronouns come last, when each entity's names are together."""
+    kept = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
+    for block in pairs:
+        scores = np.einsum("f,fn->n", weights_for(block, weights), block.features)
+        good = scores > 0
+        kept.append((block.anaphors[good], block.antecedents[good], scores[good].clip(max=100)))
+    columns = [np.concatenate(column) for column in zip(*kept, strict=True)]
+    order = np.lexsort((columns[1], columns[0], document.table["form"][columns[0]] == PRONOUN))
+    return zip(*(column[order].data for column in columns), strict=True)
 
 
 class _Entities:

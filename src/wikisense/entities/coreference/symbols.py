@@ -43,8 +43,8 @@ class Symbols(NamedTuple):
     """Symbol `i` stands for the words from `firsts[i]` to `ends[i]`; a mark stands for none."""
 
     letters: str
-    firsts: list[int]
-    ends: list[int]
+    firsts: Sequence[int]
+    ends: Sequence[int]
     words: list[str]  # folded
     word_starts: I64  # in code points
     word_ends: I64
@@ -80,8 +80,8 @@ def symbols_of(text: str, tagged: Sequence[Span], usage: Usage, alphabet: I32) -
     is_word = columns == cells.shape[1] - 1
     return Symbols(
         written,
-        [*firsts[rows].tolist(), words.size],
-        [*np.where(is_word, bounds[rows], firsts[rows]).tolist(), words.size],
+        np.append(firsts[rows], words.size).data,
+        np.append(np.where(is_word, bounds[rows], firsts[rows]), words.size).data,
         np.array(distinct, object)[numbers].tolist(),
         starts,
         ends,
@@ -196,7 +196,9 @@ class _Reader:
         seen = np.bincount(self._numbers[within], minlength=len(self._distinct)) > 0
         is_open = words.capitals & opens & ~is_closed
         is_likely = seen[self._numbers] | (next_is_name & np.isin(self._letters, list(b"Nnz")))
-        is_name: Bools = within | (is_open & is_likely) | self._judged(is_open, self._usage.is_name)
+        is_small = np.bincount(self._numbers[~words.capitals], minlength=len(seen)) > 0
+        is_likely |= self._judged(is_open & ~is_small[self._numbers], self._usage.is_name)
+        is_name: Bools = within | (is_open & is_likely)
         is_acronym = words.shapes == ACRONYM
         is_shouted = np.roll(is_acronym, 1) | np.roll(is_acronym, -1)
         is_name |= is_acronym & ~(is_closed & (opens | is_shouted))

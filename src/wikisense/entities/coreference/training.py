@@ -12,7 +12,7 @@ from wikisense.arrays import ABSENT, F32, F64, I64, Bools, offsets_of
 from wikisense.entities.coreference.document import Document
 from wikisense.entities.coreference.model import check_replaceable, default_weights, save_weights
 from wikisense.entities.coreference.pairs import Pairs
-from wikisense.entities.coreference.resolver import Place, Resolver, pairs_of
+from wikisense.entities.coreference.resolver import Resolver, pairs_of
 from wikisense.errors import InputError
 from wikisense.files.chains import Cluster, read_chains
 from wikisense.learning.groups import group_max
@@ -58,7 +58,7 @@ def train_coreference(
     out: str | os.PathLike[str],
     *,
     wikipedia: bool = True,
-    wordnet: Place = None,
+    wordnet: str | os.PathLike[str] | None = None,
 ) -> Trained:
     """Fit a model for `wiki.corefer` to CoNLL-2012 or CoNLL-U files, and write it to `out`.
 
@@ -67,13 +67,14 @@ def train_coreference(
     resolver, target = Resolver(wiki.store), one_path(out, "model")
     given = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
     paths = [one_path(file, "training file") for file in given]
+    nouns = None if wordnet is None else one_path(wordnet, "WordNet folder")
     check_replaceable(target)
     documents = [document for path in paths for document in read_chains(path)]
     examples: dict[tuple[str, tuple[str, ...]], list[Choices]] = {}
     marked = found = count = 0
     for _, text, clusters in documents:
         chains = [chain for chain in clusters if len(chain) > 1]
-        document = resolver.read(text, wikipedia, wordnet)
+        document = resolver.read(text, wikipedia, nouns)
         numbers = chain_numbers(document, chains)
         marked, found = marked + sum(map(len, chains)), found + int((numbers != ABSENT).sum())
         for pairs, choices in choices_of(document, numbers):

@@ -49,7 +49,8 @@ class Usage:
             return False
         if word in english.given_names or counts.small + counts.capital:
             return word in english.given_names or counts.capital > counts.small
-        return not (word.endswith(("ed", "ing", "ly")) and len(word) > 6)
+        is_derived = word.endswith(("ed", "ing", "ly")) and len(word) > 6
+        return not is_derived and singular(word) not in english.sorts
 
     def is_nationality(self, word: str) -> bool:
         counts = self.counts(word)
@@ -82,8 +83,6 @@ class Usage:
             return "N"
         if len(word) > 4 and (symbol := _by_ending(word, counts)):
             return symbol
-        if word in ("died", "used", "tied", "sued"):
-            return "E"
         plain, plurals, adverbs, inflected = self._frequencies(singular(word))
         if inflected > plain / 15:
             nouns = counts.noun + counts.modifier

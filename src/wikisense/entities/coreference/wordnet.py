@@ -2,11 +2,9 @@
 
 import functools
 import mmap
-import os
 from pathlib import Path
 from typing import NamedTuple
 
-from wikisense.arguments import one_path
 from wikisense.entities.coreference.grammar import GROUP, PERSON, PLACE, THING, UNKNOWN
 from wikisense.errors import InputError
 
@@ -89,8 +87,8 @@ def _line_at(data: mmap.mmap, start: int) -> bytes:
     return data[start : len(data) if end < 0 else end]
 
 
-def open_wordnet(folder: str | os.PathLike[str]) -> WordNet:
-    return _opened(one_path(folder, "WordNet folder").absolute())
+def open_wordnet(folder: Path) -> WordNet:
+    return _opened(folder.absolute())
 
 
 _opened = functools.lru_cache(4)(WordNet)
