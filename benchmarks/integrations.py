@@ -66,7 +66,7 @@ def time_spacy(wiki: wikisense.Wiki, kb: str, texts: list[str]) -> None:
     spans = [[(m.start, m.end) for m in found] for found in wiki.link_many(texts, names_only=True)]
     for doc, given in zip(docs, spans, strict=True):
         doc.ents = [span for pair in given if (span := doc.char_span(*pair, "NAME"))]
-    calls = lambda: list(map(wiki.disambiguate, texts, spans)), lambda: annotate(docs)
+    calls = lambda: wiki.disambiguate_many(texts, spans), lambda: annotate(docs)
     compare("spaCy, linking its entities", len(texts), *calls)
 
 

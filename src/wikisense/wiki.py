@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikisense.arguments import (
     how_many,
+    many,
     many_pairs,
     many_texts,
     one_flag,
@@ -214,6 +215,22 @@ class Wiki:
         with self.store.reading():
             mentions = self._linker.disambiguate(one_text(text), spans, method, threshold)
         return Highlighted(mentions, text)
+
+    def disambiguate_many(
+        self,
+        texts: Iterable[str],
+        spans: Iterable[Iterable[tuple[int, int]]],
+        method: str | None = None,
+        threshold: float | None = None,
+    ) -> list[list["Mention"]]:
+        """`disambiguate` for each text, with its own list of spans."""
+        each, lists = list(many_texts(texts)), list(many(spans, "spans"))
+        if len(each) != len(lists):
+            raise InputError(f"There are {len(each):,} texts, but {len(lists):,} lists of spans.")
+        with self.store.reading():
+            given = zip(each, lists, strict=True)
+            mentions = self._linker.disambiguate_many(given, method, threshold)
+        return PerText(map(Highlighted, mentions, each))
 
     def enrich(
         self, title: str, precision: float = 0.98, method: str | None = None

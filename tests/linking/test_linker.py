@@ -270,3 +270,17 @@ def test_threads_and_copies_agree(sample):
 def test_a_wiki_without_links_says_why(build):
     with pytest.raises(UnsupportedError, match="no links"):
         build(("Venus", "A planet."), stages=["linker"]).link("Venus")
+
+
+def test_spans_of_many_texts_get_what_each_text_gives_alone(sample):
+    texts = [
+        "Mercury orbits the Sun",
+        "",
+        "é🎤 Queen's singer Mercury",
+        "a loan from the bank",
+        "?",
+    ]
+    spans = [[(19, 22), (0, 7)], [], [(18, 25), (0, 2)], [(16, 20)], [(0, 1)]]
+    together = sample.disambiguate_many(texts, spans)
+    assert together == list(map(sample.disambiguate, texts, spans))
+    assert [mention.title for mention in together[2]] == ["Freddie Mercury", None]

@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -137,15 +138,18 @@ class EntityLinker:
                 self._add_entities(doc, mentions)
 
     def _link_entities(self, docs: list[Doc]) -> None:
-        for doc in docs:
-            wanted = [e for e in doc.ents if not e.kb_id and e.label_ not in self.skip_labels]
-            if wanted:
-                spans = map(_name_in, wanted)
-                mentions = self.wiki.disambiguate(doc.text, spans, self.method, self.threshold)
-                for entity, mention in zip(wanted, mentions, strict=True):
-                    for token in entity:
-                        token.ent_kb_id_ = self._id_of(mention)
-                    _describe(entity, mention)
+        unlinked = (
+            [e for e in doc.ents if not e.kb_id and e.label_ not in self.skip_labels]
+            for doc in docs
+        )
+        wanted = [entities for entities in unlinked if entities]
+        texts = (entities[0].doc.text for entities in wanted)
+        spans = (map(_name_in, entities) for entities in wanted)
+        found = self.wiki.disambiguate_many(texts, spans, self.method, self.threshold)
+        for entity, mention in zip(chain(*wanted), chain(*found), strict=True):
+            for token in entity:
+                token.ent_kb_id_ = self._id_of(mention)
+            _describe(entity, mention)
 
     def _add_entities(self, doc: Doc, mentions: list["Mention"]) -> None:
         """A mention grows to whole tokens. Of two that then overlap, the surer one stays."""

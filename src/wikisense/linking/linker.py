@@ -74,21 +74,31 @@ class Linker:
         method: str | None = None,
         threshold: float | None = None,
     ) -> list[Mention]:
+        return self.disambiguate_many([(text, spans)], method, threshold)[0]
+
+    def disambiguate_many(
+        self,
+        given: Iterable[tuple[str, Iterable[tuple[int, int]]]],
+        method: str | None = None,
+        threshold: float | None = None,
+    ) -> list[list[Mention]]:
         method = _checked_method(method, METHODS)
         default = _GIVEN_THRESHOLD if method == "full" else 0
         threshold = _checked_share(default if threshold is None else threshold, "threshold")
-        checked = _checked_spans(spans, len(text))
-        mentions: dict[int, Mention] = {}
-        for batch, places in batches_around(text, checked):
+        checked = [(text, _checked_spans(spans, len(text))) for text, spans in given]
+        mentions: dict[tuple[int, int], Mention] = {}
+        for batch, starts, ends, places in batches_around(checked):
             reading = read(batch.texts, self._store.terms.vocabulary)
-            starts, ends = (batch.bytes_of(column) for column in checked[places].T)
             judged = dict(self._given(batch, reading, starts, ends, method, threshold))
             if self._overlay:
                 judged.update(self._overlay.over_given(batch, reading, starts, ends))
-            mentions.update((int(places[place]), mention) for place, mention in judged.items())
+            mentions.update((places[place], mention) for place, mention in judged.items())
         return [
-            mentions.get(place) or Mention(start, end, text[start:end], *NIL, 0.0)
-            for place, (start, end) in enumerate(checked.tolist())
+            [
+                mentions.get((owner, place)) or Mention(start, end, text[start:end], *NIL, 0.0)
+                for place, (start, end) in enumerate(spans.tolist())
+            ]
+            for owner, (text, spans) in enumerate(checked)
         ]
 
     def enrich(
@@ -140,7 +150,7 @@ class Linker:
         """The spans that have candidates, with their places. The text's names are the context."""
         if not len(reading.words):
             return
-        own = Own.nothing(1)
+        own = Own.nothing(batch.texts.size)
         finder = Finder(self._store, self._tables, reading, own)
         found = finder.found() if method == "full" else finder.as_published()
         mentions = found.merged(finder.given(starts, ends, found if method == "full" else None))

@@ -29,9 +29,9 @@ class Batch:
         self._bytes = np.flatnonzero(np.append(self.texts.data & 0xC0 != 0x80, True))
         self._shifts = np.array([s.start for s in sections]) - self._places(self.texts.offsets[:-1])
 
-    def bytes_of(self, offsets: Array) -> I64:
-        """For a batch of one section, where offsets into the whole text lie in its bytes."""
-        positions: I64 = self._bytes[offsets - self._shifts[0]]
+    def bytes_of(self, sections: Array, offsets: Array) -> I64:
+        """Where offsets into these sections' whole texts lie in the batch's bytes."""
+        positions: I64 = self._bytes[offsets - self._shifts[sections]]
         return positions
 
     def offsets_of(self, sections: Array, positions: Array) -> I64:
@@ -72,7 +72,33 @@ def batches_of(texts: Iterable[str]) -> Iterator[Batch]:
         yield Batch(waiting)
 
 
-def batches_around(text: str, spans: I64) -> Iterator[tuple[Batch, I64]]:
+def batches_around(
+    given: Iterable[tuple[str, I64]],
+) -> Iterator[tuple[Batch, I64, I64, list[tuple[int, int]]]]:
+    """With the bytes where its spans start and end, and the numbers of each one's text and own."""
+    sections: list[Section] = []
+    rows: list[I64] = []
+    size = 0
+
+    def gathered() -> tuple[Batch, I64, I64, list[tuple[int, int]]]:
+        batch, (numbers, places, starts, ends) = Batch(sections), np.hstack(rows)
+        owners = [sections[number].owner for number in numbers.tolist()]
+        edges = batch.bytes_of(numbers, starts), batch.bytes_of(numbers, ends)
+        return batch, *edges, list(zip(owners, places.tolist(), strict=True))
+
+    for owner, (text, spans) in enumerate(given):
+        for section, places in _sections_around(text, spans, owner):
+            rows.append(np.array([np.full(len(places), len(sections)), places, *spans[places].T]))
+            sections.append(section)
+            size += len(section.text) + 1
+            if size >= _SECTION_CHARACTERS:
+                yield gathered()
+                sections, rows, size = [], [], 0
+    if sections:
+        yield gathered()
+
+
+def _sections_around(text: str, spans: I64, owner: int) -> Iterator[tuple[Section, I64]]:
     """Each section in which spans start, grown to hold them whole, and those spans' numbers."""
     order = np.argsort(spans[:, 0], stable=True)
     starts = spans[order, 0]
@@ -80,7 +106,7 @@ def batches_around(text: str, spans: I64) -> Iterator[tuple[Batch, I64]]:
         first, stop = np.searchsorted(starts, [start, start + len(part)])
         if stop > first:
             end = max(start + len(part), int(spans[order[first:stop], 1].max()))
-            yield Batch([Section(0, start, text[start:end])]), order[first:stop]
+            yield Section(owner, start, text[start:end]), order[first:stop]
 
 
 def checked_spans(spans: Any, length: int) -> I64:
