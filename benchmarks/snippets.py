@@ -3,8 +3,9 @@
     python benchmarks/snippets.py LINKED_KB [--spanish KB] [--pool FILE.csv]
 
 The topics are ten people, ten organisations and ten places, as WiQA's were, drawn with a fixed
-seed from the articles that 20 or more others link to in running text. Development used the topics
-of another seed, which are left out. The judgements in snippets-judgements.csv are model-labelled:
+seed from the articles that 20 or more others link to in running text. The short topics are five
+more of each kind whose articles have under 5,000 bytes of text. Topics of the other two seeds were
+seen in development, and are left out. The judgements in snippets-judgements.csv are model-labelled:
 a sentence is good if it states a fact of the topic itself that is worth adding, that the article
 lacks, and that can be understood given the title of its page.
 """
@@ -17,7 +18,7 @@ import numpy as np
 
 import wikisense
 from wikisense import Wiki
-from wikisense.answers import missing_across, missing_worth
+from wikisense.answers import missing_across, missing_novelty
 from wikisense.answers.missing_prose import read_prose
 from wikisense.answers.missing_topic import Topic
 from wikisense.arrays import Array
@@ -29,7 +30,8 @@ from wikisense.wikitext.scanned import LinkKind
 JUDGEMENTS = Path(__file__).with_name("snippets-judgements.csv")
 TYPES = ("PER", "ORG", "LOC")
 FEWEST_INLINKS = 20
-DEVELOPMENT_SEED, DEVELOPMENT_DRAWS, TEST_SEED = 1, 100, 2006
+SHORT_BYTES = 5000
+DEVELOPMENT_SEED, DEVELOPMENT_DRAWS, VALIDATION_SEED, TEST_SEED = 1, 100, 2006, 2007
 
 
 def inlinks(store: Store) -> Array:
@@ -39,30 +41,38 @@ def inlinks(store: Store) -> Array:
 
 
 def drawn(store: Store) -> list[list[str]]:
-    """The development topics, and the test topics."""
+    """The test topics, and the short ones."""
     eligible = np.flatnonzero(
         (inlinks(store) >= FEWEST_INLINKS) & (store.pages.articles.flags == 0)
     )
     seen = np.random.default_rng(DEVELOPMENT_SEED).permutation(eligible)[:DEVELOPMENT_DRAWS]
-    fresh = np.random.default_rng(TEST_SEED).permutation(np.setdiff1d(eligible, seen))
-    kinds = np.array(types_of(store, fresh))
-    tested = np.concatenate([fresh[kinds == kind][:10] for kind in TYPES])
-    return [store.pages.titles.strings.texts_of(pages) for pages in (seen, tested)]
+    fresh = np.setdiff1d(eligible, seen)
+    fresh = np.setdiff1d(fresh, of_each_type(store, fresh, VALIDATION_SEED, 10))
+    tested = of_each_type(store, fresh, TEST_SEED, 10)
+    short = np.setdiff1d(fresh[store.pages.articles.text_lengths[fresh] < SHORT_BYTES], tested)
+    short = of_each_type(store, short, TEST_SEED, 5)
+    return [store.pages.titles.strings.texts_of(pages) for pages in (tested, short)]
 
 
-def quality(wiki: Wiki, topics: list[str], pool: Path | None) -> None:
+def of_each_type(store: Store, articles: Array, seed: int, count: int) -> Array:
+    shuffled = np.random.default_rng(seed).permutation(articles)
+    kinds = np.array(types_of(store, shuffled))
+    return np.concatenate([shuffled[kinds == kind][:count] for kind in TYPES])
+
+
+def quality(wiki: Wiki, topics: list[str], short: list[str], pool: Path | None) -> None:
     judged = snippets.read_judgements([JUDGEMENTS] if JUDGEMENTS.exists() else [], wiki)
-    runs = {method: snippets.run_of(wiki, method, topics) for method in snippets.METHODS}
+    runs = {method: snippets.run_of(wiki, method, topics + short) for method in snippets.METHODS}
     if pool:
         snippets.check_pool_name(pool)
-        snippets.write_pool(pool, list(runs.values()), snippets.Judgements(topics, judged.verdicts))
+        snippets.write_pool(
+            pool, list(runs.values()), snippets.Judgements(topics + short, judged.verdicts)
+        )
     print(f"{'':9}{'topics':8}{'yield':>6}{'MRR':>6}{'P@10':>6}{'returned':>10}{'unjudged':>10}")
+    typed = {kind: [t for t in topics if wiki.entity_type(t) == kind] for kind in TYPES}
     for method, run in runs.items():
-        for kind in ("all", *TYPES):
-            some = {
-                topic: run[topic] for topic in topics if kind in ("all", wiki.entity_type(topic))
-            }
-            s = snippets.score_run(method, some, judged)
+        for kind, some in {"all": topics, **typed, "short": short}.items():
+            s = snippets.score_run(method, {topic: run[topic] for topic in some}, judged)
             figures = f"{s.mean_yield:6.2f}{s.mrr:6.2f}{s.p_10:6.2f}{s.returned:10}{s.unjudged:10}"
             print(f"{method:9}{kind:8}{figures}")
 
@@ -88,7 +98,7 @@ def across(wiki: Wiki, spanish: Wiki, topics: list[str]) -> None:
         topic = missing_across.topic_across(own, spanish.store)
         if topic.has_article:
             first = read_prose(spanish.store, np.array([topic.page])).definitions.texts()
-            cases.append((own, topic, first, missing_worth.statements(store, own.page)))
+            cases.append((own, topic, first, missing_novelty.statements(store, own.page)))
     for name, shift in (("its own", 0), ("another", 1)):
         novelties = [
             missing_across.novelty_across(own, topic, first, cases[at - shift][3])[0]
@@ -106,8 +116,8 @@ def main() -> None:
     parser.add_argument("--pool", type=Path, help="write the unjudged sentences here")
     arguments = parser.parse_args()
     wiki = wikisense.open(arguments.kb)
-    topics = drawn(wiki.store)[1]
-    quality(wiki, topics, arguments.pool)
+    topics, short = drawn(wiki.store)
+    quality(wiki, topics, short, arguments.pool)
     speed(wiki, topics)
     if arguments.spanish:
         across(wiki, wikisense.open(arguments.spanish), topics)

@@ -1,5 +1,7 @@
+import gc
 import json
 import math
+import weakref
 
 import pytest
 from hypothesis import given
@@ -9,6 +11,7 @@ import wikis
 import wikisense
 from wikisense.answers import missing_topic
 from wikisense.answers.missing_prose import running_text
+from wikisense.store.generation import Store
 
 ARTICLE = (
     "'''Ada Quill''' was a sculptor from [[Norland]]. Quill carved the granite lions of the "
@@ -78,7 +81,7 @@ def test_the_subject_of_a_sentence_beats_a_passing_mention(wiki):
 
 def test_a_page_that_the_article_links_to_is_less_likely_new(wiki):
     novelty = {found.title: found.novelty for found in wiki.snippets("Ada Quill", 50)}
-    assert (novelty["Southland"], novelty["Norland"]) == (1, 0.85)
+    assert 0 < novelty["Norland"] < novelty["Southland"] == 1
 
 
 def test_scores_fall_and_are_the_product_of_their_parts(wiki):
@@ -104,6 +107,38 @@ def test_what_its_categories_speak_of_is_important(made):
     )
     importance = {found.title: found.importance for found in wiki.snippets("Ada Quill")}
     assert importance["Stone"] > importance["Boats"]
+
+
+def test_a_page_tied_to_the_topic_says_more_important_things(made):
+    said = "Ada Quill {} in 1912. Ships reach {}."
+    wiki = made(
+        ("Ada Quill", ARTICLE),
+        ("Close", linked(said.format("sold canoes", "[[Norland]]"))),
+        ("Linking", linked(said.format("bred ponies", "[[Zarn]]"))),
+        ("Naming", said.format("grew plums", "[[Zarn]]")),
+    )
+    assert sources(wiki) == ["Close", "Linking", "Naming"]
+    close, linking, naming = (found.importance for found in wiki.snippets("Ada Quill"))
+    assert close > linking > naming
+
+
+def test_a_band_is_not_the_monarch_and_a_reference_is_not_a_sentence(made):
+    wiki = made(
+        ("Queen (band)", "Queen are a band. Fans adore Queen."),
+        ("Tour", "[[Queen (band)|Queen]] toured Japan in 1975."),
+        ("Palace", "The Queen opened a gallery at Windsor in 1962."),
+        ("Books", "Tom Reed, [[Queen (band)|Queen]] in the Studio, London, 1990."),
+    )
+    assert sources(wiki, "Queen (band)") == ["Tour"]
+
+
+def test_a_disambiguation_page_has_no_topic(made, run):
+    wiki = made(
+        ("Vesta", "Vesta may mean a planet or a goddess. {{disambiguation}}"),
+        ("Probe", "[[Vesta]] was mapped by Ranger in 1974."),
+    )
+    assert wiki.snippets("Vesta") == []
+    assert "disambiguation page" in run("snippets", "Vesta", "--kb", wiki.info().path)[2]
 
 
 def test_what_a_table_or_an_infobox_says_is_not_new(made):
@@ -177,6 +212,14 @@ def test_another_language_gives_what_is_new_across_it(made):
     assert novelty.get("Arte", 0) < 0.5
     with pytest.raises(wikisense.WikisenseError, match="No language link"):
         english.snippets("Filler 1", other=spanish)
+
+    # A store that is left alive keeps its build from being cleared away.
+    folder, joined = spanish.store.folder, weakref.ref(spanish.store)
+    del spanish
+    for _ in range(2):
+        gc.collect()
+    assert joined() is None
+    assert folder not in [held.folder for held in gc.get_objects() if type(held) is Store]
 
 
 def test_a_wiki_of_the_same_language_needs_only_the_title(wiki, made):

@@ -17,7 +17,9 @@ def other_of(arguments: Arguments) -> "wikisense.Wiki | None":
 
 
 def _add_snippets(parser: Parser) -> None:
-    parser.add_argument("title", nargs="+", metavar="TITLE")
+    parser.add_argument(
+        "title", nargs="+", metavar="TITLE", help="the article, or a redirect to it"
+    )
     command.add_count(parser)
     add_other(parser)
     command.add_kb(parser)
@@ -26,9 +28,13 @@ def _add_snippets(parser: Parser) -> None:
 
 def _snippets(arguments: Arguments) -> None:
     title = " ".join(arguments.title)
-    found = wikisense.open(arguments.kb).snippets(title, arguments.k, other=other_of(arguments))
+    wiki = wikisense.open(arguments.kb)
+    found = wiki.snippets(title, arguments.k, other=other_of(arguments))
     if not found:
-        say(f"No other page has a sentence about {title!r} that its article lacks.")
+        if (page := wiki.page(title)) and page.is_disambiguation:
+            say(f"{title!r} is a disambiguation page. `wikisense lookup` lists its meanings.")
+        else:
+            say(f"No other page has a sentence about {title!r} that its article lacks.")
         return
     records = (snippet.to_dict() for snippet in found)
     output.write_records(records, ("score", "title", "text"), as_json=arguments.json)
