@@ -3,7 +3,8 @@
     python benchmarks/questions_fit.py SIMPLE_KB LINKED_KB [--neural]
 
 It reads only development data: curated TREC's train split, NQ-open, the TREC lists of 2003 and
-2004, and the CMU questions of 2008. The figures that it prints are cross-validated.
+2004, and the CMU questions of 2008.
+In the figures that it prints, the ranker is cross-validated.
 `--neural` also fits how the pretrained models are weighed, which takes some minutes more.
 """
 
@@ -34,7 +35,6 @@ from wikisense.learning.logistic import fit_logistic
 
 WEIGHTS = Path(str(resources.files("wikisense.answers") / "data/weights.json"))
 FOLDS = 4
-READ_QUESTIONS = 200
 # Priors: a weight for one answer type is held nearer to 0 than one for all.
 SHARED_PENALTY, TYPED_PENALTY = 0.3, 2.0
 SMALLEST_WEIGHT = 0.1
@@ -140,11 +140,6 @@ def supported(ranked: Ranked) -> Ranked:
     return [(item, choices) for item, choices in kept if choices]
 
 
-def is_read(item: Example) -> bool:
-    """The pretrained models are slow, and have few weights, so they see a part of TREC."""
-    return item.source == "trec" and item.key.line <= READ_QUESTIONS
-
-
 def fit_confidence(ranked: Ranked) -> dict[str, float]:
     rated = [(c, is_right(item.key, c.text)) for item, own in supported(ranked) for c in own]
     names = sorted({name for choice, _ in rated for name in choice.signs})
@@ -189,9 +184,10 @@ def fit(items: list[Example], sizes: dict[str, int], neural: bool = False) -> di
         weights[part] = fit_confidence(own)
     report(ranked, sizes, weights)
     if neural:
-        own = [(i, reconsider(i.reading, cs, Neural(), weights)) for i, cs in ranked if is_read(i)]
+        own = [(item, choices) for item, choices in ranked if item.source == "trec"]
+        own = [(i, reconsider(i.reading, choices, Neural(), weights)) for i, choices in own]
         weights["neural_confidence"] = fit_confidence(own)
-        report(own, {"trec": READ_QUESTIONS}, weights, "neural_confidence")
+        report(own, {"trec": sizes["trec"]}, weights, "neural_confidence")
     return weights
 
 

@@ -83,8 +83,11 @@ def find_candidates(reading: Reading) -> Candidates:
     starts, ends, kinds = np.array(sorted(rows), np.int64).reshape(-1, 3).T
     firsts = np.searchsorted(reading.ends, starts, "right")
     stops = np.searchsorted(reading.starts, ends)
-    # A phrase that only repeats the question is no answer.
-    news = offsets_of(~reading.is_asked & ~reading.is_stop)
+    # A phrase that only repeats the question is no answer; nor, to "who", is a bare rank.
+    is_new = ~reading.is_asked & ~reading.is_stop
+    if expected == Expected.PERSON:
+        is_new &= ~reading.among(english().personal_titles)
+    news = offsets_of(is_new)
     is_kept = news[stops] > news[firsts]
     columns = [column[is_kept] for column in (starts, ends, firsts, stops, kinds)]
     texts = [reading.text[a:b] for a, b in zip(*(c.tolist() for c in columns[:2]), strict=True)]

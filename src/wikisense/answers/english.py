@@ -60,6 +60,8 @@ class English:
         rules = load_rules("en")
         self.quantities = Quantities(rules.quantities)
         self.calendar = {w.lower() for key in ("months", "weekdays") for w in rules.quantities[key]}
+        titles = rules.language["personal_titles"]
+        self.personal_titles = {word for title in titles for word in title.lower().split()}
         # The entity type that a noun names: "poet" is PER.
         self.labels: dict[str, str] = {}
         for label, phrases in rules.labels.items():

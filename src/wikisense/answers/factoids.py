@@ -21,11 +21,11 @@ _AND = r'["”]?(?: \([^()\n]*\))?(?:,|,? and|,? or) (?:the )?["“]?'
 _ENUMERATION = re.compile(rf'{_AND}(?:[A-Z][^,"”\n]{{0,40}}{_AND}){{0,6}}')
 # What the confidence goes by, of the best mention's features.
 _SIGNS = (
-    *("on_subject", "defined_as_made_by"),
-    *("none_missing", "focus_matched", "of_other_class", "passage_score"),
-    *("names_not_in_passage", "most_missing", "all_matched", "life_date", "spells_out"),
-    *("with_title", "with_previous", "in_passage", "names_missing", "verb_matched", "near"),
-    *("in_class", "asked_type", "other_type", "has_focus", "word_pairs", "beyond_title"),
+    *("with_title", "with_previous", "beyond_title", "in_passage", "passage_score", "word_pairs"),
+    *("all_matched", "none_missing", "most_missing", "names_missing", "names_not_in_passage"),
+    *("verb_matched", "verb_missing", "focus_matched", "near", "on_subject"),
+    *("in_class", "of_other_class", "asked_type", "other_type", "has_focus"),
+    *("life_date", "spells_out", "defined_as_made_by"),
 )
 
 
@@ -72,8 +72,10 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
     choices = []
     for key, total in _merged(totals, reading.question.expected).items():
         best = groups[key][0]
-        if reading.question.expected == Expected.PLACE and mentions.typed["is_person"][best]:
-            continue
+        if "is_person" in mentions.typed and (
+            mentions.typed["is_person"][best] and mentions.general["other_type"][best]
+        ):
+            continue  # A person is never a place or a work.
         signs = {
             name: float(mentions.general[name][best]) for name in _SIGNS if name in mentions.general
         }

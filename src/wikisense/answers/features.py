@@ -87,6 +87,7 @@ def of_sentences(reading: Reading) -> Features:
         "names_not_in_passage": ((reading.in_passage == 0) * is_name).max(1),
         "most_missing": ((reading.in_passage == 0) * weights).max(1) / weights.max(),
         "verb_matched": (reading.in_sentence * is_verb).max(1),
+        "verb_missing": ((reading.in_passage == 0) * is_verb).max(1),
         "focus_matched": reading.in_sentence @ is_focus,
         "none_missing": reading.with_previous[:, is_content].min(1, initial=1),
         "in_other_name": _in_other_names(reading, is_name),

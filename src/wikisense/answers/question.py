@@ -23,6 +23,7 @@ _PREAMBLE = re.compile(
     r"(?:(?:tell me|do you know|i (?:want|would like) to know),? (?=wh|how))?",
     re.I,
 )
+_IN_GENERAL = re.compile(r" (?:(?:all )?about|(?:best |most )?(?:known|famous) for)$", re.I)
 _DEFINITION = re.compile(
     r"(?:(?:what|who)(?: is| are| was| were|['’]s)(?: meant by| the (?:meaning|definition) of)?"
     r"|define|describe|explain|tell me about|(?:meaning|definition) of) (?P<subject>.+)"
@@ -103,7 +104,7 @@ def analyse(text: str, alphabet: I32) -> Question:
     start = 0 if is_order else asking
     phrase = _class_phrase(words, capitals, start)
     expected, dimensions = _expected(words, start, phrase)
-    defined = _DEFINITION.fullmatch(text.rstrip("?!. "))
+    defined = _DEFINITION.fullmatch(_IN_GENERAL.sub("", text.rstrip("?!. ")))
     return Question(
         text,
         words,
@@ -241,6 +242,8 @@ def _kind(words: list[str], start: int | None, phrase: list[str], expected: Expe
     lists = english()
     opener = "" if start is None else words[start]
     if opener == "why" or (words and words[0] in lists.auxiliaries):
+        return Kind.EVIDENCE
+    if opener == "what" and {"happened", "happens"}.intersection(words[:2]):
         return Kind.EVIDENCE
     if expected == Expected.MANNER and not {"die", "say"}.intersection(words):
         return Kind.EVIDENCE

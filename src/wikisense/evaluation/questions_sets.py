@@ -69,7 +69,7 @@ def _records(path: Path) -> Iterator[Record]:
     for line in lines:
         top.append(line)
         if line.strip():
-            is_json = line.lstrip().startswith(("{", "["))
+            is_json = line.lstrip().startswith(("{", "[")) or ".json" in path.name.lower()
             wanted = WantedColumns(text="question", extra=_FIELDS)
             return (json_records if is_json else table_records)(
                 chain(top, lines), str(path), wanted
