@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from wikisense.entities.coreference.grammar import PERSON, PLACE
 from wikisense.entities.coreference.wordnet import WordNet
 from wikisense.errors import InputError
 
@@ -83,7 +82,7 @@ def wordnet(tmp_path):
 def test_wordnet_is_read(wordnet):
     nouns = WordNet(wordnet)
     assert (nouns.entry("truck").senses, nouns.entry("truck").above) == ({200}, {100, 0})
-    assert (nouns.entry("leeds").sort, nouns.entry("leeds").above) == (PLACE, {0})
+    assert (nouns.entry("leeds").is_person, nouns.entry("leeds").above) == (False, {0})
     assert not any(nouns.entry(word).senses for word in ("", "a", "lorries", "zebra"))
 
 
@@ -104,8 +103,10 @@ def test_a_bad_wordnet_is_named(people, wordnet):
 
 
 @pytest.mark.skipif(not WORDNET.is_dir(), reason="WordNet is not installed")
-def test_the_real_wordnet():
+def test_the_real_wordnet(people, tied):
+    text = "The Gaza Strip is small. Egypt lies to the south, beyond the border."
+    assert tied(people, text, "the south", wordnet=WORDNET) == []
     nouns = WordNet(WORDNET)
-    assert nouns.entry("physicist").sort == PERSON
+    assert nouns.entry("physicist").is_person
     assert nouns.entry("einstein").above & nouns.entry("physicist").senses
     assert nouns.entry("car").senses & nouns.entry("automobile").senses

@@ -37,6 +37,7 @@ from wikisense.errors import InputError, LimitError, UnsupportedError
         ("We met Mary Hill, the mayor, today.", "the mayor", ["Mary Hill"]),
         ("Senator Hill met John Dale. We thanked the senator.", "the senator", ["Senator Hill"]),
         ("John Dale came. Reporters waited. He left.", "He", ["John Dale"]),
+        ("Ely (or Elig), in Kent, is a port and town. We left the town.", "the town", ["Ely"]),
         ("Sally Hill came. We thanked Sally.", "Sally", ["Sally Hill"]),
         ('"I won," said Mary Hill.', "I", ["Mary Hill"]),
         ("😀 Émile Zoë came. We thanked Zoë.", "Zoë", ["Émile Zoë"]),

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -170,19 +170,22 @@ class Articles:
         before: list[str] = []
         for sentence in re.finditer(r"\.[^.]+", symbols.letters):
             clause = _MAIN_CLAUSE.match(symbols.letters, sentence.start())
-            if not heads or (clause and symbols.word(clause.start(1)) in subjects):
-                for first, end in _predicates(
-                    symbols, *(clause if heads and clause else sentence).span()
-                ):
-                    found = _HEAD.finditer(symbols.letters, first, end)
-                    heads += [singular(symbols.word(head.start())) for head in found]
-                    before += symbols.words_of(first, end - 1)
+            if not heads:
+                heads, before = predicates(symbols, *sentence.span())
+            elif clause and symbols.word(clause.start(1)) in subjects:
+                more = predicates(symbols, *clause.span())
+                heads, before = heads + more[0], before + more[1]
         return heads, [word for word in before if word not in grammar().symbols], symbols.words
 
 
-def _predicates(symbols: Symbols, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The phrases after "is", "served as" and the like."""
+def predicates(symbols: Symbols, start: int, end: int) -> tuple[list[str], list[str]]:
+    """The heads of the phrases after "is", "served as" and the like; and all their words."""
+    heads: list[str] = []
+    words: list[str] = []
     for said in _SAYS_WHAT.finditer(symbols.letters, start, end):
         cue = said.start(1) - 1
         if symbols.letters[cue] in "XR" or symbols.word(cue) in _OFFICE_CUES:
-            yield said.span(1)
+            found = _HEAD.finditer(symbols.letters, *said.span(1))
+            heads += [singular(symbols.word(head.start())) for head in found]
+            words += symbols.words_of(said.start(1), said.end(1) - 1)
+    return heads, words

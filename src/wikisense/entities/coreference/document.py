@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import ABSENT, Array
-from wikisense.entities.coreference.articles import Articles
+from wikisense.entities.coreference.articles import Articles, predicates
 from wikisense.entities.coreference.grammar import SORT_OF_LABEL, grammar
 from wikisense.entities.coreference.hearsay import Hearsay
 from wikisense.entities.coreference.mentions import NAME, Mention, find_mentions, span_of
@@ -21,6 +21,8 @@ from wikisense.store.generation import Store
 
 # A line that was wrapped, rather than ended: it stops at a small word, or goes on with one.
 _WRAP = re.compile(r"(?<=\S)\r?\n(?=[ \t]{0,8}[a-z])|(?<=\bthe)\r?\n|(?<=,)\r?\n")
+_DEFINES = re.compile(r"(?:\([^)]*+\)|[^XVHS.])*+(XR?[DA][^.;CW]*)")
+_LONGEST_DEFINITION = 200
 _WHOLE = """form first head last determiner role sentence clause quotation governor described family
 case length referent sort count before after"""
 _FLAGS = "is_aside is_main is_fronted is_plural speaks is_told"
@@ -56,6 +58,8 @@ class Reader:
         mentions = find_mentions(symbols)
         add_roles(symbols, mentions)
         referents = group_names(mentions)
+        if mentions and mentions[0].form == NAME:
+            referents[0].titles.update(_definition(symbols, mentions[0]))
         firsts = [(mentions[n], r) for n, r in enumerate(referents) if r.number == n]
         if wikipedia:
             names = [(mention, r) for mention, r in firsts if mention.form == NAME]
@@ -81,6 +85,12 @@ class Reader:
             is_clear = page != ABSENT or " " in name
             if is_clear and not referent.article.has_text and (referent.acts or referent.count > 1):
                 referent.hearsay = self._hearsay.nouns(name)
+
+
+def _definition(symbols: Symbols, name: Mention) -> list[str]:
+    """A text that opens "Verona (...) is a city and port" says what its topic is."""
+    found = _DEFINES.match(symbols.letters, name.head + 1, name.head + _LONGEST_DEFINITION)
+    return predicates(symbols, *found.span(1))[0] if found else []
 
 
 def _bare_span(symbols: Symbols, name: Mention) -> tuple[int, int]:

@@ -15,6 +15,8 @@ from wikisense.entities.coreference.pairs import BLOCK, Pairs
 _RECENT, _FOR_EACH_KEY = 6, 3
 _ANY_NAME, _ANY_NOUN = "name", "noun"
 
+# The referent of the first mention.
+_TOPIC = 0
 _ANAPHORIC = (m.DEFINITE, m.DEMONSTRATIVE, m.POSSESSED)
 # With these, a phrase picks out something new.
 _CONTRASTS = frozenset(("other", "next", "following", "first", "second", "third", "last", "same"))
@@ -51,7 +53,9 @@ def _candidates(document: Document) -> Iterator[tuple[str, int, list[int]]]:
         if mention.form == m.NOUN:
             keys = [("head", head), *([_ANY_NOUN] if referent.entry.senses else [])]
             if mention.determiner in _ANAPHORIC:
-                found = recalled([*keys, _ANY_NAME, ("called", head), ("sort", referent.sort)])
+                found = recalled(
+                    [*keys, _ANY_NAME, ("called", head), ("sort", referent.sort), _TOPIC]
+                )
             elif mention.determiner == m.BARE:
                 found = recalled(keys[:1])
         elif mention.form != m.PRONOUN:
@@ -119,7 +123,10 @@ def _noun_features(document: Document, antecedents: I64, anaphors: I64) -> dict[
         known[source] *= ~is_called
         is_called |= known[source] > 0
     for hint in ("attribute", "modifier_in_lead"):
-        known[hint] *= is_called | agree
+        known[hint] *= (is_called | agree) & (a["sort"] == PERSON)
+    # "The young poet" is still the poet, but "the Greek language" picks out one language.
+    words["narrowed"] = words["name_modifier"] * (a["sort"] != PERSON)
+    is_topic = is_name & (a["referent"] == _TOPIC)
     for doubt in ("in_lead", "unsaid"):
         known[doubt] *= ~is_called
     return {
@@ -142,11 +149,12 @@ def _noun_features(document: Document, antecedents: I64, anaphors: I64) -> dict[
         "possessed": b["determiner"] == m.POSSESSED,
         "possessed_name": (b["determiner"] == m.POSSESSED) & is_name,
         "subject": is_name & (a["role"] == m.SUBJECT),
-        "topic": is_name & (a["referent"] == 0),
+        "topic": is_topic,
+        "passing": is_name & (a["count"] == 1) & (a["role"] != m.SUBJECT) & (apart > 1),
         "modifier": a["role"] == m.MODIFIER,
         "repeated_name": np.log(np.minimum(a["count"], 20)),
         "sentences_apart": np.log1p(np.minimum(apart, 50)),
-        "name_sentences_apart": is_name * np.log(np.clip(apart, 1, 50)),
+        "name_sentences_apart": is_name * np.log(np.clip(apart, 1, np.where(is_topic, 2, 50))),
         "mentions_apart": np.log(np.minimum(anaphors - antecedents, 200)),
     }
 

@@ -155,8 +155,9 @@ class Describer:
         if self._wordnet:
             compound = self._wordnet.entry("_".join((*mention.words[-2:-1], singular(head))))
             referent.entry = compound if compound.senses else self._wordnet.entry(singular(head))
-        referent.sort = self._usage.sort(head) or referent.entry.sort
-        if not referent.sort and ("year", "old") in pairwise(mention.words):
+        referent.sort = self._usage.sort(head)
+        has_age = ("year", "old") in pairwise(mention.words)
+        if not referent.sort and (referent.entry.is_person or has_age):
             referent.sort = PERSON
         referent.person = float(referent.sort == PERSON)
         referent.gender = grammar().genders.get(singular(head), 0.0)

@@ -5,18 +5,17 @@ import mmap
 from pathlib import Path
 from typing import NamedTuple
 
-from wikisense.entities.coreference.grammar import GROUP, PERSON, PLACE, THING, UNKNOWN
 from wikisense.errors import InputError
 
-# Lexicographer files: noun.group, noun.location and noun.person.
-_SORTS = {14: GROUP, 15: PLACE, 18: PERSON}
+# The lexicographer file noun.person. The others are too wide: noun.location has "north".
+_PEOPLE = 18
 _SENSES, _LEVELS, _KEPT = 3, 5, 1 << 15
 
 
 class Entry(NamedTuple):
     """A noun's commonest senses."""
 
-    sort: int = UNKNOWN
+    is_person: bool = False
     senses: frozenset[int] = frozenset()
     above: frozenset[int] = frozenset()  # their nearer hypernyms, and what they are instances of
 
@@ -50,13 +49,13 @@ class WordNet:
             for _ in range(_LEVELS):
                 level = {parent for sense in level for parent in self._parents(sense)}
                 above |= level
-            sort = _SORTS.get(int(self._synset(senses[0])[1]), THING)
+            is_person = int(self._synset(senses[0])[1]) == _PEOPLE
         except (IndexError, ValueError) as error:
             raise InputError(
                 f"WordNet's files in {self._folder} are damaged at {lemma!r}, or their line "
                 "endings were changed. Unpack them again."
             ) from error
-        return Entry(sort, frozenset(senses[:_SENSES]), frozenset(above))
+        return Entry(is_person, frozenset(senses[:_SENSES]), frozenset(above))
 
     def _index_line(self, lemma: bytes) -> bytes:
         """By bisection: the lines are sorted."""
