@@ -18,7 +18,7 @@ NUMERIC = (Expected.DATE, Expected.COUNT, Expected.MEASURE)
 _YEAR = re.compile(r"(?<![\w$£€])(?<!\d[.,])(?:1\d{3}|20\d\d|(?<=\b[Ii]n )\d{3})(?!\w|[.,]\d)")
 _YEARS = re.compile(r"\b\d{4}(?: to | and | until | ?[-–] ?)\d{4}\b")
 _DAY = re.compile("[A-Z][a-z]")  # a month or a weekday
-_EXTENT = re.compile(r"(?: \([^()]{0,30}\))? (long|wide|deep|high|tall)\b")
+_EXTENT = re.compile(r"(?: \([^()]{0,30}\))? (long|wide|deep|high|tall|away|from(?!.{0,30} to ))\b")
 _QUOTED = re.compile(r'["“]([^\W_][^"“”\n]{0,60}?)[.,]?["”]')
 _ERA = re.compile(r"\b(?:AD|A\.D\.) \d{1,4}\b|\b\d{1,4} ?(?:B\.C\.|A\.D\.|BCE?\b)")
 
@@ -143,10 +143,12 @@ def _amounts(reading: Reading) -> _Spans:
 def _is_of_other_extent(reading: Reading, end: int) -> bool:
     """What is "10 m deep" does not say how long it is."""
     extent, question = _EXTENT.match(reading.text, end), reading.question
-    is_asked = not question.dimensions or {"big", "large", "size"}.intersection(question.words)
-    if not extent or is_asked:
+    if not (extent and "length" in question.dimensions):
         return False
-    return english().related[extent[1]].isdisjoint(question.stems)
+    if extent[1] in ("from", "away"):
+        return {"far", "close", "distance"}.isdisjoint(question.words)
+    is_size = not {"big", "large", "size"}.isdisjoint(question.words)
+    return not is_size and english().related[extent[1]].isdisjoint(question.stems)
 
 
 def _phrases(reading: Reading) -> _Spans:

@@ -102,11 +102,19 @@ def _is_beside(reading: Reading, mentions: Mentions, one: int, other: int) -> fl
 
 
 def is_supported(reading: Reading, choice: Choice) -> bool:
-    """Whatever its score, an answer needs a passage on the topic; and a count, its noun."""
+    """Whatever its score, an answer needs a passage on the topic.
+
+    A count also needs its noun; and whoever did something, the verb or a "by".
+    """
     question, at = reading.question, choice.sentence
-    counted = [keyword.stem == question.focus for keyword in question.keywords]
-    is_counted = question.expected != Expected.COUNT or reading.with_previous[at, counted].all()
-    return bool(reading.is_on_topic[at] and is_counted)
+    if not reading.is_on_topic[at]:
+        return False
+    if question.expected == Expected.COUNT:
+        counted = [keyword.stem == question.focus for keyword in question.keywords]
+        return bool(reading.with_previous[at, counted].all())
+    if question.expected == Expected.PERSON and question.verbs.any():
+        return bool(reading.in_passage[at, question.verbs].any()) or " by " in reading.sentences[at]
+    return True
 
 
 def answer_key(text: str) -> str:

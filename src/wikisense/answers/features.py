@@ -55,7 +55,7 @@ def describe(reading: Reading, found: Candidates, classes: Classes) -> tuple[Fea
 def of_sentences(reading: Reading) -> Features:
     weights, question = reading.keywords.weights, reading.question
     is_name = np.array([keyword.is_name for keyword in question.keywords])
-    is_verb = _verbs(reading)
+    is_verb = question.verbs
     is_focus = np.array([keyword.stem == question.focus for keyword in question.keywords])
     is_content = ~is_focus & ~np.array([keyword.is_light for keyword in question.keywords])
     covers = reading.with_title @ weights
@@ -110,16 +110,6 @@ def _in_other_names(reading: Reading, is_name: Bools) -> Bools:
     return np.bincount(reading.sentence_of[places], None, len(reading.sentences)) > 0
 
 
-def _verbs(reading: Reading) -> Bools:
-    """The keywords that seem to be the question's verb."""
-    lists, question = english(), reading.question
-    keywords = question.keywords
-    is_verb = np.array([lists.is_past(k.word) and not k.is_name for k in keywords])
-    if {"did", "does", "do"}.intersection(question.words):
-        is_verb[-1] |= not keywords[-1].is_name
-    return is_verb
-
-
 def _nearness(reading: Reading, found: Candidates) -> tuple[Features, Features]:
     """How far each keyword is, in words, on each side within the sentence."""
     question, weights = reading.question, reading.keywords.weights
@@ -133,7 +123,7 @@ def _nearness(reading: Reading, found: Candidates) -> tuple[Features, Features]:
     right = following[found.stops] - places[found.stops - 1]
     nearest = np.minimum(left, right)
     is_focus = np.array([keyword.stem == question.focus for keyword in question.keywords])
-    is_verb = _verbs(reading)
+    is_verb = question.verbs
 
     def closeness(distances: Array, scale: float) -> F64:
         decayed: F64 = np.exp((1 - distances) / scale)

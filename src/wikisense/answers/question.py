@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.answers.english import english, stemmed
-from wikisense.arrays import I32
+from wikisense.arrays import I32, Bools
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.terms import normalised
 from wikisense.text.tokens import tokenise
@@ -74,6 +74,13 @@ class Question:
     def content(self) -> frozenset[str]:
         """The stems that an answer's source must account for."""
         return frozenset(keyword.stem for keyword in self.keywords if not keyword.is_light)
+
+    @property
+    def verbs(self) -> Bools:
+        """For each keyword, whether it seems to be the question's verb."""
+        is_verb = np.array([english().is_past(keyword.word) for keyword in self.keywords])
+        is_verb[-1] |= not {"did", "does", "do"}.isdisjoint(self.words)
+        return is_verb & ~np.array([keyword.is_name for keyword in self.keywords])
 
     @property
     def is_bare(self) -> bool:
