@@ -10,7 +10,8 @@ T = TypeVar("T")
 
 _ROWS, _ROWS_UNFOLDED, _TEXTS, _MARKS, _ITEMS_IN_A_CELL, _ITEMS_IN_A_FIELD = 60, 10, 5, 200, 4, 30
 _CELL_CHARACTERS, _FIELD_CHARACTERS, _CONTEXT_CHARACTERS, _WHOLE_TEXT = 300, 3000, 60, 5000
-_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]{1,1000}", re.I)
+# Only these become links: a URL from a dump or an alias file could be a script.
+WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]{1,1000}", re.I)
 # A URL shows as its title's link.
 _NO_COLUMNS = ("url", "page_id", "revision")
 _HUES = {"PER": 270, "ORG": 190, "LOC": 30, "MISC": 110}
@@ -217,7 +218,7 @@ def _framed(inside: str) -> str:
 
 
 def _linked(shown: str, url: object) -> str:
-    if not (shown and isinstance(url, str) and _WEB_ADDRESS.fullmatch(url)):
+    if not (shown and isinstance(url, str) and WEB_ADDRESS.fullmatch(url)):
         return shown
     return (
         f'<a href="{html.escape(url)}" target="_blank" rel="noopener noreferrer" '

@@ -1,4 +1,4 @@
-"""Real servers on loopback, each a process of its own."""
+"""Real servers on loopback. Each takes seconds to start, so tests share them."""
 
 import contextlib
 import os
@@ -11,9 +11,16 @@ import pytest
 
 import wikis
 import wikisense
+from wikisense.entities.coreference.model import default_weights, save_weights
 from wikisense.sample import SAMPLE_DUMP
 
 MARKUP_TITLE = 'Tom & "Jerry"? (50% café)'
+ALIASES = """name,title,id,url
+Zorblat,<img src=x onerror=alert(1)>,z1,javascript:alert(1)
+Quillfeather,,q1,HTTPS://example.org/q 1
+לונדון,London,,
+פריז,Paris,,
+"""
 
 
 class Server(NamedTuple):
@@ -62,16 +69,33 @@ def start_server(tmp_path_factory):
                     yield Server(url, process, http, log)
             finally:
                 process.terminate()
+        assert "Traceback" not in log.read_text()
+        assert not key or key not in log.read_text()
 
     return start
 
 
 @pytest.fixture(scope="session")
-def plain_server(start_server, sample_kb):
-    """The sample wiki, with the default settings."""
-    with start_server("--kb", sample_kb, "--workers", 1) as server:
+def plain_server(start_server, sample_kb, tmp_path_factory):
+    """The sample wiki and a few aliases, with the default settings."""
+    aliases = tmp_path_factory.mktemp("aliases") / "aliases.csv"
+    aliases.write_text(ALIASES, encoding="utf-8")
+    with start_server("--kb", sample_kb, "--workers", 1, "--aliases", aliases) as server:
         yield server
-    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def slim_kb(tmp_path_factory):
+    """The sample wiki, built for linking alone. Its workers are the quickest to warm."""
+    folder = tmp_path_factory.mktemp("slim") / "kb"
+    wikisense.build(SAMPLE_DUMP, folder, linking_only=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def slim_server(start_server, slim_kb):
+    with start_server("--kb", slim_kb, "--workers", 1) as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
@@ -88,6 +112,23 @@ def wikipedia_kb(tmp_path_factory):
     return folder / "kb"
 
 
+def write_wordnet(folder):
+    """It knows only that a lorry is a truck."""
+    entity = "00000000 03 n 01 entity 0 000 | a gloss\n"
+    truck = f"{len(entity):08} 06 n 02 truck 0 lorry 0 001 @ 00000000 n 0000 | a gloss\n"
+    (folder / "data.noun").write_bytes((entity + truck).encode())
+    places = {"entity": 0, "lorry": len(entity), "truck": len(entity)}
+    rows = "".join(f"{word} n 1 1 @ 1 0 {place:08}  \n" for word, place in places.items())
+    (folder / "index.noun").write_bytes(rows.encode())
+    return folder
+
+
+def write_model(folder):
+    """The default coreference model, except that it resolves no personal pronoun."""
+    save_weights(default_weights() | {"personal": {"bias": -1}}, folder / "model.json")
+    return folder / "model.json"
+
+
 @pytest.fixture(scope="session")
 def keyed_server(start_server, wikipedia_kb, tmp_path_factory):
     """One with a key, and with every other start-up option that needs no download."""
@@ -99,9 +140,8 @@ def keyed_server(start_server, wikipedia_kb, tmp_path_factory):
     wikisense.build(folder / "es.xml", folder / "es")
     arguments = ["--kb", wikipedia_kb, "--workers", 1, "--index", folder / "notes"]
     arguments += ["--other", folder / "es", "--allow-host", "Wiki.Test"]
+    arguments += ["--wordnet", write_wordnet(folder), "--coreference-model", write_model(folder)]
     with start_server(
         *arguments, "--allow-origin", "https://App.test:443/", key="s3cret+/"
     ) as server:
         yield server
-    assert "Traceback" not in server.log.read_text()
-    assert "s3cret" not in server.log.read_text()

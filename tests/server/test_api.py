@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikisense import Wiki, limits
+from wikisense import Wiki, WikisenseError, limits
 from wikisense.relatedness.methods import Method
 from wikisense.results import plain
 
@@ -27,6 +27,7 @@ CALLS = {
     "link": {"text": TEXT, "threshold": 0.1, "names_only": True},
     "link_many": {"texts": [TEXT, None, "Paris"], "method": "prior"},
     "disambiguate": {"text": TEXT, "spans": [[2, 13], [14, 17]]},
+    "disambiguate_many": {"texts": [TEXT, None, "Paris"], "spans": [[[2, 13]], [], [[0, 5]]]},
     "enrich": {"title": "Jaguar", "precision": 0.5},
     "senses": {"word": "bar"},
     "entity_type": {"title": "Salzburg"},
@@ -39,12 +40,19 @@ CALLS = {
     "snippets": {"title": "Russia"},
 }
 BATCHES = {"title": "titles", "name_or_qid": "names_or_qids", "query": "queries"}
+MANY_SPANS = [[0, 1]] * 60_000
 JSON = {"Content-Type": "application/json"}
 
 
 @pytest.mark.parametrize("name", CALLS)
 def test_a_route_gives_what_python_gives(plain_server, sample, name):
     assert plain_server.call(name, **CALLS[name]) == plain(getattr(sample, name)(**CALLS[name]))
+
+
+def test_every_method_has_a_route_unless_it_takes_files_or_wikis():
+    methods = {name for name in vars(Wiki) if name[0] != "_"}
+    without = {"info", "verify", "export", "index", "open_index", "with_aliases"}
+    assert methods - set(CALLS) == without | {"bridge", "combine"}
 
 
 def test_offsets_count_code_points(plain_server):
@@ -91,14 +99,58 @@ def test_info_says_which_features_work(plain_server, sample):
     assert "--other" in info["features"]["translate"]
 
 
-def test_a_wiki_without_links_says_why_it_cannot_link(plain_server, build):
+@pytest.fixture
+def warm(start_server):
+    """What a worker does as it starts, in this process."""
     from wikisense.server.options import ServerOptions
     from wikisense.server.served import Served
     from wikisense.server.warming import warm
 
-    reasons = warm(Served(build(("Cat", "A small animal."), ("Dog", "")), None, ServerOptions()))
+    return lambda wiki, **options: warm(Served(wiki, None, ServerOptions(**options)))
+
+
+def test_a_wiki_without_links_says_why_it_cannot_link(warm, build, tmp_path):
+    wiki = build(("Cat", "A small animal."), ("Dog", ""))
+    reasons = warm(wiki)
     assert reasons["page"] is None
     assert "no linker part" in reasons["link"] == reasons["link_many"]
+    with pytest.raises(WikisenseError, match="no linker part"):
+        warm(wiki, aliases=tmp_path / "aliases.csv")
+
+
+@pytest.mark.parametrize("option", ["wordnet", "coreference_model"])
+def test_a_file_that_cannot_be_read_stops_the_start(warm, sample, tmp_path, option):
+    with pytest.raises(WikisenseError, match=r"Cannot read .*lost"):
+        warm(sample, **{option: tmp_path / "lost"})
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_build_for_linking_alone_does_what_its_info_says(slim_server, sample, name):
+    reason = slim_server.http.get("/v1/info").json()["features"][name]
+    body = {key: value for key, value in CALLS[name].items() if key != "method"}
+    reply = slim_server.http.post(f"/v1/{name}", json=body)
+    if name.removesuffix("_many") in ("link", "disambiguate", "entity_type"):
+        assert reply.json() == {"result": plain(getattr(sample, name)(**body))}
+    assert reply.status_code == (409 if reason else 200)
+    assert not reason or "linking alone" in reason
+
+
+def test_linking_uses_the_aliases(plain_server):
+    found = plain_server.call("link", text="Quillfeather saw לונדון")
+    assert [(m["title"], m["entity_id"]) for m in found] == [
+        ("Quillfeather", "q1"),
+        ("London", None),
+    ]
+
+
+def test_coreference_uses_wordnet_and_a_model_unless_told_not_to(keyed_server):
+    synonyms, pronoun = "A truck crashed. The lorry burned.", "Marie Curie won. She left."
+    assert keyed_server.call("corefer", text=synonyms) == [[[0, 7], [17, 26]]]
+    assert keyed_server.call("corefer", text=synonyms, wordnet=False) == []
+    assert keyed_server.call("corefer", text=pronoun) == []
+    assert keyed_server.call("corefer_many", texts=[pronoun], model=False) == [
+        [[[0, 11], [17, 20]]]
+    ]
 
 
 def test_indexes_and_a_second_wiki_are_picked_by_name(keyed_server):
@@ -127,17 +179,26 @@ def test_indexes_and_a_second_wiki_are_picked_by_name(keyed_server):
         ("link", b'{"text": "a", "method": "best"}', 400, "no method 'best'"),
         ("search", b'{"query": "a", "k": 1%s}' % (b"0" * 30), 422, "k: "),
         ("search", b'{"query": "a", "k": -1}', 422, "k: "),
-        ("search", b'{"query": "a", "index": "a"}', 400, "--index"),
+        ("search", b'{"query": "a", "index": "a"}', 409, "--index"),
         ("search", b'{"query": "a", "explain": true}', 400, "need an index"),
         ("search_many", {"queries": ["a"] * 101, "k": 1000}, 413, "101,000"),
         ("disambiguate", {"text": "a", "spans": [[0, 10**30]]}, 400, "outside the text"),
         ("disambiguate", {"text": "a", "spans": [[0, 1, 1]]}, 422, "spans.0"),
         ("disambiguate", {"text": "a" * 10**5, "spans": [[0, 10**5]] * 200}, 413, "in all"),
+        ("disambiguate_many", {"texts": ["a"], "spans": []}, 400, "1 texts, but 0 lists"),
+        ("disambiguate_many", {"texts": ["a"] * 2, "spans": [MANY_SPANS] * 2}, 413, "120,000"),
+        (
+            "disambiguate_many",
+            {"texts": ["a" * 10**5] * 2, "spans": [[[0, 10**5]] * 100] * 2},
+            413,
+            "20,000,000 characters",
+        ),
         ("link_many", {"texts": [""] * (limits.REQUEST_TEXTS + 1)}, 413, "at most 1000"),
         ("enrich_many", {"titles": ["Cat", "Nope"]}, 400, "titles.1: "),
         ("corefer", {"text": "a", "wordnet": "wordnet"}, 422, "wordnet: "),
-        ("corefer", {"text": "a", "model": True}, 400, "--coreference-model"),
-        ("ask", {"question": "a", "neural": True}, 400, "--neural"),
+        ("corefer", {"text": "a", "model": True}, 409, "--coreference-model"),
+        ("ask", {"question": "a", "neural": True}, 409, "--neural"),
+        ("relatedness", {"a": "a", "b": "b", "method": "vectors"}, 409, "no vectors part"),
         ("link?threshold=1", {"text": "a"}, 400, "not in the URL"),
         ("export", {}, 404, "nothing at '/v1/export'"),
     ],
@@ -167,7 +228,7 @@ VALUES = st.recursive(
 def test_no_value_makes_the_server_fail(plain_server, name, data):
     body = CALLS[name] | {data.draw(st.sampled_from(list(CALLS[name]))): data.draw(VALUES)}
     reply = plain_server.http.post(f"/v1/{name}", content=json.dumps(body), headers=JSON)
-    assert reply.status_code in (200, 400, 422)
+    assert reply.status_code in (200, 400, 409, 422)
 
 
 def test_openapi_has_typed_requests_and_replies_for_every_feature(plain_server):

@@ -52,6 +52,29 @@ def test_pyspotlight_gets_candidates(spotlight):
         spotlight("candidates", "zzzz")
 
 
+def test_candidates_are_ranked_for_the_clients_that_can_read_a_list(plain_server, sample):
+    text, address = "Mercury is near.", f"{plain_server.url}/rest/candidates"
+    mention, client = sample.link(text, threshold=0)[0], pytest.importorskip("spotlight")
+    best, second, *_ = ranked = client.candidates(address, text)[0]["resource"]
+    wanted = [(c.title, c.score) for c in mention.candidates if c.score]
+    assert [(r["label"], r["contextualScore"]) for r in ranked] == wanted
+    assert best["finalScore"] == mention.confidence
+    assert best["percentageOfSecondRank"] == pytest.approx(
+        second["finalScore"] / best["finalScore"]
+    )
+    sure = client.candidates(address, text, confidence=mention.confidence)
+    assert sure[0]["resource"] == best
+    people = client.candidates(address, text, filters={"types": "DBpedia:Person"})
+    assert "Freddie_Mercury" in [resource["uri"] for resource in people[0]["resource"]]
+    assert all("DBpedia:Person" in resource["types"] for resource in people[0]["resource"])
+
+    form = {"text": text, "confidence": 0}
+    xml = plain_server.http.post(address, data=form, headers={"Accept": "text/xml"}).content
+    assert len(ElementTree.fromstring(xml).find("surfaceForm")) == len(wanted)
+    forms = plain_server.http.post(address, data=form).json()["annotation"]["surfaceForm"]
+    assert forms[0]["resource"]["@label"] == mention.title
+
+
 def test_spotlight_filters_are_honoured(spotlight):
     def forms(**options):
         return [found["surfaceForm"] for found in spotlight("annotate", **options)]
@@ -73,19 +96,54 @@ def test_the_spacy_client_fills_entities(keyed_server, process):
     nlp = pytest.importorskip("spacy").blank("en")
     # This client cannot send a header, so the key goes in the URL.
     endpoint = keyed_server.url.replace("//", "//user:s3cret%2B%2F@") + "/rest"
-    config = {"dbpedia_rest_endpoint": endpoint, "process": process, "confidence": 0.1}
+    config = {"dbpedia_rest_endpoint": endpoint, "process": process, "confidence": 0}
     nlp.add_pipe("dbpedia_spotlight", config=config)
-    *documents, single, empty = nlp.pipe([TEXT] * 126 + ["Leo Tolstoy", "zzzz"], batch_size=128)
+    # It sends a whole batch at once, and a batch is 128 by default.
+    texts = [TEXT] * (126 if process == "annotate" else 1) + ["Leo Tolstoy", "zzzz"]
+    *documents, single, empty = nlp.pipe(texts, batch_size=128)
     expected = [(o, w, "" if process == "spot" else DBPEDIA + name) for o, w, name in EXPECTED]
     for document in documents:
         assert [(e.start_char, e.text, e.kb_id_) for e in document.ents] == expected
     assert (len(single.ents), len(empty.ents)) == (1, 0)
+    assert nlp("Mercury is near.").ents[0].text == "Mercury"
 
 
 def test_a_wiki_that_is_not_wikipedia_keeps_its_own_addresses(plain_server):
     (found,) = plain_server.http.get("/rest/annotate?text=Leo+Tolstoy").json()["Resources"]
     assert found["@URI"] == "https://example.org/wiki/Leo_Tolstoy"
     assert all(isinstance(value, str) for value in found.values())
+
+
+def test_an_entity_of_your_own_keeps_only_a_web_address(plain_server):
+    found = plain_server.http.get("/rest/annotate?text=Zorblat+met+Quillfeather").json()
+    addresses = [resource["@URI"] for resource in found["Resources"]]
+    assert addresses == ["urn:wikisense:z1", "HTTPS://example.org/q%201"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/rest/annotate?types=Person&support=1&",
+        "/rest/spot?",
+        "/rest/candidates?disambiguator=Default&confidence=0&",
+        "/tagme/spot?",
+        "/tagme/tag?include_categories=true&",
+    ],
+)
+def test_a_build_for_linking_alone_gives_the_same(slim_server, plain_server, path):
+    replies = [
+        server.http.get(f"{path}text=Leo+Tolstoy+saw+Mercury").json() | {"time": 0, "timestamp": 0}
+        for server in (slim_server, plain_server)
+    ]
+    assert replies[0] == replies[1]
+    assert "error" not in replies[0]
+
+
+def test_a_build_for_linking_alone_answers_nif_and_says_what_it_lacks(slim_server):
+    assert linked_by_nif(slim_server, "Paris") == [(0, "Paris", "https://example.org/wiki/Paris")]
+    for path in "/tagme/tag?text=Paris&include_abstract=true", "/tagme/rel?tt=Lion+Tiger":
+        reply = slim_server.http.get(path)
+        assert (reply.status_code, "linking alone" in reply.text) == (409, True)
 
 
 def test_markup_stays_text_in_xml_and_html(keyed_server):

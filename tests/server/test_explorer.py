@@ -1,11 +1,6 @@
 """The explorer page, in headless Chromium, against real servers."""
 
-import contextlib
-import os
-import re
 import shutil
-import subprocess
-import sys
 from urllib.parse import urlencode
 
 import pytest
@@ -14,8 +9,6 @@ import wikisense
 from wikis import dump
 
 playwright = pytest.importorskip("playwright.sync_api")
-pytest.importorskip("fastapi")
-pytest.importorskip("uvicorn")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on PATH")
 expect = playwright.expect
@@ -24,16 +17,12 @@ expect.set_options(timeout=20_000)
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
+    *("--disable-software-rasterizer", "--disable-site-isolation-trials"),
 ]
 KEY = "open-sesame"
 MARKUP = "<img src=x onerror=alert(1)>"
 ODD_TITLE = "Q&A? \"50%\" + 'x' = y/z"
 CARS = "Jaguar built the E-Type in Coventry."
-ALIASES = f"""name,title,id,url
-Zorblat,{MARKUP},z1,javascript:alert(1)
-לונדון,London,,
-פריז,Paris,,
-"""
 VIEWS = [
     ("link", {"text": f"{CARS} Leo Tolstoy wrote a novel. {'w' * 200}"}),
     ("link", {"text": f"{CARS} Leo Tolstoy paid $5 on 9 May 1870.", "layer": "tag"}),
@@ -63,29 +52,8 @@ LEAST_CONTRAST = """() => {
 }"""
 
 
-@contextlib.contextmanager
-def serving(kb, *options, key=""):
-    line = [sys.executable, "-m", "wikisense", "serve", "--port", "0", "--workers", "1"]
-    environment = os.environ | {"WIKISENSE_API_KEY": key}
-    with subprocess.Popen(
-        [*line, "--kb", kb, *options], stdout=subprocess.PIPE, text=True, env=environment
-    ) as server:
-        try:
-            yield re.fullmatch(r"Ready at (\S+)\n", server.stdout.readline())[1]
-        finally:
-            server.terminate()
-
-
 @pytest.fixture(scope="module")
-def sample_url(sample_kb, tmp_path_factory):
-    aliases = tmp_path_factory.mktemp("explorer") / "aliases.csv"
-    aliases.write_text(ALIASES, encoding="utf-8")
-    with serving(sample_kb, "--aliases", aliases) as url:
-        yield url
-
-
-@pytest.fixture(scope="module")
-def bare_url(tmp_path_factory):
+def bare_url(start_server, tmp_path_factory):
     """A wiki without links or categories, behind a key."""
     folder = tmp_path_factory.mktemp("explorer")
     pages = [(f"Filler {c}", f"Nothing but word{c} here.") for c in "abcdefgh"]
@@ -93,32 +61,38 @@ def bare_url(tmp_path_factory):
     pages += [(ODD_TITLE, f"Zebras graze {escaped} in 2010.\n== 😀 Diet ==\nGrass 😀.")]
     (folder / "dump.xml").write_bytes(dump(*pages))
     wikisense.build(folder / "dump.xml", folder / "kb")
-    with serving(folder / "kb", key=KEY) as url:
-        yield url
+    with start_server("--kb", folder / "kb", "--workers", 1, key=KEY) as server:
+        yield server.url
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-
-
-@pytest.fixture
-def page(browser):
-    """Any script error, breach of the content policy or outside request fails the test."""
+def tab():
+    """One for all the tests, since opening it costs more than most of them do."""
     faults = []
-    with browser.new_page() as page:
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
         page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
-        yield page
+        yield page, faults
+
+
+@pytest.fixture
+def page(tab):
+    """Any script error, breach of the content policy or outside request fails the test."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1000, "height": 600})
+    page.emulate_media(color_scheme="light", reduced_motion="reduce")
+    yield page
+    page.evaluate("() => sessionStorage.clear()")
     assert faults == []
 
 
 @pytest.fixture
-def visit(page, sample_url):
-    def visit(view="", **params):
-        page.goto(f"{sample_url}/#{view}?{urlencode(params)}")
+def visit(page, plain_server):
+    def visit(view="", server=plain_server, **params):
+        page.goto(f"{server.url}/#{view}?{urlencode(params)}")
         return settled(page, view or "link")
 
     return visit
@@ -234,7 +208,7 @@ def test_a_long_text_stays_out_of_the_url_yet_is_not_lost(page, visit):
     page.get_by_role("textbox").fill(text)
     page.get_by_role("button", name="Link").click()
     expect(results.locator(".mention[role]")).to_have_count(300)
-    assert page.url.endswith("/#link")
+    assert page.url.endswith("#link")
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value(text)
     for view in ("Search", "Link"):
@@ -315,8 +289,22 @@ def test_errors_name_their_cause_and_can_be_retried(page, visit):
     expect(results.get_by_role("alert")).to_contain_text("The server did not answer")
     results.get_by_role("button", name="Try again").click()
     expect(results.locator("a").first).to_have_text("Quasar")
-    refused = visit("compare", a="Lion", b="Tiger", method="vectors")
-    expect(refused.get_by_role("alert")).to_contain_text("learning vectors takes")
+
+
+def test_a_missing_measure_is_a_notice_and_not_an_error(visit):
+    results = visit("compare", a="Lion", b="Tiger", method="vectors")
+    expect(results.get_by_role("status")).to_contain_text("learning vectors takes")
+    expect(results.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_build_for_linking_alone_links_and_says_what_it_cannot_do(visit, slim_server):
+    card = visit("link", slim_server, text=CARS).locator(".chosen")
+    expect(card.locator("h3")).to_have_text("Jaguar Cars")
+    expect(card.locator(".notice")).to_have_count(0)
+    for view, params in VIEWS[1:]:
+        expect(visit(view, slim_server, **params).get_by_role("status").first).to_contain_text(
+            "built for linking alone"
+        )
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -52,8 +52,6 @@ def _serve(arguments: Arguments) -> None:
     from wikisense.wiki import open as open_wiki
 
     options, wiki = _options(arguments), open_wiki(arguments.kb)
-    if arguments.aliases:
-        wiki = wiki.with_aliases(arguments.aliases)
 
     def announce(url: str) -> None:
         # Other commands put off collecting garbage, since they soon end.
@@ -79,6 +77,7 @@ def _options(arguments: Arguments) -> ServerOptions:
         hosts=tuple(arguments.allow_host or ()),
         indexes=_indexes(arguments.index or []),
         other=arguments.other,
+        aliases=arguments.aliases,
         wordnet=arguments.wordnet,
         coreference_model=arguments.coreference_model,
         neural=neural_of(arguments),

@@ -47,7 +47,10 @@ def make_server(wiki: Wiki) -> MCPServer[Any]:
 
 
 def _lacking(store: Store) -> dict[str, str]:
-    """The reason against each tool that this knowledge base cannot support."""
+    """The reason against each tool that this knowledge base cannot support.
+
+    Running them, as the HTTP server does, could compile kernels while the client waits to connect.
+    """
     text, terms = functools.partial(read_page, store, 0), functools.partial(store.part, "terms")
     needs: dict[str, list[Callable[[], object]]] = {
         "lookup": [text],

@@ -87,7 +87,10 @@ class Access:
 
 
 class Guard:
-    """Middleware that turns away foreign Host names and origins, on every path."""
+    """Middleware that turns away foreign Host names and origins, on every path.
+
+    Starlette's check of hosts names no cause, and its CORS lets another site's form be answered.
+    """
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access

@@ -30,6 +30,7 @@ Strings = Annotated[list[str], _batch]
 Texts = Annotated[list[str | None], _batch, Field(description="A null counts as an empty text.")]
 Count = Annotated[int, Field(ge=0, le=limits.REQUEST_K, description="How many results at most.")]
 Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+Spans = Annotated[list[tuple[int, int]], _long_batch]
 LinkMethod = Annotated[str | None, _one_of(linking.METHODS)]
 Other = Annotated[bool, _started_with("--other")]
 
@@ -123,11 +124,21 @@ class LinkMany(Linking):
 
 class Disambiguate(Linking):
     text: str
-    spans: Annotated[list[tuple[int, int]], _long_batch]
+    spans: Spans
 
     @model_validator(mode="after")
     def _spans_fit(self) -> Self:
-        check_spans(self.spans, len(self.text))
+        check_spans([self.text], [self.spans])
+        return self
+
+
+class DisambiguateMany(Linking):
+    texts: Texts
+    spans: Annotated[list[Spans], _batch, Field(description="A list for each text.")]
+
+    @model_validator(mode="after")
+    def _spans_fit(self) -> Self:
+        check_spans([text or "" for text in self.texts], self.spans)
         return self
 
 
@@ -169,9 +180,16 @@ class Corefer(Text):
     model: Annotated[bool | None, _started_with("--coreference-model")] = None
 
 
-def check_spans(spans: list[tuple[int, int]], length: int) -> None:
+def check_spans(texts: list[str], spans: list[Spans]) -> None:
     """Each span's words are read and sent back, so overlapping ones could cost without bound."""
-    covered = sum(end - start for start, end in spans if 0 <= start < end <= length)
+    if (count := sum(map(len, spans))) > limits.REQUEST_PAIRS:
+        raise LimitError(f"There are {count:,} spans; the limit is {limits.REQUEST_PAIRS:,}.")
+    covered = sum(
+        end - start
+        for text, own in zip(texts, spans, strict=False)
+        for start, end in own
+        if 0 <= start < end <= len(text)
+    )
     if covered > limits.REQUEST_BYTES:
         raise LimitError(
             f"The spans have {covered:,} characters in all; the limit is {limits.REQUEST_BYTES:,}."

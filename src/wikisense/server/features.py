@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, create_model
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
 from wikisense import limits
 from wikisense.answers.missing import Snippet
@@ -58,7 +58,12 @@ class SparseRow:
 def _encoded(result: Any) -> bytes:
     """A batch is encoded as it is worked out, so that one too large is stopped early."""
     if not isinstance(result, Iterator):
-        return to_json(result, inf_nan_mode="null", fallback=plain)
+        try:
+            return to_json(result, inf_nan_mode="null", fallback=plain)
+        except PydanticSerializationError:
+            # A hit reads its snippet only now, and pydantic hides the error that this may raise.
+            plain(result)
+            raise
     parts, size = [], 0
     for item in result:
         parts.append(_encoded(item))
@@ -185,6 +190,7 @@ FEATURES = (
     _method("link", bodies.Link, list[Mention]),
     _method("link_many", bodies.LinkMany, list[list[Mention]]),
     _method("disambiguate", bodies.Disambiguate, list[Mention]),
+    _method("disambiguate_many", bodies.DisambiguateMany, list[list[Mention]]),
     *_with_batch(_method("enrich", bodies.Enrich, list[Mention]), "title", "titles"),
     *_with_batch(_method("senses", bodies.Word, list[Sense]), "word", "words"),
     *_with_batch(_method("entity_type", bodies.Title, str | None), "title", "titles"),

@@ -6,10 +6,12 @@ import struct
 from typing import NamedTuple
 
 from wikisense import limits
-from wikisense.errors import InputError, LimitError, StoreError, WikisenseError
+from wikisense.errors import InputError, LimitError, StoreError, UnsupportedError, WikisenseError
 
 JSON = "application/json"
 LENGTH = struct.Struct("<Q")
+# What a wiki lacks is no 501: clients and proxies take a 5xx for an outage, and try again.
+_STATUSES = {UnsupportedError: 409, LimitError: 413, StoreError: 500}
 
 
 class Job(NamedTuple):
@@ -55,7 +57,7 @@ def error_reply(status: int, message: str) -> Reply:
 def reply_to(error: WikisenseError) -> Reply:
     if isinstance(error, RefusalError):
         return error_reply(error.status, str(error))
-    status = 413 if isinstance(error, LimitError) else 500 if isinstance(error, StoreError) else 400
+    status = next((own for kind, own in _STATUSES.items() if isinstance(error, kind)), 400)
     return error_reply(status, str(error))
 
 

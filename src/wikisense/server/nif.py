@@ -108,7 +108,7 @@ def _annotate(wiki: Wiki, graph: Graph, context: Node, form: NifParameters) -> N
         if form.names_only:
             raise InputError("names_only cannot be honoured where the spans are given.")
         spans = [_span(graph, phrase, text) for phrase in phrases]
-        check_spans(spans, len(text))
+        check_spans([text], [spans])
         mentions = wiki.disambiguate(text, spans, form.method, form.threshold)
     else:
         mentions = wiki.link(text, form.method, form.threshold, names_only=form.names_only)

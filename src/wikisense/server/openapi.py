@@ -43,6 +43,7 @@ _REFUSALS: dict[int | str, str] = {
     400: "The request cannot be answered; the message says why.",
     401: "The API key is missing or wrong.",
     403: "The Host or the Origin is not allowed.",
+    409: "This knowledge base, or the way the server was started, cannot do that.",
     413: "The request is past a limit.",
     415: "The Content-Type is wrong.",
     422: "A parameter is unknown, missing or malformed.",

@@ -28,6 +28,7 @@ class ServerOptions:
     hosts: tuple[str, ...] = ()  # further names by which the server may be called
     indexes: Mapping[str, Path] = field(default_factory=dict)
     other: Path | None = None  # a second knowledge base
+    aliases: Path | None = None
     wordnet: Path | None = None
     coreference_model: Path | None = None
     neural: "bool | Neural" = False

@@ -1,4 +1,7 @@
-"""The worker processes and their one queue. Processes, since much of a short request is Python."""
+"""The worker processes and their one queue. Processes, since much of a short request is Python.
+
+ProcessPoolExecutor cannot stop one running job, and fails every job when one worker dies.
+"""
 
 import asyncio
 import contextlib
@@ -106,7 +109,14 @@ class Pool:
                     warmed.set_exception(error)
                     return
                 _log.warning("A worker could not be replaced: %s", error)
+                if not self.ready:
+                    self._turn_away(error_reply(503, f"No worker can be started: {error}"))
                 await asyncio.sleep(_RETRY_SECONDS)
+
+    def _turn_away(self, outcome: Reply) -> None:
+        for reply in self._waiting:
+            if not reply.done():
+                reply.set_result(outcome)
 
     async def _warm(self, worker: _Worker) -> None:
         try:

@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 from wikisense.arrays import ABSENT
+from wikisense.display import WEB_ADDRESS
 from wikisense.linking.results import Mention
 from wikisense.store.generation import Store
 
@@ -28,8 +29,8 @@ def resource_iri(store: Store, mention: Mention) -> str:
     if is_page and (site.project == "wikipedia" or not site.base_url):
         edition = "" if site.lang == "en" else f"{quote(site.lang, safe='')}."
         return f"http://{edition}dbpedia.org/resource/{local_name(title)}"
-    if mention.url and re.match("https?://", mention.url):
-        return _escaped(_ESCAPED_IN_URL, mention.url)
+    if WEB_ADDRESS.fullmatch(url := _escaped(_ESCAPED_IN_URL, mention.url or "")):
+        return url
     return f"urn:wikisense:{local_name(mention.entity_id or title)}"
 
 

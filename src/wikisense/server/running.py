@@ -41,6 +41,7 @@ def serve(
     with _naming_address(options):
         family, address = _address(options)
     access = Access(options, address[0])
+    wiki = wiki if options.aliases is None else wiki.with_aliases(options.aliases)
     other = None if options.other is None else open_wiki(options.other)
     served = Served(wiki, other, dataclasses.replace(options, api_key=None))
     workers = worker_count(options.workers)

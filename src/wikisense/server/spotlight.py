@@ -1,6 +1,7 @@
 """DBpedia Spotlight's annotate, spot and candidates. Every value in a reply is a string."""
 
 import html
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired
@@ -17,6 +18,8 @@ from wikisense.server.forms import DropIn, Form, accepted, only, read_form
 from wikisense.server.messages import JSON, Job, Reply
 from wikisense.server.resources import local_name, resource_iri
 from wikisense.server.served import Served
+from wikisense.store.generation import Store
+from wikisense.store.types import types_of
 
 _TYPES: dict[str | None, tuple[str, ...]] = {
     "PER": ("Schema:Person", "DBpedia:Person", "DBpedia:Agent"),
@@ -64,7 +67,7 @@ _CANDIDATE = _record(
     "SpotlightCandidate",
     "label uri contextualScore percentageOfSecondRank support priorScore finalScore types",
 )
-_FORM = _record("SpotlightForm", "name offset", resource=_OPTIONAL[_CANDIDATE])
+_FORM = _record("SpotlightForm", "name offset", resource=_OPTIONAL[_CANDIDATE | _LIST[_CANDIDATE]])
 _FORMS = _record("SpotlightForms", "text", surfaceForm=_OPTIONAL[_LIST[_FORM]])
 _SPOTS = _record("SpotlightSpots", "", annotation=_FORMS)
 _ANNOTATION = _record(
@@ -74,34 +77,38 @@ _ANNOTATION = _record(
 )
 
 
-class _Found(NamedTuple):
-    mention: Mention
+class _Resource(NamedTuple):
+    """A page that a mention may mean."""
+
+    title: str
+    label: str | None
     support: int
+    share: float  # among the mention's candidates
+    next_share: float
+    confidence: float
 
     @property
     def types(self) -> str:
-        return ",".join(_TYPES.get(self.mention.type, ()))
+        return ",".join(_TYPES.get(self.label, ()))
 
     @property
     def second_rank(self) -> str:
-        """The second candidate's score as a share of the first's."""
-        first, second, *_ = (*(candidate.score for candidate in self.mention.candidates), 0, 0)
-        return str(second / first if first else 0.0)
+        return str(self.next_share / self.share if self.share else 0.0)
 
 
 def _annotate(served: Served, job: Job) -> Reply:
     kind, form = accepted(job, (*_DATA, _HTML)), read_form(Parameters, job)
     resources = [
         {
-            "@URI": resource_iri(served.wiki.store, found.mention),
-            "@support": str(found.support),
-            "@types": found.types,
-            "@surfaceForm": found.mention.text,
-            "@offset": str(found.mention.start),
-            "@similarityScore": str(found.mention.confidence),
-            "@percentageOfSecondRank": found.second_rank,
+            "@URI": resource_iri(served.wiki.store, mention),
+            "@support": str(best.support),
+            "@types": best.types,
+            "@surfaceForm": mention.text,
+            "@offset": str(mention.start),
+            "@similarityScore": str(best.confidence),
+            "@percentageOfSecondRank": best.second_rank,
         }
-        for found in _found(served, form)
+        for mention, (best,) in _found(served, form)
     ]
     if kind == _HTML:
         return Reply(_page(form.text, resources).encode(), kind)
@@ -114,41 +121,66 @@ def _annotate(served: Served, job: Job) -> Reply:
 
 def _spot(served: Served, job: Job) -> Reply:
     kind, form = accepted(job, _DATA), read_form(Parameters, job)
-    return _forms_reply(form, [_surface_form(found) for found in _found(served, form)], kind)
+    return _forms_reply(form, [_surface_form(mention) for mention, _ in _found(served, form)], kind)
 
 
 def _candidates(served: Served, job: Job) -> Reply:
-    """One resource for each form: spacy-dbpedia-spotlight cannot read a list of them."""
     kind, form = accepted(job, _DATA), read_form(Parameters, job)
+    # spacy-dbpedia-spotlight fails on a list of resources. Unlike pyspotlight, it never names a
+    # disambiguator.
+    reads_lists = kind != JSON or "disambiguator" in form.model_fields_set
     links = max(len(served.wiki.store.links.incoming.ids), 1)
     forms = []
-    for found in _found(served, form):
-        mention, title = found.mention, found.mention.title or ""
-        resource = {
-            "@label": title,
-            "@uri": local_name(title),
-            "@contextualScore": str(mention.candidates[0].score if mention.candidates else 1.0),
-            "@percentageOfSecondRank": found.second_rank,
-            "@support": str(found.support),
-            "@priorScore": str(found.support / links),
-            "@finalScore": str(mention.confidence),
-            "@types": found.types,
-        }
-        forms.append(_surface_form(found) | {"resource": resource})
+    for mention, resources in _found(served, form, with_rivals=reads_lists):
+        records = [
+            {
+                "@label": resource.title,
+                "@uri": local_name(resource.title),
+                "@contextualScore": str(resource.share),
+                "@percentageOfSecondRank": resource.second_rank,
+                "@support": str(resource.support),
+                "@priorScore": str(resource.support / links),
+                "@finalScore": str(resource.confidence),
+                "@types": resource.types,
+            }
+            for resource in resources
+        ]
+        forms.append(_surface_form(mention) | {"resource": records if records[1:] else records[0]})
     return _forms_reply(form, forms, kind)
 
 
-def _found(served: Served, form: Parameters) -> Iterator[_Found]:
+def _found(
+    served: Served, form: Parameters, *, with_rivals: bool = False
+) -> Iterator[tuple[Mention, list[_Resource]]]:
+    """The mentions, each with those of its resources that pass the filters."""
     store, listed = served.wiki.store, _labels(form.types)
     if listed:
-        store.part("types")
-    offsets = store.links.incoming.offsets
+        store.part("types")  # Without types, the filter would pass everything or nothing.
+
+    def passes(resource: _Resource) -> bool:
+        is_wanted = not listed or (resource.label in listed) == (form.policy == "whitelist")
+        is_sure = resource.confidence >= form.confidence
+        return is_wanted and is_sure and resource.support >= form.support
+
     for mention in served.wiki.link(form.text, threshold=form.confidence):
-        page = store.pages.find(mention.title or "")
+        resources = itertools.islice(_resources(store, mention), None if with_rivals else 1)
+        if kept := list(filter(passes, resources)):
+            yield mention, kept
+
+
+def _resources(store: Store, mention: Mention) -> Iterator[_Resource]:
+    """The linked page, then its rivals, whose confidence goes by their share."""
+    rivals = {candidate.title: candidate.score for candidate in mention.candidates}
+    best = rivals.pop(mention.title or "", 1.0)
+    ranked = [(mention.title or "", best), *(rival for rival in rivals.items() if rival[1])]
+    offsets = store.links.incoming.offsets
+    for (title, share), (_, next_share) in itertools.pairwise([*ranked, ("", 0.0)]):
+        page = store.pages.find(title)
         support = 0 if page == ABSENT else int(offsets[page + 1] - offsets[page])
-        is_wanted = not listed or (mention.type in listed) == (form.policy == "whitelist")
-        if is_wanted and support >= form.support:
-            yield _Found(mention, support)
+        label, confidence = mention.type, mention.confidence
+        if title != mention.title:
+            label, confidence = types_of(store, [page])[0], confidence * share / best
+        yield _Resource(title, label, support, share, next_share, confidence)
 
 
 def _labels(types: str) -> set[str | None]:
@@ -166,8 +198,8 @@ def _labels(types: str) -> set[str | None]:
     return labels
 
 
-def _surface_form(found: _Found) -> dict[str, Any]:
-    return {"@name": found.mention.text, "@offset": str(found.mention.start)}
+def _surface_form(mention: Mention) -> dict[str, Any]:
+    return {"@name": mention.text, "@offset": str(mention.start)}
 
 
 def _forms_reply(form: Parameters, forms: list[dict[str, Any]], kind: str) -> Reply:
@@ -211,6 +243,6 @@ ROUTES = tuple(
     for name, summary, answer, returns in (
         ("annotate", "The mentions in a text, each with its resource.", _annotate, _ANNOTATION),
         ("spot", "The mentions in a text, without their resources.", _spot, _SPOTS),
-        ("candidates", "The mentions, each with its best candidate's scores.", _candidates, _SPOTS),
+        ("candidates", "The mentions, each with its candidates' scores.", _candidates, _SPOTS),
     )
 )

@@ -154,11 +154,14 @@ def _link_probabilities(store: Store, names: list[str]) -> list[float]:
 
 
 def _details(store: Store, number: int, form: TagForm) -> dict[str, Any]:
-    if not (form.include_abstract or form.include_categories):
-        return {}
-    page = read_page(store, number)
-    abstract = {"abstract": page.summary} if form.include_abstract else {}
-    return abstract | ({"dbpedia_categories": page.categories} if form.include_categories else {})
+    details: dict[str, Any] = {}
+    if form.include_abstract:
+        details["abstract"] = read_page(store, number).summary
+    if form.include_categories:
+        is_article = number < store.pages.article_count
+        categories = store.categories.of_article(number, hidden=False) if is_article else []
+        details["dbpedia_categories"] = categories
+    return details
 
 
 def _id_of(store: Store, page: int) -> int:

@@ -18,9 +18,10 @@ from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.features import FEATURES, Feature
 from wikisense.server.messages import Job
 from wikisense.server.served import Served
-from wikisense.store.page import Page, read_page
+from wikisense.store.generation import Store
+from wikisense.store.page import read_page
 
-_ARTICLES_SEEN, _CHARACTERS = 1000, 1500
+_ARTICLES_SEEN, _TITLES, _CHARACTERS = 1000, 50, 1500
 _METHODS = {
     "explain": relatedness.METHODS,
     "relatedness": relatedness.METHODS,
@@ -33,8 +34,8 @@ _log = logging.getLogger(__name__)
 
 
 def warm(served: Served) -> dict[str, str | None]:
-    """For each feature, None, or the reason why it cannot work."""
-    values = _sample_values(_full_article(served))
+    """For each feature, None, or the reason why it cannot work with its defaults."""
+    values = _sample_values(served.wiki.store)
     reasons: dict[str, str | None] = {}
     if neural := served.options.neural:
         _load_models(neural if isinstance(neural, Neural) else Neural(), values)
@@ -58,7 +59,11 @@ def warm(served: Served) -> dict[str, str | None]:
 def _reason_against(feature: Feature, served: Served, body: dict[str, Any]) -> str | None:
     """A start-up option that cannot work is an error, and not a reason."""
     options = served.options
-    has_option = {"ask": options.neural, "corefer": options.wordnet or options.coreference_model}
+    has_option = {
+        "link": options.aliases,
+        "ask": options.neural,
+        "corefer": options.wordnet or options.coreference_model,
+    }
     try:
         # A list of every concept is long, and takes no kernel that `concepts` does not.
         if feature.name == "concept_titles":
@@ -94,6 +99,7 @@ def _variants(feature: Feature, served: Served, values: dict[str, Any]) -> Itera
     """The choices that reach other kernels than the defaults do."""
     yield from ({"method": method} for method in _METHODS.get(feature.name, ())[1:])
     if feature.name == "search":
+        # This opens them, and one that cannot be opened stops the start.
         for name in served.indexes:
             yield from ({"index": name, choice: True} for choice in ("explain", "bridge"))
     if feature.name == "lookup":
@@ -104,20 +110,19 @@ def _variants(feature: Feature, served: Served, values: dict[str, Any]) -> Itera
         yield {"other": True}
 
 
-def _full_article(served: Served) -> Page:
-    """One that is longer than most, yet not the longest."""
-    store = served.wiki.store
+def _sample_values(store: Store) -> dict[str, Any]:
+    """From articles that are longer than most, yet not the longest."""
     by_length = np.argsort(store.pages.articles.text_lengths[:_ARTICLES_SEEN])
-    return read_page(store, int(by_length[len(by_length) * 3 // 4]))
-
-
-def _sample_values(page: Page) -> dict[str, Any]:
-    text = f"{page.title}. {page.text[:_CHARACTERS]}"
+    articles = by_length[len(by_length) * 3 // 4 :][:_TITLES].astype(np.int32)
+    titles = store.pages.titles.strings.texts_of(articles)
+    title, text = titles[0], ", ".join(titles)
+    with contextlib.suppress(UnsupportedError):  # A build for linking alone has only titles.
+        text = f"{title}. {read_page(store, int(articles[0])).text[:_CHARACTERS]}"
     return {
-        **dict.fromkeys(("title", "name_or_qid", "word", "term", "query", "a"), page.title),
-        "b": page.links[0].target if page.links else page.summary,
+        **dict.fromkeys(("title", "name_or_qid", "word", "term", "query", "a"), title),
+        "b": titles[-1],
         "text": text,
         "texts": [text],
-        "spans": [(0, len(page.title))],
-        "question": f"What is {page.title}?",
+        "spans": [(0, len(title))],
+        "question": f"What is {title}?",
     }

@@ -8,29 +8,22 @@ export class Unsupported extends Error {}
 /** The server would say the same to the same request. */
 export class Refusal extends Error {}
 
-const FINAL_STATUSES = [400, 413];
+const ERRORS = { 400: Refusal, 409: Unsupported, 413: Refusal, 422: Refusal };
 let reasonsAgainst = {};
 
 export async function loadInfo(signal) {
   const info = await request("v1/info", { signal });
-  const { taxonomy } = info.stages_skipped;
-  reasonsAgainst = {
-    ...info.features,
-    taxonomy: taxonomy && `It has no category graph: ${taxonomy}.`,
-  };
+  reasonsAgainst = info.features;
   return info;
 }
 
+/** With its default method. Another may still work. */
 export function can(feature) {
   return !reasonsAgainst[feature];
 }
 
-export function need(feature) {
-  if (!can(feature)) throw new Unsupported(reasonsAgainst[feature]);
-}
-
 export async function call(feature, body, signal) {
-  need(feature);
+  if (!can(feature) && !body.method) throw new Unsupported(reasonsAgainst[feature]);
   const headers = { "Content-Type": "application/json" };
   const options = { method: "POST", headers, body: JSON.stringify(body), signal };
   return (await request(`v1/${feature}`, options)).result;
@@ -46,5 +39,5 @@ async function request(path, options) {
   // A proxy's error page is not JSON.
   const reply = await response.json().catch(() => ({}));
   const message = reply.error ?? `The server answered with status ${response.status}.`;
-  throw FINAL_STATUSES.includes(response.status) ? new Refusal(message) : new Error(message);
+  throw new (ERRORS[response.status] ?? Error)(message);
 }

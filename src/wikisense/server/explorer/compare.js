@@ -1,6 +1,6 @@
 // The Compare view: a score, the concepts behind it, and the paths between two pages.
 
-import { call, need } from "./api.js";
+import { call } from "./api.js";
 import { announce, h } from "./dom.js";
 import { nothing, panel } from "./loading.js";
 import { CATEGORY, bars, columns, meter, percent, titleLink } from "./parts.js";
@@ -59,7 +59,6 @@ function parts(measures) {
 }
 
 async function categoryPath(a, b, signal) {
-  need("taxonomy");
   const { paths, note } = await call("explain", { a, b, method: "path" }, signal);
   if (!paths.length) return nothing(note ?? "No categories join the two.");
   const step = (title) =>

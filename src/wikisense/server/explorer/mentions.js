@@ -1,6 +1,6 @@
 // A linked text: its confidence slider, and a card for the mention that is chosen.
 
-import { call } from "./api.js";
+import { call, can } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 import { load, settle } from "./loading.js";
 import { bars, counted, facts, outsideLink, percent, titleLink, typeBadge } from "./parts.js";
@@ -117,7 +117,7 @@ function card(mention, signal) {
       `${percent(mention.confidence)} confidence`,
       outsideLink(mention.url, "Source"),
     ),
-    isPage && load(h("div"), (own) => summary(mention.title, own), signal),
+    isPage && can("page") && load(h("div"), (own) => summary(mention.title, own), signal),
     candidates.length > 0 && [h("h4", null, "Candidates"), bars(candidates, 1)],
   );
 }
