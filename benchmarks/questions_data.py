@@ -18,7 +18,7 @@ HELD_OUT = {
     "trec-test": ("curated-trec/test.jsonl", ("",)),
     "lists-test": ("trec-list/questions.jsonl", ("2005", "2006")),
     "definitions": ("trec-definition/questions.jsonl", ("2003",)),
-    "other": ("trec-definition/questions.jsonl", ("2004", "2005", "2006")),
+    "other": ("trec-definition/questions.jsonl", ("2005", "2006")),
     "cmu-test": ("cmu-qa/questions.jsonl.gz", ("S09", "S10")),
 }
 

@@ -136,12 +136,11 @@ class Ranker:
 
 
 def supported(ranked: Ranked) -> Ranked:
-    kept = [(item, [c for c in own if is_supported(item.reading, c)]) for item, own in ranked]
-    return [(item, choices) for item, choices in kept if choices]
+    return [(item, [c for c in own if is_supported(item.reading, c)]) for item, own in ranked]
 
 
 def fit_confidence(ranked: Ranked) -> dict[str, float]:
-    rated = [(c, is_right(item.key, c.text)) for item, own in supported(ranked) for c in own]
+    rated = [(c, is_right(item.key, c.text)) for item, own in ranked for c in own]
     names = sorted({name for choice, _ in rated for name in choice.signs})
     signs = np.array([[choice.signs.get(name, 0.0) for choice, _ in rated] for name in names])
     fitted = fit_logistic(signs, np.array([right for _, right in rated]), np.zeros(len(names)))
@@ -151,7 +150,7 @@ def fit_confidence(ranked: Ranked) -> dict[str, float]:
 def report(ranked: Ranked, sizes: dict, weights: Weights, by: str = "") -> None:
     """Accuracy, and the share answered, at several thresholds of confidence."""
     for source, size in sizes.items():
-        own = [(item, choices) for item, choices in supported(ranked) if item.source == source]
+        own = [(item, choices) for item, choices in ranked if item.source == source and choices]
         part = by or ("list_confidence" if source == "lists" else "confidence")
         firsts = [max(choices, key=lambda c: c.confidence(weights, part)) for _, choices in own]
         right = np.array([is_right(i.key, c.text) for (i, _), c in zip(own, firsts, strict=True)])
@@ -179,10 +178,10 @@ def fit(items: list[Example], sizes: dict[str, int], neural: bool = False) -> di
     weights = ranker.fit() | {k: v for k, v in weights.items() if "neural" in k}
     for part, is_list in (("confidence", False), ("list_confidence", True)):
         # NQ-open's keys are of 2018 and strict, so many right answers would count as wrong.
-        own = [pair for pair in ranked if (pair[0].source == "lists") == is_list]
+        own = [pair for pair in supported(ranked) if (pair[0].source == "lists") == is_list]
         own = [pair for pair in own if pair[0].source != "nq"]
         weights[part] = fit_confidence(own)
-    report(ranked, sizes, weights)
+    report(supported(ranked), sizes, weights)
     if neural:
         own = [(item, choices) for item, choices in ranked if item.source == "trec"]
         own = [(i, reconsider(i.reading, choices, Neural(), weights)) for i, choices in own]

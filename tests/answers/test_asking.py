@@ -143,7 +143,9 @@ def test_definitions(sample, question, title):
 
 
 def test_definitions_without_a_page_of_that_name(plain):
-    assert plain.ask("Who was Varga?")[0].title == "Ilse Varga"
+    for question in ("Who was Varga?", "Tell me about the writer Ilse Varga."):
+        assert plain.ask(question)[0].title == "Ilse Varga"
+    assert plain.ask("Who was Bela Varga?") == []
     assert texts(plain.ask("What is a pörkölt?")) == ["A pörkölt is a stew that is made with it."]
 
 

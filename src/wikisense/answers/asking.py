@@ -18,8 +18,8 @@ from wikisense.answers.weights import shipped_weights
 from wikisense.errors import InputError, LimitError, UnsupportedError
 from wikisense.store.generation import Store
 
-# Below this the wiki is taken not to say. Chosen on the table of benchmarks/questions_fit.py.
-_LEAST_CONFIDENCE = 0.2
+# Below these the wiki is taken not to say. Chosen on the table of benchmarks/questions_fit.py.
+_LEAST_CONFIDENCE, _LEAST_NEURAL_CONFIDENCE = 0.2, 0.1
 _LEAST_RUNNER_UP, _LEAST_ITEM = 0.05, 0.1
 _PAGES_OPENED = 2
 # A list is answered from running text too, unless a collection gives items as sure as this.
@@ -66,12 +66,10 @@ class Asker:
         return Reading(library, keywords, sources) if sources else None
 
     def _from_wiki(self, question: Question, k: int, models: Neural | None) -> list[Answer]:
-        if question.subject and (defined := definitions.from_pages(self.library, question)):
+        is_name = question.is_bare and question.kind == Kind.FACTOID
+        named = replace(question, subject=question.text.rstrip("?!. ")) if is_name else question
+        if named.subject and (defined := definitions.from_pages(self.library, self.classes, named)):
             return defined
-        if question.is_bare and question.kind == Kind.FACTOID:
-            named = replace(question, subject=question.text.rstrip("?!. "))
-            if defined := definitions.from_pages(self.library, named):
-                return defined
         entities = self.library.entities(question)
         stated = self._from_structure(question, entities, k)
         if any(a.confidence >= _SURE_ITEM and a.source != "text" for a in stated):
@@ -110,15 +108,17 @@ class Asker:
         if models:
             choices = reconsider(reading, choices, models, self.weights)
             part = "neural_confidence"
+        else:
+            choices = [choice for choice in choices if factoids.is_supported(reading, choice)]
         answers = [
             self._answer(
                 reading, choice.text, choice.sentence, choice.confidence(self.weights, part)
             )
             for choice in choices
-            if factoids.is_supported(reading, choice)
         ]
         answers.sort(key=lambda answer: -answer.confidence)
-        if not answers or answers[0].confidence < _LEAST_CONFIDENCE:
+        needed = _LEAST_NEURAL_CONFIDENCE if models else _LEAST_CONFIDENCE
+        if not answers or answers[0].confidence < needed:
             return []
         least = _LEAST_ITEM if question.kind == Kind.LIST else _LEAST_RUNNER_UP
         return [answer for answer in answers if answer.confidence >= least]

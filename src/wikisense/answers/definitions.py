@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 
+from wikisense.answers.classes import Classes
 from wikisense.answers.english import english
 from wikisense.answers.question import Kind, Question
 from wikisense.answers.reading import Reading
 from wikisense.answers.results import Answer
 from wikisense.answers.sources import Library
-from wikisense.store.senses import senses_of
+from wikisense.store.senses import is_disambiguation, senses_of
 from wikisense.store.types import types_of
 from wikisense.text.sentences import sentences
 from wikisense.text.terms import normalised
@@ -19,17 +20,20 @@ _LEAST_SHARE = 0.1
 # Added to the share of the page that has just the name as its title.
 _OWN_TITLE = 1.0
 # Set, not fitted. Each later sentence of a lead counts for less than the one before.
-_CONFIDENCE, _FADING, _IN_PASSING = 0.95, 0.7, 0.5
+_CONFIDENCE, _FADING, _IN_PASSING, _NAMESAKE = 0.95, 0.7, 0.5, 0.7
+_HITS = 8
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
 _COPULA = re.compile(r" (?:is|are|was|were) ")
 _QUOTES = "\"'“”‘’"
 _ROLE = re.compile(r"(?i:the) [a-z]|.* of ")
 
 
-def from_pages(library: Library, question: Question) -> list[Answer]:
+def from_pages(library: Library, classes: Classes, question: Question) -> list[Answer]:
     """The first sentence of each likely sense, and the rest of the likeliest one's lead."""
-    answers = []
-    for rank, (article, share) in enumerate(_senses(library, question)):
+    answers, senses = [], _senses(library, question)
+    if not senses and is_plain_subject(question):
+        senses = _namesakes(library, classes, _bare(question.subject))
+    for rank, (article, share) in enumerate(senses):
         lead = lead_of(library, article)
         for place, sentence in enumerate(lead[:1] if rank else lead):
             worth = _CONFIDENCE * share * _FADING**place
@@ -47,6 +51,7 @@ def _senses(library: Library, question: Question) -> list[tuple[int, float]]:
         names = [*singulars, subject] if bare.islower() else [subject, *singulars]
     elif subject.lower().startswith(("a ", "an ")) or not subject[:1].isupper():
         names = [bare, subject]
+    names.append(f"the {bare}")
     senses = senses_of(store, normalised(names))
     for at, name in enumerate(names):
         pages, shares = senses.row(at)
@@ -60,7 +65,7 @@ def _senses(library: Library, question: Question) -> list[tuple[int, float]]:
         ]
         if found and found[0][0] == pages[0] and _is_meant(library, question, name, found[0][0]):
             return _people_first(library, found) if question.words[0] == "who" else found
-    return _namesakes(library, bare) if question.words[0] == "who" else []
+    return []
 
 
 def _people_first(library: Library, senses: list[tuple[int, float]]) -> list[tuple[int, float]]:
@@ -81,15 +86,18 @@ def _is_meant(library: Library, question: Question, name: str, article: int) -> 
     return is_titled and not (is_attribute and " of " in name) and question.kind != Kind.LIST
 
 
-def _namesakes(library: Library, name: str) -> list[tuple[int, float]]:
-    """A wiki without redirects has no page "Mozart": take the best hit whose title ends so."""
-    if not name or _ROLE.match(name):
-        return []
-    hits = library.search.articles(name, 5)
-    titles = [str(hit.id) for hit in hits if str(hit.id).lower().endswith(f" {name.lower()}")]
-    pages = [library.store.pages.find(title) for title in titles if title.istitle()]
+def _namesakes(library: Library, classes: Classes, name: str) -> list[tuple[int, float]]:
+    """Pages that a wiki without redirects has for "Mozart", or for "the architect Frank Gehry"."""
+    asked, pages = set(library.content_of(name)), []
+    for title in (str(hit.id) for hit in library.search.articles(name, _HITS)):
+        page, own = library.store.pages.find(title), library.content_of(title.partition(" (")[0])
+        if not own or own[-1] not in asked or is_disambiguation(library.store, np.array([page]))[0]:
+            continue
+        about = classes.of(page)
+        if asked <= about.nouns.union(own) and (about.label == "PER" or asked.issuperset(own)):
+            pages.append(page)
     pages.sort(key=lambda page: -library.store.terms.article_lengths[page])
-    return [(page, 0.7 / rank) for rank, page in enumerate(pages, 1)]
+    return [(page, _NAMESAKE / rank) for rank, page in enumerate(pages, 1)]
 
 
 def lead_of(library: Library, article: int) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from wikisense.answers import neural_models
 from wikisense.answers.candidates import NUMERIC
 from wikisense.answers.english import english
-from wikisense.answers.factoids import Choice, answer_key, is_nested, is_supported
+from wikisense.answers.factoids import Choice, answer_key, is_nested
 from wikisense.answers.neural import Neural
 from wikisense.answers.reading import Reading
 from wikisense.answers.results import is_short
@@ -25,7 +25,7 @@ def reconsider(
 ) -> list[Choice]:
     """The linear model's best choices and the reader's spans, with the signs of all three."""
     question = reading.question.text
-    choices = [choice for choice in choices[:_CHOICES] if is_supported(reading, choice)]
+    choices = [choice for choice in choices[:_CHOICES] if reading.is_on_topic[choice.sentence]]
     favoured = [choice.sentence for choice in choices[:_CHOSEN_SENTENCES]]
     sentences = list(dict.fromkeys(favoured + np.flatnonzero(reading.is_on_topic).tolist()))
     if not (sentences := sentences[:_RERANKED]):

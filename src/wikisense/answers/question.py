@@ -80,7 +80,8 @@ class Question:
         """For each keyword, whether it seems to be the question's verb."""
         is_verb = np.array([english().is_past(keyword.word) for keyword in self.keywords])
         is_verb[-1] |= not {"did", "does", "do"}.isdisjoint(self.words)
-        return is_verb & ~np.array([keyword.is_name for keyword in self.keywords])
+        is_verb[[keyword.is_name for keyword in self.keywords]] = False
+        return is_verb
 
     @property
     def is_bare(self) -> bool:
