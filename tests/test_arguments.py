@@ -51,6 +51,8 @@ def test_other_iterables_give_plain_strings(values):
 def test_each_batch_call_keeps_the_place_of_a_missing_value(pd, sample, index):
     series = pd.Series([None, TEXT], [7, 3], "string")
     assert sample.link_many(series) == [[], sample.link(TEXT)]
+    spans = pd.Series([np.nan, [(0, 3)]], [7, 3])
+    assert sample.disambiguate_many(series, spans) == [[], sample.disambiguate(TEXT, [(0, 3)])]
     assert sample.tag_many(text for text in series) == [[], sample.tag(TEXT)]
     assert index.search_many(series) == [[], index.search(TEXT)]
     assert sample.knows(series, "esa").tolist() == [False, True]

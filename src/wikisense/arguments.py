@@ -100,6 +100,11 @@ def many_texts(values: Any) -> Iterator[str]:
     return (_batch_text(value, place) for place, value in enumerate(many(values, "texts")))
 
 
+def many_lists(values: Any, role: str) -> Iterator[Any]:
+    """A missing value is an empty list."""
+    return ([] if cell is None else cell for cell in map(_cell, many(values, role)))
+
+
 def many_rows(values: Any, role: str) -> Iterator[Any]:
     """The items of a batch, or the rows of a table of two columns."""
     if not _is_table(values):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikisense.arguments import (
     how_many,
-    many,
+    many_lists,
     many_pairs,
     many_texts,
     one_flag,
@@ -224,7 +224,7 @@ class Wiki:
         threshold: float | None = None,
     ) -> list[list["Mention"]]:
         """`disambiguate` for each text, with its own list of spans."""
-        each, lists = list(many_texts(texts)), list(many(spans, "spans"))
+        each, lists = list(many_texts(texts)), list(many_lists(spans, "spans"))
         if len(each) != len(lists):
             raise InputError(f"There are {len(each):,} texts, but {len(lists):,} lists of spans.")
         with self.store.reading():

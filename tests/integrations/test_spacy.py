@@ -111,9 +111,7 @@ def test_a_saved_pipeline_loads_in_a_fresh_process(pipeline, sample_kb, tmp_path
     pipeline(kb=sample_kb.name, names_only=True).to_disk(tmp_path / "nlp")
     monkeypatch.chdir(tmp_path)
     program = (
-        # Where torch is installed, spaCy would spend seconds on importing it.
-        "import sys; sys.modules['torch'] = None\n"
-        "import json, spacy; nlp = spacy.load('nlp')\n"
+        "import json, spacy, sys; nlp = spacy.load('nlp')\n"
         "early = 'wikisense.wiki' in sys.modules\n"
         "print(json.dumps([early, [e.kb_id_ for e in nlp(sys.argv[1]).ents]]))"
     )

@@ -76,6 +76,15 @@ def test_a_full_queue_refuses_and_a_client_that_leaves_frees_its_place(plain_ser
     assert [status_of(connection) for connection in (waiting[0], waiting[-1], late)] == [200] * 3
 
 
+def test_a_request_that_its_client_gave_up_does_not_keep_a_worker(slim_server):
+    (worker,) = workers_of(slim_server)
+    worker.suspend()
+    with send(slim_server):
+        wait_for(slim_server, requests=1)
+    assert slim_server.call("entity_type", title="Paris") == "LOC"
+    assert not worker.is_running()
+
+
 def test_many_clients_each_get_their_own_answer(plain_server):
     texts = [" " * n + "Leo Tolstoy" for n in range(128)]
     with ThreadPoolExecutor(32) as clients:

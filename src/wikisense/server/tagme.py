@@ -199,8 +199,10 @@ def _route(
     make: Any = TypedDict
     fields = {key: list[item], "api": str, "lang": str, "time": int, "timestamp": str}
     returns = make(f"TagMe{name.title()}Reply", fields)
-    path, alias = f"/tagme/{name}", (f"/{name}",)
-    return DropIn(path, "TagMe", summary, model, answer, returns, (), True, alias)
+    path, short = f"/tagme/{name}", (f"/{name}",)
+    return DropIn(
+        path, "TagMe", summary, model, answer, returns, takes_token=True, other_paths=short
+    )
 
 
 ROUTES = (
