@@ -4,7 +4,7 @@
     python benchmarks/questions.py KB --speed
 
 The sets are named in questions_data.py; the default is all that were held out of fitting.
-`--neural` takes a third of a second a question.
+`--neural` takes about half a second a question.
 """
 
 import sys

@@ -64,8 +64,9 @@ def test_unfit_models_are_refused(sample, folders, tmp_path):
     (tmp_path / "pytorch_model.bin").write_bytes(b"a pickle")
     with pytest.raises(InputError, match=r"Cannot load the reader.*safetensors"):
         ask(Neural(folders.reranker, tmp_path))
-    with pytest.raises(InputError, match="no folder"):
-        ask(Neural(tmp_path / "absent"))
+    for absent in (tmp_path / "absent", str(tmp_path / "absent"), "./absent"):
+        with pytest.raises(InputError, match="no folder"):
+            ask(Neural(absent))
 
 
 def test_the_missing_extra_is_named(sample, monkeypatch, tmp_path):

@@ -82,7 +82,8 @@ def _cached(name: str, role: str, architecture: str) -> _Model:
 
 
 def _model(name: str | os.PathLike[str], role: str, architecture: str) -> _Model:
-    if isinstance(name, os.PathLike) and not Path(name).is_dir():
+    is_path = not isinstance(name, str) or name.startswith(".") or Path(name).is_absolute()
+    if is_path and not Path(name).is_dir():
         raise InputError(f"Cannot load the {role}: there is no folder {name}.")
     with _LOADING:
         return _cached(os.fspath(name), role, architecture)
