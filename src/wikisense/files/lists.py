@@ -1,5 +1,6 @@
 """A list of titles or texts: one a line, or a spreadsheet's column."""
 
+import logging
 from pathlib import Path
 
 from wikisense.errors import InputError
@@ -7,6 +8,8 @@ from wikisense.files.cells import cell_value
 from wikisense.files.headers import name_key
 from wikisense.files.lines import all_lines, format_suffix
 from wikisense.files.rows import written_rows
+
+log = logging.getLogger(__name__)
 
 _HEADINGS = {"title", "titles", "text", "texts"}
 _TITLE_ROWS = 10
@@ -23,10 +26,12 @@ def read_list(path: Path | None) -> list[str]:
     cells = [list(map(cell_value, row.cells)) for row in rows]
     for at, names in enumerate(cells[: _TITLE_ROWS + 1]):
         named = [place for place, name in enumerate(names) if name_key(name) in _HEADINGS]
-        if named and sum(map(bool, names)) > 1:
-            return [row[named[0]] for row in cells[at + 1 :] if any(row[named[0] :][:1])]
-        if named and not at:
-            rows, cells = rows[1:], cells[1:]
+        has_columns = sum(map(bool, names)) > 1
+        if named and (has_columns or not at):
+            log.info("%s, line %d: taken as the header", path, rows[at].line)
+            rows, cells = rows[at + 1 :], cells[at + 1 :]
+            if has_columns:
+                return [row[named[0]] for row in cells if len(row) > named[0] and row[named[0]]]
             break
     # With one column, nothing is a separator.
     return [
