@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wikisense.arguments import one_flag, one_path, one_text
 from wikisense.dumps.catalog import is_wiki_code
 from wikisense.dumps.documents import are_documents
 from wikisense.dumps.site import DOCUMENTS, Site
@@ -64,13 +65,13 @@ def build(
     the other arguments.
     """
     choices = Choices(
-        partial=bool(partial),
+        partial=one_flag(partial, "partial"),
         namespaces=None if namespaces is None else [str(n) for n in _listed(namespaces)],
-        lang=lang,
-        base_url=base_url,
-        lemmas=bool(lemmas),
-        stages=None if stages is None else _listed(stages),
-        linking_only=bool(linking_only),
+        lang=None if lang is None else one_text(lang, "language"),
+        base_url=None if base_url is None else one_text(base_url, "base URL"),
+        lemmas=one_flag(lemmas, "lemmas"),
+        stages=None if stages is None else [one_text(s, "stage") for s in _listed(stages)],
+        linking_only=one_flag(linking_only, "linking_only"),
         holdout=[] if holdout is None else sorted({str(item) for item in _listed(holdout)}),
         templates=_absolute(templates),
         type_rules=_absolute(type_rules),
@@ -189,7 +190,7 @@ def _is_code(source: Any) -> bool:
 
 
 def _absolute(path: StrPath | None) -> str | None:
-    return None if path is None else str(Path(path).expanduser().absolute())
+    return None if path is None else str(one_path(path).absolute())
 
 
 def _listed(items: Any) -> list[Any]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from wikisense.arguments import many, one_path, one_text
 from wikisense.arrays import Bools
 from wikisense.dumps.scanning import namespace_numbers
 from wikisense.dumps.site import Site
@@ -79,6 +80,11 @@ class Options:
 
     def __post_init__(self) -> None:
         checked_size(self.max_chars)
+        for name in ("lang", "base_url"):
+            if (text := getattr(self, name)) is not None:
+                one_text(text, name)
+        if self.templates is not None:
+            one_path(self.templates, "templates' path")
         if not self.passages and (self.tables or self.max_chars is not None):
             raise InputError("--max-chars and --tables shape passages. Add --passages.")
         if self.layout not in (None, *LAYOUTS):
@@ -102,6 +108,8 @@ def extract(
     A folder gets WikiExtractor's files. The keywords are the fields of `Options`.
     """
     chosen = Options.of(options)
+    if out is not None:
+        one_path(out, "output")
     found, reader = _opened(sources, chosen)
     name = "-" if out is None else os.fspath(out)
     output, layout = _output(name, chosen, found.paths)
@@ -145,7 +153,9 @@ def read_articles(sources: StrPath | Iterable[StrPath], **options: Any) -> Itera
 
 
 def _opened(names: StrPath | Iterable[StrPath], options: Options) -> tuple[Sources, ArticleReader]:
-    listed = [names] if isinstance(names, str | os.PathLike) else names
+    listed = [names] if isinstance(names, str | os.PathLike) else list(many(names, "sources"))
+    for name in listed:
+        one_path(name, "source")
     sources = find_sources(listed, options.lang, options.base_url)
     linked = options.link_namespaces
     selection = Selection(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wikisense.arguments import one_path, one_text
 from wikisense.arrays import Array
 from wikisense.errors import InputError, LimitError
 from wikisense.limits import PAGE_BYTES
@@ -98,6 +99,9 @@ def parse(
 
     if not isinstance(wikitext, str):
         raise InputError(f"Wikitext must be a str, not {type(wikitext).__name__}.")
+    one_text(lang, "language")
+    if templates is not None:
+        one_path(templates, "templates' path")
     pages = Strings.from_texts([wikitext[: PAGE_BYTES + 1].removeprefix("\ufeff")])
     if len(pages.data) > PAGE_BYTES or len(wikitext) > PAGE_BYTES:
         raise LimitError(f"The wikitext is longer than the limit of {PAGE_BYTES:,} bytes.")
