@@ -1,9 +1,6 @@
 """The commands `enrich` and `aliases`."""
 
-import json
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import wikisense
 from wikisense.cli import command, output
@@ -11,12 +8,6 @@ from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.cli.status import say, showing_progress
 from wikisense.errors import InputError
 from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS
-
-if TYPE_CHECKING:
-    from wikisense.linking.linker import Linker
-    from wikisense.store.generation import Store
-
-_SHARD_BYTES = 400_000
 
 
 def _add_enrich(parser: Parser) -> None:
@@ -32,70 +23,30 @@ def _add_enrich(parser: Parser) -> None:
     parser.add_argument("--method", type=str.lower, choices=ENRICH_METHODS, default=DEFAULT_METHOD)
     parser.add_argument("--out", metavar="FILE", help="a .jsonl, .jsonl.gz or .jsonl.bz2 file")
     command.add_workers(parser)
+    command.add_scheduler(parser)
     command.add_kb(parser)
     command.add_json(parser)
 
 
 def _enrich(arguments: Arguments) -> None:
-    from wikisense.linking.linker import Linker
+    from wikisense.batches.enriching import Enriching
+    from wikisense.export.outputs import Output
 
     if arguments.all == bool(arguments.titles):
         raise InputError("Give either the titles of articles, or --all.")
-    store = wikisense.open(arguments.kb).store
-    with store.reading():
-        linker = Linker(store)
-        shards = [[linker.article(title)] for title in arguments.titles] or _every_article(store)
-        if arguments.all or arguments.out:
-            _write_lines(store, linker, shards, arguments)
-            return
-        records = [r for shard in shards for r in _records(store, linker, shard, arguments)]
-    if not records:
+    job = Enriching(wikisense.open(arguments.kb).store, arguments.precision, arguments.method)
+    shards = job.shards(arguments.titles)
+    if arguments.all or arguments.out or arguments.scheduler:
+        out = Output.named(arguments.out, parquet=False)
+        with showing_progress() as progress:
+            count = job.write(shards, out, arguments.workers, arguments.scheduler, progress)
+        say(f"Found {count:,} new links in {sum(map(len, shards)):,} articles.")
+        return
+    rows = [row for shard in shards for row in job.rows(shard)]
+    if not rows:
         say(f"No new link is sure enough for --precision {arguments.precision:g}. Try a lower one.")
     columns = ("article", "start", "end", "text", "title", "confidence")
-    output.write_records(records, columns, as_json=arguments.json)
-
-
-def _every_article(store: "Store") -> Sequence[Sequence[int]]:
-    from wikisense.arrays import offsets_of, split_evenly
-
-    return split_evenly(offsets_of(store.pages.articles.text_lengths), _SHARD_BYTES)
-
-
-def _records(
-    store: "Store", linker: "Linker", articles: Sequence[int], arguments: Arguments
-) -> Iterator[dict[str, Any]]:
-    proposals = linker.enrich_many(articles, arguments.precision, arguments.method)
-    for article, mentions in zip(articles, proposals, strict=True):
-        source = {
-            "article": store.pages.titles.strings.text(article),
-            "article_id": int(store.pages.articles.ids[article]),
-        }
-        for mention in mentions:
-            fields = ("start", "end", "text", "title", "page_id", "qid", "url", "confidence")
-            yield source | {field: getattr(mention, field) for field in fields}
-
-
-def _write_lines(
-    store: "Store", linker: "Linker", shards: Sequence[Sequence[int]], arguments: Arguments
-) -> None:
-    from wikisense.export.outputs import Output
-    from wikisense.strings import Strings
-    from wikisense.workers import local_workers
-
-    def lines(articles: Sequence[int]) -> Strings:
-        records = _records(store, linker, articles, arguments)
-        return Strings.from_texts(json.dumps(r, ensure_ascii=False) + "\n" for r in records)
-
-    out = Output.named(arguments.out, parquet=False)
-    with local_workers(arguments.workers) as workers, showing_progress() as progress:
-
-        def started() -> Iterator[Sequence[int]]:
-            for done, shard in enumerate(shards, 1):
-                yield shard
-                progress("enriching", done, len(shards))
-
-        count = out.write_lines(lines, started(), workers, store.manifest["licence"])
-    say(f"Found {count:,} new links in {sum(map(len, shards)):,} articles.")
+    output.write_records(rows, columns, as_json=arguments.json)
 
 
 def _add_aliases(parser: Parser) -> None:

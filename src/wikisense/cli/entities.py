@@ -52,12 +52,11 @@ def _types(arguments: Arguments) -> None:
 def _asked(store: "Store", arguments: Arguments, missing: list[str]) -> Iterator[dict[str, Any]]:
     """A title without a page has a row too, with no confidence."""
     from wikisense.entities.types import typed_page
-    from wikisense.files.lines import read_lines
+    from wikisense.files.lists import read_list
 
     is_read = arguments.file or arguments.titles == ["-"]
-    for title in filter(
-        None, map(str.strip, read_lines(arguments.file) if is_read else arguments.titles)
-    ):
+    typed_in = filter(None, map(str.strip, arguments.titles))
+    for title in read_list(arguments.file) if is_read else typed_in:
         if typed := typed_page(store, title, arguments.method):
             yield typed.to_dict()
         else:

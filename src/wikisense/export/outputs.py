@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from wikisense.arrays import U8
 from wikisense.errors import InputError
 from wikisense.export.columns import Columns, row_count
 from wikisense.export.json_lines import json_lines
@@ -91,16 +92,16 @@ class Output:
         licence: str,
     ) -> int:
         """Write the strings of each item as they are. Returns how many there were."""
-        compress = COMPRESSORS.get(self._suffix, memoryview)
+        compress = COMPRESSORS.get(self._suffix)
 
-        def encode(item: _Item) -> tuple[int, bytes | memoryview]:
+        def encode(item: _Item) -> tuple[int, bytes | U8]:
             lines = lines_of(item)
-            return lines.size, compress(lines.data.data)
+            return lines.size, compress(lines.data.data) if compress else lines.data
 
         rows = 0
         with self._opened(licence) as file:
             for count, content in workers.map(encode, items):
-                file.write(content)
+                file.write(memoryview(content))
                 rows += count
         return rows
 
