@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from wikisense.arrays import U8
 from wikisense.errors import InputError
 from wikisense.export.columns import Columns, row_count
 from wikisense.export.json_lines import json_lines
@@ -94,14 +93,14 @@ class Output:
         """Write the strings of each item as they are. Returns how many there were."""
         compress = COMPRESSORS.get(self._suffix)
 
-        def encode(item: _Item) -> tuple[int, bytes | U8]:
+        def encode(item: _Item) -> tuple[int, Any]:
             lines = lines_of(item)
             return lines.size, compress(lines.data.data) if compress else lines.data
 
         rows = 0
         with self._opened(licence) as file:
             for count, content in workers.map(encode, items):
-                file.write(memoryview(content))
+                file.write(content)
                 rows += count
         return rows
 
