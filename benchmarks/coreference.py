@@ -6,15 +6,20 @@ If KB does not exist, Linked is built there with the evaluated articles held out
 """
 
 import argparse
+import tempfile
 import time
-from functools import partial
+import tomllib
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
+
+import numpy as np
 
 import wikisense
 from entity_types import LINKED
 from timing import data_folder
-from wikisense.evaluation.coreference import evaluate_file
+from wikisense.entities.coreference.model import Weights, default_weights, save_weights
+from wikisense.evaluation.coreference import Resolve, Score, evaluate_file, name_to_noun
 from wikisense.files.chains import read_chains
 from wikisense.files.lines import read_lines
 
@@ -33,15 +38,49 @@ def evaluated_titles(folder: Path) -> list[str]:
     return sorted({title.strip().replace("_", " ") for title in titles} - {""})
 
 
+def designed_weights() -> Weights:
+    designed = Path(__file__).with_name("coreference_designed.toml").read_text("utf-8")
+    return default_weights() | tomllib.loads(designed)
+
+
+def show(path: Path, name: str, resolve: Resolve) -> None:
+    shown = "  ".join(f"{score.measure} {score.f1:.3f}" for score in evaluate_file(path, resolve))
+    print(f"{path.parent.name + '/' + path.name:25} {name:10} {shown}", flush=True)
+
+
+def show_gap(wiki: wikisense.Wiki, path: Path) -> None:
+    show(path, "default", wiki.corefer)
+    with tempfile.TemporaryDirectory() as folder:
+        save_weights(designed_weights(), model := Path(folder, "designed.json"))
+        show(path, "designed", partial(wiki.corefer, model=model))
+
+
 def show_scores(wiki: wikisense.Wiki, path: Path, wordnet: Path | None) -> None:
     knowledge = {"none": (False, None), "Wikipedia": (True, None)}
     if wordnet:
         knowledge |= {"WordNet": (False, wordnet), "both": (True, wordnet)}
+    links = {}
     for name, (wikipedia, nouns) in knowledge.items():
-        if path.parent.name != "gap" or name == "Wikipedia":
-            scores = evaluate_file(path, partial(wiki.corefer, wikipedia=wikipedia, wordnet=nouns))
-            shown = "  ".join(f"{score.measure} {score.f1:.3f}" for score in scores)
-            print(f"{path.parent.name + '/' + path.name:25} {name:10} {shown}", flush=True)
+        resolve = cache(partial(wiki.corefer, wikipedia=wikipedia, wordnet=nouns))
+        show(path, name, resolve)
+        links[name] = np.array(
+            [name_to_noun(text, chains, resolve(text)) for _, text, chains in read_chains(path)]
+        )
+    for with_it, without in (("Wikipedia", "none"), ("both", "WordNet")):
+        if with_it in links:
+            gain, low, high = paired_gain(links[with_it], links[without])
+            print(f"  name-noun, {with_it} less {without}: {gain:+.3f} ({low:+.3f} to {high:+.3f})")
+
+
+def paired_gain(better: np.ndarray, worse: np.ndarray) -> tuple[float, float, float]:
+    """The gain in F1, from each document's tallies; and its 95% interval by resampling them."""
+
+    def gain(chosen: np.ndarray) -> float:
+        return Score.of("", better[chosen]).f1 - Score.of("", worse[chosen]).f1
+
+    samples = np.random.default_rng(0).integers(len(better), size=(5000, len(better)))
+    low, high = np.percentile([gain(sample) for sample in samples], [2.5, 97.5])
+    return gain(np.arange(len(better))), low, high
 
 
 def show_growth(wiki: wikisense.Wiki, folder: Path) -> None:
@@ -80,7 +119,10 @@ def main() -> None:
     wiki = wikisense.open(arguments.kb)
     for part, names in SETS.items():
         for name in names if arguments.only in (None, part) else ():
-            show_scores(wiki, folder / name, arguments.wordnet)
+            if name.startswith("gap"):
+                show_gap(wiki, folder / name)
+            else:
+                show_scores(wiki, folder / name, arguments.wordnet)
     if arguments.only in (None, "speed"):
         show_growth(wiki, folder)
 

@@ -12,6 +12,9 @@ PAGES = {
     "Ida Fenn": "Ida Fenn is a poet. She is the daughter of a chemist, and her books are short.",
     "Zuri Okafor": "Zuri Okafor is a runner. She won her first race in 2001.",
     "Tavi Lund": "Tavi Lund is a runner. He won his first race in 2002.",
+    "The Larks": "The Larks are a band from Wales.",
+    "Sorland": "Sorland is a country in the north.",
+    "Brenna": "Brenna is a town. The port's trade grew, and so did the port's fleet.",
     "Nordvik": "Nordvik is a shipping company. Its first engineer was the inventor Olaf Brekke.",
 }
 

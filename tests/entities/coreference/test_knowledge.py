@@ -49,6 +49,35 @@ def test_other_articles_describe_a_name_that_has_none(people, tied):
     assert "Olaf Brekke's" not in tied(people, text, "the inventor", wikipedia=False)
 
 
+@pytest.mark.parametrize(
+    ("text", "noun", "name"),
+    [
+        ("We flew from Sorland to Brenna. We liked the nation.", "the nation", "Sorland"),
+        ("We flew from Brenna to Sorland. We liked the city.", "the city", "Brenna"),
+        ("We flew from Sorland to Brenna. We liked the port.", "the port", "Brenna"),
+        ("We heard the Larks in Brenna. We liked the group.", "the group", "the Larks"),
+    ],
+)
+def test_kindred_nouns_and_those_that_an_article_keeps_using(people, tied, text, noun, name):
+    assert tied(people, text, noun) == [name]
+    assert name not in tied(people, text, noun, wikipedia=False)
+
+
+def test_a_country_is_not_the_city(people, tied):
+    text = "Sorland grew. Then Sorland fell. Sorland lost. The city burned."
+    assert tied(people, text, "The city") == []
+    assert "Sorland" in tied(people, text.replace("city", "nation"), "The nation")
+
+
+def test_the_words_around_links_describe_a_page_with_no_text(build_people, tied):
+    trade = "Salt comes from islands such as [[Ormsay]]. It goes to the city [[Velm|Old Velm]]."
+    wiki = build_people({"Trade": trade}, partial=True)
+    text = "We flew from Ormsay to Velm. We liked the island."
+    assert tied(wiki, text, "the island") == ["Ormsay"]
+    assert tied(wiki, text, "the island", wikipedia=False) == []
+    assert tied(wiki, "We flew from Velm to Ormsay. We liked the city.", "the city") == ["Velm"]
+
+
 def test_the_wiki_teaches_the_gender_of_first_names(people, tied):
     text = "Zuri Baker thanked Tavi Stone. Then %s left."
     assert tied(people, text % "she", "she") == ["Zuri Baker"]

@@ -52,6 +52,13 @@ def test_training_never_replaces_another_file(people, conll):
     assert conll.read_bytes() == before
 
 
+@pytest.mark.parametrize(("out", "cause"), [(".", "is a folder"), ("no/m.json", "no folder no")])
+def test_a_model_that_cannot_be_written_is_refused(people, conll, monkeypatch, out, cause):
+    monkeypatch.chdir(conll.parent)
+    with pytest.raises(InputError, match=cause):
+        wikisense.train_coreference(people, conll, out)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

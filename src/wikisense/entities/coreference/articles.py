@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -10,12 +11,16 @@ import numpy as np
 
 from wikisense.arrays import ABSENT, F64, Array
 from wikisense.entities.coreference.grammar import (
+    GROUP,
     PERSON,
+    PLACE,
     SORT_OF_LABEL,
     UNKNOWN,
     grammar,
+    head_of_name,
     is_plural,
     singular,
+    sort_of_name,
 )
 from wikisense.entities.coreference.namesakes import KEPT, Namesakes
 from wikisense.entities.coreference.symbols import Symbols, symbols_of
@@ -32,14 +37,18 @@ from wikisense.text.terms import words_of
 
 # WikiRelate!'s two families: the way through the categories, and the overlap of first paragraphs.
 MEASURES = ("wup", "gloss")
-_LEAD_BYTES = 900
+_LEAD_BYTES, _READ_BYTES = 900, 20_000
 _LEAST_CONFIDENCE = 0.3
+# "is a singer and poet", "was elected president", "served as mayor". See grammar.py.
 _SAYS_WHAT = re.compile(r"(?:X(?:R?E)?+I?|[VE]R?I?)R?((?:[DAJ#NMSY,&\"]|E(?=[NJ]))++)")
+# "In 1990, she became ...", up to the next clause.
 _MAIN_CLAUSE = re.compile(r"\.(?:IY++,?)?([PM])R?H?[XVE][^.;CP]*")
 _OFFICE_CUES = ("as", "elected", "appointed")
 # Categories such as "1967 births" do not say what their members are.
 _EVENTS = ("birth", "death", "establishment", "disestablishment", "introduction", "debut", "ending")
 _LISTS_MEANINGS = ("refer", "mean", "following")
+_OWNER = re.compile(r"\b[Tt]he ([a-z]{3,20})['’]s ")
+# The last noun of a compound.
 _HEAD = re.compile(r"[NM](?![NMJS#])")
 
 
@@ -73,7 +82,9 @@ class Articles:
             linked = self._linker.disambiguate(text, spans, threshold=_LEAST_CONFIDENCE)
             titles = [mention.title for mention in linked]
         return [
-            self._store.pages.find(title) if title else self._by_title(text[start:end])
+            self._store.pages.find(title)
+            if title
+            else self._by_title(text[start:end], text.endswith(("the ", "The "), 0, start))
             for title, (start, end) in zip(titles, spans, strict=True)
         ]
 
@@ -119,8 +130,11 @@ class Articles:
     def _find_noun(self, noun: str) -> int:
         return self._titled(noun.capitalize())
 
-    def _find_by_title(self, name: str) -> int:
-        page = self._titled(" ".join(name.split()))
+    def _find_by_title(self, name: str, follows_the: bool) -> int:
+        title = " ".join(name.split())
+        page = self._titled(title)
+        if page == ABSENT and follows_the:
+            page = self._titled(f"The {title}")
         article = self.article(page)
         # Without markup, a page that lists meanings is known only by its words.
         if not article.defined_as and not article.lead.isdisjoint(_LISTS_MEANINGS):
@@ -133,17 +147,33 @@ class Articles:
         if not is_outside and (page == ABSENT or not store.counted[page]):
             return Article(page)
         sort = SORT_OF_LABEL.get(types_of(store, [page])[0] or "", UNKNOWN)
-        qualifier = store.pages.titles.strings.text(page).partition(" (")[2]
+        title, _, qualifier = store.pages.titles.strings.text(page).partition(" (")
         names = [] if is_outside else store.categories.of_article(page, hidden=False)
         filed_as, attributes = self._category_words(qualifier, names)
+        filed_as += _kinds_in_title(title, sort)
         if is_outside:
             return Article(page, False, sort, 0.0, frozenset(filed_as))
         defined_as, before, lead = self._opening(page)
         gender = float(self._namesakes.genders(np.array([page], np.int32))[0])
         sorts = (self._usage.sort(noun) for noun in defined_as[:2])
         sort = sort or next(filter(None, sorts), PERSON if abs(gender) > 0.6 else UNKNOWN)
+        filed_as += self._own_nouns(page, sort)
         words = defined_as, filed_as, attributes + before, map(singular, lead)
         return Article(page, True, sort, gender * (sort == PERSON), *map(frozenset, words))
+
+    def _own_nouns(self, page: int, sort: int) -> list[str]:
+        """What an article keeps calling its subject: "the company's", "the city's"."""
+        if sort not in (GROUP, PLACE):
+            return []
+        owners = Counter(_OWNER.findall(self._text(page, _READ_BYTES)))
+        return [n for n, uses in owners.most_common(2) if uses > 1 and self._usage.sort(n) == sort]
+
+    def _text(self, page: int, most_bytes: int) -> str:
+        pages = self._store.pages
+        start = int(pages.body_blocks.starts[page])
+        size = min(int(pages.articles.text_lengths[page]), most_bytes)
+        data = pages.body_blocks.between(start, start + size).tobytes() if size else b""
+        return data.decode(errors="ignore")
 
     def _category_words(self, qualifier: str, names: list[str]) -> tuple[list[str], list[str]]:
         """A category says what its members are if its head is plural: "Presidents of Israel"."""
@@ -153,19 +183,16 @@ class Articles:
         for number, (start, end) in enumerate(pairwise(found.bounds.tolist())):
             words = list(takewhile(lambda w: closed.get(w, "N") not in "IFBtW", every[start:end]))
             kinds = [singular(word) for word in words if is_plural(word)] if number else words
-            if kinds and (not number or is_plural(words[-1])) and kinds[-1] not in _EVENTS:
+            is_class = kinds and kinds[-1] not in _EVENTS and words[0] != "former"
+            if is_class and (not number or is_plural(words[-1])):
                 heads += kinds[-2:] if "and" in words else kinds[-1:]
                 attributes += words[:-1]
         return heads, attributes
 
     def _opening(self, page: int) -> tuple[list[str], list[str], list[str]]:
         """What the first sentences say that the subject is, the words before that, and all."""
-        pages = self._store.pages
-        start = int(pages.body_blocks.starts[page])
-        size = min(int(pages.articles.text_lengths[page]), _LEAD_BYTES)
-        data = pages.body_blocks.between(start, start + size).tobytes() if size else b""
-        symbols = symbols_of(data.decode(errors="ignore"), [], self._usage, self._store.alphabet)
-        subjects = {*re.findall(r"\w+", pages.titles.strings.text(page).lower()), "he", "she", "it"}
+        symbols = symbols_of(self._text(page, _LEAD_BYTES), [], self._usage, self._store.alphabet)
+        subjects = {*re.findall(r"\w+", self.title(page).lower()), "he", "she", "it"}
         heads: list[str] = []
         before: list[str] = []
         for sentence in re.finditer(r"\.[^.]+", symbols.letters):
@@ -176,6 +203,15 @@ class Articles:
                 more = predicates(symbols, *clause.span())
                 heads, before = heads + more[0], before + more[1]
         return heads, [word for word in before if word not in grammar().symbols], symbols.words
+
+
+def _kinds_in_title(title: str, sort: int) -> list[str]:
+    """As in "Hudson River". A comma marks a settlement: "Fargo, North Dakota"."""
+    name, comma, _ = title.partition(",")
+    words = name.lower().split()
+    if sort != PERSON and words and sort_of_name(words) == sort != UNKNOWN:
+        return [head_of_name(words)]
+    return ["town"] if comma and sort == PLACE else []
 
 
 def predicates(symbols: Symbols, start: int, end: int) -> tuple[list[str], list[str]]:

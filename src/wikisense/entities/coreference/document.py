@@ -21,10 +21,15 @@ from wikisense.store.generation import Store
 
 # A line that was wrapped, rather than ended: it stops at a small word, or goes on with one.
 _WRAP = re.compile(r"(?<=\S)\r?\n(?=[ \t]{0,8}[a-z])|(?<=\bthe)\r?\n|(?<=,)\r?\n")
+# A sentence that opens with the title of a work: '"Lose Yourself" is a song'.
+_QUOTED_SUBJECT = re.compile(
+    r"(?:^|(?<=\. ))[\"“]([A-Z][\w'’ ]{1,60})[\"”] (?=is |was |has |\()", re.MULTILINE
+)
+# After a subject: whatever comes before its verb, then "is a ...". See grammar.py.
 _DEFINES = re.compile(r"(?:\([^)]*+\)|[^XVHS.])*+(XR?[DA][^.;CW]*)")
 _LONGEST_DEFINITION = 200
 _WHOLE = """form first head last determiner role sentence clause quotation governor described family
-case length referent sort count before after"""
+case length referent page sort count before after"""
 _FLAGS = "is_aside is_main is_fronted is_plural speaks is_told"
 _COLUMNS = np.dtype(
     [(name, np.int32) for name in _WHOLE.split()]
@@ -54,6 +59,7 @@ class Reader:
         text = _WRAP.sub(lambda match: " " * len(match[0]), text)
         entities = self._tagger.tag_many([text])[0] if self._tagger else []
         tagged = [(e.start, e.end, e.label) for e in entities if e.label in SORT_OF_LABEL]
+        tagged += [(*title.span(1), "MISC") for title in _QUOTED_SUBJECT.finditer(text)]
         symbols = symbols_of(text, tagged, self._usage, self._store.alphabet)
         mentions = find_mentions(symbols)
         add_roles(symbols, mentions)
@@ -79,12 +85,15 @@ class Reader:
     def _look_up(self, text: str, spans: list[tuple[int, int]], referents: list[Referent]) -> None:
         pages = self._articles.pages(text, spans)
         for (start, end), page, referent in zip(spans, pages, referents, strict=True):
-            referent.article = self._articles.article(page)
+            referent.article = article = self._articles.article(page)
             name = text[start:end] if page == ABSENT else self._articles.title(page)
             # One unknown word is too many people's name; and a passing name is not worth the time.
-            is_clear = page != ABSENT or " " in name
-            if is_clear and not referent.article.has_text and (referent.acts or referent.count > 1):
-                referent.hearsay = self._hearsay.nouns(name)
+            is_worth_asking = page != ABSENT or (
+                " " in name and (referent.acts or referent.count > 1)
+            )
+            if is_worth_asking and not article.has_text:
+                referent.hearsay = self._hearsay.nouns(page, name)
+            referent.known_as = article.defined_as.union(article.filed_as, referent.hearsay)
 
 
 def _definition(symbols: Symbols, name: Mention) -> list[str]:
@@ -103,7 +112,7 @@ def _row(symbols: Symbols, m: Mention, referent: Referent) -> tuple[float, ...]:
     return (
         *(m.form, m.first, m.head, m.last, m.determiner, m.role, m.sentence, m.clause),
         *(m.quotation, m.governor, m.described, *m.pronoun, len(m.words)),
-        *(referent.number, referent.sort, referent.count),
+        *(referent.number, referent.article.page, referent.sort, referent.count),
         *(ord(symbols.letters[m.first - 1]), ord(symbols.letters[m.last + 1])),
         *(m.is_aside, m.is_main, m.is_fronted, referent.is_plural),
         *(symbols.word(m.last + 1) in speaking, symbols.word(m.first - 1) in speaking),

@@ -12,7 +12,7 @@ Punctuation is one of `,;()"`, and `.` starts a sentence.
 import functools
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 
@@ -22,6 +22,15 @@ SORT_OF_LABEL = {"PER": PERSON, "ORG": GROUP, "LOC": PLACE, "MISC": THING}
 MALE, FEMALE = 1.0, -1.0
 
 HE, SHE, IT, THEY, SPEAKER, SPEAKERS, HEARER = range(1, 8)
+
+# With these, a phrase picks out something new.
+CONTRASTS = frozenset(("other", "next", "following", "first", "second", "third", "last", "same"))
+
+# Symbols, as the table of mentions holds them.
+AND, OF = b"&F"
+# After a noun, these begin to say which one is meant: "the city which", "the plan to".
+RESTRICTING = list(b'"WtE')
+
 NOMINATIVE, ACCUSATIVE, GENITIVE, REFLEXIVE = range(4)
 
 
@@ -37,6 +46,8 @@ class Grammar(NamedTuple):
     sorts: dict[str, int]  # of singular nouns
     genders: dict[str, float]  # of singular nouns
     given_names: dict[str, float]
+    kinds: dict[str, int]  # the sorts of more nouns, which do not decide the sort of a name
+    covered: dict[str, frozenset[str]]  # the kinds of thing that a noun can stand for
 
 
 @functools.cache
@@ -56,6 +67,8 @@ def grammar() -> Grammar:
         _sorts_in_type_rules() | people,
         _genders(data["people"]),
         _genders(data["given_names"]),
+        _sorts_of_kinds(data["kinds"]),
+        _covered(row for rows in data["kinds"].values() for row in rows.items()),
     )
 
 
@@ -97,6 +110,24 @@ def _genders(lists: dict[str, str]) -> dict[str, float]:
     return dict.fromkeys(lists["male"].split(), MALE) | dict.fromkeys(
         lists["female"].split(), FEMALE
     )
+
+
+def _sorts_of_kinds(tables: dict[str, dict[str, str]]) -> dict[str, int]:
+    sorts = {"person": PERSON, "group": GROUP, "place": PLACE, "thing": THING}
+    return {
+        noun: sorts[name]
+        for name, rows in tables.items()
+        for row in rows.items()
+        for noun in " ".join(row).split()
+    }
+
+
+def _covered(rows: Iterable[tuple[str, str]]) -> dict[str, frozenset[str]]:
+    covered: dict[str, frozenset[str]] = {}
+    for wide, narrow in rows:
+        for noun in wide.split():
+            covered[noun] = covered.get(noun, frozenset()).union(wide.split(), narrow.split())
+    return covered
 
 
 def _sorts_in_type_rules() -> dict[str, int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wikisense.entities.coreference.grammar import (
+    CONTRASTS,
     IT,
     PERSON,
     UNKNOWN,
@@ -21,9 +22,12 @@ OTHER, SUBJECT, OBJECT, OBLIQUE, POSSESSOR, MODIFIER, APPOSITIVE, PREDICATE = ra
 NOBODY = -1
 
 _DETERMINERS = {"D": DEFINITE, "T": DEMONSTRATIVE, "A": INDEFINITE, "O": POSSESSED, "S": POSSESSED}
+# A pronoun; or a determiner, modifiers and a head. The letters are explained in grammar.py.
 # Every repeat is bounded, so that no text makes the search slow.
 _PHRASE = re.compile(r"P|[DTAOS]?(?:(?:J[,&](?=J)|[J#N]|M(?![#])|(?<=[DTAOS])Y){0,7}[NM])|O")
+# After a preposition: "May 3, 1994", "3 May 1994", "May 1994" or "1994".
 _DATE = re.compile(r"(?<=[IFBt])(?:Y#,?Y|#Y,?Y|YY|Y)(?![#NJY])")
+# After an "it" that refers to nothing: "is clear that", "was a pity for us to".
 _EMPTY_IT = re.compile(r"H?R?XR?R?(?:[JE]|A?J?N)(?:I[PMN])?[tC]|Jt")
 _MOST_OWNERS = 3
 
@@ -70,7 +74,11 @@ def find_mentions(symbols: Symbols) -> list[Mention]:
             phrase.first = before.first if before and is_owned else first + 1
         else:
             owners = 0
-        if before is not None:
+        if before is not None and _is_named_by(symbols, before, phrase):
+            mentions.pop()
+            phrase.first = before.first
+            phrase.titles.append(before.words[-1])
+        elif before is not None:
             mentions += _joined(symbols, before, phrase)
         mentions.append(before := phrase)
     mentions += _dates(symbols)
@@ -137,6 +145,13 @@ def _name(symbols: Symbols, first: int, head: int) -> Mention:
         titles += [words[at] for at in titled]
         words = words[titled[-1] + 1 :] if titled else words
     return Mention(NAME, first, head, head, tuple(words), titles=titles, label=label)
+
+
+def _is_named_by(symbols: Symbols, noun: Mention, name: Mention) -> bool:
+    """As in "the state of Nevada", which is one mention."""
+    is_shaped = symbols.letters[noun.first : name.last + 1] in ("DNFM", "DJNFM")
+    is_kind = noun.form == NOUN and noun.words[-1] in grammar().words["before_of"]
+    return is_shaped and is_kind and name.form == NAME and CONTRASTS.isdisjoint(noun.words)
 
 
 def _joined(symbols: Symbols, before: Mention, phrase: Mention) -> Iterator[Mention]:

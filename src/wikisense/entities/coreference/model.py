@@ -26,7 +26,9 @@ Weights = dict[str, dict[str, float]]
 
 @functools.cache
 def default_weights() -> Weights:
-    return tomllib.loads((resources.files(__package__) / "data/weights.toml").read_text("utf-8"))
+    folder = resources.files(__package__) / "data"
+    files = (folder / name for name in ("weights.toml", "pronoun_weights.toml"))
+    return tomllib.loads("".join(file.read_text("utf-8") for file in files))
 
 
 def weights_for(pairs: Pairs, weights: Weights) -> F64:
@@ -35,6 +37,10 @@ def weights_for(pairs: Pairs, weights: Weights) -> F64:
 
 def check_replaceable(path: Path) -> None:
     """Training replaces an earlier model, but never another file, such as its own data."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file for the model, such as model.json.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
     with contextlib.suppress(OSError), path.open("rb") as file:
         if (start := file.read(100)) and _KIND.encode() not in start:
             raise InputError(f"{path} exists and is not a coreference model. Choose another name.")

@@ -56,7 +56,8 @@ class Referent:
     acts: bool = False  # it is a subject or an owner, with no article before it
     titles: set[str] = field(default_factory=set)  # nouns that the text calls it by
     article: Article = Article()  # noqa: RUF009
-    hearsay: frozenset[str] = frozenset()  # nouns that other articles call it by
+    hearsay: tuple[str, ...] = ()  # nouns that other articles call it by, commonest first
+    known_as: frozenset[str] = frozenset()  # all the wiki's nouns for it
     entry: Entry = Entry()  # noqa: RUF009
 
 
@@ -117,8 +118,7 @@ def _short_forms(words: tuple[str, ...], mention: Mention) -> Iterator[tuple[str
     if len(words) < 2:
         return
     yield ("".join(word[0] for word in words if word not in english.symbols),)
-    if len(words) > 2:
-        yield words[-2:]
+    yield from (words[-size:] for size in (2, 3) if size < len(words))
     is_kind = sort_of_name(words) not in (UNKNOWN, PERSON)
     is_person = mention.label in (None, "PER") and mention.determiner != DEFINITE and not is_kind
     if is_person or (words[0] in english.given_names and not is_kind):
@@ -176,15 +176,17 @@ class Describer:
         counts = self._usage.counts(words[-1])
         # Of one word that the wiki hardly knows, the tagger can only guess.
         trust = 1.0 if len(words) > 1 or counts.capital > 5 else 0.5
+        not_person = article.sort if article.sort in (GROUP, PLACE) else THING
         votes = [
             *((SORT_OF_LABEL[label], trust / len(referent.labels)) for label in referent.labels),
             (PERSON, 0.4 * referent.acts),
             (article.sort, 1.2 if len(words) > 1 else 0.8),
             (PERSON, 1.5 * is_given + 0.3),
-            (THING, 1.2 * (mention.determiner == DEFINITE and not mention.titles)),
+            (not_person, 1.2 * (mention.determiner == DEFINITE and not mention.titles)),
             (PLACE, 1.0 * (counts.place > 1 + counts.capital / 8)),
             (sort_of_name(words), 1.5),
             *((sort, 1.5) for sort in titled[:1]),
+            *((self._usage.sort(noun), 1.0) for noun in referent.hearsay[:1]),
         ]
         totals = [sum(weight for sort, weight in votes if sort == s) for s in range(THING + 1)]
         referent.sort = max((PERSON, GROUP, PLACE, THING), key=totals.__getitem__)

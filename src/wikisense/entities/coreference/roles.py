@@ -31,6 +31,7 @@ _VERB_FOLLOWS = re.compile(
     rf"\"?{_ASIDE}(?:[IFB&][DTAOSJ#NMY\"]++{_ASIDE}){{0,3}}+(?:,[^.;]+?,|W[^.,;]+?(?=[XH]))?R*+[VEXH]"
 )
 _VERB_IS_NEXT = re.compile(r"R?[VXH]")
+# A sentence that opens "When ...," or "After ...,".
 _SUBORDINATE = re.compile(r"[.\"]R?,?[CI]")
 _ENDS_APPOSITIVE = re.compile(r"[,.;()IFW]|&[DAJN]")
 

@@ -20,14 +20,24 @@ _MARKS[list(b',;:-/()[]"')] = list(b',;;;;()()"')
 _RULES = [
     (re.compile(pattern), symbol)
     for pattern, symbol in (
+        # "thanked her"
         (r"O(?![NnvzJM#Y\"]|[EGRA][NnvzJM])", "P"),
+        # "this is"
         (r"T(?![NnvzJM#Y]|[EG][Nnz])", "Q"),
+        # "the group first met"
+        (r"(?<=[DTOS][Nn])J(?=[VE])", "R"),
+        # "the rising sun", "in frozen food"
         (r"(?<=[DTAOS])[EGVR](?=[NnvzJM])|(?<=[JIFB#])E(?=[NnzJ])", "J"),
+        # "the opening", "the poor"
         (r"(?<=[DOSJ])[GV]|(?<=[DOS])J(?![NnvzJM#YEG,&\"])", "N"),
+        # "a run"
         (r"(?<=[DTAOSJ#IFB])[nvz]", "N"),
+        # "they work", "who often works", "to work"
         (r"(?<=[PHW])[nvz]|(?<=[PHWM]R)[nvz]|(?<=t)v|(?<=t)n(?=[DAOPM])", "V"),
+        # "hosts the", ", Lee hosts", "Lee hopes to", "The study shows that"
         (
-            r"[nvz](?=[DAOP])|(?<=[.,;C&R]M)z(?![VXHEF])|(?<=[M)])z(?=[MCt])|(?<=[.,C]DN)z(?=C)|v(?![VXHEF])",
+            r"[nvz](?=[DAOP])|(?<=[.,;C&R]M)z(?![VXHEF])|(?<=[M)])z(?=[MCt])"
+            r"|(?<=[.,C]DN)z(?=C)|v(?![VXHEF])",
             "V",
         ),
         (r"[nvz]", "N"),
@@ -119,7 +129,9 @@ class _Reader:
         for first, end, (_, _, label) in zip(firsts, bounds, tagged, strict=True):
             if not self._words.joined[first + 1 : end].all():
                 continue
-            if 0 < end - first <= _LONGEST_NAME and self._is_name[first:end].any():
+            is_quoted = first < end and self._words.before[first] & 0xFF == ord('"')
+            is_title = is_quoted and label == "MISC" and self._words.capitals[first]
+            if 0 < end - first <= _LONGEST_NAME and (is_title or self._is_name[first:end].any()):
                 labels[end - 1] = label
                 first += self._distinct[self._numbers[first]] == "the"
                 self._is_name[first:end] = self._is_tagged_on[first + 1 : end] = True

@@ -45,7 +45,7 @@ class Usage:
     def is_name(self, word: str) -> bool:
         """Whether the word would have its capital in the middle of a sentence too."""
         english, counts = grammar(), self.counts(word)
-        if word in english.symbols:
+        if word in english.symbols or word in english.words["plurals"]:
             return False
         if word in english.given_names or counts.small + counts.capital:
             return word in english.given_names or counts.capital > counts.small
@@ -60,7 +60,8 @@ class Usage:
         )
 
     def sort(self, noun: str) -> int:
-        if sort := grammar().sorts.get(base := singular(noun)):
+        english, base = grammar(), singular(noun)
+        if sort := english.sorts.get(base) or english.kinds.get(base):
             return sort
         one, many = self.counts(base), self.counts(base + "s")
         who, which = one.who + many.who, one.which + many.which
