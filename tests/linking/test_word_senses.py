@@ -84,3 +84,13 @@ def test_the_corpus_of_all_ambiguous_words(kb, run, tmp_path):
 def test_an_unknown_word_has_an_empty_corpus(kb, run, tmp_path):
     assert run("senses", "--kb", kb, "nothing", "--out", tmp_path / "a.parquet")[0] == 0
     assert pq.read_table(tmp_path / "a.parquet").num_rows == 0
+
+
+def test_the_search_for_examples_is_bounded_over_all_senses(build, monkeypatch):
+    pages = [(f"Bar {n}", "A bar.") for n in range(3)]
+    pages += [(f"Use {n}", f"It has a [[Bar {min(n, 2)}|bar]].") for n in range(4)]
+    wiki = build(*pages, stages=["phrases"])
+    assert [len(sense.examples) for sense in wiki.senses("bar")] == [1, 1, 1]
+    monkeypatch.setattr("wikisense.linking.word_senses._MOST_STEPS", 1)
+    found = [(sense.title, sense.count, len(sense.examples)) for sense in wiki.senses("bar")]
+    assert found == [("Bar 2", 2, 1), ("Bar 0", 1, 0), ("Bar 1", 1, 0)]

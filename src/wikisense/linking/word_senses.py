@@ -23,6 +23,8 @@ from wikisense.wikitext.scanned import LinkKind
 _EXAMPLES = 3
 # A rare sense may be a page that most of the wiki links to, so the search for examples is bounded.
 _MOST_SEARCHED, _MOST_READ = 20_000, 2048
+# So is that for all of a word's senses, which may be thousands. A step reads one link's article.
+_MOST_STEPS, _STEPS_OF_BATCH = 8192, 4
 _NEWLINE = ord("\n")
 
 
@@ -52,10 +54,13 @@ class Tagged(NamedTuple):
 def senses(store: Store, word: str) -> list[Sense]:
     names = anchors_of(store, word)
     pages, counts = linked_pages(store, names)
-    return [
-        _sense(store, names, int(pages[at]), int(counts[at]))
-        for at in np.argsort(-counts, stable=True)
-    ]
+    found, allowance = [], _MOST_STEPS
+    for at in np.argsort(-counts, stable=True):
+        page, count = int(pages[at]), int(counts[at])
+        examples, steps = _examples(store, names, page, min(count, _EXAMPLES) * (allowance > 0))
+        found.append(_sense(store, page, count, examples))
+        allowance -= steps
+    return found
 
 
 def anchors_of(store: Store, word: str) -> I32:
@@ -95,17 +100,19 @@ def linking_articles(store: Store, page: int) -> I32:
     return found
 
 
-def _sense(store: Store, names: I32, page: int, count: int) -> Sense:
+def _sense(store: Store, page: int, count: int, examples: list[str]) -> Sense:
     title, is_article = store.pages.titles.strings.text(page), page < store.pages.article_count
     page_id = int(store.pages.articles.ids[page]) if is_article else None
-    examples = _examples(store, names, page, min(count, _EXAMPLES))
     return Sense(title, count, examples, page_id, store.pages.qid(page), store.site.url(title))
 
 
-def _examples(store: Store, names: I32, page: int, most: int) -> list[str]:
+def _examples(store: Store, names: I32, page: int, most: int) -> tuple[list[str], int]:
+    """Also returns the steps taken."""
+    if not most:
+        return [], 0
     articles = linking_articles(store, page)[:_MOST_SEARCHED]
     examples: dict[str, None] = {}
-    start, step, read = 0, 8, 0
+    start, step, read, batches = 0, 8, 0, 0
     while start < len(articles) and len(examples) < most and read < _MOST_READ:
         batch = articles[start : start + step]
         links = prose_links(store, batch)
@@ -114,8 +121,11 @@ def _examples(store: Store, names: I32, page: int, most: int) -> list[str]:
             found = tagged(store, batch, links, names)
             examples.update(dict.fromkeys(found.contexts.texts()))
         start, step, read = start + step, min(2 * step, 256), read + len(links.pages)
+        batches += 1
     # A bare item of a list shows nothing of the sense.
-    return sorted(examples, key=lambda text: len(text) < 40)[:most]
+    return sorted(examples, key=lambda text: len(text) < 40)[
+        :most
+    ], read + _STEPS_OF_BATCH * batches
 
 
 def prose_links(store: Store, articles: I32) -> Spans:

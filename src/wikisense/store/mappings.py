@@ -16,9 +16,9 @@ from pathlib import Path
 from wikisense.progress import size_text
 
 _USAGE = Path("/proc/self/statm")
-_SECONDS_BETWEEN_LOOKS = 0.02
-# Shares of the budget. The rest is for what is taken between two looks.
-_FULL = 0.7
+_SECONDS_BETWEEN_LOOKS = 0.005
+# Shares of the budget. The rest is for what is taken between two looks: one read can map 2 MB.
+_FULL = 0.6
 # Handing back more often, a build would do little but fetch the pages again.
 _LEAST_GROWTH = 0.1
 
