@@ -1,4 +1,4 @@
-"""The README's examples run, and the manual's links lead somewhere."""
+"""The README's comments, which give results in words, are true. test_docs.py runs the rest."""
 
 import re
 from pathlib import Path
@@ -21,9 +21,3 @@ def test_the_python_example_does_what_its_comments_say(sample_kb, monkeypatch):
     assert [concept.title for concept in concepts[:2]] == ["Jaguar Cars", "Car"]
     assert [entity.label for entity in entities] == ["PER", "LOC"]
     assert "cat" in hits[0].id.lower()
-
-
-def test_links_between_pages_lead_to_files():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w/-]+\.md)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
