@@ -23,7 +23,7 @@ import wikisense
 from questions_data import DEVELOPMENT, documents, questions
 from wikisense.answers import definitions
 from wikisense.answers.asking import Asker
-from wikisense.answers.factoids import Choice, Mentions, choose, is_supported
+from wikisense.answers.factoids import Choice, Mentions, choose
 from wikisense.answers.neural import Neural
 from wikisense.answers.neural_choices import reconsider
 from wikisense.answers.question import Kind, analyse
@@ -81,7 +81,7 @@ def examples(source: str, asker: Asker, keys: list[KeyedQuestion]) -> Iterator[E
         if key.document:
             reading = asker.read_text(question, texts[key.document])
         else:
-            reading = asker.read_wiki(question, asker.library.entities(question))
+            reading = asker.read_wiki(question, asker.naming.entities(question))
         if source == "nq" and not (reading and is_within(key, reading.text)):
             continue  # It has nothing to teach the ranker.
         if reading and (mentions := Mentions.of(reading, asker.classes)):
@@ -136,7 +136,7 @@ class Ranker:
 
 
 def supported(ranked: Ranked) -> Ranked:
-    return [(item, [c for c in own if is_supported(item.reading, c)]) for item, own in ranked]
+    return [(item, [c for c in own if c.is_supported]) for item, own in ranked]
 
 
 def fit_confidence(ranked: Ranked) -> dict[str, float]:

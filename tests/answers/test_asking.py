@@ -8,6 +8,7 @@ import wikis
 import wikisense
 from wikisense import limits
 from wikisense.errors import InputError, LimitError, UnsupportedError
+from wikisense.sample import SAMPLE_DUMP
 
 PLAIN = [
     (
@@ -19,6 +20,19 @@ PLAIN = [
     ("Tisza", "The Tisza is a river in Europe. It is 966 km long and up to 10 m deep."),
     ("Hungary", "Hungary is a country in Europe. Its capital is Budapest."),
     ("Salt Roads", "Salt Roads is a novel by Ilse Varga. It came out in 1931."),
+    (
+        "Norland",
+        "Norland is a country in Europe. Its provinces are Arden, Belmark (the largest) and Corva. "
+        "The Aven is one of the longest rivers in Norland. The first Vice President was Tom Rask.",
+    ),
+    ("Arden", "Arden is the capital and largest city of Norland. Eva Lind built a tower there."),
+    ("Jupiter", "Jupiter is a planet. The first person to study it was Galileo Galilei."),
+    ("Lind", "Lind may mean:"),
+    (
+        "Eva Lind",
+        "For the ship, see Eva Lind (ship).\n\nEva Lind (born 2 May 1950) is an architect. "
+        "She was born in Corva. Lind married Per Dahl in 1975.",
+    ),
     ("Paprika", "Paprika is a spice. A pörkölt is a stew that is made with it."),
 ]
 DOCUMENT = """The Orlo Viaduct is a railway bridge in Norway. It was designed by Karin Holm.
@@ -115,6 +129,44 @@ def test_lists(sample, question, items):
 def test_a_list_page_gives_its_items_but_not_their_groups(sample):
     found = set(texts(sample.ask("Name big cats", 20)))
     assert {"Tiger", "Snow leopard", "Cougar"} <= found and "Other genera" not in found
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who was the first man on Jupiter?",
+        "What is the capital of Arden?",
+        "What is the longest river in Norland?",
+        "Who was the first president of Norland?",
+        "When did Eva Lind die?",
+        "Who killed Eva Lind?",
+    ],
+)
+def test_a_premise_that_the_wiki_does_not_bear_out(plain, question):
+    assert plain.ask(question) == []
+
+
+def test_an_enumeration_is_given_whole_and_alone(plain):
+    assert texts(plain.ask("List the provinces of Norland")) == ["Arden", "Belmark", "Corva"]
+    assert len(plain.ask("Name two provinces of Norland")) == 2
+
+
+def test_a_surname_passes_over_a_list_of_senses_and_a_hatnote(plain):
+    assert plain.ask("Who is Lind?")[0].text == "Eva Lind (born 2 May 1950) is an architect."
+    assert plain.ask("where was lind born")[0].text == "Corva"
+
+
+@pytest.mark.parametrize("question", ["Where was Mozzart born?", "whats the captial of austria"])
+def test_a_slip_is_mended_at_a_cost_in_confidence(sample, question):
+    meant = sample.ask(question.replace("zz", "z").replace("captial", "capital"))[0]
+    first = sample.ask(question)[0]
+    assert first.text == meant.text and first.confidence < meant.confidence
+
+
+def test_search_is_refused_at_once_without_the_text(tmp_path):
+    slim = wikisense.build(SAMPLE_DUMP, tmp_path / "slim", linking_only=True)
+    with pytest.raises(UnsupportedError):
+        slim.search("quasar")
 
 
 def test_a_list_from_text_alone(plain):

@@ -73,3 +73,11 @@ def test_the_missing_extra_is_named(sample, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(MissingExtraError, match="neural"):
         sample.ask("Who made the bridge?", text=TEXT, neural=Neural(tmp_path, tmp_path))
+
+
+@pytest.mark.usefixtures("data")
+def test_the_default_models_from_the_hub(sample):
+    pytest.importorskip("transformers")
+    pytest.importorskip("torch")
+    assert sample.ask("Who paid for the bridge?", text=TEXT, neural=True)[0].text == "Per Dahl"
+    assert sample.ask("Who discovered quasars?", neural=True)[0].text == "Maarten Schmidt"

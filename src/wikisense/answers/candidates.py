@@ -19,6 +19,7 @@ _YEAR = re.compile(r"(?<![\w$£€])(?<!\d[.,])(?:1\d{3}|20\d\d|(?<=\b[Ii]n )\d{
 _YEARS = re.compile(r"\b\d{4}(?: to | and | until | ?[-–] ?)\d{4}\b")
 _DAY = re.compile("[A-Z][a-z]")  # a month or a weekday
 _EXTENT = re.compile(r"(?: \([^()]{0,30}\))? (long|wide|deep|high|tall|away|from(?!.{0,30} to ))\b")
+_RATE = re.compile(r" (?:a|an|per|each|every) (?:year|month|week|day|hour|century)\b")
 _QUOTED = re.compile(r'["“]([^\W_][^"“”\n]{0,60}?)[.,]?["”]')
 _ERA = re.compile(r"\b(?:AD|A\.D\.) \d{1,4}\b|\b\d{1,4} ?(?:B\.C\.|A\.D\.|BCE?\b)")
 
@@ -141,8 +142,10 @@ def _amounts(reading: Reading) -> _Spans:
 
 
 def _is_of_other_extent(reading: Reading, end: int) -> bool:
-    """What is "10 m deep" does not say how long it is."""
+    """What is "10 m deep" does not say how long it is; nor does "10 m a year"."""
     extent, question = _EXTENT.match(reading.text, end), reading.question
+    if question.dimensions == {"length"} and _RATE.match(reading.text, end):
+        return True
     if not (extent and "length" in question.dimensions):
         return False
     if extent[1] in ("from", "away"):

@@ -13,7 +13,7 @@ from wikisense.text.tokens import tokenise
 
 _OPENING_BYTES = 400
 _REMEMBERED = 20_000
-_COPULA = re.compile(r" (?:is|was|are|were) ((?:[^.\n]|\.(?! ))*)")
+COPULA = re.compile(r" (?:is|was|are|were) ((?:[^.\n]|\.(?! ))*)")
 _LIFE = re.compile(r"\((?:[^()]*\bborn\b|[^()]*\d{3,4}[^()]{0,30}[-–—][^()]*\d{3,4})")
 
 
@@ -32,8 +32,8 @@ class Classes:
     def _read(self, page: int) -> PageClass:
         library, store = self._library, self._library.store
         is_article = page < store.pages.article_count
-        opening = library.opening(page, _OPENING_BYTES) if is_article else ""
-        defined = _COPULA.search(opening.partition("\n")[0])
+        opening = library.lead(page, _OPENING_BYTES) if is_article else ""
+        defined = COPULA.search(opening.partition("\n")[0])
         said = defined[1] if defined else ""
         phrase = head_phrase(re.sub(r"^(?:one|an? \w+) of ", "", said))
         categories = store.categories.of_article(page, hidden=False) if is_article else []

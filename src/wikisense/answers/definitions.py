@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
-from wikisense.answers.classes import Classes
+from wikisense.answers.classes import COPULA
 from wikisense.answers.english import english
+from wikisense.answers.naming import NAMESAKE, Naming
 from wikisense.answers.question import Kind, Question
 from wikisense.answers.reading import Reading
 from wikisense.answers.results import Answer
 from wikisense.answers.sources import Library
-from wikisense.store.senses import is_disambiguation, senses_of
+from wikisense.store.senses import senses_of
 from wikisense.store.types import types_of
 from wikisense.text.sentences import sentences
 from wikisense.text.terms import normalised
@@ -20,19 +21,18 @@ _LEAST_SHARE = 0.1
 # Added to the share of the page that has just the name as its title.
 _OWN_TITLE = 1.0
 # Set, not fitted. Each later sentence of a lead counts for less than the one before.
-_CONFIDENCE, _FADING, _IN_PASSING, _NAMESAKE = 0.95, 0.7, 0.5, 0.7
-_HITS = 8
+_CONFIDENCE, _FADING, _IN_PASSING = 0.95, 0.7, 0.5
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
-_COPULA = re.compile(r" (?:is|are|was|were) ")
 _QUOTES = "\"'“”‘’"
 _ROLE = re.compile(r"(?i:the) [a-z]|.* of ")
 
 
-def from_pages(library: Library, classes: Classes, question: Question) -> list[Answer]:
+def from_pages(library: Library, naming: Naming, question: Question) -> list[Answer]:
     """The first sentence of each likely sense, and the rest of the likeliest one's lead."""
     answers, senses = [], _senses(library, question)
     if not senses and is_plain_subject(question):
-        senses = _namesakes(library, classes, _bare(question.subject))
+        pages = naming.namesakes(_bare(question.subject))
+        senses = [(page, NAMESAKE / rank) for rank, page in enumerate(pages, 1)]
     for rank, (article, share) in enumerate(senses):
         lead = lead_of(library, article)
         for place, sentence in enumerate(lead[:1] if rank else lead):
@@ -56,6 +56,8 @@ def _senses(library: Library, question: Question) -> list[tuple[int, float]]:
     for at, name in enumerate(names):
         pages, shares = senses.row(at)
         shares = shares + (pages == store.find_title(name)) * _OWN_TITLE
+        is_sense = np.array([not library.lists_senses(page) for page in pages.tolist()], np.bool_)
+        pages, shares = pages[is_sense], shares[is_sense]
         order = np.argsort(-shares, stable=True)
         pages, shares = pages[order], shares[order] / shares.sum()
         found = [
@@ -82,27 +84,13 @@ def _is_meant(library: Library, question: Question, name: str, article: int) -> 
     if question.words[0] == "who":
         return not english().labels.get(question.focus) or question.subject == name
     is_titled = library.content_of(library.title(article))[:1] == library.content_of(name)[:1]
-    is_attribute = question.dimensions or question.focus in ("capit", "popul", "currenc")
+    is_attribute = question.dimensions or question.focus in english().attributes
     return is_titled and not (is_attribute and " of " in name) and question.kind != Kind.LIST
-
-
-def _namesakes(library: Library, classes: Classes, name: str) -> list[tuple[int, float]]:
-    """Pages that a wiki without redirects has for "Mozart", or for "the architect Frank Gehry"."""
-    asked, pages = set(library.content_of(name)), []
-    for title in (str(hit.id) for hit in library.search.articles(name, _HITS)):
-        page, own = library.store.pages.find(title), library.content_of(title.partition(" (")[0])
-        if not own or own[-1] not in asked or is_disambiguation(library.store, np.array([page]))[0]:
-            continue
-        about = classes.of(page)
-        if asked <= about.nouns.union(own) and (about.label == "PER" or asked.issuperset(own)):
-            pages.append(page)
-    pages.sort(key=lambda page: -library.store.terms.article_lengths[page])
-    return [(page, _NAMESAKE / rank) for rank, page in enumerate(pages, 1)]
 
 
 def lead_of(library: Library, article: int) -> list[str]:
     """The whole sentences before the first heading; or, with none there, those after it."""
-    text = library.opening(article, _LEAD_BYTES)
+    text = library.lead(article, _LEAD_BYTES)
     found: list[str] = []
     for line in text.split("\n"):
         whole = [line[a:b] for a, b in sentences(line)]
@@ -117,7 +105,7 @@ def lead_of(library: Library, article: int) -> list[str]:
     # A caption or a stray line may stand above the sentence that names the subject.
     named = set(library.content_of(library.title(article)))
     start = next((n for n, s in enumerate(found[:3]) if named & library.stems_of(s)), 0)
-    is_defining = bool(found) and _COPULA.search(found[0])
+    is_defining = bool(found) and COPULA.search(found[0])
     return found[0 if is_defining else start :] or [line for line in text.split("\n") if line][:1]
 
 
@@ -138,7 +126,9 @@ def is_plain_subject(question: Question) -> bool:
     has_clause = any(
         w in lists.stop_words or lists.is_past(w) or "'" in w or "’" in w for w in words
     )
-    is_definite = question.subject.lower().startswith("the ") and len(words) > 1
+    is_definite = question.subject.lower().startswith("the ") and (
+        len(words) > 1 or question.words[0] == "who"
+    )
     return not (has_clause or is_definite or len(words) > 3 or question.kind == Kind.LIST)
 
 

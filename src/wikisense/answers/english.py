@@ -12,6 +12,7 @@ from wikisense.strings import Strings
 from wikisense.text.stems import stems
 
 _DIGITS = r"(?:\d{1,3}(?:[, ]\d{3}(?!\d)){1,6}|\d{1,15})(?:\.\d{1,12})?"
+_NATIONALITY = re.compile(r"[A-Z]\w+(?:ian|can|ean|man|ish|ese|nch|tch|eek)")
 _MODIFIER = re.compile(r" (?:in|of|by|from|on|for|that|which|who|with|at|to|used|based)\b")
 
 
@@ -40,6 +41,10 @@ class English:
         )
         self.closing_sections = frozenset(data["closing_sections"].split(", "))
         self.making = frozenset(stemmed(lists["making_words"]))
+        self.attributes = frozenset(stemmed(lists["attribute_nouns"]))
+        self.wholes, self.causal = lists["whole_nouns"], lists["causal_words"]
+        self.neutral = frozenset(stemmed(lists["neutral_words"] | self.numbers))
+        self.spelt_numbers = {word: n for n, word in enumerate(data["numbers"].split()[:19], 2)}
         self._plurals, self._past_forms = lists["irregular_plurals"], lists["past_forms"]
         self.cues = {name: frozenset(words.split()) for name, words in data["cues"].items()}
 
@@ -69,9 +74,16 @@ class English:
             for stem in stemmed(noun.lower() for noun in nouns if " " not in noun):
                 self.labels.setdefault(stem, label)
 
+    def akin(self, stem: str) -> set[str]:
+        """A stem and those that may stand for it."""
+        return self.related.get(stem, {stem})
+
     def is_plural(self, word: str) -> bool:
         endings = ("ss", "us", "is", "ics", "series", "species")
         return word in self._plurals or (word.endswith("s") and not word.endswith(endings))
+
+    def is_nationality(self, word: str) -> bool:
+        return bool(_NATIONALITY.fullmatch(word))
 
     def is_past(self, word: str) -> bool:
         return word in self._past_forms or (len(word) > 3 and bool(re.search("[^e]ed$", word)))

@@ -10,6 +10,7 @@ import numpy as np
 from wikisense.answers.candidates import Candidates, find_candidates
 from wikisense.answers.classes import Classes
 from wikisense.answers.features import Features, describe
+from wikisense.answers.premises import supported
 from wikisense.answers.question import Expected
 from wikisense.answers.reading import Reading
 from wikisense.answers.weights import Weights, weighed
@@ -26,6 +27,8 @@ _SIGNS = (
     *("verb_matched", "verb_missing", "focus_matched", "near", "on_subject"),
     *("in_class", "of_other_class", "asked_type", "other_type", "has_focus"),
     *("life_date", "spells_out", "defined_as_made_by"),
+    *("on_topic_page", "has_role", "has_rank", "has_other_rank", "owns_role"),
+    *("defined_as_class", "list_listed", "as_names", "has_other_object", "class_in_first_sentence"),
 )
 
 
@@ -54,6 +57,7 @@ class Choice:
     share: float  # of the softmax
     sentences: set[int]  # of all its mentions
     signs: dict[str, float] = field(default_factory=dict)
+    is_supported: bool = True
 
     def confidence(self, weights: Weights, part: str = "confidence") -> float:
         return float(sigmoid(weighed(self.signs, weights[part])))
@@ -69,9 +73,9 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
     for at in order:
         groups.setdefault(answer_key(found.texts[at]), []).append(at)
     totals = {key: float(shares[places].sum()) for key, places in groups.items()}
-    choices = []
+    choices, is_supported = [], supported(reading, found, mentions.general)
     for key, total in _merged(totals, reading.question.expected).items():
-        best = groups[key][0]
+        best = next((at for at in groups[key] if is_supported[at]), groups[key][0])
         if "is_person" in mentions.typed and (
             mentions.typed["is_person"][best] and mentions.general["other_type"][best]
         ):
@@ -90,7 +94,9 @@ def choose(reading: Reading, mentions: Mentions, weights: Weights) -> list[Choic
         }
         sentence = int(reading.sentence_of[found.firsts[best]])
         sentences = set(reading.sentence_of[found.firsts[groups[key]]].tolist())
-        choices.append(Choice(found.texts[best], sentence, total, sentences, signs))
+        choices.append(
+            Choice(found.texts[best], sentence, total, sentences, signs, is_supported[best])
+        )
     return sorted(choices, key=lambda choice: -choice.share)
 
 
@@ -99,22 +105,6 @@ def _is_beside(reading: Reading, mentions: Mentions, one: int, other: int) -> fl
     first, second = sorted((one, other))
     between = reading.text[mentions.found.ends[first] : mentions.found.starts[second]]
     return float(bool(_ENUMERATION.fullmatch(between)))
-
-
-def is_supported(reading: Reading, choice: Choice) -> bool:
-    """Whatever its score, an answer needs a passage on the topic.
-
-    A count also needs its noun; and whoever did something, the verb or a "by".
-    """
-    question, at = reading.question, choice.sentence
-    if not reading.is_on_topic[at]:
-        return False
-    if question.expected == Expected.COUNT:
-        counted = [keyword.stem == question.focus for keyword in question.keywords]
-        return bool(reading.with_previous[at, counted].all())
-    if question.expected == Expected.PERSON and question.verbs.any():
-        return bool(reading.in_passage[at, question.verbs].any()) or " by " in reading.sentences[at]
-    return True
 
 
 def answer_key(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from wikisense.answers import premises
 from wikisense.answers.candidates import NUMERIC, Candidates, Form
 from wikisense.answers.classes import Classes, PageClass
 from wikisense.answers.english import english
@@ -17,9 +18,9 @@ Features = dict[str, Array]
 
 _PAGES_READ = 60
 _FAR = 1000
-_NATIONALITY = re.compile(r"[A-Z]\w+(?:ian|can|ean|man|ish|ese|nch|tch|eek)")
 _ALSO_TYPED = (
     "on_subject",
+    "on_topic_page",
     "asked_first_sentence",
     "in_title",
     "near",
@@ -72,7 +73,15 @@ def of_sentences(reading: Reading) -> Features:
     named = np.minimum(reading.in_title.sum(1) / np.maximum(reading.title_lengths, 1), 1)
     # The page of just the thing that is asked about.
     is_subject = (named == 1) & (reading.in_title[:, is_name | ~is_verb & is_content] == 1).all(1)
+    is_topic = np.array([source.is_topic for source in reading.sources])[reading.owners]
+    has_rank, has_other_rank = premises.ranks(reading)
     return {
+        "on_topic_page": is_topic,
+        "as_names": reading.as_names,
+        "has_other_object": premises.has_other_object(reading),
+        "has_role": premises.has_role(reading),
+        "has_rank": has_rank,
+        "has_other_rank": has_other_rank,
         "on_subject": is_subject,
         "off_subject": ~is_subject & is_subject.any(),
         "in_sentence": reading.in_sentence @ weights,
@@ -106,8 +115,7 @@ def _in_other_names(reading: Reading, is_name: Bools) -> Bools:
     """Whether a name of the question goes on otherwise: "Victoria Falls" is not "Victoria"."""
     is_followed = np.roll(reading.starts, -1) - reading.ends == 1
     is_followed &= np.roll(reading.is_capital & ~reading.is_asked & ~reading.is_opening, -1)
-    places = np.flatnonzero((reading.matches[:, is_name] > 0).any(1) & is_followed)
-    return np.bincount(reading.sentence_of[places], None, len(reading.sentences)) > 0
+    return reading.anywhere((reading.matches[:, is_name] > 0).any(1) & is_followed)
 
 
 def _nearness(reading: Reading, found: Candidates) -> tuple[Features, Features]:
@@ -162,6 +170,7 @@ def _fit(reading: Reading, found: Candidates) -> Features:
         "share_repeated": repeated / lengths,
         "mentions": np.log(counts)[groups],
         "pages_mentioning": np.log(sources)[groups],
+        "owns_role": premises.owns_role(reading, found),
         "spells_out": _spells_out(reading, found),
     }
     if question.expected == Expected.DATE:
@@ -271,7 +280,7 @@ def _pages(
     chosen = list(dict.fromkeys(ordered[ordered != ABSENT].tolist()))[:_PAGES_READ]
     read = {page: classes.of(page) for page in chosen}
     of_each = [read.get(page, _UNREAD) for page in pages.tolist()]
-    wanted = {question.focus} | (lists.works if question.focus == "work" else set())
+    wanted = question.nouns
     label = _LABELS.get(question.expected) or lists.labels.get(question.focus, "")
     labels = np.array([page.label or "" for page in of_each])
     mentions = np.array([library.mentioning(pages, k.word) for k in question.keywords])
@@ -281,7 +290,7 @@ def _pages(
         for page, own in read.items()
     }
     is_member = np.array([not wanted.isdisjoint(page.nouns) for page in of_each])
-    is_nationality = np.array([bool(_NATIONALITY.fullmatch(text)) for text in found.texts])
+    is_nationality = np.array([lists.is_nationality(text) for text in found.texts])
     if {"nationality", "language", "religion"}.intersection(question.words):
         is_member |= is_nationality
     is_own = pages == reading.articles[reading.sentence_of[found.firsts]]

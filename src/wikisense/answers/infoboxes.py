@@ -49,12 +49,12 @@ def _is_asked(question: Question, asked: frozenset[str], field: frozenset[str]) 
         return is_where and field in ({"locat"}, {"countri"})
     if question.expected == Expected.PLACE and asked - _ANY_PLACE:
         asked -= _ANY_PLACE - field
-    meanings = [lists.related.get(stem, {stem}) for stem in asked]
+    meanings = [lists.akin(stem) for stem in asked]
     if not all(field & meaning for meaning in meanings):
         return False
     if field.difference(*meanings, lists.field_fillers, question.stems):
         return False
-    if field & lists.related.get(question.focus, {question.focus}):
+    if field & lists.akin(question.focus):
         return True
     if question.expected == Expected.PLACE:
         return bool(field & lists.place_fields)
@@ -77,7 +77,13 @@ def _values(question: Question, value: str) -> Iterator[str]:
             yield found[0]
         return
     is_list = question.kind == Kind.LIST
-    lines = re.split(r"\n|, (?![JS]r\b)" if is_list else r"\n", value)
+    lines = re.split(r"\n|,? and (?=[^,\n]*$)|, (?![JS]r\b)" if is_list else r"\n", value)
+    if question.focus in english().works:  # A title may have "and" in it.
+        lines = re.split(r"\n|, ", value) if is_list else lines
+    if question.expected == Expected.PLACE and not is_list:
+        # "Born" has a name, a date and a place, in that order.
+        dated = next((at for at, line in enumerate(lines[:-1]) if dates_in(line)), 0)
+        lines = lines[dated:]
     lines = [line.strip(" ,;") for line in lines if not (dates_in(line) or line[:1].isdecimal())]
     for line in lines if is_list or question.expected == Expected.PERSON else lines[:1]:
         while not is_short(line) and ", " in line:

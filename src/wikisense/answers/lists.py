@@ -18,11 +18,11 @@ from wikisense.store.pages import DISAMBIGUATION, LIST
 from wikisense.wikitext.parsed import ParsedText, Table
 
 # Set, not fitted: for a collection that is named as asked; for a member of a wider one whose
-# first sentence has the other keywords; and for one that only has them somewhere.
-_WHOLE, _DEFINED, _MENTIONED = 0.85, 0.6, 0.3
+# first sentence has the other keywords; and for a list of works of any sort.
+_WHOLE, _DEFINED, _GENERAL = 0.85, 0.6, 0.3
 # For each word by which a collection's name is narrower than the question.
 _NARROWER = 0.85
-_ARTICLES, _COLLECTIONS, _MEMBERS_READ = 30, 5, 50
+_ARTICLES, _COLLECTIONS, _MEMBERS_READ = 50, 5, 50
 _LIST_TITLE = re.compile(r"Lists? of (?:the )?")
 _REMARK = re.compile(r",? \(|, (?=[a-z\d])|:\s| [-–—] |; ")
 _DATED = re.compile(r"^\(?\d{4}\)?(?:[:,]| [-–—])? ")
@@ -33,17 +33,21 @@ class Collector:
 
     def __init__(self, library: Library, classes: Classes, question: Question, k: int) -> None:
         self._library, self._classes, self._question, self._k = library, classes, question, k
-        lists, focus = english(), question.focus
-        self._nouns = {focus} | (lists.works if focus == "work" else set())
-        self._asked = question.content - {focus} - lists.making
+        self._nouns, self._asked = (
+            question.nouns,
+            question.content - {question.focus} - english().making,
+        )
 
     def of_page(self, entity: Entity, page: ParsedText) -> Iterator[Answer]:
         """The lists under a heading such as "Works", on the page of the one asked about."""
         for section in page.sections:
             named = set(self._library.content_of(section.title))
             is_general = self._question.focus in english().works and named == {"work"}
+            is_many = is_general or any(map(english().is_plural, section.title.lower().split()))
+            if not (is_many or named <= english().works):
+                continue
             if (named & self._nouns or is_general) and self._asked <= named | entity.stems:
-                confidence = _MENTIONED if is_general and not named & self._nouns else _WHOLE
+                confidence = _GENERAL if is_general and not named & self._nouns else _WHOLE
                 for text, line in self._entries(page, section.start, section.end):
                     evidence = f"{section.title}: {line}"
                     yield self._answer(text, entity.article, evidence, confidence, "list")
@@ -51,8 +55,9 @@ class Collector:
     def of_wiki(self, entities: list[Entity]) -> Iterator[Answer]:
         """Collections are reached through matching articles, so the wiki's size is no cost."""
         library, store = self._library, self._library.store
-        query = library.search.query(" ".join(k.word for k in self._question.keywords))
-        articles = next(library.search.rank(query, 100).first(_ARTICLES).rows())[0]
+        articles = library.best_articles(
+            " ".join(k.word for k in self._question.keywords), _ARTICLES
+        )
         articles = np.union1d(articles, [entity.article for entity in entities]).astype(np.int32)
         for article in articles.tolist():
             if listed := _LIST_TITLE.match(title := library.title(article)):
@@ -71,8 +76,9 @@ class Collector:
     def _is_defined_so(self, article: int) -> bool:
         """Whether its first sentence is like "X is a novel by Tolstoy"."""
         page = self._classes.of(article)
-        is_member = bool(self._asked) and not self._nouns.isdisjoint(page.heads)
-        return is_member and self._asked <= page.said and not self._is_main(article)
+        is_member = not self._nouns.isdisjoint(page.heads) and self._asked <= page.said
+        is_kind = is_member and self._question.is_subclass(self._library.title(article))
+        return is_member and not (is_kind or self._is_main(article))
 
     def _is_main(self, article: int) -> bool:
         """A class's own article is no member of it."""
@@ -113,11 +119,13 @@ class Collector:
                 members = members[library.mentioning(members, keyword.word)]
         fullest = np.argsort(-library.store.terms.article_lengths[members], stable=True)
         for article in members[fullest[: max(self._k, _MEMBERS_READ)]].tolist():
-            if self._is_main(article):
+            if self._is_main(article) or self._question.is_subclass(library.title(article)):
                 continue
-            confidence = _WHOLE
-            if missing:
-                confidence = _DEFINED if missing <= self._classes.of(article).said else _MENTIONED
+            page = self._classes.of(article)
+            if not missing <= page.said:
+                continue
+            # A category also holds what is only to do with its name.
+            confidence = _DEFINED if missing or self._nouns.isdisjoint(page.said) else _WHOLE
             evidence = f"{library.title(article)} is in the category {name}."
             yield self._member(article, evidence, worth * confidence, "category")
 
@@ -133,8 +141,9 @@ class Collector:
         end = min(end, next((section.start for section in closing), end))
         items = [item for item in page.list_items if start <= item.start < end]
         for item, following in pairwise([*items, *items[-1:]]):
-            if following.level <= item.level:  # else it heads a group
-                yield _name_in(item.text), item.text
+            name, heads_group = _name_in(item.text), following.level > item.level
+            if not (heads_group or self._question.is_subclass(name)):
+                yield name, item.text
         for table in page.tables:
             if start <= table.position <= end and table.rows:
                 yield from self._rows(table)
@@ -156,7 +165,7 @@ class Collector:
 
 def _name_in(line: str) -> str:
     name = _REMARK.split(_DATED.sub("", line.partition("\n")[0]), maxsplit=1)[0]
-    return name.strip(' "“”,')
+    return name.strip(' "“”,*†‡')
 
 
 def combined(answers: list[Answer]) -> list[Answer]:

@@ -16,6 +16,7 @@ from wikisense.text.tokens import tokenise
 
 _ASKING = frozenset({"who", "whom", "whose", "what", "which", "when", "where", "why", "how"})
 _BE = frozenset({"is", "are", "was", "were", "s"})
+_ORDERS = frozenset({"name", "list", "give", "enumerate"})
 _ARTICLES = frozenset({"a", "an", "the"})
 _QUALIFIERS = frozenset({"not", "t", "no", "never", "without", "before", "after", "until"})
 _PREAMBLE = re.compile(
@@ -23,6 +24,8 @@ _PREAMBLE = re.compile(
     r"(?:(?:tell me|do you know|i (?:want|would like) to know),? (?=wh|how))?",
     re.I,
 )
+_RANK = re.compile(r"first|last|(?!forest|contest|protest|harvest|interest|\w*west)\w{3,}est")
+_CONTRACTED = re.compile(r"^(what|who|where|when)s\b", re.I)
 _IN_GENERAL = re.compile(r" (?:(?:all )?about|(?:best |most )?(?:known|famous) for)$", re.I)
 _DEFINITION = re.compile(
     r"(?:(?:what|who)(?: is| are| was| were|['’]s)(?: meant by| the (?:meaning|definition) of)?"
@@ -69,6 +72,40 @@ class Question:
     focus: str  # the stem of the noun that names the answer's class, or ""
     dimensions: set[str]  # of a measure
     subject: str  # what it may ask to have defined, or ""
+    role: list[str]  # "first man" in "Who was the first man on ...", or none
+
+    @property
+    def nouns(self) -> set[str]:
+        """The stems that name the asked class: a film is a movie, and a novel is a work."""
+        lists = english()
+        if self.focus == "work":
+            return set(lists.works)
+        return {self.focus} | (
+            lists.akin(self.focus) - lists.making if self.focus not in lists.akin("work") else set()
+        )
+
+    def is_subclass(self, name: str) -> bool:
+        """Whether a name is of a kind of what is asked for, as "double planet" is of planets."""
+        *before, last = name.split() or [""]
+        if not last.islower() or (
+            before and english().is_nationality(before[-1]) and last[-1] != "s"
+        ):
+            return False
+        return stemmed([last])[0] in self.nouns
+
+    @property
+    def rank(self) -> str:
+        """The stem of the role's superlative or ordinal, or ""."""
+        ranks = [word for word in self.role[:-1] if _RANK.fullmatch(word)]
+        return stemmed(ranks)[0] if len(ranks) == 1 else ""
+
+    @property
+    def size(self) -> int | None:
+        """How many items it asks for, as in "the seven continents"."""
+        # Only at the phrase's start: "Apollo 11 astronauts" are not eleven.
+        opening = _ARTICLES | _ASKING | _BE | _ORDERS | {"me", "all"}
+        first = next((word for word in self.words if word not in opening), "")
+        return _size(first)
 
     @property
     def content(self) -> frozenset[str]:
@@ -79,7 +116,7 @@ class Question:
     def verbs(self) -> Bools:
         """For each keyword, whether it seems to be the question's verb."""
         is_verb = np.array([english().is_past(keyword.word) for keyword in self.keywords])
-        is_verb[-1] |= not {"did", "does", "do"}.isdisjoint(self.words)
+        is_verb[-1] |= not {"did", "does", "do"}.isdisjoint(self.words) and self.words[-1] != "have"
         is_verb[[keyword.is_name for keyword in self.keywords]] = False
         return is_verb
 
@@ -95,7 +132,7 @@ class Question:
 
 
 def analyse(text: str, alphabet: I32) -> Question:
-    text = " ".join(text.split())
+    text = _CONTRACTED.sub(r"\1 is", " ".join(text.split()))
     text = _PREAMBLE.sub("", text, count=1) if text[:1].isalpha() else text
     tokens = tokenise(normalised([text]), alphabet)
     words = tokens.words.texts()
@@ -104,7 +141,7 @@ def analyse(text: str, alphabet: I32) -> Question:
         is_capital[:] = False
     capitals, stems = is_capital.tolist(), stemmed(words)
     asking = next((at for at, word in enumerate(words) if word in _ASKING), None)
-    is_order = words[:1] in (["name"], ["list"], ["give"], ["enumerate"])
+    is_order = not _ORDERS.isdisjoint(words[:1])
     if asking is not None and words[asking] in ("when", "where") and asking == 0:
         # "When it rains, what forms?"
         later = re.search(r", (what|who|which|how)\b", text, re.I)
@@ -113,17 +150,36 @@ def analyse(text: str, alphabet: I32) -> Question:
     phrase = _class_phrase(words, capitals, start)
     expected, dimensions = _expected(words, start, phrase)
     defined = _DEFINITION.fullmatch(_IN_GENERAL.sub("", text.rstrip("?!. ")))
+    kind = _kind(words, start, phrase, expected)
+    is_role = kind == Kind.FACTOID and _is_role(words, start, phrase)
+    keywords = _keywords(words, stems, capitals)
+    if kind == Kind.LIST and is_order and words[1:2] and _size(words[1]):
+        # "Name three rivers" says how many, where "the seven seas" says which.
+        keywords = [keyword for keyword in keywords if keyword.word != words[1]]
     return Question(
         text,
         words,
         stems,
-        _keywords(words, stems, capitals),
-        _kind(words, start, phrase, expected),
+        keywords,
+        kind,
         expected,
         stemmed(phrase[-1:])[0] if phrase else "",
         dimensions,
         (defined["subject"] or defined["term"]) if defined else "",
+        phrase if is_role else [],
     )
+
+
+def _size(word: str) -> int | None:
+    return int(word) if word.isdecimal() and len(word) < 3 else english().spelt_numbers.get(word)
+
+
+def _is_role(words: list[str], start: int | None, phrase: list[str]) -> bool:
+    """As in "What is the capital of ...", or just "capital of ..."."""
+    if start is None:
+        return words[: len(phrase) + 1] == [*phrase, "of"]
+    rest = words[start + 1 :]
+    return bool(phrase) and rest[0] in _BE and rest[1 : 2 + len(phrase)] == ["the", *phrase]
 
 
 def _keywords(words: list[str], stems: list[str], capitals: list[bool]) -> list[Keyword]:

@@ -59,6 +59,7 @@ class Reading:
         self.with_previous, self.in_passage = nearby[kept], whole[self.owners]
         self.in_title = in_titles[self.owners]
         self.title_lengths = np.diff(titles.bounds)[self.owners]
+        self.is_about_topic = np.array([s.is_topic or not s.title for s in sources])[self.owners]
         self.articles = np.array([source.article for source in sources])[self.owners]
 
     def _read_words(self) -> None:
@@ -95,9 +96,28 @@ class Reading:
             fits &= has[:, is_name].any(1) & has[:, is_name].any(0).all()
         return fits
 
+    @cached_property
+    def as_names(self) -> F64:
+        """For each sentence, the weight of the common words that it has only within names.
+
+        The film "Blue Sky" does not say why the sky is blue. A question in lower case cannot tell.
+        """
+        question = self.question
+        is_common = np.array([not keyword.is_name for keyword in question.keywords])
+        in_name = self.is_capital & (~self.is_opening | np.roll(self.is_capital, -1))
+        as_words = np.zeros_like(self.in_sentence)
+        np.maximum.at(as_words, self.sentence_of[~in_name], self.matches[~in_name])
+        weights = self.keywords.weights * is_common * (question.text != question.text.lower())
+        shares: F64 = ((self.in_sentence > 0) & (as_words == 0)) @ weights
+        return shares
+
     def among(self, words: Collection[str]) -> Bools:
         """For each token, whether it is one of these words."""
         return np.array([word in words for word in self.words], np.bool_)[self.numbers]
+
+    def anywhere(self, is_token: Bools) -> Bools:
+        """For each sentence, whether it has one of these tokens."""
+        return np.bincount(self.sentence_of[is_token], None, len(self.sentences)) > 0
 
     def stems_among(self, wanted: Collection[str]) -> Bools:
         return np.array([stem in wanted for stem in self.stems], np.bool_)[self.numbers]

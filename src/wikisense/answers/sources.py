@@ -1,7 +1,7 @@
 """Gathers the passages that may hold an answer, from the wiki or from one given text."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +12,13 @@ from wikisense.arrays import ABSENT, F64, Array, Bools, rows_of, split_evenly
 from wikisense.search import bm25
 from wikisense.search.wiki_search import WikiSearch
 from wikisense.store.generation import Store
-from wikisense.store.senses import senses_of
+from wikisense.store.senses import is_disambiguation
 from wikisense.strings import Strings
-from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.sentences import sentence_spans
 from wikisense.text.stems import stems
 from wikisense.text.terms import Words, normalised
 from wikisense.text.tokens import tokenise, tokenise_spans
 from wikisense.wikitext.parsed import ParsedText, decode_page
-
-if TYPE_CHECKING:
-    from wikisense.linking.linker import Linker
 
 PASSAGES = 25
 _MOST_ENTITIES = 3
@@ -30,6 +26,11 @@ _PASSAGE_BYTES = 700
 _LONGEST_SENTENCE = 2000
 _BATCH_BYTES = 1 << 20
 _LIGHT, _RELATED = 0.25, 0.7
+# Older pages have these as plain text, and a wiki of plain text cannot mark them.
+_HATNOTES = re.compile(
+    r"(?:[^\w\n]*(?:This (?:article|page) (?:is about|discusses|deals)|For .*, see ).*\n+)*"
+)
+_OPENS_SENSES = re.compile(r"[^.\n]* (?:may|can|could|might) (?:mean|refer to|be)[^.\n]*:$", re.M)
 
 
 class Source(NamedTuple):
@@ -39,6 +40,7 @@ class Source(NamedTuple):
     article: int  # ABSENT for a given text
     score: float
     is_lead: bool = False
+    is_topic: bool = False  # from the page that the question is about
 
 
 class Entity(NamedTuple):
@@ -47,6 +49,7 @@ class Entity(NamedTuple):
     article: int
     stems: frozenset[str]  # of the words that name it
     share: float
+    is_topic: bool = False
 
 
 class Keywords(NamedTuple):
@@ -85,13 +88,19 @@ class Library:
     def __init__(self, store: Store) -> None:
         self.store, self.search = store, WikiSearch(store)
 
-    def idf(self, words: Strings) -> F64:
-        """A word that the wiki lacks is as rare as can be."""
+    def article_counts(self, words: Strings) -> Array:
+        """How many articles have each word, in any form."""
         terms = self.store.terms.vocabulary.terms_of(words)
-        rarest = bm25.idf(np.zeros(1), self.store.pages.article_count)[0]
-        idf = np.full(len(terms), float(rarest))
-        idf[terms != ABSENT] = self.search.idf(terms[terms != ABSENT])
-        return idf
+        counts = np.zeros(len(terms), np.int64)
+        counts[terms != ABSENT] = self.search.article_counts(terms[terms != ABSENT])
+        return counts
+
+    def idf(self, words: Strings) -> F64:
+        return bm25.idf(self.article_counts(words), self.store.pages.article_count).astype(float)
+
+    def best_articles(self, query: str, k: int) -> Array:
+        ranking = self.search.rank(self.search.query(query), 100)
+        return next(ranking.first(k).rows())[0]
 
     def keywords(self, question: Question) -> Keywords:
         weights = self.idf(Strings.from_texts(keyword.word for keyword in question.keywords)) + 1
@@ -116,6 +125,17 @@ class Library:
         size = min(size, pages.articles.text_lengths[article])
         return pages.body_blocks.raw(article)[:size].decode(errors="ignore").lstrip()
 
+    def lead(self, article: int, size: int) -> str:
+        """The opening, without notes such as "For the ship, see ..."."""
+        return _HATNOTES.sub("", self.opening(article, size), count=1)
+
+    def lists_senses(self, page: int) -> bool:
+        """A wiki of plain text does not mark its disambiguation pages, but they open alike."""
+        if is_disambiguation(self.store, np.array([page]))[0]:
+            return True
+        is_article = page < self.store.pages.article_count
+        return is_article and bool(_OPENS_SENSES.match(self.opening(page, 200)))
+
     def structure(self, article: int) -> ParsedText:
         """An article's sections, lists, tables and infoboxes, without its links."""
         pages, none = self.store.pages, np.zeros(0, np.int32)
@@ -128,39 +148,6 @@ class Library:
         title = None if article == ABSENT else self.title(article)
         url = title and self.store.site.url(title)
         return Answer(text, title, evidence, round(float(confidence), 4), url, str(kind), source)
-
-    def entities(self, question: Question) -> list[Entity]:
-        """The linker's choices, if there is one; then the longest names that the wiki knows."""
-        found = self._linked(question) + self._spotted(question)
-        ranked: dict[int, Entity] = {}
-        for entity in sorted(found, key=lambda entity: -len(entity.stems)):
-            if entity.stems and 0 <= entity.article < self.store.pages.article_count:
-                ranked.setdefault(entity.article, entity)
-        return list(ranked.values())
-
-    def _linked(self, question: Question) -> list[Entity]:
-        if not self.store.has("linker"):
-            return []
-        (mentions,) = self._linker.link_many([question.text], None, None, True)
-        return [
-            Entity(self.store.pages.find(m.title), self.stems_of(m.text), m.confidence)
-            for m in mentions
-            if m.title
-        ]
-
-    def _spotted(self, question: Question) -> list[Entity]:
-        store, text = self.store, normalised([question.text])
-        tokens = tokenise(text, store.alphabet)
-        matches = find_phrases(store.phrases.slots, HashedTexts.of(tokens))
-        lasts = matches.firsts + matches.lengths - 1
-        names = Strings.from_spans(text.data, tokens.starts[matches.firsts], tokens.ends[lasts])
-        senses, found = senses_of(store, names), []
-        for at in np.flatnonzero(senses.lengths).tolist():
-            named = frozenset(question.stems[matches.firsts[at] : lasts[at] + 1])
-            pages, shares = senses.row(at)
-            if named & question.content - {question.focus}:
-                found.append(Entity(int(pages[0]), named, float(shares[0])))
-        return found
 
     def stems_of(self, text: str) -> frozenset[str]:
         return frozenset(stemmed(self.words_of(text)))
@@ -175,7 +162,8 @@ class Library:
     def passages(self, question: Question, entities: list[Entity]) -> list[Source]:
         """The best passages, and the leads of the pages that the question names."""
         words = [keyword.word for keyword in question.keywords if not keyword.is_light]
-        hits = self.search.passages(" ".join(words) or question.text, PASSAGES)
+        topics = [entity.article for entity in entities if entity.is_topic]
+        hits = self.search.passages(" ".join(words) or question.text, PASSAGES, topics)
         found = [
             Source(hit.text, hit.title, hit.section, self.store.pages.find(hit.title), hit.score)
             for hit in hits
@@ -192,13 +180,7 @@ class Library:
         for article in named:
             if article not in led and (lead := leads[article].partition("\n")[0]):
                 found.append(Source(lead, self.title(article), "", article, least, True))
-        return found
-
-    @cached_property
-    def _linker(self) -> "Linker":
-        from wikisense.linking.linker import Linker
-
-        return Linker(self.store, ())
+        return [source._replace(is_topic=source.article in topics) for source in found]
 
 
 def passages_of_text(text: str, keywords: Keywords, store: Store) -> tuple[list[Source], Keywords]:

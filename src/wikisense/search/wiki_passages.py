@@ -1,5 +1,6 @@
 """Finds passages by cutting the best articles as `export passages` does, and scoring the pieces."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -33,12 +34,17 @@ class PassageSearch:
         self._search, self._store = search, search.store
         self._weights = weights or PassageWeights()
 
-    def find(self, query: "Query", k: int) -> list[PassageHit]:
+    def find(self, query: "Query", k: int, favoured: Sequence[int] = ()) -> list[PassageHit]:
+        """`favoured` articles count as much as the best, however they rank."""
         store = self._store
         count = min(max(k, _ARTICLES), store.pages.article_count)
         articles, worth = next(self._search.rank(query, max(count, 100)).first(count).rows())
         if not len(articles):
             return []
+        if favoured:
+            others = ~np.isin(articles, favoured)
+            articles = np.append(np.array(favoured, articles.dtype), articles[others])
+            worth = np.append(np.full(len(favoured), worth[0]), worth[others])
         passages = cut_passages(_scanned(store, articles), store.site.lang)
         scores = self._scores(query, passages, articles, worth / worth[0])
         best = np.argsort(-scores, stable=True)[:k]

@@ -1,5 +1,6 @@
 """Finds the wiki's own articles and passages, on the postings that the build made."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,6 +56,8 @@ class WikiSearch:
                 f"The wiki's own articles are searched with {', '.join(_METHODS)} or their sums. "
                 "The other methods need an index."
             )
+        # Hits are read later, so a build without the articles' text is refused now.
+        self.store.pages.body_blocks  # noqa: B018
         if not k:
             return []
         asked = self.query(query)
@@ -65,8 +68,8 @@ class WikiSearch:
         read = partial(self._details, asked, explain)
         return Hit.deferred(titles, scores.tolist(), articles.tolist(), read)
 
-    def passages(self, query: str, k: int = 10) -> list[PassageHit]:
-        return self._passages.find(self.query(query), k) if k else []
+    def passages(self, query: str, k: int = 10, favoured: Sequence[int] = ()) -> list[PassageHit]:
+        return self._passages.find(self.query(query), k, favoured) if k else []
 
     def query(self, text: str) -> Query:
         words = QueryWords.of([text], self.store.alphabet, self.store.site.lang)
@@ -76,8 +79,12 @@ class WikiSearch:
         )
 
     def idf(self, terms: I32) -> F32:
+        return bm25.idf(self.article_counts(terms), self.store.pages.article_count)
+
+    def article_counts(self, terms: I32) -> Array:
         offsets = self.store.terms.postings.offsets
-        return bm25.idf(offsets[terms + 1] - offsets[terms], self.store.pages.article_count)
+        counts: Array = offsets[terms + 1] - offsets[terms]
+        return counts
 
     def terms_of(self, texts: Strings) -> Terms:
         """The terms of texts in order, with ABSENT among them."""
