@@ -13,13 +13,14 @@ from wikisense.pipeline.settings import Choices, Settings, digest, stamp
 from wikisense.progress import Progress
 from wikisense.store.generation import Store
 from wikisense.store.home import Home
+from wikisense.store.mappings import resident_within
 from wikisense.version import VERSION
 
 
 def add_stages(home: Home, asked: Iterable[str], resources: Resources, progress: Progress) -> Store:
     wanted = chosen_stages(asked)
     home.open()  # Claiming would make a folder that is not there.
-    with claimed(home):
+    with claimed(home), resident_within(resources.memory):
         old = home.open()
         finished = old.manifest["stages"]
         if all(name in finished for name in wanted):

@@ -24,6 +24,7 @@ from wikisense.progress import Progress
 from wikisense.store.generation import FORMAT, MANIFEST, Store
 from wikisense.store.home import Home
 from wikisense.store.manifests import write_manifest
+from wikisense.store.mappings import resident_within
 from wikisense.text.stems import stemmer_for
 from wikisense.version import VERSION
 from wikisense.wikitext.dialect import Dialect
@@ -67,7 +68,8 @@ class Plan:
         site, settings = self.sources.site, self.settings
         file_keys = [source_key(path, site, settings) for path in self.sources.paths]
         key = digest(file_keys, settings.choices, list(map(stamp, settings.choices.files)))
-        self.run(Draft(home.work, key, self._empty_manifest(dump)), home, resources, progress)
+        with resident_within(resources.memory):
+            self.run(Draft(home.work, key, self._empty_manifest(dump)), home, resources, progress)
         return home.publish(home.work / Draft.FOLDER)
 
     def run(self, draft: Draft, home: Home, resources: Resources, progress: Progress) -> None:

@@ -1,7 +1,6 @@
 """A task's result in one file: a named tuple of arrays, JSON values and more such tuples."""
 
 import json
-import mmap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from wikisense.store.disk import replacing
+from wikisense.store.mappings import mapped
 
 _Result = TypeVar("_Result")
 _ALIGNMENT = 8
@@ -47,8 +47,7 @@ class Saved(Generic[_Result]):
 
     def load(self) -> _Result:
         """Mapped, so only what is used is read. Each live result holds a file descriptor."""
-        with self.path.open("rb") as file:
-            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        content = mapped(self.path)
         index = content[-8 - int.from_bytes(content[-8:], "little") : -8]
         leaves = (
             leaf["value"]

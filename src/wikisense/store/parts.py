@@ -4,7 +4,6 @@ import contextlib
 import io
 import logging
 import math
-import mmap
 import shutil
 import zlib
 from pathlib import Path
@@ -16,6 +15,7 @@ from wikisense.arrays import Array
 from wikisense.caches import cache_folder
 from wikisense.errors import StoreError
 from wikisense.store.disk import damaged, flush_to_disk
+from wikisense.store.mappings import mapped
 
 _Columns = TypeVar("_Columns", bound=NamedTuple)
 
@@ -84,8 +84,7 @@ class Part:
         self._check_size(name)
         entry = self._entries[name]
         try:
-            with self._path(name).open("rb") as file:
-                mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            mapping = mapped(self._path(name))
         except OSError as error:
             raise StoreError(f"Cannot read {self._path(name)}: {error.strerror}.") from error
         if mapping[:_HEADER_BYTES] != _header(entry):
