@@ -110,7 +110,9 @@ def mcp() -> None:
 
 
 def neural() -> None:
-    assert "Salzburg" in command("ask", "Where was Mozart born?", "--neural")
+    # A text of our own, since an answer from an infobox would load no model.
+    question, text = "Who designed the viaduct?", "The viaduct was designed by Ada Moss in 1890."
+    assert "Ada Moss" in command("ask", question, "--text", text, "--neural")
 
 
 def server() -> None:
