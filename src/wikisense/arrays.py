@@ -25,13 +25,18 @@ Out = Annotated[_T, "written by the kernel"]
 def offsets_of(lengths: Array) -> I64:
     """Where each run of the given lengths starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    lengths.cumsum(out=offsets[1:])
     return offsets
+
+
+def lengths_of(offsets: I64) -> I64:
+    """On a short array, `np.diff` takes several times as long."""
+    return offsets[1:] - offsets[:-1]
 
 
 def rows_of(offsets: I64) -> I32:
     """For each item of the runs that `offsets` bounds, the number of its run."""
-    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+    return np.arange(len(offsets) - 1, dtype=np.int32).repeat(lengths_of(offsets))
 
 
 def split_evenly(offsets: I64, size: int) -> list[range]:

@@ -74,7 +74,9 @@ def _read_only(value: Any) -> Any:
             value = value.view()
             value.setflags(False)
     elif isinstance(value, tuple):
-        return tuple.__new__(type(value), [_read_only(field) for field in value])
+        for field in value:
+            if field.flags.writeable if type(field) is np.ndarray else isinstance(field, tuple):
+                return tuple.__new__(type(value), map(_read_only, value))
     return value
 
 

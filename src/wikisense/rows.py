@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, Array, offsets_of, rows_of
+from wikisense.arrays import I32, I64, Array, lengths_of, offsets_of, rows_of
 
 
 class Rows(NamedTuple):
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
 
     @property
     def lengths(self) -> I64:
-        return np.diff(self.offsets)
+        return lengths_of(self.offsets)
 
     def row(self, number: int) -> tuple[I32, Array]:
         span = slice(self.offsets[number], self.offsets[number + 1])
@@ -55,7 +55,7 @@ class Rows(NamedTuple):
         starts = self.offsets[numbers]
         lengths = self.offsets[numbers + 1] - starts
         offsets = offsets_of(lengths)
-        entries = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+        entries = np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)
         return Rows(offsets, self.ids[entries], self.values[entries])
 
     def entry_rows(self) -> I32:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense.arrays import ABSENT as ABSENT
-from wikisense.arrays import I32, I64, U8, Array, Bools, Out, offsets_of
+from wikisense.arrays import I32, I64, U8, Array, Bools, Out, lengths_of, offsets_of
 from wikisense.kernel import checked, inner, kernel, prefetch
 
 _LOW_32_BITS = 0xFFFFFFFF
@@ -52,7 +52,7 @@ class Strings(NamedTuple):
 
     @property
     def lengths(self) -> I64:
-        return np.diff(self.offsets)
+        return lengths_of(self.offsets)
 
     def raw(self, number: int) -> bytes:
         return self.data[self.offsets[number] : self.offsets[number + 1]].tobytes()

@@ -19,6 +19,8 @@ _ONE_MEANING = 0.7
 def expanded(reading: Reading, dictionary: Dictionary, found: Spots, spots: Spots) -> Spots:
     """The spots, each short name among them under the name of its long form among `found`."""
     found = found.take(found.stops - found.firsts > 1)
+    if not len(found.firsts):
+        return spots
     people = found.take(look_personal(reading, dictionary, found))
     defined, acronyms = _acronyms(reading, found)
     long_forms = Spots.joined([people, people, found.take(defined)])
@@ -82,6 +84,8 @@ def look_personal(reading: Reading, dictionary: Dictionary, spots: Spots) -> Boo
 def _is_first_name(
     reading: Reading, dictionary: Dictionary, words: Array, capitals: float, links: float
 ) -> Bools:
+    if not len(words):
+        return np.zeros(0, np.bool_)
     spots = dictionary.of_words(reading, words, words + 1)
     used, linked = dictionary.usage(spots._replace(cases=np.full(len(words), UPPER, np.uint8)))
     last_bytes = reading.data[reading.ends[words] - 1]

@@ -175,6 +175,8 @@ class Dictionary:
         is_dotted = (spots.stops - spots.firsts > 1) & (reading.gaps[spots.stops - 1] == DOT)
         is_dotted &= spots.ends - reading.starts[spots.stops - 1] == 1
         places = np.flatnonzero(np.isin(following, _SIGNS) | (is_dotted & (following == ord("."))))
+        if not len(places):
+            return spots
         limit = reading.gap_ends(spots.stops[places] - 1)
         starts, ends = spots.starts[places], spots.ends[places]
         for more in (1, 2):
