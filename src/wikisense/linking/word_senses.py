@@ -123,9 +123,8 @@ def _examples(store: Store, names: I32, page: int, most: int) -> tuple[list[str]
         start, step, read = start + step, min(2 * step, 256), read + len(links.pages)
         batches += 1
     # A bare item of a list shows nothing of the sense.
-    return sorted(examples, key=lambda text: len(text) < 40)[
-        :most
-    ], read + _STEPS_OF_BATCH * batches
+    best = sorted(examples, key=lambda text: len(text) < 40)
+    return best[:most], read + _STEPS_OF_BATCH * batches
 
 
 def prose_links(store: Store, articles: I32) -> Spans:
