@@ -19,12 +19,14 @@ distributed = pytest.importorskip("distributed")
 
 
 class Dask:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self.folder, self.processes = folder, []
         record = folder / "scheduler.json"
         quiet = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
         self.quiet = quiet
-        self.scheduler = self.start("scheduler", "--port=0", f"--scheduler-file={record}", *quiet)
+        self.scheduler = self.start(
+            "scheduler", "--port=0", f"--scheduler-file={record}", *quiet, *options
+        )
         while not (record.exists() and record.read_text().endswith("}")):
             assert self.scheduler.poll() is None
             time.sleep(0.05)
@@ -106,16 +108,18 @@ def test_the_task_of_a_killed_worker_runs_on_another(dask, tmp_path):
 
 
 def test_large_shared_arrays_go_through_the_folder(dask, tmp_path):
+    (left_by_a_kill := tmp_path / "cluster-0").mkdir()
+    (left_by_a_kill / "0.arrays").touch()
     tables = np.arange(100_001, dtype=np.uint8), np.arange(50_000.0), np.arange(3)
     with cluster.workers_at(dask.address, None, [], tmp_path) as workers:
         sums = workers.map(
             lambda n, tables: (tables[n].sum(), tables[n].flags.aligned), [0, 1, 2], tables
         )
         first = next(sums)
-        (file,) = tmp_path.glob("*.arrays")
+        (file,) = tmp_path.rglob("*.arrays")
         assert file.stat().st_size >= 500_001
         assert [first, *sums] == [(table.sum(), True) for table in tables]
-    assert not file.exists()
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("command", ["link", "tag"])
@@ -151,6 +155,14 @@ def test_workers_must_see_the_files_and_run_this_release(dask, tmp_path, monkeyp
     monkeypatch.setattr(cluster, "VERSION", "99")
     with pytest.raises(ClusterError, match="not 99"), cluster.workers_at(dask.address, None, []):
         pass
+
+
+def test_a_scheduler_without_wikisense_is_named(tmp_path):
+    (lacking := tmp_path / "lacking.py").write_text("import sys; sys.modules['wikisense'] = None")
+    with contextlib.closing(Dask(tmp_path, f"--preload={lacking}")) as dask:
+        dask.add_worker()
+        with pytest.raises(ClusterError, match=r"scheduler at .* needs wikisense"):
+            wikisense.build(SAMPLE_DUMP, tmp_path / "kb", scheduler=dask.address)
 
 
 def test_a_lost_scheduler_is_an_error_and_the_build_resumes(

@@ -6,6 +6,7 @@ import pytest
 
 from wikisense import machine
 from wikisense.pipeline.resources import Resources
+from wikisense.workers import worker_count
 
 GB = 1 << 30
 
@@ -55,6 +56,16 @@ def container(monkeypatch, tmp_path):
             3,
             4,
         ),
+        # Its own group has no limit, but one above it, which it cannot see, has.
+        (
+            "4:memory:/task/ab",
+            {
+                "memory/memory.limit_in_bytes": "9223372036854771712",
+                "memory/memory.stat": f"cache 5\nhierarchical_memory_limit {GB}\ntotal_rss 7",
+            },
+            64,
+            1,
+        ),
         (
             "4:memory:/\n2:cpu:/",
             {
@@ -74,6 +85,12 @@ def test_the_tightest_limit_binds(container, memberships, files, cores, gigabyte
 
 def test_a_system_without_control_groups_offers_all_it_has(container):
     assert (machine.usable_cores(), machine.usable_memory()) == (64, 256 * GB)
+
+
+@pytest.mark.parametrize(("memory", "workers"), [(GB // 4, 1), (2 * GB, 4), (64 * GB, 64)])
+def test_default_workers_fit_a_container_that_limits_only_memory(container, memory, workers):
+    container("0::/", {"memory.max": str(memory)})
+    assert (worker_count(None), worker_count(9)) == (workers, 9)
 
 
 def test_a_build_keeps_within_its_container(container):

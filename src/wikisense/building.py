@@ -70,7 +70,7 @@ def build(
         lang=None if lang is None else one_text(lang, "language"),
         base_url=None if base_url is None else one_text(base_url, "base URL"),
         lemmas=one_flag(lemmas, "lemmas"),
-        stages=None if stages is None else [one_text(s, "stage") for s in _listed(stages)],
+        stages=None if stages is None else _stage_names(stages),
         linking_only=one_flag(linking_only, "linking_only"),
         holdout=[] if holdout is None else sorted({str(item) for item in _listed(holdout)}),
         templates=_absolute(templates),
@@ -81,7 +81,7 @@ def build(
     )
     check_choices(choices)
     home = None if out is None else Home.at(out)
-    running = _Running(Resources.of(workers, memory, scheduler), date, mirror, progress or silent)
+    running = _Running(Resources.of(workers, memory, scheduler), date, mirror, _told(progress))
     return Wiki(_build(_listed(sources), home, choices, running))
 
 
@@ -101,7 +101,7 @@ def update(
     Readers carry on meanwhile, each on the generation that it opened.
     """
     home = default_home() if path is None else Home.at(path)
-    resources, progress = Resources.of(workers, memory, scheduler), progress or silent
+    resources, progress = Resources.of(workers, memory, scheduler), _told(progress)
     old = home.open()
     choices, fetched = Choices(**old.manifest["settings"]), old.manifest["dump"]
     check_choices(choices)
@@ -139,7 +139,7 @@ def add_stages(
     """Run stages that a knowledge base was built without, and open it. No dump is needed."""
     home = default_home() if path is None else Home.at(path)
     resources = Resources.of(workers, memory, scheduler)
-    return Wiki(adding.add_stages(home, _listed(stages), resources, progress or silent))
+    return Wiki(adding.add_stages(home, _stage_names(stages), resources, _told(progress)))
 
 
 def _build(
@@ -187,6 +187,16 @@ def _is_code(source: Any) -> bool:
         return False
     path = Path(source)
     return not (path.is_file() or any(path.glob("*"))) or Home.at(path).is_ours
+
+
+def _stage_names(stages: Iterable[str]) -> list[str]:
+    return [one_text(stage, "stage") for stage in _listed(stages)]
+
+
+def _told(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress must be a function, not {type(progress).__name__}.")
+    return progress or silent
 
 
 def _absolute(path: StrPath | None) -> str | None:

@@ -5,6 +5,7 @@ import logging
 import mmap
 import os
 import pickle
+import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
@@ -15,7 +16,7 @@ from typing import Any, TypeVar
 from wikisense.errors import ClusterError
 from wikisense.extras import needing_extra
 from wikisense.version import VERSION
-from wikisense.workers import Workers, local_workers, worker_count
+from wikisense.workers import Workers, local_workers
 
 _Result = TypeVar("_Result")
 
@@ -42,18 +43,34 @@ def workers_at(
         with local_workers(most) as workers:
             yield workers
         return
-    with _connected(scheduler) as client:
+    with _connected(scheduler) as client, _own_folder(scratch) as folder:
         with _explained(client, scheduler):
-            _check_workers(client, read, scratch)
+            _check_scheduler(client, scheduler)
+            _check_workers(client, read, folder)
             threads = sum(client.nthreads().values())
-        count = threads if most is None else min(threads, worker_count(most))
+        count = min(threads, most or threads)
         try:
-            yield _Cluster(count, _Submitter(client), client, scheduler, scratch)
+            yield _Cluster(count, _Submitter(client), client, scheduler, folder)
         finally:
             # What they keep open would hold an old generation on disk.
             if client.status == "running":
                 with contextlib.suppress(OSError):
                     client.run(_forget_parcels, on_error="ignore")
+
+
+@contextlib.contextmanager
+def _own_folder(scratch: Path | None) -> Iterator[Path | None]:
+    """Newly named, so that a worker which sees it shares our `scratch`, not one of that name."""
+    if scratch is None:
+        yield None
+        return
+    for left_by_a_kill in scratch.glob("cluster-*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    (folder := scratch / f"cluster-{os.urandom(8).hex()}").mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @dataclass(frozen=True)
@@ -178,25 +195,30 @@ def _connected(address: str) -> Iterator[Any]:
             yield client
 
 
-def _check_workers(client: Any, read: Sequence[Path], scratch: Path | None) -> None:
-    with contextlib.ExitStack() as stack:
-        paths = list(read)
-        if scratch:
-            # Another folder of the same name would not have this file.
-            paths.append(probe := scratch / f"{os.urandom(8).hex()}.probe")
-            probe.touch()
-            stack.callback(probe.unlink)
-        for worker, seen in client.run(_seen, paths, on_error="return").items():
-            if isinstance(seen, Exception):
-                raise ClusterError(f"The worker {worker} cannot run wikisense: {seen!r}.")
-            version, missing = seen
-            if version != VERSION:
-                raise ClusterError(f"The worker {worker} has wikisense {version}, not {VERSION}.")
-            if missing:
-                raise ClusterError(
-                    f"The worker {worker} cannot see {missing[0]}. Every machine needs the "
-                    "files at the same path, in a shared folder."
-                )
+def _check_scheduler(client: Any, address: str) -> None:
+    """It unpickles each task before it hands it out."""
+    try:
+        client.run_on_scheduler(_seen, [])
+    except (ImportError, AttributeError) as error:
+        raise ClusterError(
+            f"The scheduler at {address} needs wikisense {VERSION} as well: {error}."
+        ) from error
+
+
+def _check_workers(client: Any, read: Sequence[Path], own_folder: Path | None) -> None:
+    paths = [*read, own_folder] if own_folder else list(read)
+    for worker, seen in client.run(_seen, paths, on_error="return").items():
+        if isinstance(seen, Exception):
+            raise ClusterError(f"The worker {worker} cannot run wikisense: {seen}.")
+        version, missing = seen
+        if version != VERSION:
+            raise ClusterError(f"The worker {worker} has wikisense {version}, not {VERSION}.")
+        if missing:
+            unseen = missing[0].parent if missing[0] == own_folder else missing[0]
+            raise ClusterError(
+                f"The worker {worker} cannot see {unseen}. Every machine needs the files at the "
+                "same path, in a shared folder."
+            )
 
 
 def _seen(paths: list[Path]) -> tuple[str, list[Path]]:

@@ -23,6 +23,8 @@ ROW_SEPARATORS = 10_000_000
 WHOLE_FILE_LINES = 20_000_000
 WHOLE_FILE_CHARACTERS = 500_000_000
 RICH_FILE_BYTES = 256 * MEGABYTE
+# Threads or processes on one machine.
+WORKERS = 4096
 # A question for `ask`. The longest in public sets have a few hundred.
 QUESTION_CHARACTERS = 2000
 # A status file or folder listing on a download server.

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -25,12 +26,13 @@ def usable_cores() -> int:
 
 def usable_memory() -> int | None:
     """In bytes; None where the system does not say."""
-    sizes = [
-        size
-        for group in _control_groups("memory")
-        for name in ("memory.max", "memory.high", "memory.limit_in_bytes")
-        for size in _numbers(group / name)
-    ]
+    sizes: list[int] = []
+    for group in _control_groups("memory"):
+        for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
+            sizes += _numbers(group / name)
+        # Version 1 also tells the limit of the groups above, which a container cannot see.
+        above = re.findall(r"hierarchical_memory_limit (\d+)", _text(group / "memory.stat"))
+        sizes += map(int, above)
     if "SC_PHYS_PAGES" in getattr(os, "sysconf_names", ()):
         sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
     return min(sizes, default=None)

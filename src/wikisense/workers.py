@@ -2,15 +2,22 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from wikisense.errors import InputError
-from wikisense.machine import usable_cores
+from wikisense import limits
+from wikisense.arguments import how_many
+from wikisense.errors import LimitError
+from wikisense.machine import usable_cores, usable_memory
+from wikisense.progress import Progress
 
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+# What one worker needs for the largest shard, with the shards that wait for it.
+WORKER_BYTES = 512 << 20
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,17 @@ def local_workers(count: int | None = None) -> Iterator[Workers]:
 
 
 def worker_count(asked: int | None) -> int:
+    """By default one a core, but no more than fit in memory: a container may limit that alone."""
     if asked is None:
-        return usable_cores()
-    if not isinstance(asked, int) or asked < 1:
-        raise InputError(f"The number of workers must be 1 or more, not {asked!r}.")
-    return asked
+        cores, memory = usable_cores(), usable_memory()
+        return cores if memory is None else max(1, min(cores, memory // WORKER_BYTES))
+    if (count := how_many(asked, "The number of workers", 1)) > limits.WORKERS:
+        raise LimitError(f"The number of workers is over the limit of {limits.WORKERS:,}.")
+    return count
+
+
+def reported(items: Sequence[_Item], step: str, progress: Progress) -> Iterator[_Item]:
+    """The items, each counted as done when the next is taken."""
+    for done, item in enumerate(items, 1):
+        yield item
+        progress(step, done, len(items))

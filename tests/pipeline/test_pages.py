@@ -109,6 +109,8 @@ def test_a_case_sensitive_wiki_keeps_titles_apart(write, tmp_path):
         ({"namespaces": ["Recipes"]}, "no namespace 'Recipes'.*3000 Runbook"),
         ({"stages": ["magic"]}, "no stage 'magic'"),
         ({"workers": 0}, "1 or more"),
+        ({"workers": 10**20}, "over the limit"),
+        ({"progress": 3}, "must be a function"),
         ({"memory": "lots"}, "such as 4GB"),
         ({"lang": "German!"}, "not a language code"),
         ({"base_url": "javascript:alert(1)"}, "must start with https://"),

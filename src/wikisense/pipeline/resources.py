@@ -8,11 +8,9 @@ from pathlib import Path
 
 from wikisense.cluster import workers_at
 from wikisense.errors import InputError
-from wikisense.machine import usable_memory
-from wikisense.workers import Workers, worker_count
+from wikisense.machine import usable_cores, usable_memory
+from wikisense.workers import WORKER_BYTES, Workers, worker_count
 
-# What one worker needs for the largest shard, with the shards that wait for it.
-_WORKER_BYTES = 512 << 20
 # What the coordinator of a cluster holds for each worker: the shards on their way there and back.
 _REMOTE_WORKER_BYTES = 128 << 20
 _LEAST_MEMORY, _DEFAULT_MEMORY = 256 << 20, 8 << 30
@@ -30,9 +28,12 @@ class Resources:
     ) -> "Resources":
         """Workers get half of the memory; merges and dictionaries need the rest."""
         budget = _default_memory() if memory is None else _bytes_of(memory)
-        fitting = max(1, budget // 2 // (_REMOTE_WORKER_BYTES if scheduler else _WORKER_BYTES))
-        count = fitting if scheduler and workers is None else worker_count(workers)
-        return cls(count if workers and not memory else min(count, fitting), budget, scheduler)
+        fitting = max(1, budget // 2 // (_REMOTE_WORKER_BYTES if scheduler else WORKER_BYTES))
+        if workers is None:
+            return cls(fitting if scheduler else min(usable_cores(), fitting), budget, scheduler)
+        # Workers that are asked for give way only to a memory that is asked for too.
+        count = worker_count(workers)
+        return cls(count if memory is None else min(count, fitting), budget, scheduler)
 
     def started(
         self, sources: Sequence[Path], scratch: Path
