@@ -6,8 +6,8 @@ from pathlib import Path
 import wikisense
 
 ORDER = """
-version errors extras limits machine progress caches display results arrays kernel compiling strings rows ranking
-arguments workers cluster
+version errors extras limits machine progress caches display results arrays kernel compiling
+strings rows ranking arguments workers cluster
 sample files learning text wikitext dumps store export relatedness linking entities search answers
 pipeline wiki batches building evaluation __init__ integrations server cli __main__
 """.split()  # noqa: SIM905
@@ -18,6 +18,7 @@ LATE = {("kernel", "compiling")}
 def imported_names(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path}: a relative import would escape this check"
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (f"{alias.name}.__init__" for alias in node.names)

@@ -236,7 +236,7 @@ def test_free_space_is_needed_only_for_what_is_missing(
     server, dump, tmp_path, monkeypatch, partial
 ):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100_000))
-    with pytest.raises(DownloadError, match=r"needs 0\.3 MB more .* 0\.1 MB is free"):
+    with pytest.raises(DownloadError, match=r"needs [23]\d\d\.\d kB more .* 100\.0 kB is free"):
         download(dump, tmp_path)
     assert not server.gets(XML)
     partial.write_bytes(CONTENT[:250_000])

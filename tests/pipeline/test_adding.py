@@ -82,6 +82,9 @@ def test_mistaken_additions_are_refused(bare, run, tmp_path):
     assert "no source" in run("update", "--kb", bare, "--add-stages", "esa", SAMPLE_DUMP)[2]
     assert run("update", "--kb", tmp_path / "typo", "--add-stages", "esa")[0] == 1
     assert not (tmp_path / "typo").exists()
+    for stages in (None, [5]):
+        with pytest.raises(InputError, match="stage must be a str"):
+            wikisense.add_stages(stages, bare)
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +106,10 @@ def test_a_build_for_linking_alone_links_as_a_whole_one(slim, sample, method):
 def test_a_build_for_linking_alone_says_why_it_cannot_do_more(slim, call):
     with pytest.raises(UnsupportedError, match="built for linking alone"):
         getattr(slim, call)("Lion")
+
+
+def test_a_refused_search_prints_no_heading(slim, run):
+    assert run("search", "lion", "--kb", slim.info().path)[:2] == (1, "")
 
 
 def test_a_build_for_linking_alone_is_whole_and_takes_no_other_stages(slim, tmp_path):

@@ -1,6 +1,5 @@
 """Finds the links that articles lack, and gives a plain row for each."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,12 @@ from wikisense.arrays import offsets_of, split_evenly
 from wikisense.batches.task import Row
 from wikisense.cluster import workers_at
 from wikisense.export.outputs import Output
+from wikisense.files.json_rows import json_text
 from wikisense.linking.linker import Linker
 from wikisense.progress import Progress
 from wikisense.store.generation import Store
 from wikisense.strings import Strings
+from wikisense.workers import reported
 
 Shards = Sequence[Sequence[int]]
 
@@ -58,18 +59,12 @@ class Enriching:
         progress: Progress,
     ) -> int:
         """As JSON Lines. Returns the number of rows."""
-
-        def started() -> Iterator[Sequence[int]]:
-            for done, shard in enumerate(shards, 1):
-                yield shard
-                progress("enriching", done, len(shards))
-
+        started = reported(shards, "enriching", progress)
         with workers_at(scheduler, workers, [self.store.folder]) as pool:
-            return out.write_lines(self._lines, started(), pool, self.store.manifest["licence"])
+            return out.write_lines(self._lines, started, pool, self.store.manifest["licence"])
 
     def _lines(self, articles: Sequence[int]) -> Strings:
-        rows = self.rows(articles)
-        return Strings.from_texts(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        return Strings.from_texts(json_text([row]) for row in self.rows(articles))
 
     @cached_property
     def _linker(self) -> Linker:

@@ -1,6 +1,5 @@
 """Rows as bytes that can be appended to a file, so that a batch can stop and go on anywhere."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,12 +9,9 @@ from typing import IO, Any
 from wikisense.batches.task import Row
 from wikisense.errors import InputError
 from wikisense.files.cells import table_text
+from wikisense.files.json_rows import json_text
 
 _NAME = re.compile(r"\.(?:(jsonl|ndjson|csv|tsv)(\.gz|\.bz2)?|(parquet))\Z", re.I)
-# JSON allows these line breaks unescaped, but readers that split lines would cut there.
-_LINE_BREAKS = ("\x85", "\u2028", "\u2029")
-_ROW_GROUP_BYTES = 64 << 20
-_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -48,10 +44,7 @@ class Format:
             return _arrow_batch(rows, self.columns)
         if self.kind != "jsonl":
             return self._encoded(self._table([row[name] for name in self.columns] for row in rows))
-        text = "".join([_json(row) + "\n" for row in rows])
-        for mark in _LINE_BREAKS:
-            text = text.replace(mark, f"\\u{ord(mark):04x}")
-        return self._encoded(text)
+        return self._encoded(json_text(rows))
 
     def _table(self, rows: Iterable[Sequence[Any]]) -> str:
         return table_text(rows, "\t" if self.kind == "tsv" else ",")
@@ -77,19 +70,15 @@ def id_type(known: str, ids: Iterable[Any]) -> str:
 
 def write_parquet(batches: Path, file: IO[bytes], columns: Sequence[str], ids: str) -> None:
     import pyarrow as pa
-    import pyarrow.parquet as pq
+
+    from wikisense.export.parquet import write_batches
 
     kept, final = _schema(columns, "string"), _schema(columns, ids or "string")
-    waiting: list[Any] = []
-    size = 0
-    with batches.open("rb") as source, pq.ParquetWriter(file, final, compression="zstd") as writer:
-        for message in pa.ipc.MessageReader.open_stream(source):
-            waiting.append(pa.ipc.read_record_batch(message, kept).cast(final))
-            if (size := size + waiting[-1].nbytes) >= _ROW_GROUP_BYTES:
-                writer.write_table(pa.Table.from_batches(waiting))
-                waiting, size = [], 0
-        if waiting:
-            writer.write_table(pa.Table.from_batches(waiting))
+    with batches.open("rb") as source:
+        messages = pa.ipc.MessageReader.open_stream(source)
+        write_batches(
+            file, (pa.ipc.read_record_batch(m, kept).cast(final) for m in messages), final
+        )
 
 
 def _arrow_batch(rows: list[Row], columns: Sequence[str]) -> bytes:

@@ -32,7 +32,7 @@ def add_json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON Lines")
 
 
-def add_workers(parser: Parser) -> None:
+def add_workers(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--workers", type=positive, metavar="N", help="default: one a core")
 
 

@@ -21,7 +21,9 @@ def _add_enrich(parser: Parser) -> None:
         help="the share of right links to aim for (default: 0.98)",
     )
     parser.add_argument("--method", type=str.lower, choices=ENRICH_METHODS, default=DEFAULT_METHOD)
-    parser.add_argument("--out", metavar="FILE", help="a .jsonl, .jsonl.gz or .jsonl.bz2 file")
+    parser.add_argument(
+        "-o", "--out", metavar="FILE", help="a .jsonl, .jsonl.gz or .jsonl.bz2 file"
+    )
     command.add_workers(parser)
     command.add_scheduler(parser)
     command.add_kb(parser)

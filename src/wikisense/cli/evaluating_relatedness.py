@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import functools
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ import wikisense
 from wikisense.cli import command, output, relating
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.errors import InputError
+from wikisense.files.json_rows import json_text
 from wikisense.relatedness.methods import Method
 
 if TYPE_CHECKING:
@@ -121,8 +121,7 @@ def _write_scores(file: "Output", method: Method, reports: list["RelatednessRepo
 
     def lines_of(report: "RelatednessReport") -> Strings:
         common = {"set": report.name, "method": method.name, "settings": method.settings}
-        records = ({**vars(row), **common} for row in report.rows)
-        return Strings.from_texts(json.dumps(r, ensure_ascii=False) + "\n" for r in records)
+        return Strings.from_texts(json_text([vars(row) | common]) for row in report.rows)
 
     file.write_lines(lines_of, reports, Workers(), "")
 

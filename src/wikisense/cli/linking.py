@@ -47,9 +47,7 @@ def add_batch_options(parser: Parser) -> None:
     batches = parser.add_argument_group("batches")
     batches.add_argument("-o", "--out", metavar="FILE", help="a .jsonl, .csv or .parquet file")
     batches.add_argument("--resume", action="store_true", help="go on with an unfinished --out")
-    batches.add_argument(
-        "--workers", type=command.positive, metavar="N", help="default: one a core"
-    )
+    command.add_workers(batches)
     command.add_scheduler(batches)
     batches.add_argument("--id-column", metavar="NAME", help="default: id, _id, doc_id…")
     batches.add_argument("--text-column", metavar="NAME", help="default: text, body, content…")

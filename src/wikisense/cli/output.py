@@ -1,13 +1,13 @@
 """Standard output: JSON Lines, tables on a terminal, and tab-separated rows in a pipe."""
 
 import itertools
-import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wikisense.files.cells import table_text
+from wikisense.files.json_rows import json_text
 
 # Text from a wiki or a user's file must not steer the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,7 +23,7 @@ def write(text: str = "") -> None:
 
 
 def write_json(record: Mapping[str, Any]) -> None:
-    sys.stdout.write(json.dumps(record, ensure_ascii=False) + "\n")
+    sys.stdout.write(json_text([record]))
 
 
 def write_records(
@@ -38,7 +38,9 @@ def write_records(
     if sys.stdout.isatty():
         _write_table(rows, columns)
         return
-    for row in itertools.chain([columns], rows):
+    # An error that comes before any row leaves no heading behind.
+    first = list(itertools.islice(rows, 1))
+    for row in itertools.chain([columns], first, rows):
         sys.stdout.write(table_text([list(map(_piped_cell, row))], "\t", "\n"))
 
 

@@ -19,7 +19,7 @@ from wikisense import limits
 from wikisense.dumps.http import CONNECTIONS, PassingError, Site, content_length
 from wikisense.dumps.remote import Dump, DumpFile
 from wikisense.errors import DownloadError
-from wikisense.progress import Progress, silent
+from wikisense.progress import Progress, silent, size_text
 
 _CONTENT_RANGE = re.compile(r"bytes (?:(?P<start>\d{1,20})-\d+|\*)/(?:(?P<size>\d{1,20})|\*)")
 _FULL_DISK = (errno.ENOSPC, errno.EDQUOT)
@@ -203,13 +203,9 @@ def _require_space(missing: Sequence[DumpFile], folder: Path) -> None:
     free = shutil.disk_usage(folder).free
     if needed > free:
         raise DownloadError(
-            f"The download needs {_amount(needed)} more in {folder}, and {_amount(free)} is "
+            f"The download needs {size_text(needed)} more in {folder}, and {size_text(free)} is "
             "free. Free some space, or build on another disk with --out."
         )
-
-
-def _amount(size: int) -> str:
-    return f"{size / 1e9:,.2f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
 
 
 def _partial_path(file: DumpFile, folder: Path) -> Path:

@@ -9,9 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from wikisense.dumps.http import NotFoundError, Site
-from wikisense.dumps.remote import Dump, DumpFile
+from wikisense.dumps.remote import TABLES, Dump, DumpFile
 
-TABLES = ("page_props", "langlinks", "categorylinks", "linktarget", "redirect")
 # On a big wiki the first job writes numbered parts, and the second joins them.
 _PAGE_JOBS = ("articlesmultistreamdump", "articlesmultistreamdumprecombine")
 _PAGE_FILE = re.compile(r"-pages-articles-multistream\d*\.xml(-p\d+p\d+)?\.bz2$")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from wikisense.errors import DownloadError
 
+# The SQL tables that a build reads.
+TABLES = ("page_props", "langlinks", "categorylinks", "linktarget", "redirect")
 _SAFE_NAME = re.compile(r"\w[\w.-]{0,200}\.(bz2|gz)", re.ASCII)
 
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikisense.dumps import sql
+from wikisense.dumps.remote import TABLES
 from wikisense.dumps.site import Site
 from wikisense.dumps.xml_file import XmlFile, first_bytes
 from wikisense.errors import DumpError
 
 StrPath = str | os.PathLike[str]
 
-TABLES = ("page_props", "langlinks", "redirect", "categorylinks", "linktarget")
 _DUMP_NAME = re.compile(r"[^.].*\.(xml|sql)(-\w+)?(\.(bz2|gz|xz|7z|zip))?(\.\d+)?", re.I)
 _INDEX_LINES = re.compile(rb"\d+:\d+:.+\n")
 _SQL = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:--|/\*|#|(?:CREATE|DROP|SET|USE|INSERT|LOCK)\s)", re.I)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from wikisense.arrays import F64
+
 Indices = NDArray[np.intp]
 Interval = tuple[float, float]
 
@@ -22,19 +23,19 @@ class Correlation:
     interval: Interval | None
 
 
-def pearson(x: Floats, y: Floats) -> float | None:
+def pearson(x: F64, y: F64) -> float | None:
     """Pearson's r, or `None` unless both sides vary."""
     if not (_varies(x) and _varies(y)):
         return None
     return min(1.0, max(-1.0, float(_unit(x) @ _unit(y))))
 
 
-def spearman(x: Floats, y: Floats) -> float | None:
+def spearman(x: F64, y: F64) -> float | None:
     """Spearman's rho, with tied values sharing their mean rank."""
     return pearson(_ranks(_levels(x)), _ranks(_levels(y)))
 
 
-def correlate(ratings: Floats, scores: Floats) -> tuple[Correlation, Correlation]:
+def correlate(ratings: F64, scores: F64) -> tuple[Correlation, Correlation]:
     """Spearman and Pearson, with intervals from resampling the pairs."""
     # Sorted once here, so that ranking a resample only has to count.
     x, y = _levels(ratings), _levels(scores)
@@ -44,7 +45,7 @@ def correlate(ratings: Floats, scores: Floats) -> tuple[Correlation, Correlation
     )
 
 
-def correlate_groups(groups: Sequence[tuple[Floats, Floats]]) -> tuple[Correlation, Correlation]:
+def correlate_groups(groups: Sequence[tuple[F64, F64]]) -> tuple[Correlation, Correlation]:
     """Mean Spearman and Pearson of (ratings, scores) groups, with intervals from resampling those.
 
     A group whose ratings do not vary has no order to find, and is left out. One whose scores do
@@ -75,23 +76,23 @@ def _bootstrap(statistic: Callable[[Indices], float | None], size: int) -> Corre
     return Correlation(value, (float(low), float(high)))
 
 
-def _varies(values: Floats) -> bool:
+def _varies(values: F64) -> bool:
     return len(values) > 1 and bool(values.min() < values.max())
 
 
-def _unit(values: Floats) -> Floats:
+def _unit(values: F64) -> F64:
     # Scaled first, so that squares neither overflow nor vanish.
     scaled = values / np.abs(values).max()
-    centred: Floats = scaled - scaled.mean()
+    centred: F64 = scaled - scaled.mean()
     return centred / np.sqrt(centred @ centred)
 
 
-def _levels(values: Floats) -> Indices:
+def _levels(values: F64) -> Indices:
     """Each value's place among the distinct values."""
     return np.unique(values, return_inverse=True)[1]
 
 
-def _ranks(levels: Indices) -> Floats:
+def _ranks(levels: Indices) -> F64:
     counts = np.bincount(levels)
-    mean_ranks: Floats = np.cumsum(counts) - (counts - 1) / 2
+    mean_ranks: F64 = np.cumsum(counts) - (counts - 1) / 2
     return mean_ranks[levels]

@@ -8,6 +8,7 @@ import numpy as np
 
 from wikisense.arrays import ABSENT, Array
 from wikisense.evaluation.linking_sets import Label, LabelledText
+from wikisense.evaluation.ner import precision_recall_f1
 from wikisense.linking.results import Mention
 from wikisense.results import Result
 from wikisense.store.generation import Store
@@ -147,9 +148,7 @@ def end_to_end_report(
         ]
         right += sum(m.title in labelled.get((m.start, m.end), ()) for m in judged)
         proposed, wanted = proposed + len(judged), wanted + len(labelled)
-    return EndToEndReport(
-        right / max(proposed, 1), right / max(wanted, 1), 2 * right / max(proposed + wanted, 1)
-    )
+    return EndToEndReport(*precision_recall_f1(wanted, proposed, right))
 
 
 def mean(values: Sequence[bool]) -> float | None:

@@ -18,14 +18,17 @@ class LabelScore(Result):
     f1: float
 
 
+def precision_recall_f1(wanted: int, found: int, right: int) -> tuple[float, float, float]:
+    return right / max(found, 1), right / max(wanted, 1), 2 * right / max(wanted + found, 1)
+
+
 def label_scores(
     wanted: Counter[str], found: Counter[str], right: Counter[str]
 ) -> list[LabelScore]:
     """For all the labels together, as "all", and then for each."""
 
     def score(label: str, wanted: int, found: int, right: int) -> LabelScore:
-        shares = right / max(found, 1), right / max(wanted, 1), 2 * right / max(wanted + found, 1)
-        return LabelScore(label, wanted, *shares)
+        return LabelScore(label, wanted, *precision_recall_f1(wanted, found, right))
 
     each = [score(label, wanted[label], found[label], right[label]) for label in sorted(wanted)]
     return [score("all", wanted.total(), found.total(), right.total()), *each]

@@ -30,8 +30,6 @@ POOL_COLUMNS = ("topic", "source", "hash", "text", "good", "fact")
 _HASH = re.compile(r"h[0-9a-f]{12}")
 _GOOD = re.compile(r"1([.,]0+)?(e\+?0+)?|y|yes|true", re.I)
 _NOT_GOOD = re.compile(r"0([.,]0+)?(e\+?0+)?|n|no|false", re.I)
-# What a CSV writer puts before a cell that a spreadsheet would run.
-_GUARD = re.compile(r"^'(?=[-+=@])")
 _SEARCHED_PAGES = 50
 _FEWEST_WORDS = 5
 _K1, _B = 1.2, 0.75
@@ -204,7 +202,7 @@ def _named_cells(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
     wanted = [name for name in POOL_COLUMNS if name in given or name in ("topic", "source", "good")]
     columns = {name: table.column(name) for name in wanted}
     for line, cells in table.rows:
-        named = {name: _GUARD.sub("", cells[at].strip()) for name, at in columns.items()}
+        named = {name: cells[at] for name, at in columns.items()}
         yield f"{table.name}, line {line}: ", dict.fromkeys(POOL_COLUMNS, "") | named
 
 

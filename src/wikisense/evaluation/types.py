@@ -11,13 +11,12 @@ from wikisense.entities.rules import NO_LABEL
 from wikisense.entities.types import types_by
 from wikisense.errors import InputError
 from wikisense.evaluation.ner import LabelScore, label_scores
-from wikisense.files.headers import name_key
+from wikisense.files.headers import TITLE_ROWS, name_key
 from wikisense.files.tables import open_table
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
 
-_TITLE_ROWS = 6
 _NO_TYPE = {"NON", "NONE", "O"}
 _HEADINGS = ("title", "page", "name", "entity"), ("label", "type", "class")
 
@@ -47,7 +46,7 @@ def read_types(
         path, columns or (), False if header is None and not columns else header
     ) as table:
         title, label = map(table.column, columns) if columns else (0, 1)
-        top = list(islice(table.rows, _TITLE_ROWS))
+        top = list(islice(table.rows, TITLE_ROWS + 1))
         for place, row in enumerate(() if columns else top):
             if named := _named_columns(row.cells):
                 (title, label), top = named, top[place + 1 :]

@@ -1,7 +1,7 @@
 """`export`: a table of a knowledge base as JSON Lines or Parquet."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from wikisense.errors import InputError
@@ -11,7 +11,7 @@ from wikisense.progress import Progress, silent
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.passages import checked_size
-from wikisense.workers import local_workers
+from wikisense.workers import local_workers, reported
 
 _TABLES: dict[str, Callable[[Store], list[stored.Task]]] = {
     "pages": stored.pages,
@@ -62,13 +62,8 @@ def export(
             tasks = stored.passages(store, checked_size(max_chars), tables)
         else:
             tasks = _TABLES[table](store)
-
-        def reported() -> Iterator[stored.Task]:
-            for done, task in enumerate(tasks, 1):
-                yield task
-                progress(f"export {table}", done, len(tasks))
-
-        rows = output.write_records(lambda task: task(), reported(), pool, store.site.licence)
+        started = reported(tasks, f"export {table}", progress)
+        rows = output.write_records(lambda task: task(), started, pool, store.site.licence)
     return ExportSummary(table, None if name == "-" else name, rows, store.site.licence)
 
 

@@ -1,6 +1,7 @@
 """Columns as Parquet."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -17,15 +18,21 @@ _ROW_GROUP_BYTES = 64 << 20
 def write_parquet(file: IO[bytes], batches: Iterable[Columns], licence: str) -> None:
     """The first batch, which may have no rows, gives the schema."""
     arrow = (pa.RecordBatch.from_struct_array(_array(batch)) for batch in batches)
-    waiting = [next(arrow)]
-    schema = waiting[0].schema.with_metadata({"license": licence})
+    first = next(arrow)
+    write_batches(file, chain([first], arrow), first.schema.with_metadata({"license": licence}))
+
+
+def write_batches(file: IO[bytes], batches: Iterable[Any], schema: Any) -> None:
+    """Arrow's record batches, gathered into row groups of a good size."""
+    waiting, size = [], 0
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        for batch in arrow:
-            if sum(part.nbytes for part in waiting) >= _ROW_GROUP_BYTES:
-                writer.write_table(pa.Table.from_batches(waiting))
-                waiting = []
+        for batch in batches:
             waiting.append(batch)
-        writer.write_table(pa.Table.from_batches(waiting))
+            if (size := size + batch.nbytes) >= _ROW_GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(waiting))
+                waiting, size = [], 0
+        if waiting:
+            writer.write_table(pa.Table.from_batches(waiting))
 
 
 def _array(column: Column | Columns, present: Bools | None = None) -> Any:

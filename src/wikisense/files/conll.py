@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikisense.errors import InputError
-from wikisense.files.headers import name_key
+from wikisense.files.headers import TITLE_ROWS, name_key
 from wikisense.files.lines import all_lines
 
 LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
@@ -20,7 +20,6 @@ _SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": 
 _TAGS = ("nertag", "nertags", "ner", "tag", "tags", "label", "labels")
 _TOKENS = ("token", "tokens", "word", "words")
 _SENTENCES = ("sentence", "sentence#", "sentenceid", "sentid", "sentenceidx")
-_TOP_LINES = 11
 # How a spreadsheet saves a comma or a quote mark between tabs.
 _QUOTED = re.compile(r'"(?=[^",]*+(?:,|""))(?:[^"]|"")++"')
 _LONGEST_SENTENCE = 10_000
@@ -73,7 +72,7 @@ def read_conll(path: Path, labels: Container[str] = ()) -> list[Sentence]:
 
 def _columns(lines: list[str]) -> _Numbered:
     """A spreadsheet's header says where the tokens and tags are, and perhaps the sentences."""
-    for at, line in enumerate(lines[:_TOP_LINES]):
+    for at, line in enumerate(lines[: TITLE_ROWS + 1]):
         separator = "" if "\t" in line else max(",;", key=line.count)
         names = list(map(name_key, _cells(line[:2000].rstrip(), separator)))
         places = [

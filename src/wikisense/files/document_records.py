@@ -10,12 +10,12 @@ from typing import IO, Any, NamedTuple
 from wikisense.errors import InputError
 from wikisense.files.cells import cell_value
 from wikisense.files.document_columns import WantedColumns, cached_key
+from wikisense.files.headers import TITLE_ROWS
 from wikisense.files.lines import NOT_UTF8, first_few, is_utf8, whole_text
 from wikisense.files.rows import SAMPLE_ROWS, WrittenRow, written_rows
 
 log = logging.getLogger(__name__)
 
-_TITLE_ROWS = 10
 _PARQUET_ROWS = 256
 
 
@@ -109,7 +109,7 @@ def _object(line: int, value: Any) -> Record:
 def table_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Iterator[Record]:
     first = next(lines, "")
     rows = map(_if_utf8, written_rows(chain([first], lines), name, wanted.separator_of(first))[1])
-    top = first_few(rows, _TITLE_ROWS + 1, lambda row: row.cells)
+    top = first_few(rows, TITLE_ROWS + 1, lambda row: row.cells)
     if not top:
         return
     if top[0].fault:

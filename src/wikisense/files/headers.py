@@ -12,6 +12,8 @@ _MISSING = re.compile(r"|[-–?]|n/?a|nan|none|null|-?inf(inity)?|#\S+", re.IGNO
 # Headings of a column that numbers the rows. pandas and R leave it unnamed.
 ROW_LABELS = {"", "#", "id", "idx", "index", "no", "nr", "pairid", "row", "unnamed:0"}
 _LONGEST_NAME = 40
+# How many rows of titles may stand above a header.
+TITLE_ROWS = 10
 
 # What people call a column of texts.
 _NOUNS = re.compile(

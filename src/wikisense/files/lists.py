@@ -5,14 +5,13 @@ from pathlib import Path
 
 from wikisense.errors import InputError
 from wikisense.files.cells import cell_value
-from wikisense.files.headers import name_key
+from wikisense.files.headers import TITLE_ROWS, name_key
 from wikisense.files.lines import all_lines, format_suffix
 from wikisense.files.rows import written_rows
 
 log = logging.getLogger(__name__)
 
 _HEADINGS = {"title", "titles", "text", "texts"}
-_TITLE_ROWS = 10
 
 
 def read_list(path: Path | None) -> list[str]:
@@ -24,7 +23,7 @@ def read_list(path: Path | None) -> list[str]:
     if faulty := next((row for row in rows if row.fault), None):
         raise InputError(f"{path}, line {faulty.line}: {faulty.fault}.")
     cells = [list(map(cell_value, row.cells)) for row in rows]
-    for at, names in enumerate(cells[: _TITLE_ROWS + 1]):
+    for at, names in enumerate(cells[: TITLE_ROWS + 1]):
         named = [place for place, name in enumerate(names) if name_key(name) in _HEADINGS]
         has_columns = sum(map(bool, names)) > 1
         if named and (has_columns or not at):

@@ -9,14 +9,11 @@ from itertools import chain
 from pathlib import Path
 
 from wikisense.errors import InputError
-from wikisense.files.headers import Verdict, judge, name_key, names_a_pair
+from wikisense.files.headers import TITLE_ROWS, Verdict, judge, name_key, names_a_pair
 from wikisense.files.lines import first_few, read_lines, source_name
 from wikisense.files.rows import SAMPLE_ROWS, Row, read_rows
 
 log = logging.getLogger(__name__)
-
-# How many rows of titles may stand above a header.
-_TITLE_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,7 @@ def table_of(lines: Iterable[str], name: str, columns: Sequence[str], header: bo
 
 
 def _find_header(sample: list[Row], names: set[str], header: bool | None, name: str) -> int | None:
-    top = sample[: _TITLE_ROWS + 1]
+    top = sample[: TITLE_ROWS + 1]
     for index, row in enumerate(top):
         if names and names <= set(map(name_key, row.cells)):
             return index
@@ -127,13 +124,13 @@ def _first_full_row(sample: list[Row]) -> int | None:
     """The first row that reaches as far right as most rows do. Titles are narrower."""
     extents = Counter(_extent(row.cells) for row in sample if _extent(row.cells) > 1)
     usual = max(extents, key=lambda extent: (extents[extent], extent), default=2)
-    top = sample[: _TITLE_ROWS + 1]
+    top = sample[: TITLE_ROWS + 1]
     return next((index for index, row in enumerate(top) if _extent(row.cells) >= usual), None)
 
 
 def _count_lone_titles(sample: list[Row]) -> int:
     """With no header, only a gap below it tells a title from a row that lacks a cell."""
-    for index, row in enumerate(sample[: _TITLE_ROWS + 1]):
+    for index, row in enumerate(sample[: TITLE_ROWS + 1]):
         if index and row.line > sample[index - 1].line + 1 and _extent(row.cells) > 1:
             return index
         # Two cells, the second empty, are a pair.
