@@ -76,7 +76,6 @@ def _carried_over(choice: Choice, weights: Weights) -> Choice:
     signs = {
         "linear_logit": max(float(logit(np.array(choice.confidence(weights)))), -5.0),
         "linear_share": choice.share,
-        "unsupported": float(not choice.is_supported),
         "read_share": 0.0,
         "read_logit": 0.0,
     }
