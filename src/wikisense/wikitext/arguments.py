@@ -3,6 +3,7 @@
 from wikisense.arrays import U8
 from wikisense.kernel import inner
 from wikisense.strings import ABSENT, StringTable
+from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import patterns
 from wikisense.wikitext.lexicon import exact_entry, text_end
@@ -15,7 +16,6 @@ from wikisense.wikitext.reading import (
     seek,
     skip,
     trimmed,
-    write_character,
 )
 from wikisense.wikitext.results import put, put_span
 from wikisense.wikitext.state import ARGUMENTS, KEY_BYTES, State
@@ -161,7 +161,7 @@ def put_in_case(s: State, work: U8, at: int, end: int, case: int) -> None:
                 work[s.made - 1] = raised(byte)
         else:
             code, at = read_character(work, at, end)
-            s.made = write_character(work, s.made, code if case == patterns.LOWER else raised(code))
+            s.made = encode(code if case == patterns.LOWER else raised(code), work, s.made)
         if case == patterns.CAPITAL:
             break
     put_span(s, work, work, at, end)

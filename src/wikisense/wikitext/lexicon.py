@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from wikisense.arrays import U8
 from wikisense.kernel import inner
 from wikisense.strings import ABSENT, Strings, StringTable, find_span
+from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
-from wikisense.wikitext.reading import RAISED, raised, read_character, write_character
+from wikisense.wikitext.reading import RAISED, raised, read_character
 from wikisense.wikitext.state import KEY_BYTES, State
 
 # Groups whose keys ignore case. Those of entities, TeX commands and words start with & \ and :
@@ -63,7 +64,7 @@ def fold(s: State, group: int, data: U8, at: int, end: int) -> int:
     while at < end and length < KEY_BYTES:
         code, at = read_character(data, at, end)
         if code > c.SPACE and code != c.UNDERSCORE:
-            length = write_character(key, length, raised(code))
+            length = encode(raised(code), key, length)
         elif length > 1 and key[length - 1] != c.SPACE:
             key[length] = c.SPACE
             length += 1

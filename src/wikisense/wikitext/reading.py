@@ -118,19 +118,6 @@ def read_character(data: U8, at: int, end: int) -> tuple[int, int]:
 
 
 @inner
-def write_character(data: U8, at: int, code: int) -> int:
-    if code < 0x80:
-        data[at] = code
-        return at + 1
-    length = 2 if code < 0x800 else 3 if code < 0x10000 else 4
-    for step in range(length - 1, 0, -1):
-        data[at + step] = 0x80 | code & 0x3F
-        code >>= 6
-    data[at] = (0xF00 >> length | code) & 0xFF
-    return at + length
-
-
-@inner
 def raised(code: int) -> int:
     """The capital of a letter."""
     if code < 0x80:

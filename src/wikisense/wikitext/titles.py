@@ -5,6 +5,7 @@ import numpy as np
 from wikisense.arrays import U8
 from wikisense.kernel import inner
 from wikisense.strings import ABSENT, StringTable
+from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.lexicon import exact_entry
 from wikisense.wikitext.reading import (
@@ -16,7 +17,6 @@ from wikisense.wikitext.reading import (
     raised,
     read_character,
     skip,
-    write_character,
 )
 
 _LONGEST_ENTITY = 34
@@ -114,9 +114,9 @@ def clean_title(data: U8, at: int, end: int, title: U8, lexicon: StringTable) ->
             break
         if code == c.UNDERSCORE or is_space(code):
             if length > 0 and title[length - 1] != c.SPACE:
-                length = write_character(title, length, c.SPACE)
+                length = encode(c.SPACE, title, length)
         elif code == c.GAP or not is_invisible(code):  # A title with a gap is no title.
-            length = write_character(title, length, code)
+            length = encode(code, title, length)
     return length - 1 if length > 0 and title[length - 1] == c.SPACE else length
 
 
@@ -133,5 +133,5 @@ def write_title(title: U8, start: int, end: int, out: U8, at: int, keeps_case: b
     """Copy a clean title with its first letter raised. Returns where it ends."""
     if start < end and not keeps_case:
         code, start = read_character(title, start, end)
-        at = write_character(out, at, raised(code))
+        at = encode(raised(code), out, at)
     return copy(title, start, end, out, at)

@@ -7,13 +7,13 @@ spans point at them.
 
 from wikisense.arrays import U8, Array
 from wikisense.kernel import inner
+from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.reading import (
     is_invisible,
     is_space,
     skip,
     skip_back,
-    write_character,
 )
 from wikisense.wikitext.scanned import LinkKind, MarkKind
 from wikisense.wikitext.state import FRAMES, LACKS_ROWS, Frame, State
@@ -55,7 +55,7 @@ def write_code(s: State, out: U8, code: int) -> None:
     if is_space(code):
         write_space(s, out)
     elif not is_invisible(code):
-        s.end = write_character(out, s.end, code)
+        s.end = encode(code, out, s.end)
 
 
 @inner
