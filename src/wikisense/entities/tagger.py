@@ -59,7 +59,7 @@ class Tagger:
         starts, ends = _shortened(lines.data, *sentence_spans(lines.data, self._store.site.lang))
         owners = np.searchsorted(lines.offsets, starts, "right") - 1
         found = [np.empty((3, 0), np.int64)]
-        for piece in _pieces(starts, ends, owners):
+        for piece in _pieces(starts, owners):
             words = words_in(lines.data, starts[piece], ends[piece], self._store.alphabet)
             names = self._decoded(words, owners[piece][rows_of(words.bounds)])
             found.append(
@@ -141,7 +141,7 @@ def _shortened(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:
     )
 
 
-def _pieces(starts: I64, ends: I64, owners: I64) -> list[slice]:
+def _pieces(starts: I64, owners: I64) -> list[slice]:
     """Runs of sentences. A long text is cut by its own offsets, so its batch does not matter."""
     within = starts - starts[np.searchsorted(owners, owners)]
     cuts = np.flatnonzero(np.diff(within // _BATCH_BYTES) > 0) + 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from wikisense.arrays import ABSENT, F32, I32, I64, Out
 from wikisense.kernel import checked, inner, kernel
+from wikisense.learning.hashing import mixed
 from wikisense.linking.candidates import Candidates
 from wikisense.linking.own import Own, own_count
 from wikisense.linking.reading import LINE, STOP, Reading
@@ -54,12 +55,6 @@ def cue_features(
     return features
 
 
-@inner
-def _mixed(code: int, value: int) -> int:
-    code = (code ^ value) * 0x5851F42D4C957F2D
-    return code ^ ((code >> 29) & 0x7FFFFFFFF)
-
-
 @kernel
 @checked
 def _write_cues(
@@ -69,7 +64,7 @@ def _write_cues(
         first, stop, at = firsts[link], stops[link], cues.offsets[link]
         phrase = 0
         for word in reading.words[first:stop]:
-            phrase = _mixed(phrase, word)
+            phrase = mixed(phrase, word)
         before, before_rate, has_before = _neighbour(reading, words, first - 1, first)
         after, after_rate, has_after = _neighbour(reading, words, stop, stop)
         earlier, earlier_rate, _ = _neighbour(
@@ -88,7 +83,7 @@ def _write_cues(
         )
         rates = 1.0, 1.0, before_rate, after_rate, before_rate, after_rate, earlier_rate, later_rate
         for slot in range(_FIXED):
-            cues.ids[at + slot] = _mixed(slot + 1, codes[slot] << 1) >> 20 & 0x7FFFFFFF
+            cues.ids[at + slot] = mixed(slot + 1, codes[slot] << 1) >> 20 & 0x7FFFFFFF
             cues.values[at + slot] = rates[slot]
         at = _write_window(reading, words, first - 1, -1, cues, at + _FIXED)
         cues.offsets[link + 1] = _write_window(reading, words, stop, 1, cues, at)

@@ -1,6 +1,7 @@
 """Links texts to pages: checks the settings, and takes each batch through the steps."""
 
 import numbers
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -21,7 +22,7 @@ from wikisense.linking.reading import Reading, read
 from wikisense.linking.reporting import NIL, report
 from wikisense.linking.results import Mention
 from wikisense.linking.scoring import verdicts
-from wikisense.linking.sections import Batch, batches_around, batches_of, checked_spans
+from wikisense.linking.sections import Batch, batches_around, batches_of
 from wikisense.linking.titles import are_dates_or_numbers
 from wikisense.store.generation import Store
 from wikisense.store.linker import LinkerModels, LinkerTables, precisions
@@ -171,12 +172,22 @@ def _checked_method(method: Any, known: tuple[str, ...]) -> str:
 
 
 def _checked_spans(spans: Any, length: int) -> I64:
-    rows = list(many_rows(spans, "spans"))
-    try:
-        return checked_spans(rows, length)
-    except ValueError:
-        # Python refuses to write such a number into the usual message.
-        raise InputError("A span has an offset with thousands of digits.") from None
+    """A row of (start, end) for each span."""
+    checked = []
+    for place, span in enumerate(many_rows(spans, "spans")):
+        try:
+            start, end = map(operator.index, span)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"Span {place} is not a pair of whole numbers: {shown(span)}."
+            ) from None
+        if not 0 <= start < end <= length:
+            raise InputError(
+                f"Span {place}, ({shown(start)}, {shown(end)}), is empty or lies outside the text, "
+                f"which has {length:,} characters."
+            )
+        checked.append((start, end))
+    return np.array(checked, np.int64).reshape(-1, 2)
 
 
 def _checked_share(value: Any, role: str) -> float:

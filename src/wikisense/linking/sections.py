@@ -1,13 +1,11 @@
 """Users' texts in batches of bounded size, and the way back from bytes to their code points."""
 
-import operator
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from wikisense.arrays import I64, Array
-from wikisense.errors import InputError
 from wikisense.strings import Strings
 
 # A longer text is linked section by section. A short name is known only within its section.
@@ -107,24 +105,3 @@ def _sections_around(text: str, spans: I64, owner: int) -> Iterator[tuple[Sectio
         if stop > first:
             end = max(start + len(part), int(spans[order[first:stop], 1].max()))
             yield Section(owner, start, text[start:end]), order[first:stop]
-
-
-def checked_spans(spans: Any, length: int) -> I64:
-    """A row of (start, end) for each span."""
-    if isinstance(spans, str | bytes) or not isinstance(spans, Iterable):
-        raise InputError(f"The spans must be a list of (start, end), not {type(spans).__name__}.")
-    checked = []
-    for place, span in enumerate(spans):
-        try:
-            start, end = map(operator.index, span)
-        except (TypeError, ValueError):
-            raise InputError(
-                f"Span {place} is not a pair of whole numbers: {span!r:.80}."
-            ) from None
-        if not 0 <= start < end <= length:
-            raise InputError(
-                f"Span {place}, ({start}, {end}), is empty or lies outside the text, "
-                f"which has {length:,} characters."
-            )
-        checked.append((start, end))
-    return np.array(checked, np.int64).reshape(-1, 2)

@@ -10,6 +10,7 @@ from wikisense.linking.candidates import IN_LINKS, Candidates
 from wikisense.linking.passages import MOST_WITNESSES, Passages
 from wikisense.linking.similarity import MOST_IN_LINKS
 from wikisense.linking.spots import Spots
+from wikisense.relatedness.links import link_closeness
 from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.scratch import lent
@@ -123,7 +124,7 @@ def _relate(page: int, size: int, witnesses: I32, scratch: _Scratch, out: F32) -
         fewer, more = min(size, scratch.sizes[lane]), max(size, scratch.sizes[lane])
         # In-links are sorted, so the first of the longer list are a sample that both lists share.
         shared = min(scratch.shared[lane] * max(more / MOST_IN_LINKS, 1), fewer)
-        related = max(1 - np.log(more / shared) / np.log((articles + 1) / fewer), 0)
+        related = link_closeness(shared, fewer, more, articles + 1)
         out[MILNE_WITTEN] += weight * related
         out[BEST_MILNE_WITTEN] = max(out[BEST_MILNE_WITTEN], related)
         out[_COSINE] += weight * shared / np.sqrt(fewer * more)

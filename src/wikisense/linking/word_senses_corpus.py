@@ -1,6 +1,6 @@
 """The sense-tagged corpus: a record for each link whose anchor is a wanted word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.store.senses import is_disambiguation
 from wikisense.strings import Strings
-from wikisense.workers import local_workers
+from wikisense.workers import local_workers, reported
 
 # A word is ambiguous if two senses have this many links each. One link may be a slip.
 _LEAST_LINKS = 2
@@ -35,15 +35,10 @@ def write_corpus(
         wanted, articles = _ambiguous(store) if words is None else _given(store, words)
         sizes = offsets_of(store.pages.articles.text_lengths[articles])
         runs = split_evenly(sizes, _BYTES_AT_ONCE) or [range(0)]
-
-        def batches() -> Iterator[I32]:
-            for done, run in enumerate(runs, 1):
-                yield articles[run.start : run.stop]
-                progress("senses", done, len(runs))
-
+        batches = [articles[run.start : run.stop] for run in runs]
         return output.write_records(
             lambda batch: _columns(store, batch, wanted, paragraphs),
-            batches(),
+            reported(batches, "senses", progress),
             pool,
             store.site.licence,
         )
