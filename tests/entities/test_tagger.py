@@ -16,7 +16,7 @@ from wikisense.entities.quantities import Quantities, merged
 from wikisense.entities.rules import load_rules
 from wikisense.entities.tagger import byte_spans
 from wikisense.entities.words import words_in, words_of
-from wikisense.errors import InputError, UnsupportedError
+from wikisense.errors import InputError, MissingExtraError, UnsupportedError
 from wikisense.evaluation.ner import evaluate_ner
 from wikisense.files.conll import Sentence, read_conll
 from wikisense.strings import Strings
@@ -129,7 +129,7 @@ def test_spacy_reads_the_corpus(wiki, tmp_path):
 
 def test_a_corpus_that_cannot_be_written_leaves_no_file(wiki, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy.tokens", None)
-    with pytest.raises(UnsupportedError, match=r"wikisense\[spacy\]"):
+    with pytest.raises(MissingExtraError, match=r"\.\[spacy\]"):
         write_corpus(wiki.store, tmp_path / "a.spacy")
     with pytest.raises(InputError, match="Cannot tell the format"):
         write_corpus(wiki.store, tmp_path / "a.xyz")
