@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from wikisense import limits
 from wikisense.errors import InputError, LimitError
+from wikisense.progress import Progress, silent
 
 T = TypeVar("T")
 
@@ -62,6 +63,12 @@ def optional(value: T, role: str, kind: type) -> T:
     if value is not None and not isinstance(value, kind):
         raise InputError(f"The {role} must be a wikisense.{kind.__name__}, not {shown(value)}.")
     return value
+
+
+def one_progress(value: Progress | None) -> Progress:
+    if value is not None and not callable(value):
+        raise InputError(f"progress must be a function, not {type(value).__name__}.")
+    return value or silent
 
 
 def how_many(value: Any, name: str = "k", least: int = 0) -> int:

@@ -56,6 +56,6 @@ class IdIndex:
     def find(self, ids: I64) -> I32:
         """The position of each id, or ABSENT."""
         if not len(self._ids):
-            return np.full(len(ids), ABSENT, np.int32)
+            return np.full(ids.shape, ABSENT, np.int32)
         places = np.minimum(np.searchsorted(self._ids, ids), len(self._ids) - 1)
         return np.where(self._ids[places] == ids, self._order[places], np.int32(ABSENT))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wikisense.arguments import one_flag, one_path, one_text
+from wikisense.arguments import one_flag, one_path, one_progress, one_text
 from wikisense.dumps.catalog import is_wiki_code
 from wikisense.dumps.documents import are_documents
 from wikisense.dumps.site import DOCUMENTS, Site
@@ -17,7 +17,7 @@ from wikisense.pipeline.destination import check_apart, check_same_wiki, default
 from wikisense.pipeline.fetching import build_documents, build_fetched, newest_dump
 from wikisense.pipeline.resources import Resources
 from wikisense.pipeline.settings import Choices
-from wikisense.progress import Progress, silent
+from wikisense.progress import Progress
 from wikisense.store.changes import Update, changes_between
 from wikisense.store.generation import Store
 from wikisense.store.home import Home, default_home
@@ -81,7 +81,9 @@ def build(
     )
     check_choices(choices)
     home = None if out is None else Home.at(out)
-    running = _Running(Resources.of(workers, memory, scheduler), date, mirror, _told(progress))
+    running = _Running(
+        Resources.of(workers, memory, scheduler), date, mirror, one_progress(progress)
+    )
     return Wiki(_build(_listed(sources), home, choices, running))
 
 
@@ -101,7 +103,7 @@ def update(
     Readers carry on meanwhile, each on the generation that it opened.
     """
     home = default_home() if path is None else Home.at(path)
-    resources, progress = Resources.of(workers, memory, scheduler), _told(progress)
+    resources, progress = Resources.of(workers, memory, scheduler), one_progress(progress)
     old = home.open()
     choices, fetched = Choices(**old.manifest["settings"]), old.manifest["dump"]
     check_choices(choices)
@@ -139,7 +141,7 @@ def add_stages(
     """Run stages that a knowledge base was built without, and open it. No dump is needed."""
     home = default_home() if path is None else Home.at(path)
     resources = Resources.of(workers, memory, scheduler)
-    return Wiki(adding.add_stages(home, _stage_names(stages), resources, _told(progress)))
+    return Wiki(adding.add_stages(home, _stage_names(stages), resources, one_progress(progress)))
 
 
 def _build(
@@ -191,12 +193,6 @@ def _is_code(source: Any) -> bool:
 
 def _stage_names(stages: Iterable[str]) -> list[str]:
     return [one_text(stage, "stage") for stage in _listed(stages)]
-
-
-def _told(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise InputError(f"progress must be a function, not {type(progress).__name__}.")
-    return progress or silent
 
 
 def _absolute(path: StrPath | None) -> str | None:

@@ -15,6 +15,7 @@ from wikisense.arguments import (
     one_flag,
     one_method,
     one_path,
+    one_progress,
     one_text,
 )
 from wikisense.arrays import ABSENT, F64, Bools
@@ -115,8 +116,6 @@ class Wiki:
 
         if out is not None:
             one_path(out, "output")
-        if not callable(progress):
-            raise InputError(f"progress must be a function, not {type(progress).__name__}.")
         return export(
             self.store,
             one_text(table, "table's name"),
@@ -124,7 +123,7 @@ class Wiki:
             max_chars=None if max_chars is None else how_many(max_chars, "max_chars"),
             tables=one_flag(tables, "tables"),
             workers=None if workers is None else how_many(workers, "workers", 1),
-            progress=progress,
+            progress=one_progress(progress),
         )
 
     def related(self, text: str, k: int = 10) -> list[Page]:

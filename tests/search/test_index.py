@@ -293,3 +293,9 @@ def test_dense_vectors_find_a_topic_whether_stored_or_not(build, tmp_path):
     assert stored.search("t3w20 t5w1") == unstored.search("t3w20 t5w1")
     stored.delete(3)
     assert 3 not in found(stored, "t3w20", "fused")
+
+
+def test_a_hit_that_shares_no_word_with_the_query_has_a_snippet(sample, tmp_path):
+    index = sample.index([{"id": "b", "text": "The bank lent money."}], tmp_path / "index")
+    (hit,) = index.search("credit", method="sr-text")
+    assert (hit.snippet, hit.terms) == ("The bank lent money.", [])

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -107,7 +107,7 @@ def per_query(
     """For each measure, its value for each judged query, in their order."""
     with needing_extra("evaluate", "Evaluating retrieval"):
         import ir_measures
-    parsed = {ir_measures.parse_measure(code): name for name, code in measures.items()}
+    parsed = {_measure(ir_measures, code): name for name, code in measures.items()}
     places = {query: place for place, query in enumerate(grades)}
     values = {name: np.zeros(len(places)) for name in measures}
     for metric in ir_measures.iter_calc(parsed, grades, {q: r for q, r in run.items() if r}):
@@ -122,3 +122,10 @@ def paired_p_value(differences: F64) -> float:
         signs = random.choice([-1.0, 1.0], (_SHUFFLES_AT_ONCE, len(differences)))
         hits += int((np.abs(signs @ differences) >= observed).sum())
     return (hits + 1) / (_SHUFFLES + 1)
+
+
+def _measure(ir_measures: Any, code: str) -> Any:
+    """Its own `parse_measure` fails on Python 3.14."""
+    name, _, cutoff = code.partition("@")
+    measure = getattr(ir_measures, name)
+    return measure @ int(cutoff) if cutoff else measure

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import zstandard
 
 from wikisense.arrays import ABSENT, F32, I32, I64, Array, Bools
 from wikisense.search import bm25
@@ -14,13 +13,12 @@ from wikisense.search.folder import IndexFolder, Manifest
 from wikisense.search.results import DocumentId
 from wikisense.search.segment import Segment, as_terms
 from wikisense.search.words import Terms, stop_words, term_table
-from wikisense.store.generation import Store
+from wikisense.store.generation import SIGNS_OF_DAMAGE, Store
 from wikisense.store.parts import Part
 from wikisense.strings import Strings, StringTable
 from wikisense.text.stems import stems
 
 WHOLE = np.iinfo(np.int32).max
-_SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
 
 
 class Files(NamedTuple):
@@ -62,7 +60,7 @@ class Snapshot:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, Exception):
             with self.folder.naming_damage(), self.store.reading():
-                if isinstance(error, _SIGNS_OF_DAMAGE):
+                if isinstance(error, SIGNS_OF_DAMAGE):
                     self.verify()
                 raise error
 

@@ -26,7 +26,7 @@ from wikisense.strings import ABSENT
 from wikisense.wikitext.dialect import Dialect
 
 MANIFEST = "manifest.json"
-_SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
+SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
 FOR_LINKING_ALONE = "it was built for linking alone"
 FORMAT = 1
 # The newest format of each part that this release reads, and the one that it writes.
@@ -172,7 +172,7 @@ class _Reading:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, _SIGNS_OF_DAMAGE):
+        if isinstance(error, SIGNS_OF_DAMAGE):
             self._store.verify()
 
 
