@@ -73,7 +73,7 @@ def trial(job: Job, kills: int, chance: random.Random) -> Counter[str]:
     """After a kill, readers must see the old state or the new one."""
     job.reset()
     old, seconds, new = state_of(job), run(job), job.state()
-    counts = Counter[str]()
+    counts = Counter({"kills": 0, "FAULTS": 0})
     while counts["kills"] < kills:
         job.reset()
         while not (took := run(job, chance.uniform(0, seconds))):
