@@ -42,14 +42,18 @@ class MiniLM:
         self._tokenizer = tokenizer.compile()
 
     def relatedness_many(self, pairs: list[tuple[str, str]]) -> np.ndarray:
-        tokens = [np.int64(self._tokenizer.encode(text).ids) for pair in pairs for text in pair]
+        vectors = self.vectors([text for pair in pairs for text in pair])
+        return (vectors[::2] * vectors[1::2]).sum(axis=1)
+
+    def vectors(self, texts: list[str]) -> np.ndarray:
+        tokens = [np.int64(self._tokenizer.encode(text).ids) for text in texts]
         # Batches of like lengths need little padding.
         order = np.argsort([len(ids) for ids in tokens])
         vectors = np.empty((len(tokens), 384), np.float32)
         for start in range(0, len(order), BATCH):
             batch = order[start : start + BATCH]
             vectors[batch] = self._embed([tokens[number] for number in batch])
-        return (vectors[::2] * vectors[1::2]).sum(axis=1)
+        return vectors
 
     def _embed(self, tokens: list[np.ndarray]) -> np.ndarray:
         ids = np.array([np.pad(own, (0, len(tokens[-1]) - len(own))) for own in tokens])

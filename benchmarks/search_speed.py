@@ -2,7 +2,7 @@
 
     python benchmarks/search_speed.py SIMPLE_KB [--documents 100000] [--rounds 3]
 
-Needs tantivy, bm25s, onnxruntime, tokenizers and huggingface_hub. Documents are the wiki's
+Needs tantivy, bm25s, and what blend_speed.py needs. Documents are the wiki's
 paragraphs, and past those, halves of two paragraphs joined. Queries are TREC's questions.
 All stem and leave out stop words. Only wikisense stores the texts, and bm25s writes nothing.
 """
@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import Any
 
 import bm25s
-import numpy as np
 import Stemmer
 import tantivy
 
 import wikisense
+from blend_speed import MiniLM
 from wikisense.search.options import IndexOptions
 from wikisense.search.words import stop_words
 
@@ -75,27 +75,6 @@ class Bm25s:
         return self.index.retrieve(self.tokens(queries), k=10, show_progress=False, n_threads=1)[0]
 
 
-def embedder() -> Callable[[list[str]], None]:
-    import onnxruntime
-    from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
-
-    name, options = "Xenova/all-MiniLM-L6-v2", onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    model = onnxruntime.InferenceSession(hf_hub_download(name, "onnx/model.onnx"), options)
-    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(256)
-
-    def embed(texts: list[str]) -> None:
-        for text in texts:
-            ids = np.array([tokenizer.encode(text).ids])
-            inputs = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            model.run(None, {"input_ids": ids, **inputs})
-
-    return embed
-
-
 def best_times(jobs: dict[str, Callable[[], Any]], rounds: int) -> tuple[dict, dict]:
     """Each job's least time, and its last result."""
     times, results = dict.fromkeys(jobs, float("inf")), {}
@@ -114,7 +93,7 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    wiki, embed = wikisense.open(arguments.kb), embedder()
+    wiki, embed = wikisense.open(arguments.kb), MiniLM("onnx/model.onnx").vectors
     texts = documents(wiki, arguments.documents)
     docs = [{"id": str(number), "text": text} for number, text in enumerate(texts)]
     lines = Path(os.environ["WIKISENSE_DATA"], "eval/qa/curated-trec/train.jsonl").read_text()

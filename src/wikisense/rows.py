@@ -26,6 +26,10 @@ class Rows(NamedTuple):
         )
 
     @classmethod
+    def empty(cls, size: int) -> "Rows":
+        return cls(np.zeros(size + 1, np.int64), np.zeros(0, np.int32), np.zeros(0))
+
+    @classmethod
     def stacked(cls, first: "Rows", second: "Rows") -> "Rows":
         offsets = np.append(first.offsets, second.offsets[1:] + first.offsets[-1])
         return cls(

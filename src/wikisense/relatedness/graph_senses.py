@@ -27,9 +27,12 @@ def candidates(store: Store, texts: Sequence[str], usable: Usable) -> Rows:
     unknown = np.flatnonzero(senses.lengths == 0)
     if len(unknown) and store.has("terms"):
         owners, forms = _other_forms(store, [texts[number] for number in unknown.tolist()])
-        others = senses_of(store, normalised(forms))
-        askers = unknown[owners][others.entry_rows()]
-        senses = _with_more(senses, askers, others.ids, others.values)
+        if forms:
+            others = senses_of(store, normalised(forms))
+            askers = unknown[owners][others.entry_rows()]
+            senses = _with_more(senses, askers, others.ids, others.values)
+    if not len(senses.ids):
+        return senses
     senses = where(senses, (senses.values >= _LEAST_SHARE) | (places(senses) == 0))
     senses = where(senses, usable(senses.ids))
     return where(senses, places(senses) < _MOST_SENSES)
@@ -53,6 +56,8 @@ def _named(store: Store, texts: Sequence[str]) -> Rows:
 
 
 def _with_more(senses: Rows, askers: Array, pages: I32, weights: Array) -> Rows:
+    if not len(pages):
+        return senses
     merged = Rows.summed(
         np.append(senses.entry_rows(), askers),
         np.append(senses.ids, pages),

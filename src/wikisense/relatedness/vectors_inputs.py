@@ -40,7 +40,7 @@ class Inputs:
     def senses(self) -> Rows:
         """For each text, (page, share) for the pages that it names as a whole."""
         if not self._store.has("phrases"):
-            return Rows(np.zeros(len(self.texts) + 1, np.int64), np.zeros(0, np.int32), np.zeros(0))
+            return Rows.empty(len(self.texts))
         names = [text if len(text) <= limits.TITLE_BYTES else "" for text in self.texts]
         return candidates(self._store, names, lambda pages: pages >= 0)
 

@@ -24,6 +24,8 @@ def senses_of(store: Store, names: Strings) -> Rows:
     """
     phrases = whole_phrases(store.phrases.slots, HashedTexts.of(tokenise(names, store.alphabet)))
     known = np.flatnonzero(phrases != ABSENT)
+    if not len(known):
+        return Rows.empty(names.size)
     spellings = store.phrases.names.take(phrases[known])
     askers = known[spellings.entry_rows()]
     is_exact = spellings.ids == store.names.table.find_all(names)[askers]
