@@ -29,7 +29,9 @@ def draw_speed(axes: Axes) -> None:
     axes.bar_label(bars, [row[2] for row in rows], padding=3)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.axvline(GOAL, color="black", linewidth=0.8, linestyle=":")
-    axes.set(xscale="log", xlim=(0.4, 2 * ratios.max()), xlabel="times as fast; the goal is dotted")
+    axes.set(
+        xscale="log", xlim=(0.25, 2 * ratios.max()), xlabel="times as fast; the goal is dotted"
+    )
     axes.xaxis.set_major_formatter("{x:g}x")
 
 
