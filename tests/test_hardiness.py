@@ -40,4 +40,4 @@ def test_damage_gives_an_error_or_the_right_answer(sample_kb):
 @pytest.mark.usefixtures("sample_kb")  # so that the kernels are compiled
 def test_a_killed_build_or_update_resumes_to_the_same_result():
     shown = report("kills.py", "--kills", 1, "--dump", SAMPLE_DUMP)
-    assert len(re.findall(r" 1 kills, .* 0 FAULTS", shown)) == 2
+    assert shown.count(" 1 kills, 0 FAULTS") == 2
