@@ -75,8 +75,9 @@ class Plan:
     def run(self, draft: Draft, home: Home, resources: Resources, progress: Progress) -> None:
         """Finish the draft. Let go of it before publishing: Windows cannot rename mapped files."""
         with resources.started(self.sources.paths, home.work) as workers:
-            means = workers, resources.memory, progress, threading.Event()
-            run_stages(self.stages, Workspace("", self.sources, self.settings, draft, *means))
+            stopped = threading.Event()
+            work = Workspace("", self.sources, self.settings, draft, workers, progress, stopped)
+            run_stages(self.stages, work)
         if self.settings.choices.linking_only:
             draft.drop(_UNREAD_BY_LINKING)
         write_manifest(draft.folder / MANIFEST, self._finished_manifest(draft.manifest))

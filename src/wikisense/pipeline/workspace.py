@@ -30,7 +30,6 @@ class Workspace:
     settings: Settings
     draft: Draft
     workers: Workers
-    memory: int  # bytes for the whole build
     progress: Progress
     stopped: threading.Event
     # What the closing summary tells of this stage.

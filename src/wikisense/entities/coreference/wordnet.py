@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikisense.errors import InputError
+from wikisense.store.mappings import mapped
 
 # The lexicographer file noun.person. The others are too wide: noun.location has "north".
 _PEOPLE = 18
@@ -30,8 +31,7 @@ class WordNet:
 
     def _mapped(self, name: str) -> mmap.mmap:
         try:
-            with (self._folder / name).open("rb") as file:
-                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return mapped(self._folder / name)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot read {self._folder / name}: {getattr(error, 'strerror', error)}. "
