@@ -1,6 +1,6 @@
 """Draws the two tables under "Against the peers" in docs/results.md. Needs matplotlib.
 
-Usage: python benchmarks/plots.py
+Usage: python -m benchmarks plots
 """
 
 from pathlib import Path

@@ -73,10 +73,17 @@ def sample(sample_kb):
     return wikisense.open(sample_kb)
 
 
+def real_build(name, sources, tmp_path_factory, **options):
+    """Takes minutes, unless WIKISENSE_BUILT names a folder that has a build called `name`."""
+    if folder := os.environ.get("WIKISENSE_BUILT"):
+        return wikisense.open(Path(folder, name))
+    return wikisense.build(sources, tmp_path_factory.mktemp("kb"), **options)
+
+
 @pytest.fixture(scope="session")
 def simple(data, tmp_path_factory):
     """Simple English Wikipedia, text only."""
-    return wikisense.build(data / "wiki/simplewiki-2017-text/*.bz2", tmp_path_factory.mktemp("kb"))
+    return real_build("simple", data / "wiki/simplewiki-2017-text/*.bz2", tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
@@ -85,7 +92,7 @@ def linked(data, tmp_path_factory):
     slices = [
         data / "wiki" / name / "*.bz2" for name in ("enwiki-2013-crawl", "enwiki-2006-enwik8")
     ]
-    return wikisense.build(slices, tmp_path_factory.mktemp("kb"), partial=True)
+    return real_build("linked", slices, tmp_path_factory, partial=True)
 
 
 @pytest.fixture

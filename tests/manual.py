@@ -22,7 +22,7 @@ NOT_RUN = {
     r"^python3 -m venv|pip install": "installs; .ci/check-install does that",
     r"^(\.venv/bin/)?pytest": "runs these tests",
     r"^dask |--scheduler": "needs a cluster; test_cluster.py starts one",
-    r"^python benchmarks/": "takes minutes, or real data",
+    r"^python -m benchmarks": "takes minutes, or real data",
     r"--neural|--reader|neural=": "needs pretrained models",
     r"--open|--serve": "opens a browser",
 }

@@ -5,31 +5,33 @@ from pathlib import Path
 
 import wikisense
 
+ROOT = Path(wikisense.__file__).parent
 ORDER = """
-version errors extras limits machine progress caches display results arrays kernel compiling
-strings rows ranking arguments workers cluster
-sample files learning text wikitext dumps store export relatedness linking entities search answers
-pipeline wiki batches building evaluation __init__ integrations server cli __main__
+version errors limits _core results sample files ml text wikitext dumps store export building
+relatedness ner linking coref search qa wiqa
+wiki batch builder operations __init__ integrations server cli __main__
 """.split()  # noqa: SIM905
-# `kernel` imports the module that needs Numba only when it first compiles.
-LATE = {("kernel", "compiling")}
 
 
-def imported_names(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            assert not node.level, f"{path}: a relative import would escape this check"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (f"{alias.name}.__init__" for alias in node.names)
+def imported_names(node):
+    """Imports that serve only annotations are left out."""
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+        return
+    if isinstance(node, ast.ImportFrom):
+        assert not node.level, "a relative import would escape this check"
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif isinstance(node, ast.Import):
+        yield from (f"{alias.name}.__init__" for alias in node.names)
+    for child in ast.iter_child_nodes(node):
+        yield from imported_names(child)
 
 
 def test_imports_follow_the_order_of_the_layers():
-    root = Path(wikisense.__file__).parent
     backward = set()
-    for path in root.rglob("*.py"):
-        layer = path.relative_to(root).parts[0].removesuffix(".py")
-        for package, used, *_ in (name.split(".") for name in imported_names(path)):
+    for path in ROOT.rglob("*.py"):
+        layer = path.relative_to(ROOT).parts[0].removesuffix(".py")
+        for name in imported_names(ast.parse(path.read_text("utf-8"))):
+            package, used, *_ = name.split(".")
             if package == "wikisense" and ORDER.index(used) > ORDER.index(layer):
-                backward |= {(layer, used)} - LATE
+                backward.add((str(path.relative_to(ROOT)), name))
     assert not backward

@@ -7,18 +7,17 @@ from wikisense.errors import WikisenseError as WikisenseError
 from wikisense.version import VERSION
 
 if TYPE_CHECKING:
-    from wikisense.answers.missing import Snippet as Snippet
-    from wikisense.answers.neural import Neural as Neural
-    from wikisense.answers.results import Answer as Answer
-    from wikisense.building import add_stages as add_stages
-    from wikisense.building import build as build
-    from wikisense.building import update as update
-    from wikisense.entities.coreference.training import train_coreference as train_coreference
-    from wikisense.entities.tagger import Entity as Entity
+    from wikisense.builder import add_stages as add_stages
+    from wikisense.builder import build as build
+    from wikisense.builder import update as update
+    from wikisense.coref.training import train_coreference as train_coreference
     from wikisense.export.extracting import extract as extract
     from wikisense.export.extracting import read_articles as read_articles
     from wikisense.linking.results import Candidate as Candidate
     from wikisense.linking.results import Mention as Mention
+    from wikisense.ner.tagger.tagger import Entity as Entity
+    from wikisense.qa.neural import Neural as Neural
+    from wikisense.qa.results import Answer as Answer
     from wikisense.relatedness.methods import Method as Method
     from wikisense.relatedness.results import Concept as Concept
     from wikisense.relatedness.results import Explanation as Explanation
@@ -31,24 +30,25 @@ if TYPE_CHECKING:
     from wikisense.wiki import Wiki as Wiki
     from wikisense.wiki import open as open
     from wikisense.wikitext.parsed import parse as parse
+    from wikisense.wiqa.snippets import Snippet as Snippet
 
 __version__ = VERSION
 
 # Each is imported on first use, so that `wikisense --help` starts at once.
 _HOMES = {
-    "add_stages": "building",
-    "build": "building",
-    "update": "building",
+    "add_stages": "builder",
+    "build": "builder",
+    "update": "builder",
     "extract": "export.extracting",
     "read_articles": "export.extracting",
-    "Answer": "answers.results",
-    "Neural": "answers.neural",
-    "Snippet": "answers.missing",
+    "Answer": "qa.results",
+    "Neural": "qa.neural",
+    "Snippet": "wiqa.snippets",
     "Method": "relatedness.methods",
     "Concept": "relatedness.results",
     "Explanation": "relatedness.results",
-    "Entity": "entities.tagger",
-    "train_coreference": "entities.coreference.training",
+    "Entity": "ner.tagger.tagger",
+    "train_coreference": "coref.training",
     "Candidate": "linking.results",
     "Mention": "linking.results",
     "Index": "search.index",

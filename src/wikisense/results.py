@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from wikisense.display import record_html
+from wikisense._core.display import record_html
 
 _ATOMS = frozenset({str, int, float, bool, type(None)})
 _Pack = Callable[[Iterable[Any]], Any]

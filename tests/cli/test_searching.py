@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wikisense.evaluation.retrieval import Judged, evaluate_retrieval, paired_p_value
+from wikisense.search.evaluation import Judged, evaluate_retrieval, paired_p_value
 from wikisense.search.index import Index
 
 

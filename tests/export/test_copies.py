@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wikisense._core.strings import Strings
 from wikisense.export.copies import Copies
-from wikisense.strings import Strings
 
 PAGES = st.tuples(st.sampled_from("abcdefgh"), st.integers(0, 2), st.integers(0, 2))
 

@@ -6,11 +6,11 @@ import pyarrow.parquet as pq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikisense.arrays import offsets_of
+from wikisense._core.arrays import offsets_of
+from wikisense._core.strings import Strings
 from wikisense.export.columns import Lists, Nullable
 from wikisense.export.json_lines import json_lines
 from wikisense.export.parquet import write_parquet
-from wikisense.strings import Strings
 
 TEXTS = st.text() | st.text('"\\\n\x00\x1f\x7f\x85\u2028\u2029é€😀')
 NUMBERS = st.integers(-(2**63), 2**63 - 1)

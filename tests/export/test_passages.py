@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikis import dump, page
+from wikisense._core.strings import Strings
 from wikisense.export.extracting import read_articles
 from wikisense.store.passages import cut_passages
-from wikisense.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.scanner import scan
 

@@ -13,8 +13,6 @@ from hypothesis import strategies as st
 
 from wikisense import limits
 from wikisense.errors import InputError, LimitError
-from wikisense.evaluation.linking_sets import read_labelled
-from wikisense.evaluation.ratings import read_ratings
 from wikisense.files import lines
 from wikisense.files.cells import table_text
 from wikisense.files.conll import read_conll
@@ -23,7 +21,9 @@ from wikisense.files.lists import read_list
 from wikisense.files.pairs import read_pairs
 from wikisense.files.rows import read_rows, written_rows
 from wikisense.files.topics import read_judgements, read_topics
-from wikisense.linking.aliases import read_aliases
+from wikisense.linking.aliases.table import read_aliases
+from wikisense.linking.evaluation.datasets import read_labelled
+from wikisense.relatedness.evaluation.datasets import read_ratings
 
 LABELLED = '{"text": "café", "mentions": [{"start": 0, "end": 4, "title": "Tea"}]}'
 # For each reader: a file's suffix, its text, and a function that must find "café" in it.

@@ -5,7 +5,7 @@ import pytest
 import wikis
 import wikisense
 from wikisense.errors import InputError
-from wikisense.linking.aliases import Alias, read_aliases
+from wikisense.linking.aliases.table import Alias, read_aliases
 
 PAGES = [("One", "[[Venus]] and [[Mars]]"), ("Venus", "A planet."), ("Mars", "A planet.")]
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from wikisense.errors import InputError
-from wikisense.evaluation.linking_sets import read_labelled
+from wikisense.linking.evaluation.datasets import read_labelled
 
 
 def line(**fields):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.linking import sections
+from wikisense.linking import batching
 from wikisense.linking.methods import METHODS
 
 PLANET = "Mercury is the closest planet to the Sun, and Venus is next."
@@ -253,7 +253,7 @@ def test_any_span_gets_an_answer(sample, text, data, method):
 
 
 def test_a_long_text_is_linked_in_sections(sample, monkeypatch):
-    monkeypatch.setattr(sections, "_SECTION_CHARACTERS", 200)
+    monkeypatch.setattr(batching, "_SECTION_CHARACTERS", 200)
     line = "😀 Kurt Cobain lived near Seattle.\r\n"
     text, starts = line * 40, [2 + len(line) * number for number in range(40)]
     assert [m.start for m in sample.link(text) if m.title == "Kurt Cobain"] == starts

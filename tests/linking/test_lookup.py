@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import wikis
 import wikisense
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.linking.lookup_spelling import Speller
-from wikisense.strings import Strings
+from wikisense.linking.lookup.spelling import Speller
 from wikisense.text.alphabet import alphabet
 from wikisense.text.sentences import sentences
 

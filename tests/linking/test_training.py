@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 import wikis
 import wikisense
-from wikisense.linking import coherence, cues, evidence
+from wikisense._core.strings import Strings
 from wikisense.linking.articles import LinkedTexts, own_share
-from wikisense.linking.finding import GIVEN, Finder
-from wikisense.linking.own import Own
-from wikisense.linking.reading import read
-from wikisense.linking.spots import Spots, heaviest_apart
-from wikisense.store.linker import LinkerTables
-from wikisense.strings import Strings
+from wikisense.linking.features import category_agreement, collocations, matrix
+from wikisense.linking.leave_one_out import Own
+from wikisense.linking.mentions import GIVEN, Finder
+from wikisense.linking.spotting import Spots, heaviest_apart
+from wikisense.linking.stored import LinkerTables
+from wikisense.linking.texts import read
 
 
 def evidence_of(store, texts, starts, ends, own_of=None):
@@ -28,7 +28,7 @@ def evidence_of(store, texts, starts, ends, own_of=None):
     finder = Finder(store, tables, reading, own)
     found = finder.found()
     mentions = found.merged(finder.given(np.array(starts), np.array(ends), found))
-    return evidence.Evidence(finder, mentions, mentions.roles == GIVEN)
+    return matrix.Evidence(finder, mentions, mentions.roles == GIVEN)
 
 
 def by_title(found, values):
@@ -53,7 +53,7 @@ def small(build):
 def test_milne_witten(small):
     """Alpha and Gamma have 3 in-links each and share 2, among 10 articles."""
     found = evidence_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
-    related = by_title(found, found.of_candidates()[evidence.RELATED])
+    related = by_title(found, found.of_candidates()[matrix.RELATED])
     assert related == pytest.approx(
         {"Alpha": 1 - math.log(3 / 2) / math.log(11 / 3), "Beta": 0}, 1e-4
     )
@@ -64,14 +64,17 @@ def test_cosine(small):
     found = evidence_of(small, Strings.from_texts(["Foo red"]), [0], [3])
     rare, foo = math.log(11), math.log(11 / 2)
     cosine = 2 / math.sqrt(5) * rare / math.hypot(rare, foo)
-    assert by_title(found, found.of_candidates()[evidence.COSINE]) == pytest.approx(
+    assert by_title(found, found.of_candidates()[matrix.COSINE]) == pytest.approx(
         {"Alpha": cosine, "Beta": 0}, 1e-4
     )
 
 
 def test_agreement_counts_a_shared_category_and_a_tie(small):
     found = evidence_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
-    assert by_title(found, found.agreements()[coherence.AGREEMENT]) == {"Alpha": 1, "Beta": 1}
+    assert by_title(found, found.agreements()[category_agreement.AGREEMENT]) == {
+        "Alpha": 1,
+        "Beta": 1,
+    }
 
 
 def test_an_article_is_read_as_if_it_were_held_out(tmp_path, write):
@@ -92,13 +95,13 @@ def test_an_article_is_read_as_if_it_were_held_out(tmp_path, write):
     assert set(by_title(counted, counted.candidates.priors)) == {"Alpha", "Beta", "Gamma"}
     assert np.array_equal(counted.candidates.facts, held_out.candidates.facts)
     assert np.array_equal(counted.mentions.usage, held_out.mentions.usage)
-    rows = [evidence.PRIOR, evidence.RELATED, evidence.SUPPORT]
+    rows = [matrix.PRIOR, matrix.RELATED, matrix.SUPPORT]
     assert ours[rows] == pytest.approx(theirs[rows])
     # A word's rate in the wiki still counts the article, so only the cues' counts can be compared.
     links_and_hits = [
-        cues.cue_features(e.reading, e.tables, e.spots, e.candidates, e.own, e.own.rows[e.texts])[
-            [0, 1, cues.NEARBY + 1]
-        ]
+        collocations.cue_features(
+            e.reading, e.tables, e.spots, e.candidates, e.own, e.own.rows[e.texts]
+        )[[0, 1, collocations.NEARBY + 1]]
         for e in (counted, held_out)
     ]
     assert np.array_equal(*links_and_hits) and links_and_hits[0].any(1).all()

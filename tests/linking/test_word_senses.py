@@ -91,6 +91,6 @@ def test_the_search_for_examples_is_bounded_over_all_senses(build, monkeypatch):
     pages += [(f"Use {n}", f"It has a [[Bar {min(n, 2)}|bar]].") for n in range(4)]
     wiki = build(*pages, stages=["phrases"])
     assert [len(sense.examples) for sense in wiki.senses("bar")] == [1, 1, 1]
-    monkeypatch.setattr("wikisense.linking.word_senses._MOST_STEPS", 1)
+    monkeypatch.setattr("wikisense.linking.senses.inventory._MOST_STEPS", 1)
     found = [(sense.title, sense.count, len(sense.examples)) for sense in wiki.senses("bar")]
     assert found == [("Bar 2", 2, 1), ("Bar 0", 1, 0), ("Bar 1", 1, 0)]

@@ -6,7 +6,7 @@ import wikis
 import wikisense
 from wikisense import Method
 from wikisense.errors import InputError
-from wikisense.evaluation.relatedness import evaluate_relatedness, read_ratings
+from wikisense.relatedness.evaluation.scoring import evaluate_relatedness, read_ratings
 from wikisense.relatedness.methods import METHODS
 
 SENTENCE = "The lion is a large cat that hunts zebras on the plains of Africa."

@@ -8,9 +8,10 @@ import pytest
 import wikisense
 from wikis import dump, redirect
 from wikisense.errors import InputError, LimitError
-from wikisense.evaluation.relatedness import evaluate_relatedness, read_ratings
-from wikisense.relatedness import esa_on_demand, esa_weights
-from wikisense.relatedness.esa_paper import PaperEsa
+from wikisense.relatedness.esa import on_demand
+from wikisense.relatedness.esa import weights as esa_weights
+from wikisense.relatedness.esa.paper import PaperEsa
+from wikisense.relatedness.evaluation.scoring import evaluate_relatedness, read_ratings
 
 WORDS = [f"w{n}" for n in range(300)]
 QUERIES = ["w40", "w3 w3 w77 w120", "w0", " ".join(WORDS[5:90]), "w299 w298"]
@@ -80,7 +81,7 @@ def test_the_paper_preset_weighs_a_few_postings_at_a_time(corpus, monkeypatch):
         return weigh(counts, *settings)
 
     monkeypatch.setattr(esa_weights, "pruned_weights", noting)
-    monkeypatch.setattr(esa_on_demand, "_POSTINGS_AT_ONCE", 1000)
+    monkeypatch.setattr(on_demand, "_POSTINGS_AT_ONCE", 1000)
     np.testing.assert_array_equal(wiki.relatedness_many(pairs, paper), expected)
     assert max(sizes) <= 1000 + 700 < sum(sizes)
     assert wiki.relatedness("", "qzx", paper) == 0
@@ -97,7 +98,7 @@ def test_the_paper_preset_weighs_common_terms_once(corpus, monkeypatch):
         return weigh(counts, *settings)
 
     monkeypatch.setattr(esa_weights, "pruned_weights", noting)
-    monkeypatch.setattr(esa_on_demand, "_POSTINGS_OF_COMMON", 100)
+    monkeypatch.setattr(on_demand, "_POSTINGS_OF_COMMON", 100)
     for weighs_common in (True, False):
         sizes.clear()
         np.testing.assert_array_equal(wiki.relatedness_many(pairs, paper), expected)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikisense.relatedness.links import link_closeness, shared_count
+from wikisense.relatedness.link_measure.measure import link_closeness, shared_count
 from wikisense.relatedness.methods import Method
 
 PAPER = Method("links", "paper")

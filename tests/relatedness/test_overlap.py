@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikisense.relatedness.methods import Method
-from wikisense.relatedness.overlap_phrases import shared_phrases
+from wikisense.relatedness.wikirelate.overlap_phrases import shared_phrases
 
 STOP_WORD = 0
 PAGES = [

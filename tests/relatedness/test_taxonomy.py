@@ -4,16 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wikisense
-from wikisense.relatedness import categories_graph
-from wikisense.relatedness.categories_graph import is_maintenance, taxonomy_of
-from wikisense.rows import Rows
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.relatedness.wikirelate import taxonomy as categories_graph
+from wikisense.relatedness.wikirelate.taxonomy import is_maintenance, taxonomy_of
 from wikisense.store.taxonomy import Taxonomy
-from wikisense.strings import Strings
 
 
 def rows(edges, size):
     sources, targets = np.array(list(edges), np.int32).reshape(-1, 2).T
-    return Rows.summed(sources, targets, np.ones(len(sources), np.int32), size)
+    return Csr.summed(sources, targets, np.ones(len(sources), np.int32), size)
 
 
 def taxonomy(edges, size):

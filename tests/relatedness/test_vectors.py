@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 import wikis
 import wikisense
-from wikisense.arrays import offsets_of
+from wikisense._core.arrays import offsets_of
+from wikisense._core.csr import Csr
 from wikisense.errors import UnsupportedError
-from wikisense.pipeline.stages import vectors_pages, vectors_sample, vectors_terms
-from wikisense.pipeline.stages.vectors_sample import GAP
-from wikisense.relatedness.vectors_sums import weighted_sums
-from wikisense.rows import Rows
+from wikisense.relatedness.embeddings import page_vectors, term_vectors
+from wikisense.relatedness.embeddings import sample as vectors_sample
+from wikisense.relatedness.embeddings.arithmetic import weighted_sums
+from wikisense.relatedness.embeddings.sample import GAP
 
 SECRET = ("Secret", "zorblat quandle [[Hidden]] [[Outside3]] " * 50)
 SUBJECTS, WORDS, ARTICLES = 10, 80, 22
@@ -63,12 +64,12 @@ def test_weighted_sums_are_a_matrix_product(rows, kind):
         for place, weight in row:
             matrix[number, place] += weight
     ids, weights = np.array([entry for row in rows for entry in row], np.int32).reshape(-1, 2).T
-    entries = Rows(offsets_of(np.array([len(row) for row in rows], int)), ids.copy(), weights)
+    entries = Csr(offsets_of(np.array([len(row) for row in rows], int)), ids.copy(), weights)
     assert weighted_sums(entries, table).tolist() == (matrix[:, :5] @ table).tolist()
 
 
 def test_a_row_outside_the_table_is_an_error():
-    entries = Rows(np.array([0, 1]), np.array([2], np.int32), np.ones(1))
+    entries = Csr(np.array([0, 1]), np.array([2], np.int32), np.ones(1))
     with pytest.raises(IndexError):
         weighted_sums(entries, np.ones((2, 4), np.int8))
 
@@ -76,7 +77,7 @@ def test_a_row_outside_the_table_is_an_error():
 @given(st.lists(st.lists(st.integers(0, 7), min_size=1, max_size=30), min_size=1, max_size=4))
 def test_contexts_are_weighed_as_documented(articles):
     words = np.array([-1] * GAP + [w for article in articles for w in article + [-1] * GAP])
-    rows = vectors_terms._contexts_of(range(8), vectors_terms._uses(words.astype(np.int32), 8))
+    rows = term_vectors._contexts_of(range(8), term_vectors._uses(words.astype(np.int32), 8))
     shares = np.bincount(words[words >= 0], minlength=8) ** 0.75
     for term in range(8):
         near = Counter()
@@ -175,9 +176,9 @@ def test_the_number_of_workers_changes_nothing(wiki, tmp_path):
 def test_a_wiki_past_the_bounds_is_sampled(tmp_path, monkeypatch):
     monkeypatch.setattr(vectors_sample, "_MOST_WORDS", 102_000)
     monkeypatch.setattr(vectors_sample, "_MOST_TERMS", 700)
-    monkeypatch.setattr(vectors_terms, "_CONTEXTS", 400)
-    monkeypatch.setattr(vectors_terms, "_TERMS_AT_ONCE", 200)
-    monkeypatch.setattr(vectors_pages, "_MOST_PAGES", 100)
+    monkeypatch.setattr(term_vectors, "_CONTEXTS", 400)
+    monkeypatch.setattr(term_vectors, "_TERMS_AT_ONCE", 200)
+    monkeypatch.setattr(page_vectors, "_MOST_PAGES", 100)
     wiki = build_in(tmp_path)
     part = wiki.store.part("vectors")
     assert (len(part.array("terms.table")), len(part.array("pages.table"))) == (700, 100)

@@ -6,10 +6,11 @@ from scipy import linalg
 
 import wikis
 import wikisense
-from wikisense.relatedness import walk, walk_seeds
+from wikisense._core.csr import Csr
 from wikisense.relatedness.methods import Method
-from wikisense.relatedness.walk_push import Edges, Walker
-from wikisense.rows import Rows
+from wikisense.relatedness.walk import measure
+from wikisense.relatedness.walk import seeds as walk_seeds
+from wikisense.relatedness.walk.pagerank import Edges, Walker
 
 PAGES = [
     ("Ant", "{{Infobox animal|rival=[[Elk]]}} It meets [[Bee]] and [[Cow]]. [[Category:Small]]"),
@@ -38,7 +39,7 @@ def solved(edges, size, teleport):
 )
 def test_ranks_match_scipy(edges, seeds):
     sources, targets = np.array(list(edges), np.int32).reshape(-1, 2).T
-    links = Rows.summed(sources, targets, np.ones(len(edges), np.uint8), 10)
+    links = Csr.summed(sources, targets, np.ones(len(edges), np.uint8), 10)
     walker = Walker(Edges.of_links(links, np.zeros(11, np.int64)))
     pages, weights = np.array(list(seeds)), np.array(list(seeds.values()))
     expected = solved(edges, 10, np.bincount(pages, weights, 10))
@@ -105,7 +106,7 @@ def test_a_small_page_is_no_seed(wiki):
 def test_a_batch_too_large_for_memory_is_split(wiki, monkeypatch):
     pairs = [(a, b) for a, _ in PAGES for b, _ in PAGES]
     expected = wiki.relatedness_many(pairs, "walk")
-    monkeypatch.setattr(walk, "_ENTRIES_AT_ONCE", 4 * walk._VECTOR_SIZE)
+    monkeypatch.setattr(measure, "_ENTRIES_AT_ONCE", 4 * measure._VECTOR_SIZE)
     np.testing.assert_array_equal(wiki.relatedness_many(pairs, "walk"), expected)
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import wikisense
 from wikis import dump
+from wikisense._core.csr import Csr
 from wikisense.errors import InputError
-from wikisense.rows import Rows
 from wikisense.search import bm25
 from wikisense.search.options import IndexOptions
 
@@ -108,7 +108,7 @@ def test_a_sum_adds_normalised_scores(index):
 @pytest.mark.parametrize("method", ["sr-text", "sr-word"])
 @pytest.mark.parametrize("few", [0, 2000])
 def test_reranking_keeps_to_the_lexical_hits(index, method, few, monkeypatch):
-    monkeypatch.setattr("wikisense.search.meaning._FEW_DOCUMENTS", few)
+    monkeypatch.setattr("wikisense.search.document_vectors._FEW_DOCUMENTS", few)
     everything = scores(index, "tiger", method)
     assert len(everything) > 1
     assert scores(index, "tiger", method, rerank=True) == positive({"cats": everything["cats"]})
@@ -148,11 +148,11 @@ def test_pruning_and_shards_change_no_ranking(seed, k, shards):
 
     def shard(span):
         terms, documents = counts[:, span].nonzero()
-        rows = Rows.summed(terms, documents, counts[:, span][terms, documents].astype("u2"), 7)
+        rows = Csr.summed(terms, documents, counts[:, span][terms, documents].astype("u2"), 7)
         return bm25.Shard(int(span[0]), rows, norms[span])
 
     engine = bm25.Bm25([shard(span) for span in np.array_split(np.arange(900), shards)])
-    query = Rows(np.array([0, 7]), np.arange(7, dtype=np.int32), weights)
+    query = Csr(np.array([0, 7]), np.arange(7, dtype=np.int32), weights)
     documents, found = next(engine.rank(query, k).rows())
     expected = weights @ (counts / (counts + norms))
     assert found == pytest.approx(np.sort(expected)[::-1][:k], rel=1e-5)

@@ -11,7 +11,7 @@ import pytest
 
 import wikis
 import wikisense
-from wikisense.entities.coreference.model import default_weights, save_weights
+from wikisense.coref.model import default_weights, save_weights
 from wikisense.sample import SAMPLE_DUMP
 
 MARKUP_TITLE = 'Tom & "Jerry"? (50% café)'

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import wikisense
-from wikisense.arrays import offsets_of
-from wikisense.pipeline.grouping import Run, entry_ranges
-from wikisense.relatedness import esa_paper
-from wikisense.rows import Rows
+from wikisense._core.arrays import offsets_of
+from wikisense._core.csr import Csr
+from wikisense.building.external_sort import Run, entry_ranges
+from wikisense.relatedness.esa import paper
 
 FAR = 2**32 + 5
 
@@ -52,7 +52,7 @@ def calls(title, other, text):
 
 
 def test_features_give_the_same_results_from_beyond_four_billion_entries(sample, far, monkeypatch):
-    monkeypatch.setattr(esa_paper, "_FEWEST_WORDS", 10)
+    monkeypatch.setattr(paper, "_FEWEST_WORDS", 10)
     hubs = np.argsort(-sample.store.links.incoming.lengths, stable=True)[:2]
     title, other = sample.store.pages.titles.strings.texts_of(hubs)
     text = sample.page(other).text[:600]
@@ -67,7 +67,7 @@ def test_a_merge_is_planned_and_read_beyond_four_billion_entries():
     assert offsets.tolist() == [0, 2**31 - 1, 2**32 - 2, 2**32 + 5, 2**32 + 8]
     assert entry_ranges(offsets) == [range(row, row + 1) for row in range(4)]
     entries = np.broadcast_to(np.int32(9), offsets[-1])
-    run = Run(np.array([0, 4, 2**30, 2**31 - 2], np.int32), Rows(offsets, entries, entries))
+    run = Run(np.array([0, 4, 2**30, 2**31 - 2], np.int32), Csr(offsets, entries, entries))
     numbers, rows = run.within(range(2**30, 2**31 - 1))
     assert (numbers.tolist(), rows.offsets.tolist()) == ([0, 2**30 - 2], [0, 7, 10])
     assert run.rows.take(np.array([3], np.int32)).ids.tolist() == [9, 9, 9]

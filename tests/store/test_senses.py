@@ -1,7 +1,7 @@
 import pytest
 
+from wikisense._core.strings import Strings
 from wikisense.store.senses import senses_of
-from wikisense.strings import Strings
 
 
 def test_senses_add_up_every_spelling_and_leave_out_disambiguation_pages(build):

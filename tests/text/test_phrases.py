@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikisense.strings import ABSENT, Strings
+from wikisense._core.strings import ABSENT, Strings
 from wikisense.text.alphabet import alphabet
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases, whole_phrases
 from wikisense.text.tokens import tokenise

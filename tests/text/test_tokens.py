@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikisense.strings import Strings
+from wikisense._core.strings import Strings
 from wikisense.text.alphabet import CAPITAL, alphabet
 from wikisense.text.stems import stemmer_for, stems
 from wikisense.text.terms import counted, words_of

@@ -5,8 +5,8 @@ from importlib import resources
 
 import pytest
 
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError
-from wikisense.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.parsed import parse
 from wikisense.wikitext.scanner import scan

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from wikisense._core.strings import Strings
 from wikisense.limits import NESTING_DEPTH
-from wikisense.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.parsed import decode_page, parse
 from wikisense.wikitext.scanner import scan

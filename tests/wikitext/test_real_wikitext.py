@@ -3,7 +3,7 @@ import json
 import re
 from xml.etree import ElementTree
 
-from wikisense.strings import Strings
+from wikisense._core.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.parsed import parse
 from wikisense.wikitext.scanner import scan

@@ -2,9 +2,9 @@
 
 import pytest
 
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError, LimitError
 from wikisense.limits import PAGE_BYTES
-from wikisense.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.parsed import Infobox, Link, ListItem, Section, parse
 from wikisense.wikitext.scanner import scan

@@ -62,7 +62,7 @@ def add_batch_options(parser: Parser) -> None:
 
 
 def _link(arguments: Arguments) -> None:
-    from wikisense.cli.batches import link
+    from wikisense.cli.batch import link
 
     link(arguments)
 
@@ -103,7 +103,7 @@ def _senses(arguments: Arguments) -> None:
 
 def _write_corpus(wiki: "wikisense.Wiki", arguments: Arguments) -> None:
     from wikisense.export.outputs import Output
-    from wikisense.linking.word_senses_corpus import write_corpus
+    from wikisense.linking.senses.corpus import write_corpus
 
     out = Output.named(arguments.out)
     with showing_progress() as progress:

@@ -9,22 +9,22 @@ import sys
 from collections.abc import Sequence
 
 from wikisense.cli import (
-    agents,
-    asking,
-    building,
-    corefering,
-    data_out,
+    build,
+    coref,
     demo,
-    enriching,
-    entities,
-    evaluating,
+    enrich,
+    export,
     linking,
-    missing,
+    mcp,
+    ner,
     pages,
-    relating,
-    searching,
-    serving,
+    qa,
+    relatedness,
+    search,
+    serve,
+    wiqa,
 )
+from wikisense.cli.evaluate.main import EVALUATE
 from wikisense.cli.status import say, showing_log
 from wikisense.errors import WikisenseError
 from wikisense.version import VERSION
@@ -38,18 +38,18 @@ def _run(line: list[str]) -> None:
 GROUPS = {
     "knowledge bases": [
         demo.demo_command(_run),
-        building.BUILD,
-        building.UPDATE,
-        building.INFO,
-        data_out.EXTRACT,
-        data_out.EXPORT,
+        build.BUILD,
+        build.UPDATE,
+        build.INFO,
+        export.EXTRACT,
+        export.EXPORT,
     ],
     "pages": pages.COMMANDS,
-    "relatedness": relating.COMMANDS,
-    "linking": [*linking.COMMANDS, *enriching.COMMANDS],
-    "entities": [*entities.COMMANDS, *corefering.COMMANDS],
-    "search and answers": [*searching.COMMANDS, *asking.COMMANDS, *missing.COMMANDS],
-    "measuring and serving": [evaluating.EVALUATE, *serving.COMMANDS, *agents.COMMANDS],
+    "relatedness": relatedness.COMMANDS,
+    "linking": [*linking.COMMANDS, *enrich.COMMANDS],
+    "entities": [*ner.COMMANDS, *coref.COMMANDS],
+    "search and answers": [*search.COMMANDS, *qa.COMMANDS, *wiqa.COMMANDS],
+    "measuring and serving": [EVALUATE, *serve.COMMANDS, *mcp.COMMANDS],
 }
 _INTERRUPTED = 130
 

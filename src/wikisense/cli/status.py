@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Iterator
 
+from wikisense._core.progress import Progress
 from wikisense.cli.output import printable
-from wikisense.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
 

@@ -48,13 +48,13 @@ def database_name(code: str) -> str:
 
 def find_dump(code: str, *, date: str | None = None, mirror: str | None = None) -> Dump:
     """The newest finished dump, or that of `date`. The mirror defaults to WIKISENSE_MIRROR."""
-    from wikisense.dumps.http import Site
+    from wikisense.dumps.http import DownloadSite
     from wikisense.dumps.listing import Listings
 
     wiki = database_name(code)
     wanted = None if date is None else _iso_date(date)
     base = _base_url(mirror or os.environ.get("WIKISENSE_MIRROR") or DEFAULT_MIRROR)
-    with Site() as site:
+    with DownloadSite() as site:
         listings = Listings(site, base, wiki)
         if not listings.dates:
             raise DownloadError(

@@ -16,10 +16,10 @@ import filelock
 import httpx
 
 from wikisense import limits
-from wikisense.dumps.http import CONNECTIONS, PassingError, Site, content_length
+from wikisense._core.progress import Progress, silent, size_text
+from wikisense.dumps.http import CONNECTIONS, DownloadSite, PassingError, content_length
 from wikisense.dumps.remote import Dump, DumpFile
 from wikisense.errors import DownloadError
-from wikisense.progress import Progress, silent, size_text
 
 _CONTENT_RANGE = re.compile(r"bytes (?:(?P<start>\d{1,20})-\d+|\*)/(?:(?P<size>\d{1,20})|\*)")
 _FULL_DISK = (errno.ENOSPC, errno.EDQUOT)
@@ -30,7 +30,7 @@ def download(dump: Dump, folder: Path, progress: Progress = silent) -> list[Path
     """The checked files, in the order of `dump.files`. Carries on from any earlier attempt."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with _locked(folder), Site() as site:
+        with _locked(folder), DownloadSite() as site:
             present = [file for file in dump.files if (folder / file.name).exists()]
             checked = _Tally("Checking downloads", present, progress)
             _for_each(present, site, lambda file: _Transfer(file, folder, site, checked).check())
@@ -75,7 +75,7 @@ class _Tally:
 class _Transfer:
     """One file on its way from the site, through its partial file, to its name."""
 
-    def __init__(self, file: DumpFile, folder: Path, site: Site, tally: _Tally) -> None:
+    def __init__(self, file: DumpFile, folder: Path, site: DownloadSite, tally: _Tally) -> None:
         self._file = file
         self._path = folder / file.name
         self._partial = _partial_path(file, folder)
@@ -185,7 +185,9 @@ def _locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def _for_each(files: Sequence[DumpFile], site: Site, work: Callable[[DumpFile], None]) -> None:
+def _for_each(
+    files: Sequence[DumpFile], site: DownloadSite, work: Callable[[DumpFile], None]
+) -> None:
     """Largest first, so that none is left to run alone. A failure or Ctrl-C stops them all."""
     with ThreadPoolExecutor(CONNECTIONS) as pool:
         try:

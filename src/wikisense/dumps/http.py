@@ -46,7 +46,7 @@ class StoppedError(Exception):
     """The work was called off from another thread."""
 
 
-class Site:
+class DownloadSite:
     """A client that threads share, along with its waits and its allowance for failures."""
 
     def __init__(self) -> None:

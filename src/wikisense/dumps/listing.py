@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from wikisense.dumps.http import NotFoundError, Site
+from wikisense.dumps.http import DownloadSite, NotFoundError
 from wikisense.dumps.remote import TABLES, Dump, DumpFile
 
 # On a big wiki the first job writes numbered parts, and the second joins them.
@@ -27,7 +27,7 @@ class _UnfinishedError(Exception):
 class Listings:
     """The classic runs and Content File Exports of one wiki on one site."""
 
-    def __init__(self, site: Site, base: str, wiki: str) -> None:
+    def __init__(self, site: DownloadSite, base: str, wiki: str) -> None:
         self._site = site
         self._wiki = wiki
         self._runs = self._folders(f"{base}/{wiki}") or self._folders(f"{base}/dumps/{wiki}")

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, Bools, IdIndex
+from wikisense._core.arrays import ABSENT, I32, I64, Bools, IdIndex
+from wikisense._core.progress import Progress
+from wikisense._core.strings import StringTable
 from wikisense.dumps import sql
 from wikisense.dumps.xml_scan import read_digits
-from wikisense.progress import Progress
-from wikisense.strings import StringTable
 
 _NAMES = ("wikibase_item", "disambiguation", "hiddencat")
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import U8
+from wikisense._core.arrays import U8
+from wikisense._core.strings import Strings
 from wikisense.dumps.site import Site
 from wikisense.dumps.xml_file import Chunk, XmlFile
 from wikisense.dumps.xml_pages import RawPages, read_pages
 from wikisense.errors import DumpError, InputError
-from wikisense.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.dictionary import EntryCutter
 from wikisense.wikitext.scanned import ScannedPages

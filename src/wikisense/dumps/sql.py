@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arrays import I64
+from wikisense._core.arrays import I64
+from wikisense._core.progress import Progress, silent
+from wikisense._core.strings import Strings
 from wikisense.dumps import sql_rows
 from wikisense.dumps.sql_rows import Columns, Layout
 from wikisense.dumps.sql_script import Insert, Script, Table
 from wikisense.dumps.streams import open_dump
 from wikisense.errors import DumpError
-from wikisense.progress import Progress, silent
-from wikisense.strings import Strings
 
 _FAULTS = {
     sql_rows.BAD_SYNTAX: "the file is damaged: this is not a row of SQL values",

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I64, U8, Out
-from wikisense.kernel import inner, kernel
-from wikisense.strings import copy_bytes, same_bytes
+from wikisense._core.arrays import I64, U8, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import copy_bytes, same_bytes
 
 # Why a scan stopped. They are negative, since the steps return one in place of a position.
 STATEMENT_ENDED, NEEDS_MORE, BAD_SYNTAX, WRONG_WIDTH, NOT_A_NUMBER = -1, -2, -3, -4, -5

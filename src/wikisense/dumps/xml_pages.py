@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import I32, I64, Bools
+from wikisense._core.arrays import I32, I64, Bools
+from wikisense._core.strings import Numbering, Strings
 from wikisense.dumps import xml_scan
 from wikisense.dumps.xml_file import Chunk
 from wikisense.errors import DumpError
-from wikisense.strings import Numbering, Strings
 from wikisense.wikitext.dialect import Dialect
 
 

@@ -6,9 +6,9 @@ Both kernels return a negative number, `-1 - position`, at the first thing that 
 
 import numpy as np
 
-from wikisense.arrays import I64, U8, Out
-from wikisense.kernel import inner, kernel
-from wikisense.strings import hash_span, same_bytes
+from wikisense._core.arrays import I64, U8, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import hash_span, same_bytes
 from wikisense.text.utf8 import checked_length, encode
 
 # A page's fields. Those from REVISION on belong to its newest revision.

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, TypeAlias
 
-from wikisense.arrays import I64, Array, Bools
-from wikisense.strings import Strings
+from wikisense._core.arrays import I64, Array, Bools
+from wikisense._core.strings import Strings
 
 # Fractions are rounded to this many places, so that every format holds the same number.
 DECIMALS = 6

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I64, Array, Bools
-from wikisense.strings import Strings
+from wikisense._core.arrays import I64, Array, Bools
+from wikisense._core.strings import Strings
 
 # Merging stops at this size, which bounds the memory that a merge takes.
 _LARGEST_RUN = 1 << 21

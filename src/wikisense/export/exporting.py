@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from wikisense._core.parallel.workers import local_workers, reported
+from wikisense._core.progress import Progress, silent
 from wikisense.errors import InputError
 from wikisense.export import tables as stored
 from wikisense.export.outputs import Output
-from wikisense.progress import Progress, silent
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.passages import checked_size
-from wikisense.workers import local_workers, reported
 
 _TABLES: dict[str, Callable[[Store], list[stored.Task]]] = {
     "pages": stored.pages,

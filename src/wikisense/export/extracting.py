@@ -9,8 +9,11 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from wikisense.arguments import many, one_path, one_text
-from wikisense.arrays import Bools
+from wikisense._core.arrays import Bools
+from wikisense._core.parallel.workers import Workers, local_workers
+from wikisense._core.progress import Progress, silent
+from wikisense._core.strings import Strings
+from wikisense._core.validation import many, one_path, one_text
 from wikisense.dumps.scanning import namespace_numbers
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
@@ -22,11 +25,8 @@ from wikisense.export.layouts import LAYOUTS, laid_out
 from wikisense.export.outputs import Output, names_records
 from wikisense.export.reading import ArticleReader, Selection
 from wikisense.export.records import ArticleBatch, article_columns, passage_columns
-from wikisense.progress import Progress, silent
 from wikisense.results import Result
 from wikisense.store.passages import checked_size
-from wikisense.strings import Strings
-from wikisense.workers import Workers, local_workers
 
 Namespaces = Iterable[int | str] | int | str | None
 _Chunk = tuple[ArticleBatch, Bools]

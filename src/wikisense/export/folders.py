@@ -13,7 +13,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from wikisense.arrays import U8
+from wikisense._core.arrays import U8
+from wikisense._core.parallel.workers import Workers
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError
 from wikisense.export.outputs import (
     COMPRESSORS,
@@ -22,8 +24,6 @@ from wikisense.export.outputs import (
     write_notice,
     writing_to,
 )
-from wikisense.strings import Strings
-from wikisense.workers import Workers
 
 _Item = TypeVar("_Item")
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I64, U8, Array, Out, offsets_of
-from wikisense.kernel import inner, kernel
-from wikisense.strings import Strings, copy_bytes
+from wikisense._core.arrays import I64, U8, Array, Out, offsets_of
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import Strings, copy_bytes
 from wikisense.text.utf8 import decode
 
 # A string for each row, or the same bytes in all of them.

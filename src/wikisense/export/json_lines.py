@@ -5,10 +5,10 @@ import json
 
 import numpy as np
 
+from wikisense._core.strings import Strings
 from wikisense.export import joining
 from wikisense.export.columns import DECIMALS, Column, Columns, Lists, Nullable
 from wikisense.export.joining import Escapes, Piece, chosen, concatenated, digits, escaped
-from wikisense.strings import Strings
 
 _COMMA = b", "
 

@@ -6,12 +6,12 @@ from urllib.parse import quote_from_bytes
 
 import numpy as np
 
-from wikisense.arrays import Array, offsets_of, rows_of
+from wikisense._core.arrays import Array, offsets_of, rows_of
+from wikisense._core.strings import Strings
 from wikisense.dumps.site import Site
 from wikisense.export.joining import Escapes, concatenated, digits, escaped
 from wikisense.export.json_lines import json_lines
 from wikisense.export.records import ArticleBatch, running_texts
-from wikisense.strings import Strings
 from wikisense.wikitext.scanned import LinkKind, MarkKind, ScannedPages
 
 LAYOUTS = ("doc", "json", "text")

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from wikisense._core.parallel.workers import Workers
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError
 from wikisense.export.columns import Columns, row_count
 from wikisense.export.json_lines import json_lines
 from wikisense.store.disk import flush_to_disk, replacing
-from wikisense.strings import Strings
-from wikisense.workers import Workers
 
 _Item = TypeVar("_Item")
 

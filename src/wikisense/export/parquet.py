@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikisense.arrays import Bools
+from wikisense._core.arrays import Bools
+from wikisense._core.strings import Strings
 from wikisense.export.columns import DECIMALS, Column, Columns, Lists, Nullable
-from wikisense.strings import Strings
 
 _ROW_GROUP_BYTES = 64 << 20
 

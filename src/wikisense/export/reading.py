@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import Bools
+from wikisense._core.arrays import Bools
+from wikisense._core.parallel.workers import Workers
+from wikisense._core.progress import Progress
 from wikisense.dumps.page_props import PageProps
 from wikisense.dumps.scanning import PageScanner, Role, ScannedChunk, no_articles
 from wikisense.dumps.sources import Sources
 from wikisense.dumps.xml_file import Chunk
 from wikisense.export.copies import Copies
 from wikisense.export.records import ArticleBatch, running_texts
-from wikisense.progress import Progress
 from wikisense.text.sentences import in_characters
-from wikisense.workers import Workers
 
 _CHUNK_BYTES = 4 << 20
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, Array, Bools, offsets_of, rows_of
+from wikisense._core.arrays import I32, I64, Array, Bools, offsets_of, rows_of
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
 from wikisense.dumps.site import Site
 from wikisense.export.columns import Columns, Lists, Nullable, unless_empty
 from wikisense.export.joining import chosen, concatenated, digits
-from wikisense.rows import Rows
 from wikisense.store.passages import PassageKind, cut_passages
-from wikisense.strings import Strings
 from wikisense.text.sentences import in_characters
 from wikisense.wikitext.scanned import LinkKind, MarkKind, ScannedPages
 
@@ -134,7 +134,7 @@ def kept_offsets(offsets: I64, kept: Bools) -> I64:
 def taken_runs(offsets: I64, numbers: Array) -> tuple[I64, I32]:
     """The bounds of the runs with these numbers, put end to end, and the places of their items."""
     places = np.arange(offsets[-1], dtype=np.int32)
-    return Rows(offsets, places, places).take(numbers)[:2]
+    return Csr(offsets, places, places).take(numbers)[:2]
 
 
 def _section_lists(pages: ScannedPages) -> Lists:

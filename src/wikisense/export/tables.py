@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, Array, offsets_of, split_evenly
+from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of, split_evenly
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Numbering, Strings
 from wikisense.export import records
 from wikisense.export.columns import Columns, Lists, Nullable
 from wikisense.export.joining import chosen
 from wikisense.export.records import ArticleBatch
-from wikisense.rows import Rows
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
 from wikisense.store.scanned import scanned_articles
-from wikisense.strings import Numbering, Strings
 
 # Makes one batch, on any thread.
 Task = Callable[[], Columns]
@@ -116,14 +116,14 @@ def _names(store: Store, span: range) -> Columns:
 
 
 def _of_both_kinds(
-    columns_of: Callable[[Store, Rows], tuple[I32, Columns]],
+    columns_of: Callable[[Store, Csr], tuple[I32, Columns]],
     store: Store,
-    of_articles: Rows,
-    of_categories: Rows,
+    of_articles: Csr,
+    of_categories: Csr,
 ) -> Iterator[Task]:
     """Rows that start with the article or the category that they tell of."""
 
-    def batch(rows: Rows, span: range) -> Columns:
+    def batch(rows: Csr, span: range) -> Columns:
         owners, columns = columns_of(store, rows.between(span.start, span.stop))
         owners, is_article = owners + span.start, rows is of_articles
         titles = store.pages.titles if is_article else store.categories.names
@@ -139,7 +139,7 @@ def _of_both_kinds(
             yield partial(batch, rows, span)
 
 
-def _categories(store: Store, rows: Rows) -> tuple[I32, Columns]:
+def _categories(store: Store, rows: Csr) -> tuple[I32, Columns]:
     rows = _in_page_order(rows)
     return rows.entry_rows(), {
         "category": _well_formed(store.categories.names.strings.take(rows.ids)),
@@ -148,7 +148,7 @@ def _categories(store: Store, rows: Rows) -> tuple[I32, Columns]:
     }
 
 
-def _languages(store: Store, rows: Rows) -> tuple[I32, Columns]:
+def _languages(store: Store, rows: Csr) -> tuple[I32, Columns]:
     data, offsets = _well_formed(store.languages.links.take(rows.ids))
     colons = np.flatnonzero(data == ord(":"))
     splits = colons[np.searchsorted(colons, offsets[:-1])]
@@ -177,10 +177,10 @@ def _page_ids(store: Store, numbers: Array) -> Nullable:
     return Nullable(store.pages.articles.ids[numbers * is_article], is_article)
 
 
-def _in_page_order(rows: Rows) -> Rows:
+def _in_page_order(rows: Csr) -> Csr:
     """Each page's categories as it names them, and then those that its templates add."""
     order = np.lexsort((rows.values, rows.values == 0, rows.entry_rows()))
-    return Rows(rows.offsets, rows.ids[order], rows.values[order])
+    return Csr(rows.offsets, rows.ids[order], rows.values[order])
 
 
 def _well_formed(strings: Strings) -> Strings:

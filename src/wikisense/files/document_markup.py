@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import IO
 
 from wikisense import limits
+from wikisense._core.extras import needing_extra
 from wikisense.errors import InputError, LimitError
-from wikisense.extras import needing_extra
 from wikisense.files.document_records import Record
 from wikisense.files.lines import NOT_UTF8, is_utf8
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from wikisense import limits
+from wikisense._core.progress import Progress, silent
 from wikisense.errors import InputError
 from wikisense.files import document_markup, document_records
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import DocumentFile, Source, list_files, warn_of_skipped
 from wikisense.files.document_records import Record
 from wikisense.files.lines import decoded_lines, open_bytes, reading, whole_text
-from wikisense.progress import Progress, silent
 
 DocumentId = str | int | float
 

@@ -5,9 +5,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from wikisense.answers.asking import Asker
+from wikisense._core.extras import needing_extra
 from wikisense.errors import UnsupportedError, WikisenseError
-from wikisense.extras import needing_extra
+from wikisense.qa.asking import Asker
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page
 from wikisense.version import VERSION

@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from wikisense.answers.results import Answer
 from wikisense.linking.results import Mention
+from wikisense.qa.results import Answer
 from wikisense.search.results import PassageHit
 from wikisense.store.page import Page
 

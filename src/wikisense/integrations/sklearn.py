@@ -10,12 +10,12 @@ import numpy as np
 from scipy import sparse
 
 import wikisense.wiki
-from wikisense.arguments import how_many, many_texts
-from wikisense.arrays import ABSENT, F32, I32, I64, Array, Out
+from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Out
+from wikisense._core.extras import needing_extra
+from wikisense._core.jit.kernel import kernel
+from wikisense._core.topk import keep_largest, scratch_size
+from wikisense._core.validation import how_many, many_texts
 from wikisense.errors import InputError, StoreError
-from wikisense.extras import needing_extra
-from wikisense.kernel import kernel
-from wikisense.ranking import keep_largest, scratch_size
 from wikisense.search.origin import fingerprint
 from wikisense.store.generation import Store
 from wikisense.wiki import Wiki

@@ -11,9 +11,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikisense.arguments import one_path
+from wikisense._core.extras import needing_extra
+from wikisense._core.validation import one_path
 from wikisense.errors import InputError
-from wikisense.extras import needing_extra
 
 with needing_extra("spacy", "The spaCy component"):
     from spacy.language import Language

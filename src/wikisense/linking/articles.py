@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, Array, offsets_of
-from wikisense.linking.cues import link_cues
-from wikisense.linking.own import Own, Pairs
-from wikisense.linking.reading import Reading
-from wikisense.rows import Rows
+from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.linking.features.collocations import link_cues
+from wikisense.linking.leave_one_out import Own, Pairs
+from wikisense.linking.stored import LinkerTables, TermWeights
+from wikisense.linking.texts import Reading
 from wikisense.store.generation import Store
-from wikisense.store.linker import LinkerTables, TermWeights
-from wikisense.strings import Strings
 from wikisense.wikitext.scanned import LinkKind
 
 # However many links a page has, the cues of about this many at most are counted.
@@ -73,7 +73,7 @@ class LinkedTexts(NamedTuple):
 
 def sampled_cues(
     store: Store, terms: TermWeights, sampling: float, linked: LinkedTexts, reading: Reading
-) -> tuple[I64, I32, Rows]:
+) -> tuple[I64, I32, Csr]:
     """The text, page and cues of each link whose cues count. The choice never varies."""
     texts, links = linked.link_texts(), linked.links
     articles, incoming = linked.articles[texts].astype(np.int64), store.links.incoming.offsets

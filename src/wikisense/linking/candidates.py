@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
-from wikisense.kernel import checked, inner, kernel
-from wikisense.linking.own import Own, own_count
-from wikisense.linking.reading import LOWER, UNKNOWN
-from wikisense.linking.spots import Spots
-from wikisense.rows import Rows
+from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense.linking.leave_one_out import Own, own_count
+from wikisense.linking.spotting import Spots
+from wikisense.linking.stored import LinkerTables
+from wikisense.linking.texts import LOWER, UNKNOWN
 from wikisense.store.generation import Store
-from wikisense.store.linker import LinkerTables
 from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
 
@@ -92,10 +92,10 @@ class Candidates(NamedTuple):
 
 
 class _Names(NamedTuple):
-    variants: Rows
-    spellings: Rows
-    pages: Rows
-    parts: Rows
+    variants: Csr
+    spellings: Csr
+    pages: Csr
+    parts: Csr
     incoming: I64
     flags: U8
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wikisense.arrays import F32, Bools
+from wikisense._core.arrays import F32, Bools
 from wikisense.linking.articles import LinkedTexts, own_share
+from wikisense.linking.batching import Batch, Section
 from wikisense.linking.candidates import FLAGS, SPELT
-from wikisense.linking.evidence import Evidence
-from wikisense.linking.finding import FOUND, Finder, Mentions
-from wikisense.linking.reading import HYPHEN, LOWER, read
+from wikisense.linking.features.matrix import Evidence
+from wikisense.linking.mentions import FOUND, Finder, Mentions
+from wikisense.linking.ranker import Verdicts, verdicts
 from wikisense.linking.reporting import report
 from wikisense.linking.results import Mention
-from wikisense.linking.scoring import Verdicts, verdicts
-from wikisense.linking.sections import Batch, Section
-from wikisense.linking.spots import EXPANDED, Spots
+from wikisense.linking.spotting import EXPANDED, Spots
+from wikisense.linking.stored import LinkerModels, LinkerTables
+from wikisense.linking.texts import HYPHEN, LOWER, read
 from wikisense.store.generation import Store
-from wikisense.store.linker import LinkerModels, LinkerTables
 
 # How likely a link the words must be. 3W asks no more than that they are no common phrase.
 LEAST_KEYNESS = {"full": 0.45, "3w": 0.05}

@@ -7,25 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arguments import many_rows, one_method, shown
-from wikisense.arrays import ABSENT, I64
+from wikisense._core.arrays import ABSENT, I64
+from wikisense._core.validation import many_rows, one_method, shown
 from wikisense.errors import InputError
-from wikisense.linking.aliases import Alias, kept_aliases
+from wikisense.linking.aliases.overlay import Overlay
+from wikisense.linking.aliases.table import Alias, kept_aliases
+from wikisense.linking.batching import Batch, batches_around, batches_of
 from wikisense.linking.candidates import MOST_CANDIDATES
 from wikisense.linking.enriching import new_links, threshold_for
-from wikisense.linking.evidence import Evidence
-from wikisense.linking.finding import FOUND, GIVEN, Finder
+from wikisense.linking.features.matrix import Evidence
+from wikisense.linking.features.titles import are_dates_or_numbers
+from wikisense.linking.leave_one_out import Own
+from wikisense.linking.mentions import FOUND, GIVEN, Finder
 from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS, METHODS
-from wikisense.linking.overlay import Overlay
-from wikisense.linking.own import Own
-from wikisense.linking.reading import Reading, read
+from wikisense.linking.ranker import verdicts
 from wikisense.linking.reporting import NIL, report
 from wikisense.linking.results import Mention
-from wikisense.linking.scoring import verdicts
-from wikisense.linking.sections import Batch, batches_around, batches_of
-from wikisense.linking.titles import are_dates_or_numbers
+from wikisense.linking.stored import LinkerModels, LinkerTables, precisions
+from wikisense.linking.texts import Reading, read
 from wikisense.store.generation import Store
-from wikisense.store.linker import LinkerModels, LinkerTables, precisions
 
 # The least confidence by default: in words that were found, and in words given as a mention.
 _FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.4, 0.05

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import F32, I32, I64, offsets_of
-from wikisense.linking.own import Own
-from wikisense.linking.reading import Reading
-from wikisense.linking.spots import Spots
-from wikisense.rows import Rows
+from wikisense._core.arrays import F32, I32, I64, offsets_of
+from wikisense._core.csr import Csr
+from wikisense.linking.leave_one_out import Own
+from wikisense.linking.spotting import Spots
+from wikisense.linking.texts import Reading
 
 _PASSAGE_WORDS = 500
 # Each witness of a passage is a bit of an int32.
@@ -20,7 +20,7 @@ class Passages(NamedTuple):
     spots: I64  # bounds; spots are in the order of the text
     articles: I32  # the article that each comes from, which must not count; or ABSENT
     # The surest pages of each passage, as (page, weight), and the spot that names each.
-    witnesses: Rows
+    witnesses: Csr
     witness_spots: Spots
 
     @classmethod
@@ -46,7 +46,7 @@ class Passages(NamedTuple):
             words,
             np.searchsorted(spots.firsts, words),
             own.articles[own.rows[texts]],
-            Rows(offsets, pages[order], sureness[order]),
+            Csr(offsets, pages[order], sureness[order]),
             spots.take(order),
         )
 

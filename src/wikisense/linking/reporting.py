@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wikisense.arrays import I32, Array, rows_of
-from wikisense.linking.evidence import Evidence
+from wikisense._core.arrays import I32, Array, rows_of
+from wikisense.linking.batching import Batch
+from wikisense.linking.features.matrix import Evidence
+from wikisense.linking.ranker import Verdicts
 from wikisense.linking.results import Candidate, Mention
-from wikisense.linking.scoring import Verdicts
-from wikisense.linking.sections import Batch
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
 

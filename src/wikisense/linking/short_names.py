@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I64, Array, Bools
-from wikisense.linking.reading import BRACKET, DOT, HYPHEN, LOWER, UPPER, Reading, count_within
-from wikisense.linking.spots import EXPANDED, Dictionary, Spots
+from wikisense._core.arrays import ABSENT, I64, Array, Bools
+from wikisense.linking.spotting import EXPANDED, Dictionary, Spots
+from wikisense.linking.texts import BRACKET, DOT, HYPHEN, LOWER, UPPER, Reading, count_within
 
 _PERSON_WORDS = 4
 _ACRONYM_BYTES = 16

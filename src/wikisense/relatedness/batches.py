@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from wikisense.arrays import F64, I32
+from wikisense._core.arrays import F64, I32
 
 _Item = TypeVar("_Item")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import F64, I32, Bools
+from wikisense._core.arrays import F64, I32, Bools
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.blend_parts import (
@@ -16,10 +16,10 @@ from wikisense.relatedness.blend_parts import (
     TopicsPart,
     VectorsPart,
 )
-from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
+from wikisense.relatedness.inputs import Inputs, Kind
 from wikisense.relatedness.results import BlendPart, Explanation, SharedConcept
-from wikisense.relatedness.vectors_inputs import Inputs, Kind
 from wikisense.store.generation import Store
 
 

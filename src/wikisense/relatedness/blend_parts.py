@@ -2,13 +2,13 @@
 
 from typing import Protocol
 
-from wikisense.arrays import F64, I32, Bools
+from wikisense._core.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import own_texts
-from wikisense.relatedness.esa import Esa, explanation
+from wikisense.relatedness.embeddings.measure import Vectors, compared
+from wikisense.relatedness.esa.measure import Esa, explanation
 from wikisense.relatedness.explaining import Evidence
+from wikisense.relatedness.inputs import Inputs
 from wikisense.relatedness.methods import Method
-from wikisense.relatedness.vectors import Vectors, compared
-from wikisense.relatedness.vectors_inputs import Inputs
 from wikisense.store.generation import Store
 
 
@@ -60,7 +60,7 @@ class TopicsPart:
 
 class LinksPart:
     def __init__(self, store: Store, esa: Esa) -> None:
-        from wikisense.relatedness.links import LinkMeasure
+        from wikisense.relatedness.link_measure.measure import LinkMeasure
 
         self._links = LinkMeasure(store, Method("links"))
 

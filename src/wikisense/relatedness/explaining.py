@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import Array, Bools
+from wikisense._core.arrays import Array, Bools
 from wikisense.relatedness.results import SharedConcept
 
 CONCEPTS_EXPLAINED = 10

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from wikisense.arrays import F64, I32, Bools
+from wikisense._core.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import scores_in_batches, text_batches
-from wikisense.relatedness.esa import Esa
+from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.methods import Method, checked_method
 from wikisense.relatedness.results import Explanation
 from wikisense.store.generation import Store
@@ -64,28 +64,28 @@ class Measures:
 
                 return Blend(store, self.esa)
             case "esa" if method.preset:
-                from wikisense.relatedness.esa_paper import PaperEsa
+                from wikisense.relatedness.esa.paper import PaperEsa
 
                 return PaperEsa(store)
             case "esa":
                 return self.esa
             case "vectors":
-                from wikisense.relatedness.vectors import VectorMeasure
+                from wikisense.relatedness.embeddings.measure import VectorMeasure
 
                 store.part("vectors")
                 return VectorMeasure(store, self.esa)
             case "links":
-                from wikisense.relatedness.links import LinkMeasure
+                from wikisense.relatedness.link_measure.measure import LinkMeasure
 
                 return LinkMeasure(store, method)
             case "walk":
-                from wikisense.relatedness.walk import WalkMeasure
+                from wikisense.relatedness.walk.measure import WalkMeasure
 
                 return WalkMeasure(store, method, lambda: self.esa)
             case "gloss" | "overlap":
-                from wikisense.relatedness.overlap import OverlapMeasure
+                from wikisense.relatedness.wikirelate.overlap import OverlapMeasure
 
                 return OverlapMeasure(store, method)
-        from wikisense.relatedness.categories import CategoryMeasure
+        from wikisense.relatedness.wikirelate.measure import CategoryMeasure
 
         return CategoryMeasure(store, method)

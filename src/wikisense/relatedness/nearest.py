@@ -4,10 +4,10 @@ import dataclasses
 
 import numpy as np
 
-from wikisense.arrays import F32, Array
-from wikisense.relatedness.esa import Esa
-from wikisense.relatedness.vectors import Vectors
-from wikisense.relatedness.vectors_inputs import Inputs
+from wikisense._core.arrays import F32, Array
+from wikisense.relatedness.embeddings.measure import Vectors
+from wikisense.relatedness.esa.measure import Esa
+from wikisense.relatedness.inputs import Inputs
 from wikisense.store.generation import Store
 from wikisense.store.page import Page, read_page
 

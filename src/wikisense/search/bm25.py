@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import F32, I32, I64, U16, Array, Out
-from wikisense.kernel import checked, inner, kernel
-from wikisense.rows import Rows
-from wikisense.search.best import Ranking, offer
+from wikisense._core.arrays import F32, I32, I64, U16, Array, Out
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense.search.topk import Ranking, offer
 
 K1, B = 1.5, 0.75
 # A binary search in a term's postings costs about as much as reading this many of them.
@@ -31,7 +31,7 @@ def length_norms(lengths: Array, live: Array) -> F32:
 
 class Shard(NamedTuple):
     first: int  # the number of its first document
-    postings: Rows  # for each term, (document, count)
+    postings: Csr  # for each term, (document, count)
     norms: F32
 
 
@@ -41,7 +41,7 @@ class Bm25:
         self._room = max((len(shard.norms) for shard in shards), default=0) + 1
         self._per_thread = threading.local()
 
-    def rank(self, queries: Rows, k: int) -> Ranking:
+    def rank(self, queries: Csr, k: int) -> Ranking:
         """A query is a row of distinct (term, weight). The weight includes the idf."""
         heaps = np.zeros((queries.size, k), np.int64)
         bounds, terms, weights = *queries[:2], queries.values.astype(np.float32, copy=False)

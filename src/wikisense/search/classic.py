@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F64, I32, Array
-from wikisense.rows import Rows
-from wikisense.search.meaning import Meaning
+from wikisense._core.arrays import ABSENT, F64, I32, Array
+from wikisense._core.csr import Csr
+from wikisense.search.document_vectors import Meaning
 from wikisense.search.queries import Queries
 from wikisense.search.snapshot import Snapshot
 from wikisense.text.stems import stems
@@ -26,7 +26,7 @@ def _postings(index: Snapshot, terms: Array) -> Iterator[tuple[Array, Array, Arr
         yield places[rows.entry_rows()], rows.ids + segment.first, rows.values.astype(np.float64)
 
 
-def tfidf(index: Snapshot, queries: Rows) -> Iterator[F64]:
+def tfidf(index: Snapshot, queries: Csr) -> Iterator[F64]:
     """Lucene's classic similarity, with its coordination factor and query norm."""
     norms = index.live / np.sqrt(np.maximum(index.lengths, 1))
     for query in range(queries.size):

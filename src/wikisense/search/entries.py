@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense.arguments import one_text
+from wikisense._core.strings import Strings
+from wikisense._core.validation import one_text
 from wikisense.errors import InputError
 from wikisense.search.results import DocumentId
 from wikisense.search.segment import Batch
-from wikisense.strings import Strings
 
 _CHARACTERS_AT_ONCE = 1 << 19
 _COST_OF_A_DOCUMENT = 32

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
-from wikisense.kernel import checked, inner, kernel
-from wikisense.ranking import keep_largest, scratch_size
-from wikisense.rows import Rows
-from wikisense.search.best import Ranking
-from wikisense.search.meaning import Meaning
+from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.topk import keep_largest, scratch_size
+from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH
+from wikisense.search.document_vectors import Meaning
 from wikisense.search.queries import Queries
+from wikisense.search.topk import Ranking
 from wikisense.search.words import Terms
 from wikisense.store.generation import Store
-from wikisense.store.vectors import I8, STORED_LENGTH
 
 # How many of the best are looked at closely: before feedback, and after it.
 _FIRST_POOL, _POOL = 20, 50
@@ -31,7 +31,7 @@ _PLAIN, _STOP, _ASKED = 0, 1, 2
 
 
 class Weights(NamedTuple):
-    """The best lexical score counts as 1. benchmarks/search_quality.py compares settings.
+    """The best lexical score counts as 1. benchmarks/search/quality.py compares settings.
 
     Its grid favours more feedback than this, which makes a known document harder to find again.
     """
@@ -58,16 +58,16 @@ class Fused:
         self._weights = weights or Weights()
         self._has_vectors = self._index.store.has("vectors")
 
-    def rank(self, queries: Queries, k: int) -> tuple[Ranking, Rows]:
+    def rank(self, queries: Queries, k: int) -> tuple[Ranking, Csr]:
         """The hits, and the terms that found them."""
         index, meaning = self._index, self._meaning
         offsets, terms, weights = queries.weighted(index)
         rarity = rarity_in_wiki(index.store, meaning.wiki_terms[terms]) ** self._weights.rarity
-        asked = Rows(offsets, terms, (weights * rarity).astype(np.float32))
+        asked = Csr(offsets, terms, (weights * rarity).astype(np.float32))
         first = index.bm25.rank(asked, _FIRST_POOL)
         best = first.scores[:, 0]
         scales = 1 / np.where(best > 0, best, np.float32(1))
-        asked = Rows(offsets, terms, asked.values * scales.repeat(asked.lengths))
+        asked = Csr(offsets, terms, asked.values * scales.repeat(asked.lengths))
         vectors = None
         if self._has_vectors:
             vectors = meaning.reader.query_vectors(meaning.query_terms(queries.words))
@@ -83,7 +83,7 @@ class Fused:
             self._fill(ranking, query, self._closeness(queries, vectors, query))
         return ranking.first(k), expanded
 
-    def _evidence(self, pool: Ranking, queries: Queries, asked: Rows, vectors: I8 | None) -> F32:
+    def _evidence(self, pool: Ranking, queries: Queries, asked: Csr, vectors: I8 | None) -> F32:
         """What each hit gains by its meaning, and by having the query's words side by side."""
         found = pool.scores > 0
         documents, bounds = pool.documents[found], offsets_of(found.sum(axis=1))
@@ -100,14 +100,14 @@ class Fused:
         evidence[found] = gains
         return evidence
 
-    def _expanded(self, asked: Rows, ranking: Ranking) -> Rows:
+    def _expanded(self, asked: Csr, ranking: Ranking) -> Csr:
         """The queries, with the terms that their best hits are about (after Rocchio)."""
         index, settings, best = self._index, self._weights, ranking.first(_FEEDBACK_DOCUMENTS)
         found = best.scores > 0
         trust = np.exp((best.normalised()[found] - 1) / np.float32(settings.temperature))
         counts = index.sequences(best.documents[found], _DOCUMENT_TERMS).counted()
         room = len(asked.ids) + asked.size * settings.feedback_terms
-        out = Rows(np.zeros_like(asked.offsets), np.empty(room, np.int32), np.empty(room, "f4"))
+        out = Csr(np.zeros_like(asked.offsets), np.empty(room, np.int32), np.empty(room, "f4"))
         bounds, idf = offsets_of(found.sum(axis=1)), self._content_idf
         most, total = settings.feedback_terms, settings.feedback
         _expand(asked, bounds, trust, counts, idf, index.frequencies, most, total, out)
@@ -164,7 +164,7 @@ def _dot(left: I8, right: I8) -> np.int32:
 @kernel
 @checked
 def _score_pairs(
-    queries: Terms, asked: Rows, hit_bounds: I64, hits: Terms, marks: Out[U8], gains: Out[F32]
+    queries: Terms, asked: Csr, hit_bounds: I64, hits: Terms, marks: Out[U8], gains: Out[F32]
 ) -> None:
     sequences, sequence_bounds = queries
     offsets, terms, weights = asked
@@ -205,15 +205,15 @@ def _count_pairs(text: I32, marks: U8, order: I32, counts: I32) -> None:
 @kernel
 @checked
 def _expand(
-    asked: Rows,
+    asked: Csr,
     hit_bounds: I64,
     trust: F32,
-    hits: Rows,
+    hits: Csr,
     idf: F32,
     frequencies: I32,
     most: int,
     total: float,
-    out: Out[Rows],
+    out: Out[Csr],
 ) -> None:
     """Add to each query the `most` heaviest terms of its hits, with weights that sum to `total`."""
     offsets, terms, weights = asked

@@ -9,7 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from wikisense.arguments import (
+from wikisense._core.arrays import ABSENT
+from wikisense._core.display import PerText, Results
+from wikisense._core.validation import (
     how_many,
     many,
     many_documents,
@@ -20,8 +22,6 @@ from wikisense.arguments import (
     one_text,
     optional,
 )
-from wikisense.arrays import ABSENT
-from wikisense.display import PerText, Results
 from wikisense.errors import InputError
 from wikisense.search.entries import checked_ids, entries_of, id_strings
 from wikisense.search.folder import IndexFolder
@@ -35,7 +35,7 @@ from wikisense.search.snapshot import Snapshot
 from wikisense.store.generation import Store
 
 if TYPE_CHECKING:
-    from wikisense.relatedness.bridge import Bridge
+    from wikisense.relatedness.cross_lingual import Bridge
     from wikisense.search.updating import Update
 
 StrPath = str | os.PathLike[str]

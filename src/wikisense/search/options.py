@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from wikisense.progress import Progress, silent
+from wikisense._core.progress import Progress, silent
 
 
 @dataclass(frozen=True)

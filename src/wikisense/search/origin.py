@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arrays import ABSENT
+from wikisense._core.arrays import ABSENT
 from wikisense.errors import InputError, StoreError
 from wikisense.search.folder import IndexFolder
 from wikisense.store import pins

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikisense.rows import Rows
+from wikisense._core.csr import Csr
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import QueryWords, Terms
 
@@ -10,7 +10,7 @@ from wikisense.search.words import QueryWords, Terms
 class Queries(NamedTuple):
     words: QueryWords
     sequences: Terms  # the index's terms that the words have as they stand
-    terms: Rows  # (the index's term, how much it counts)
+    terms: Csr  # (the index's term, how much it counts)
 
     @classmethod
     def of(cls, texts: list[str], index: Snapshot) -> "Queries":
@@ -18,7 +18,7 @@ class Queries(NamedTuple):
         sequences = words.as_terms(index.term_table(words.words))
         return cls(words, sequences, sequences.counted())
 
-    def weighted(self, index: Snapshot) -> Rows:
+    def weighted(self, index: Snapshot) -> Csr:
         """The terms, with their weights for BM25."""
         offsets, terms, counts = self.terms
-        return Rows(offsets, terms, counts * index.idf.take(terms))
+        return Csr(offsets, terms, counts * index.idf.take(terms))

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wikisense._core.csr import Csr
 from wikisense.errors import InputError
-from wikisense.rows import Rows
-from wikisense.search.best import Ranking
 from wikisense.search.methods import FUSED
 from wikisense.search.queries import Queries
 from wikisense.search.results import Details
 from wikisense.search.snapshot import Snapshot
+from wikisense.search.topk import Ranking
 from wikisense.store.generation import Store
 
 if TYPE_CHECKING:
-    from wikisense.relatedness.bridge import Bridge
-    from wikisense.search.across import Across
+    from wikisense.relatedness.cross_lingual import Bridge
+    from wikisense.search.cross_lingual import Across
+    from wikisense.search.document_vectors import Meaning
     from wikisense.search.fused import Fused
-    from wikisense.search.meaning import Meaning
 
 # How many hits of each method go into a sum, and how many lexical hits `rerank` takes.
 DEPTH = 1000
@@ -39,7 +39,7 @@ class Request(NamedTuple):
 class Found(NamedTuple):
     ranking: Ranking
     queries: Queries
-    terms: Rows  # (term, weight) of all that each query looked for
+    terms: Csr  # (term, weight) of all that each query looked for
 
 
 class Searcher:
@@ -51,7 +51,7 @@ class Searcher:
 
     @cached_property
     def meaning(self) -> "Meaning":
-        from wikisense.search.meaning import Meaning, Reader
+        from wikisense.search.document_vectors import Meaning, Reader
 
         return Meaning(self.index, Reader(self.index.store))
 
@@ -92,7 +92,7 @@ class Searcher:
         return Details(title, *shown, concepts)
 
     def across(self, bridge: "Bridge") -> "Across":
-        from wikisense.search.across import Across, stores_of
+        from wikisense.search.cross_lingual import Across, stores_of
 
         with self._lock:
             if (key := stores_of(bridge)) not in self._bridges:
@@ -156,7 +156,7 @@ class Searcher:
         return [self._space(store) for store in request.spaces] or [self.meaning]
 
     def _space(self, store: Store) -> "Meaning":
-        from wikisense.search.meaning import Meaning, Reader
+        from wikisense.search.document_vectors import Meaning, Reader
 
         own, other = (known.site.lang.partition("-")[0] for known in (self.index.store, store))
         if own != other:

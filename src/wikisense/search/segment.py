@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, Array, Bools
-from wikisense.rows import Rows
+from wikisense._core.arrays import I32, I64, Array, Bools
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings, StringTable
 from wikisense.search.results import DocumentId
 from wikisense.search.words import Terms
 from wikisense.store.blocks import Blocks
 from wikisense.store.parts import Part
-from wikisense.strings import Strings, StringTable
 
 _TERM_BYTES = 4
 
@@ -37,9 +37,9 @@ class Segment:
         return self.part.columns("ids", StringTable)
 
     @cached_property
-    def postings(self) -> Rows:
+    def postings(self) -> Csr:
         """Terms that came into the index after this segment have no row."""
-        return self.part.columns("postings", Rows)
+        return self.part.columns("postings", Csr)
 
     @cached_property
     def sequences(self) -> Terms:

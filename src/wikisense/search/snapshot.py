@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, I32, I64, Array, Bools
+from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Bools
+from wikisense._core.strings import Strings, StringTable
 from wikisense.search import bm25
 from wikisense.search.folder import IndexFolder, Manifest
 from wikisense.search.results import DocumentId
@@ -15,7 +16,6 @@ from wikisense.search.segment import Segment, as_terms
 from wikisense.search.words import Terms, stop_words, term_table
 from wikisense.store.generation import SIGNS_OF_DAMAGE, Store
 from wikisense.store.parts import Part
-from wikisense.strings import Strings, StringTable
 from wikisense.text.stems import stems
 
 WHOLE = np.iinfo(np.int32).max

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wikisense.arrays import I32, Array, IdIndex
-from wikisense.relatedness.esa import Esa, explanation
-from wikisense.rows import Rows
-from wikisense.strings import Strings
+from wikisense._core.arrays import I32, Array, IdIndex
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.relatedness.esa.measure import Esa, explanation
 from wikisense.text.terms import Words
 from wikisense.text.tokens import tokenise
 
@@ -65,6 +65,6 @@ def _best_start(words: Array, places: Array, weights: Array) -> int:
     return 0 if words[ends[best] - 1] < _WORDS_SHOWN else int(words[best]) - _WORDS_BEFORE
 
 
-def shared_concepts(esa: Esa, query: Rows, document: Rows) -> list[str]:
-    concepts = explanation(esa, Rows.stacked(query, document), []).concepts
+def shared_concepts(esa: Esa, query: Csr, document: Csr) -> list[str]:
+    concepts = explanation(esa, Csr.stacked(query, document), []).concepts
     return [concept.title for concept in concepts[:_MOST_CONCEPTS]]

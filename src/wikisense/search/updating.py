@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I64, Array, offsets_of, split_evenly
+from wikisense._core.arrays import ABSENT, I64, Array, offsets_of, split_evenly
+from wikisense._core.strings import Numbering, Strings
 from wikisense.errors import InputError
 from wikisense.search.entries import Entry, batch_of, in_groups
 from wikisense.search.folder import IndexFolder
@@ -21,7 +22,6 @@ from wikisense.search.snapshot import Files, Snapshot
 from wikisense.search.writing import SEGMENT_TERMS, Lexicon, SegmentWriter
 from wikisense.store import pins
 from wikisense.store.generation import Store
-from wikisense.strings import Numbering, Strings
 from wikisense.text.stems import stemmer_version
 from wikisense.text.tokens import TOKENISER_VERSION
 

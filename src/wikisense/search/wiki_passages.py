@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F64, Array, IdIndex, offsets_of, rows_of
+from wikisense._core.arrays import ABSENT, F64, Array, IdIndex, offsets_of, rows_of
+from wikisense._core.strings import Strings
 from wikisense.search.results import PassageHit
 from wikisense.store.generation import Store
 from wikisense.store.passages import Passages, cut_passages
 from wikisense.store.scanned import scanned_articles
-from wikisense.strings import Strings
 from wikisense.wikitext.scanned import ScannedPages
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _MOST_TERMS = 100
 
 
 class PassageWeights(NamedTuple):
-    """benchmarks/search_passages.py chooses these. The best passage's words count as 1."""
+    """benchmarks/search/passages.py chooses these. The best passage's words count as 1."""
 
     k1: float = 0.4
     b: float = 0.3

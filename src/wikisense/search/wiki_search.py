@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, F32, F64, I32, Array, IdIndex
+from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, IdIndex
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
 from wikisense.errors import UnsupportedError
-from wikisense.rows import Rows
 from wikisense.search import bm25
-from wikisense.search.best import Ranking
 from wikisense.search.methods import FUSED, method_parts
 from wikisense.search.results import Details, Hit, PassageHit
+from wikisense.search.topk import Ranking
 from wikisense.search.words import QueryWords, Terms
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.strings import Strings
 from wikisense.text.terms import normalised, words_of
 
 if TYPE_CHECKING:
-    from wikisense.relatedness.esa import Esa
+    from wikisense.relatedness.esa.measure import Esa
     from wikisense.search.wiki_passages import PassageSearch
 
 _POOL = 100
@@ -28,7 +28,7 @@ _METHODS = (FUSED, "bm25", "sr-text")
 
 
 class ArticleWeights(NamedTuple):
-    """benchmarks/search_passages.py chooses these. The best BM25 score counts as 1."""
+    """benchmarks/search/passages.py chooses these. The best BM25 score counts as 1."""
 
     title: float = 0.5  # for a title whose words are all in the query
     length: float = 0.05  # for each e-fold of words: BM25 alone favours stubs
@@ -38,8 +38,8 @@ class ArticleWeights(NamedTuple):
 class Query(NamedTuple):
     text: str
     words: QueryWords
-    counts: Rows
-    terms: Rows  # (term, weight)
+    counts: Csr
+    terms: Csr  # (term, weight)
 
 
 class WikiSearch:
@@ -154,7 +154,7 @@ class WikiSearch:
 
     @cached_property
     def _esa(self) -> "Esa":
-        from wikisense.relatedness.esa import Esa
+        from wikisense.relatedness.esa.measure import Esa
 
         return Esa(self.store)
 

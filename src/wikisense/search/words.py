@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, U8, Bools, Out
-from wikisense.kernel import kernel
-from wikisense.rows import Rows
-from wikisense.strings import Strings, StringTable, find_span
+from wikisense._core.arrays import ABSENT, I32, I64, U8, Bools, Out
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import kernel
+from wikisense._core.strings import Strings, StringTable, find_span
 from wikisense.text.compounds import compound_parts
 from wikisense.text.terms import Vocabulary, counted, normalised, words_of
 
@@ -29,7 +29,7 @@ class Terms(NamedTuple):
     terms: I32
     bounds: I64
 
-    def counted(self) -> Rows:
+    def counted(self) -> Csr:
         return counted(self.terms, self.bounds)
 
 
@@ -53,7 +53,7 @@ class QueryWords(NamedTuple):
         terms = np.where(self.wanted[:, None], table, np.int32(ABSENT))
         return Terms(terms.ravel(), self.bounds * table.shape[1])
 
-    def in_wiki(self, vocabulary: Vocabulary) -> Rows:
+    def in_wiki(self, vocabulary: Vocabulary) -> Csr:
         """A row of (the wiki's term, count) for each query."""
         return self.as_terms(vocabulary.term_table(self.words)).counted()
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, U16, Out, offsets_of
-from wikisense.kernel import kernel
-from wikisense.rows import Rows
+from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, offsets_of
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import kernel
+from wikisense._core.strings import Numbering, Strings
+from wikisense.search.document_vectors import Reader, in_batches
 from wikisense.search.folder import IndexFolder
-from wikisense.search.meaning import Reader, in_batches
 from wikisense.search.options import IndexOptions
 from wikisense.search.origin import fingerprint
 from wikisense.search.segment import Batch
@@ -17,7 +18,6 @@ from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import Terms, stop_words, term_table
 from wikisense.store.blocks import BlocksWriter, Compressed
 from wikisense.store.generation import Store
-from wikisense.strings import Numbering, Strings
 from wikisense.text.growing import GrowingVocabulary
 from wikisense.text.stems import stems
 from wikisense.text.terms import words_of
@@ -127,12 +127,12 @@ class SegmentWriter(contextlib.ExitStack):
         return part.entry, np.diff(sequences.bounds), postings.lengths
 
 
-def _inverted(sequences: Terms, terms: int) -> Rows:
+def _inverted(sequences: Terms, terms: int) -> Csr:
     """For each term, (document, count)."""
     ends = np.zeros(terms, np.int64)
     _count_documents(*sequences, np.full(terms, ABSENT, np.int32), ends)
     offsets = offsets_of(ends)
-    rows = Rows(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint16))
+    rows = Csr(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint16))
     last = np.full(terms, ABSENT, np.int32)
     _fill(*sequences, last, offsets[:-1] - 1, rows.ids, rows.values)
     return rows

@@ -9,12 +9,11 @@ from pydantic import Field, create_model
 from pydantic_core import PydanticSerializationError, to_json
 
 from wikisense import limits
-from wikisense.answers.missing import Snippet
-from wikisense.answers.results import Answer
-from wikisense.entities.tagger import Entity
 from wikisense.errors import InputError, LimitError
 from wikisense.linking.results import Mention
-from wikisense.linking.word_senses import Sense
+from wikisense.linking.senses.inventory import Sense
+from wikisense.ner.tagger.tagger import Entity
+from wikisense.qa.results import Answer
 from wikisense.relatedness.results import Concept, Explanation
 from wikisense.results import plain
 from wikisense.search.results import Hit, PassageHit
@@ -23,9 +22,10 @@ from wikisense.server.messages import JSON, Job, RefusalError, Reply, check_repl
 from wikisense.server.served import Served, if_wanted
 from wikisense.store.page import Page
 from wikisense.wiki import Wiki
+from wikisense.wiqa.snippets import Snippet
 
 if TYPE_CHECKING:
-    from wikisense.relatedness.bridge import Bridge
+    from wikisense.relatedness.cross_lingual import Bridge
 
 _Span = Annotated[list[int], Field(min_length=2, max_length=2)]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from wikisense.errors import InputError
 
 if TYPE_CHECKING:
-    from wikisense.answers.neural import Neural
+    from wikisense.qa.neural import Neural
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 KEY_VARIABLE = "WIKISENSE_API_KEY"

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote
 
-from wikisense.arrays import ABSENT
-from wikisense.display import WEB_ADDRESS
+from wikisense._core.arrays import ABSENT
+from wikisense._core.display import WEB_ADDRESS
 from wikisense.linking.results import Mention
 from wikisense.store.generation import Store
 

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from wikisense import limits
+from wikisense._core.extras import needing_extra
+from wikisense._core.parallel.workers import worker_count
 from wikisense.errors import InputError
-from wikisense.extras import needing_extra
 from wikisense.server.options import MOST_DEFAULT_WORKERS, ServerOptions
 from wikisense.server.served import Served
 from wikisense.wiki import Wiki
 from wikisense.wiki import open as open_wiki
-from wikisense.workers import worker_count
 
 with needing_extra("server", "Serving"):
     import uvicorn

@@ -8,7 +8,7 @@ from wikisense.server.options import ServerOptions
 from wikisense.wiki import Wiki
 
 if TYPE_CHECKING:
-    from wikisense.relatedness.bridge import Bridge
+    from wikisense.relatedness.cross_lingual import Bridge
     from wikisense.search.index import Index
 
 _Given = TypeVar("_Given")

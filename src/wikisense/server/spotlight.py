@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from wikisense.arrays import ABSENT
+from wikisense._core.arrays import ABSENT
 from wikisense.errors import InputError
 from wikisense.linking.results import Mention
 from wikisense.server.forms import DropIn, Form, accepted, only, read_form

@@ -12,18 +12,18 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from wikisense import limits
-from wikisense.arrays import ABSENT
+from wikisense._core.arrays import ABSENT
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError
-from wikisense.linking.reading import read
 from wikisense.linking.results import Mention
-from wikisense.linking.spots import Dictionary
+from wikisense.linking.spotting import Dictionary
+from wikisense.linking.stored import LinkerTables
+from wikisense.linking.texts import read
 from wikisense.server.forms import DropIn, Form, only, read_form
 from wikisense.server.messages import Job, Reply
 from wikisense.server.served import Served
 from wikisense.store.generation import Store
-from wikisense.store.linker import LinkerTables
 from wikisense.store.page import read_page
-from wikisense.strings import Strings
 from wikisense.wiki import Wiki
 
 # What the Python client sends unless told otherwise, and TagMe's own default.

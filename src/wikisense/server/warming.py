@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from wikisense.answers.neural import Neural
 from wikisense.errors import InputError, MissingExtraError, UnsupportedError, WikisenseError
 from wikisense.linking import methods as linking
+from wikisense.qa.neural import Neural
 from wikisense.relatedness import methods as relatedness
 from wikisense.search import methods as search
 from wikisense.server.drop_ins import DROP_INS
@@ -85,7 +85,7 @@ def _reason_against(feature: Feature, served: Served, body: dict[str, Any]) -> s
 
 def _load_models(models: Neural, values: dict[str, Any]) -> None:
     """Now, since they may have to be downloaded, and not every question reaches them."""
-    from wikisense.answers import neural_models
+    from wikisense.qa import neural_models
 
     neural_models.rerank(models.reranker, values["question"], values["texts"])
     neural_models.read(models.reader, values["question"], values["text"])

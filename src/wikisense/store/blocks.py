@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import zstandard
 
-from wikisense.arrays import I64, U8, Array
+from wikisense._core.arrays import I64, U8, Array
+from wikisense._core.strings import Strings
 from wikisense.store.parts import Part, PartWriter
-from wikisense.strings import Strings
 
 _BLOCK_BYTES = 1 << 16
 

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense.arrays import I32, Bools
-from wikisense.rows import Rows
+from wikisense._core.arrays import I32, Bools
+from wikisense._core.csr import Csr
+from wikisense._core.strings import StringTable
 from wikisense.store.parts import Part
-from wikisense.strings import StringTable
 
 
 class Categories:
@@ -34,20 +34,20 @@ class Categories:
         return self._part.array("qids")
 
     @cached_property
-    def of_articles(self) -> Rows:
-        return self._part.columns("of_articles", Rows)
+    def of_articles(self) -> Csr:
+        return self._part.columns("of_articles", Csr)
 
     @cached_property
-    def members(self) -> Rows:
-        return self._part.columns("members", Rows)
+    def members(self) -> Csr:
+        return self._part.columns("members", Csr)
 
     @cached_property
-    def parents(self) -> Rows:
-        return self._part.columns("parents", Rows)
+    def parents(self) -> Csr:
+        return self._part.columns("parents", Csr)
 
     @cached_property
-    def children(self) -> Rows:
-        return self._part.columns("children", Rows)
+    def children(self) -> Csr:
+        return self._part.columns("children", Csr)
 
     def of_article(self, article: int, *, hidden: bool) -> list[str]:
         """The names of an article's hidden or visible categories, in the page's order."""

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikisense.arrays import IdIndex
+from wikisense._core.arrays import IdIndex
+from wikisense._core.strings import ABSENT
 from wikisense.dumps.site import DOCUMENTS
 from wikisense.results import Result
 from wikisense.store.generation import Store
-from wikisense.strings import ABSENT
 
 
 @dataclass(frozen=True, slots=True)

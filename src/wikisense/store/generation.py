@@ -9,7 +9,8 @@ from typing import Any
 import zstandard
 
 from wikisense import limits
-from wikisense.arrays import I32, Array, Bools
+from wikisense._core.arrays import I32, Array, Bools
+from wikisense._core.strings import ABSENT
 from wikisense.dumps.site import Site
 from wikisense.errors import StoreError, UnsupportedError
 from wikisense.store import leases
@@ -22,7 +23,6 @@ from wikisense.store.names import Names, Phrases
 from wikisense.store.pages import Pages
 from wikisense.store.parts import Part
 from wikisense.store.terms import Terms
-from wikisense.strings import ABSENT
 from wikisense.wikitext.dialect import Dialect
 
 MANIFEST = "manifest.json"

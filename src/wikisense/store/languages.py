@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from wikisense.rows import Rows
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
 from wikisense.store.parts import Part
-from wikisense.strings import Strings
 
 
 class Languages:
@@ -18,13 +18,13 @@ class Languages:
         return self._part.columns("links", Strings)
 
     @cached_property
-    def of_articles(self) -> Rows:
-        return self._part.columns("of_articles", Rows)
+    def of_articles(self) -> Csr:
+        return self._part.columns("of_articles", Csr)
 
     @cached_property
-    def of_categories(self) -> Rows:
+    def of_categories(self) -> Csr:
         """A row for each category that has a page of its own."""
-        return self._part.columns("of_categories", Rows)
+        return self._part.columns("of_categories", Csr)
 
     def of_article(self, article: int) -> dict[str, str]:
         """Titles by language code. Where a page names two, the first counts, as in MediaWiki."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, rows_of
-from wikisense.rows import Rows
+from wikisense._core.arrays import I32, I64, U8, rows_of
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
 from wikisense.store.pages import Bodies
 from wikisense.store.parts import Part
-from wikisense.strings import Strings
 
 
 class Spans(NamedTuple):
@@ -57,11 +57,11 @@ class Links:
         return self._part.columns("spans", Spans)
 
     @cached_property
-    def outgoing(self) -> Rows:
+    def outgoing(self) -> Csr:
         """A row for each article."""
-        return self._part.columns("outgoing", Rows)
+        return self._part.columns("outgoing", Csr)
 
     @cached_property
-    def incoming(self) -> Rows:
+    def incoming(self) -> Csr:
         """A row for each page."""
-        return self._part.columns("incoming", Rows)
+        return self._part.columns("incoming", Csr)

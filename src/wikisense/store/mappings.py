@@ -13,7 +13,7 @@ import weakref
 from collections.abc import Iterator
 from pathlib import Path
 
-from wikisense.progress import size_text
+from wikisense._core.progress import size_text
 
 _USAGE = Path("/proc/self/statm")
 _SECONDS_BETWEEN_LOOKS = 0.005

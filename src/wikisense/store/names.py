@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense.arrays import F64, I32, I64, Array
-from wikisense.rows import Rows
+from wikisense._core.arrays import F64, I32, I64, Array
+from wikisense._core.csr import Csr
+from wikisense._core.strings import StringTable
 from wikisense.store.parts import Part
-from wikisense.strings import StringTable
 
 # The value of a (name, page) entry: these bits, and above them the count of links.
 IS_TITLE = 1
@@ -28,14 +28,14 @@ class Names:
         return self._part.columns("table", StringTable)
 
     @cached_property
-    def pages(self) -> Rows:
+    def pages(self) -> Csr:
         """For each name, the pages that it stands for."""
-        return self._part.columns("pages", Rows)
+        return self._part.columns("pages", Csr)
 
     @cached_property
-    def of_pages(self) -> Rows:
+    def of_pages(self) -> Csr:
         """For each page, its names."""
-        return self._part.columns("of_pages", Rows)
+        return self._part.columns("of_pages", Csr)
 
     def aliases(self, page: int, most: int) -> list[str]:
         """A page's redirects and repeated anchors, the most used first."""
@@ -62,14 +62,14 @@ class Phrases:
         return self._part.array("slots")
 
     @cached_property
-    def of_names(self) -> Rows:
+    def of_names(self) -> Csr:
         """For each name, (phrase, capitalised); nothing where it has no words, or too many."""
-        return self._part.columns("of_names", Rows)
+        return self._part.columns("of_names", Csr)
 
     @cached_property
-    def names(self) -> Rows:
+    def names(self) -> Csr:
         """For each phrase, (name, capitalised)."""
-        return self._part.columns("names", Rows)
+        return self._part.columns("names", Csr)
 
     @property
     def used_in(self) -> I32:

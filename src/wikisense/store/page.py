@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wikisense.arrays import ABSENT
+from wikisense._core.arrays import ABSENT
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, Bools
+from wikisense._core.arrays import I32, I64, U8, Bools
+from wikisense._core.strings import ABSENT, Strings, StringTable
 from wikisense.store.blocks import Blocks
 from wikisense.store.parts import Part
-from wikisense.strings import ABSENT, Strings, StringTable
 
 # Bits of Articles.flags.
 DISAMBIGUATION = 1

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from wikisense.arrays import Array
-from wikisense.caches import cache_folder
+from wikisense._core.arrays import Array
+from wikisense._core.caches import cache_folder
 from wikisense.errors import StoreError
 from wikisense.store.disk import damaged, flush_to_disk
 from wikisense.store.mappings import mapped

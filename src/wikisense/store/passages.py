@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError
-from wikisense.kernel import inner, kernel
-from wikisense.store.asides import Asides, render_asides
-from wikisense.strings import Strings
+from wikisense.store.table_text import Asides, render_asides
 from wikisense.text import sentences
 from wikisense.text.sentences import SentenceRules, class_at, end_after_stop, skip_class
 from wikisense.wikitext.scanned import LinkKind, MarkKind, ScannedPages

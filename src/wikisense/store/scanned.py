@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from wikisense._core.strings import Strings
 from wikisense.store.blocks import Blocks
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.strings import Strings
 from wikisense.wikitext.scanned import ScannedPages
 
 _MARK_BYTES = 16

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, Bools
-from wikisense.rows import Rows
+from wikisense._core.arrays import ABSENT, I32, Bools
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.strings import Strings
 from wikisense.text.phrases import HashedTexts, whole_phrases
 from wikisense.text.tokens import tokenise
 
@@ -17,7 +17,7 @@ _TITLE_WORTH, _SHORT_TITLE_WORTH, _LEAST_WORTH = 3.0, 0.5, 0.1
 _OTHER_SPELLING = 0.25
 
 
-def senses_of(store: Store, names: Strings) -> Rows:
+def senses_of(store: Store, names: Strings) -> Csr:
     """For each name, (page, share), likeliest first. Shares add up to 1.
 
     A disambiguation page gives way to the pages that it lists.
@@ -25,7 +25,7 @@ def senses_of(store: Store, names: Strings) -> Rows:
     phrases = whole_phrases(store.phrases.slots, HashedTexts.of(tokenise(names, store.alphabet)))
     known = np.flatnonzero(phrases != ABSENT)
     if not len(known):
-        return Rows.empty(names.size)
+        return Csr.empty(names.size)
     spellings = store.phrases.names.take(phrases[known])
     askers = known[spellings.entry_rows()]
     is_exact = spellings.ids == store.names.table.find_all(names)[askers]
@@ -37,15 +37,15 @@ def senses_of(store: Store, names: Strings) -> Rows:
     worth += _SHORT_TITLE_WORTH * (values & IS_SHORT_TITLE > 0)
     worth *= np.where(is_exact, 1, _OTHER_SPELLING)[owners]
     kept = ~is_disambiguation(store, entries.ids)
-    return as_shares(Rows.summed(askers[owners][kept], entries.ids[kept], worth[kept], names.size))
+    return as_shares(Csr.summed(askers[owners][kept], entries.ids[kept], worth[kept], names.size))
 
 
-def as_shares(senses: Rows) -> Rows:
+def as_shares(senses: Csr) -> Csr:
     """Each row of (page, weight) as (page, share), likeliest first."""
     rows = senses.entry_rows()
     order = np.lexsort((-senses.values, rows))
     shares = senses.values / np.bincount(rows, senses.values)[rows]
-    return Rows(senses.offsets, senses.ids[order], shares[order])
+    return Csr(senses.offsets, senses.ids[order], shares[order])
 
 
 def is_disambiguation(store: Store, pages: I32) -> Bools:

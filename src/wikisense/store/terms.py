@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from wikisense.arrays import I32, I64
-from wikisense.rows import Rows
+from wikisense._core.arrays import I32, I64
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings, StringTable
 from wikisense.store.parts import Part
-from wikisense.strings import Strings, StringTable
 from wikisense.text.terms import Vocabulary
 
 
@@ -33,9 +33,9 @@ class Terms:
         return self._part.array("word_counts")
 
     @cached_property
-    def postings(self) -> Rows:
+    def postings(self) -> Csr:
         """For each term, (article, count) in the order of the articles."""
-        return self._part.columns("postings", Rows)
+        return self._part.columns("postings", Csr)
 
     @property
     def article_lengths(self) -> I32:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I64, U8, U16, Array, Bools
+from wikisense._core.arrays import I64, U8, U16, Array, Bools
 from wikisense.store.generation import Store
 
 # The code of a common concept. Any other code is a label's place in `labels_of`, from 1.

@@ -6,7 +6,7 @@ import unicodedata
 
 import numpy as np
 
-from wikisense.arrays import I32
+from wikisense._core.arrays import I32
 
 # An entry holds these bits, and above them the character in its folded form.
 IN_WORD = 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I32, I64, U8, Out
-from wikisense.kernel import checked, inner, kernel
-from wikisense.strings import Strings, StringTable, find_span, same_bytes
+from wikisense._core.arrays import ABSENT, I32, I64, U8, Out
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.strings import Strings, StringTable, find_span, same_bytes
 
 MOST_PARTS = 3
 # In bytes. Shorter parts are mostly prefixes and endings that happen to be words.

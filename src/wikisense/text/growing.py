@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikisense.arrays import I32
-from wikisense.strings import Numbering, Strings
+from wikisense._core.arrays import I32
+from wikisense._core.strings import Numbering, Strings
 from wikisense.text.stems import stems
 
 

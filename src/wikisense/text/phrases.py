@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense.arrays import I32, I64, Out
-from wikisense.kernel import checked, inner, kernel, prefetch
-from wikisense.strings import ABSENT
+from wikisense._core.arrays import I32, I64, Out
+from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
+from wikisense._core.strings import ABSENT
 from wikisense.text.tokens import Tokens
 
 # A slot: 32 bits of the hash, then the phrase's number plus one, then whether a longer one goes on.

@@ -1,8 +1,8 @@
 """Takes off what a title adds only to tell it from others."""
 
-from wikisense.arrays import I64, Out
-from wikisense.kernel import kernel
-from wikisense.strings import Strings
+from wikisense._core.arrays import I64, Out
+from wikisense._core.jit.kernel import kernel
+from wikisense._core.strings import Strings
 
 _SPACE, _OPEN, _CLOSE, _COMMA = b" (),"
 

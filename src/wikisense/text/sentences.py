@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import ABSENT, I64, U8, U16, Out
-from wikisense.kernel import inner, kernel
-from wikisense.strings import StringTable, find_span
+from wikisense._core.arrays import ABSENT, I64, U8, U16, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import StringTable, find_span
 from wikisense.text.utf8 import decode
 
 # Bits of SentenceRules.classes. ATTACHED characters belong to the one before them.

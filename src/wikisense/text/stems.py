@@ -1,7 +1,7 @@
 """Reduces words to Snowball stems, or to lemmas."""
 
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError
-from wikisense.strings import Strings
 
 # Wiki codes for which Snowball knows the language under another code.
 _SNOWBALL_CODES = {"nb": "no", "nn": "no", "simple": "en", "sh": "sr", "hr": "sr", "bs": "sr"}

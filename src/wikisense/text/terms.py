@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, Out
-from wikisense.kernel import checked, inner, kernel, prefetch
-from wikisense.rows import Rows
-from wikisense.strings import ABSENT, Strings, StringTable, copy_bytes, find_spans
+from wikisense._core.arrays import I32, I64, U8, Out
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
+from wikisense._core.strings import ABSENT, Strings, StringTable, copy_bytes, find_spans
 from wikisense.text.alphabet import UNSPACED
 from wikisense.text.compounds import compound_parts
 from wikisense.text.stems import stems
@@ -101,7 +101,7 @@ def _room_for(keys: int) -> int:
     return room
 
 
-def counted(numbers: I32, bounds: I64) -> Rows:
+def counted(numbers: I32, bounds: I64) -> Csr:
     """For each text, its distinct numbers in order of first use, with their counts.
 
     ABSENT is left out.
@@ -109,7 +109,7 @@ def counted(numbers: I32, bounds: I64) -> Rows:
     ids, counts = np.empty(len(numbers), np.int32), np.empty(len(numbers), np.int32)
     offsets = np.zeros(len(bounds), np.int64)
     size = _count(numbers, bounds, offsets, ids, counts)
-    return Rows(offsets, ids[:size], counts[:size])
+    return Csr(offsets, ids[:size], counts[:size])
 
 
 @kernel
@@ -169,7 +169,7 @@ class Vocabulary:
         parts = compound_parts(words, self.words, self.word_counts, self.joints)
         return np.hstack([wholes, np.where(parts == ABSENT, parts, self.word_terms[parts])])
 
-    def count(self, texts: Strings) -> Rows:
+    def count(self, texts: Strings) -> Csr:
         """A row of (term, count) for each text."""
         words = words_of(texts, self.alphabet)
         if self.joints is None:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import I32, I64, U8, Out
-from wikisense.kernel import inner, kernel
-from wikisense.strings import Strings
+from wikisense._core.arrays import I32, I64, U8, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import Strings
 from wikisense.text.alphabet import (
     CAPITAL,
     FOLD_SHIFT,

@@ -1,7 +1,7 @@
 """UTF-8 for kernels."""
 
-from wikisense.arrays import U8
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8
+from wikisense._core.jit.kernel import inner
 
 
 @inner

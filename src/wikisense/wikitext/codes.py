@@ -10,7 +10,7 @@ import string
 
 import numpy as np
 
-from wikisense.arrays import U8
+from wikisense._core.arrays import U8
 
 NEWLINE, SPACE, TAB, BANG, HASH, PERCENT, AMPERSAND, APOSTROPHE = b"\n \t!#%&'"
 STAR, PLUS, COMMA, MINUS, DOT, SLASH, COLON, SEMICOLON = b"*+,-./:;"

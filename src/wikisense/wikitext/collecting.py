@@ -1,8 +1,8 @@
 """Moves a rendered page from the scanner's buffers into the arrays of its batch."""
 
-from wikisense.arrays import I64, U8, Array
-from wikisense.kernel import inner
-from wikisense.strings import Strings, hash_span
+from wikisense._core.arrays import I64, U8, Array
+from wikisense._core.jit.kernel import inner
+from wikisense._core.strings import Strings, hash_span
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import writing as w
 from wikisense.wikitext.arguments import are_equal

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense.arrays import Array
-from wikisense.strings import StringTable
+from wikisense._core.arrays import Array
+from wikisense._core.strings import StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.lexicon import folded, make_lexicon

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from wikisense.strings import Strings
+from wikisense._core.strings import Strings
 
 _ALWAYS_KEPT = r"\[\[[^\[\]]+:[^\[\]]+\]\]"  # a category or a language link
 _LANGUAGE_HEADING = re.compile(r"^==[^=\n].*", re.M)

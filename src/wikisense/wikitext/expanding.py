@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wikisense.arrays import U8
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8
+from wikisense._core.jit.kernel import inner
+from wikisense._core.strings import StringTable
 from wikisense.limits import NESTING_DEPTH
-from wikisense.strings import StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.reading import copy, skip_run
 from wikisense.wikitext.results import emit, place_result

@@ -1,8 +1,8 @@
 """Finds the caption among an image's options, in a link or on a line of a gallery."""
 
-from wikisense.arrays import U8, Array
-from wikisense.kernel import inner
-from wikisense.strings import ABSENT, StringTable
+from wikisense._core.arrays import U8, Array
+from wikisense._core.jit.kernel import inner
+from wikisense._core.strings import ABSENT, StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext import writing as w

@@ -6,9 +6,9 @@ meaning: a byte that gives its kind, then a text that ends with a zero byte.
 
 from collections.abc import Mapping
 
-from wikisense.arrays import U8
-from wikisense.kernel import inner
-from wikisense.strings import ABSENT, Strings, StringTable, find_span
+from wikisense._core.arrays import U8
+from wikisense._core.jit.kernel import inner
+from wikisense._core.strings import ABSENT, Strings, StringTable, find_span
 from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.reading import RAISED, raised, read_character

@@ -1,7 +1,7 @@
 """What the start of a line means: a paragraph, heading, list item, rule, or part of a table."""
 
-from wikisense.arrays import U8, Array
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8, Array
+from wikisense._core.jit.kernel import inner
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import writing as w
 from wikisense.wikitext.reading import find, is_a, peek, seek, skip, skip_back, skip_run

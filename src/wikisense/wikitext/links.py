@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wikisense.arrays import U8, Array
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8, Array
+from wikisense._core.jit.kernel import inner
+from wikisense._core.strings import ABSENT, StringTable
 from wikisense.limits import TITLE_BYTES
-from wikisense.strings import ABSENT, StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext import writing as w

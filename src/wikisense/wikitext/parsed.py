@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wikisense.arguments import one_path, one_text
-from wikisense.arrays import Array
+from wikisense._core.arrays import Array
+from wikisense._core.strings import Strings
+from wikisense._core.validation import one_path, one_text
 from wikisense.errors import InputError, LimitError
 from wikisense.limits import PAGE_BYTES
 from wikisense.results import Result
-from wikisense.strings import Strings
 from wikisense.wikitext.scanned import LinkKind, MarkKind
 
 if TYPE_CHECKING:

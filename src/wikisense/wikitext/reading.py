@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikisense.arrays import I32, U8
-from wikisense.kernel import inner
+from wikisense._core.arrays import I32, U8
+from wikisense._core.jit.kernel import inner
 from wikisense.wikitext import codes as c
 
 _LAST_CASED = 0x1F000

@@ -6,8 +6,8 @@ The first pass works inside one buffer. Its output ends at `s.end`, the unread s
 
 import numpy as np
 
-from wikisense.arrays import U8
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8
+from wikisense._core.jit.kernel import inner
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.reading import copy
 from wikisense.wikitext.state import State

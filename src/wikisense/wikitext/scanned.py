@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from wikisense.arrays import I32, I64, U8, Bools
-from wikisense.strings import Strings
+from wikisense._core.arrays import I32, I64, U8, Bools
+from wikisense._core.strings import Strings
 
 
 class LinkKind(IntEnum):

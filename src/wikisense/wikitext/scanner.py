@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wikisense.arrays import I64, U8, Array, Out
-from wikisense.kernel import inner, kernel
+from wikisense._core.arrays import I64, U8, Array, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import ABSENT, Strings, StringTable
 from wikisense.limits import TITLE_BYTES
-from wikisense.strings import ABSENT, Strings, StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.collecting import collect
 from wikisense.wikitext.dialect import Dialect

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikisense.arrays import U8, Array
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8, Array
+from wikisense._core.jit.kernel import inner
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import writing as w
 from wikisense.wikitext.reading import contains, copy, peek, seek, skip

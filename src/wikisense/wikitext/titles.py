@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wikisense.arrays import U8
-from wikisense.kernel import inner
-from wikisense.strings import ABSENT, StringTable
+from wikisense._core.arrays import U8
+from wikisense._core.jit.kernel import inner
+from wikisense._core.strings import ABSENT, StringTable
 from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.lexicon import exact_entry

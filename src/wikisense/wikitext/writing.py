@@ -5,8 +5,8 @@ whichever of the first two is being written. Bytes before `s.floor` are never ta
 spans point at them.
 """
 
-from wikisense.arrays import U8, Array
-from wikisense.kernel import inner
+from wikisense._core.arrays import U8, Array
+from wikisense._core.jit.kernel import inner
 from wikisense.text.utf8 import encode
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.reading import (

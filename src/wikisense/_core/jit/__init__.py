@@ -1,0 +1,1 @@
+"""Compiles hot loops with Numba, and caches them."""

@@ -1,0 +1,129 @@
+"""Compiles hot loops with Numba on first use, and caches them for later processes.
+
+`@kernel` marks a function that Python calls. `@inner` marks one that kernels call; called from
+Python it runs as it is, which lets one look-up skip the cost of importing Numba.
+"""
+
+import functools
+import hashlib
+import inspect
+import threading
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_lock = threading.RLock()
+_options: dict[Callable[..., Any], dict[str, bool]] = {}
+
+
+def inner(function: _Function) -> _Function:
+    """Let kernels call `function`. It may slice arrays, but neither allocate nor return one."""
+    # Without the runtime, passing an array costs no atomic reference counting.
+    _options.setdefault(function, {})["_nrt"] = False
+    return function
+
+
+def checked(function: _Function) -> _Function:
+    """Raise IndexError on an index out of range: for code that indexes by stored values.
+
+    Goes below `@kernel` or `@inner`, and does not extend to the functions that it calls.
+    """
+    _options.setdefault(function, {})["boundscheck"] = True
+    return function
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile `function` at its first call. It takes positional arguments and releases the GIL.
+
+    Arrays, also those in named tuples, arrive read-only unless annotated `Out[...]`. Numba
+    compiles the two kinds separately, so this keeps each kernel to one compilation.
+    Passing a tuple costs a microsecond or two, so kernels on a query's path take plain arrays.
+    """
+    parameters = inspect.signature(function).parameters.values()
+    read = [
+        n for n, given in enumerate(parameters) if not hasattr(given.annotation, "__metadata__")
+    ]
+    compiled: Callable[..., Any] | None = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        passed = list(arguments)
+        for place in read:
+            passed[place] = _read_only(passed[place])
+        if compiled is not None:
+            return compiled(*passed)
+        with _lock:
+            cached = _cached_kernel(function)
+        result = cached.first_call(passed)
+        compiled = cached.dispatcher
+        return result
+
+    return cast(_Function, call)
+
+
+def prefetch(array: np.ndarray, index: int) -> None:
+    """In a kernel, start to fetch `array[index]` into cache. Any index is harmless."""
+
+
+def _read_only(value: Any) -> Any:
+    """An array, or a named tuple of arrays, as views that cannot be written."""
+    if isinstance(value, np.ndarray):
+        if value.flags.writeable:
+            value = value.view()
+            value.setflags(False)
+    elif isinstance(value, tuple):
+        for field in value:
+            if field.flags.writeable if type(field) is np.ndarray else isinstance(field, tuple):
+                return tuple.__new__(type(value), map(_read_only, value))
+    return value
+
+
+@functools.cache
+def _cached_kernel(function: Callable[..., Any]) -> Any:
+    from wikisense._core.jit import compiling
+
+    reached: list[Callable[..., Any]] = []
+    key = hashlib.sha256(b"".join(_facts(function, reached))).hexdigest()[:20]
+    callees = {callee: _options[callee] for callee in reached[1:]}
+    return compiling.CachedKernel(function, _options.get(function, {}), callees, key)
+
+
+def _facts(function: Callable[..., Any], reached: list[Callable[..., Any]]) -> Iterator[bytes]:
+    """All that shapes a kernel's machine code. Numba's own key misses callees and constants."""
+    reached.append(function)
+    code = function.__code__
+    yield repr((function.__module__, function.__qualname__)).encode()
+    yield repr((function.__defaults__, _options.get(function))).encode()
+    names = list(_names_and_code(code))
+    yield repr(names).encode()
+    scope = function.__globals__
+    used = [scope[name] for name in names if isinstance(name, str) and name in scope]
+    for module in [value for value in used if isinstance(value, ModuleType)]:
+        if module.__name__.startswith("wikisense."):
+            used += [vars(module)[name] for name in names if name in vars(module)]
+    for value in used:
+        if isinstance(value, FunctionType):
+            if value in _options and value not in reached:
+                yield from _facts(value, reached)
+        elif isinstance(value, np.ndarray):
+            yield value.tobytes()
+        elif isinstance(value, type):
+            members = getattr(value, "_fields", getattr(value, "__members__", ""))
+            yield repr((value, members)).encode()
+        elif not isinstance(value, ModuleType):
+            yield repr(value).encode()
+
+
+def _names_and_code(code: CodeType) -> Iterator[str | bytes]:
+    yield code.co_code
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_and_code(constant)
+        else:
+            yield repr(constant).encode()

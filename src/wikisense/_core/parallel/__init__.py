@@ -1,0 +1,1 @@
+"""An ordered parallel map, on threads or on Dask."""

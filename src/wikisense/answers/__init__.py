@@ -1,1 +1,0 @@
-"""Questions, and what an article is missing."""

@@ -1,0 +1,1 @@
+"""The stages that every feature builds on. Each module has a `run(work)`."""

@@ -1,0 +1,47 @@
+"""Stores the language links: those of the langlinks table if it is given, else the wikitext's."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wikisense._core.strings import Strings
+from wikisense.building import external_sort
+from wikisense.building.external_sort import Entries
+from wikisense.building.sql_joins import joined_rows
+from wikisense.building.stages import deduplication
+from wikisense.building.stages.deduplication import PageLinks
+from wikisense.building.workspace import Workspace
+from wikisense.store.parts import PartWriter
+from wikisense.wikitext.scanned import LinkKind
+
+
+def run(work: Workspace) -> None:
+    kept = work.draft.manifest["stages"][deduplication.ROSTER]["kept"]
+    pages = range(kept["articles"] + kept["categories"])
+    with work.part() as part:
+        entries = external_sort.batched(_stored(work, part))
+        runs = list(work.map_saved("sorting", external_sort.run_of, entries))
+        external_sort.write_merged(work, part, "of_articles", runs, pages[: kept["articles"]])
+        external_sort.write_merged(work, part, "of_categories", runs, pages[kept["articles"] :])
+    stored = work.store.languages.of_articles
+    work.summary.update(links=len(stored.ids), articles=int(np.count_nonzero(stored.lengths)))
+
+
+def _stored(work: Workspace, part: PartWriter) -> Iterator[Entries]:
+    """Write each link's text as it comes, and yield its page and its number."""
+    in_wikitext = deduplication.links_of_kind(work, LinkKind.LANGUAGE)
+    part.append_runs("links", Strings.from_bytes([]))
+    count = 0
+    for pages, links, _ in _in_table(work) if "langlinks" in work.sources.tables else in_wikitext:
+        part.append_runs("links", links)
+        yield pages, count + np.arange(len(pages), dtype=np.int32), np.ones(len(pages), np.uint8)
+        count += len(pages)
+
+
+def _in_table(work: Workspace) -> Iterator[PageLinks]:
+    columns = ["ll_from"], ["ll_lang", "ll_title"]
+    for pages, rows in joined_rows(work, "langlinks", deduplication.page_index(work), *columns):
+        colons = Strings(np.full(len(pages), ord(":"), np.uint8), np.arange(len(pages) + 1))
+        links = rows["ll_title"].prefixed(colons).prefixed(rows["ll_lang"])
+        titled = rows["ll_title"].lengths > 0
+        yield pages[titled], links.take(titled), np.zeros(titled.sum(), np.int32)

@@ -1,0 +1,161 @@
+"""Reads the XML once, into a checkpoint for each chunk. The next stages all start from those."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense import limits
+from wikisense._core.arrays import I32, I64, U8, Bools, rows_of
+from wikisense._core.strings import Numbering, Strings
+from wikisense.building.checkpoints import Saved, run_and_save
+from wikisense.building.config import source_key
+from wikisense.building.draft import READ
+from wikisense.building.workspace import Workspace
+from wikisense.dumps.scanning import PageScanner, Role
+from wikisense.dumps.xml_file import Chunk, XmlFile
+from wikisense.store.blocks import Compressed
+from wikisense.store.links import Spans
+from wikisense.store.pages import DISAMBIGUATION, LIST
+from wikisense.wikitext.scanned import MarkKind, ScannedPages
+
+# Only on a category's record, in place of the article flags.
+HIDDEN = 4
+
+_log = logging.getLogger(__name__)
+
+
+class Records(NamedTuple):
+    """One for each article, redirect and category page, before any is found to be superseded."""
+
+    titles: Strings  # a category's has no prefix
+    redirects: Strings
+    roles: U8
+    ids: I64
+    revisions: I64
+    timestamps: I64
+    flags: U8
+    text_lengths: I32
+
+
+class Shard(NamedTuple):
+    records: Records
+    bodies: Compressed
+    marks: Compressed
+    links: Spans  # of every kind; `pages` are numbers of `targets`
+    targets: Strings
+    skipped: dict[str, int]
+    oversized: list[str]
+
+
+class _FileRead(NamedTuple):
+    shards: list[str]
+
+
+def run(work: Workspace) -> None:
+    files = {
+        source_key(f.path, work.sources.site, work.settings): f for f in work.sources.xml_files
+    }
+    for stale in work.scratch.iterdir():
+        if stale.name.partition("-")[0] not in files:
+            stale.unlink()
+    checksums = work.map("checksums", _sha1, work.sources.paths)
+    names = [name for key, file in files.items() for name in _read_file(work, key, file)]
+    work.summary.update(shards=names, sha1=list(checksums))
+
+    skipped, oversized = Counter[str](), []
+    for name in names:
+        shard = work.checkpoint(name, Shard).load()
+        skipped.update(shard.skipped)
+        oversized += shard.oversized
+    for title in oversized:
+        _log.warning("Skipped %r: it is over %d MB", title, limits.PAGE_BYTES >> 20)
+    work.summary.update(skipped=dict(skipped), oversized=oversized)
+
+
+def shards(work: Workspace) -> list[Saved[Shard]]:
+    """What this stage left, in the order of the sources."""
+    names = work.draft.manifest["stages"][READ]["shards"]
+    return [Saved(work.draft.scratch(READ) / name, Shard) for name in names]
+
+
+def _read_file(work: Workspace, key: str, file: XmlFile) -> list[str]:
+    finished = work.checkpoint(f"{key}-all", _FileRead)
+    if finished.exists:
+        names = finished.load().shards
+        if all(work.checkpoint(name, Shard).exists for name in names):
+            return names
+    settings = work.settings
+    scanner = PageScanner.for_file(file, work.sources.site, settings.namespaces, settings.templates)
+    saved = work.map("pages", run_and_save, _tasks(work, key, file), _read_shard, scanner)
+    names = [shard.path.name for shard in saved]
+    finished.save(_FileRead(names))
+    return names
+
+
+def _tasks(work: Workspace, key: str, file: XmlFile) -> Iterator[tuple[Saved[Shard], Chunk]]:
+    sizes = [other.path.stat().st_size for other in work.sources.xml_files]
+    place = work.sources.xml_files.index(file)
+    # Small chunks stay in cache and share out well; large ones keep a large wiki's files few.
+    chunk_size = 32 << 20 if sizes[place] > 256 << 20 else 4 << 20
+    for chunk in file.chunks(chunk_size, work.workers.count):
+        yield work.checkpoint(f"{key}-{chunk.number}", Shard), chunk
+        work.progress(f"{READ}: pages", sum(sizes[:place]) + chunk.position, sum(sizes))
+
+
+def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
+    raw, scanned, roles, redirects = scanner.scan(chunk, for_build=True)
+    flags = np.where(scanned.is_disambiguation, DISAMBIGUATION, 0) | LIST * _is_list(scanned)
+    is_category = roles == Role.CATEGORY
+    flags[is_category] = HIDDEN * scanned.is_hidden[is_category]
+    names = [title.partition(b":")[2] or title for title in raw.titles.take(is_category).raws()]
+    records = Records(
+        raw.titles.replaced(is_category, Strings.from_bytes(names)),
+        redirects,
+        roles,
+        raw.ids,
+        raw.revisions,
+        raw.timestamps,
+        flags.astype(np.uint8),
+        scanned.text_lengths,
+    )
+    targets = Numbering()
+    links = Spans(
+        scanned.link_offsets,
+        scanned.link_starts,
+        scanned.link_ends,
+        scanned.link_kinds,
+        targets.add(scanned.link_targets),
+    )
+    mark_bytes = np.ascontiguousarray(scanned.marks, "<i4").reshape(-1).view(np.uint8)
+    marks = Strings(mark_bytes, scanned.mark_offsets * 16)
+    return Shard(
+        records,
+        Compressed.of(scanned.bodies),
+        Compressed.of(marks),
+        links,
+        targets.table.strings,
+        raw.skipped,
+        raw.oversized,
+    )
+
+
+def _is_list(scanned: ScannedPages) -> Bools:
+    """Whether list items and table cells make up three quarters of a page."""
+    kinds, _, starts, ends = scanned.marks.T
+    listed = np.isin(kinds, [MarkKind.LIST_ITEM, MarkKind.CELL, MarkKind.HEADER_CELL])
+    sizes = np.bincount(
+        rows_of(scanned.mark_offsets), (ends - starts + 1) * listed, scanned.bodies.size
+    )
+    is_list: Bools = sizes > 0.75 * scanned.bodies.lengths
+    return is_list
+
+
+def _sha1(path: Path) -> str:
+    """The checksum that Wikimedia publishes for its dumps."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()

@@ -1,0 +1,1 @@
+"""The command `evaluate`: a module for each task."""

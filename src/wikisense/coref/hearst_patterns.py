@@ -1,0 +1,114 @@
+"""What other articles call a name that has none: "President Peres", "Cobain, the singer"."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT
+from wikisense._core.strings import Strings
+from wikisense.coref.grammar import is_plural, singular
+from wikisense.coref.grammatical_roles import add_roles
+from wikisense.coref.mentions import NAME, NOBODY, NOUN, Mention, find_mentions
+from wikisense.coref.name_counts import KEPT, Namesakes
+from wikisense.coref.pos_lexicon import Usage
+from wikisense.coref.pos_tags import Symbols, symbols_of
+from wikisense.store.generation import Store
+from wikisense.text.terms import words_of
+
+_LINKS, _ARTICLES, _USES_IN_EACH, _BYTES_AROUND = 24, 6, 2, 70
+# A noun counts if it is used this often, beside the commonest.
+_FAIR_SHARE = 0.25
+# Whatever its spelling, each use of the name is rewritten as this one word.
+_STAND_IN = "Xyzzy"
+# A noun, then "such as" or "including", then any other names: "cities such as Rome and ...".
+_EXAMPLE_OF = re.compile(r"(N),?A?I(?:D?M,?&?){0,4}D?$")
+_EXAMPLE_CUES = ("such", "including", "like")
+
+# The bytes before a name and after it.
+Use = tuple[bytes, bytes]
+
+
+class Hearsay:
+    def __init__(self, store: Store, usage: Usage, namesakes: Namesakes) -> None:
+        self._store, self._usage, self._namesakes = store, usage, namesakes
+        self.nouns = functools.lru_cache(KEPT)(self._nouns)
+
+    def _nouns(self, page: int, name: str) -> tuple[str, ...]:
+        """The commonest first. Links tell namesakes apart, so they are asked first."""
+        counts = self._counted(self._links_to(page)) if page != ABSENT else Counter[str]()
+        counts = counts or self._counted(self._uses_of(name))
+        least = _FAIR_SHARE * max(counts.values(), default=0)
+        return tuple(noun for noun, count in counts.most_common() if count >= least)
+
+    def _counted(self, uses: Iterator[Use]) -> Counter[str]:
+        text = b"\n".join(_line(*use) for use in uses).decode(errors="ignore")
+        if not text:
+            return Counter()
+        symbols = symbols_of(text, [], self._usage, self._store.alphabet)
+        mentions = find_mentions(symbols)
+        add_roles(symbols, mentions)
+        counts = Counter(_descriptions(symbols, mentions))
+        # An odd noun that is used once is more often a slip of the patterns.
+        return Counter({noun: n for noun, n in counts.items() if n > 1 or self._usage.sort(noun)})
+
+    def _links_to(self, page: int) -> Iterator[Use]:
+        spans, pages = self._store.links.spans, self._store.pages
+        sources = self._store.links.incoming.row(page)[0]
+        for article in sources[:: len(sources) // _LINKS + 1].tolist():
+            first, end = spans.offsets[article : article + 2]
+            link = first + np.argmax(spans.pages[first:end] == page)
+            start, stop = int(spans.starts[link]), int(spans.ends[link])
+            base, size = (
+                int(pages.body_blocks.starts[article]),
+                pages.articles.text_lengths[article],
+            )
+            if spans.pages[link] == page and start < stop <= size:
+                low, high = max(start - _BYTES_AROUND, 0), min(stop + _BYTES_AROUND, int(size))
+                around = pages.body_blocks.between(base + low, base + high).tobytes()
+                if not around[start - low : stop - low].islower():
+                    yield around[: start - low], around[stop - low :]
+
+    def _uses_of(self, name: str) -> Iterator[Use]:
+        words = words_of(Strings.from_texts([name]), self._store.alphabet).strings.texts()
+        pages, wanted = self._store.pages, re.escape(name.encode(errors="replace"))
+        for article in self._namesakes.users(words, _ARTICLES)[0].tolist() if words else ():
+            text = pages.body_blocks.raw(article)[: pages.articles.text_lengths[article]]
+            for use in islice(re.finditer(wanted, text), _USES_IN_EACH):
+                start, end = use.span()
+                yield text[max(start - _BYTES_AROUND, 0) : start], text[end : end + _BYTES_AROUND]
+
+
+def _line(before: bytes, after: bytes) -> bytes:
+    """Without the words that were cut in two."""
+    if len(before) == _BYTES_AROUND:
+        before = before.partition(b" ")[2]
+    if len(after) == _BYTES_AROUND:
+        after = after.rpartition(b" ")[0]
+    return before + _STAND_IN.encode() + after
+
+
+def _descriptions(symbols: Symbols, mentions: list[Mention]) -> Iterator[str]:
+    def is_the_name(mention: Mention) -> bool:
+        return mention.form == NAME and mention.words == (_STAND_IN.lower(),)
+
+    for mention in mentions:
+        if is_the_name(mention):
+            yield from mention.titles
+            yield from _class_of_example(symbols, mention)
+        if mention.described != NOBODY:
+            other = mentions[mention.described]
+            noun, name = (mention, other) if mention.form == NOUN else (other, mention)
+            if is_the_name(name) and not is_plural(noun.words[-1]):
+                yield noun.words[-1]
+
+
+def _class_of_example(symbols: Symbols, name: Mention) -> Iterator[str]:
+    found = _EXAMPLE_OF.search(symbols.letters, max(name.head - 20, 0), name.head)
+    if found and is_plural(noun := symbols.word(found.start())):
+        cue = symbols.words_of(found.end(1), found.end(1) + 1)[0]
+        if cue in _EXAMPLE_CUES:
+            yield singular(noun)

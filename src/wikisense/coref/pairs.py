@@ -1,0 +1,26 @@
+"""Pairs of mentions with their features."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import F32, I64, Array
+
+# How many mentions are paired at once, which bounds the memory.
+BLOCK = 4096
+
+
+class Pairs(NamedTuple):
+    """Those of one anaphor are consecutive. Each kind of anaphor has its own weights."""
+
+    kind: str
+    anaphors: I64
+    antecedents: I64
+    names: tuple[str, ...]
+    features: F32  # a row for each name
+
+    @classmethod
+    def of(cls, kind: str, anaphors: I64, antecedents: I64, named: Mapping[str, Array]) -> "Pairs":
+        features = np.array([np.ones(len(anaphors)), *named.values()], np.float32)
+        return cls(kind, anaphors, antecedents, ("bias", *named), features)

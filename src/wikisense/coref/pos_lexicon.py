@@ -1,0 +1,158 @@
+"""Which words are nouns, verbs, names or people, learnt from how the wiki uses them."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, I64, Array
+from wikisense._core.strings import Strings
+from wikisense.coref.grammar import PERSON, UNKNOWN, grammar, singular
+from wikisense.ner.words import COMMA, PLAIN, Words, hashes_of, words_of
+from wikisense.store.generation import Store
+
+# The sample: runs of articles, evenly spread.
+_RUNS, _RUN_BYTES, _MOST_IN_A_RUN = 48, 1 << 17, 2000
+_WORDS_KEPT = 1 << 16
+_ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ive", "ish", "ic", "al")
+
+
+class Counts(NamedTuple):
+    """How often a word stands in each place in the sample."""
+
+    small: int
+    capital: int  # within a sentence
+    noun: int  # "the ... of"
+    modifier: int  # "a ... house"
+    verb: int  # "she ...", "would ..."
+    who: int  # "... who"
+    which: int
+    place: int  # "in ...", with a capital
+
+
+class Usage:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        words = words_of(_sample(store), store.alphabet)
+        self._hashes, numbers = np.unique(words.hashes, return_inverse=True)
+        size = len(self._hashes)
+        places = self._places(words, numbers)
+        self._counts = np.column_stack([np.bincount(numbers[at], minlength=size) for at in places])
+        self._numbers = dict(zip(self._hashes.tolist(), range(size), strict=True))
+        self.counts = functools.lru_cache(_WORDS_KEPT)(self._counts_of)
+        self.symbol = functools.lru_cache(_WORDS_KEPT)(self._symbol)
+
+    def is_name(self, word: str) -> bool:
+        """Whether the word would have its capital in the middle of a sentence too."""
+        english, counts = grammar(), self.counts(word)
+        if word in english.symbols or word in english.words["plurals"]:
+            return False
+        if word in english.given_names or counts.small + counts.capital:
+            return word in english.given_names or counts.capital > counts.small
+        is_derived = word.endswith(("ed", "ing", "ly")) and len(word) > 6
+        return not is_derived and singular(word) not in english.sorts
+
+    def is_nationality(self, word: str) -> bool:
+        counts = self.counts(word)
+        is_likely = word.endswith(("an", "ish", "ese", "i", "ic")) and counts.modifier > 1
+        return word in grammar().words["nationalities"] or (
+            is_likely and counts.modifier > counts.capital / 20 and counts.capital > counts.small
+        )
+
+    def sort(self, noun: str) -> int:
+        english, base = grammar(), singular(noun)
+        if sort := english.sorts.get(base) or english.kinds.get(base):
+            return sort
+        one, many = self.counts(base), self.counts(base + "s")
+        who, which = one.who + many.who, one.which + many.which
+        is_likely = base.endswith(("ist", "ian", "man")) and len(base) > 5
+        is_agent = base.endswith(("er", "or", "ant", "ent"))
+        return PERSON if who + 2 * is_likely + is_agent > 2 * which + 1 else UNKNOWN
+
+    def _counts_of(self, word: str) -> Counts:
+        hashes = hashes_of([word], self._store.alphabet)
+        number = self._numbers.get(int(hashes[0])) if len(hashes) else None
+        return Counts(*([0] * 8 if number is None else self._counts[number].tolist()))
+
+    def _symbol(self, word: str) -> str:
+        if symbol := grammar().symbols.get(word):
+            return symbol
+        if word[0].isdigit():
+            return "Y" if len(word) == 4 and word.isdigit() and word[0] in "12" else "#"
+        counts = self.counts(word)
+        if singular(word) in grammar().sorts and not counts.verb:
+            return "N"
+        if len(word) > 4 and (symbol := _by_ending(word, counts)):
+            return symbol
+        plain, plurals, adverbs, inflected = self._frequencies(singular(word))
+        if inflected > plain / 15:
+            nouns = counts.noun + counts.modifier
+            if word != singular(word):
+                return "v" if counts.verb > nouns else "z"
+            return "V" if counts.verb > 6 * nouns + 2 else "v" if counts.verb > nouns else "n"
+        is_adjective = word.endswith(_ADJECTIVE_ENDINGS) or adverbs > 2
+        if is_adjective and counts.modifier >= 3 * counts.noun and plurals <= plain / 10:
+            return "J"
+        if counts.verb > 3 * (counts.noun + counts.modifier) + counts.small / 10 + 1:
+            return "v"
+        return "N" if counts.noun else "n" if word == singular(word) else "z"
+
+    def _frequencies(self, word: str) -> tuple[int, int, int, int]:
+        """How often the wiki has the word, and has it with -s, with -ly, and as a verb."""
+        stems = word.removesuffix("e"), word + word[-1]
+        forms = [word, word + "s", word + "ly"]
+        forms += [stem + ending for stem in stems for ending in ("ed", "ing")]
+        forms += [word[:-1] + "ied"] * word.endswith("y")
+        terms = self._store.terms
+        numbers = terms.vocabulary.words.find_all(Strings.from_texts(forms)).tolist()
+        counts = [0 if number == ABSENT else int(terms.word_counts[number]) for number in numbers]
+        return counts[0], counts[1], counts[2], sum(counts[3:])
+
+    def _places(self, words: Words, numbers: I64) -> list[Array]:
+        """For each field of `Counts`, whether each word stands in that place."""
+
+        def among(listed: str) -> Array:
+            return np.isin(self._hashes, hashes_of([listed], self._store.alphabet))[numbers]
+
+        is_joined, runs_on = words.before == PLAIN, words.after == PLAIN
+        is_closed = among(" ".join(word for word, s in grammar().symbols.items() if s not in "J#"))
+
+        def after(listed: str) -> Array:
+            return np.asarray(np.roll(among(listed), 1) & is_joined)
+
+        def before(listed: str) -> Array:
+            return np.asarray(np.roll(among(listed), -1) & (runs_on | (words.after == COMMA)))
+
+        is_last = ~runs_on | np.roll(is_closed, -1)
+        small = ~words.capitals
+        return [
+            small,
+            words.capitals & is_joined & ~words.firsts,
+            after("the a an his its their") & is_last & small,
+            (after("a an") | (after("the") & small)) & ~is_last,
+            after("he she they we who it would can could will may must not also to") & small,
+            before("who") & small,
+            before("which") & small,
+            after("in near at") & is_last & words.capitals & (words.after != ord("'")),
+        ]
+
+
+def _by_ending(word: str, counts: Counts) -> str | None:
+    is_noun = counts.noun > max(counts.small / 12, 1)
+    if word.endswith("ed") and not word.endswith("eed"):
+        return "E"
+    if word.endswith("ing"):
+        return "N" if is_noun else "G"
+    return "R" if word.endswith("ly") and not is_noun and counts.verb + 2 > counts.noun else None
+
+
+def _sample(store: Store) -> Strings:
+    pages, runs, done = store.pages, [Strings.from_texts([""])], 0
+    ends = pages.body_blocks.ends
+    for run in range(_RUNS):
+        first = max(done, run * pages.article_count // _RUNS)
+        if first < pages.article_count:
+            sizes = ends[first : first + _MOST_IN_A_RUN] - pages.body_blocks.starts[first]
+            done = first + max(int(np.searchsorted(sizes, _RUN_BYTES)), 1)
+            runs.append(pages.bodies(range(first, done)).texts(store.counted[first:done]))
+    return Strings.joined(runs)

@@ -1,0 +1,217 @@
+"""Writes a text as a string with one letter for each word, name or mark. See grammar.py."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense import limits
+from wikisense._core.arrays import I32, I64, U8, Array, Bools
+from wikisense.coref.grammar import grammar
+from wikisense.coref.pos_lexicon import Usage
+from wikisense.ner.words import ACRONYM, APOSTROPHE, DOT, HYPHEN, STOP, Words, words_in
+from wikisense.text.sentences import in_characters, sentence_spans
+
+_LONGEST_NAME = 12
+_MARKS = np.zeros(256, np.uint8)
+_MARKS[list(b',;:-/()[]"')] = list(b',;;;;()()"')
+# Context decides between noun, verb and adjective. Each rule swaps one letter for another.
+_RULES = [
+    (re.compile(pattern), symbol)
+    for pattern, symbol in (
+        # "thanked her"
+        (r"O(?![NnvzJM#Y\"]|[EGRA][NnvzJM])", "P"),
+        # "this is"
+        (r"T(?![NnvzJM#Y]|[EG][Nnz])", "Q"),
+        # "the group first met"
+        (r"(?<=[DTOS][Nn])J(?=[VE])", "R"),
+        # "the rising sun", "in frozen food"
+        (r"(?<=[DTAOS])[EGVR](?=[NnvzJM])|(?<=[JIFB#])E(?=[NnzJ])", "J"),
+        # "the opening", "the poor"
+        (r"(?<=[DOSJ])[GV]|(?<=[DOS])J(?![NnvzJM#YEG,&\"])", "N"),
+        # "a run"
+        (r"(?<=[DTAOSJ#IFB])[nvz]", "N"),
+        # "they work", "who often works", "to work"
+        (r"(?<=[PHW])[nvz]|(?<=[PHWM]R)[nvz]|(?<=t)v|(?<=t)n(?=[DAOPM])", "V"),
+        # "hosts the", ", Lee hosts", "Lee hopes to", "The study shows that"
+        (
+            r"[nvz](?=[DAOP])|(?<=[.,;C&R]M)z(?![VXHEF])|(?<=[M)])z(?=[MCt])"
+            r"|(?<=[.,C]DN)z(?=C)|v(?![VXHEF])",
+            "V",
+        ),
+        (r"[nvz]", "N"),
+        # Participles and infinitives have no subject before them.
+        (r"(?<![XH])(?<![XH]R)E(?=B)|(?<=t)[VXH]", "G"),
+    )
+]
+
+Span = tuple[int, int, str]
+
+
+class Symbols(NamedTuple):
+    """Symbol `i` stands for the words from `firsts[i]` to `ends[i]`; a mark stands for none."""
+
+    letters: str
+    firsts: Sequence[int]
+    ends: Sequence[int]
+    words: list[str]  # folded
+    word_starts: I64  # in code points
+    word_ends: I64
+    labels: dict[int, str]  # the tagger's, by the last word of a name
+
+    def words_of(self, first: int, last: int) -> list[str]:
+        """Of an endless name or compound, only the last words."""
+        end = self.ends[last]
+        return self.words[max(self.firsts[first], end - limits.NAME_WORDS) : end]
+
+    def word(self, symbol: int) -> str:
+        """The last word of a symbol; empty for a mark."""
+        is_mark = self.firsts[symbol] == self.ends[symbol]
+        return "" if is_mark else self.words[self.ends[symbol] - 1]
+
+
+def symbols_of(text: str, tagged: Sequence[Span], usage: Usage, alphabet: I32) -> Symbols:
+    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    words = words_in(data, *sentence_spans(data, "en"), alphabet)
+    starts, ends = in_characters(data, np.array([words.starts, words.ends]))
+    _, samples, numbers = np.unique(words.hashes, return_index=True, return_inverse=True)
+    distinct = words.folded.texts_of(samples)
+    reader = _Reader(words, distinct, numbers, usage)
+    labels = reader.add_tagged(tagged, starts, ends)
+    letters, joined = reader.letters_and_joints()
+    firsts = np.flatnonzero(~joined)
+    bounds = np.append(firsts[1:], words.size)[: len(firsts)]
+    cells = _with_marks(words, firsts, letters[bounds - 1], reader.owns(data)[firsts])
+    rows, columns = np.nonzero(cells)
+    written = cells[rows, columns].tobytes().decode() + "."
+    for pattern, symbol in _RULES:
+        written = pattern.sub(symbol, written)
+    is_word = columns == cells.shape[1] - 1
+    return Symbols(
+        written,
+        np.append(firsts[rows], words.size).data,
+        np.append(np.where(is_word, bounds[rows], firsts[rows]), words.size).data,
+        np.array(distinct, object)[numbers].tolist(),
+        starts,
+        ends,
+        labels,
+    )
+
+
+def _with_marks(words: Words, firsts: I64, letters: U8, owns: Bools) -> U8:
+    """For each unit: what ends the sentence before it, the marks before it, and its own letter."""
+    opens, gaps = words.firsts[firsts], words.before[firsts]
+    closing = np.where(opens & (firsts > 0), words.after[firsts - 1], 0)
+    columns = [_MARKS[closing >> shift & 0xFF] for shift in (16, 8, 0)]
+    columns += [opens * ord("."), owns * ord("S")]
+    columns += [_MARKS[gaps >> shift & 0xFF] for shift in (16, 8, 0)]
+    return np.column_stack([*columns, letters]).astype(np.uint8)
+
+
+class _Reader:
+    """Gives each word a letter, and joins the words of a name or a compound."""
+
+    def __init__(self, words: Words, distinct: list[str], numbers: I64, usage: Usage) -> None:
+        self._words, self._distinct, self._numbers, self._usage = words, distinct, numbers, usage
+        self._letters = np.array([ord(usage.symbol(word)) for word in distinct], np.uint8)[numbers]
+        self._is_clitic = self._among("clitics") & (words.before == APOSTROPHE) & ~words.firsts
+        self._is_clitic &= ~words.capitals
+        self._is_name = self._capitalised_names()
+        self._is_tagged_on = np.zeros(words.size, np.bool_)
+
+    def add_tagged(self, tagged: Sequence[Span], starts: I64, ends: I64) -> dict[int, str]:
+        """The tagger knows where a name runs over small words, as in "Bank of England"."""
+        spans = np.array([span[:2] for span in tagged], np.int64).reshape(-1, 2)
+        firsts = np.searchsorted(starts, spans[:, 0]).tolist()
+        bounds = np.searchsorted(ends, spans[:, 1], "right").tolist()
+        labels = {}
+        for first, end, (_, _, label) in zip(firsts, bounds, tagged, strict=True):
+            if not self._words.joined[first + 1 : end].all():
+                continue
+            is_quoted = first < end and self._words.before[first] & 0xFF == ord('"')
+            is_title = is_quoted and label == "MISC" and self._words.capitals[first]
+            if 0 < end - first <= _LONGEST_NAME and (is_title or self._is_name[first:end].any()):
+                labels[end - 1] = label
+                first += self._distinct[self._numbers[first]] == "the"
+                self._is_name[first:end] = self._is_tagged_on[first + 1 : end] = True
+            elif end - first == 1 and label == "PER" and self._letters[first] in b"NnvzJ":
+                labels[first], self._is_name[first] = label, True
+        return labels
+
+    def letters_and_joints(self) -> tuple[U8, Bools]:
+        words, letters, is_name = self._words, self._letters, self._is_name
+        for _ in range(2):
+            is_particle = self._among("particles") & words.joined & np.roll(words.joined, -1)
+            is_name |= is_particle & np.roll(is_name, -1)
+        is_syllable = (words.before == HYPHEN) & np.isin(letters, list(b"Nnz"))
+        is_name |= is_syllable & np.roll(is_name, 1)
+        follows_name = np.roll(is_name, 1) & words.joined
+        is_month = self._among("months") & words.capitals & ~follows_name
+        is_month &= ~(np.roll(is_name & words.joined, -1))
+        is_name &= ~is_month
+        joined = (is_name & np.roll(is_name, 1) & words.joined) | self._is_tagged_on
+        joined &= self._is_tagged_on | (words.before != APOSTROPHE) | self._follows_letter()
+        is_hyphened = (words.before == HYPHEN) & ~np.isin(letters, list(b"PO"))
+        is_number = letters == ord("#")
+        joined |= is_hyphened | (words.before == DOT) & (is_number | self._follows_letter())
+        joined &= ~words.firsts
+        is_alone = ~joined & ~np.roll(joined, -1)
+        letters[is_name] = ord("M")
+        letters[is_month] = ord("Y")
+        letters[is_name & is_alone & self._are_nationalities()] = ord("J")
+        letters[is_hyphened & ~is_name & np.isin(letters, list(b"VEGRIvB"))] = ord("J")
+        self._read_clitics()
+        return letters, joined
+
+    def owns(self, data: U8) -> Bools:
+        """Whether a bare apostrophe stands before each word, as in "the Beatles' songs"."""
+        words = self._words
+        ends_in_s = np.roll(data[words.ends - 1] == ord("s"), 1)
+        is_spaced = data[words.starts - 1] == ord(" ")
+        owns: Bools = (words.before == APOSTROPHE) & ends_in_s & is_spaced & ~words.firsts
+        return owns
+
+    def _read_clitics(self) -> None:
+        is_s = np.array([word == "s" for word in self._distinct], np.bool_)[self._numbers]
+        follows_pronoun = np.isin(np.roll(self._letters, 1), list(b"PQCWR"))
+        meanings = np.where(is_s, np.where(follows_pronoun, ord("X"), ord("S")), ord("H"))
+        self._letters[self._is_clitic] = meanings[self._is_clitic]
+
+    def _follows_letter(self) -> Bools:
+        follows: Bools = np.roll(self._words.folded.lengths, 1) == 1
+        return follows
+
+    def _among(self, name: str) -> Bools:
+        listed = grammar().words[name]
+        return np.array([word in listed for word in self._distinct], np.bool_)[self._numbers]
+
+    def _judged(self, where: Bools, test: Callable[[str], bool]) -> Bools:
+        """The test is put once to each distinct word that stands at those places."""
+        verdicts = np.zeros(len(self._distinct), np.bool_)
+        asked = np.unique(self._numbers[where])
+        verdicts[asked] = [test(self._distinct[number]) for number in asked.tolist()]
+        return verdicts[self._numbers] & where
+
+    def _are_nationalities(self) -> Bools:
+        return self._judged(self._is_name, self._usage.is_nationality)
+
+    def _capitalised_names(self) -> Bools:
+        words = self._words
+        # A capital says little at the start of a sentence, a quotation or a clause.
+        opens = words.firsts | np.isin(words.before & 0xFF, list(b'":'))
+        is_closed = np.isin(self._letters, list(b"DTAIBFt&CWXHRQPO"))
+        is_closed = self._judged(is_closed & words.capitals, grammar().symbols.__contains__)
+        next_is_name = np.roll(words.capitals & words.joined & ~is_closed, -1)
+        within: Array = words.capitals & ~opens & ~np.isin(self._letters, list(b"DPO"))
+        within &= ~is_closed | ((words.before != STOP) & (next_is_name | np.roll(within, 1)))
+        seen = np.bincount(self._numbers[within], minlength=len(self._distinct)) > 0
+        is_open = words.capitals & opens & ~is_closed
+        is_likely = seen[self._numbers] | (next_is_name & np.isin(self._letters, list(b"Nnz")))
+        is_small = np.bincount(self._numbers[~words.capitals], minlength=len(seen)) > 0
+        is_likely |= self._judged(is_open & ~is_small[self._numbers], self._usage.is_name)
+        is_name: Bools = within | (is_open & is_likely)
+        is_acronym = words.shapes == ACRONYM
+        is_shouted = np.roll(is_acronym, 1) | np.roll(is_acronym, -1)
+        is_name |= is_acronym & ~(is_closed & (opens | is_shouted))
+        return is_name

@@ -1,0 +1,130 @@
+"""Scores pairs of mentions, and joins each mention to the best of its candidates."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+
+from wikisense import limits
+from wikisense.coref.document import Document, Reader
+from wikisense.coref.grammar import IT
+from wikisense.coref.mentions import NOUN, PRONOUN
+from wikisense.coref.model import Weights, default_weights, load_weights, weights_for
+from wikisense.coref.name_features import phrase_pairs
+from wikisense.coref.pairs import Pairs
+from wikisense.coref.pronoun_features import pronoun_pairs
+from wikisense.coref.wordnet import open_wordnet
+from wikisense.errors import LimitError, UnsupportedError
+from wikisense.store.generation import Store
+
+# A clearer entity is joined too, if it has this share of the best one's support.
+_FAIR_SHARE = 0.1
+
+Cluster = list[tuple[int, int]]
+
+
+class Resolver:
+    """Keeps only caches between calls, so threads can share it."""
+
+    def __init__(self, store: Store) -> None:
+        if store.site.lang.lower().partition("-")[0] not in ("en", "simple"):
+            raise UnsupportedError(
+                f"Coreference works in English only, since its pronouns and rules of grammar are "
+                f"English, and this wiki's language is {store.site.lang!r}."
+            )
+        self._reader = Reader(store)
+
+    def clusters(
+        self,
+        text: str,
+        wikipedia: bool = True,
+        wordnet: Path | None = None,
+        model: Path | None = None,
+    ) -> list[Cluster]:
+        weights = default_weights() if model is None else load_weights(model)
+        document = self.read(text, wikipedia, wordnet)
+        clusters: dict[int, Cluster] = {}
+        roots = join(document, pairs_of(document), weights)
+        for root, span in zip(roots, document.spans, strict=True):
+            clusters.setdefault(root, []).append(span)
+        return sorted(sorted(cluster) for cluster in clusters.values() if len(cluster) > 1)
+
+    def read(self, text: str, wikipedia: bool = True, wordnet: Path | None = None) -> Document:
+        if len(text) > limits.COREFERENCE_CHARACTERS:
+            raise LimitError(
+                f"The text has {len(text):,} characters; the limit for coreference is "
+                f"{limits.COREFERENCE_CHARACTERS:,}. Give one document at a time."
+            )
+        nouns = None if wordnet is None else open_wordnet(wordnet)
+        return self._reader.read(text, wikipedia, nouns)
+
+
+def pairs_of(document: Document) -> Iterator[Pairs]:
+    yield from phrase_pairs(document)
+    yield from pronoun_pairs(document)
+
+
+def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[int]:
+    """The cluster of each mention, as the number of one of its members."""
+    entities = _Entities(document)
+    for anaphor, group in groupby(_links(document, pairs, weights), itemgetter(0)):
+        support: dict[int, float] = {}
+        for _, antecedent, score in group:
+            if entities.agree(anaphor, antecedent):
+                root = entities.root(antecedent)
+                support[root] = support.get(root, 0.0) + math.exp(score)
+        if support:
+            best = max(support, key=support.__getitem__)
+            # A chain of pronouns alone, or of nouns alone, still has to be about something.
+            own = entities.clarity[entities.root(anaphor)]
+            clearer = [root for root in support if entities.clarity[root] > own]
+            rival = max(clearer, key=support.__getitem__, default=best)
+            entities.merge(anaphor, best)
+            if support[rival] > _FAIR_SHARE * support[best] and entities.agree(anaphor, rival):
+                entities.merge(anaphor, rival)
+    return [entities.root(number) for number in range(len(document.spans))]
+
+
+def _links(
+    document: Document, pairs: Iterable[Pairs], weights: Weights
+) -> Iterator[tuple[int, int, float]]:
+    """The pairs that score over 0. Pronouns come last, when each entity's names are together."""
+    kept = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
+    for block in pairs:
+        scores = np.einsum("f,fn->n", weights_for(block, weights), block.features)
+        good = scores > 0
+        kept.append((block.anaphors[good], block.antecedents[good], scores[good].clip(max=100)))
+    columns = [np.concatenate(column) for column in zip(*kept, strict=True)]
+    order = np.lexsort((columns[1], columns[0], document.table["form"][columns[0]] == PRONOUN))
+    return zip(*(column[order].data for column in columns), strict=True)
+
+
+class _Entities:
+    """Disjoint sets of mentions. Once one has been called "she", it cannot be "he" or "it"."""
+
+    def __init__(self, document: Document) -> None:
+        self._parents = list(range(len(document.spans)))
+        families = document.table["family"]
+        forms = document.table["form"]
+        # 2 if a set has a name, and else 1 if it has a noun.
+        self.clarity: list[int] = np.select([forms == PRONOUN, forms == NOUN], [0, 1], 2).tolist()
+        self._families: list[int] = np.where(families <= IT, families, 0).tolist()
+
+    def root(self, mention: int) -> int:
+        parents = self._parents
+        while parents[mention] != mention:
+            parents[mention] = mention = parents[parents[mention]]
+        return mention
+
+    def agree(self, a: int, b: int) -> bool:
+        first, second = self._families[self.root(a)], self._families[self.root(b)]
+        return not (first and second) or first == second
+
+    def merge(self, mention: int, root: int) -> None:
+        own = self.root(mention)
+        self._parents[own] = root
+        self.clarity[root] = max(self.clarity[root], self.clarity[own])
+        self._families[root] = self._families[root] or self._families[own]

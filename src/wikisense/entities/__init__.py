@@ -1,1 +1,0 @@
-"""Types of pages, a silver corpus made from them, and the name tagger."""

@@ -1,1 +1,0 @@
-"""Data set readers, metrics and reports."""

@@ -1,0 +1,44 @@
+"""`Wiki`'s call that writes tables."""
+
+import os
+from typing import TYPE_CHECKING
+
+from wikisense._core.progress import Progress, silent
+from wikisense._core.validation import (
+    how_many,
+    one_flag,
+    one_path,
+    one_progress,
+    one_text,
+)
+from wikisense.store.calls import StoreCalls
+
+if TYPE_CHECKING:
+    from wikisense.export.exporting import ExportSummary
+
+
+class ExportCalls(StoreCalls):
+    def export(
+        self,
+        table: str,
+        out: str | os.PathLike[str],
+        *,
+        max_chars: int | None = None,
+        tables: bool = False,
+        workers: int | None = None,
+        progress: Progress = silent,
+    ) -> "ExportSummary":
+        """Write pages, links, names or another table to a .jsonl or .parquet file."""
+        from wikisense.export.exporting import export
+
+        if out is not None:
+            one_path(out, "output")
+        return export(
+            self.store,
+            one_text(table, "table's name"),
+            out,
+            max_chars=None if max_chars is None else how_many(max_chars, "max_chars"),
+            tables=one_flag(tables, "tables"),
+            workers=None if workers is None else how_many(workers, "workers", 1),
+            progress=one_progress(progress),
+        )

@@ -1,0 +1,1 @@
+"""Published linkers, kept under their own names."""

@@ -1,0 +1,112 @@
+"""Bunescu and Pasca's ranking SVM, over the cosine and pairs of a context word and a category.
+
+The pairs are hashed into one table of weights, whose size does not grow with the wiki's.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel
+
+# The table's first weights: the cosine's, and the score of an entity outside the wiki.
+_COSINE, OUTSIDE = range(2)
+# A category's words hash into a stretch of this length, which stays in cache.
+_STRETCH = 1 << 11
+_LARGEST_TABLE = 1 << 22
+_STARTING_COSINE = 8.0
+_PAIR_STEP, _STEP = 0.004, 0.02
+
+
+class Queries(NamedTuple):
+    words: Csr  # for each mention, the distinct terms of its window
+    offsets: I64  # of its candidates
+    articles: I32  # ABSENT for a candidate without one
+    cosines: F32
+
+
+def starting_weights(categories: int) -> F32:
+    weights = np.zeros(2 + _STRETCH + min(256 * categories + 1, _LARGEST_TABLE), np.float32)
+    weights[_COSINE] = _STARTING_COSINE
+    return weights
+
+
+def topic_scores(weights: F32, topics: Csr, queries: Queries) -> F32:
+    scores = np.zeros(len(queries.articles), np.float32)
+    _score_all(weights, topics, queries, scores)
+    return scores
+
+
+@kernel
+@checked
+def _score_all(weights: F32, topics: Csr, queries: Queries, scores: Out[F32]) -> None:
+    for query in range(len(queries.offsets) - 1):
+        for candidate in range(queries.offsets[query], queries.offsets[query + 1]):
+            scores[candidate] = _score(weights, topics, queries, query, candidate)
+
+
+@kernel
+@checked
+def learn(weights: Out[F32], topics: Csr, queries: Queries, asked: I64, answers: I64) -> None:
+    """A step down the hinge loss for each query asked, against its strongest wrong candidate.
+
+    An answer is a candidate's place, or ABSENT for an entity outside the wiki.
+    """
+    for query, answer in zip(asked, answers):  # noqa: B905
+        right = _score(weights, topics, queries, query, answer)
+        rival, strongest = answer, right - 1
+        for candidate in range(queries.offsets[query] - 1, queries.offsets[query + 1]):
+            other = ABSENT if candidate < queries.offsets[query] else candidate
+            score = _score(weights, topics, queries, query, other)
+            # A page without an article scores 0 whatever is learnt.
+            is_scored = other == ABSENT or answer != ABSENT or queries.articles[other] != ABSENT
+            if other != answer and is_scored and score > strongest:
+                rival, strongest = other, score
+        if rival != answer:
+            _move(weights, topics, queries, query, answer, 1.0)
+            _move(weights, topics, queries, query, rival, -1.0)
+
+
+@inner
+def _stretch(weights: F32, category: int) -> int:
+    return 2 + (category * 0x9E3779B1 & 0xFFFFFFFF) % (len(weights) - 2 - _STRETCH)
+
+
+@inner
+def _slot(term: int) -> int:
+    return (term * 0x9E3779B1 >> 16) & (_STRETCH - 1)
+
+
+@inner
+@checked
+def _score(weights: F32, topics: Csr, queries: Queries, query: int, candidate: int) -> float:
+    if candidate == ABSENT:
+        return float(weights[OUTSIDE])
+    article, score = queries.articles[candidate], weights[_COSINE] * queries.cosines[candidate]
+    if article != ABSENT:
+        terms = queries.words.ids[queries.words.offsets[query] : queries.words.offsets[query + 1]]
+        for category in topics.ids[topics.offsets[article] : topics.offsets[article + 1]]:
+            start = _stretch(weights, category)
+            for term in terms:
+                score += weights[start + _slot(term)]
+    return float(score)
+
+
+@inner
+@checked
+def _move(
+    weights: F32, topics: Csr, queries: Queries, query: int, candidate: int, sign: float
+) -> None:
+    if candidate == ABSENT:
+        weights[OUTSIDE] += sign * _STEP
+        return
+    weights[_COSINE] += sign * queries.cosines[candidate]
+    article = queries.articles[candidate]
+    if article != ABSENT:
+        terms = queries.words.ids[queries.words.offsets[query] : queries.words.offsets[query + 1]]
+        for category in topics.ids[topics.offsets[article] : topics.offsets[article + 1]]:
+            start = _stretch(weights, category)
+            for term in terms:
+                weights[start + _slot(term)] += sign * _PAIR_STEP

@@ -1,0 +1,1 @@
+"""The features that the linker's models read."""

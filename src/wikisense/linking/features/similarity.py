@@ -1,0 +1,157 @@
+"""How much a mention's context is like a candidate's article, and like those that link to it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense.linking.candidates import Candidates
+from wikisense.linking.passages import Passages
+from wikisense.linking.spotting import Spots
+from wikisense.linking.stored import LinkerTables
+from wikisense.linking.texts import Reading
+from wikisense.store.generation import Store
+from wikisense.store.scratch import lent
+
+# Bunescu and Pasca's window has 55 words, with the name in the middle.
+WINDOW = 27
+# Of a page's in-links, only so many are read; and no term is followed to more articles.
+MOST_IN_LINKS = 256
+_MOST_POSTINGS = 600
+
+WINDOW_COSINE, PASSAGE_COSINE, LINKERS_MEAN, LINKERS_BEST, ARTICLE_OVERLAP = range(5)
+SIMILARITY_FEATURES = 5
+
+
+class _Index(NamedTuple):
+    idfs: F32
+    vectors: Csr
+    postings: Csr
+    lengths: I32
+    incoming: Csr
+
+
+def similarity_features(
+    store: Store,
+    tables: LinkerTables,
+    reading: Reading,
+    spots: Spots,
+    candidates: Candidates,
+    passages: Passages,
+) -> F32:
+    terms = store.terms
+    index = _Index(
+        tables.terms.idfs,
+        tables.vectors,
+        terms.postings,
+        terms.article_lengths,
+        store.links.incoming,
+    )
+    features = np.zeros((SIMILARITY_FEATURES, len(candidates.pages)), np.float32)
+    offsets, pages, *_ = candidates
+    with lent(store, _scratch) as (weights, overlaps):
+        _measure(index, reading, spots, offsets, pages, passages, weights, overlaps, features)
+    return features
+
+
+def _scratch(store: Store) -> tuple[F32, F32]:
+    """Two weights for each term, and an overlap for each article. The kernel leaves them at 0."""
+    weights = np.zeros((store.terms.postings.size, 2), np.float32)
+    return weights, np.zeros(store.pages.article_count, np.float32)
+
+
+@kernel
+@checked
+def _measure(
+    index: _Index,
+    reading: Reading,
+    spots: Spots,
+    offsets: I64,
+    pages: I32,
+    passages: Passages,
+    weights: Out[F32],
+    overlaps: Out[F32],
+    features: Out[F32],
+) -> None:
+    text = 0
+    for passage, own in enumerate(passages.articles):
+        start, stop = passages.words[passage], passages.words[passage + 1]
+        while reading.bounds[text + 1] <= start:
+            text += 1
+        terms = reading.terms[start:stop]
+        length = _add_terms(index, terms, weights[:, 1])
+        _spread(index, terms, weights[:, 1], 1 / length, overlaps)
+        for spot in range(passages.spots[passage], passages.spots[passage + 1]):
+            middle = (spots.firsts[spot] + spots.stops[spot]) // 2
+            first = max(middle - WINDOW, reading.bounds[text])
+            window = reading.terms[first : min(middle + WINDOW + 1, reading.bounds[text + 1])]
+            window_length = _add_terms(index, window, weights[:, 0])
+            for candidate in range(offsets[spot], offsets[spot + 1]):
+                page, out = pages[candidate], features[:, candidate]
+                out[LINKERS_MEAN], out[LINKERS_BEST] = _of_linkers(index, page, own, overlaps)
+                if page < len(index.lengths) and page != own:
+                    near, far = _dots(index.vectors, page, weights)
+                    out[WINDOW_COSINE], out[PASSAGE_COSINE] = near / window_length, far / length
+                    out[ARTICLE_OVERLAP] = overlaps[page]
+            _clear_terms(window, weights[:, 0])
+        _spread(index, terms, weights[:, 1], 0.0, overlaps)
+        _clear_terms(terms, weights[:, 1])
+
+
+@inner
+@checked
+def _add_terms(index: _Index, terms: I32, weights: F32) -> float:
+    """Write a tf-idf vector, and return its length."""
+    squares = 1e-12
+    for term in terms:
+        if term != ABSENT:
+            squares += index.idfs[term] * (2 * weights[term] + index.idfs[term])
+            weights[term] += index.idfs[term]
+    return float(np.sqrt(squares))
+
+
+@inner
+def _clear_terms(terms: I32, weights: F32) -> None:
+    for term in terms:
+        if term != ABSENT:
+            weights[term] = 0
+
+
+@inner
+@checked
+def _spread(index: _Index, terms: I32, weights: F32, scale: float, overlaps: F32) -> None:
+    """Give each article its overlap with the rarer terms; with a scale of 0, take it away."""
+    for term in terms:
+        if term != ABSENT:
+            start, end = index.postings.offsets[term], index.postings.offsets[term + 1]
+            if end - start <= _MOST_POSTINGS:
+                share = scale * index.idfs[term] ** 3 / max(weights[term], 1e-6)
+                for article in index.postings.ids[start:end]:
+                    overlaps[article] = overlaps[article] + share if scale else 0
+
+
+@inner
+@checked
+def _dots(vectors: Csr, article: int, weights: F32) -> tuple[float, float]:
+    near = far = 0.0
+    for at in range(vectors.offsets[article], vectors.offsets[article + 1]):
+        near += vectors.values[at] * weights[vectors.ids[at], 0]
+        far += vectors.values[at] * weights[vectors.ids[at], 1]
+    return near, far
+
+
+@inner
+@checked
+def _of_linkers(index: _Index, page: int, own: int, overlaps: F32) -> tuple[float, float]:
+    """The mean and the largest overlap among the articles that link to a page."""
+    start = index.incoming.offsets[page]
+    total = best = count = 0.0
+    for article in index.incoming.ids[
+        start : min(index.incoming.offsets[page + 1], start + MOST_IN_LINKS)
+    ]:
+        if article != own:
+            overlap = overlaps[article] / np.sqrt(np.float32(index.lengths[article] + 100))
+            total, best, count = total + overlap, max(best, overlap), count + 1
+    return total / max(count, 1), best

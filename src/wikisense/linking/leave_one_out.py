@@ -1,0 +1,65 @@
+"""What an article itself added to the wiki's counts, so that it can be read as if unseen."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of
+from wikisense._core.jit.kernel import checked, inner
+
+
+class Pairs(NamedTuple):
+    """For each article, its pairs of numbers as `first << 32 | second`, sorted, with repeats."""
+
+    offsets: I64
+    codes: I64
+
+    @classmethod
+    def of(cls, owners: Array, firsts: Array, seconds: Array, size: int) -> "Pairs":
+        """`owners` are in rising order."""
+        offsets = offsets_of(np.bincount(owners, minlength=size))
+        codes = (firsts.astype(np.int64) << 32) | seconds
+        for owner in range(size):
+            codes[offsets[owner] : offsets[owner + 1]].sort()
+        return cls(offsets, codes)
+
+
+class Own(NamedTuple):
+    """Row 0 stands for a text from elsewhere: it has no article, and added nothing."""
+
+    rows: I32  # for each text
+    articles: I32  # for each row
+    links: Pairs  # (name, page)
+    cues: Pairs  # (page, cue)
+    targets: Pairs  # (0, page), once for each edge of the link graph
+
+    @classmethod
+    def nothing(cls, texts: int) -> "Own":
+        none = Pairs(np.zeros(2, np.int64), np.zeros(0, np.int64))
+        return cls(np.zeros(texts, np.int32), np.full(1, ABSENT, np.int32), none, none, none)
+
+
+@inner
+@checked
+def own_count(pairs: Pairs, row: int, first: int, second: int) -> int:
+    """How often a row has this pair."""
+    if row == 0:
+        return 0
+    code, end = (first << 32) | second, pairs.offsets[row + 1]
+    start = at = _lower_bound(pairs.codes, pairs.offsets[row], end, code)
+    while at < end and pairs.codes[at] == code:
+        at += 1
+    return at - start
+
+
+@inner
+@checked
+def _lower_bound(values: Array, start: int, end: int, wanted: int) -> int:
+    """The first place from `start` whose value is not below `wanted`."""
+    size = end - start
+    while size > 0:
+        half = size >> 1
+        is_below = values[start + half] < wanted
+        start += is_below * (size - half)
+        size = half
+    return start

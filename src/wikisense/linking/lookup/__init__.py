@@ -1,0 +1,1 @@
+"""From a name as someone types it to ranked pages."""

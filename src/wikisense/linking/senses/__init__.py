@@ -1,0 +1,1 @@
+"""Word senses, as the targets of links."""

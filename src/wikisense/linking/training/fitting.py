@@ -1,0 +1,198 @@
+"""Fits the linker's models. Each later model learns from articles that the earlier never saw."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import (
+    ABSENT,
+    F32,
+    I64,
+    U8,
+    Array,
+    Bools,
+    offsets_of,
+    rows_of,
+    split_evenly,
+)
+from wikisense._core.csr import Csr
+from wikisense.linking import ranker as scoring
+from wikisense.linking.baselines import taxonomy_svm
+from wikisense.linking.enriching import LEAST_KEYNESS
+from wikisense.linking.features.matrix import IS_NAME, IS_PLAIN, PRIOR, with_topic_scores
+from wikisense.linking.mentions import FOUND, GIVEN
+from wikisense.linking.stored import LinearModels, LinkerModels
+from wikisense.linking.training.examples import (
+    ARTICLE_WORDS,
+    ENRICHING,
+    JUDGING,
+    RANKING,
+    UNLINKED,
+    WHOLE,
+    Examples,
+    Task,
+)
+from wikisense.ml.gbdt_training import FEWEST_EXAMPLES, Shape, fit_classifier, fit_ranker
+from wikisense.ml.groups import group_best
+from wikisense.ml.logistic import fit_logistic
+from wikisense.store.generation import Store
+
+_WORDS = {RANKING: 1_400_000, JUDGING: 350_000, ENRICHING: 250_000}
+_TASK_WORDS = 40_000
+_RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
+_CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
+_DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
+_WHOLENESS = Shape(trees=50, depth=4, learning_rate=0.15)
+_SVM_PASSES = 2
+_CURVE_POINTS = 1000
+
+
+class Sample(NamedTuple):
+    features: F32
+    of_mentions: F32
+    offsets: I64
+    roles: U8
+    labels: Bools
+    extents: U8
+
+    @classmethod
+    def joined(cls, parts: list["Sample"]) -> "Sample":
+        features, of_mentions, offsets, *others = zip(*parts, strict=True)
+        lengths = np.concatenate(list(map(np.diff, offsets)))
+        matrices = np.concatenate(features, 1), np.concatenate(of_mentions, 1)
+        return cls(*matrices, offsets_of(lengths), *map(np.concatenate, others))
+
+    def take(self, chosen: Bools) -> "Sample":
+        entries, offsets = chosen[rows_of(self.offsets)], offsets_of(np.diff(self.offsets)[chosen])
+        matrices = self.features[:, entries], self.of_mentions[:, chosen]
+        return Sample(
+            *matrices, offsets, self.roles[chosen], self.labels[entries], self.extents[chosen]
+        )
+
+    @property
+    def inputs(self) -> tuple[F32, F32, I64]:
+        return self.features, self.of_mentions, self.offsets
+
+
+_NO_FEATURES = np.zeros((IS_PLAIN + 1, 0), np.float32)
+_NOTHING = Sample(
+    _NO_FEATURES,
+    _NO_FEATURES,
+    np.zeros(1, np.int64),
+    np.zeros(0, np.uint8),
+    np.zeros(0, np.bool_),
+    np.zeros(0, np.uint8),
+)
+
+
+def tasks_of(store: Store) -> list[Task]:
+    """A sample of the articles that have links. A small wiki's are shared out in proportion."""
+    articles = store.pages.articles
+    usable = np.flatnonzero(
+        store.counted & (articles.flags == 0) & (store.links.outgoing.lengths > 0)
+    )
+    usable = np.random.default_rng(0).permutation(usable)
+    words = offsets_of(np.minimum(store.terms.article_lengths[usable], ARTICLE_WORDS))
+    scale = min(words[-1] / sum(_WORDS.values()), 1)
+    bounds = np.searchsorted(words, offsets_of(np.array(list(_WORDS.values()))) * scale)
+    return [
+        Task(purpose, number, usable[start + shard.start : start + shard.stop].tolist())
+        for purpose, start, stop in zip(_WORDS, bounds, bounds[1:], strict=False)
+        for number, shard in enumerate(split_evenly(words[start : stop + 1], _TASK_WORDS))
+    ]
+
+
+def samples_of(
+    examples: Iterable[tuple[Task, Examples | None]], topics: Csr, weights: F32
+) -> dict[int, Sample]:
+    """Trains the SVM's `weights` on the way. It scores each example before it learns from it."""
+    parts: dict[int, list[Sample]] = {purpose: [] for purpose in _WORDS}
+    for task, some in examples:
+        if some is not None:
+            offsets = some.queries.offsets
+            scores = taxonomy_svm.topic_scores(weights, topics, some.queries)
+            features = with_topic_scores(some.features, scores, offsets)
+            parts[task.purpose].append(
+                Sample(features, some.of_mentions, offsets, some.roles, some.labels, some.extents)
+            )
+            if task.purpose == RANKING:
+                _train_svm(weights, topics, some)
+    return {purpose: Sample.joined(parts.pop(purpose) or [_NOTHING]) for purpose in _WORDS}
+
+
+def _train_svm(weights: F32, topics: Csr, examples: Examples) -> None:
+    """As in the paper, it learns from candidates that have an article."""
+    queries = examples.queries
+    answers = group_best(examples.labels, queries.offsets)
+    has_answer = examples.labels[answers]
+    has_article = queries.articles != ABSENT
+    any_has_article = np.logical_or.reduceat(has_article, queries.offsets[:-1])
+    usable = np.flatnonzero(np.where(has_answer, has_article[answers], any_has_article))
+    asked = np.tile(np.random.default_rng(0).permutation(usable), _SVM_PASSES)
+    taxonomy_svm.learn(
+        weights, topics, queries, asked, np.where(has_answer, answers, ABSENT)[asked]
+    )
+
+
+def fit_models(samples: dict[int, Sample], topic_weights: F32) -> LinkerModels:
+    ranking, judging = samples[RANKING], samples[JUDGING]
+    answerable = np.bincount(rows_of(ranking.offsets), ranking.labels) > 0
+    ranking = ranking.take(answerable & (np.diff(ranking.offsets) > 1))
+    start = scoring.starting_scores(ranking.features)
+    ranker = fit_ranker(ranking.features, ranking.labels, ranking.offsets, start, _RANKER)
+
+    links, found = judging.take(judging.roles == GIVEN), judging.take(judging.roles == FOUND)
+    ranked = scoring.ranked(*links.inputs, ranker)
+    confidence = fit_classifier(
+        ranked.features, links.labels[ranked.best], ranked.starting_confidence, _CONFIDENCE
+    )
+    ranked = scoring.ranked(*found.inputs, ranker)
+    detector = fit_classifier(
+        ranked.features, found.labels[ranked.best], ranked.starting_keyness, _DETECTOR
+    )
+
+    is_told = (found.extents != UNLINKED) & (found.of_mentions[IS_NAME] > 0)
+    are_whole = (found.extents == WHOLE)[is_told]
+    wholeness = fit_classifier(
+        ranked.features[:, is_told], are_whole, scoring.STARTING_WHOLENESS, _WHOLENESS
+    )
+
+    pairwise = _fit_pairwise(ranking)
+    ranked = scoring.pairwise_ranked(*links.inputs, pairwise)
+    prior_alone = np.eye(len(ranked.features))[0]
+    sureness = fit_logistic(ranked.features, links.labels[ranked.best], prior_alone)
+    return LinkerModels(
+        ranker, confidence, detector, wholeness, LinearModels(topic_weights, pairwise, sureness)
+    )
+
+
+def _fit_pairwise(sample: Sample) -> F32:
+    """Logistic regression on the differences between the right candidate and each wrong one."""
+    features = sample.features[scoring.PAIRWISE_ROWS]
+    right = np.repeat(np.flatnonzero(sample.labels), np.diff(sample.offsets))
+    differences = (features[:, right] - features)[:, ~sample.labels]
+    prior_alone = np.array(scoring.PAIRWISE_ROWS) == PRIOR
+    return fit_logistic(differences, np.ones(differences.shape[1], np.bool_), prior_alone * 1.0)
+
+
+def precision_curves(sample: Sample, models: LinkerModels) -> Iterator[tuple[str, F32]]:
+    """For each method of `enrich`, the precision on hidden links at each confidence."""
+    for method, judge in (("full", scoring.full_verdicts), ("3w", scoring.pairwise_verdicts)):
+        verdicts = judge(*sample.inputs, models)
+        proposed = verdicts.keyness >= LEAST_KEYNESS[method]
+        yield (
+            method,
+            _curve(verdicts.found_confidences[proposed], sample.labels[verdicts.best][proposed]),
+        )
+
+
+def _curve(confidences: Array, are_right: Bools) -> F32:
+    """With too few links to measure, a confidence is taken at its word."""
+    if len(confidences) < FEWEST_EXAMPLES:
+        return np.repeat(np.linspace(1, 0, _CURVE_POINTS + 1, dtype=np.float32), 2).reshape(-1, 2)
+    order = np.argsort(-confidences, stable=True)
+    # One error more than was seen, so that a few lucky links promise nothing.
+    precisions = np.cumsum(are_right[order]) / np.arange(2, len(order) + 2)
+    points = np.linspace(0, len(order) - 1, _CURVE_POINTS).astype(np.int64)
+    return np.column_stack([confidences[order], precisions])[points].astype(np.float32)

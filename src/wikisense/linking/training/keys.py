@@ -1,0 +1,150 @@
+"""The keys by which the linker finds a name in other forms: plain phrases, and parts of titles."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, offsets_of, split_evenly
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.building.workspace import Workspace
+from wikisense.linking.stored import Keys
+from wikisense.linking.texts import LOWER, UPPER, Reading, read
+from wikisense.store.generation import Store
+from wikisense.store.parts import PartWriter
+from wikisense.text.alphabet import CAPITAL
+from wikisense.text.phrases import HashedTexts, PhraseNumbering
+from wikisense.text.qualifiers import without_qualifiers
+from wikisense.text.tokens import tokenise
+
+NAME_BYTES = 2 << 20
+# Which part of a title: "John", "Kennedy", "John Kennedy" or "JFK". Knowledge bases store these.
+_BEGINNING, _END, _FIRST_AND_LAST, _INITIALS = 1, 2, 4, 8
+_TITLE_WORDS, _PAGES_OF_PART, _IN_LINKS_FOR_INITIALS = 5, 32, 3
+
+
+class _NameParts(NamedTuple):
+    words: HashedTexts
+    pages: I32
+    kinds: U8
+    used_in: I32  # at most: how many articles have the part's rarest word
+
+
+def write_keys(work: Workspace, part: PartWriter) -> None:
+    store, phrases = work.store, work.store.phrases
+    spellings = phrases.names.ids[phrases.names.offsets[:-1]]
+    ranges = split_evenly(offsets_of(store.names.table.strings.lengths[spellings]), NAME_BYTES)
+    shards = [spellings[r.start : r.stop] for r in ranges]
+    names = list(work.map_saved("keys", _plain_names, shards, store))
+    ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
+    parts = list(work.map_saved("name parts", _name_parts, ranges, store))
+    room = sum(len(saved.load().words) for saved in names)
+    table = PhraseNumbering(room + sum(len(saved.load().words.words) for saved in parts))
+    keys = np.concatenate([table.add(saved.load()) for saved in names])
+    part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
+    pages, kinds, part_uses = (
+        np.concatenate([getattr(saved.load(), field) for saved in parts])
+        for field in ("pages", "kinds", "used_in")
+    )
+
+    keyed = np.flatnonzero(keys != ABSENT)
+    used_in, linked_in = np.zeros((2, table.size, 2), np.int32)
+    for case in (LOWER, UPPER):
+        used_in[:, case] = np.bincount(keys[keyed], phrases.used_in[keyed, case], table.size)
+        linked_in[:, case] = np.bincount(keys[keyed], phrases.linked_in[keyed, case], table.size)
+    is_new = part_keys > keys.max(initial=ABSENT)
+    np.maximum.at(used_in[:, UPPER], part_keys[is_new], part_uses[is_new])
+    part.write("keys", Keys(table.slots, keys, used_in, linked_in))
+    ones = np.ones(len(keyed), np.uint8)
+    part.write("variants", Csr.summed(keys[keyed], keyed, ones, table.size))
+    rows = Csr.summed(part_keys, pages, kinds, table.size)
+    part.write("name_parts", heaviest(rows, store.links.incoming.lengths[rows.ids], _PAGES_OF_PART))
+
+
+def _plain_names(names: I32, store: Store) -> HashedTexts:
+    reading = read(store.names.table.strings.take(names), store.terms.vocabulary)
+    return HashedTexts(reading.plain_words, reading.bounds)
+
+
+def _name_parts(pages: range, store: Store) -> _NameParts:
+    titles = without_qualifiers(store.pages.titles.strings.between(pages.start, pages.stop))
+    reading = read(titles, store.terms.vocabulary)
+    lengths, span = np.diff(reading.bounds), slice(pages.start, pages.stop + 1)
+    is_named = np.diff(store.names.of_pages.offsets[span]) > 0
+    chosen = np.flatnonzero((lengths > 1) & (lengths <= _TITLE_WORDS) & is_named)
+    is_capital = _are_capitals(reading, store)
+    chosen = chosen[is_capital[reading.bounds[chosen + 1] - 1]]
+    parts = [
+        _parts(store, reading, words[usable], chosen[usable], kind)
+        for kind, words, usable in _word_choices(reading, chosen, is_capital)
+    ]
+    is_known = np.diff(store.links.incoming.offsets[span])[chosen] >= _IN_LINKS_FOR_INITIALS
+    parts.append(_initials(store, reading, chosen[is_known], is_capital))
+    words, numbers, kinds, used_in = zip(*parts, strict=True)
+    bounds = offsets_of(np.concatenate([np.diff(texts.bounds) for texts in words]))
+    hashed = HashedTexts(np.concatenate([texts.words for texts in words]), bounds)
+    numbered = (np.concatenate(numbers) + pages.start).astype(np.int32)
+    return _NameParts(hashed, numbered, np.concatenate(kinds), np.concatenate(used_in))
+
+
+def _are_capitals(reading: Reading, store: Store) -> Array:
+    """A title looks like a headline, so `reading.cases` does not tell."""
+    spelt = Strings.from_spans(reading.data, reading.starts, reading.ends)
+    tokens = tokenise(spelt, store.alphabet)
+    capitals: Array = tokens.flags[tokens.bounds[:-1]] & CAPITAL > 0
+    return capitals
+
+
+def _word_choices(
+    reading: Reading, titles: I64, is_capital: Array
+) -> Iterator[tuple[int, I64, Array]]:
+    """For each kind of part, its words in each title, and the titles that have such a part."""
+    firsts, lasts = reading.bounds[titles], reading.bounds[titles + 1] - 1
+    is_word = is_capital & (reading.ends - reading.starts > 2)
+    for kind, columns in (
+        (_BEGINNING, [firsts]),
+        (_END, [lasts]),
+        (_BEGINNING, [firsts, firsts + 1]),
+        (_END, [lasts - 1, lasts]),
+        (_FIRST_AND_LAST, [firsts, lasts]),
+    ):
+        words = np.stack(columns, 1)
+        yield kind, words, is_word[words].all(1) & (lasts - firsts >= len(columns))
+
+
+def _parts(store: Store, reading: Reading, words: I64, titles: I64, kind: int) -> _NameParts:
+    terms, postings = reading.terms[words], store.terms.postings.offsets
+    used_in = np.where(terms == ABSENT, 0, postings[terms + 1] - postings[terms]).min(1)
+    hashed = HashedTexts(
+        reading.plain_words[words].ravel(), np.arange(len(words) + 1) * words.shape[1]
+    )
+    kinds = np.full(len(words), kind, np.uint8)
+    return _NameParts(hashed, titles.astype(np.int32), kinds, used_in.astype(np.int32))
+
+
+def _initials(store: Store, reading: Reading, titles: I64, is_capital: Array) -> _NameParts:
+    """Of three capitals or more; two stand for too much."""
+    starts = reading.starts[is_capital]
+    leads = reading.data[starts]
+    letters = Strings.from_spans(
+        reading.data, starts, starts + 1 + (leads >= 0xC0) + (leads >= 0xE0) + (leads >= 0xF0)
+    )
+    bounds = offsets_of(is_capital)[reading.bounds]
+    titles = titles[np.diff(bounds)[titles] >= 3]
+    initials = read(
+        Strings(letters.data, letters.offsets[bounds]).take(titles), store.terms.vocabulary
+    )
+    return _parts(store, initials, initials.bounds[:-1, None], titles, _INITIALS)
+
+
+def heaviest(rows: Csr, weights: Array, most: int, least: float = 0) -> Csr:
+    """Each row cut to its heaviest entries, of those that weigh `least` or more."""
+    owners = rows.entry_rows()
+    # Positive floats sort as their bits do.
+    order = np.argsort(
+        owners.astype(np.int64) << 32 | ~weights.astype(np.float32).view(np.uint32), stable=True
+    )
+    kept = np.sort(order[np.arange(len(order)) - rows.offsets[owners] < most])
+    kept = kept[weights[kept] >= least]
+    return Csr(np.searchsorted(kept, rows.offsets), rows.ids[kept], rows.values[kept])

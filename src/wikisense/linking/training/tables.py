@@ -1,0 +1,159 @@
+"""The tables that the linker reads: its keys, and what each page's text and links say."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import F32, I64, Array, split_evenly
+from wikisense._core.csr import Csr
+from wikisense.building import external_sort
+from wikisense.building.external_sort import Run
+from wikisense.building.workspace import Workspace
+from wikisense.linking.articles import LinkedTexts, sampled_cues, sampling_rates
+from wikisense.linking.stored import LinkerTables, TermWeights
+from wikisense.linking.texts import read
+from wikisense.linking.training.keys import NAME_BYTES, heaviest, write_keys
+from wikisense.store.generation import Store
+from wikisense.store.parts import PartWriter
+from wikisense.store.taxonomy import Taxonomy
+from wikisense.text.terms import counted
+
+# A stop word is in more than this share of the articles, where there are enough to tell.
+_STOP_SHARE, _STOP_ARTICLES = 0.35, 20
+# Bounds on the tables of a large wiki: terms in all vectors, and links whose cues count.
+_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 200)
+_CUED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
+_MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
+_LINKS_AT_ONCE = 1 << 20
+_ANCESTOR_LEVELS, _MOST_TOPICS, _FEWEST_MEMBERS = 2, 10, 3
+
+
+class _Described(NamedTuple):
+    vectors: Csr
+    ties: Csr
+    topics: Csr
+    cues: Run
+
+
+def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
+    store = work.store
+    write_keys(work, part)
+    terms = _term_weights(store)
+    part.write("terms", terms)
+    ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
+    for title_terms in work.map("titles", _title_terms, ranges, store):
+        part.append_runs("title_terms", title_terms)
+    in_links = store.links.incoming.lengths
+    fitting = (
+        s for s in _SAMPLINGS if (in_links * sampling_rates(in_links, s)).sum() <= _CUED_LINKS
+    )
+    sampling = part.facts["cue_sampling"] = next(fitting, _SAMPLINGS[-1])
+
+    shards = work.article_ranges()
+    runs = []
+    for number, described in enumerate(
+        work.map("contexts", _describe, shards, store, terms, sampling)
+    ):
+        for name in ("vectors", "ties", "topics"):
+            part.append_runs(name, getattr(described, name))
+        runs.append(work.checkpoint(f"cues-{number}", Run).save(described.cues))
+    external_sort.write_merged(work, part, "cues", runs, range(store.pages.count))
+    return LinkerTables.of(part.written, part.facts)
+
+
+def _title_terms(pages: range, store: Store) -> Csr:
+    titles = store.pages.titles.strings.between(pages.start, pages.stop)
+    reading = read(titles, store.terms.vocabulary, plain=False)
+    terms = counted(reading.terms, reading.bounds)
+    return terms._replace(values=terms.values.astype(np.uint8))
+
+
+def _term_weights(store: Store) -> TermWeights:
+    terms, articles = store.terms, int(store.counted.sum())
+    counts = np.bincount(terms.vocabulary.word_terms, terms.word_counts, terms.postings.size)
+    spread = np.maximum(terms.postings.lengths, 1)
+    is_stop_word = spread > max(_STOP_SHARE * articles, _STOP_ARTICLES)
+    idfs = np.where(is_stop_word, 0, np.log((articles + 1) / spread))
+    return TermWeights(
+        ((counts + 1) / (counts.sum() + 1)).astype(np.float32), idfs.astype(np.float32)
+    )
+
+
+def _describe(articles: range, store: Store, terms: TermWeights, sampling: float) -> _Described:
+    linked = LinkedTexts.of(store, articles)
+    is_counted = store.counted[articles.start : articles.stop]
+    reading = read(linked.texts, store.terms.vocabulary, plain=False)
+    _, pages, cues = sampled_cues(store, terms, sampling, linked, reading)
+    ones = np.ones(len(cues.ids), np.uint16)
+    size = int(np.clip(_VECTOR_ENTRIES // store.pages.article_count, *_VECTOR_SIZES))
+    return _Described(
+        _vectors(counted(reading.terms, reading.bounds), terms.idfs, is_counted, size),
+        _ties(store, articles, linked),
+        _topics(store, articles),
+        Run.of(np.repeat(pages, cues.lengths), cues.ids, ones),
+    )
+
+
+def _vectors(counts: Csr, idfs: F32, is_counted: Array, size: int) -> Csr:
+    """The heaviest terms of tf-idf vectors of length 1."""
+    rows = counts.entry_rows()
+    weights = counts.values * idfs[counts.ids] * is_counted[rows]
+    weights /= np.sqrt(np.bincount(rows, weights**2) + 1e-12)[rows]
+    vectors = counts._replace(values=weights.astype(np.float32))
+    return heaviest(vectors, weights, size, least=1e-9)
+
+
+def _ties(store: Store, articles: range, linked: LinkedTexts) -> Csr:
+    """Cucerzan's contexts: the pages that the first paragraph links, and those that link back."""
+    texts, data = linked.link_texts(), linked.texts.data
+    bases = linked.texts.offsets[texts]
+    breaks = np.append(np.flatnonzero(data == ord("\n")), len(data))
+    ends = np.minimum(breaks[np.searchsorted(breaks, bases)], bases + _FIRST_PARAGRAPH_BYTES)
+    early = (linked.links.starts < ends) & store.counted[linked.articles[texts]]
+    codes = texts[early] << 32 | linked.links.pages[early]
+    codes = np.unique(np.concatenate([codes, *_mutual_links(store, articles)]))
+    ties = Csr.summed(codes >> 32, codes & 0xFFFFFFFF, np.ones(len(codes), np.uint8), len(articles))
+    offsets = store.links.incoming.offsets
+    return heaviest(ties, offsets[ties.ids + 1] - offsets[ties.ids], _MOST_TIES)
+
+
+def _mutual_links(store: Store, articles: range) -> Iterator[I64]:
+    """A few hubs can have a tenth of the wiki's links, so not all are read at once."""
+    graphs = store.links.outgoing, store.links.incoming
+    outgoing, incoming = (graph.between(articles.start, articles.stop) for graph in graphs)
+    for some in split_evenly(incoming.offsets, _LINKS_AT_ONCE):
+        out, back = (_codes(rows.between(some.start, some.stop)) for rows in (outgoing, incoming))
+        yield np.intersect1d(out, back, assume_unique=True) + (some.start << 32)
+
+
+def _codes(rows: Csr) -> I64:
+    return rows.entry_rows().astype(np.int64) << 32 | rows.ids
+
+
+def _topics(store: Store, articles: range) -> Csr:
+    """Of each article's categories and their ancestors, the largest, which have most examples."""
+    graph = store.categories
+    codes = np.unique(np.concatenate(list(_ancestors(store, articles))))
+    owners, categories = codes >> 32, codes & 0xFFFFFFFF
+    members, children = graph.members.offsets, graph.children.offsets
+    sizes = members[categories + 1] - members[categories]
+    sizes += children[categories + 1] - children[categories]
+    kept = (sizes >= _FEWEST_MEMBERS) & store.counted[owners + articles.start]
+    ones = np.ones(kept.sum(), np.uint8)
+    topics = Csr.summed(owners[kept], categories[kept], ones, len(articles))
+    return heaviest(topics, sizes[kept], _MOST_TOPICS)
+
+
+def _ancestors(store: Store, articles: range) -> Iterator[I64]:
+    """Level by level, in the cleaned graph if the wiki has one."""
+    parents, is_topic = store.categories.parents, ~store.categories.hidden
+    if store.has("taxonomy"):
+        taxonomy = Taxonomy.of(store.part("taxonomy"))
+        parents, is_topic = taxonomy.parents, taxonomy.depths > 0
+    codes = _codes(store.categories.of_articles.between(articles.start, articles.stop))
+    for _ in range(_ANCESTOR_LEVELS + 1):
+        codes = codes[is_topic[codes & 0xFFFFFFFF]]
+        yield codes
+        above = parents.take(codes & 0xFFFFFFFF)
+        codes = np.unique(np.repeat(codes >> 32, above.lengths) << 32 | above.ids)

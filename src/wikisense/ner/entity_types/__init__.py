@@ -1,0 +1,1 @@
+"""Gives each page a type such as PER, ORG or LOC."""

@@ -1,0 +1,179 @@
+"""Types every page: rules give examples, and classifiers learn from them. See docs/entities.md."""
+
+import dataclasses
+import json
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, Array, rows_of, split_evenly
+from wikisense._core.csr import Csr
+from wikisense.building.workspace import Workspace
+from wikisense.errors import UnsupportedError
+from wikisense.ner.entity_types import votes
+from wikisense.ner.entity_types.casing import in_dictionary
+from wikisense.ner.entity_types.classifiers import article_scores, outside_scores, summed_up
+from wikisense.ner.entity_types.cross_lingual import (
+    Borrowed,
+    borrowed_category_codes,
+    borrowed_types,
+)
+from wikisense.ner.entity_types.features import Titles, describe_titles
+from wikisense.ner.layout import sampled_shards
+from wikisense.ner.rules import Rules, load_rules
+from wikisense.ner.tagger import gazetteer_building
+from wikisense.ner.words import words_of
+from wikisense.store.directory import KbDirectory
+from wikisense.store.generation import Store
+from wikisense.store.pages import DISAMBIGUATION, LIST
+from wikisense.store.parts import PartWriter
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out
+from wikisense.wikitext.scanned import LinkKind
+
+_FEWEST_EXAMPLES = 20
+_COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
+_CLIMBED_VOTE = 0.25
+_SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 16 << 20
+_HELP = (
+    "categories or infoboxes would help, as would rules for this wiki (--type-rules) or an English "
+    "knowledge base to borrow types from (--english)"
+)
+
+
+class _Ballot(NamedTuple):
+    direct: F32  # a row for each page
+    climbed: F32  # a row for each article
+
+
+def run(work: Workspace) -> None:
+    store, choices = work.store, work.settings.config
+    has_structure = store.categories.count or len(store.links.spans.pages)
+    if not (has_structure or choices.english or choices.type_rules) or store.site.is_dictionary:
+        raise UnsupportedError(f"nothing in this wiki tells what its pages are; {_HELP}")
+    rules = load_rules(store.site.lang, choices.type_rules)
+    borrowed = borrowed_types(store, choices.english, rules)
+    described = work.map("titles", describe_titles, _title_shards(store), store, rules)
+    titles = Titles(*map(np.concatenate, zip(*described, strict=True)))
+    ballot = _ballot(work, rules, titles, borrowed)
+
+    count = store.pages.article_count
+    scores, voted = article_scores(work, rules, titles, ballot.direct[:count])
+    examples = int(((votes.settled(voted) > COMMON) & store.counted).sum())
+    if examples < _FEWEST_EXAMPLES:
+        raise UnsupportedError(
+            f"the rules found the type of only {examples} articles, and {_FEWEST_EXAMPLES} are "
+            f"needed; {_HELP}"
+        )
+    ballot.direct[:count] = voted
+    types = summed_up(scores + ballot.climbed)
+    if store.pages.count > count:
+        outside = summed_up(
+            outside_scores(work, rules, titles._replace(votes=ballot.direct), types)
+        )
+        types = PageTypes(*map(np.concatenate, zip(types, outside, strict=True)))
+    ruled = _by_rules_alone(ballot)
+    for each in (types, ruled):
+        _type_disambiguations(store, each, len(rules.labels))
+
+    with work.part() as part:
+        part.facts["labels"] = list(rules.labels)[1:]
+        part.append(
+            "rules", np.frombuffer(json.dumps(dataclasses.asdict(rules)).encode(), np.uint8)
+        )
+        part.write("pages", types)
+        part.write("by_rules", ruled)
+        _write_lexicon(work, part, _without_held_out(store, types), rules, borrowed)
+    counts = np.bincount(types.codes, minlength=len(rules.labels)).tolist()
+    work.summary.update(
+        examples=examples, **dict(zip(list(rules.labels)[1:], counts[1:], strict=True))
+    )
+
+
+def _title_shards(store: Store) -> list[range]:
+    return split_evenly(store.pages.titles.offsets, 1 << 20)
+
+
+def _ballot(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -> _Ballot:
+    store, width = work.store, len(rules.labels)
+    categories, count = store.categories, store.pages.article_count
+    codes = votes.category_codes(categories.names.strings, rules, store.alphabet)
+    codes = np.where(codes == ABSENT, borrowed_category_codes(store, rules), codes)
+    codes[categories.hidden] = ABSENT
+    inherited = votes.climbed(codes, categories.parents, width)
+    inherited[categories.hidden] = ABSENT
+
+    direct = titles.votes + _COUNTERPART_VOTES * votes.as_votes(borrowed.codes, width)
+    by_categories = votes.tallied(categories.of_articles, codes, width)
+    # However many categories say that "Guitarist" is a person, its capitalisation has a say.
+    direct[:count] += by_categories / np.maximum(by_categories.sum(axis=1, keepdims=True) / 4, 1)
+    direct[:count, COMMON] += _COUNTERPART_VOTES * (store.pages.articles.flags & LIST > 0)
+    if path := work.settings.config.wiktionary:
+        wiktionary = KbDirectory.at(path).open()
+        for pages in _title_shards(store):
+            is_word = in_dictionary(pages, store, wiktionary)
+            direct[pages.start : pages.stop, COMMON] += _DICTIONARY_VOTES * is_word
+    climbed = votes.settled(votes.tallied(categories.of_articles, inherited, width))
+    climbed[by_categories.any(axis=1)] = ABSENT
+    return _Ballot(direct, _CLIMBED_VOTE * votes.as_votes(climbed, width))
+
+
+def _by_rules_alone(ballot: _Ballot) -> PageTypes:
+    voted = ballot.direct.copy()
+    voted[: len(ballot.climbed)] += ballot.climbed
+    shares = voted.max(axis=1) / np.maximum(voted.sum(axis=1), 1e-6)
+    return PageTypes(voted.argmax(axis=1).astype(np.uint8), (shares * CERTAIN).astype(np.uint8))
+
+
+def _type_disambiguations(store: Store, types: PageTypes, width: int) -> None:
+    """Such a page has the type of most of its entries, if one has a majority."""
+    pages = np.flatnonzero(store.pages.articles.flags & DISAMBIGUATION)
+    entries = store.links.outgoing.take(pages)
+    is_entry = (entries.values & (1 << LinkKind.CONTENT) > 0) * _share_a_word(store, pages, entries)
+    is_entry *= ~is_held_out(store, entries.ids)
+    tally = votes.tallied(entries, types.codes.astype(np.int32), width, is_entry)
+    shares = tally.max(axis=1) / np.maximum(tally.sum(axis=1), 1e-6)
+    types.codes[pages] = np.where(shares > 0.5, tally.argmax(axis=1), COMMON)
+    types.confidences[pages] = CERTAIN * shares * (shares > 0.5)
+
+
+def _share_a_word(store: Store, pages: Array, entries: Csr) -> Array:
+    """An entry counts in full if its title has the page's first word, and else hardly."""
+    titles = store.pages.titles.strings
+    own, listed = (words_of(titles.take(p), store.alphabet) for p in (pages, entries.ids))
+    owners = rows_of(listed.bounds)
+    is_same = listed.hashes == own.nth(own.hashes, 0)[entries.entry_rows()[owners]]
+    return np.where(np.bincount(owners, is_same, len(entries.ids)) > 0, 1, 0.2)
+
+
+def _without_held_out(store: Store, types: PageTypes) -> PageTypes:
+    """Their types come from their own content, which the tagger must not know."""
+    counts = ~is_held_out(store, np.arange(store.pages.count))
+    return PageTypes(types.codes * counts, types.confidences * counts)
+
+
+def _write_lexicon(
+    work: Workspace, part: PartWriter, types: PageTypes, rules: Rules, borrowed: Borrowed
+) -> None:
+    store, width = work.store, len(rules.labels)
+    phrases = split_evenly(store.phrases.names.offsets, 1 << 18) or [range(0)]
+    for names in work.map("names", gazetteer_building.typed_names, phrases, store, types, rules):
+        part.write("names", names)
+    part.facts["foreign_titles"] = borrowed.titles.size
+    if borrowed.titles.size:
+        foreign = gazetteer_building.foreign_gazetteer(*borrowed[1:], width, store.alphabet)
+        part.append("foreign_slots", foreign.slots)
+        part.write("foreign", foreign.names)
+    pages = _title_shards(store)
+    articles = sampled_shards(store, _SAMPLE_BYTES)
+    opening = gazetteer_building.opening_bytes(articles, _TEXT_BYTES)
+    ruled = gazetteer_building.rule_words(rules, store.alphabet)
+    table, counts = gazetteer_building.count_words(
+        chain(
+            work.map("title words", gazetteer_building.title_words, pages, store, types), [ruled]
+        ),
+        work.map("words", gazetteer_building.cased_words, articles, store, opening),
+        width,
+    )
+    part.write("words", table)
+    part.write("word_counts", counts)

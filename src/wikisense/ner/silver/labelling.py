@@ -1,0 +1,308 @@
+"""Labels the names in articles by their links' types, and keeps the sentences with no others."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, I32, I64, U8, Bools, offsets_of, rows_of
+from wikisense._core.strings import Strings
+from wikisense.ml.hashing import together
+from wikisense.ner.layout import first_places
+from wikisense.ner.rules import Rules
+from wikisense.ner.tagger.gazetteer import PERSONAL_TITLE, PLAIN_WORD, Knowledge, Names, Spotted
+from wikisense.ner.tagger.gazetteer_building import demonyms, opening_words
+from wikisense.ner.words import (
+    APOSTROPHE,
+    CAPITALISED,
+    COMMA,
+    DOT,
+    HYPHEN,
+    INITIAL,
+    MIXED,
+    PLAIN,
+    SMALL,
+    STOP,
+    UNCASED,
+    Words,
+    words_of,
+)
+from wikisense.store.pages import DISAMBIGUATION, LIST
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out
+from wikisense.text import sentences
+from wikisense.text.phrases import whole_phrases
+from wikisense.text.qualifiers import without_qualifiers
+from wikisense.wikitext.scanned import LinkKind
+
+_SURE, _PURE = 0.75 * CERTAIN, 0.8 * CERTAIN
+_FEWEST_WORDS, _MOST_WORDS = 4, 120
+_LONGEST_TITLE_MATCH = 4
+_LONGEST_FULL_NAME = 5
+WHOLE_ARTICLES = 1 << 30
+
+
+class Silver(NamedTuple):
+    """The sentences of some articles."""
+
+    data: U8
+    spans: I64  # two rows: the start and end of each sentence in `data`
+    articles: I32  # of each sentence
+    words: Words
+    names: Names  # in the order of the text
+    kept: Bools  # whether a sentence is whole, and all its names are accounted for
+
+
+class _Text(NamedTuple):
+    """All but the first two have a value for each word."""
+
+    words: Words
+    spotted: Spotted
+    articles: I64
+    joined: Bools
+    is_title: Bools  # a personal title
+    is_plain: Bools  # capitalised, but no name
+    is_ordinary: Bools  # mostly written in lower case
+
+
+def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ARTICLES) -> Silver:
+    store = knowledge.store
+    texts, words, spans = opening_words(store, articles, most_bytes)
+    owners = (np.searchsorted(texts.offsets, spans[0], "right") - 1).astype(np.int32)
+    counts, firsts = knowledge.word_counts(words), words.firsts
+    small, capital = counts.cases.T
+    is_ordinary = small > capital
+    if knowledge.rules.language["capital_nouns"]:
+        is_ordinary |= (capital >= 5) & (counts.in_titles[:, 1:].sum(axis=1) * 10 < capital)
+    has_plain_capital = is_ordinary & (firsts | knowledge.rules.language["capital_nouns"])
+    spotted, roles = knowledge.spot(words), knowledge.roles(words)
+    if "MISC" not in knowledge.rules.labels:
+        # The user's labels leave some names out, and a tagger must see those too.
+        others = spotted.names.where((spotted.names.codes == COMMON) & (spotted.purities > _PURE))
+        has_plain_capital |= others.laid(words.size) != ABSENT
+    text = _Text(
+        words,
+        spotted,
+        owners[rows_of(words.bounds)].astype(np.int64),
+        words.joined,
+        roles & PERSONAL_TITLE > 0,
+        (roles & PLAIN_WORD > 0) | has_plain_capital,
+        is_ordinary,
+    )
+    linked, doubtful = _linked(articles, knowledge, texts, text)
+    names = _with_unlinked(articles, knowledge, text, linked)
+    names = _with_full_names(names, text, knowledge.rules.code("PER"))
+
+    is_named = names.tags(words.size) > 0
+    is_open = (words.capitals & ~(is_named | text.is_plain | text.is_title)) | doubtful
+    is_open[names.firsts] |= _runs_on(names, text, knowledge)
+    lengths = np.diff(words.bounds)
+    kept = np.diff(offsets_of(is_open)[words.bounds]) == 0
+    kept &= (
+        (lengths >= _FEWEST_WORDS) & (lengths <= _MOST_WORDS) & _ends_in_stop(texts.data, spans[1])
+    )
+    kept &= store.pages.articles.flags[articles.start + owners] & (DISAMBIGUATION | LIST) == 0
+    return Silver(texts.data, spans, owners + articles.start, words, names, kept)
+
+
+def _linked(
+    articles: range, knowledge: Knowledge, texts: Strings, text: _Text
+) -> tuple[Names, Bools]:
+    """The names that are links; and the words of capitalised links whose type is in doubt."""
+    store, words, rules = knowledge.store, text.words, knowledge.rules
+    links = store.links.spans.between(articles.start, articles.stop)
+    is_read = links.ends < texts.lengths[links.sources()]
+    links = links.where(is_read & (links.kinds == LinkKind.CONTENT))
+    bases = texts.offsets[links.sources()] + 1
+    firsts = np.searchsorted(words.starts, bases + links.starts)
+    ends = np.searchsorted(words.ends, bases + links.ends, "right")
+    has_words = ends > firsts
+    firsts, ends, pages = firsts[has_words], ends[has_words], links.pages[has_words]
+    types = store.part("types").columns("pages", PageTypes)
+    is_sure = (types.confidences[pages] > _SURE) & ~is_held_out(store, pages)
+    codes = np.where(is_sure, types.codes[pages].astype(np.int64), ABSENT)
+
+    is_possessive = (words.before[ends - 1] == APOSTROPHE) & (words.folded.lengths[ends - 1] == 1)
+    ends -= is_possessive & (ends - firsts > 1)
+    for _ in range(3):
+        firsts += text.is_title[firsts] & (codes == rules.code("PER")) & (ends - firsts > 1)
+    firsts += (words.shapes[firsts] == SMALL) & words.capitals[ends - 1] & (ends - firsts == 2)
+    is_name = (words.shapes[firsts] > SMALL) & _has_any(firsts, ends, words.shapes >= UNCASED)
+    if rules.language["title_case"]:
+        is_name &= words.shapes[ends - 1] > SMALL
+    # A capital that opens a sentence, or a month's, makes no common concept a name.
+    is_marked = words.capitals & ~text.is_plain & ~text.is_title
+    is_name &= (codes > COMMON) | _has_any(firsts, ends, is_marked)
+    names = Names(firsts, ends, codes)
+    names = _retyped(names.where(is_name), pages[is_name], knowledge, text)
+    names = _with_named_concepts(names, text, rules.code("MISC"))
+
+    return _sure_of(names, text, rules)
+
+
+def _sure_of(names: Names, text: _Text, rules: Rules) -> tuple[Names, Bools]:
+    """Anchors that read as names, and the words of the rest. Only a work may have any marks."""
+    words = text.words
+    is_broken = _crosses(names, ~text.joined & ((words.before != COMMA) | words.firsts))
+    is_broken &= (names.codes != rules.code("MISC")) | _crosses(names, words.firsts)
+    if rules.language["title_case"]:
+        is_broken |= _crosses(names, (words.shapes == SMALL) & (words.folded.lengths > 4))
+    is_sure = (names.codes > COMMON) & ~is_broken
+    doubtful = names.where(~is_sure).laid(words.size) != ABSENT
+    tags = names.where(is_sure).tags(words.size)
+    # "Ely, Nevada" is two places.
+    tags -= (tags == 2 * rules.code("LOC")) & (words.before == COMMA)
+    return Names.tagged(tags), doubtful
+
+
+def _with_named_concepts(names: Names, text: _Text, other: int) -> Names:
+    """A concept that has a capital wherever it stands, as "Buddhism" does, is MISC."""
+    words, lasts = text.words, names.ends - 1
+    is_name = np.isin(words.shapes[lasts], (CAPITALISED, MIXED)) & ~_crosses(names, text.is_title)
+    is_name &= ~text.is_title[names.firsts]
+    is_name &= (lasts > names.firsts) | ~(text.is_ordinary | words.firsts)[lasts]
+    return names._replace(codes=np.where((names.codes == COMMON) & is_name, other, names.codes))
+
+
+def _crosses(names: Names, marked: Bools) -> Bools:
+    """Whether a word of each name after its first is marked."""
+    return _has_any(names.firsts + 1, names.ends, marked)
+
+
+def _has_any(firsts: I64, ends: I64, marked: Bools) -> Bools:
+    places = np.flatnonzero(marked)
+    return np.searchsorted(places, ends) > np.searchsorted(places, firsts)
+
+
+def _retyped(names: Names, pages: I32, knowledge: Knowledge, text: _Text) -> Names:
+    """Anchors such as "French" for France, or for "French cuisine", keep their usual type."""
+    store, spotted = knowledge.store, text.spotted
+    titles = words_of(store.pages.titles.strings.take(pages), store.alphabet)
+    in_titles = together(rows_of(titles.bounds), titles.hashes)
+    is_foreign = ~np.isin(
+        together(np.arange(len(pages)), text.words.hashes[names.ends - 1]), in_titles
+    )
+    is_short = (names.ends - names.firsts == 1) & (titles.nth(titles.shapes, -1) == SMALL)
+    is_foreign |= is_short & (names.codes != knowledge.rules.code("PER"))
+    same = first_places(together(*spotted.names[:2]), together(*names[:2]))
+    is_pure = np.append(spotted.purities, 0)[same] > 0.6 * CERTAIN
+    usual = np.where(is_pure, np.append(spotted.names.codes, 0)[same], ABSENT)
+    return names._replace(codes=np.where(is_foreign, usual, names.codes))
+
+
+def _with_unlinked(articles: range, knowledge: Knowledge, text: _Text, linked: Names) -> Names:
+    """Add the article's subject and its links' names where they recur, then other titles."""
+    words, spotted, person = text.words, text.spotted, knowledge.rules.code("PER")
+    own_keys, own_codes, own_words, own_word_codes = _subjects(articles, knowledge)
+    keys = together(text.articles[spotted.names.firsts], spotted.phrases)
+    same = first_places(together(*spotted.names[:2]), together(*linked[:2]))
+    known_keys = np.append(own_keys, keys[same[same != ABSENT]])
+    known_codes = np.concatenate([own_codes, linked.codes[same != ABSENT], [ABSENT]])
+    recurring = known_codes[first_places(known_keys, keys)]
+
+    lengths = spotted.names.ends - spotted.names.firsts
+    firsts = spotted.names.firsts
+    is_free = ~(text.is_plain | text.is_title)[firsts] | (lengths > 1)
+    is_free &= ~(text.is_title[firsts] & (spotted.names.codes == person))
+    # "The Times" may only open a sentence.
+    is_free &= ~(words.firsts & text.is_ordinary)[firsts] | (recurring > COMMON)
+    usual = _with_named_concepts(spotted.names, text, knowledge.rules.code("MISC")).codes
+    is_known = (spotted.purities > _PURE) & (usual > COMMON)
+    is_single = (
+        (lengths == 1)
+        & (spotted.supports >= 2)
+        & ~text.is_ordinary[firsts]
+        & words.capitals[firsts]
+    )
+    is_known &= is_single | ((lengths > 1) & (lengths <= _LONGEST_TITLE_MATCH))
+    codes = np.where(recurring > COMMON, recurring, np.where(is_known, usual, ABSENT))
+    found = spotted.names._replace(codes=codes)
+    is_found = is_free & (codes > COMMON)
+
+    people = linked.where((linked.codes == person) & (linked.ends - linked.firsts > 1))
+    parts = np.concatenate([people.firsts, people.ends - 1])
+    parts = parts[np.isin(words.shapes[parts], (CAPITALISED, MIXED))]
+    part_keys = np.append(
+        own_words[own_word_codes == person], together(text.articles[parts], words.hashes[parts])
+    )
+    at = np.flatnonzero(words.capitals & ~text.is_plain & ~text.is_title)
+    at = at[np.isin(together(text.articles[at], words.hashes[at]), part_keys)]
+    surnames = Names(at, at + 1, np.full(len(at), person))
+    is_first = (lengths > 1) | (recurring > COMMON)
+    ranked = linked, found.where(is_found & is_first), surnames, found.where(is_found & ~is_first)
+    return Names.joined(*ranked).apart(words.size)
+
+
+def _subjects(articles: range, knowledge: Knowledge) -> tuple[I64, I64, I64, I64]:
+    """Keys and codes of the articles' own titles, then of those titles' first and last words."""
+    store, span = knowledge.store, slice(articles.start, articles.stop)
+    types = store.part("types").columns("pages", PageTypes)
+    codes = np.where(types.confidences[span] > _SURE, types.codes[span].astype(np.int64), ABSENT)
+    short = without_qualifiers(store.pages.titles.strings.between(span.start, span.stop))
+    titles, numbers = words_of(short, store.alphabet), np.arange(len(articles))
+    phrases = whole_phrases(store.phrases.slots, titles.hashed).astype(np.int64)
+    is_plain = np.diff(offsets_of(titles.shapes == SMALL)[titles.bounds]) == 0
+    ends = [together(numbers, titles.nth(titles.hashes, place)) for place in (0, -1)]
+    return (
+        together(numbers, 2 * phrases),
+        codes,
+        np.concatenate(ends),
+        np.append(codes, codes * is_plain),
+    )
+
+
+def _with_full_names(names: Names, text: _Text, person: int) -> Names:
+    """A person's name takes in the initials and unknown or personal names that touch it."""
+    words = text.words
+    owners = names.laid(words.size)
+    is_person = np.append(names.codes, 0)[owners] == person
+    is_spare = (owners == ABSENT) & np.isin(words.shapes, (CAPITALISED, MIXED, INITIAL))
+    is_spare &= (
+        ~text.is_plain
+        & ~text.is_title
+        & (~text.is_ordinary | (words.shapes == INITIAL) | words.at_nickname)
+    )
+    is_part = is_person | is_spare
+    follows_initial = np.roll(words.shapes, 1) == INITIAL
+    touches = (words.before <= HYPHEN) | (np.isin(words.before, (DOT, STOP)) & follows_initial)
+    touches |= words.at_nickname
+    is_inside = (owners == np.roll(owners, 1)) & is_person
+    goes_on = is_part & np.roll(is_part, 1) & (touches | is_inside) & ~words.firsts
+    runs = Names.tagged((is_part * (1 + goes_on)).astype(np.uint8))
+    people = offsets_of(is_person)
+    after_title = np.roll(text.is_title, 1)[runs.firsts] & text.joined[runs.firsts]
+    is_full = (people[runs.ends] > people[runs.firsts]) | (after_title & (person != ABSENT))
+    runs = runs.where(is_full & (runs.ends - runs.firsts <= _LONGEST_FULL_NAME))
+    return Names.joined(runs._replace(codes=np.full(len(runs.codes), person)), names).apart(
+        words.size
+    )
+
+
+def _runs_on(names: Names, text: _Text, knowledge: Knowledge) -> Bools:
+    """Whether each name follows another capitalised word, and so may be part of a longer one."""
+    words, rules = text.words, knowledge.rules
+    touches = words.capitals & np.roll(words.capitals, 1) & (words.before == PLAIN) & ~words.firsts
+    previous = names.firsts - 1
+    is_other = np.roll(names.codes, 1) == rules.code("MISC")
+    is_other &= np.roll(names.ends, 1) == names.firsts
+    is_other &= demonyms(
+        words.folded.take(np.maximum(previous, 0)), rules, knowledge.store.alphabet
+    )
+    is_excused = (
+        is_other
+        | text.is_plain[previous]
+        | (text.is_title[previous] & (names.codes == rules.code("PER")))
+    )
+    runs_on: Bools = touches[names.firsts] & ~is_excused
+    return runs_on
+
+
+def _ends_in_stop(data: U8, ends: I64) -> Bools:
+    """Headings, list items and sentences that were cut short do not."""
+    marks = np.flatnonzero(
+        sentences.sentence_rules("").classes & (sentences.STOP | sentences.UNSPACED_STOP)
+    )
+    found = np.zeros(len(ends), np.bool_)
+    for mark in (chr(point).encode() for point in marks.tolist()):
+        for closers in (0, 1):
+            places = ends[:, None] - closers - np.arange(len(mark), 0, -1)
+            found |= (data.take(places, mode="clip") == list(mark)).all(axis=1)
+    return found

@@ -1,0 +1,1 @@
+"""The name tagger, a linear CRF trained on the silver corpus."""

@@ -1,0 +1,223 @@
+"""Tokens with what the tokeniser leaves out: their shapes, and the punctuation between them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import I32, I64, U8, U16, Array, Bools, Out, rows_of
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.strings import Strings
+from wikisense.ml.hashing import mixed
+from wikisense.text.phrases import HashedTexts
+from wikisense.text.sentences import DIGIT, LOWER, SPACE, UPPER, class_at, sentence_rules
+from wikisense.text.tokens import tokenise, tokenise_spans
+from wikisense.text.utf8 import decode
+
+# Shapes. Those from CAPITALISED on start with a capital.
+SMALL, NUMBER, YEAR, CODE, UNCASED, CAPITALISED, MIXED, INITIAL, ACRONYM, CAPITAL_CODE = range(
+    1, 11
+)
+
+# A gap holds its last few marks, a byte for each. A hyphen or stop with no space after it differs.
+PLAIN, HYPHEN, DOT, STOP, COMMA, APOSTROPHE, AMPERSAND, NEWLINE = b"\x00\x01\x02.,'&\n"
+_DASH, _QUOTE, _BACKTICK = b'-"`'
+_LONGEST_GAP = 0xFFFFFF
+
+
+class Words(NamedTuple):
+    """The words of many texts in one buffer: text `i` has those from `bounds[i]` to `[i + 1]`."""
+
+    folded: Strings
+    hashes: I64
+    bounds: I64
+    starts: I64  # in bytes of the buffer
+    ends: I64
+    shapes: U8
+    before: I32  # the gap before the word
+    after: I32
+    joints: U8  # 1 where `joined`, and 2 where also `at_nickname`
+    endings: I64  # hashes of the last three characters
+    beginnings: I64  # of the first four
+
+    @property
+    def size(self) -> int:
+        return len(self.hashes)
+
+    @property
+    def hashed(self) -> HashedTexts:
+        return HashedTexts(self.hashes, self.bounds)
+
+    @property
+    def capitals(self) -> Bools:
+        return self.shapes >= CAPITALISED
+
+    @property
+    def firsts(self) -> Bools:
+        """Whether each word opens its text."""
+        firsts = np.zeros(self.size + 1, np.bool_)
+        firsts[self.bounds] = True
+        return firsts[:-1]
+
+    @property
+    def joined(self) -> Bools:
+        """Whether a name could run on to each word from the one before."""
+        return self.joints > 0
+
+    @property
+    def at_nickname(self) -> Bools:
+        """Whether the gap before each word is a quotation mark as in: Mary "Molly" Brown."""
+        return self.joints > 1
+
+    def nth(self, values: Array, place: int) -> I64:
+        """For each text, the value of its word at `place`, from the end if negative; or 0."""
+        at = self.bounds[:-1] + place if place >= 0 else self.bounds[1:] + place
+        is_inside = (at >= self.bounds[:-1]) & (at < self.bounds[1:])
+        return np.append(values, 0)[np.where(is_inside, at, -1)].astype(np.int64)
+
+
+def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> Words:
+    """The texts are the given parts of `data`."""
+    starts, ends = np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64)
+    tokens = tokenise_spans(data, starts, ends, alphabet)
+    count, bases = len(tokens.hashes), starts[rows_of(tokens.bounds)]
+    before, after = np.empty((2, count), np.int32)
+    shapes, joints = np.empty((2, count), np.uint8)
+    endings, beginnings = np.empty((2, count), np.int64)
+    placed = (
+        tokens.bounds,
+        bases + tokens.starts,
+        bases + tokens.ends,
+        shapes,
+        before,
+        after,
+        joints,
+    )
+    classes = sentence_rules("").classes
+    _describe(data, starts, ends, classes, *placed)
+    _hash_affixes(tokens.words, endings, beginnings)
+    return Words(tokens.words, tokens.hashes, *placed, endings, beginnings)
+
+
+def words_of(texts: Strings, alphabet: I32) -> Words:
+    return words_in(texts.data, texts.offsets[:-1], texts.offsets[1:], alphabet)
+
+
+def as_lines(texts: Strings) -> Strings:
+    """Each text after a newline, so that no sentence runs from one into the next."""
+    offsets = texts.offsets - texts.offsets[0] + np.arange(texts.size + 1)
+    data, is_text = np.full(offsets[-1], NEWLINE, np.uint8), np.ones(offsets[-1], np.bool_)
+    is_text[offsets[:-1]] = False
+    data[is_text] = texts.data[texts.offsets[0] : texts.offsets[-1]]
+    return Strings(data, offsets)
+
+
+def hashes_of(phrases: Iterable[str], alphabet: I32) -> I64:
+    """Of every word of the phrases."""
+    return tokenise(Strings.from_texts(phrases), alphabet).hashes
+
+
+@kernel
+def _describe(
+    data: U8,
+    text_starts: I64,
+    text_ends: I64,
+    classes: U16,
+    bounds: I64,
+    starts: I64,
+    ends: I64,
+    shapes: Out[U8],
+    before: Out[I32],
+    after: Out[I32],
+    joints: Out[U8],
+) -> None:
+    for text in range(len(text_starts)):
+        first, end = bounds[text], bounds[text + 1]
+        for word in range(first, end):
+            shapes[word] = _shape(classes, data[starts[word] : ends[word]])
+            following = starts[word + 1] if word + 1 < end else text_ends[text]
+            after[word] = _gap(classes, data[ends[word] : following], word + 1 < end)
+            if word == first:
+                before[word] = _gap(classes, data[text_starts[text] : starts[word]], word < end)
+            else:
+                before[word] = after[word - 1]
+            joints[word] = word > first and _is_soft(
+                before[word], ends[word - 1] - starts[word - 1]
+            )
+            is_quoted = word > first + 1 and before[word - 1] == _QUOTE and before[word] == _QUOTE
+            if is_quoted and min(shapes[word - 2], shapes[word - 1], shapes[word]) >= CAPITALISED:
+                joints[word - 1] = joints[word] = 2
+
+
+@inner
+def _is_soft(gap: int, length: int) -> bool:
+    """Whether a name may have this gap after a word of this many bytes."""
+    return gap <= DOT or gap in (APOSTROPHE, AMPERSAND) or (gap == STOP and length <= 3)
+
+
+@inner
+def _shape(classes: U16, word: U8) -> int:
+    first, at = class_at(classes, word, len(word) * 0)
+    rest = 0
+    while at < len(word):
+        bits, at = class_at(classes, word, at)
+        rest |= bits
+    if first & UPPER:
+        if rest & DIGIT:
+            return CAPITAL_CODE
+        if rest & LOWER:
+            return MIXED if rest & UPPER else CAPITALISED
+        return ACRONYM if rest & UPPER else INITIAL
+    if first & DIGIT:
+        return CODE if rest & (LOWER | UPPER) else YEAR if len(word) == 4 else NUMBER
+    if first & LOWER:
+        return MIXED if rest & UPPER else SMALL
+    return UNCASED
+
+
+@inner
+def _gap(classes: U16, gap: U8, before_word: bool) -> int:
+    """Spaces do not count, so that text which was split into tokens reads like any other."""
+    code = at = len(gap) * 0
+    while at < len(gap):
+        point = decode(gap, at)[0]
+        bits, at = class_at(classes, gap, at)
+        if bits & SPACE and point != NEWLINE:
+            continue
+        mark = _plain_mark(point)
+        if before_word and at == len(gap) and (mark == STOP or point == _DASH):
+            mark = DOT if mark == STOP else HYPHEN
+        if mark == APOSTROPHE and code & 0xFF == APOSTROPHE:
+            code, mark = code >> 8, _QUOTE
+        if mark != code & 0xFF:
+            code = ((code << 8) | mark) & _LONGEST_GAP
+    return code
+
+
+@inner
+def _plain_mark(point: int) -> int:
+    if point == 0x2018 or point == 0x2019 or point == _BACKTICK:
+        return APOSTROPHE
+    if 0x201C <= point <= 0x201F or point == 0xAB or point == 0xBB:
+        return _QUOTE
+    if 0x2010 <= point <= 0x2015:
+        return _DASH
+    return point if point < 0x80 else 0x80 | (point & 0x7F)
+
+
+@kernel
+def _hash_affixes(folded: Strings, endings: Out[I64], beginnings: Out[I64]) -> None:
+    for number in range(len(endings)):
+        word = folded.data[folded.offsets[number] : folded.offsets[number + 1]]
+        code, count = 1, 0
+        for at in range(len(word) - 1, -1, -1):
+            code, count = mixed(code, word[at] + 0), count + (word[at] & 0xC0 != 0x80)
+            if count == 3:
+                break
+        endings[number], code, count = code, 1, 0
+        for byte in word:
+            count += byte & 0xC0 != 0x80
+            if count > 4:
+                break
+            code = mixed(code, byte + 0)
+        beginnings[number] = code

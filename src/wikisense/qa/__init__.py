@@ -1,0 +1,1 @@
+"""Question answering: factoids, definitions and lists, each with its evidence."""

@@ -1,0 +1,38 @@
+"""`Wiki`'s call for questions."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from wikisense._core.display import Results
+from wikisense._core.validation import (
+    how_many,
+    one_text,
+)
+from wikisense.store.calls import StoreCalls
+
+if TYPE_CHECKING:
+    from wikisense.qa.asking import Asker
+    from wikisense.qa.neural import Neural
+    from wikisense.qa.results import Answer
+
+
+class QaCalls(StoreCalls):
+    def ask(
+        self,
+        question: str,
+        k: int = 5,
+        text: str | None = None,
+        *,
+        neural: "bool | Neural" = False,
+    ) -> list["Answer"]:
+        """Answers from the wiki, or from one given text, best first; none if it does not say."""
+        question = one_text(question, "question")
+        document = None if text is None else one_text(text)
+        with self.store.reading():
+            return Results(self._asker.ask(question, how_many(k), document, neural))
+
+    @cached_property
+    def _asker(self) -> "Asker":
+        from wikisense.qa.asking import Asker
+
+        return Asker(self.store)

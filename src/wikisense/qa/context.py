@@ -1,0 +1,126 @@
+"""The gathered passages as arrays of sentences and words, matched against the question."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+
+from wikisense._core.arrays import F64, Array, Bools, rows_of
+from wikisense._core.strings import Strings
+from wikisense.qa.english import english
+from wikisense.qa.retrieval import Keywords, Library, Source
+from wikisense.text.alphabet import CAPITAL
+from wikisense.text.sentences import in_characters, sentence_spans
+from wikisense.text.stems import stems
+from wikisense.text.terms import Words, words_of
+from wikisense.text.tokens import tokenise_spans
+
+_SENTENCES = 40
+
+
+class Reading:
+    """Only the sentences that best match the question are kept, best first.
+
+    Offsets count code points of `text`, which has a line for each.
+    """
+
+    def __init__(self, library: Library, keywords: Keywords, sources: list[Source]) -> None:
+        self.library, self.keywords, self.sources = library, keywords, sources
+        self.question = keywords.question
+        self._choose_sentences()
+        self._read_words()
+
+    def _choose_sentences(self) -> None:
+        keywords, alphabet, sources = self.keywords, self.library.store.alphabet, self.sources
+        data, bounds = Strings.from_texts(source.text + "\n" for source in sources)
+        starts, ends = sentence_spans(data, "en")
+        owners = np.searchsorted(bounds, starts, "right") - 1
+        own = keywords.in_texts(Words.of(tokenise_spans(data, starts, ends, alphabet)))
+        titles = words_of(Strings.from_texts(s.title or "" for s in sources), alphabet)
+        headings = words_of(Strings.from_texts(s.section for s in sources), alphabet)
+        in_titles = keywords.in_texts(titles)
+        titled = np.maximum(own, np.maximum(in_titles, keywords.in_texts(headings))[owners])
+        is_first = np.diff(owners, prepend=-1) > 0
+        nearby = np.maximum(titled, np.roll(own, 1, 0) * ~is_first[:, None])
+        whole = np.zeros_like(in_titles)
+        np.maximum.at(whole, owners, titled)
+
+        scores = np.array([source.score for source in sources])
+        scores = (scores / scores.max())[owners]
+        is_lead = is_first & np.array([source.is_lead for source in sources])[owners]
+        worth = (own / 2 + titled + nearby / 2) @ keywords.weights + scores + is_lead / 5
+        kept = np.argsort(-worth, stable=True)[:_SENTENCES]
+        lines = Strings.from_spans(data, starts, ends)
+        self.sentences = lines.texts_of(kept)
+        self.previous = ["" if is_first[at] else lines.text(at - 1) for at in kept.tolist()]
+        self.owners, self.passage_scores, self.is_lead = owners[kept], scores[kept], is_lead[kept]
+        # For each sentence and keyword: how well it matches, with more and more around it.
+        self.in_sentence, self.with_title = own[kept], titled[kept]
+        self.with_previous, self.in_passage = nearby[kept], whole[self.owners]
+        self.in_title = in_titles[self.owners]
+        self.title_lengths = np.diff(titles.bounds)[self.owners]
+        self.is_about_topic = np.array([s.is_topic or not s.title for s in sources])[self.owners]
+        self.articles = np.array([source.article for source in sources])[self.owners]
+
+    def _read_words(self) -> None:
+        lines = Strings.from_texts(sentence + "\n" for sentence in self.sentences)
+        data, bases = lines
+        self.text = data.tobytes().decode()
+        self.characters = np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
+        self.tokens = tokenise_spans(data, bases[:-1], bases[1:], self.library.store.alphabet)
+        tokens = self.tokens
+        self.sentence_of = rows_of(tokens.bounds)
+        self.starts = in_characters(data, bases[self.sentence_of] + tokens.starts)
+        self.ends = in_characters(data, bases[self.sentence_of] + tokens.ends)
+        self.numbers, distinct = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
+        self.words, self.stems = distinct.texts(), stems(distinct, "en").texts()
+        self.idf = self.library.idf(distinct)[self.numbers]
+        self.matches: F64 = self.keywords.matches(self.stems)[self.numbers]
+        self.is_stop = self.among(english().stop_words)
+        self.is_capital = tokens.flags & CAPITAL > 0
+        self.is_opening = np.diff(self.sentence_of, prepend=-1) > 0
+        self.is_asked = self.stems_among(set(self.question.stems))
+
+    @cached_property
+    def is_on_topic(self) -> Bools:
+        """For each sentence, whether its passage is about what was asked at all.
+
+        It needs the rarest keyword, most of the rest, and a name; and no name may be nowhere.
+        """
+        question, has = self.question, self.in_passage > 0
+        is_name = np.array([keyword.is_name for keyword in question.keywords])
+        is_content = [not k.is_light and k.stem != question.focus for k in question.keywords]
+        weights = self.keywords.weights * (is_content if any(is_content) else 1)
+        fits: Bools = has[:, weights.argmax()] & (self.in_passage @ weights > weights.sum() / 2)
+        if is_name.any():
+            fits &= has[:, is_name].any(1) & has[:, is_name].any(0).all()
+        return fits
+
+    @cached_property
+    def as_names(self) -> F64:
+        """For each sentence, the weight of the common words that it has only within names.
+
+        The film "Blue Sky" does not say why the sky is blue. A question in lower case cannot tell.
+        """
+        question = self.question
+        is_common = np.array([not keyword.is_name for keyword in question.keywords])
+        in_name = self.is_capital & (~self.is_opening | np.roll(self.is_capital, -1))
+        as_words = np.zeros_like(self.in_sentence)
+        np.maximum.at(as_words, self.sentence_of[~in_name], self.matches[~in_name])
+        weights = self.keywords.weights * is_common * (question.text != question.text.lower())
+        shares: F64 = ((self.in_sentence > 0) & (as_words == 0)) @ weights
+        return shares
+
+    def among(self, words: Collection[str]) -> Bools:
+        """For each token, whether it is one of these words."""
+        return np.array([word in words for word in self.words], np.bool_)[self.numbers]
+
+    def anywhere(self, is_token: Bools) -> Bools:
+        """For each sentence, whether it has one of these tokens."""
+        return np.bincount(self.sentence_of[is_token], None, len(self.sentences)) > 0
+
+    def stems_among(self, wanted: Collection[str]) -> Bools:
+        return np.array([stem in wanted for stem in self.stems], np.bool_)[self.numbers]
+
+    def is_character(self, places: Array, characters: str) -> Bools:
+        return np.isin(self.characters.take(places, mode="wrap"), list(map(ord, characters)))

@@ -1,0 +1,110 @@
+"""The word lists of `data/en.toml`, and the patterns made of them."""
+
+import functools
+import re
+import tomllib
+from collections.abc import Iterable
+from importlib import resources
+
+from wikisense._core.strings import Strings
+from wikisense.ner.rules import load_rules
+from wikisense.ner.tagger.quantities import Quantities
+from wikisense.text.stems import stems
+
+_DIGITS = r"(?:\d{1,3}(?:[, ]\d{3}(?!\d)){1,6}|\d{1,15})(?:\.\d{1,12})?"
+_NATIONALITY = re.compile(r"[A-Z]\w+(?:ian|can|ean|man|ish|ese|nch|tch|eek)")
+_MODIFIER = re.compile(r" (?:in|of|by|from|on|for|that|which|who|with|at|to|used|based)\b")
+
+
+def head_phrase(phrase: str) -> str:
+    """What stands before any modifier: "Capital cities" of "Capital cities in Europe"."""
+    return _MODIFIER.split(phrase, maxsplit=1)[0]
+
+
+def stemmed(words: Iterable[str]) -> list[str]:
+    return stems(Strings.from_texts(words), "en").texts()
+
+
+class English:
+    def __init__(self) -> None:
+        data = tomllib.loads((resources.files(__package__) / "data/en.toml").read_text("utf-8"))
+        lists = {key: frozenset(text.split()) for key, text in data.items() if type(text) is str}
+        self.auxiliaries, self.joiners = lists["auxiliaries"], lists["joiners"]
+        self.stop_words = self.auxiliaries | lists["function_words"]
+        self.light_words, self.classifiers = lists["light_words"], lists["classifiers"]
+        self.date_nouns, self.count_nouns = lists["date_nouns"], lists["count_nouns"]
+        self.naming_nouns, self.numbers = lists["naming_nouns"], lists["numbers"]
+        self.works = frozenset(stemmed(lists["work_nouns"]))
+        self.field_fillers, self.place_fields, self.person_fields = (
+            frozenset(stemmed(lists[key]))
+            for key in ("field_fillers", "place_fields", "person_fields")
+        )
+        self.closing_sections = frozenset(data["closing_sections"].split(", "))
+        self.making = frozenset(stemmed(lists["making_words"]))
+        self.attributes = frozenset(stemmed(lists["attribute_nouns"]))
+        self.wholes, self.causal = lists["whole_nouns"], lists["causal_words"]
+        self.neutral = frozenset(stemmed(lists["neutral_words"] | self.numbers))
+        self.spelt_numbers = {word: n for n, word in enumerate(data["numbers"].split()[:19], 2)}
+        self._plurals, self._past_forms = lists["irregular_plurals"], lists["past_forms"]
+        self.cues = {name: frozenset(words.split()) for name, words in data["cues"].items()}
+
+        self.related: dict[str, set[str]] = {}
+        for group in (stemmed(line.split()) for line in data["related"]):
+            for stem in group:
+                self.related.setdefault(stem, set()).update(group)
+
+        self.asked_dimensions: dict[str, set[str]] = {}
+        self.unit_dimensions: dict[str, set[str]] = {}
+        for name, dimension in data["dimensions"].items():
+            for word in dimension["asked"].split():
+                self.asked_dimensions.setdefault(word, set()).add(name)
+            for unit in dimension["units"].split(","):
+                self.unit_dimensions.setdefault(" ".join(unit.split()), set()).add(name)
+        self.amounts = _amounts(self.numbers, lists["scales"], self.unit_dimensions)
+
+        rules = load_rules("en")
+        self.quantities = Quantities(rules.quantities)
+        self.calendar = {w.lower() for key in ("months", "weekdays") for w in rules.quantities[key]}
+        titles = rules.language["personal_titles"]
+        self.personal_titles = {word for title in titles for word in title.lower().split()}
+        # The entity type that a noun names: "poet" is PER.
+        self.labels: dict[str, str] = {}
+        for label, phrases in rules.labels.items():
+            nouns = [*phrases["categories"], *phrases["kinds"]]
+            for stem in stemmed(noun.lower() for noun in nouns if " " not in noun):
+                self.labels.setdefault(stem, label)
+
+    def akin(self, stem: str) -> set[str]:
+        """A stem and those that may stand for it."""
+        return self.related.get(stem, {stem})
+
+    def is_plural(self, word: str) -> bool:
+        endings = ("ss", "us", "is", "ics", "series", "species")
+        return word in self._plurals or (word.endswith("s") and not word.endswith(endings))
+
+    def is_nationality(self, word: str) -> bool:
+        return bool(_NATIONALITY.fullmatch(word))
+
+    def is_past(self, word: str) -> bool:
+        return word in self._past_forms or (len(word) > 3 and bool(re.search("[^e]ed$", word)))
+
+
+@functools.cache
+def english() -> English:
+    return English()
+
+
+def _either(phrases: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(phrases, key=lambda phrase: (-len(phrase), phrase))))
+
+
+def _amounts(
+    numbers: Iterable[str], scales: Iterable[str], units: Iterable[str]
+) -> re.Pattern[str]:
+    """A number or a range, in digits or words, with any currency sign and unit."""
+    word = f"(?i:{_either(numbers)})"
+    number = rf"(?:{_DIGITS}|{word}(?:-{word})?\b)(?:\s(?:{_either(scales)})\b){{0,2}}"
+    return re.compile(
+        rf"(?<![\w.,])(?P<sign>[$€£¥])?(?:(?<!\S)[-−])?{number}(?:(?: to |[-–]){number})?"
+        rf"(?:[^\S\n]?-?(?P<unit>{_either(units)})(?P<ago> ago)?)?(?!\w)"
+    )

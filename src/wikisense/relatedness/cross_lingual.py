@@ -1,0 +1,144 @@
+"""Joins two knowledge bases by the articles that both have, to compare across languages."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F64, I32, IdIndex, split_evenly
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings, StringTable
+from wikisense._core.validation import how_many, many_pairs, one_text
+from wikisense.errors import UnsupportedError
+from wikisense.relatedness.batches import own_texts, scores_in_batches
+from wikisense.relatedness.esa.measure import Esa, explanation
+from wikisense.relatedness.esa.on_demand import OnDemandEsa
+from wikisense.relatedness.esa.stored import EsaIndex
+from wikisense.relatedness.esa.weights import Formula
+from wikisense.relatedness.results import Explanation
+from wikisense.store.generation import Store
+from wikisense.store.senses import senses_of
+from wikisense.text.qualifiers import without_qualifiers
+from wikisense.text.terms import normalised
+
+# An article's length differs from one language to the next, so it is divided out in full. Chosen
+# by matching the opening words of aligned articles that were left out of the concepts.
+_FORMULA = Formula(length_exponent=1.0, idf_exponent=1.0, size_factor=5.0)
+_LINKS_AT_ONCE = 1 << 20
+# A sense rarer than this does not translate a term.
+_LEAST_SHARE = 0.05
+
+
+class Bridge:
+    """Of two texts, the first is in the first wiki's language and the second in the other's."""
+
+    def __init__(self, first: Store, second: Store) -> None:
+        self.stores = first, second
+        with first.reading(), second.reading():
+            self._counterparts = counterparts(first, second)
+        if not len(self):
+            raise UnsupportedError(
+                "No article of one knowledge base has a language link to, or the Wikidata id of, "
+                "one in the other. Build them with the langlinks or page_props table."
+            )
+
+    def __len__(self) -> int:
+        """How many articles the two wikis have in common."""
+        return int(np.count_nonzero(self._counterparts != ABSENT))
+
+    def __reduce__(self) -> tuple[type["Bridge"], tuple[Store, Store]]:
+        return Bridge, self.stores
+
+    def relatedness(self, a: str, b: str) -> float:
+        """ESA over the shared articles, from 0 to 1."""
+        return float(self.relatedness_many([(one_text(a), one_text(b))])[0])
+
+    def relatedness_many(self, pairs: Iterable[tuple[str, str]]) -> F64:
+        return scores_in_batches(self._scores, many_pairs(pairs))
+
+    def explain(self, a: str, b: str) -> Explanation:
+        """The concepts have the first wiki's titles."""
+        first, second = self.spaces
+        vectors = Csr.stacked(first.vectors([one_text(a)]), second.vectors([one_text(b)]))
+        return explanation(first, vectors, first.unknown_words([a]) + second.unknown_words([b]))
+
+    def translate(self, term: str) -> str | None:
+        """What the second wiki calls a term's likeliest meaning; None if it has no name for it."""
+        return next(iter(self.translations(term, 1)), None)
+
+    def translations(self, term: str, k: int = 5) -> list[str]:
+        """A name in the second language for each meaning of a term, likeliest first."""
+        first, second = self.stores
+        with first.reading(), second.reading():
+            senses = senses_of(first, normalised([one_text(term, "term")]))
+            pages = [first.find_title(term), *senses.ids[senses.values >= _LEAST_SHARE].tolist()]
+            titles = [title for page in pages if (title := self._title_across(page))]
+        names = without_qualifiers(Strings.from_texts(titles)).texts()
+        return list(dict.fromkeys(names))[: how_many(k)]
+
+    @cached_property
+    def spaces(self) -> tuple[Esa, Esa]:
+        """ESA on each side, with the same concepts in the same order."""
+        first, second = self.stores
+        own, others = (EsaIndex.of(store.part("esa")).concepts for store in self.stores)
+        own = own[np.isin(self._counterparts[own], others)]
+        if not len(own):
+            raise UnsupportedError("The articles that the two wikis share are all stubs or lists.")
+        across = self._counterparts[own]
+        return (
+            OnDemandEsa(first, own, _FORMULA, names=True),
+            OnDemandEsa(second, across, _FORMULA, names=True),
+        )
+
+    def _scores(self, texts: Sequence[str], pairs: I32) -> F64:
+        sides, numbers = [], np.empty_like(pairs)
+        with self.stores[0].reading(), self.stores[1].reading():
+            for side, space in enumerate(self.spaces):
+                used, numbers[:, side] = own_texts(texts, pairs[:, side])
+                sides.append(space.vectors(used))
+        numbers[:, 1] += sides[0].size
+        return self.spaces[0].cosines(Csr.stacked(*sides), numbers)
+
+    def _title_across(self, page: int) -> str | None:
+        first, second = self.stores
+        if not 0 <= page < first.pages.article_count:
+            return None
+        if (counterpart := int(self._counterparts[page])) != ABSENT:
+            return second.pages.titles.strings.text(counterpart)
+        linked = first.languages.of_article(page)
+        return next((linked[code] for code in second.site.link_codes if code in linked), None)
+
+
+def counterparts(first: Store, second: Store) -> I32:
+    """For each article of the first wiki, its one counterpart in the second, or ABSENT.
+
+    Wikidata ids count most, then the first wiki's language links, then the second's.
+    """
+    qids = first.pages.articles.qids.astype(np.int64)
+    found = np.where(qids > 0, IdIndex(second.pages.articles.qids).find(qids), np.int32(ABSENT))
+    for own, other in (_linked(first, second), _linked(second, first)[::-1]):
+        free = (found[own] == ABSENT) & ~np.isin(other, found)
+        own, other = own[free], other[free]
+        # Several articles may link to one, which only the first of them gets.
+        firsts = np.unique(other, return_index=True)[1]
+        found[own[firsts]] = other[firsts]
+    return found
+
+
+def _linked(source: Store, target: Store) -> tuple[I32, I32]:
+    """The articles whose language links end at an article of `target`, and those articles."""
+    rows, pairs = source.languages.of_articles, []
+    for articles in split_evenly(rows.offsets, _LINKS_AT_ONCE):
+        part = rows.between(articles.start, articles.stop)
+        links = source.languages.links.take(part.ids)
+        starts, ends = links.offsets[:-1], links.offsets[1:]
+        all_colons = np.flatnonzero(links.data == ord(":"))
+        colons = all_colons[np.searchsorted(all_colons, starts)]
+        codes = Strings.from_spans(links.data, starts, colons)
+        wanted = StringTable.of(target.site.link_codes).find_all(codes) != ABSENT
+        titles = Strings.from_spans(links.data, colons[wanted] + 1, ends[wanted])
+        pages = target.pages.find_all(titles)
+        found = (pages != ABSENT) & (pages < target.pages.article_count)
+        pairs.append([part.entry_rows()[wanted][found] + articles.start, pages[found]])
+    sources, targets = np.concatenate(pairs, axis=1)
+    return sources, targets

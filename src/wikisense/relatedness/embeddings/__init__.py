@@ -1,0 +1,1 @@
+"""Dense vectors of terms, pages and texts, learned from the wiki."""

@@ -1,0 +1,149 @@
+"""Texts as dense vectors, and the measure that compares them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Bools
+from wikisense._core.csr import Csr
+from wikisense.relatedness.batches import ONE_PAIR
+from wikisense.relatedness.embeddings.arithmetic import (
+    are_known,
+    as_topics,
+    centred,
+    mean_of_terms,
+    products_with,
+    unit,
+    weighted_sums,
+)
+from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors, TermVectors
+from wikisense.relatedness.esa.measure import Esa
+from wikisense.relatedness.explaining import heaviest, shared_concepts, which_lacks
+from wikisense.relatedness.graph.senses import places, where
+from wikisense.relatedness.inputs import Inputs, Kind
+from wikisense.relatedness.results import Explanation, SharedConcept
+from wikisense.store.generation import Store
+
+# What the page that a text names counts for beside its words, by Kind.
+_PAGE_WEIGHTS = np.array([3.0, 0.75, 0.0], np.float32)
+# A page without a vector of its own gets the mean of this many articles that link to it.
+_LINKING_ARTICLES = 20
+# Sums of 256 products are exact to about this.
+_ROUNDING = 1e-5
+# The cosine that scores 0. Unrelated texts lie on both sides of a right angle.
+_LEAST_COSINE = -0.1
+
+
+class Vectors:
+    """Each method gives a row of length 1 for each text or page, or of 0 where it knows nothing."""
+
+    def __init__(self, store: Store, esa: Esa) -> None:
+        part = store.part("vectors")
+        self.terms = part.columns("terms", TermVectors)
+        self.pages = part.columns("pages", PageVectors)
+        self._store = store
+        self._esa = esa
+
+    def of_terms(self, terms: Csr) -> F32:
+        """The topic vector of each row of (term, count), to compare with those of pages."""
+        return as_topics(self.terms, self._of_words(terms, False))
+
+    def of_pages(self, weights: Csr) -> F32:
+        """The topic vector of each row of (page, weight)."""
+        return unit(
+            weighted_sums(weights._replace(ids=self.pages.rows[weights.ids]), self.pages.table)
+        )
+
+    def of_concepts(self, concepts: Csr) -> F32:
+        """The topic vector of each ESA vector. Cubed weights keep its tail from blurring it."""
+        offsets, ids, weights = concepts
+        pages = self._esa.index.concepts[ids]
+        return self.of_pages(Csr(offsets, pages, weights * weights * weights))
+
+    def topics(self, inputs: Inputs) -> F32:
+        """The topic vector of each text, from its words and the pages that it names."""
+        return as_topics(self.terms, self._of_inputs(inputs))
+
+    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+        """As `compared`. Words compare as they are; entities and longer texts by topic."""
+        vectors = self._of_inputs(inputs)
+        both = np.concatenate([vectors, as_topics(self.terms, vectors)])
+        return compared(both, pairs + len(vectors) * (inputs.kinds_of(pairs) != Kind.WORD)[:, None])
+
+    def between(self, inputs: Inputs, topics: F32, score: float) -> list[SharedConcept]:
+        """Of two texts' own concepts and senses, those nearest to both. They share the score."""
+        pages = np.union1d(self._esa.index.concepts[inputs.concepts.ids], inputs.senses.ids)
+        pages = pages[self.pages.rows[pages] != ABSENT]
+        first, second = (self.closeness(topic, self.pages.rows[pages]) for topic in topics)
+        nearness = np.minimum(first, second).astype(np.float64)
+        best = heaviest(nearness)
+        best = best[score * nearness[best] > 0]
+        titles = self._store.pages.titles.strings.texts_of(pages[best])
+        return shared_concepts(titles, nearness[best] / nearness[best].sum(), score)
+
+    def closeness(self, topic: F32, rows: Array | slice) -> F32:
+        """The cosine of a topic vector with some rows of the pages' table."""
+        return products_with(self.pages.table[rows], topic / np.float32(STORED_LENGTH))
+
+    def _of_inputs(self, inputs: Inputs) -> F32:
+        is_lone_word = np.array([text.strip().isalpha() for text in inputs.texts], np.bool_)
+        vectors = self._of_words(inputs.terms, is_lone_word[inputs.terms.entry_rows()])
+        if len(named := np.flatnonzero(inputs.senses.lengths)):
+            pages = unit(self._of_senses(inputs.senses.take(named)) / self.terms.scales)
+            vectors[named] = unit(vectors[named] + _PAGE_WEIGHTS[inputs.kinds[named], None] * pages)
+        return vectors
+
+    def _of_words(self, terms: Csr, with_stop_words: Bools | bool) -> F32:
+        # Texts must not seem alike for their stop words alone.
+        counts = where(terms, with_stop_words | (self._esa.index.importances[terms.ids] != 0))
+        return centred(self.terms, mean_of_terms(self.terms, counts))
+
+    def _of_senses(self, senses: Csr) -> F32:
+        pages = senses.ids
+        rows = self.pages.rows[pages]
+        vectors = self.pages.table[rows] / np.float32(STORED_LENGTH)
+        if len(lacking := np.flatnonzero(rows == ABSENT)):
+            linking = self._store.links.incoming.take(pages[lacking])
+            linking = where(linking, places(linking) < _LINKING_ARTICLES)
+            vectors[lacking] = self.of_pages(linking._replace(values=np.ones(len(linking.ids))))
+        return weighted_sums(senses._replace(ids=np.arange(len(pages), dtype=np.int32)), vectors)
+
+
+class VectorMeasure:
+    def __init__(self, store: Store, esa: Esa) -> None:
+        self._vectors = Vectors(store, esa)
+        self._store = store
+        self._esa = esa
+
+    def scores(self, texts: Sequence[str], pairs: I32) -> F64:
+        return self._scores(Inputs(self._store, self._esa, texts), pairs)
+
+    def knows(self, texts: Sequence[str]) -> Bools:
+        return are_known(self._vectors.topics(Inputs(self._store, self._esa, texts)))
+
+    def explain(self, a: str, b: str) -> Explanation:
+        inputs = Inputs(self._store, self._esa, [a, b])
+        score = float(self._scores(inputs, ONE_PAIR)[0])
+        topics, unknown = self._vectors.topics(inputs), self._esa.unknown_words([a, b])
+        if score:
+            return Explanation(
+                score, self._vectors.between(inputs, topics, score), [], unknown, None
+            )
+        note = "The texts' vectors point away from each other."
+        if not (known := are_known(topics)).all():
+            note = f"{which_lacks(known, 'has')} word that is used often enough to have a vector."
+        return Explanation(0.0, [], [], unknown, note)
+
+    def _scores(self, inputs: Inputs, pairs: I32) -> F64:
+        scores, known = self._vectors.compare(inputs, pairs)
+        scores[known & inputs.are_equal(pairs)] = 1
+        return scores
+
+
+def compared(vectors: F32, pairs: Array) -> tuple[F64, Bools]:
+    """For each pair of rows, their cosine on a scale from 0 to 1, and whether both are known."""
+    first, second = vectors[pairs[:, 0]], vectors[pairs[:, 1]]
+    known = are_known(first) & are_known(second)
+    cosines = np.einsum("ij,ij->i", first, second).astype(np.float64)
+    scores = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
+    return np.where(cosines > 1 - _ROUNDING, 1.0, scores) * known, known

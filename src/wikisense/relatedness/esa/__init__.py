@@ -1,0 +1,1 @@
+"""Explicit Semantic Analysis: texts as weighted articles."""

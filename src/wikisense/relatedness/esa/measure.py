@@ -1,0 +1,264 @@
+"""Explicit Semantic Analysis (Gabrilovich and Markovitch 2007): texts as weighted articles."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wikisense._core.arrays import F32, F64, I32, I64, U8, Bools, Out
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.strings import copy_bytes
+from wikisense._core.topk import keep_largest, safe_floor, scratch_size
+from wikisense.relatedness.batches import ONE_PAIR, text_batches
+from wikisense.relatedness.esa.stored import EsaIndex
+from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
+from wikisense.relatedness.results import Concept, Explanation, SharedConcept
+from wikisense.store.generation import Store
+from wikisense.text.terms import normalised, words_of
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+_ROOM_WITHOUT_COUNTING = 1 << 24
+_FEW_TOUCHED = 2
+
+
+class Esa:
+    def __init__(self, store: Store) -> None:
+        self.index = EsaIndex.of(store.part("esa"))
+        self._vocabulary = store.terms.vocabulary
+        self._titles = store.pages.titles.strings
+        self._per_thread = threading.local()
+
+    def vectors(self, texts: Iterable[str]) -> Csr:
+        """A row of (concept, weight) for each text, in no order. Each has length 1, or is empty."""
+        return self.vectors_of_terms(self._vocabulary.count(normalised(texts)))
+
+    def vectors_of_terms(self, terms: Csr) -> Csr:
+        index, numbers = self._index_for(terms.ids)
+        room = terms.size * index.vector_size
+        if room > _ROOM_WITHOUT_COUNTING:
+            offsets = index.weights.offsets
+            room = min(room, int((offsets[numbers + 1] - offsets[numbers]).sum()))
+        offsets = np.zeros(len(terms.offsets), np.int64)
+        ids, values = np.empty(room, np.int32), np.empty(room, np.float32)
+        settings = index.importances, index.vector_size, index.shrinkage
+        counts = terms.offsets, numbers, terms.values
+        scratch = self._take_scratch()
+        arguments = *index.weights, *settings, *counts, *scratch, offsets, ids, values
+        size = _vectors(*arguments)
+        self._per_thread.scratch = scratch
+        return Csr(offsets, ids[:size], values[:size])
+
+    def concepts(self, text: str, k: int) -> list[Concept]:
+        _, concepts, weights = self.vectors([text])
+        return list(map(Concept, *self.heaviest(concepts, weights, k)))
+
+    def heaviest(self, concepts: I32, weights: F32, k: int) -> tuple[list[str], list[float]]:
+        """The titles and weights of the `k` heaviest, in order. Overwrites both arrays."""
+        k = min(k, len(weights))
+        if not k:
+            return [], []
+        lines = _titles_in_order(concepts, weights, k, self.index.concepts, *self._titles)
+        return lines.tobytes().decode().split("\0"), weights[:k].tolist()
+
+    def titles(self) -> list[str]:
+        return self._titles.texts_of(self.index.concepts)
+
+    def matrix(self, texts: Iterable[str]) -> "csr_matrix":
+        from scipy import sparse
+
+        width = len(self.index.concepts)
+        blocks = [sparse.csr_matrix(np.zeros((0, width), np.float32))]
+        for batch in text_batches(texts):
+            offsets, concepts, weights = self.vectors(batch)
+            blocks.append(sparse.csr_matrix((weights, concepts, offsets), (len(batch), width)))
+        return blocks[1] if len(blocks) == 2 else sparse.vstack(blocks, "csr")
+
+    def scores(self, texts: Sequence[str], pairs: I32) -> F64:
+        """The cosine of each pair of texts, which are given by their numbers."""
+        return self.cosines(self.vectors(texts), pairs)
+
+    def cosines(self, vectors: Csr, pairs: I32) -> F64:
+        cosines = np.empty(len(pairs))
+        scratch = self._take_scratch()
+        _cosines(vectors, pairs, scratch[0], cosines)
+        self._per_thread.scratch = scratch
+        return cosines
+
+    def knows(self, texts: Sequence[str]) -> Bools:
+        return self.vectors(texts).lengths > 0
+
+    def explain(self, a: str, b: str) -> Explanation:
+        return explanation(self, self.vectors([a, b]), self.unknown_words([a, b]))
+
+    def unknown_words(self, texts: Sequence[str]) -> list[str]:
+        """The words that no concept has, whole or in part, in lower case."""
+        words = words_of(normalised(texts), self._vocabulary.alphabet).strings
+        terms = self._vocabulary.term_table(words)
+        known = terms >= 0
+        index, numbers = self._index_for(terms[known])
+        known[terms >= 0] = index.importances[numbers] >= 0
+        return list(dict.fromkeys(words.texts_of(np.flatnonzero(~known.any(axis=1)))))
+
+    def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
+        """An index that has these terms, and their numbers in it."""
+        return self.index, terms
+
+    def _take_scratch(self) -> tuple[F32, I32, F32, I32]:
+        """Sums for all concepts, which kernels leave at 0, and room to rank them.
+
+        It is put back only after a kernel succeeds, so that a failure cannot leave sums behind.
+        """
+        count = len(self.index.concepts)
+        scratch: tuple[F32, I32, F32, I32] = vars(self._per_thread).pop("scratch", None) or (
+            np.zeros(count, np.float32),
+            np.empty(count + 1, np.int32),
+            np.empty(count, np.float32),
+            np.empty(scratch_size(count), np.int32),
+        )
+        return scratch
+
+
+def explanation(space: Esa, vectors: Csr, unknown: list[str]) -> Explanation:
+    """The cosine of two vectors, and the concepts that add most to it."""
+    score = float(space.cosines(vectors, ONE_PAIR)[0])
+    (a_ids, a_weights), (b_ids, b_weights) = vectors.row(0), vectors.row(1)
+    shared, in_a, in_b = np.intersect1d(a_ids, b_ids, assume_unique=True, return_indices=True)
+    products = a_weights[in_a] * b_weights[in_b]
+    total = float(products.sum())
+    heaviest = zip(*space.heaviest(shared, products, CONCEPTS_EXPLAINED), strict=True)
+    concepts = [SharedConcept(title, weight, weight / total) for title, weight in heaviest]
+    note = None if score else _why_zero(vectors.lengths > 0)
+    return Explanation(score, concepts, [], unknown, note)
+
+
+def _why_zero(known: Bools) -> str:
+    return "The texts have no concept in common." if known.all() else no_known_word(known)
+
+
+@kernel
+@checked
+def _vectors(
+    index_offsets: I64,
+    index_concepts: I32,
+    index_weights: F32,
+    importances: F32,
+    most: int,
+    shrinkage: float,
+    bounds: I64,
+    terms: I32,
+    counts: I32,
+    sums: Out[F32],
+    touched: Out[I32],
+    weights: Out[F32],
+    scratch: Out[I32],
+    offsets: Out[I64],
+    ids: Out[I32],
+    values: Out[F32],
+) -> int:
+    """The arguments are the index, the texts' terms, room to work in, and the vectors."""
+    size = 0
+    for text in range(len(bounds) - 1):
+        count = entries = 0
+        for term in terms[bounds[text] : bounds[text + 1]]:
+            entries += index_offsets[term + 1] - index_offsets[term]
+        # Noting which sums were touched pays only where they are few.
+        noted = touched[: 0 if entries * _FEW_TOUCHED > len(sums) else len(touched)]
+        for at in range(bounds[text], bounds[text + 1]):
+            factor = np.float32((1 + np.log(counts[at])) * importances[terms[at]])
+            row = slice(index_offsets[terms[at]], index_offsets[terms[at] + 1])
+            count = _add(index_concepts[row], index_weights[row], factor, sums, noted, count)
+        if len(noted):
+            _drain(sums, touched[:count], weights)
+        else:
+            count = _drain_above(sums, max(safe_floor(sums, most, scratch), 0), touched, weights)
+        kept, lightest = keep_largest(touched[:count], weights[:count], most, scratch)
+        _write_unit_vector(touched, weights[:kept], shrinkage * lightest, ids[size:], values[size:])
+        size += kept
+        offsets[text + 1] = size
+    return size
+
+
+@kernel
+@checked
+def _titles_in_order(
+    concepts: Out[I32], weights: Out[F32], k: int, articles: I32, titles: U8, bounds: I64
+) -> U8:
+    """Put the `k` heaviest first, and return their titles with NUL between them."""
+    keep_largest(concepts, weights, k, np.empty(scratch_size(len(weights)), np.int32))
+    size = 0
+    for at in range(k):
+        concept, weight, place = concepts[at], weights[at], at
+        while place and weights[place - 1] < weight:
+            concepts[place], weights[place] = concepts[place - 1], weights[place - 1]
+            place -= 1
+        concepts[place], weights[place] = concept, weight
+        size += len(titles[bounds[articles[concept]] : bounds[articles[concept] + 1]]) + 1
+    lines, size = np.zeros(size - 1, np.uint8), 0
+    for concept in concepts[:k]:
+        title = titles[bounds[articles[concept]] : bounds[articles[concept] + 1]]
+        copy_bytes(title, lines[size:])
+        size += len(title) + 1
+    return lines
+
+
+@inner
+def _add(
+    concepts: I32, weights: F32, factor: np.float32, sums: F32, touched: I32, count: int
+) -> int:
+    for at in range(min(len(concepts), len(weights))):
+        concept, added = np.uint32(concepts[at]), weights[at] * factor
+        if concept >= len(sums) or not added > 0:
+            raise IndexError("an ESA index holds a concept or weight that it cannot have")
+        if len(touched):
+            touched[np.uint64(count)] = concept
+            count += sums[concept] == 0
+        sums[concept] += added
+    return count
+
+
+@inner
+def _drain(sums: F32, touched: I32, weights: F32) -> None:
+    for at in range(len(touched)):
+        concept = np.uint32(touched[at])
+        weights[at], sums[concept] = sums[concept], 0
+
+
+@inner
+def _drain_above(sums: F32, floor: float, concepts: I32, weights: F32) -> int:
+    count = 0
+    for concept in range(len(sums)):
+        if sums[concept] > floor:
+            concepts[np.uint64(count)], weights[np.uint64(count)] = concept, sums[concept]
+            count += 1
+    sums[:] = 0
+    return count
+
+
+@inner
+def _write_unit_vector(concepts: I32, weights: F32, less: float, ids: I32, values: F32) -> None:
+    squares = 0.0
+    for at in range(len(weights)):
+        squares += (weights[at] - less) ** 2
+    scale = 1 / np.sqrt(squares)
+    for at in range(len(weights)):
+        ids[at], values[at] = concepts[at], (weights[at] - less) * scale
+
+
+@kernel
+def _cosines(vectors: Csr, pairs: I32, dense: Out[F32], cosines: Out[F64]) -> None:
+    offsets, ids, values = vectors
+    for pair in range(len(pairs)):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        for at in range(offsets[a], offsets[a + 1]):
+            dense[np.uint32(ids[at])] = values[at]
+        total = 0.0
+        for at in range(offsets[b], offsets[b + 1]):
+            total += np.float64(dense[np.uint32(ids[at])]) * values[at]
+        for at in range(offsets[a], offsets[a + 1]):
+            dense[np.uint32(ids[at])] = 0
+        # Weights have seven digits. Beyond those, order would matter and equal texts miss 1.
+        cosines[pair] = 1.0 if total > 1 - 1e-6 else np.float32(total)

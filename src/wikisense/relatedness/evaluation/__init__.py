@@ -1,0 +1,1 @@
+"""Agreement of relatedness measures with people's ratings."""

@@ -1,0 +1,1 @@
+"""What the measures of two pages share: the choice of senses, settings and sparse vectors."""

@@ -1,0 +1,1 @@
+"""Milne and Witten's relatedness by shared links."""

@@ -1,0 +1,1 @@
+"""WikiWalk: relatedness by personalized PageRank."""

@@ -1,0 +1,1 @@
+"""WikiRelate!: relatedness by categories and by text overlap."""

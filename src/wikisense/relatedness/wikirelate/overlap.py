@@ -1,0 +1,110 @@
+"""WikiRelate!'s text overlap: of two articles' first paragraphs, or of their whole texts."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.relatedness.explaining import Evidence, heaviest, shared_concepts
+from wikisense.relatedness.graph.senses import where
+from wikisense.relatedness.graph.sparse import cosines, joined, shared_entries, unit_vectors
+from wikisense.relatedness.methods import Method
+from wikisense.relatedness.wikirelate.overlap_phrases import shared_phrases
+from wikisense.relatedness.wikirelate.page_choice import TitleMeasure
+from wikisense.store.generation import Store
+from wikisense.text.terms import words_of
+
+# A first line shorter than this is a heading or a note, so the gloss goes on to the next.
+_LEAST_GLOSS_BYTES = 40
+# Stop words are the terms that the most articles have, if that is many, and a large share.
+_STOP_WORDS = 100
+_STOP_ARTICLES = 20
+_STOP_SHARE = 0.1
+_VECTOR_SIZE = 64
+_PAGES_AT_ONCE = 256
+
+
+class OverlapMeasure(TitleMeasure):
+    needs = "that has text"
+    when_unrelated = "have no telling word in common"
+
+    def __init__(self, store: Store, method: Method) -> None:
+        super().__init__(store, method)
+        self._is_gloss = method.name == "gloss"
+        self._vocabulary = store.terms.vocabulary
+
+    def usable(self, pages: I32) -> Bools:
+        lengths = self._store.pages.articles.text_lengths
+        has_text: Bools = (pages < len(lengths)) & (lengths.take(pages, mode="clip") > 0)
+        return has_text
+
+    def page_scores(self, a: I32, b: I32) -> F64:
+        if self._is_paper:
+            scores = np.array(list(map(self._phrase_score, a.tolist(), b.tolist())))
+        else:
+            pages, numbers = np.unique(np.append(a, b), return_inverse=True)
+            vectors = joined(self._vectors, pages, _PAGES_AT_ONCE)
+            scores = np.sqrt(cosines(vectors, *numbers.reshape(2, -1)))
+        return np.where(a == b, 1.0, scores)
+
+    def _evidence(self, a: int, b: int, score: float) -> Evidence:
+        pages = np.array(sorted((a, b)), np.int32)
+        words = words_of(self._texts(pages), self._vocabulary.alphabet).strings
+        if self._is_paper:
+            weights: Counter[str] = Counter()
+            for phrase in self._phrases(*pages)[0]:
+                weights[" ".join(words.texts_of(np.array(phrase)))] += len(phrase) ** 2
+            names, shares = list(weights), np.array(list(weights.values())) / weights.total()
+        else:
+            terms, shares = shared_entries(self._vectors(pages))
+            used, firsts = np.unique(self._vocabulary.terms_of(words), return_index=True)
+            names = words.texts_of(firsts[np.searchsorted(used, terms)])
+        best = heaviest(shares)
+        concepts = shared_concepts([names[at] for at in best], shares[best], score)
+        return Evidence(concepts, [list(map(self._titles.text, dict.fromkeys((a, b))))])
+
+    def _texts(self, articles: I32) -> Strings:
+        texts = []
+        for article in articles.tolist():
+            length = self._store.pages.articles.text_lengths[article]
+            text = self._store.pages.body_blocks.raw(article)[:length]
+            end = text.find(b"\n", _LEAST_GLOSS_BYTES) if self._is_gloss else ABSENT
+            texts.append(text if end == ABSENT else text[:end])
+        return Strings.from_bytes(texts)
+
+    def _articles_with(self, terms: I32) -> Array:
+        offsets = self._store.terms.postings.offsets
+        counts: Array = offsets[terms + 1] - offsets[terms]
+        return counts
+
+    def _is_stop_word(self, terms: I32) -> Bools:
+        return self._articles_with(terms) > self._stop_bar
+
+    @cached_property
+    def _stop_bar(self) -> float:
+        counts = self._store.terms.postings.lengths
+        least = max(_STOP_ARTICLES, _STOP_SHARE * self._store.pages.article_count)
+        common = np.sort(counts[counts > least])
+        return float(common[-_STOP_WORDS - 1] if len(common) > _STOP_WORDS else least)
+
+    def _vectors(self, articles: I32) -> Csr:
+        terms = self._vocabulary.count(self._texts(articles))
+        rarity = np.log(
+            (self._store.pages.article_count + 1) / self._articles_with(terms.ids).clip(1)
+        )
+        weights = (1 + np.log(terms.values)) * rarity
+        summed = Csr.summed(terms.entry_rows(), terms.ids, weights, terms.size)
+        return unit_vectors(where(summed, ~self._is_stop_word(summed.ids)), _VECTOR_SIZE)
+
+    def _phrases(self, a: int, b: int) -> tuple[list[range], int]:
+        """The shared phrases, and how many words the two texts have."""
+        words = words_of(self._texts(np.array([a, b], np.int32)), self._vocabulary.alphabet)
+        terms, border = self._vocabulary.terms_of(words.strings), words.bounds[1]
+        return shared_phrases(terms[:border], terms[border:], self._is_stop_word(terms)), len(terms)
+
+    def _phrase_score(self, a: int, b: int) -> float:
+        phrases, words = self._phrases(a, b)
+        return float(np.tanh(sum(len(phrase) ** 2 for phrase in phrases) / max(words, 1)))

@@ -1,0 +1,1 @@
+"""What an article is missing: the WiQA task of CLEF 2006."""

@@ -1,0 +1,165 @@
+"""What a sentence's form shows: whether it is about the topic, and whether it stands alone."""
+
+import re
+
+import numpy as np
+
+from wikisense._core.arrays import F64, Array, Bools
+from wikisense.text.alphabet import UNSPACED
+from wikisense.wiqa.mentions import Mentions
+from wikisense.wiqa.topic import Topic
+from wikisense.wiqa.words import Cue, Wording
+
+_FEWEST_WORDS, _MOST_WORDS, _EASY_WORDS = 5, 70, 35
+_WHOLE = re.compile(r".*[.!。！।۔።։][\"'”’»」)]*", re.S)
+_DEBRIS = re.compile(r"[|={}<>]|\.\.\.|…|://|\( *[,;]? *\)| [,.](?: |$)|ISBN")
+_QUOTES = re.compile('["“”«»]')
+
+# How far a sentence is about a name that plays each of these parts in it.
+_SUBJECT, _LEADING, _LATER_SUBJECT, _AGENT, _OBJECT, _MODIFIER = 1.0, 0.7, 0.55, 0.45, 0.3, 0.15
+# What is left of that for one item of a list, for an aside, and for "the volcano" as one volcano.
+_LISTED, _ENCLOSED, _INSTANCE = 0.5, 0.3, 0.15
+
+
+def aboutness(topic: Topic, wording: Wording, mentions: Mentions) -> F64:
+    """For each sentence, from 0 to 1, by the part that its best mention plays."""
+    firsts, lasts = mentions
+    is_definite = wording.before(wording.has(Cue.ARTICLES))[firsts]
+    heads = firsts - is_definite
+    is_listed = _is_listed(wording, heads, lasts)
+    roles = _roles(wording, heads, lasts, is_listed)
+    roles *= np.where(is_listed, _LISTED, 1) * np.where(_is_enclosed(wording, firsts), _ENCLOSED, 1)
+    if topic.is_proper is False:
+        is_led = wording.before(wording.is_spaced & ~wording.is_stop | wording.has(Cue.OPENERS))
+        is_instance = is_led[firsts] | (is_definite & (not topic.takes_article))
+        roles *= np.where(is_instance, _INSTANCE, 1)
+    best = np.zeros(wording.sentences.size)
+    np.maximum.at(best, wording.owners[firsts], roles)
+    return best
+
+
+def _roles(wording: Wording, heads: Array, lasts: Array, is_listed: Bools) -> F64:
+    is_spaced, nexts = wording.is_spaced[lasts], np.minimum(lasts + 1, len(wording.owners) - 1)
+    is_governed = wording.before(wording.has(Cue.PREPOSITIONS | Cue.EXAMPLES))[heads]
+    opens = _opens_main_clause(wording)[heads] & ~is_governed
+    has_verb = is_spaced & wording.are_verbs(nexts)
+    is_described = wording.after(wording.has(Cue.RELATIVES))[lasts]
+    roles: F64 = np.select(
+        [
+            opens & has_verb,
+            is_spaced & ~has_verb & ~wording.is_stop[nexts],
+            opens,
+            ~is_listed & ~is_governed & (is_described | has_verb),
+            is_described | wording.before(wording.has(Cue.AGENTS))[heads],
+        ],
+        [_SUBJECT, _MODIFIER * (1 + opens), _LEADING, _LATER_SUBJECT, _AGENT],
+        _OBJECT / (1 + wording.places[heads] / 30),
+    )
+    return roles
+
+
+def independence(topic: Topic, wording: Wording, mentions: Mentions, is_defining: Bools) -> F64:
+    """For each sentence, from 0 for a fragment or one that leans on another, to 1.
+
+    `is_defining` marks the tokens by which a page may refer to its own subject.
+    """
+    steps = np.zeros(len(wording.owners) + 1, np.int64)
+    steps[mentions.firsts] += 1
+    steps[mentions.lasts + 1] -= 1
+    is_mention = np.cumsum(steps)[:-1] > 0
+    is_first = wording.places == 0
+    is_common = (is_first | ~wording.is_capital) & ~is_mention
+    is_name = wording.is_name & ~is_common & ~is_mention
+    is_unbound = wording.has(Cue.PRONOUNS) & is_common & (wording.so_far(is_mention) == 0)
+    dangles = is_first & is_common & wording.has(Cue.OPENERS)
+    dangles |= is_unbound & (wording.so_far(is_name) == 0) & ~_is_in_opening_phrase(wording)
+
+    doubts = wording.count(is_common * _leaning(wording, is_defining) + 0.3 * is_unbound)
+    if topic.is_proper:
+        # With no other name and no number, it is mostly a step in some story.
+        doubts += 0.3 * (wording.count(is_name | wording.is_number) == 0)
+    scores: F64 = np.exp(-doubts) * _readability(wording) * (wording.count(dangles) == 0)
+    return scores
+
+
+def _leaning(wording: Wording, is_defining: Bools) -> F64:
+    """How strongly each word suggests that its sentence needs the rest of the page."""
+    is_definite = wording.before(wording.has(Cue.ARTICLES)) & ~wording.is_number
+    is_definite &= ~(wording.is_spaced & wording.after(wording.is_capital))
+    # Nothing says which one "the project" is, as "of Paris" or "largest" would.
+    is_bare = ~wording.is_spaced | wording.after(wording.is_stop | wording.has(Cue.VERBS))
+    is_bare &= ~(wording.is_spaced & wording.after(wording.has(Cue.PREPOSITIONS | Cue.RELATIVES)))
+    doubts: F64 = is_definite * (0.6 * is_defining + 0.25 * is_bare)
+    return doubts + 0.3 * wording.has(Cue.POINTERS | Cue.SPEECH)
+
+
+def _readability(wording: Wording) -> F64:
+    """0 for a fragment; less than 1 for a long or short sentence, a list or a quotation."""
+    words = wording.count(np.where(wording.tokens.flags & UNSPACED, 0.5, 1))
+    texts = wording.sentences.texts()
+    doubts = np.maximum(words - _EASY_WORDS, 0) / 50 + np.maximum(10 - words, 0) / 10
+    doubts += np.maximum(wording.count(wording.marks == ord(",")) - 3, 0) / 8
+    doubts += 1.6 * np.array([_quoted_share(text) for text in texts])
+    is_whole = np.array([_is_whole(text) for text in texts], np.bool_)
+    is_whole &= (words >= _FEWEST_WORDS) & (words <= _MOST_WORDS)
+    # "Cambridge: Cambridge University Press, 1990." has no word that could be its verb.
+    is_small = ~wording.is_capital & ~wording.is_number
+    is_whole &= wording.count(is_small & (~wording.is_stop | wording.has(Cue.VERBS))) > 0
+    scores: F64 = np.exp(-doubts) * is_whole
+    return scores
+
+
+def _is_whole(text: str) -> bool:
+    is_paired = text.count("(") == text.count(")") and len(_QUOTES.findall(text)) % 2 == 0
+    starts_well = (text[0].isalnum() and not text[0].islower()) or _QUOTES.match(text)
+    return bool(is_paired and starts_well and _WHOLE.fullmatch(text) and not _DEBRIS.search(text))
+
+
+def _quoted_share(text: str) -> float:
+    """Short quotations are titles, and do not count."""
+    quoted = _QUOTES.split(text)[1::2]
+    spoken = [words for words in quoted if not words[:1].isupper() or len(words) > 40]
+    return sum(map(len, spoken)) / len(text)
+
+
+def _is_in_opening_phrase(wording: Wording) -> Bools:
+    """Up to the first comma of a sentence such as "In 1901, ..." or "After his fall, ..."."""
+    is_comma = wording.marks == ord(",")
+    is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
+    is_inside: Bools = is_led & (wording.so_far(is_comma) == 0)
+    return is_inside
+
+
+def _opens_main_clause(wording: Wording) -> Bools:
+    """For each token, whether it is first, or follows a comma or year with no verb before it."""
+    is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
+    follows = wording.before((wording.marks == ord(",")) | wording.is_number)
+    is_early = (wording.so_far(wording.has(Cue.VERBS)) == 0) & (wording.places < 15)
+    opens: Bools = (wording.places == 0) | (follows & is_early & (is_led | (wording.places < 3)))
+    return opens
+
+
+def _is_listed(wording: Wording, heads: Array, lasts: Array) -> Bools:
+    """Whether each mention is one item among others."""
+    is_comma, is_joiner = wording.marks == ord(","), wording.has(Cue.JOINERS)
+    is_item = wording.is_name
+    goes_on = wording.after(is_joiner) | (is_comma & wording.after(is_item))
+    goes_on |= is_comma & wording.after(is_comma | wording.after(is_joiner))
+    follows = wording.before(is_joiner & wording.before(is_item | ~is_comma))
+    follows |= wording.before(is_comma & is_item & (wording.places > 1))
+    is_listed: Bools = goes_on[lasts] | follows[heads]
+    return is_listed
+
+
+def _is_enclosed(wording: Wording, firsts: Array) -> Bools:
+    """Whether each mention is within brackets or quotation marks."""
+    data, bases = wording.sentences.data, wording.sentences.offsets[wording.owners[firsts]]
+
+    def count(mark: str) -> Array:
+        places = np.flatnonzero(data == ord(mark))
+        return np.searchsorted(places, wording.starts[firsts]) - np.searchsorted(places, bases)
+
+    # A title in quotation marks is not within them.
+    is_title = wording.marks[firsts] == ord('"')
+    is_enclosed: Bools = (count("(") > count(")")) | ((count('"') % 2 == 1) & ~is_title)
+    return is_enclosed

@@ -1,0 +1,174 @@
+"""Sentences as tokens with their small words marked, and as weighted terms."""
+
+import functools
+import tomllib
+from enum import IntEnum
+from importlib import resources
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools, rows_of
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings, StringTable
+from wikisense.search import bm25
+from wikisense.search.words import stop_words
+from wikisense.store.generation import Store
+from wikisense.text.alphabet import CAPITAL
+from wikisense.text.terms import counted, words_of
+from wikisense.text.tokens import tokenise
+
+_VERB_SHARE = 0.5
+
+
+class Cue(IntEnum):
+    """Bits for the lists of `data/cues.toml`."""
+
+    OPENERS = 1 << 0
+    PRONOUNS = 1 << 1
+    POINTERS = 1 << 2
+    ARTICLES = 1 << 3
+    PREPOSITIONS = 1 << 4
+    JOINERS = 1 << 5
+    EXAMPLES = 1 << 6
+    VERBS = 1 << 7
+    ADVERBS = 1 << 8
+    RELATIVES = 1 << 9
+    SPEECH = 1 << 10
+    NOTABLE = 1 << 11
+    AGENTS = 1 << 12
+
+
+class Language(NamedTuple):
+    words: StringTable
+    cues: I32  # of each word, and last of any other
+    plurals: list[str]
+    verb_endings: tuple[str, ...]
+    verb_proofs: list[str]
+
+
+@functools.cache
+def language(code: str) -> Language:
+    text = (resources.files(__package__) / "data/cues.toml").read_text("utf-8")
+    lists = tomllib.loads(text).get(code.partition("-")[0], {})
+    cues: dict[str, int] = {}
+    for cue in Cue:
+        for word in lists.get(cue.name.lower(), "").split():
+            cues[word] = cues.get(word, 0) | cue
+    plurals, endings, proofs = (
+        lists.get(name, "").split() for name in ("plurals", "verb_endings", "verb_proofs")
+    )
+    bits = np.array([*cues.values(), 0], np.int32)
+    return Language(StringTable.of(cues), bits, plurals, tuple(endings), proofs)
+
+
+class Wording:
+    """The tokens of sentences. The arrays have a value for each token."""
+
+    def __init__(self, store: Store, sentences: Strings) -> None:
+        self.store, self.sentences, self.language = store, sentences, language(store.site.lang)
+        self.tokens = tokens = tokenise(sentences, store.alphabet)
+        self.owners = rows_of(tokens.bounds)
+        self.places = np.arange(len(self.owners)) - tokens.bounds[self.owners]
+        self.lengths = np.diff(tokens.bounds)
+        self.is_capital = tokens.flags & CAPITAL > 0
+        self.is_stop = stop_words(store.site.lang).find_all(tokens.words) != ABSENT
+        self.cues = self.language.cues[self.language.words.find_all(tokens.words)]
+        bases = sentences.offsets[self.owners]
+        self.starts, self.ends = tokens.starts + bases, tokens.ends + bases
+        self.is_number = np.isin(sentences.data[self.starts], list(b"0123456789"))
+        self.is_name = self.is_capital & ~self.is_stop
+        # The byte after each token: a space, a comma and so on.
+        self.marks = sentences.data.take(self.ends, mode="clip")
+        self.is_last = self.places == self.lengths[self.owners] - 1
+        self.is_spaced = (self.marks == ord(" ")) & ~self.is_last
+        self.is_spaced[:-1] &= self.starts[1:] == self.ends[:-1] + 1
+
+    def has(self, cues: int) -> Bools:
+        return self.cues & cues > 0
+
+    def are_verbs(self, tokens: Array) -> Bools:
+        """Whether each of these tokens, coming after a name, starts its predicate."""
+        words, rules = self.tokens.words.texts_of(tokens), self.language
+        if not rules.verb_endings:
+            return ~self.is_capital[tokens]
+        is_verb = np.array([word.endswith(rules.verb_endings) for word in words], np.bool_)
+        for plural in rules.plurals:
+            is_plural = np.array([word.endswith(plural) for word in words], np.bool_)
+            for proof in rules.verb_proofs:
+                forms = [word.removesuffix(plural) + proof for word in words]
+                is_verb |= is_plural & (self._uses(forms) > _VERB_SHARE * self._uses(words))
+        is_verb = (is_verb & ~self.is_stop[tokens]) | self.has(Cue.VERBS | Cue.ADVERBS)[tokens]
+        verbs: Bools = is_verb & ~self.is_capital[tokens]
+        return verbs
+
+    def _uses(self, words: list[str]) -> Array:
+        vocabulary = self.store.terms.vocabulary
+        found = vocabulary.words.find_all(Strings.from_texts(words))
+        uses: Array = vocabulary.word_counts[found] * (found != ABSENT)
+        return uses
+
+    def count(self, chosen: Array) -> F64:
+        """How many of each sentence's tokens are chosen."""
+        return np.bincount(self.owners, chosen, self.sentences.size).astype(np.float64)
+
+    def so_far(self, chosen: Bools) -> Array:
+        """For each token, how many before it in its sentence are chosen."""
+        sums: Array = np.cumsum(chosen) - chosen
+        counts: Array = sums - sums[self.tokens.bounds[self.owners]]
+        return counts
+
+    def before(self, values: Array) -> Array:
+        """For each token, the value of the one before it in its sentence, or 0."""
+        shifted: Array = np.roll(values, 1) * (self.places > 0)
+        return shifted
+
+    def after(self, values: Array) -> Array:
+        shifted: Array = np.roll(values, -1) * ~self.is_last
+        return shifted
+
+
+def content_terms(store: Store, texts: Strings) -> Csr:
+    """For each text, (term, count), without stop words."""
+    words = words_of(texts, store.alphabet)
+    terms = store.terms.vocabulary.terms_of(words.strings)
+    terms[stop_words(store.site.lang).find_all(words.strings) != ABSENT] = ABSENT
+    return counted(terms, words.bounds)
+
+
+def frequencies(store: Store, terms: Array) -> Array:
+    """How many articles have each term."""
+    offsets = store.terms.postings.offsets
+    counts: Array = offsets[terms + 1] - offsets[terms]
+    return counts
+
+
+def rarities(store: Store, terms: Array) -> F64:
+    return bm25.idf(frequencies(store, terms), store.pages.article_count).astype(np.float64)
+
+
+def weighted(store: Store, terms: Csr, ignored: Array) -> Csr:
+    """Each term weighs its rarity, however often it is used."""
+    return terms._replace(values=rarities(store, terms.ids) * ~np.isin(terms.ids, ignored))
+
+
+def shares(rows: Csr, power: int = 1) -> Csr:
+    """Scaled so that in each row the values, to this power, add up to 1."""
+    owners = rows.entry_rows()
+    sums = np.bincount(owners, rows.values**power, rows.size) ** (1 / power)
+    return rows._replace(values=rows.values / np.maximum(sums, 1e-9)[owners])
+
+
+def present(rows: Csr) -> Csr:
+    return rows._replace(values=(rows.values > 0).astype(np.float64))
+
+
+def products(first: Csr, second: Csr) -> F64:
+    """The dot product of each row of the first with each row of the second."""
+    ids, columns = np.unique(np.append(first.ids, second.ids), return_inverse=True)
+    left, right = (
+        csr_array((rows.values, own, rows.offsets), shape=(rows.size, len(ids)))
+        for rows, own in zip((first, second), np.split(columns, [len(first.ids)]), strict=True)
+    )
+    return np.asarray((left @ right.T).toarray(), np.float64)

@@ -1,0 +1,256 @@
+import json
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wikis
+import wikisense
+from ner import named_wiki
+from wikisense._core.strings import Strings
+from wikisense.errors import InputError, MissingExtraError, UnsupportedError
+from wikisense.files.conll import Sentence, read_conll
+from wikisense.ner.rules import load_rules
+from wikisense.ner.silver.writing import tagged_sentences, write_corpus
+from wikisense.ner.tagger.evaluation import evaluate_ner
+from wikisense.ner.tagger.gazetteer import Knowledge, Names
+from wikisense.ner.tagger.quantities import Quantities, merged
+from wikisense.ner.tagger.tagger import byte_spans
+from wikisense.ner.words import words_in, words_of
+
+STORY = """She met [[Ana Baranov|Dr. Ana Baranov's]] son in [[Zo, Bareville]].
+The son wrote to Baranov from Baraville on May 5, 2001.
+
+She sold 1,000 well-made [[barament]]s to Kelax Tools for $5.
+
+She met Ivo J. Baranov and Professor Ulm there.
+
+She met Zorblax in the town.
+
+She liked the [[Bariville|Barivillian]] food of the [[U.S.]] and its café.
+== A heading without a stop =="""
+PLACES = [(title, "[[Category:Places]]") for title in ("Zo, Bareville", "U.S.")]
+TEXTS = st.lists(
+    st.sampled_from([*"\n .,\"'(é中\ud800\r", "Ana", "Baranov", "Baraville", "in ", "5%", "U.S."])
+).map("".join)
+
+
+@pytest.fixture(scope="module")
+def kb(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("named")
+    (folder / "dump.xml").write_bytes(wikis.dump(("Story", STORY), *PLACES, *named_wiki.pages()))
+    wikisense.build(folder / "dump.xml", folder / "kb", stages=["tagger"])
+    return folder / "kb"
+
+
+@pytest.fixture(scope="module")
+def wiki(kb):
+    return wikisense.open(kb)
+
+
+def marked(text, spans):
+    for start, end, label in reversed(spans):
+        text = f"{text[:start]}[{text[start:end]}/{label}]{text[end:]}"
+    return text
+
+
+def tagged(wiki, text):
+    return marked(text, [(e.start, e.end, e.label) for e in wiki.tag(text)])
+
+
+@pytest.mark.parametrize(
+    ("lang", "wanted"),
+    [
+        ("en", "on [May 5, 2001/DATE], [3rd of June/DATE] and [2020-01-31/DATE]"),
+        ("en", "in [1984/DATE], the [1960s/DATE], the [19th century/DATE] and [44 BC/DATE]"),
+        ("en", "([1809/DATE]–[1865/DATE]) on [Monday/DATE]"),
+        ("en", "at [10:30 p.m./TIME] or [4 am/TIME]"),
+        ("en", "[$5.2 million/MONEY], [US$1,000/MONEY], [30 euros/MONEY] and [12 €/MONEY]"),
+        ("en", "[4.5%/PERCENT] or [12 per cent/PERCENT]"),
+        ("en", "[.5%/PERCENT] of [$.99/MONEY], [$5M/MONEY], [$10K/MONEY] on [2020/12/31/DATE]"),
+        ("en", "It fell...[5%/PERCENT] and rose.[6%/PERCENT]"),
+        ("en", "May has 1500 sheep, a peak of 1900 m, version v2019 and 5 amps"),
+        ("es", "el [3 de mayo de 1808/DATE], [5 millones de euros/MONEY]"),
+        ("uk", "[24 серпня 1991 року/DATE], [5 млн грн/MONEY]"),
+        ("de", "am [3. Oktober 1990/DATE] um [12 Uhr/TIME]"),
+        ("xx", "[5 %/PERCENT] [12:15/TIME]"),
+    ],
+)
+def test_quantities(lang, wanted):
+    text = wanted.replace("[", "")
+    for label in ("DATE", "TIME", "MONEY", "PERCENT"):
+        text = text.replace(f"/{label}]", "")
+    assert marked(text, list(Quantities(load_rules(lang).quantities).find(text))) == wanted
+
+
+def test_a_quantity_replaces_only_the_names_within_it():
+    names = [(0, 3, "PER"), (10, 30, "MISC"), (40, 45, "LOC")]
+    quantities = [(0, 8, "DATE"), (10, 14, "DATE"), (32, 34, "TIME")]
+    assert merged(names, iter(quantities)) == [quantities[0], names[1], quantities[2], names[2]]
+
+
+def test_the_corpus_keeps_only_sentences_whose_names_are_accounted_for(wiki):
+    corpus = tagged_sentences(range(1), Knowledge(wiki.store))
+    assert list(map(marked, corpus.texts, corpus.spans)) == [
+        "She met Dr. [Ana Baranov/PER]'s son in [Zo/LOC], [Bareville/LOC].",
+        "The son wrote to [Baranov/PER] from [Baraville/LOC] on [May 5, 2001/DATE].",
+        "She sold 1,000 well-made baraments to [Kelax Tools/ORG] for [$5/MONEY].",
+        "She met [Ivo J. Baranov/PER] and Professor [Ulm/PER] there.",
+        "She liked the [Barivillian/MISC] food of the [U.S./LOC] and its café.",
+    ]
+
+
+def test_the_formats_agree(run, kb, tmp_path):
+    for name in ("a.conll.gz", "a.jsonl"):
+        assert run("corpus", "--kb", kb, "--out", tmp_path / name)[0] == 0
+    sentences = read_conll(tmp_path / "a.conll.gz")
+    records = [json.loads(line) for line in (tmp_path / "a.jsonl").read_text("utf-8").splitlines()]
+    assert sentences[2].text == "She sold 1,000 well-made baraments to Kelax Tools for $ 5 ."
+    assert (tmp_path / "a.jsonl.LICENSE.txt").exists()
+    for sentence, record in zip(sentences, records, strict=True):
+        text = record["text"]
+        assert "".join(sentence.tokens) == text.replace(" ", "")
+        assert [("".join(sentence.tokens[a:b]), label) for a, b, label in sentence.names] == [
+            (text[e["start"] : e["end"]].replace(" ", ""), e["label"]) for e in record["entities"]
+        ]
+    assert run("corpus", "--kb", kb, "--limit", 2)[1].count("\n\n") == 2
+
+
+def test_spacy_reads_the_corpus(wiki, tmp_path):
+    spacy = pytest.importorskip("spacy")
+    write_corpus(wiki.store, tmp_path / "a.spacy", limit=3)
+    docs = list(spacy.tokens.DocBin().from_disk(tmp_path / "a.spacy").get_docs(spacy.Vocab()))
+    assert docs[2].text == "She sold 1,000 well-made baraments to Kelax Tools for $5."
+    assert [(e.text, e.label_) for e in docs[2].ents] == [("Kelax Tools", "ORG"), ("$5", "MONEY")]
+
+
+def test_a_corpus_that_cannot_be_written_leaves_no_file(wiki, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy.tokens", None)
+    with pytest.raises(MissingExtraError, match=r"\.\[spacy\]"):
+        write_corpus(wiki.store, tmp_path / "a.spacy")
+    with pytest.raises(InputError, match="Cannot tell the format"):
+        write_corpus(wiki.store, tmp_path / "a.xyz")
+    with pytest.raises(InputError, match="named as jsonl"):
+        write_corpus(wiki.store, tmp_path / "a.jsonl", "conll")
+    assert not list(tmp_path.iterdir())
+
+
+def test_names_that_the_wiki_has_never_seen(wiki):
+    assert tagged(
+        wiki,
+        "😀 Lea Prokop is a painter who was born in Quimper. She worked for Zap Tools in 1999.",
+    ) == (
+        "😀 [Lea Prokop/PER] is a painter who was born in [Quimper/LOC]. "
+        "She worked for [Zap Tools/ORG] in [1999/DATE]."
+    )
+
+
+@given(st.lists(TEXTS, max_size=4))
+def test_spans_are_sound_and_do_not_depend_on_the_batch(wiki, texts):
+    together = wiki.tag_many(texts)
+    assert together == list(map(wiki.tag, texts))
+    for text, entities in zip(texts, together, strict=True):
+        assert all(text[e.start : e.end] == e.text == e.text.strip() != "" for e in entities)
+        bounds = [place for e in entities for place in (e.start, e.end)]
+        assert bounds == sorted(bounds)
+
+
+@pytest.mark.parametrize("stop", [". She", " and she"])
+def test_a_long_text_is_tagged_to_its_end(wiki, stop):
+    text = "She" + f" was born in Baraville{stop} lives in the café" * 20_000
+    assert Counter((e.text, e.label) for e in wiki.tag(text)) == {("Baraville", "LOC"): 20_000}
+
+
+def test_own_sentences_add_a_label(build, write):
+    lines = "".join(
+        f"She O\ntook O\n{thing.lower()}ol B-DRUG\nfor O\nher O\ncough O\n. O\n\n"
+        for thing in named_wiki.THINGS
+    )
+    wiki = build(*named_wiki.pages(), ner_data=write(lines.encode(), "a.conll"), stages=["tagger"])
+    assert tagged(wiki, "She took zintol for her cough in Baraville.") == (
+        "She took [zintol/DRUG] for her cough in [Baraville/LOC]."
+    )
+
+
+def test_too_few_names_get_a_reason(build):
+    wiki = build(
+        *[(name, "Text. [[Category:People]]") for name in named_wiki.PEOPLE], stages=["tagger"]
+    )
+    with pytest.raises(UnsupportedError, match=r"only 0 typed names.*--ner-data"):
+        wiki.tag("Text")
+
+
+def test_the_command_takes_a_text_or_files(run, kb, write, tmp_path):
+    out = run("tag", "--kb", kb, "--json", "She was born in Baraville.")[1]
+    assert json.loads(out) == {"start": 16, "end": 25, "text": "Baraville", "label": "LOC"}
+    documents = write(b"id,text\na,She was born in Baraville.\nb,none\nc,It rose 5%.\n", "in.csv")
+    assert run("tag", "--kb", kb, documents, "--out", tmp_path / "out.csv")[0] == 0
+    rows = (tmp_path / "out.csv").read_text().splitlines()
+    assert rows == ["id,start,end,text,label", "a,16,25,Baraville,LOC", "c,8,10,5%,PERCENT"]
+
+
+def test_only_exact_spans_count():
+    sentences = [Sentence(["Ada", "Byron", "left", "Bath"], [(0, 2, "PER"), (3, 4, "LOC")], 0)]
+    found = [(0, 3, "PER"), (4, 9, "PER"), (10, 14, "DATE"), (15, 19, "LOC")]
+    total, place, person = evaluate_ner(sentences, lambda texts: [found])
+    assert (total.precision, total.recall, total.f1) == pytest.approx((1 / 3, 1 / 2, 0.4))
+    assert (place.f1, person.f1) == (1, 0)
+
+
+def test_evaluating(run, kb, write):
+    path = write(b"She O\nwas O\nborn O\nin O\nBaraville B-LOC\n. O\n\nnone B-LOC\n", "a.conll")
+    total = json.loads(run("evaluate", "ner", "--kb", kb, "--json", path)[1].splitlines()[0])
+    assert (total["precision"], total["recall"]) == (1, 0.5)
+
+
+@pytest.mark.parametrize("parting", ["\n", "\r\n", "\r", "\t", "\f", "\u2028"])
+def test_no_entity_runs_across_a_line_end_or_a_tab(wiki, parting):
+    text = parting.join(["She met Ana Baranov", "Ivo Barenov is a painter in May", "5 were born."])
+    found = [entity.text for entity in wiki.tag(text)]
+    assert found[:2] == ["Ana Baranov", "Ivo Barenov"]
+    assert not any(parting in name for name in found)
+
+
+def test_a_name_leaves_the_dot_of_an_address(wiki):
+    data = np.frombuffer(b"See Acme.com and Acme Intl. now", np.uint8)
+    words = words_in(data, np.array([0]), np.array([len(data)]), wiki.store.alphabet)
+    names = Names(np.array([1, 4]), np.array([2, 6]), np.array([2, 2]))
+    spans = zip(*byte_spans(names, words, data, "en"), strict=True)
+    assert [data[start:end].tobytes() for start, end in spans] == [b"Acme", b"Acme Intl."]
+
+
+def test_the_tagger_learns_nothing_from_a_held_out_article(write, tmp_path):
+    def learnt(text):
+        folder = tmp_path / str(len(text))
+        mention = ("Story", "She went to [[Zorb]] with the town. She met [[Ana Baranov]] in Zorb.")
+        dump = write(wikis.dump(*named_wiki.pages(), mention, ("Zorb", text)))
+        store = wikisense.build(dump, folder, holdout=["Zorb"], stages=["tagger"]).store
+        known = Knowledge(store)
+        words = words_of(Strings.from_texts(["in Zorb"]), store.alphabet)
+        assert not known.word_counts(words).in_titles.any()
+        assert not known.spot(words).purities.any()
+        return store.part("tagger").array("chain.weights")
+
+    assert np.array_equal(learnt("[[Category:Towns in Peru]]"), learnt("[[Category:1950 births]]"))
+
+
+def test_a_wiki_of_short_articles_gives_a_bounded_sample(wiki, build, monkeypatch):
+    total = int(wiki.store.pages.articles.text_lengths.sum())
+    monkeypatch.setattr("wikisense.ner.tagger.stage._MOST_TEXT_BYTES", total * 0.7)
+    monkeypatch.setattr("wikisense.ner.tagger.stage._FEWEST_NAMES", 1)
+    sampled = build(("Story", STORY), *PLACES, *named_wiki.pages(), stages=["tagger"], workers=1)
+    some, every = (each.store.manifest["stages"]["tagger"]["words"] for each in (sampled, wiki))
+    assert 0.55 < some / every < 0.85
+
+
+def test_a_label_of_the_rules_keeps_its_name_in_tagged_sentences(build, write, run):
+    rules = write(b'[labels.LOCATION]\ncategories = ["towns"]\n', "rules.toml")
+    path = write(b"She O\nwas O\nborn O\nin O\nBaraville B-LOCATION\n. O\n", "a.conll")
+    wiki = build(*named_wiki.pages(), type_rules=rules, ner_data=path, stages=["tagger"])
+    out = run("evaluate", "ner", "--kb", path.parent / "kb", "--json", path)[1]
+    scores = json.loads(out.splitlines()[1])
+    assert (scores["label"], scores["f1"]) == ("LOCATION", 1)
+    assert "[Baraville/LOCATION]" in tagged(wiki, "She was born in Baraville.")
