@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from wikisense.export.extracting import read_articles as read_articles
     from wikisense.linking.results import Candidate as Candidate
     from wikisense.linking.results import Mention as Mention
+    from wikisense.ml.encoders.encoder import Encoder as Encoder
     from wikisense.ner.tagger.tagger import Entity as Entity
     from wikisense.qa.neural import Neural as Neural
     from wikisense.qa.results import Answer as Answer
@@ -42,6 +43,7 @@ _HOMES = {
     "extract": "export.extracting",
     "read_articles": "export.extracting",
     "Answer": "qa.results",
+    "Encoder": "ml.encoders.encoder",
     "Neural": "qa.neural",
     "Snippet": "wiqa.snippets",
     "Method": "relatedness.methods",

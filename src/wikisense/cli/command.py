@@ -5,8 +5,12 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wikisense.errors import InputError
+
+if TYPE_CHECKING:
+    from wikisense.wiki import Wiki
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
@@ -26,6 +30,20 @@ def add_kb(parser: Parser) -> None:
     parser.add_argument(
         "--kb", metavar="DIR", help="the knowledge base (default: WIKISENSE_KB, or the only one)"
     )
+
+
+def add_encoder(parser: Parser) -> None:
+    parser.add_argument(
+        "--encoder", metavar="MODEL", help="also use this sentence encoder: its name or folder"
+    )
+
+
+def wiki_of(arguments: Arguments) -> "Wiki":
+    """The knowledge base that `add_kb` asked for, with the encoder of `add_encoder` if any."""
+    import wikisense
+
+    wiki, encoder = wikisense.open(arguments.kb), getattr(arguments, "encoder", None)
+    return wiki if encoder is None else wiki.with_encoder(encoder)
 
 
 def add_json(parser: Parser) -> None:

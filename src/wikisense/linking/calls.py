@@ -104,7 +104,7 @@ class LinkingCalls(StoreCalls):
         """The same knowledge base, also linking the entities and aliases of a small file."""
         from wikisense.linking.aliases.table import read_aliases
 
-        return type(self)(self.store, read_aliases(one_path(path, "aliases' path")))
+        return type(self)(self.store, read_aliases(one_path(path, "aliases' path")), self.encoder)
 
     @cached_property
     def _linker(self) -> "Linker":

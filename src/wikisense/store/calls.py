@@ -13,16 +13,20 @@ from wikisense.store.info import Info, info_of
 from wikisense.store.page import Page, read_page
 
 if TYPE_CHECKING:
-    pass
+    from wikisense.ml.encoders.encoder import Encoder, EncoderLike
+    from wikisense.store.encoding import WikiEncoder
 
 
 class StoreCalls:
-    def __init__(self, store: Store, aliases: Iterable[Any] = ()) -> None:
+    def __init__(
+        self, store: Store, aliases: Iterable[Any] = (), encoder: "WikiEncoder | None" = None
+    ) -> None:
         self.store = store
         self._aliases = tuple(aliases)
+        self.encoder = encoder
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.store, self._aliases)
+        return type(self), (self.store, self._aliases, self.encoder)
 
     def __deepcopy__(self, memo: object) -> Self:
         """It never changes, so scikit-learn's clones can share what it has loaded."""
@@ -31,6 +35,32 @@ class StoreCalls:
     def __repr__(self) -> str:
         info = self.info()
         return f"<Wiki {info.name} with {info.articles:,} articles at {info.path}>"
+
+    def with_encoder(self, encoder: "EncoderLike | Encoder") -> Self:
+        """The same knowledge base, also using a sentence encoder.
+
+        Args:
+            encoder: A model's name on the Hugging Face hub, which is downloaded if it is not
+                cached, or its folder; both need the extra `neural`. Or any function from a list
+                of texts to a 2-D array, or a `wikisense.Encoder`.
+
+        Returns:
+            A new `Wiki` with the same aliases. This one is unchanged.
+
+        Raises:
+            InputError: The encoder is none of these, or the model cannot be loaded.
+
+        Example:
+            >>> def letters(texts):
+            ...     return [[text.count(letter) for letter in "aeiou"] for text in texts]
+            >>> wiki.with_encoder(letters).encoder.encode(["banana"])
+            array([[1., 0., 0., 0., 0.]], dtype=float32)
+        """
+        from wikisense.ml.encoders.encoder import Encoder
+        from wikisense.store.encoding import WikiEncoder
+
+        made = encoder if isinstance(encoder, Encoder) else Encoder(encoder)
+        return type(self)(self.store, self._aliases, WikiEncoder(made, self.store))
 
     def info(self) -> Info:
         """What it holds, and how its build went."""

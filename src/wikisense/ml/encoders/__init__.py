@@ -1,0 +1,1 @@
+"""Sentence encoders, and the loading of pretrained models."""
