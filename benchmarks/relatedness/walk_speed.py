@@ -15,7 +15,7 @@ from scipy import sparse
 
 from wikisense._core.arrays import Array
 from wikisense._core.csr import Csr
-from wikisense.relatedness.walk.pagerank import DAMPING, Edges, Walker
+from wikisense.relatedness.walk.pagerank import DAMPING, Walker, WalkGraph
 
 LINKS_PER_NODE = 21
 TOPIC_SIZE = 500
@@ -87,7 +87,7 @@ def main() -> None:
     random = np.random.default_rng(0)
     links, ids = generated_links(options.nodes, random)
     single, double = transitions(links, np.float32), transitions(links, np.float64)
-    walker = Walker(Edges.of_links(links, single.indptr.astype(np.int64)))
+    walker = Walker(WalkGraph.of_links(links, single.indptr.astype(np.int64)))
     walker.ranks(ids[:1], np.ones(1), exact=False)
 
     print(f"{links.size:,} nodes, {len(links.ids):,} edges")

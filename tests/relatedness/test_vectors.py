@@ -101,7 +101,7 @@ def test_the_sample_knows_where_its_articles_and_links_start(build):
     terms = np.array([table.find(name) for name in ("red", "blue", "green")], np.int32)
     rows = np.full(store.terms.postings.size, -1, np.int32)
     rows[terms] = range(3)
-    plan = vectors_sample.Plan(np.array([True, False, True]), terms, rows, np.ones(3))
+    plan = vectors_sample.SamplePlan(np.array([True, False, True]), terms, rows, np.ones(3))
     sample = vectors_sample._read(range(3), store, plan)
     assert sample.words.tolist() == [0, 1, 2, *[-1] * GAP, 0, 1, *[-1] * GAP]
     assert sample.bounds.tolist() == [0, 3 + GAP, 5 + 2 * GAP]

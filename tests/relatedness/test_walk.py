@@ -10,7 +10,7 @@ from wikisense._core.csr import Csr
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.walk import measure
 from wikisense.relatedness.walk import seeds as walk_seeds
-from wikisense.relatedness.walk.pagerank import Edges, Walker
+from wikisense.relatedness.walk.pagerank import Walker, WalkGraph
 
 PAGES = [
     ("Ant", "{{Infobox animal|rival=[[Elk]]}} It meets [[Bee]] and [[Cow]]. [[Category:Small]]"),
@@ -40,7 +40,7 @@ def solved(edges, size, teleport):
 def test_ranks_match_scipy(edges, seeds):
     sources, targets = np.array(list(edges), np.int32).reshape(-1, 2).T
     links = Csr.summed(sources, targets, np.ones(len(edges), np.uint8), 10)
-    walker = Walker(Edges.of_links(links, np.zeros(11, np.int64)))
+    walker = Walker(WalkGraph.of_links(links, np.zeros(11, np.int64)))
     pages, weights = np.array(list(seeds)), np.array(list(seeds.values()))
     expected = solved(edges, 10, np.bincount(pages, weights, 10))
     for exact, tolerance in [(True, 1e-5), (False, 1e-3), (True, 1e-5)]:

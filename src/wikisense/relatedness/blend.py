@@ -18,7 +18,7 @@ from wikisense.relatedness.blend_parts import (
 )
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
-from wikisense.relatedness.inputs import Inputs, Kind
+from wikisense.relatedness.inputs import TextBatch, TextKind
 from wikisense.relatedness.results import BlendPart, Explanation, SharedConcept
 from wikisense.store.generation import Store
 
@@ -59,16 +59,16 @@ class Blend:
         self._parts: dict[str, BlendedMeasure | None] = {}
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
-        return self._mix(Inputs(self._store, self._esa, texts), pairs).means
+        return self._mix(TextBatch(self._store, self._esa, texts), pairs).means
 
     def knows(self, texts: Sequence[str]) -> Bools:
         with_itself = np.arange(len(texts), dtype=np.int32).repeat(2).reshape(-1, 2)
         return self.scores(texts, with_itself) > 0
 
     def explain(self, a: str, b: str) -> Explanation:
-        inputs = Inputs(self._store, self._esa, [a, b])
+        inputs = TextBatch(self._store, self._esa, [a, b])
         mix = self._mix(inputs, ONE_PAIR)
-        score, kind = float(mix.means[0]), Kind(inputs.kinds.max()).name.lower()
+        score, kind = float(mix.means[0]), TextKind(inputs.kinds.max()).name.lower()
         unknown = self._esa.unknown_words([a, b])
         if not score:
             return Explanation(0.0, [], [], unknown, self._why_zero(a, b), kind)
@@ -93,7 +93,7 @@ class Blend:
                 self._parts[name] = None
         return self._parts[name]
 
-    def _mix(self, inputs: Inputs, pairs: I32) -> _Mix:
+    def _mix(self, inputs: TextBatch, pairs: I32) -> _Mix:
         kinds = inputs.kinds_of(pairs)
         mix = _Mix(*np.zeros((3, len(_ROLES), len(pairs))))
         for row, (name, role) in enumerate(_ROLES.items()):

@@ -6,8 +6,8 @@ from wikisense._core.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import own_texts
 from wikisense.relatedness.embeddings.measure import Vectors, compared
 from wikisense.relatedness.esa.measure import Esa, explanation
-from wikisense.relatedness.explaining import Evidence
-from wikisense.relatedness.inputs import Inputs
+from wikisense.relatedness.explaining import Support
+from wikisense.relatedness.inputs import TextBatch
 from wikisense.relatedness.methods import Method
 from wikisense.store.generation import Store
 
@@ -15,10 +15,10 @@ from wikisense.store.generation import Store
 class BlendedMeasure(Protocol):
     """Making one raises UnsupportedError if the knowledge base cannot support it."""
 
-    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
         """Each pair's score from 0 to 1, and whether both its texts are known."""
 
-    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+    def evidence(self, inputs: TextBatch, score: float) -> Support:
         """What is behind the score of two texts."""
 
 
@@ -26,22 +26,22 @@ class EsaPart:
     def __init__(self, store: Store, esa: Esa) -> None:
         self._esa = esa
 
-    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
         return self._esa.cosines(inputs.concepts, pairs), _both(inputs.concepts.lengths > 0, pairs)
 
-    def evidence(self, inputs: Inputs, score: float) -> Evidence:
-        return Evidence(explanation(self._esa, inputs.concepts, []).concepts, [])
+    def evidence(self, inputs: TextBatch, score: float) -> Support:
+        return Support(explanation(self._esa, inputs.concepts, []).concepts, [])
 
 
 class VectorsPart:
     def __init__(self, store: Store, esa: Esa) -> None:
         self._vectors = Vectors(store, esa)
 
-    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
         return self._vectors.compare(inputs, pairs)
 
-    def evidence(self, inputs: Inputs, score: float) -> Evidence:
-        return Evidence(self._vectors.between(inputs, self._vectors.topics(inputs), score), [])
+    def evidence(self, inputs: TextBatch, score: float) -> Support:
+        return Support(self._vectors.between(inputs, self._vectors.topics(inputs), score), [])
 
 
 class TopicsPart:
@@ -50,12 +50,12 @@ class TopicsPart:
     def __init__(self, store: Store, esa: Esa) -> None:
         self._vectors = Vectors(store, esa)
 
-    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
         return compared(self._vectors.of_concepts(inputs.concepts), pairs)
 
-    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+    def evidence(self, inputs: TextBatch, score: float) -> Support:
         topics = self._vectors.of_concepts(inputs.concepts)
-        return Evidence(self._vectors.between(inputs, topics, score), [])
+        return Support(self._vectors.between(inputs, topics, score), [])
 
 
 class LinksPart:
@@ -64,13 +64,13 @@ class LinksPart:
 
         self._links = LinkMeasure(store, Method("links"))
 
-    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
         texts, own_pairs = own_texts(inputs.texts, pairs)
         return self._links.scores(texts, own_pairs), _both(self._links.knows(texts), own_pairs)
 
-    def evidence(self, inputs: Inputs, score: float) -> Evidence:
+    def evidence(self, inputs: TextBatch, score: float) -> Support:
         why = self._links.explain(*inputs.texts)
-        return Evidence(why.concepts, why.paths)
+        return Support(why.concepts, why.paths)
 
 
 def _both(known: Bools, pairs: I32) -> Bools:

@@ -14,7 +14,7 @@ from wikisense.relatedness.batches import own_texts, scores_in_batches
 from wikisense.relatedness.esa.measure import Esa, explanation
 from wikisense.relatedness.esa.on_demand import OnDemandEsa
 from wikisense.relatedness.esa.stored import EsaIndex
-from wikisense.relatedness.esa.weights import Formula
+from wikisense.relatedness.esa.weights import EsaFormula
 from wikisense.relatedness.results import Explanation
 from wikisense.store.generation import Store
 from wikisense.store.senses import senses_of
@@ -23,7 +23,7 @@ from wikisense.text.terms import normalised
 
 # An article's length differs from one language to the next, so it is divided out in full. Chosen
 # by matching the opening words of aligned articles that were left out of the concepts.
-_FORMULA = Formula(length_exponent=1.0, idf_exponent=1.0, size_factor=5.0)
+_FORMULA = EsaFormula(length_exponent=1.0, idf_exponent=1.0, size_factor=5.0)
 _LINKS_AT_ONCE = 1 << 20
 # A sense rarer than this does not translate a term.
 _LEAST_SHARE = 0.05

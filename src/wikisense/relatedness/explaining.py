@@ -11,7 +11,7 @@ from wikisense.relatedness.results import SharedConcept
 CONCEPTS_EXPLAINED = 10
 
 
-class Evidence(NamedTuple):
+class Support(NamedTuple):
     concepts: list[SharedConcept]
     paths: list[list[str]]
 

@@ -17,7 +17,7 @@ from wikisense.text.terms import normalised
 _TERMS_OF_A_PHRASE = 4
 
 
-class Kind(enum.IntEnum):
+class TextKind(enum.IntEnum):
     """A pair is of the later of its two texts' kinds."""
 
     ENTITY = 0  # names a page, and is written as a name
@@ -25,7 +25,7 @@ class Kind(enum.IntEnum):
     TEXT = 2
 
 
-class Inputs:
+class TextBatch:
     def __init__(self, store: Store, esa: Esa, texts: Sequence[str]) -> None:
         self._store = store
         self._esa = esa
@@ -46,9 +46,9 @@ class Inputs:
 
     @cached_property
     def kinds(self) -> Array:
-        kinds = np.where(self.terms.lengths > _TERMS_OF_A_PHRASE, Kind.TEXT, Kind.WORD)
+        kinds = np.where(self.terms.lengths > _TERMS_OF_A_PHRASE, TextKind.TEXT, TextKind.WORD)
         for number in np.flatnonzero(self.senses.lengths).tolist():
-            kinds[number] = Kind.WORD if self.texts[number].islower() else Kind.ENTITY
+            kinds[number] = TextKind.WORD if self.texts[number].islower() else TextKind.ENTITY
         return kinds
 
     def kinds_of(self, pairs: I32) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from wikisense._core.arrays import F32, Array
 from wikisense.relatedness.embeddings.measure import Vectors
 from wikisense.relatedness.esa.measure import Esa
-from wikisense.relatedness.inputs import Inputs
+from wikisense.relatedness.inputs import TextBatch
 from wikisense.store.generation import Store
 from wikisense.store.page import Page, read_page
 
@@ -16,7 +16,7 @@ _ESA_SHARE = 0.25
 
 
 def nearest(store: Store, esa: Esa, text: str, k: int) -> list[Page]:
-    inputs = Inputs(store, esa, [text])
+    inputs = TextBatch(store, esa, [text])
     scores = _by_esa(store, esa, inputs)
     if store.has("vectors"):
         scores = _ESA_SHARE * scores + (1 - _ESA_SHARE) * _by_vectors(store, esa, inputs)
@@ -29,7 +29,7 @@ def nearest(store: Store, esa: Esa, text: str, k: int) -> list[Page]:
     ]
 
 
-def _by_esa(store: Store, esa: Esa, inputs: Inputs) -> Array:
+def _by_esa(store: Store, esa: Esa, inputs: TextBatch) -> Array:
     """Each article's weight for the text and for the article that it names; 1 for the heaviest."""
     scores = np.zeros(store.pages.article_count, np.float32)
     scores[esa.index.concepts[inputs.concepts.ids]] = inputs.concepts.values
@@ -41,7 +41,7 @@ def _by_esa(store: Store, esa: Esa, inputs: Inputs) -> Array:
     return scores / (scores.max() or 1)
 
 
-def _by_vectors(store: Store, esa: Esa, inputs: Inputs) -> F32:
+def _by_vectors(store: Store, esa: Esa, inputs: TextBatch) -> F32:
     vectors = Vectors(store, esa)
     topic, pages = vectors.topics(inputs)[0], vectors.pages.pages
     scores = np.zeros(store.pages.article_count, np.float32)

@@ -20,7 +20,7 @@ from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors, 
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import heaviest, shared_concepts, which_lacks
 from wikisense.relatedness.graph.senses import places, where
-from wikisense.relatedness.inputs import Inputs, Kind
+from wikisense.relatedness.inputs import TextBatch, TextKind
 from wikisense.relatedness.results import Explanation, SharedConcept
 from wikisense.store.generation import Store
 
@@ -60,17 +60,19 @@ class Vectors:
         pages = self._esa.index.concepts[ids]
         return self.of_pages(Csr(offsets, pages, weights * weights * weights))
 
-    def topics(self, inputs: Inputs) -> F32:
+    def topics(self, inputs: TextBatch) -> F32:
         """The topic vector of each text, from its words and the pages that it names."""
         return as_topics(self.terms, self._of_inputs(inputs))
 
-    def compare(self, inputs: Inputs, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
         """As `compared`. Words compare as they are; entities and longer texts by topic."""
         vectors = self._of_inputs(inputs)
         both = np.concatenate([vectors, as_topics(self.terms, vectors)])
-        return compared(both, pairs + len(vectors) * (inputs.kinds_of(pairs) != Kind.WORD)[:, None])
+        return compared(
+            both, pairs + len(vectors) * (inputs.kinds_of(pairs) != TextKind.WORD)[:, None]
+        )
 
-    def between(self, inputs: Inputs, topics: F32, score: float) -> list[SharedConcept]:
+    def between(self, inputs: TextBatch, topics: F32, score: float) -> list[SharedConcept]:
         """Of two texts' own concepts and senses, those nearest to both. They share the score."""
         pages = np.union1d(self._esa.index.concepts[inputs.concepts.ids], inputs.senses.ids)
         pages = pages[self.pages.rows[pages] != ABSENT]
@@ -85,7 +87,7 @@ class Vectors:
         """The cosine of a topic vector with some rows of the pages' table."""
         return products_with(self.pages.table[rows], topic / np.float32(STORED_LENGTH))
 
-    def _of_inputs(self, inputs: Inputs) -> F32:
+    def _of_inputs(self, inputs: TextBatch) -> F32:
         is_lone_word = np.array([text.strip().isalpha() for text in inputs.texts], np.bool_)
         vectors = self._of_words(inputs.terms, is_lone_word[inputs.terms.entry_rows()])
         if len(named := np.flatnonzero(inputs.senses.lengths)):
@@ -116,13 +118,13 @@ class VectorMeasure:
         self._esa = esa
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
-        return self._scores(Inputs(self._store, self._esa, texts), pairs)
+        return self._scores(TextBatch(self._store, self._esa, texts), pairs)
 
     def knows(self, texts: Sequence[str]) -> Bools:
-        return are_known(self._vectors.topics(Inputs(self._store, self._esa, texts)))
+        return are_known(self._vectors.topics(TextBatch(self._store, self._esa, texts)))
 
     def explain(self, a: str, b: str) -> Explanation:
-        inputs = Inputs(self._store, self._esa, [a, b])
+        inputs = TextBatch(self._store, self._esa, [a, b])
         score = float(self._scores(inputs, ONE_PAIR)[0])
         topics, unknown = self._vectors.topics(inputs), self._esa.unknown_words([a, b])
         if score:
@@ -134,7 +136,7 @@ class VectorMeasure:
             note = f"{which_lacks(known, 'has')} word that is used often enough to have a vector."
         return Explanation(0.0, [], [], unknown, note)
 
-    def _scores(self, inputs: Inputs, pairs: I32) -> F64:
+    def _scores(self, inputs: TextBatch, pairs: I32) -> F64:
         scores, known = self._vectors.compare(inputs, pairs)
         scores[known & inputs.are_equal(pairs)] = 1
         return scores

@@ -12,7 +12,7 @@ from wikisense.relatedness.embeddings.arithmetic import (
     unit,
     weighted_sums,
 )
-from wikisense.relatedness.embeddings.sample import GAP, Sample
+from wikisense.relatedness.embeddings.sample import GAP, TextSample
 from wikisense.relatedness.embeddings.stored import I8, TermVectors, stored
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
@@ -26,7 +26,7 @@ _TITLE_WEIGHT = 0.5
 _PAGES_AT_ONCE = 20_000
 
 
-def write_pages(work: Workspace, part: PartWriter, terms: TermVectors, sample: Sample) -> int:
+def write_pages(work: Workspace, part: PartWriter, terms: TermVectors, sample: TextSample) -> int:
     """Returns how many pages have a vector."""
     store = work.store
     pages = _chosen_pages(store)

@@ -28,21 +28,21 @@ _SEED = 0
 GAP = 12
 
 
-class Plan(NamedTuple):
+class SamplePlan(NamedTuple):
     articles: Bools  # those to read
     terms: I32  # the term of each row, commonest first
     rows: I32  # the row of each term, or ABSENT
     chances: F32  # for each row, the share of its uses that the sample keeps
 
 
-class Sample(NamedTuple):
+class TextSample(NamedTuple):
     words: I32  # as rows
     bounds: I64  # of the articles
     link_places: I64  # in `words`
     link_pages: I32
 
 
-def plan_of(store: Store) -> Plan:
+def plan_of(store: Store) -> SamplePlan:
     lengths = store.terms.article_lengths * (store.pages.articles.flags & DISAMBIGUATION == 0)
     order = np.random.default_rng(_SEED).permutation(np.flatnonzero(lengths))
     articles = np.zeros(len(lengths), np.bool_)
@@ -62,24 +62,24 @@ def plan_of(store: Store) -> Plan:
     rows = np.full(len(counts), ABSENT, np.int32)
     rows[terms] = np.arange(len(terms))
     chances = np.sqrt(_THINNED_FROM * counts.sum() / counts[terms]).astype(np.float32)
-    return Plan(articles, terms.astype(np.int32), rows, chances)
+    return SamplePlan(articles, terms.astype(np.int32), rows, chances)
 
 
-def read_sample(work: Workspace, plan: Plan) -> Sample:
+def read_sample(work: Workspace, plan: SamplePlan) -> TextSample:
     shards = work.map("sampling", _read, work.article_ranges(), work.store, plan)
     return joined_on_disk(work, "sample", _end_to_end(shards))
 
 
-def _end_to_end(shards: Iterable[Sample]) -> Iterator[Sample]:
+def _end_to_end(shards: Iterable[TextSample]) -> Iterator[TextSample]:
     """A gap, and then each shard with its places counted from the start of that."""
     none, start = np.zeros(0, np.int64), GAP
-    yield Sample(np.full(GAP, ABSENT, np.int32), np.array([GAP]), none, none.astype(np.int32))
+    yield TextSample(np.full(GAP, ABSENT, np.int32), np.array([GAP]), none, none.astype(np.int32))
     for words, bounds, link_places, link_pages in shards:
-        yield Sample(words, bounds[1:] + start, link_places + start, link_pages)
+        yield TextSample(words, bounds[1:] + start, link_places + start, link_pages)
         start += len(words)
 
 
-def _read(articles: range, store: Store, plan: Plan) -> Sample:
+def _read(articles: range, store: Store, plan: SamplePlan) -> TextSample:
     chosen = plan.articles[articles.start : articles.stop]
     texts = store.pages.bodies(articles).texts(chosen)
     links = store.links.spans.between(articles.start, articles.stop)
@@ -97,7 +97,7 @@ def _read(articles: range, store: Store, plan: Plan) -> Sample:
     places = offsets_of(kept)[words.bounds]
     ends = places[np.searchsorted(cuts, texts.offsets[1:][chosen])]
     gaps_before = GAP * offsets_of(chosen)[links.sources()]
-    return Sample(
+    return TextSample(
         np.insert(rows[kept], np.repeat(ends, GAP), ABSENT),
         np.append(0, ends) + GAP * np.arange(len(ends) + 1),
         places[np.searchsorted(cuts, link_starts)] + gaps_before,

@@ -7,7 +7,7 @@ from wikisense._core.csr import Csr
 from wikisense.building.workspace import Workspace
 from wikisense.relatedness.embeddings.arithmetic import mean_of_rows
 from wikisense.relatedness.embeddings.page_vectors import write_pages
-from wikisense.relatedness.embeddings.sample import Plan, Sample, plan_of, read_sample
+from wikisense.relatedness.embeddings.sample import SamplePlan, TextSample, plan_of, read_sample
 from wikisense.relatedness.embeddings.stored import TermVectors
 from wikisense.relatedness.embeddings.term_vectors import learn_terms
 from wikisense.store.generation import Store
@@ -34,13 +34,13 @@ def run(work: Workspace) -> None:
     work.summary.update(terms=int((rows != ABSENT).sum()), pages=pages)
 
 
-def _weights(store: Store, plan: Plan) -> F32:
+def _weights(store: Store, plan: SamplePlan) -> F32:
     articles_with = store.terms.postings.lengths[plan.terms]
     idf = np.log((store.counted.sum() + 1) / articles_with)
     return np.asarray(idf**_IDF_EXPONENT, np.float32)
 
 
-def _centre(terms: TermVectors, sample: Sample) -> F32:
+def _centre(terms: TermVectors, sample: TextSample) -> F32:
     """The mean vector of the articles at evenly spaced words, so that stubs count for little."""
     places = np.linspace(sample.bounds[0], sample.bounds[-1] - 1, _ARTICLES_FOR_CENTRE)
     articles, hits = np.unique(

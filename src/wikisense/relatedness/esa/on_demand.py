@@ -7,7 +7,7 @@ from wikisense._core.csr import Csr
 from wikisense.relatedness.esa import weights
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.esa.stored import EsaIndex
-from wikisense.relatedness.esa.weights import Counts, Formula, Weights
+from wikisense.relatedness.esa.weights import EsaFormula, TermCounts, TermWeights
 from wikisense.relatedness.graph.sparse import concatenated
 from wikisense.store.generation import Store
 
@@ -18,15 +18,15 @@ _POSTINGS_OF_COMMON = 1 << 15
 class OnDemandEsa(Esa):
     """Weighs each call's terms from the postings. Making one reads all the postings once."""
 
-    def __init__(self, store: Store, concepts: I32, formula: Formula, *, names: bool) -> None:
+    def __init__(self, store: Store, concepts: I32, formula: EsaFormula, *, names: bool) -> None:
         super().__init__(store)
         postings = store.terms.postings
         in_names = store.part("esa").columns("name_terms", Csr)
         if not names:
             in_names = in_names._replace(offsets=np.zeros_like(in_names.offsets))
-        self._counts = Counts.of(postings, in_names, concepts, store.pages.article_count)
+        self._counts = TermCounts.of(postings, in_names, concepts, store.pages.article_count)
         self._formula = formula
-        self._common: dict[int, Weights] = {}
+        self._common: dict[int, TermWeights] = {}
         shards = map(self._counts.between, split_evenly(postings.offsets, _POSTINGS_AT_ONCE))
         squares = (weights.squared_lengths(shard, formula) for shard in shards)
         self._scales = weights.scales_of(squares, formula)
@@ -50,15 +50,15 @@ class OnDemandEsa(Esa):
         importances = np.concatenate([part.importances for part in parts])
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
 
-    def _weights_of_common(self, term: int) -> Weights:
+    def _weights_of_common(self, term: int) -> TermWeights:
         """Such terms are few, and nearly every text has some, so each is weighed only once."""
         if term not in self._common:
             self._common[term] = self._weights(np.array([term], np.int32))
         return self._common[term]
 
-    def _weights(self, terms: I32) -> Weights:
+    def _weights(self, terms: I32) -> TermWeights:
         rows, importances = weights.pruned_weights(
             self._counts.take(terms), self._formula, self._scales, self.index.vector_size
         )
         # Copies let go of the room that all the postings took.
-        return Weights(Csr(rows.offsets, rows.ids.copy(), rows.values.copy()), importances)
+        return TermWeights(Csr(rows.offsets, rows.ids.copy(), rows.values.copy()), importances)

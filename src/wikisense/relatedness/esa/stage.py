@@ -9,7 +9,7 @@ from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness.esa import weights as esa_weights
 from wikisense.relatedness.esa.concept_selection import choose_concepts
-from wikisense.relatedness.esa.weights import Counts, Formula
+from wikisense.relatedness.esa.weights import EsaFormula, TermCounts
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
 
@@ -18,7 +18,7 @@ _TITLE_COUNT = 2
 
 
 def run(work: Workspace) -> None:
-    store, formula = work.store, Formula()
+    store, formula = work.store, EsaFormula()
     concepts, postings = choose_concepts(store), store.terms.postings
     if not len(concepts) or not postings.size:
         raise UnsupportedError("none of its articles can serve as a concept")
@@ -29,7 +29,7 @@ def run(work: Workspace) -> None:
         ranges = external_sort.entry_ranges(store.names.of_pages.offsets[: articles + 1])
         runs = list(work.map_saved("names", _name_terms, ranges, store))
         external_sort.write_merged(work, part, "name_terms", runs, range(postings.size))
-        counts = Counts.of(postings, part.written("name_terms", Csr), concepts, articles)
+        counts = TermCounts.of(postings, part.written("name_terms", Csr), concepts, articles)
 
         shards = [counts.between(terms) for terms in external_sort.entry_ranges(postings.offsets)]
         squares = work.map("lengths", esa_weights.squared_lengths, shards, formula)

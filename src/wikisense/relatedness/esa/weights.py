@@ -17,7 +17,7 @@ _SIZE_BOUNDS = (100, 3000)
 _INDEX_FACTOR = 2
 
 
-class Formula(NamedTuple):
+class EsaFormula(NamedTuple):
     """The defaults were chosen on the development sets."""
 
     log_counts: bool = False  # 1 + log of a count, in place of its square root
@@ -28,7 +28,7 @@ class Formula(NamedTuple):
     size_factor: float = 2.5  # see `vector_size`
 
 
-class Counts(NamedTuple):
+class TermCounts(NamedTuple):
     """How often some terms are in each article's text, and in its names."""
 
     in_text: Csr
@@ -37,61 +37,61 @@ class Counts(NamedTuple):
     concept_count: int
 
     @classmethod
-    def of(cls, in_text: Csr, in_names: Csr, concepts: I32, articles: int) -> "Counts":
+    def of(cls, in_text: Csr, in_names: Csr, concepts: I32, articles: int) -> "TermCounts":
         concept_of = np.full(articles, ABSENT, np.int32)
         concept_of[concepts] = np.arange(len(concepts))
         return cls(in_text, in_names, concept_of, len(concepts))
 
-    def between(self, terms: range) -> "Counts":
+    def between(self, terms: range) -> "TermCounts":
         return self._replace(
             in_text=self.in_text.between(terms.start, terms.stop),
             in_names=self.in_names.between(terms.start, terms.stop),
         )
 
-    def take(self, terms: Array) -> "Counts":
+    def take(self, terms: Array) -> "TermCounts":
         return self._replace(in_text=self.in_text.take(terms), in_names=self.in_names.take(terms))
 
 
-class Weights(NamedTuple):
+class TermWeights(NamedTuple):
     rows: Csr  # for each term, (concept, weight)
     importances: F32  # see EsaIndex
 
 
-def vector_size(concepts: int, formula: Formula) -> int:
+def vector_size(concepts: int, formula: EsaFormula) -> int:
     """How many concepts a text's vector keeps. The best number grows with the wiki."""
     return int(np.clip(formula.size_factor * np.sqrt(concepts), *_SIZE_BOUNDS))
 
 
-def squared_lengths(counts: Counts, formula: Formula) -> F64:
+def squared_lengths(counts: TermCounts, formula: EsaFormula) -> F64:
     """What these terms add to each concept's squared length."""
     rows = _weighed(counts, formula).rows
     return np.bincount(rows.ids, rows.values**2, counts.concept_count).astype(np.float64)
 
 
-def scales_of(squares: Iterable[F64], formula: Formula) -> F64:
+def scales_of(squares: Iterable[F64], formula: EsaFormula) -> F64:
     """What each concept's weights are multiplied by, given `squared_lengths` of all the terms."""
     scales: F64 = np.maximum(sum(squares), 1e-12) ** (-formula.length_exponent / 2)
     return scales
 
 
-def pruned_weights(counts: Counts, formula: Formula, scales: F64, size: int) -> Weights:
+def pruned_weights(counts: TermCounts, formula: EsaFormula, scales: F64, size: int) -> TermWeights:
     """The heaviest concepts of each term: enough for vectors of `size` concepts."""
     weights = _weighed(counts, formula)
     _prune(weights.rows, scales, _INDEX_FACTOR * size)
     return weights._replace(rows=weights.rows.between(0, weights.rows.size))
 
 
-def _weighed(counts: Counts, formula: Formula) -> Weights:
+def _weighed(counts: TermCounts, formula: EsaFormula) -> TermWeights:
     room = len(counts.in_text.ids) + len(counts.in_names.ids)
     offsets = np.zeros(len(counts.in_text.offsets), np.int64)
     rows = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
-    weights = Weights(rows, np.empty(rows.size, np.float32))
+    weights = TermWeights(rows, np.empty(rows.size, np.float32))
     _weigh(counts, formula, weights)
     return weights._replace(rows=rows.between(0, rows.size))
 
 
 @kernel
-def _weigh(counts: Counts, formula: Formula, out: Out[Weights]) -> None:
+def _weigh(counts: TermCounts, formula: EsaFormula, out: Out[TermWeights]) -> None:
     offsets, concepts, weights = out.rows
     total = counts.concept_count
     for term in range(len(out.importances)):
@@ -111,7 +111,7 @@ def _weigh(counts: Counts, formula: Formula, out: Out[Weights]) -> None:
 
 @inner
 @checked
-def _merge_counts(counts: Counts, term: int, concepts: I32, sums: F32) -> int:
+def _merge_counts(counts: TermCounts, term: int, concepts: I32, sums: F32) -> int:
     """Add up a term's two rows, which are in the order of articles. Returns the length."""
     text, names = counts.in_text, counts.in_names
     in_text, in_names = text.offsets[term], names.offsets[term]

@@ -9,7 +9,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense.relatedness.batches import ONE_PAIR
-from wikisense.relatedness.explaining import Evidence, unknown_texts, which_lacks
+from wikisense.relatedness.explaining import Support, unknown_texts, which_lacks
 from wikisense.relatedness.graph.senses import candidates
 from wikisense.relatedness.results import Explanation
 from wikisense.store.generation import Store
@@ -45,7 +45,7 @@ class PageMeasure(ABC):
         """Whether the measure has anything to go by for each page."""
 
     @abstractmethod
-    def _evidence(self, a: int, b: int, score: float) -> Evidence: ...
+    def _evidence(self, a: int, b: int, score: float) -> Support: ...
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
         return self._chosen(texts, pairs)[0]

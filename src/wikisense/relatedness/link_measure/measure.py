@@ -5,7 +5,7 @@ import numpy as np
 from wikisense._core.arrays import F64, I32, Bools, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.relatedness.explaining import Evidence, heaviest, shared_concepts
+from wikisense.relatedness.explaining import Support, heaviest, shared_concepts
 from wikisense.relatedness.graph.pairs import PageMeasure, Pairings
 from wikisense.relatedness.graph.settings import is_paper, require_share
 from wikisense.relatedness.graph.sparse import cosines, shared_entries
@@ -58,14 +58,14 @@ class LinkMeasure(PageMeasure):
         is_near_best = scores >= (1 - _NEAR_BEST) * best[pairings.pairs]
         return pairings.commonness * is_near_best, scores
 
-    def _evidence(self, a: int, b: int, score: float) -> Evidence:
+    def _evidence(self, a: int, b: int, score: float) -> Support:
         sources = np.intersect1d(self._incoming.row(a)[0], self._incoming.row(b)[0], True)
         shared, shares = shared_entries(profiles(self._store, np.array([a, b], np.int32)))
         if self._is_paper or not len(shared):
             shared, shares = sources, np.ones(len(sources)) / len(sources)
         best = heaviest(shares)
         concepts = shared_concepts(self._titles.texts_of(shared[best]), shares[best], score)
-        return Evidence(
+        return Support(
             concepts, [list(map(self._titles.text, p)) for p in self._paths(a, b, sources)]
         )
 

@@ -26,7 +26,7 @@ from wikisense.relatedness.graph.settings import (
 from wikisense.relatedness.graph.sparse import cosines, joined, shared_entries, unit_vectors
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.results import Explanation
-from wikisense.relatedness.walk.pagerank import DAMPING, Edges, Walker
+from wikisense.relatedness.walk.pagerank import DAMPING, Walker, WalkGraph
 from wikisense.relatedness.walk.seeds import concept_seeds, mixed_seeds, name_seeds
 from wikisense.store.generation import Store
 from wikisense.wikitext.scanned import LinkKind
@@ -155,7 +155,7 @@ class WalkMeasure:
         return category_title(self._store, node - pages.count)
 
 
-def _edges(store: Store, method: Method) -> Edges:
+def _edges(store: Store, method: Method) -> WalkGraph:
     kinds = _kinds(store, method)
     min_words = whole_number("min_words", method.min_words, 0, 0, 1 << 30)
     bits = sum(_KIND_BITS[kind] for kind in kinds)
@@ -165,7 +165,7 @@ def _edges(store: Store, method: Method) -> Edges:
         require_kind(
             method, store.links.outgoing, lambda own: own.values & bits > 0, "infobox links"
         )
-    edges = Edges.of_links(store.links.outgoing, store.links.incoming.offsets)
+    edges = WalkGraph.of_links(store.links.outgoing, store.links.incoming.offsets)
     edges = edges._replace(kinds=bits, generality=_generality(method))
     if not is_paper(method):
         edges = edges._replace(back_links=store.links.incoming)

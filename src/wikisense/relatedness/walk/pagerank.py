@@ -17,7 +17,7 @@ _FEWEST_LINKS = 4  # what any push costs, so that most nodes need no look at the
 _EXACT_TOLERANCE = 1e-6
 
 
-class Edges(NamedTuple):
+class WalkGraph(NamedTuple):
     """Which edges a walk follows. They are picked as it goes, so no setting costs a copy."""
 
     links: Csr  # for each article, (page, bits of LinkKind)
@@ -33,7 +33,7 @@ class Edges(NamedTuple):
     parents: Csr
 
     @classmethod
-    def of_links(cls, links: Csr, in_offsets: I64) -> "Edges":
+    def of_links(cls, links: Csr, in_offsets: I64) -> "WalkGraph":
         """Every link, forwards, and no category."""
         none = np.zeros(0, np.bool_)
         no_rows = Csr(np.zeros(1, np.int64), *np.zeros((2, 0), np.int32))
@@ -42,7 +42,7 @@ class Edges(NamedTuple):
 
 
 class Walker:
-    def __init__(self, edges: Edges) -> None:
+    def __init__(self, edges: WalkGraph) -> None:
         self.edges = edges
         self._size = len(edges.in_offsets) - 1 + len(edges.is_topic)
         self._per_thread = threading.local()
@@ -94,7 +94,12 @@ class _Scratch(NamedTuple):
 @kernel
 @checked
 def _push(
-    edges: Edges, seeds: I32, shares: F64, least: float, tolerance: float, scratch: Out[_Scratch]
+    edges: WalkGraph,
+    seeds: I32,
+    shares: F64,
+    least: float,
+    tolerance: float,
+    scratch: Out[_Scratch],
 ) -> int:
     places, touched, ranks, waiting, neighbours = scratch
     count = 0
@@ -139,7 +144,7 @@ def _give(nodes: I32, mass: float, scratch: _Scratch, count: int) -> int:
 
 @inner
 @checked
-def _degree(edges: Edges, node: int) -> int:
+def _degree(edges: WalkGraph, node: int) -> int:
     """About how many edges a push from this node reads."""
     pages = len(edges.in_offsets) - 1
     if node >= pages:
@@ -153,7 +158,7 @@ def _degree(edges: Edges, node: int) -> int:
 
 @inner
 @checked
-def _neighbours(edges: Edges, node: int, room: I32) -> int:
+def _neighbours(edges: WalkGraph, node: int, room: I32) -> int:
     """Write the nodes that this one leads to, and return how many they are."""
     pages = len(edges.in_offsets) - 1
     if node >= pages:
@@ -228,11 +233,11 @@ def _bounds(rows: Csr, row: int) -> tuple[int, int]:
 
 
 @kernel
-def _count_edges(edges: Edges, nodes: I32, degrees: Out[F64]) -> None:
+def _count_edges(edges: WalkGraph, nodes: I32, degrees: Out[F64]) -> None:
     for at in range(len(nodes)):
         degrees[at] = _degree(edges, nodes[at])
 
 
 @kernel
-def _list_neighbours(edges: Edges, node: int, room: Out[I32]) -> int:
+def _list_neighbours(edges: WalkGraph, node: int, room: Out[I32]) -> int:
     return _neighbours(edges, node, room)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from wikisense._core.arrays import F64, I32, Bools
-from wikisense.relatedness.explaining import Evidence, shared_concepts
+from wikisense.relatedness.explaining import Support, shared_concepts
 from wikisense.relatedness.graph.pairs import category_title
 from wikisense.relatedness.graph.settings import required_taxonomy, whole_number
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.wikirelate.page_choice import TitleMeasure
-from wikisense.relatedness.wikirelate.path_search import Climb, Formula, Search, join
+from wikisense.relatedness.wikirelate.path_search import Climb, PathFormula, PathSearch, join
 from wikisense.store.generation import Store
 from wikisense.store.scratch import lent
 
@@ -23,12 +23,12 @@ class CategoryMeasure(TitleMeasure):
         super().__init__(store, method)
         levels = whole_number("depth", method.depth, _LEVELS, 1, _MOST_LEVELS)
         taxonomy = required_taxonomy(method, store)
-        self._search = Search(
+        self._search = PathSearch(
             store.categories.of_articles,
             taxonomy.parents,
             taxonomy.depths,
             taxonomy.information if self._is_paper else taxonomy.information_by_articles,
-            int(Formula[method.name.upper()]),
+            int(PathFormula[method.name.upper()]),
             levels,
             max(store.part("taxonomy").facts["depth"], levels) + (not self._is_paper),
             self._is_paper,
@@ -46,15 +46,15 @@ class CategoryMeasure(TitleMeasure):
         with lent(self._store, _climbs) as climbs:
             return np.where(a == b, 1.0, self._join(a, b, *climbs)[0])
 
-    def _evidence(self, a: int, b: int, score: float) -> Evidence:
+    def _evidence(self, a: int, b: int, score: float) -> Support:
         if a == b:
-            return Evidence([], [[self._titles.text(a)]])
+            return Support([], [[self._titles.text(a)]])
         with lent(self._store, _climbs) as (from_a, from_b):
             first, second = np.array([[a], [b]], np.int32)
             top = int(self._join(first, second, from_a, from_b)[1][0])
             way = [*reversed(from_a.way_down(top)), top, *from_b.way_down(top)]
         path = [self._titles.text(a), *map(self._category_title, way), self._titles.text(b)]
-        return Evidence(shared_concepts([self._category_title(top)], np.ones(1), score), [path])
+        return Support(shared_concepts([self._category_title(top)], np.ones(1), score), [path])
 
     def _join(self, a: I32, b: I32, from_a: Climb, from_b: Climb) -> tuple[F64, I32]:
         scores, subsumers = np.empty(len(a)), np.empty(len(a), np.int32)

@@ -8,7 +8,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
-from wikisense.relatedness.explaining import Evidence, heaviest, shared_concepts
+from wikisense.relatedness.explaining import Support, heaviest, shared_concepts
 from wikisense.relatedness.graph.senses import where
 from wikisense.relatedness.graph.sparse import cosines, joined, shared_entries, unit_vectors
 from wikisense.relatedness.methods import Method
@@ -50,7 +50,7 @@ class OverlapMeasure(TitleMeasure):
             scores = np.sqrt(cosines(vectors, *numbers.reshape(2, -1)))
         return np.where(a == b, 1.0, scores)
 
-    def _evidence(self, a: int, b: int, score: float) -> Evidence:
+    def _evidence(self, a: int, b: int, score: float) -> Support:
         pages = np.array(sorted((a, b)), np.int32)
         words = words_of(self._texts(pages), self._vocabulary.alphabet).strings
         if self._is_paper:
@@ -64,7 +64,7 @@ class OverlapMeasure(TitleMeasure):
             names = words.texts_of(firsts[np.searchsorted(used, terms)])
         best = heaviest(shares)
         concepts = shared_concepts([names[at] for at in best], shares[best], score)
-        return Evidence(concepts, [list(map(self._titles.text, dict.fromkeys((a, b))))])
+        return Support(concepts, [list(map(self._titles.text, dict.fromkeys((a, b))))])
 
     def _texts(self, articles: I32) -> Strings:
         texts = []

@@ -10,7 +10,7 @@ from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 
 
-class Formula(IntEnum):
+class PathFormula(IntEnum):
     PATH = 0
     LCH = 1
     WUP = 2
@@ -18,7 +18,7 @@ class Formula(IntEnum):
     LIN = 4
 
 
-class Search(NamedTuple):
+class PathSearch(NamedTuple):
     of_articles: Csr
     parents: Csr
     depths: I32
@@ -50,7 +50,7 @@ class Climb(NamedTuple):
 
 @kernel
 def join(
-    search: Search,
+    search: PathSearch,
     a: I32,
     b: I32,
     from_a: Out[Climb],
@@ -71,7 +71,7 @@ def join(
                 own = _first_information(search, from_a, category)
                 own += _first_information(search, from_b, category)
             score = _score(search, category, steps, own)
-            if search.is_paper and search.formula == Formula.WUP and steps != shortest:
+            if search.is_paper and search.formula == PathFormula.WUP and steps != shortest:
                 is_better = steps < shortest
             else:
                 is_better = score > scores[pair] or (score == scores[pair] and steps < shortest)
@@ -84,24 +84,24 @@ def join(
 
 
 @inner
-def _score(search: Search, subsumer: int, steps: int, own_information: float) -> float:
+def _score(search: PathSearch, subsumer: int, steps: int, own_information: float) -> float:
     edges = steps - 2 if search.is_paper else steps
-    if search.formula == Formula.PATH:
+    if search.formula == PathFormula.PATH:
         return 1 / (edges + 1)
-    if search.formula == Formula.LCH:
+    if search.formula == PathFormula.LCH:
         return 1 - float(np.log(edges + 1) / np.log(2 * search.deepest))
-    if search.formula == Formula.WUP:
+    if search.formula == PathFormula.WUP:
         depth = int(search.depths[subsumer])
         return 2 * depth / (2 * depth + edges)
     information = float(search.information[subsumer])
-    if search.formula == Formula.RESNIK or not information:
+    if search.formula == PathFormula.RESNIK or not information:
         return information
     return min(1.0, 2 * information / own_information)
 
 
 @inner
 @checked
-def _climb(search: Search, article: int, climb: Climb) -> tuple[int, float]:
+def _climb(search: PathSearch, article: int, climb: Climb) -> tuple[int, float]:
     """Returns how many categories it found, and the most information in the article's own."""
     count, done, most = 0, 0, 0.0
     offsets, ids, _ = search.of_articles
@@ -122,7 +122,7 @@ def _climb(search: Search, article: int, climb: Climb) -> tuple[int, float]:
 
 
 @inner
-def _first_information(search: Search, climb: Climb, category: int) -> float:
+def _first_information(search: PathSearch, climb: Climb, category: int) -> float:
     """That of the article's own category on the way to this one."""
     while climb.below[category] != ABSENT:
         category = climb.below[category]
