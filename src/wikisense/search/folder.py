@@ -60,16 +60,16 @@ class IndexFolder:
         with self.naming_damage():
             return read_manifest(self._manifest, FORMAT, {}, "segments")
 
-    def read(self) -> tuple[Manifest, dict[str, Part]]:
-        """The index as it stands. Updates leave its parts alone for as long as they are in use."""
+    def read(self, pinned: Manifest | None = None) -> tuple[Manifest, dict[str, Part]]:
+        """The index as it stands, or as `pinned` lists it. Updates leave parts in use alone."""
         while True:
-            manifest = self.manifest()
+            manifest = pinned or self.manifest()
             try:
                 with self.naming_damage():
                     parts = manifest["parts"].items()
                     return manifest, {name: self._leased(name, entry) for name, entry in parts}
             except StoreError:
-                if self.manifest() == manifest:
+                if pinned or self.manifest() == manifest:
                     raise
 
     @contextlib.contextmanager

@@ -24,7 +24,7 @@ from wikisense._core.validation import (
 )
 from wikisense.errors import InputError
 from wikisense.search.entries import checked_ids, entries_of, id_strings
-from wikisense.search.folder import IndexFolder
+from wikisense.search.folder import IndexFolder, Manifest
 from wikisense.search.methods import method_parts
 from wikisense.search.options import IndexOptions as IndexOptions
 from wikisense.search.options import Reading
@@ -70,9 +70,10 @@ class Index:
         return index
 
     @classmethod
-    def open(cls, store: Store, path: StrPath) -> "Index":
+    def open(cls, store: Store, path: StrPath, manifest: Manifest | None = None) -> "Index":
+        """With the `manifest` of an `Index` that is still open, it sees what that one sees."""
         index = cls(store, _folder(path))
-        index._searcher = Searcher(index._read())
+        index._searcher = Searcher(index._read(manifest))
         return index
 
     @classmethod
@@ -105,6 +106,11 @@ class Index:
     @property
     def path(self) -> Path:
         return self._folder.path
+
+    @property
+    def manifest(self) -> Manifest:
+        """The list of the stored parts that this object reads."""
+        return self._searcher.index.manifest
 
     @property
     def options(self) -> IndexOptions:
@@ -201,8 +207,8 @@ class Index:
         with self._updating(options, unless_made=True) as update:
             return sync.run(update)
 
-    def _read(self) -> Snapshot:
-        manifest, parts = self._folder.read()
+    def _read(self, pinned: Manifest | None = None) -> Snapshot:
+        manifest, parts = self._folder.read(pinned)
         store = generation_for(manifest["origin"], self._store, self._folder)
         return Snapshot(self._folder, manifest, parts, store)
 
