@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I32, I64, U8, Bools
+from wikisense._core.arrays import I32, I64, U8, Array, Bools
 from wikisense._core.strings import ABSENT, Strings, StringTable
 from wikisense.store.blocks import Blocks
 from wikisense.store.parts import Part
@@ -93,6 +93,28 @@ class Pages:
 
     def marks(self, article: int) -> I32:
         return np.frombuffer(self._mark_blocks.raw(article), "<i4").reshape(-1, 4)
+
+    def text(self, article: int, most_bytes: int | None = None) -> str:
+        """An article's running text, or the whole characters in its first `most_bytes`."""
+        return self.text_bytes(article, 0, most_bytes).tobytes().decode(errors="ignore")
+
+    def text_bytes(self, article: int, start: int = 0, end: int | None = None) -> U8:
+        """Part of an article's running text, in UTF-8. Only the blocks that hold it are read."""
+        base, length = self.body_blocks.starts[article], self.articles.text_lengths[article]
+        start, end = max(start, 0), int(length if end is None else min(end, length))
+        if start >= end:
+            return np.empty(0, np.uint8)
+        return self.body_blocks.between(int(base) + start, int(base) + end)
+
+    def texts(self, articles: range | Array) -> Strings:
+        """The running texts of these articles. A range is read in one go."""
+        if isinstance(articles, range) and len(articles) and articles.step == 1:
+            return self.bodies(articles).texts(np.ones(len(articles), np.bool_))
+        return Strings.from_bytes([self.text_bytes(article).tobytes() for article in articles])
+
+    def infobox_and_table_text(self, article: int) -> str:
+        """What an article's body holds after its running text."""
+        return self.body_blocks.raw(article)[self.articles.text_lengths[article] :].decode()
 
     def bodies(self, articles: range) -> Bodies:
         blocks, span = self.body_blocks, slice(articles.start, articles.stop)

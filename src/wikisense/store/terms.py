@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
-from wikisense._core.arrays import I32, I64
+from wikisense._core.arrays import F32, I32, I64, Array
 from wikisense._core.csr import Csr
+from wikisense._core.idf import document_frequencies, idf
 from wikisense._core.strings import Strings, StringTable
 from wikisense.store.parts import Part
 from wikisense.text.terms import Vocabulary
@@ -36,6 +37,14 @@ class Terms:
     def postings(self) -> Csr:
         """For each term, (article, count) in the order of the articles."""
         return self._part.columns("postings", Csr)
+
+    def document_frequencies(self, terms: Array) -> I64:
+        """How many articles have each term; 0 for ABSENT."""
+        return document_frequencies(self.postings, terms)
+
+    def idf(self, terms: Array) -> F32:
+        """Each term's inverse document frequency among the articles."""
+        return idf(self.document_frequencies(terms), len(self.article_lengths))
 
     @property
     def article_lengths(self) -> I32:

@@ -10,7 +10,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I64, U8, U16, Out
 from wikisense._core.jit.kernel import inner, kernel
-from wikisense._core.strings import StringTable, find_span
+from wikisense._core.strings import Strings, StringTable, find_span
 from wikisense.text.utf8 import decode
 
 # Bits of SentenceRules.classes. ATTACHED characters belong to the one before them.
@@ -64,9 +64,15 @@ def sentences(text: str, lang: str = "en") -> list[tuple[int, int]]:
 
 def sentence_spans(data: U8, lang: str) -> tuple[I64, I64]:
     """The starts and the ends of the sentences, in bytes of UTF-8."""
-    bounds = np.empty(2 * len(data), np.int64)
-    count = _find_sentences(sentence_rules(lang), data, bounds)
-    return bounds[:count:2].copy(), bounds[1:count:2].copy()
+    return sentence_spans_of(Strings(data, np.array([0, len(data)])), lang)[:2]
+
+
+def sentence_spans_of(texts: Strings, lang: str) -> tuple[I64, I64, I64]:
+    """The sentences' starts and ends in `texts.data`, and where each text's own begin in those."""
+    edges = np.empty(2 * (texts.offsets[-1] - texts.offsets[0]), np.int64)
+    bounds = np.zeros(len(texts.offsets), np.int64)
+    count = _find_all_sentences(sentence_rules(lang), *texts, edges, bounds)
+    return edges[:count:2].copy(), edges[1:count:2].copy(), bounds
 
 
 def in_characters(data: U8, offsets: I64) -> I64:
@@ -172,7 +178,23 @@ def _is_shortened(rules: SentenceRules, text: U8, following: int) -> bool:
 
 
 @kernel
-def _find_sentences(rules: SentenceRules, text: U8, bounds: Out[I64]) -> int:
+def _find_all_sentences(
+    rules: SentenceRules, data: U8, offsets: I64, edges: Out[I64], bounds: Out[I64]
+) -> int:
+    count = 0
+    for number in range(len(offsets) - 1):
+        text = data[offsets[number] : offsets[number + 1]]
+        found = _find_sentences(rules, text, edges[count:])
+        for edge in range(count, count + found):
+            edges[edge] += offsets[number]
+        count += found
+        bounds[number + 1] = count // 2
+    return count
+
+
+@inner
+def _find_sentences(rules: SentenceRules, text: U8, bounds: I64) -> int:
+    """Writes each sentence's start and end in turn, and returns how many numbers that is."""
     count = 0
     at = skip_class(rules.classes, text, 0, SPACE, 0)
     while at < len(text):

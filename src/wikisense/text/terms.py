@@ -171,7 +171,10 @@ class Vocabulary:
 
     def count(self, texts: Strings) -> Csr:
         """A row of (term, count) for each text."""
-        words = words_of(texts, self.alphabet)
+        return self.count_words(words_of(texts, self.alphabet))
+
+    def count_words(self, words: Words) -> Csr:
+        """As `count`, for texts that are already tokenised."""
         if self.joints is None:
             return counted(self.terms_of(words.strings), words.bounds)
         terms = self.term_table(words.strings)

@@ -1,0 +1,51 @@
+"""Which characters are only another way to write others. The tables are `unicodedata`'s."""
+
+import functools
+import unicodedata
+
+# Kinds of compatibility decomposition that change only a character's look. Superscripts, fractions
+# and enclosed forms are left alone: "10²" is not "102", and "Windows™" is not "WindowsTM".
+_LOOKS = ("<wide>", "<narrow>", "<small>", "<vertical>", "<font>", "<sub>", "<compat>")
+_ARABIC_SHAPES = ("<isolated>", "<initial>", "<medial>", "<final>")
+# Thai, Lao, Tibetan and Korean letters that have such a decomposition but are the usual spelling.
+_USUAL_SPELLINGS = ((0x0E00, 0x0FFF), (0x3131, 0x318E))
+# Variation selectors and the grapheme joiner: marks that are not seen.
+_UNSEEN_MARKS = ((0x034F, 0x034F), (0x180B, 0x180F), (0xFE00, 0xFE0F), (0xE0100, 0xE01EF))
+
+EM_DASH, SOFT_HYPHEN = "\u2014", "\u00ad"
+_PUNCTUATION = {
+    character: plain
+    for plain, characters in {
+        "'": "‘’‚‛‹›′´ʼ",
+        '"': "“”„‟«»″",
+        "-": "\u2010\u2011\u2012\u2013\u2212",
+        EM_DASH: "\u2015\u2e3a\u2e3b",
+        "\n": "\n\r\v\x85\u2028",
+        "\n\n": "\f\u2029",
+    }.items()
+    for character in characters
+}
+
+
+@functools.lru_cache(1 << 14)
+def plain_form(character: str) -> str:
+    """The usual way to write a character: "fi" for its ligature, "" for a zero-width space."""
+    if character in _PUNCTUATION:
+        return _PUNCTUATION[character]
+    category = unicodedata.category(character)
+    if category in ("Zs", "Cc"):
+        return " "
+    if category == "Cf" or _is_within(character, _UNSEEN_MARKS):
+        return ""
+    if category == "Cs":
+        return "\ufffd"
+    is_variant = unicodedata.decomposition(character).startswith(_LOOKS + _ARABIC_SHAPES)
+    if is_variant and category != "Sk" and not _is_within(character, _USUAL_SPELLINGS):
+        usual = unicodedata.normalize("NFKC", character)
+    else:
+        usual = unicodedata.normalize("NFC", character)
+    return character if usual == character else "".join(map(plain_form, usual))
+
+
+def _is_within(character: str, ranges: tuple[tuple[int, int], ...]) -> bool:
+    return any(first <= ord(character) <= last for first, last in ranges)

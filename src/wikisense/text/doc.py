@@ -1,0 +1,150 @@
+"""The one analysis of users' text, which every feature reads.
+
+Features work on the normalised text alone, and map the offsets of their results back at the end.
+Texts that a reader would call the same therefore give the same results.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import I32, I64, Array, Bools, rows_of
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.text.hashtags import hashtag_edits
+from wikisense.text.normalisation import normalise
+from wikisense.text.offsets import Rewritten
+from wikisense.text.sentences import sentence_spans_of
+from wikisense.text.terms import Words
+from wikisense.text.tokens import Tokens, tokenise
+
+if TYPE_CHECKING:
+    from wikisense.store.generation import Store
+
+# A web or mail address, from its first telling sign on.
+_ADDRESS = re.compile(rb"(?:://|www\.(?<!\wwww\.)|@(?<=\w@)[\w-]+\.)[\w./?=&%#~+:@-]*\w")
+_ADDRESS_START = re.compile(rb"[\w.+-]{0,64}\Z")
+
+
+class Doc(Rewritten):
+    """One text: `source` as the caller wrote it, and `text` in its normalised form.
+
+    `to_source`, `from_source` and `as_written` convert spans of code points between the two.
+    `Docs` has the tokens, terms and sentences, for one text as for many.
+
+    Args:
+        source: The caller's string.
+        store: The knowledge base. Its words tell "#YouTube" from "#SouthAfrica".
+        unwrap: False for text that is known to have no hard wraps, as the wiki's own.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, source: str, store: "Store", *, unwrap: bool = True) -> None:
+        super().__init__(source)
+        normalise(self, store.site.lang, unwrap=unwrap)
+        if "#" in self.text or "@" in self.text:
+            self.edit(hashtag_edits(self.text, store.terms.vocabulary))
+
+
+class Spans(NamedTuple):
+    """Stretches of `Docs.strings.data`. Text `i` has those from `bounds[i]` to `bounds[i + 1]`."""
+
+    starts: I64
+    ends: I64
+    bounds: I64
+
+
+class Docs(Sequence[Doc]):
+    """A batch of texts, analysed together. Each layer is computed when it is first used.
+
+    Positions count bytes of `strings.data`, which holds the normalised texts end to end.
+    """
+
+    def __init__(self, texts: Iterable[str | Doc], store: "Store", *, unwrap: bool = True) -> None:
+        self._docs = [t if isinstance(t, Doc) else Doc(t, store, unwrap=unwrap) for t in texts]
+        self.vocabulary, self.lang = store.terms.vocabulary, store.site.lang
+        self.texts = [doc.text for doc in self._docs]
+        self.strings = Strings.from_texts(self.texts)
+
+    def __len__(self) -> int:
+        return len(self._docs)
+
+    def __getitem__(self, number: int) -> Doc:  # type: ignore[override]
+        return self._docs[number]
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return tokenise(self.strings, self.vocabulary.alphabet)
+
+    @cached_property
+    def token_spans(self) -> Spans:
+        tokens = self.tokens
+        bases = self.strings.offsets[rows_of(tokens.bounds)]
+        return Spans(tokens.starts + bases, tokens.ends + bases, tokens.bounds)
+
+    @cached_property
+    def token_terms(self) -> I32:
+        """The wiki's term for each token, or ABSENT."""
+        return self.vocabulary.terms_of(self.tokens.words)
+
+    @cached_property
+    def words(self) -> Words:
+        """What is indexed and counted: the tokens, and pairs of them in scripts without spaces."""
+        return Words.of(self.tokens)
+
+    @cached_property
+    def term_counts(self) -> Csr:
+        """A row of (the wiki's term, count) for each text."""
+        return self.vocabulary.count_words(self.words)
+
+    @cached_property
+    def sentences(self) -> Spans:
+        return Spans(*sentence_spans_of(self.strings, self.lang))
+
+    @cached_property
+    def in_address(self) -> Bools:
+        """For each token, whether it is part of a web or mail address, as "paris" may be."""
+        marked = np.zeros(len(self.tokens.hashes), np.bool_)
+        for number, text in enumerate(self.texts):
+            if "@" in text or "://" in text or "www." in text:
+                data, base = self.strings.raw(number), self.strings.offsets[number]
+                for found in _ADDRESS.finditer(data):
+                    head = _ADDRESS_START.search(data, max(found.start() - 64, 0), found.start())
+                    span = base + (head or found).start(), base + found.end()
+                    marked[slice(*np.searchsorted(self.token_spans.starts, span))] = True
+        return marked
+
+    def to_source(self, texts: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
+        """Spans of bytes, each in the text with that number, as code points of its source."""
+        spans = self._code_points(np.array([starts, ends], np.int64))
+        spans -= self._code_points(self.strings.offsets[texts])
+        for at in self._moved(texts):
+            spans[:, at] = self._docs[texts[at]].to_source(*spans[:, at].tolist())
+        return spans[0], spans[1]
+
+    def from_source(self, texts: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
+        """The reverse of `to_source`, for spans that the caller gives."""
+        spans = np.array([starts, ends], np.int64)
+        for at in self._moved(texts):
+            spans[:, at] = self._docs[texts[at]].from_source(*spans[:, at].tolist())
+        spans += self._code_points(self.strings.offsets[texts])
+        # A continuation byte, less its rank, is the number of code points that start before it.
+        spans += np.searchsorted(
+            self._continuations - np.arange(len(self._continuations)), spans, "right"
+        )
+        return spans[0], spans[1]
+
+    @cached_property
+    def _continuations(self) -> I64:
+        return np.flatnonzero(self.strings.data & 0xC0 == 0x80)
+
+    def _code_points(self, positions: I64) -> I64:
+        return positions - np.searchsorted(self._continuations, positions)
+
+    def _moved(self, texts: Array) -> list[int]:
+        moved = [not doc.keeps_offsets for doc in self._docs]
+        return np.flatnonzero(np.array(moved)[texts]).tolist() if any(moved) else []
