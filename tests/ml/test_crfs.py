@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.special import logsumexp
 
-from wikisense.ml.graph_crf import Edges, fit_graph_crf, propagate
+from wikisense.ml.graph_crf import TypedEdges, fit_graph_crf, propagate
 from wikisense.ml.hashing import features_of, padded
 from wikisense.ml.linear_crf import (
     Dropout,
-    best_labels,
-    fit_chain,
     fit_classifier,
+    fit_linear_crf,
     probabilities,
     scores_of,
+    viterbi,
 )
 
 SEEDS = st.integers(0, 10_000)
@@ -23,7 +23,7 @@ SEEDS = st.integers(0, 10_000)
 
 def edges_of(*triples):
     firsts, seconds, kinds = np.array(triples, np.int32).reshape(-1, 3).T
-    return Edges(firsts.copy(), seconds.copy(), kinds.astype(np.uint8))
+    return TypedEdges(firsts.copy(), seconds.copy(), kinds.astype(np.uint8))
 
 
 def brute_force(scores, edges, pairs):
@@ -93,7 +93,7 @@ def test_viterbi_finds_the_best_of_all_labellings(seed, lengths):
             for way in ways
         ]
         wanted += ways[np.argmax(totals)]
-    assert best_labels(scores, moves, bounds).tolist() == wanted
+    assert viterbi(scores, moves, bounds).tolist() == wanted
 
 
 def test_a_classifier_learns_the_shares_of_the_labels():
@@ -107,8 +107,10 @@ def test_a_classifier_learns_the_shares_of_the_labels():
 def test_a_chain_carries_a_label_to_items_that_say_nothing():
     features = features_of([np.array([1, 0, 0, 2, 0, 0] * 100)], 0)
     labels, bounds = np.array([0, 0, 0, 1, 1, 1] * 100, np.uint8), np.arange(0, 601, 3)
-    chain = fit_chain(features, labels, bounds, np.ones((3, 2), np.bool_), Dropout.of((1, 0.0)), 5)
-    assert (best_labels(scores_of(chain.weights, features), chain.moves, bounds) == labels).all()
+    chain = fit_linear_crf(
+        features, labels, bounds, np.ones((3, 2), np.bool_), Dropout.of((1, 0.0)), 5
+    )
+    assert (viterbi(scores_of(chain.weights, features), chain.moves, bounds) == labels).all()
 
 
 def test_runs_are_cut_or_filled_to_one_width():

@@ -16,9 +16,9 @@ from wikisense.files.conll import Sentence, read_conll
 from wikisense.ner.rules import load_rules
 from wikisense.ner.silver.writing import tagged_sentences, write_corpus
 from wikisense.ner.tagger.evaluation import evaluate_ner
-from wikisense.ner.tagger.gazetteer import Knowledge, Names
+from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
 from wikisense.ner.tagger.quantities import Quantities, merged
-from wikisense.ner.tagger.tagger import byte_spans
+from wikisense.ner.tagger.tagger import Tagger, byte_spans
 from wikisense.ner.words import words_in, words_of
 
 STORY = """She met [[Ana Baranov|Dr. Ana Baranov's]] son in [[Zo, Bareville]].
@@ -93,7 +93,7 @@ def test_a_quantity_replaces_only_the_names_within_it():
 
 
 def test_the_corpus_keeps_only_sentences_whose_names_are_accounted_for(wiki):
-    corpus = tagged_sentences(range(1), Knowledge(wiki.store))
+    corpus = tagged_sentences(range(1), NameLexicon(wiki.store))
     assert list(map(marked, corpus.texts, corpus.spans)) == [
         "She met Dr. [Ana Baranov/PER]'s son in [Zo/LOC], [Bareville/LOC].",
         "The son wrote to [Baranov/PER] from [Baraville/LOC] on [May 5, 2001/DATE].",
@@ -217,7 +217,7 @@ def test_no_entity_runs_across_a_line_end_or_a_tab(wiki, parting):
 def test_a_name_leaves_the_dot_of_an_address(wiki):
     data = np.frombuffer(b"See Acme.com and Acme Intl. now", np.uint8)
     words = words_in(data, np.array([0]), np.array([len(data)]), wiki.store.alphabet)
-    names = Names(np.array([1, 4]), np.array([2, 6]), np.array([2, 2]))
+    names = WordSpans(np.array([1, 4]), np.array([2, 6]), np.array([2, 2]))
     spans = zip(*byte_spans(names, words, data, "en"), strict=True)
     assert [data[start:end].tobytes() for start, end in spans] == [b"Acme", b"Acme Intl."]
 
@@ -228,7 +228,7 @@ def test_the_tagger_learns_nothing_from_a_held_out_article(write, tmp_path):
         mention = ("Story", "She went to [[Zorb]] with the town. She met [[Ana Baranov]] in Zorb.")
         dump = write(wikis.dump(*named_wiki.pages(), mention, ("Zorb", text)))
         store = wikisense.build(dump, folder, holdout=["Zorb"], stages=["tagger"]).store
-        known = Knowledge(store)
+        known = NameLexicon(store)
         words = words_of(Strings.from_texts(["in Zorb"]), store.alphabet)
         assert not known.word_counts(words).in_titles.any()
         assert not known.spot(words).purities.any()
@@ -254,3 +254,15 @@ def test_a_label_of_the_rules_keeps_its_name_in_tagged_sentences(build, write, r
     scores = json.loads(out.splitlines()[1])
     assert (scores["label"], scores["f1"]) == ("LOCATION", 1)
     assert "[Baraville/LOCATION]" in tagged(wiki, "She was born in Baraville.")
+
+
+@given(st.lists(TEXTS.filter(lambda text: "\ud800" not in text and "\r" not in text), max_size=4))
+def test_the_arrays_hold_the_names_that_tag_gives(wiki, texts):
+    tagger, batch = Tagger(wiki.store), Strings.from_texts(texts)
+    found = tagger.find_names(batch)
+    names = Strings.from_spans(batch.data, found.starts, found.ends).texts()
+    labelled = list(zip(names, [tagger.labels[code - 1] for code in found.codes], strict=True))
+    for number, entities in enumerate(wiki.tag_many(texts)):
+        wanted = [(e.text, e.label) for e in entities if e.label in tagger.labels]
+        assert labelled[found.bounds[number] : found.bounds[number + 1]] == wanted
+    assert ((found.probabilities >= 0) & (found.probabilities <= 1)).sum() == len(names)

@@ -150,9 +150,9 @@ def test_another_language_borrows_from_english(write, tmp_path):
     assert (wiki.entity_type("Ana Baranovu"), wiki.entity_type("Zim")) == ("PER", "ORG")
 
     from wikisense.ner.silver.writing import tagged_sentences
-    from wikisense.ner.tagger.gazetteer import Knowledge
+    from wikisense.ner.tagger.gazetteer import NameLexicon
 
-    corpus = tagged_sentences(range(wiki.store.pages.article_count), Knowledge(wiki.store))
+    corpus = tagged_sentences(range(wiki.store.pages.article_count), NameLexicon(wiki.store))
     assert (corpus.texts, corpus.spans) == (["nok nok nok Barex Toolsu nok."], [[(12, 24, "ORG")]])
 
 
@@ -236,7 +236,7 @@ def test_wrong_knowledge_bases_are_refused_at_once(build, tmp_path):
 
 def test_looking_up_a_type_loads_no_numba(sample_kb):
     code = (
-        "import sys, wikisense, wikisense.entities.checking as c; c.check_choices();"
+        "import sys, wikisense, wikisense.ner.build_checks as c; c.check(c.BuildConfig());"
         "print(wikisense.open(sys.argv[1]).entity_type('Paris'), 'numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code, sample_kb]).split() == [

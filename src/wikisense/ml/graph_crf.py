@@ -19,13 +19,13 @@ _MOST_SWEEPS, _SETTLED = 20, 1e-4
 _TINY = 1e-300
 
 
-class Edges(NamedTuple):
+class TypedEdges(NamedTuple):
     firsts: I32
     seconds: I32
     kinds: U8
 
-    def where(self, chosen: np.ndarray) -> "Edges":
-        return Edges(self.firsts[chosen], self.seconds[chosen], self.kinds[chosen])
+    def where(self, chosen: np.ndarray) -> "TypedEdges":
+        return TypedEdges(self.firsts[chosen], self.seconds[chosen], self.kinds[chosen])
 
 
 class GraphCrf(NamedTuple):
@@ -39,7 +39,7 @@ class Beliefs(NamedTuple):
     log_partition: float  # Bethe's estimate
 
 
-def propagate(scores: F64, edges: Edges, pairs: F64) -> Beliefs:
+def propagate(scores: F64, edges: TypedEdges, pairs: F64) -> Beliefs:
     """`scores` has a row for each node."""
     nodes = probabilities(np.maximum(scores, scores.max(axis=1, keepdims=True) - 50))
     messages = np.ones((len(edges.kinds), 2, scores.shape[1]))
@@ -51,7 +51,7 @@ def propagate(scores: F64, edges: Edges, pairs: F64) -> Beliefs:
 
 def fit_graph_crf(
     features: "csr_array",
-    edges: Edges,
+    edges: TypedEdges,
     labels: I64,
     shape: tuple[int, int],
     variance: float = 1.0,
@@ -88,7 +88,12 @@ def fit_graph_crf(
 
 @kernel
 def _propagate(
-    edges: Edges, odds: F64, nodes: Out[F64], messages: Out[F64], room: Out[F64], counts: Out[F64]
+    edges: TypedEdges,
+    potentials: F64,
+    nodes: Out[F64],
+    messages: Out[F64],
+    room: Out[F64],
+    counts: Out[F64],
 ) -> float:
     """Turn `nodes` into beliefs. Returns the mutual information of the edges' ends, summed."""
     total = len(edges.kinds)
@@ -100,7 +105,8 @@ def _propagate(
             edge = step if side == 0 else 2 * total - 1 - step
             first, second = nodes[edges.firsts[edge]], nodes[edges.seconds[edge]]
             change = max(
-                change, _send(first, second, side, odds[edges.kinds[edge]], messages[edge], room[0])
+                change,
+                _send(first, second, side, potentials[edges.kinds[edge]], messages[edge], room[0]),
             )
         if change < _SETTLED:
             break
@@ -111,12 +117,12 @@ def _propagate(
             nodes[edges.seconds[edge]],
             edges.kinds[edge],
         )
-        shared += _count_pairs(first, second, odds[kind], messages[edge], counts[kind])
+        shared += _count_pairs(first, second, potentials[kind], messages[edge], counts[kind])
     return shared
 
 
 @inner
-def _send(first: F64, second: F64, side: int, odds: F64, messages: F64, fresh: F64) -> float:
+def _send(first: F64, second: F64, side: int, potentials: F64, messages: F64, fresh: F64) -> float:
     """Renew the message to the second node (side 0) or the first. Returns how far that moved."""
     sender, receiver = (first, second) if side == 0 else (second, first)
     count, total, before = len(fresh), 0.0, 0.0
@@ -125,7 +131,9 @@ def _send(first: F64, second: F64, side: int, odds: F64, messages: F64, fresh: F
     for own in range(count):
         alone = sender[own] / messages[1 - side, own]
         for label in range(count):
-            fresh[label] += alone * (odds[own, label] if side == 0 else odds[label, own])
+            fresh[label] += alone * (
+                potentials[own, label] if side == 0 else potentials[label, own]
+            )
     for label in range(count):
         before += fresh[label]
     for label in range(count):
@@ -140,14 +148,14 @@ def _send(first: F64, second: F64, side: int, odds: F64, messages: F64, fresh: F
 
 
 @inner
-def _count_pairs(first: F64, second: F64, odds: F64, messages: F64, counts: F64) -> float:
+def _count_pairs(first: F64, second: F64, potentials: F64, messages: F64, counts: F64) -> float:
     count, total, shared = len(first), 0.0, 0.0
     for a in range(count):
         for b in range(count):
-            total += first[a] / messages[1, a] * odds[a, b] * second[b] / messages[0, b]
+            total += first[a] / messages[1, a] * potentials[a, b] * second[b] / messages[0, b]
     for a in range(count):
         for b in range(count):
-            lift = odds[a, b] / (messages[1, a] * messages[0, b] * total)
+            lift = potentials[a, b] / (messages[1, a] * messages[0, b] * total)
             counts[a, b] += lift * first[a] * second[b]
             shared += lift * first[a] * second[b] * np.log(lift + _TINY)
     return shared

@@ -14,7 +14,7 @@ from wikisense.ml.hashing import mixed
 _FORBIDDEN = -1000.0
 # An item whose gradient is smaller changes no weights, which spares most of the writes.
 _NEGLIGIBLE = 0.01
-_MOVE_RATE = 0.003
+_TRANSITION_RATE = 0.003
 _LARGEST_GAP = 60.0
 _FEWEST_ROWS, _MOST_ROWS, _MOST_WEIGHTS = 1 << 14, 1 << 19, 1 << 23
 
@@ -38,7 +38,7 @@ class Dropout(NamedTuple):
         return cls(groups, np.repeat(np.array(rates, np.float64), widths))
 
 
-def fit_chain(
+def fit_linear_crf(
     features: I32,
     labels: U8,
     bounds: I64,
@@ -66,7 +66,7 @@ def fit_chain(
 def fit_classifier(features: I32, labels: U8, count: int, dropout: Dropout, passes: int) -> F32:
     """Weights for `scores_of`. A constant feature, if there is one, learns the labels' shares."""
     bounds, allowed = np.arange(len(labels) + 1), np.ones((count + 1, count), np.bool_)
-    return fit_chain(features, labels, bounds, allowed, dropout, passes).weights
+    return fit_linear_crf(features, labels, bounds, allowed, dropout, passes).weights
 
 
 def scores_of(weights: F32, features: I32) -> F64:
@@ -82,11 +82,38 @@ def probabilities(scores: Array) -> F64:
     return shares
 
 
-def best_labels(scores: F64, moves: F32, bounds: I64) -> U8:
+def viterbi(scores: F64, moves: F32, bounds: I64) -> U8:
     """The likeliest labels of each chain, by Viterbi's algorithm. Overwrites `scores`."""
     labels = np.empty(len(scores), np.uint8)
     _viterbi(scores, moves, bounds, np.empty(scores.shape, np.uint8), labels)
     return labels
+
+
+def marginals(scores: F64, transitions: F32, bounds: I64) -> F64:
+    """For each item, the probability of each label, by the forward-backward algorithm."""
+    forward = np.empty(scores.shape)
+    lattice = np.empty((2, int(np.diff(bounds).max(initial=1)), scores.shape[1]))
+    _marginals(scores, np.exp(transitions, dtype=np.float64), bounds, lattice, forward)
+    return forward
+
+
+@kernel
+def _marginals(
+    scores: F64, transition_potentials: F64, bounds: I64, lattice: Out[F64], forward: Out[F64]
+) -> None:
+    for chain in range(len(bounds) - 1):
+        first, end = bounds[chain], bounds[chain + 1]
+        potentials, backward = lattice[0, : end - first], lattice[1]
+        for item in range(end - first):
+            for label in range(scores.shape[1]):
+                potentials[item, label] = scores[first + item, label]
+            _exponentiate(potentials[item])
+        _forward(potentials, transition_potentials, forward[first:end])
+        _backward(potentials, transition_potentials, backward)
+        for item in range(end - first):
+            for label in range(scores.shape[1]):
+                forward[first + item, label] *= backward[item, label]
+            _normalise(forward[first + item])
 
 
 @inner
@@ -141,26 +168,33 @@ def _fit(
     lattice: Out[F64],
     kept: Out[I32],
 ) -> None:
-    odds, forward, backward = lattice[0], lattice[1], lattice[2]
-    move_odds, flat = np.empty(moves.shape), state.reshape(-1)
+    potentials, forward, backward = lattice[0], lattice[1], lattice[2]
+    transition_potentials, flat = np.empty(moves.shape), state.reshape(-1)
     for done, chain in enumerate(order):
         first, length = bounds[chain], bounds[chain + 1] - bounds[chain]
         for row in range(len(moves) if done % 16 == 0 else 0):
             for label in range(moves.shape[1]):
-                move_odds[row, label] = np.exp(moves[row, label])
+                transition_potentials[row, label] = np.exp(moves[row, label])
         for item in range(length):
             _drop(features[first + item], dropout, mixed(seed + 1, first + item), kept[item])
             for feature in kept[item]:
                 prefetch(flat, (feature & (len(state) - 1)) * state.shape[1])
         for item in range(length):
-            _score(state, kept[item], odds[item])
-            _raise(odds[item])
-        _forward(odds[:length], move_odds, forward)
-        _backward(odds[:length], move_odds, backward)
+            _score(state, kept[item], potentials[item])
+            _exponentiate(potentials[item])
+        _forward(potentials[:length], transition_potentials, forward)
+        _backward(potentials[:length], transition_potentials, backward)
         for item in range(length):
             if item:
                 pair = labels[first + item - 1], labels[first + item]
-                _step_moves(forward[item - 1], odds[item], backward[item], move_odds, pair, moves)
+                _step_transitions(
+                    forward[item - 1],
+                    potentials[item],
+                    backward[item],
+                    transition_potentials,
+                    pair,
+                    moves,
+                )
         for item in range(length):
             _step(forward[item], backward[item], labels[first + item], kept[item], rate, state)
 
@@ -173,7 +207,7 @@ def _drop(features: I32, dropout: Dropout, seed: int, kept: I32) -> None:
 
 
 @inner
-def _raise(scores: F64) -> None:
+def _exponentiate(scores: F64) -> None:
     top = -np.inf
     for score in scores:
         top = max(top, score)
@@ -191,42 +225,55 @@ def _normalise(values: F64) -> None:
 
 
 @inner
-def _forward(odds: F64, move_odds: F64, forward: F64) -> None:
-    count = odds.shape[1]
-    for item in range(len(odds)):
+def _forward(potentials: F64, transition_potentials: F64, forward: F64) -> None:
+    count = potentials.shape[1]
+    for item in range(len(potentials)):
         for label in range(count):
-            total = 0.0 if item else move_odds[count, label]
+            total = 0.0 if item else transition_potentials[count, label]
             for before in range(count if item else 0):
-                total += forward[item - 1, before] * move_odds[before, label]
-            forward[item, label] = total * odds[item, label]
+                total += forward[item - 1, before] * transition_potentials[before, label]
+            forward[item, label] = total * potentials[item, label]
         _normalise(forward[item])
 
 
 @inner
-def _backward(odds: F64, move_odds: F64, backward: F64) -> None:
-    count, last = odds.shape[1], len(odds) - 1
+def _backward(potentials: F64, transition_potentials: F64, backward: F64) -> None:
+    count, last = potentials.shape[1], len(potentials) - 1
     for item in range(last, -1, -1):
         for label in range(count):
             total = 0.0 if item < last else 1.0
             for after in range(count if item < last else 0):
-                total += move_odds[label, after] * odds[item + 1, after] * backward[item + 1, after]
+                total += (
+                    transition_potentials[label, after]
+                    * potentials[item + 1, after]
+                    * backward[item + 1, after]
+                )
             backward[item, label] = total
         _normalise(backward[item])
 
 
 @inner
-def _step_moves(
-    before: F64, odds: F64, after: F64, move_odds: F64, pair: tuple[int, int], moves: F64
+def _step_transitions(
+    before: F64,
+    potentials: F64,
+    after: F64,
+    transition_potentials: F64,
+    pair: tuple[int, int],
+    moves: F64,
 ) -> None:
-    count, total = len(odds), 0.0
+    count, total = len(potentials), 0.0
     for left in range(count):
         for right in range(count):
-            total += before[left] * move_odds[left, right] * odds[right] * after[right]
+            total += (
+                before[left] * transition_potentials[left, right] * potentials[right] * after[right]
+            )
     for left in range(count):
-        share = _MOVE_RATE * before[left] / total
+        share = _TRANSITION_RATE * before[left] / total
         for right in range(count):
-            moves[left, right] -= share * move_odds[left, right] * odds[right] * after[right]
-    moves[pair[0], pair[1]] += _MOVE_RATE
+            moves[left, right] -= (
+                share * transition_potentials[left, right] * potentials[right] * after[right]
+            )
+    moves[pair[0], pair[1]] += _TRANSITION_RATE
 
 
 @inner

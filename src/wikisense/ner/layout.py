@@ -33,7 +33,7 @@ class Marks(NamedTuple):
         return cells - cells[self.latest(self.kinds == MarkKind.ROW)]
 
 
-class Layout(NamedTuple):
+class LinkLayout(NamedTuple):
     """Marks are in the order of the bodies. The arrays after them have a value for each link."""
 
     data: U8
@@ -68,7 +68,7 @@ class Layout(NamedTuple):
         return captions
 
 
-def layout_of(store: Store, articles: range) -> Layout:
+def layout_of(store: Store, articles: range) -> LinkLayout:
     """Held-out articles have their marks, but no links."""
     scanned = scanned_articles(store, articles)
     bounds, owners = scanned.bodies.offsets, rows_of(scanned.mark_offsets)
@@ -85,7 +85,7 @@ def layout_of(store: Store, articles: range) -> Layout:
     last_marks = np.searchsorted(marks.starts, firsts, "right") - 1
     last_marks[np.append(marks.articles, ABSENT)[last_marks] != sources[order]] = ABSENT
     placed = sources[order], firsts, lasts, links.kinds[order], links.pages[order], last_marks
-    return Layout(scanned.bodies.data, bounds, marks, *placed)
+    return LinkLayout(scanned.bodies.data, bounds, marks, *placed)
 
 
 def sampled_shards(store: Store, most_bytes: int | None = None) -> list[range]:

@@ -9,7 +9,7 @@ from wikisense._core.strings import Strings
 from wikisense.ml.hashing import features_of, padded, together
 from wikisense.ner.entity_types import votes
 from wikisense.ner.entity_types.casing import casing_of
-from wikisense.ner.layout import Layout, first_places, layout_of
+from wikisense.ner.layout import LinkLayout, first_places, layout_of
 from wikisense.ner.rules import Rules
 from wikisense.ner.words import COMMA, SMALL, UNCASED, Words, words_in, words_of
 from wikisense.store.generation import Store
@@ -149,7 +149,7 @@ def _category_columns(store: Store, articles: range, rules: Rules) -> list[I64]:
     ]
 
 
-def _opening_columns(store: Store, articles: range, layout: Layout) -> list[I64]:
+def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> list[I64]:
     """The first words in lower case say what a thing is; the punctuation shows a life's dates."""
     lengths = np.minimum(
         store.pages.articles.text_lengths[articles.start : articles.stop], _OPENING_BYTES
@@ -207,7 +207,7 @@ def describe_contexts(articles: range, store: Store) -> Contexts:
     )
 
 
-def context_columns(layout: Layout, chosen: I64, alphabet: I32) -> tuple[list[I64], I64, I64]:
+def context_columns(layout: LinkLayout, chosen: I64, alphabet: I32) -> tuple[list[I64], I64, I64]:
     """What surrounds the chosen links, caption first; and the gaps before and after them."""
     starts, ends, owners = layout.starts[chosen], layout.ends[chosen], layout.articles[chosen]
     earliest = np.maximum(starts - _WINDOW_BYTES, layout.bounds[owners])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, Array, Bools
-from wikisense.ml.graph_crf import Edges
+from wikisense.ml.graph_crf import TypedEdges
 from wikisense.ml.hashing import features_of, together
 from wikisense.ner.entity_types.features import context_columns, name_columns
 from wikisense.ner.layout import Marks, first_places, layout_of
@@ -38,7 +38,7 @@ class Entries(NamedTuple):
     def joined(cls, parts: Sequence["Entries"]) -> "Entries":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def edges(self) -> Edges:
+    def edges(self) -> TypedEdges:
         """Each entry is joined to its next sibling and cousin, and to the entry over its list."""
         leads = np.flatnonzero(np.diff(self.holders, prepend=ABSENT) != 0)
         elders = np.append(leads, ABSENT)[first_places(self.holders[leads], self.parents[leads])]
@@ -51,7 +51,7 @@ class Entries(NamedTuple):
             np.concatenate(ends).astype(np.int32) for ends in zip(*pairs, strict=True)
         )
         kinds = np.repeat(np.arange(3, dtype=np.uint8), [len(pair[0]) for pair in pairs])
-        return Edges(firsts, seconds, kinds).where(np.lexsort((firsts, seconds)))
+        return TypedEdges(firsts, seconds, kinds).where(np.lexsort((firsts, seconds)))
 
 
 def entries_of(articles: range, store: Store) -> Entries:

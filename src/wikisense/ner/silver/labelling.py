@@ -9,7 +9,13 @@ from wikisense._core.strings import Strings
 from wikisense.ml.hashing import together
 from wikisense.ner.layout import first_places
 from wikisense.ner.rules import Rules
-from wikisense.ner.tagger.gazetteer import PERSONAL_TITLE, PLAIN_WORD, Knowledge, Names, Spotted
+from wikisense.ner.tagger.gazetteer import (
+    PERSONAL_TITLE,
+    PLAIN_WORD,
+    GazetteerMatches,
+    NameLexicon,
+    WordSpans,
+)
 from wikisense.ner.tagger.gazetteer_building import demonyms, opening_words
 from wikisense.ner.words import (
     APOSTROPHE,
@@ -47,7 +53,7 @@ class Silver(NamedTuple):
     spans: I64  # two rows: the start and end of each sentence in `data`
     articles: I32  # of each sentence
     words: Words
-    names: Names  # in the order of the text
+    names: WordSpans  # in the order of the text
     kept: Bools  # whether a sentence is whole, and all its names are accounted for
 
 
@@ -55,7 +61,7 @@ class _Text(NamedTuple):
     """All but the first two have a value for each word."""
 
     words: Words
-    spotted: Spotted
+    spotted: GazetteerMatches
     articles: I64
     joined: Bools
     is_title: Bools  # a personal title
@@ -63,18 +69,18 @@ class _Text(NamedTuple):
     is_ordinary: Bools  # mostly written in lower case
 
 
-def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ARTICLES) -> Silver:
-    store = knowledge.store
+def silver_of(articles: range, lexicon: NameLexicon, most_bytes: int = WHOLE_ARTICLES) -> Silver:
+    store = lexicon.store
     texts, words, spans = opening_words(store, articles, most_bytes)
     owners = (np.searchsorted(texts.offsets, spans[0], "right") - 1).astype(np.int32)
-    counts, firsts = knowledge.word_counts(words), words.firsts
+    counts, firsts = lexicon.word_counts(words), words.firsts
     small, capital = counts.cases.T
     is_ordinary = small > capital
-    if knowledge.rules.language["capital_nouns"]:
+    if lexicon.rules.language["capital_nouns"]:
         is_ordinary |= (capital >= 5) & (counts.in_titles[:, 1:].sum(axis=1) * 10 < capital)
-    has_plain_capital = is_ordinary & (firsts | knowledge.rules.language["capital_nouns"])
-    spotted, roles = knowledge.spot(words), knowledge.roles(words)
-    if "MISC" not in knowledge.rules.labels:
+    has_plain_capital = is_ordinary & (firsts | lexicon.rules.language["capital_nouns"])
+    spotted, roles = lexicon.spot(words), lexicon.roles(words)
+    if "MISC" not in lexicon.rules.labels:
         # The user's labels leave some names out, and a tagger must see those too.
         others = spotted.names.where((spotted.names.codes == COMMON) & (spotted.purities > _PURE))
         has_plain_capital |= others.laid(words.size) != ABSENT
@@ -87,13 +93,13 @@ def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ART
         (roles & PLAIN_WORD > 0) | has_plain_capital,
         is_ordinary,
     )
-    linked, doubtful = _linked(articles, knowledge, texts, text)
-    names = _with_unlinked(articles, knowledge, text, linked)
-    names = _with_full_names(names, text, knowledge.rules.code("PER"))
+    linked, doubtful = _linked(articles, lexicon, texts, text)
+    names = _with_unlinked(articles, lexicon, text, linked)
+    names = _with_full_names(names, text, lexicon.rules.code("PER"))
 
     is_named = names.tags(words.size) > 0
     is_open = (words.capitals & ~(is_named | text.is_plain | text.is_title)) | doubtful
-    is_open[names.firsts] |= _runs_on(names, text, knowledge)
+    is_open[names.firsts] |= _runs_on(names, text, lexicon)
     lengths = np.diff(words.bounds)
     kept = np.diff(offsets_of(is_open)[words.bounds]) == 0
     kept &= (
@@ -104,10 +110,10 @@ def silver_of(articles: range, knowledge: Knowledge, most_bytes: int = WHOLE_ART
 
 
 def _linked(
-    articles: range, knowledge: Knowledge, texts: Strings, text: _Text
-) -> tuple[Names, Bools]:
+    articles: range, lexicon: NameLexicon, texts: Strings, text: _Text
+) -> tuple[WordSpans, Bools]:
     """The names that are links; and the words of capitalised links whose type is in doubt."""
-    store, words, rules = knowledge.store, text.words, knowledge.rules
+    store, words, rules = lexicon.store, text.words, lexicon.rules
     links = store.links.spans.between(articles.start, articles.stop)
     is_read = links.ends < texts.lengths[links.sources()]
     links = links.where(is_read & (links.kinds == LinkKind.CONTENT))
@@ -131,14 +137,14 @@ def _linked(
     # A capital that opens a sentence, or a month's, makes no common concept a name.
     is_marked = words.capitals & ~text.is_plain & ~text.is_title
     is_name &= (codes > COMMON) | _has_any(firsts, ends, is_marked)
-    names = Names(firsts, ends, codes)
-    names = _retyped(names.where(is_name), pages[is_name], knowledge, text)
+    names = WordSpans(firsts, ends, codes)
+    names = _retyped(names.where(is_name), pages[is_name], lexicon, text)
     names = _with_named_concepts(names, text, rules.code("MISC"))
 
     return _sure_of(names, text, rules)
 
 
-def _sure_of(names: Names, text: _Text, rules: Rules) -> tuple[Names, Bools]:
+def _sure_of(names: WordSpans, text: _Text, rules: Rules) -> tuple[WordSpans, Bools]:
     """Anchors that read as names, and the words of the rest. Only a work may have any marks."""
     words = text.words
     is_broken = _crosses(names, ~text.joined & ((words.before != COMMA) | words.firsts))
@@ -150,10 +156,10 @@ def _sure_of(names: Names, text: _Text, rules: Rules) -> tuple[Names, Bools]:
     tags = names.where(is_sure).tags(words.size)
     # "Ely, Nevada" is two places.
     tags -= (tags == 2 * rules.code("LOC")) & (words.before == COMMA)
-    return Names.tagged(tags), doubtful
+    return WordSpans.tagged(tags), doubtful
 
 
-def _with_named_concepts(names: Names, text: _Text, other: int) -> Names:
+def _with_named_concepts(names: WordSpans, text: _Text, other: int) -> WordSpans:
     """A concept that has a capital wherever it stands, as "Buddhism" does, is MISC."""
     words, lasts = text.words, names.ends - 1
     is_name = np.isin(words.shapes[lasts], (CAPITALISED, MIXED)) & ~_crosses(names, text.is_title)
@@ -162,7 +168,7 @@ def _with_named_concepts(names: Names, text: _Text, other: int) -> Names:
     return names._replace(codes=np.where((names.codes == COMMON) & is_name, other, names.codes))
 
 
-def _crosses(names: Names, marked: Bools) -> Bools:
+def _crosses(names: WordSpans, marked: Bools) -> Bools:
     """Whether a word of each name after its first is marked."""
     return _has_any(names.firsts + 1, names.ends, marked)
 
@@ -172,26 +178,28 @@ def _has_any(firsts: I64, ends: I64, marked: Bools) -> Bools:
     return np.searchsorted(places, ends) > np.searchsorted(places, firsts)
 
 
-def _retyped(names: Names, pages: I32, knowledge: Knowledge, text: _Text) -> Names:
+def _retyped(names: WordSpans, pages: I32, lexicon: NameLexicon, text: _Text) -> WordSpans:
     """Anchors such as "French" for France, or for "French cuisine", keep their usual type."""
-    store, spotted = knowledge.store, text.spotted
+    store, spotted = lexicon.store, text.spotted
     titles = words_of(store.pages.titles.strings.take(pages), store.alphabet)
     in_titles = together(rows_of(titles.bounds), titles.hashes)
     is_foreign = ~np.isin(
         together(np.arange(len(pages)), text.words.hashes[names.ends - 1]), in_titles
     )
     is_short = (names.ends - names.firsts == 1) & (titles.nth(titles.shapes, -1) == SMALL)
-    is_foreign |= is_short & (names.codes != knowledge.rules.code("PER"))
+    is_foreign |= is_short & (names.codes != lexicon.rules.code("PER"))
     same = first_places(together(*spotted.names[:2]), together(*names[:2]))
     is_pure = np.append(spotted.purities, 0)[same] > 0.6 * CERTAIN
     usual = np.where(is_pure, np.append(spotted.names.codes, 0)[same], ABSENT)
     return names._replace(codes=np.where(is_foreign, usual, names.codes))
 
 
-def _with_unlinked(articles: range, knowledge: Knowledge, text: _Text, linked: Names) -> Names:
+def _with_unlinked(
+    articles: range, lexicon: NameLexicon, text: _Text, linked: WordSpans
+) -> WordSpans:
     """Add the article's subject and its links' names where they recur, then other titles."""
-    words, spotted, person = text.words, text.spotted, knowledge.rules.code("PER")
-    own_keys, own_codes, own_words, own_word_codes = _subjects(articles, knowledge)
+    words, spotted, person = text.words, text.spotted, lexicon.rules.code("PER")
+    own_keys, own_codes, own_words, own_word_codes = _subjects(articles, lexicon)
     keys = together(text.articles[spotted.names.firsts], spotted.phrases)
     same = first_places(together(*spotted.names[:2]), together(*linked[:2]))
     known_keys = np.append(own_keys, keys[same[same != ABSENT]])
@@ -204,7 +212,7 @@ def _with_unlinked(articles: range, knowledge: Knowledge, text: _Text, linked: N
     is_free &= ~(text.is_title[firsts] & (spotted.names.codes == person))
     # "The Times" may only open a sentence.
     is_free &= ~(words.firsts & text.is_ordinary)[firsts] | (recurring > COMMON)
-    usual = _with_named_concepts(spotted.names, text, knowledge.rules.code("MISC")).codes
+    usual = _with_named_concepts(spotted.names, text, lexicon.rules.code("MISC")).codes
     is_known = (spotted.purities > _PURE) & (usual > COMMON)
     is_single = (
         (lengths == 1)
@@ -225,15 +233,15 @@ def _with_unlinked(articles: range, knowledge: Knowledge, text: _Text, linked: N
     )
     at = np.flatnonzero(words.capitals & ~text.is_plain & ~text.is_title)
     at = at[np.isin(together(text.articles[at], words.hashes[at]), part_keys)]
-    surnames = Names(at, at + 1, np.full(len(at), person))
+    surnames = WordSpans(at, at + 1, np.full(len(at), person))
     is_first = (lengths > 1) | (recurring > COMMON)
     ranked = linked, found.where(is_found & is_first), surnames, found.where(is_found & ~is_first)
-    return Names.joined(*ranked).apart(words.size)
+    return WordSpans.joined(*ranked).apart(words.size)
 
 
-def _subjects(articles: range, knowledge: Knowledge) -> tuple[I64, I64, I64, I64]:
+def _subjects(articles: range, lexicon: NameLexicon) -> tuple[I64, I64, I64, I64]:
     """Keys and codes of the articles' own titles, then of those titles' first and last words."""
-    store, span = knowledge.store, slice(articles.start, articles.stop)
+    store, span = lexicon.store, slice(articles.start, articles.stop)
     types = store.part("types").columns("pages", PageTypes)
     codes = np.where(types.confidences[span] > _SURE, types.codes[span].astype(np.int64), ABSENT)
     short = without_qualifiers(store.pages.titles.strings.between(span.start, span.stop))
@@ -249,7 +257,7 @@ def _subjects(articles: range, knowledge: Knowledge) -> tuple[I64, I64, I64, I64
     )
 
 
-def _with_full_names(names: Names, text: _Text, person: int) -> Names:
+def _with_full_names(names: WordSpans, text: _Text, person: int) -> WordSpans:
     """A person's name takes in the initials and unknown or personal names that touch it."""
     words = text.words
     owners = names.laid(words.size)
@@ -266,26 +274,24 @@ def _with_full_names(names: Names, text: _Text, person: int) -> Names:
     touches |= words.at_nickname
     is_inside = (owners == np.roll(owners, 1)) & is_person
     goes_on = is_part & np.roll(is_part, 1) & (touches | is_inside) & ~words.firsts
-    runs = Names.tagged((is_part * (1 + goes_on)).astype(np.uint8))
+    runs = WordSpans.tagged((is_part * (1 + goes_on)).astype(np.uint8))
     people = offsets_of(is_person)
     after_title = np.roll(text.is_title, 1)[runs.firsts] & text.joined[runs.firsts]
     is_full = (people[runs.ends] > people[runs.firsts]) | (after_title & (person != ABSENT))
     runs = runs.where(is_full & (runs.ends - runs.firsts <= _LONGEST_FULL_NAME))
-    return Names.joined(runs._replace(codes=np.full(len(runs.codes), person)), names).apart(
+    return WordSpans.joined(runs._replace(codes=np.full(len(runs.codes), person)), names).apart(
         words.size
     )
 
 
-def _runs_on(names: Names, text: _Text, knowledge: Knowledge) -> Bools:
+def _runs_on(names: WordSpans, text: _Text, lexicon: NameLexicon) -> Bools:
     """Whether each name follows another capitalised word, and so may be part of a longer one."""
-    words, rules = text.words, knowledge.rules
+    words, rules = text.words, lexicon.rules
     touches = words.capitals & np.roll(words.capitals, 1) & (words.before == PLAIN) & ~words.firsts
     previous = names.firsts - 1
     is_other = np.roll(names.codes, 1) == rules.code("MISC")
     is_other &= np.roll(names.ends, 1) == names.firsts
-    is_other &= demonyms(
-        words.folded.take(np.maximum(previous, 0)), rules, knowledge.store.alphabet
-    )
+    is_other &= demonyms(words.folded.take(np.maximum(previous, 0)), rules, lexicon.store.alphabet)
     is_excused = (
         is_other
         | text.is_plain[previous]

@@ -19,7 +19,7 @@ from wikisense.export.json_lines import json_lines
 from wikisense.export.outputs import Output
 from wikisense.ner.layout import sampled_shards
 from wikisense.ner.silver.labelling import silver_of
-from wikisense.ner.tagger.gazetteer import Knowledge, Names
+from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
 from wikisense.ner.tagger.quantities import Span, merged
 from wikisense.ner.tagger.tagger import byte_spans, spans_by_text
 from wikisense.ner.words import NEWLINE, as_lines, words_of
@@ -35,7 +35,7 @@ _SPACE = ord(" ")
 _MOST_SPACY_SENTENCES = 2_000_000
 
 
-class Tagged(NamedTuple):
+class TaggedSentences(NamedTuple):
     """Sentences with their entities."""
 
     articles: list[int]
@@ -61,12 +61,12 @@ def write_corpus(
 ) -> int:
     """Returns how many sentences were written. Without `format`, the file's name tells."""
     output = Output(None if out in (None, "-") else Path(str(out)).expanduser())
-    format, knowledge = _format_of(output, format), Knowledge(store)
+    format, lexicon = _format_of(output, format), NameLexicon(store)
     with local_workers(workers) as pool:
-        batches = _batches(knowledge, pool, limit, progress)
+        batches = _batches(lexicon, pool, limit, progress)
         count = 0
 
-        def counted() -> Iterator[Tagged]:
+        def counted() -> Iterator[TaggedSentences]:
             nonlocal count
             for batch in batches:
                 count += len(batch.texts)
@@ -105,19 +105,19 @@ def _format_of(output: Output, asked: str | None) -> str:
 
 
 def _batches(
-    knowledge: Knowledge, pool: Workers, limit: int | None, progress: Progress
-) -> Iterator[Tagged]:
-    shards = sampled_shards(knowledge.store)
-    for done, batch in enumerate(pool.map(tagged_sentences, shards, knowledge), 1):
+    lexicon: NameLexicon, pool: Workers, limit: int | None, progress: Progress
+) -> Iterator[TaggedSentences]:
+    shards = sampled_shards(lexicon.store)
+    for done, batch in enumerate(pool.map(tagged_sentences, shards, lexicon), 1):
         progress("corpus", done, len(shards))
         if batch.texts:
-            yield Tagged(batch.articles[:limit], batch.texts[:limit], batch.spans[:limit])
+            yield TaggedSentences(batch.articles[:limit], batch.texts[:limit], batch.spans[:limit])
         if limit is not None and (limit := limit - len(batch.texts)) <= 0:
             return
 
 
-def tagged_sentences(articles: range, knowledge: Knowledge) -> Tagged:
-    silver, store = silver_of(articles, knowledge), knowledge.store
+def tagged_sentences(articles: range, lexicon: NameLexicon) -> TaggedSentences:
+    silver, store = silver_of(articles, lexicon), lexicon.store
     owners = rows_of(silver.words.bounds)[silver.names.firsts]
     names, owners = silver.names.where(silver.kept[owners]), owners[silver.kept[owners]]
     sentences = Strings.from_spans(silver.data, *silver.spans[:, silver.kept])
@@ -127,12 +127,12 @@ def tagged_sentences(articles: range, knowledge: Knowledge) -> Tagged:
     spans = spans_by_text(
         lines, np.array([starts + moves, ends + moves, names.codes]), labels_of(store)
     )
-    texts, find = sentences.texts(), knowledge.quantities.find
+    texts, find = sentences.texts(), lexicon.quantities.find
     spans = [merged(own, find(text)) for text, own in zip(texts, spans, strict=True)]
-    return Tagged(silver.articles[silver.kept].tolist(), texts, spans)
+    return TaggedSentences(silver.articles[silver.kept].tolist(), texts, spans)
 
 
-def _json(batch: Tagged, store: Store) -> Strings:
+def _json(batch: TaggedSentences, store: Store) -> Strings:
     titles = store.pages.titles.strings.texts_of(np.array(batch.articles))
     urls = {title: store.site.url(title) or "" for title in set(titles)}
     spans = [span for own in batch.spans for span in own]
@@ -150,14 +150,14 @@ def _json(batch: Tagged, store: Store) -> Strings:
     return json_lines(columns)
 
 
-def _conll(batch: Tagged, store: Store) -> Strings:
+def _conll(batch: TaggedSentences, store: Store) -> Strings:
     tokens = _tokens(batch, store)
     is_last = np.zeros(tokens.texts.size, np.bool_)
     is_last[tokens.bounds[1:] - 1] = True
     return concatenated([tokens.texts, b"\t", tokens.tags, chosen(["\n", "\n\n"], is_last)])
 
 
-def _spacy_file(batches: Iterator[Tagged], store: Store) -> Strings:
+def _spacy_file(batches: Iterator[TaggedSentences], store: Store) -> Strings:
     with needing_extra("spacy", "The .spacy format"):
         from spacy.tokens import Doc, DocBin
         from spacy.vocab import Vocab
@@ -174,7 +174,7 @@ def _spacy_file(batches: Iterator[Tagged], store: Store) -> Strings:
     return Strings.from_bytes([docs.to_bytes()])
 
 
-def _tokens(batch: Tagged, store: Store) -> _Tokens:
+def _tokens(batch: TaggedSentences, store: Store) -> _Tokens:
     """Words and single marks. "1,000" and "well-known" stay whole, unless an entity ends within."""
     lines = as_lines(Strings.from_texts(_WHITE_SPACE.sub(" ", text) for text in batch.texts))
     data, words = lines.data, words_of(lines, store.alphabet)
@@ -200,7 +200,7 @@ def _tokens(batch: Tagged, store: Store) -> _Tokens:
     starts, ends = cuts[:-1][~is_space[cuts[:-1]]], cuts[1:][~is_space[cuts[:-1]]]
     codes = np.array([labels.index(span[2]) + 1 for span in spans], np.int64)
     firsts, stops = np.searchsorted(starts, places)
-    tags = Names(firsts, stops, codes).tags(len(starts))
+    tags = WordSpans(firsts, stops, codes).tags(len(starts))
     written = ["O", *(f"{prefix}-{label}" for label in labels for prefix in "BI")]
     spaced = data.take(ends, mode="clip") == _SPACE
     return _Tokens(

@@ -8,7 +8,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64, Array, Out
 from wikisense._core.jit.kernel import kernel
 from wikisense.ml.hashing import feature, mixed
-from wikisense.ner.tagger.gazetteer import Knowledge, Spotted
+from wikisense.ner.tagger.gazetteer import GazetteerMatches, NameLexicon
 from wikisense.ner.words import SMALL, Words
 from wikisense.store.types import WordCounts
 
@@ -52,7 +52,9 @@ _MOST_PARTS = 5
 _CASE_STEPS, _COUNT_STEPS = (0.03, 0.2, 0.5, 0.85), (1, 2, 5, 20)
 
 
-def word_features(words: Words, knowledge: Knowledge, spotted: Spotted, counts: WordCounts) -> I32:
+def word_features(
+    words: Words, lexicon: NameLexicon, spotted: GazetteerMatches, counts: WordCounts
+) -> I32:
     """A row for each word."""
     numbers, firsts = np.arange(words.size), words.firsts
     small, capital = counts.cases.T.astype(np.float32)
@@ -87,7 +89,7 @@ def word_features(words: Words, knowledge: Knowledge, spotted: Spotted, counts: 
         "place": in_run * (1 + goes_on + 2 * goes_on_next),
         "length": np.minimum(run_lasts - run_firsts, 3),
         "inrun": in_run,
-        "role": knowledge.roles(words),
+        "role": lexicon.roles(words),
         "case": case + 8 * firsts,
         "kind": (lean * 4 + purity) * 8 + np.digitize(total, _COUNT_STEPS),
         "lean": lean * (purity > 0) + 64 * (words.shapes > SMALL),

@@ -20,18 +20,18 @@ from wikisense.text.phrases import PhraseNumbering, find_phrases
 PERSONAL_TITLE, PLAIN_WORD = 1, 2
 
 
-class Names(NamedTuple):
+class WordSpans(NamedTuple):
     """Spans of words, each with the code of its type."""
 
     firsts: Array
     ends: Array
     codes: Array
 
-    def where(self, chosen: Array) -> "Names":
-        return Names(self.firsts[chosen], self.ends[chosen], self.codes[chosen])
+    def where(self, chosen: Array) -> "WordSpans":
+        return WordSpans(self.firsts[chosen], self.ends[chosen], self.codes[chosen])
 
     @classmethod
-    def joined(cls, *parts: "Names") -> "Names":
+    def joined(cls, *parts: "WordSpans") -> "WordSpans":
         return cls(
             *(np.concatenate(column).astype(np.int64) for column in zip(*parts, strict=True))
         )
@@ -45,7 +45,7 @@ class Names(NamedTuple):
         _lay(self.firsts, self.ends, owners)
         return owners
 
-    def apart(self, size: int) -> "Names":
+    def apart(self, size: int) -> "WordSpans":
         """Those that `laid` keeps, in the order of the text."""
         owners = self.laid(size)
         return self.where(owners[(owners != ABSENT) & (np.diff(owners, prepend=ABSENT) != 0)])
@@ -58,7 +58,7 @@ class Names(NamedTuple):
         return tags
 
     @classmethod
-    def tagged(cls, tags: U8) -> "Names":
+    def tagged(cls, tags: U8) -> "WordSpans":
         firsts = np.flatnonzero(tags & 1)
         stops = np.flatnonzero(np.append((tags & 1 > 0) | (tags == 0), True))
         return cls(
@@ -68,19 +68,19 @@ class Names(NamedTuple):
         )
 
 
-class Spotted(NamedTuple):
+class GazetteerMatches(NamedTuple):
     """The gazetteer's names in some texts, overlapping ones too, the longest first."""
 
-    names: Names
+    names: WordSpans
     phrases: Array
     purities: Array
     supports: Array
 
-    def where(self, chosen: Array) -> "Spotted":
-        return Spotted(self.names.where(chosen), *(column[chosen] for column in self[1:]))
+    def where(self, chosen: Array) -> "GazetteerMatches":
+        return GazetteerMatches(self.names.where(chosen), *(column[chosen] for column in self[1:]))
 
 
-class Knowledge:
+class NameLexicon:
     def __init__(self, store: Store) -> None:
         part = store.part("types")
         self.store = store
@@ -93,7 +93,7 @@ class Knowledge:
     def quantities(self) -> Quantities:
         return Quantities(self.rules.quantities)
 
-    def spot(self, words: Words) -> Spotted:
+    def spot(self, words: Words) -> GazetteerMatches:
         """Names that start as names do, and that no comma or bracket parts."""
         breaks, may_start = offsets_of(~words.joined), words.shapes > SMALL
         may_end = may_start | (not self.rules.language["title_case"])
@@ -113,8 +113,8 @@ class Knowledge:
         firsts, ends, codes, purities, supports, phrases = map(
             np.concatenate, zip(*found, strict=True)
         )
-        names = Names.joined(Names(firsts, ends, codes))
-        return Spotted(names, phrases, purities, supports).where(names.longest_first())
+        names = WordSpans.joined(WordSpans(firsts, ends, codes))
+        return GazetteerMatches(names, phrases, purities, supports).where(names.longest_first())
 
     def word_counts(self, words: Words) -> WordCounts:
         """A row for each word: zeros for one that is unknown, a number, or in lower case."""

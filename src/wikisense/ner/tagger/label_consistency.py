@@ -6,11 +6,11 @@ from wikisense._core.arrays import ABSENT, F64, I64
 from wikisense.ml.hashing import together
 from wikisense.ml.linear_crf import probabilities
 from wikisense.ner.rules import Rules
-from wikisense.ner.tagger.gazetteer import Names
+from wikisense.ner.tagger.gazetteer import WordSpans
 from wikisense.ner.words import ACRONYM, Words
 
 # The most that other mentions add to a type's score.
-_ECHO = 4.0
+_MOST_BONUS = 4.0
 # A text's first mention of a name, and a full name, tend to be the clearest.
 _FIRST_VOTES = 2.0
 # For a last name, a first word and an acronym.
@@ -18,7 +18,9 @@ _SHORT_FORM_VOTES = np.array([3.0, 1.0, 6.0])
 _BRACKET = ord("(")
 
 
-def add_echoes(names: Names, words: Words, texts: I64, scores: F64, rules: Rules) -> None:
+def add_consistency_bonus(
+    names: WordSpans, words: Words, texts: I64, scores: F64, rules: Rules
+) -> None:
     """Raise the scores of the types that a first reading found for the same name elsewhere.
 
     "Smith" is also the same as "John Smith", "Acme" as "Acme Tools", and "AT" as a name that
@@ -44,11 +46,11 @@ def add_echoes(names: Names, words: Words, texts: I64, scores: F64, rules: Rules
 
     others = votes[groups]
     others[:count] -= weighted
-    boosts = _ECHO * others / (others.sum(axis=1, keepdims=True) + 1.5)
+    boosts = _MOST_BONUS * others / (others.sum(axis=1, keepdims=True) + 1.5)
     scores[np.append(names.firsts, loose), 1::2] += boosts
 
 
-def _short_forms(names: Names, words: Words, rules: Rules) -> tuple[I64, I64, F64]:
+def _short_forms(names: WordSpans, words: Words, rules: Rules) -> tuple[I64, I64, F64]:
     """For each word that may stand for a longer name: that name, the word, and the name's votes."""
     following = np.minimum(names.ends, words.size - 1)
     is_person = names.codes == rules.code("PER")
@@ -60,7 +62,7 @@ def _short_forms(names: Names, words: Words, rules: Rules) -> tuple[I64, I64, F6
     return lenders, shorts, _SHORT_FORM_VOTES[forms]
 
 
-def _type_shares(names: Names, scores: F64) -> F64:
+def _type_shares(names: WordSpans, scores: F64) -> F64:
     """For each name, how likely each type is, given its span."""
     # Summed name by name, so that the other texts of a batch cannot change the rounding.
     bounds = np.column_stack([names.firsts, names.ends]).ravel()

@@ -14,11 +14,11 @@ from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
 from wikisense.files.conll import Sentence, read_conll
 from wikisense.ml.hashing import together
-from wikisense.ml.linear_crf import Dropout, LinearCrf, best_labels, fit_chain, scores_of
+from wikisense.ml.linear_crf import Dropout, LinearCrf, fit_linear_crf, scores_of, viterbi
 from wikisense.ner.layout import sampled_shards
 from wikisense.ner.silver.labelling import silver_of
 from wikisense.ner.tagger.features import TEMPLATES, word_features
-from wikisense.ner.tagger.gazetteer import Knowledge, Names
+from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
 from wikisense.ner.tagger.gazetteer_building import opening_bytes
 from wikisense.ner.words import Words, words_in, words_of
 from wikisense.store.generation import Store
@@ -57,7 +57,7 @@ def run(work: Workspace) -> None:
     labels = labels_of(store)
     own = [s for path in work.settings.config.ner_data for s in read_conll(Path(path), labels)]
     labels += sorted({name[2] for sentence in own for name in sentence.names} - set(labels))
-    own_examples = [_own_examples(own, labels, Knowledge(store))] if own else []
+    own_examples = [_own_examples(own, labels, NameLexicon(store))] if own else []
     checked: list[_Examples] = []
     fitted = itertools.chain(_from_the_wiki(work, checked), own_examples * _OWN_DATA_REPEATS)
     examples = joined_on_disk(work, "examples", fitted)
@@ -70,8 +70,8 @@ def run(work: Workspace) -> None:
         )
     views = [(len(TEMPLATES[group]), _DROPOUT[group]) for group in TEMPLATES]
     passes = int(np.clip(_WORDS_TO_READ // len(examples.tags), _FEWEST_PASSES, _MOST_PASSES))
-    bounds, allowed = offsets_of(examples.lengths), _allowed_moves(len(labels))
-    chain = fit_chain(
+    bounds, allowed = offsets_of(examples.lengths), _allowed_transitions(len(labels))
+    chain = fit_linear_crf(
         examples.features, examples.tags, bounds, allowed, Dropout.of(*views), passes, 0.1
     )
     with work.part() as part:
@@ -106,8 +106,8 @@ def _silver_examples(
     articles: range, store: Store, most_bytes: int, share: float
 ) -> tuple[_Examples, _Examples]:
     """Those to fit on, and those to check with, from this share of the sentences."""
-    knowledge = Knowledge(store)
-    silver = silver_of(articles, knowledge, most_bytes)
+    lexicon = NameLexicon(store)
+    silver = silver_of(articles, lexicon, most_bytes)
     tags, owners = silver.names.tags(silver.words.size), rows_of(silver.words.bounds)
     has_names = np.bincount(owners, tags, len(silver.kept)) > 0
     draws = np.random.default_rng(articles.start).random(len(has_names))
@@ -119,27 +119,27 @@ def _silver_examples(
             silver.data, silver.spans[0, chosen], silver.spans[1, chosen], store.alphabet
         )
         own_tags, sources = tags[chosen[owners]], silver.articles[owners[chosen[owners]]]
-        features = _as_if_unseen(words, own_tags, sources, knowledge)
+        features = _as_if_unseen(words, own_tags, sources, lexicon)
         return _Examples(features, own_tags, np.diff(words.bounds))
 
     return examples(is_used & ~is_checked), examples(is_used & is_checked)
 
 
-def _as_if_unseen(words: Words, tags: U8, articles: I32, knowledge: Knowledge) -> I32:
+def _as_if_unseen(words: Words, tags: U8, articles: I32, lexicon: NameLexicon) -> I32:
     """The wiki knows every name of its own text. Forget those that new text would not share."""
-    spotted, counts = knowledge.spot(words), knowledge.word_counts(words)
+    spotted, counts = lexicon.spot(words), lexicon.word_counts(words)
     draws = (together(articles[spotted.names.firsts], spotted.phrases) >> 8) % 1000 / 1000
     spotted = spotted.where(draws > 0.1 + np.maximum(spotted.supports - 2.0, 1) ** -0.7)
     named = np.flatnonzero(tags)
     codes = (tags[named] + 1) // 2
     counts.in_titles[named, codes] -= counts.in_titles[named, codes] > 0
     counts.cases[:, 1] -= np.minimum(counts.cases[:, 1], 2 * (tags > 0)).astype(np.uint16)
-    return word_features(words, knowledge, spotted, counts)
+    return word_features(words, lexicon, spotted, counts)
 
 
-def _own_examples(sentences: list[Sentence], labels: list[str], knowledge: Knowledge) -> _Examples:
+def _own_examples(sentences: list[Sentence], labels: list[str], lexicon: NameLexicon) -> _Examples:
     texts = Strings.from_texts(sentence.text for sentence in sentences)
-    words = words_of(texts, knowledge.store.alphabet)
+    words = words_of(texts, lexicon.store.alphabet)
     bases = in_characters(texts.data, texts.offsets[:-1]).tolist()
     spans = [
         (start, end, labels.index(label) + 1)
@@ -148,8 +148,8 @@ def _own_examples(sentences: list[Sentence], labels: list[str], knowledge: Knowl
     ]
     columns, starts = np.array(spans).T, in_characters(texts.data, words.starts)
     firsts, ends = np.searchsorted(starts, columns[:2])
-    names = Names(firsts, ends, columns[2])
-    features = word_features(words, knowledge, knowledge.spot(words), knowledge.word_counts(words))
+    names = WordSpans(firsts, ends, columns[2])
+    features = word_features(words, lexicon, lexicon.spot(words), lexicon.word_counts(words))
     return _Examples(features, names.tags(words.size), np.diff(words.bounds))
 
 
@@ -157,7 +157,7 @@ def _joined(parts: list[_Examples]) -> _Examples:
     return _Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _allowed_moves(labels: int) -> Bools:
+def _allowed_transitions(labels: int) -> Bools:
     """A name goes on only from its own beginning."""
     before, after = np.ogrid[: 2 * labels + 2, : 2 * labels + 1]
     allowed: Bools = (after % 2 == 1) | (after == 0) | (before == after) | (before == after - 1)
@@ -166,8 +166,8 @@ def _allowed_moves(labels: int) -> Bools:
 
 def _f1(chain: LinearCrf, examples: _Examples) -> float | None:
     scores = scores_of(chain.weights, examples.features)
-    found = together(*Names.tagged(best_labels(scores, chain.moves, offsets_of(examples.lengths))))
-    right = together(*Names.tagged(examples.tags))
+    found = together(*WordSpans.tagged(viterbi(scores, chain.moves, offsets_of(examples.lengths))))
+    right = together(*WordSpans.tagged(examples.tags))
     return (
         round(2 * int(np.isin(found, right).sum()) / (len(found) + len(right)), 3)
         if len(right) >= _FEWEST_NAMES

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I64, U8, Array, rows_of
+from wikisense._core.arrays import ABSENT, F32, F64, I64, U8, Array, rows_of
 from wikisense._core.strings import Strings
-from wikisense.ml.linear_crf import LinearCrf, best_labels, scores_of
+from wikisense.ml.linear_crf import LinearCrf, marginals, scores_of, viterbi
 from wikisense.ner.tagger.features import word_features
-from wikisense.ner.tagger.gazetteer import Knowledge, Names
-from wikisense.ner.tagger.label_consistency import add_echoes
+from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
+from wikisense.ner.tagger.label_consistency import add_consistency_bonus
 from wikisense.ner.tagger.quantities import Span, merged
 from wikisense.ner.words import DOT, INITIAL, STOP, Words, as_lines, words_in
 from wikisense.results import Result
@@ -34,12 +35,22 @@ class Entity(Result):
     label: str
 
 
+class FoundNames(NamedTuple):
+    """The names of many texts, in order: text `i` has those from `bounds[i]` to `bounds[i + 1]`."""
+
+    bounds: I64
+    starts: I64  # in bytes of the batch's data
+    ends: I64
+    codes: I64  # places in `Tagger.labels`, from 1
+    probabilities: F32  # that this very span is a name of this type
+
+
 class Tagger:
     def __init__(self, store: Store) -> None:
         part = store.part("tagger")
         self.labels: list[str] = part.facts["labels"]
         self._chain = part.columns("chain", LinearCrf)
-        self._knowledge = Knowledge(store)
+        self._lexicon = NameLexicon(store)
         self._store = store
 
     def tag_many(self, texts: Iterable[str]) -> list[list[Entity]]:
@@ -48,41 +59,61 @@ class Tagger:
         for batch in _batches(texts):
             lined = [_BREAKS.sub("\n", text) for text in batch]
             for text, names in zip(lined, self._names(lined), strict=True):
-                spans = merged(names, self._knowledge.quantities.find(text))
+                spans = merged(names, self._lexicon.quantities.find(text))
                 tagged.append(
                     [Entity(start, end, text[start:end], label) for start, end, label in spans]
                 )
         return tagged
 
+    def find_names(self, texts: Strings) -> FoundNames:
+        """The names that `tag_many` finds, as arrays, with their probabilities."""
+        lines = as_lines(texts)
+        spans, probabilities = self._find(lines, with_probabilities=True)
+        bounds = np.searchsorted(spans[0], lines.offsets)
+        starts, ends = spans[:2] - rows_of(bounds) - 1 + texts.offsets[0]
+        return FoundNames(bounds, starts, ends, spans[2], probabilities)
+
     def _names(self, texts: list[str]) -> list[list[Span]]:
         lines = as_lines(Strings.from_texts(texts))
-        starts, ends = _shortened(lines.data, *sentence_spans(lines.data, self._store.site.lang))
+        return spans_by_text(lines, self._find(lines, with_probabilities=False)[0], self.labels)
+
+    def _find(self, lines: Strings, with_probabilities: bool) -> tuple[I64, F32]:
+        lang = self._store.site.lang
+        starts, ends = _shortened(lines.data, *sentence_spans(lines.data, lang))
         owners = np.searchsorted(lines.offsets, starts, "right") - 1
-        found = [np.empty((3, 0), np.int64)]
+        found, shares = [np.empty((3, 0), np.int64)], [np.empty(0, np.float32)]
         for piece in _pieces(starts, owners):
             words = words_in(lines.data, starts[piece], ends[piece], self._store.alphabet)
-            names = self._decoded(words, owners[piece][rows_of(words.bounds)])
-            found.append(
-                np.array(
-                    [*byte_spans(names, words, lines.data, self._store.site.lang), names.codes]
+            names, scores = self._decoded(words, owners[piece][rows_of(words.bounds)])
+            found.append(np.array([*byte_spans(names, words, lines.data, lang), names.codes]))
+            if with_probabilities and len(names.firsts):
+                shares.append(
+                    _probabilities(names, marginals(scores, self._chain.moves, words.bounds))
                 )
-            )
-        return spans_by_text(lines, np.hstack(found), self.labels)
+        return np.hstack(found), np.concatenate(shares)
 
-    def _decoded(self, words: Words, texts: I64) -> Names:
-        knowledge = self._knowledge
-        features = word_features(
-            words, knowledge, knowledge.spot(words), knowledge.word_counts(words)
-        )
+    def _decoded(self, words: Words, texts: I64) -> tuple[WordSpans, F64]:
+        lexicon = self._lexicon
+        features = word_features(words, lexicon, lexicon.spot(words), lexicon.word_counts(words))
         scores = scores_of(self._chain.weights, features)
-        names = Names.tagged(best_labels(scores.copy(), self._chain.moves, words.bounds))
+        names = WordSpans.tagged(viterbi(scores.copy(), self._chain.moves, words.bounds))
         if not len(names.firsts):
-            return names
-        add_echoes(names, words, texts, scores, knowledge.rules)
-        return Names.tagged(best_labels(scores, self._chain.moves, words.bounds))
+            return names, scores
+        add_consistency_bonus(names, words, texts, scores, lexicon.rules)
+        return WordSpans.tagged(viterbi(scores.copy(), self._chain.moves, words.bounds)), scores
 
 
-def byte_spans(names: Names, words: Words, data: U8, lang: str) -> tuple[I64, I64]:
+def _probabilities(names: WordSpans, by_tag: F64) -> F32:
+    """The least of three marginals: that a name starts here, reaches its last word, and stops."""
+    inside, lasts = 2 * names.codes, names.ends - 1
+    starts = by_tag[names.firsts, inside - 1]
+    reaches = by_tag[lasts, inside - (lasts == names.firsts)]
+    goes_on = by_tag[np.minimum(names.ends, len(by_tag) - 1), inside] * (names.ends < len(by_tag))
+    least: F32 = np.minimum(np.minimum(starts, reaches), 1 - goes_on).astype(np.float32)
+    return least
+
+
+def byte_spans(names: WordSpans, words: Words, data: U8, lang: str) -> tuple[I64, I64]:
     """A name takes in the full stop of its last abbreviation, as "U.S." and "Acme Inc." do."""
     lasts, ends = names.ends - 1, words.ends[names.ends - 1]
     stopped = np.flatnonzero((data.take(ends, mode="clip") == STOP) & (ends < len(data)))
