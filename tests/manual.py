@@ -67,7 +67,7 @@ class Reader:
             written = written.replace(".venv/bin/wikisense", "wikisense")
             program, *arguments = shlex.split(_OPTIONAL.sub(r" \1", written).partition(" | ")[0])
             if program == "wikisense":
-                _parser().parse_args(arguments)
+                _parser(arguments).parse_args(arguments)
             elif program == "python":
                 assert (ROOT / arguments[0]).exists(), f"{block.place}: {written}"
             if is_run(command := _OPTIONAL.sub("", written)):

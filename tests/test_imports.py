@@ -9,7 +9,7 @@ ROOT = Path(wikisense.__file__).parent
 ORDER = """
 version errors limits _core results sample files ml text wikitext dumps store export building
 relatedness ner linking coref search qa wiqa
-wiki batch builder operations __init__ integrations server cli __main__
+wiki batch builder operations __init__ dispatch integrations server cli __main__
 """.split()  # noqa: SIM905
 
 

@@ -32,7 +32,7 @@ def add_kb(parser: Parser) -> None:
     )
 
 
-def add_encoder(parser: Parser) -> None:
+def add_encoder(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument(
         "--encoder", metavar="MODEL", help="also use this sentence encoder: its name or folder"
     )
@@ -56,6 +56,25 @@ def add_workers(parser: "argparse._ActionsContainer") -> None:
 
 def add_scheduler(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def add_indexes(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--index", action="append", metavar="[NAME=]DIR", help="a search index of your own"
+    )
+
+
+def indexes_of(arguments: Arguments) -> dict[str, Path]:
+    """The folders that `add_indexes` asked for, by name."""
+    indexes: dict[str, Path] = {}
+    for entry in arguments.index or ():
+        name, _, path = entry.partition("=")
+        if not path or Path(entry).exists():
+            name, path = Path(entry).resolve().name, entry
+        if name in indexes:
+            raise InputError(f"Two indexes are called {name!r}. Name them: --index NAME=DIR.")
+        indexes[name] = Path(path).expanduser()
+    return indexes
 
 
 def add_site_choices(parser: Parser) -> None:
@@ -98,6 +117,10 @@ def text_of(arguments: Arguments) -> str:
     if not arguments.file and sys.stdin.isatty():
         raise InputError("Give a text, a --file, or a pipe.")
     return read_text(arguments.file)
+
+
+def comma_list(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def positive(text: str) -> int:

@@ -8,12 +8,14 @@ import os
 import sys
 from collections.abc import Sequence
 
+from wikisense import operations
 from wikisense.cli import (
     build,
     coref,
     demo,
     enrich,
     export,
+    generated,
     linking,
     mcp,
     ner,
@@ -31,11 +33,11 @@ from wikisense.version import VERSION
 
 
 def _run(line: list[str]) -> None:
-    arguments = _parser().parse_args(line)
+    arguments = _parser(line).parse_args(line)
     arguments.run(arguments)
 
 
-GROUPS = {
+_HAND_WRITTEN = {
     "knowledge bases": [
         demo.demo_command(_run),
         build.BUILD,
@@ -51,6 +53,10 @@ GROUPS = {
     "search and answers": [*search.COMMANDS, *qa.COMMANDS, *wiqa.COMMANDS],
     "measuring and serving": [EVALUATE, *serve.COMMANDS, *mcp.COMMANDS],
 }
+GROUPS = {
+    heading: [*_HAND_WRITTEN.get(heading, ()), *generated.commands(heading)]
+    for heading in _HAND_WRITTEN | operations.GROUPS
+}
 _INTERRUPTED = 130
 
 
@@ -58,8 +64,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    parser = _parser()
-    arguments = parser.parse_args(argv)
+    line = sys.argv[1:] if argv is None else list(argv)
+    parser = _parser(line)
+    arguments = parser.parse_args(line)
     if arguments.run is None:
         parser.print_help()
         return 0
@@ -109,9 +116,11 @@ def _failed_output(error: OSError) -> int:
     return 1
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(line: Sequence[str]) -> argparse.ArgumentParser:
+    """Only the command that `line` starts with gets its options: some take imports to work out."""
+    width = 2 + max(len(command.name) for commands in GROUPS.values() for command in commands)
     listing = "\n\n".join(
-        "\n".join([f"{group}:", *(f"  {c.name:10}{c.summary}" for c in commands)])
+        "\n".join([f"{group}:", *(f"  {c.name:{width}}{c.summary}" for c in commands)])
         for group, commands in GROUPS.items()
     )
     parser = argparse.ArgumentParser(
@@ -126,6 +135,7 @@ def _parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(prog="wikisense", metavar="COMMAND", help=argparse.SUPPRESS)
     for command in (command for commands in GROUPS.values() for command in commands):
         subparser = subparsers.add_parser(command.name, description=command.summary)
-        command.add_arguments(subparser)
+        if command.name in line[:2]:
+            command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
     return parser

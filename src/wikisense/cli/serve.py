@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from wikisense.cli import command
 from wikisense.cli.command import Arguments, Command, Parser, add_kb, positive
 from wikisense.cli.qa import add_neural, neural_of
 from wikisense.cli.status import say
-from wikisense.errors import InputError
 from wikisense.server.options import (
     DEFAULT_HOST,
     DEFAULT_PORT,
@@ -39,11 +39,12 @@ def _add_arguments(parser: Parser) -> None:
 
     usable: Any = parser.add_argument_group("what requests may use")
     add = usable.add_argument
-    add("--index", action="append", metavar="[NAME=]DIR", help="a search index of your own")
+    command.add_indexes(usable)
     add("--other", type=Path, metavar="DIR", help="a second wiki's knowledge base")
     add("--aliases", type=Path, metavar="FILE", help="your own entities and names, for linking")
     add("--wordnet", type=Path, metavar="DIR", help="WordNet, for coreference")
     add("--coreference-model", type=Path, metavar="FILE", help="your own coreference model")
+    command.add_encoder(usable)
     add_neural(usable)
 
 
@@ -75,25 +76,14 @@ def _options(arguments: Arguments) -> ServerOptions:
         no_api_key=arguments.no_api_key,
         origins=tuple(arguments.allow_origin or ()),
         hosts=tuple(arguments.allow_host or ()),
-        indexes=_indexes(arguments.index or []),
+        indexes=command.indexes_of(arguments),
         other=arguments.other,
         aliases=arguments.aliases,
         wordnet=arguments.wordnet,
         coreference_model=arguments.coreference_model,
         neural=neural_of(arguments),
+        encoder=arguments.encoder,
     )
-
-
-def _indexes(given: list[str]) -> dict[str, Path]:
-    indexes: dict[str, Path] = {}
-    for entry in given:
-        name, _, path = entry.partition("=")
-        if not path or Path(entry).exists():
-            name, path = Path(entry).resolve().name, entry
-        if name in indexes:
-            raise InputError(f"Two indexes are called {name!r}. Name them: --index NAME=DIR.")
-        indexes[name] = Path(path).expanduser()
-    return indexes
 
 
 def _open_browser(url: str) -> None:

@@ -1,11 +1,15 @@
 """Serves a wiki to agents over the Model Context Protocol. See docs/agents.md."""
 
+import asyncio
 import functools
 import inspect
-from collections.abc import Callable
+import json
+import os
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from wikisense._core.extras import needing_extra
+from wikisense.dispatch.served import Served
 from wikisense.errors import UnsupportedError, WikisenseError
 from wikisense.qa.asking import Asker
 from wikisense.store.generation import Store
@@ -16,8 +20,10 @@ from wikisense.wiki import Wiki
 with needing_extra("mcp", "Serving agents"):
     from mcp.server.mcpserver import MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
-    from mcp.types import ToolAnnotations
+    from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
+    from pydantic import ValidationError
 
+    from wikisense.integrations.mcp_operations import operation_tools
     from wikisense.integrations.mcp_tools import Tools
 
 _TITLES = {
@@ -32,12 +38,55 @@ _READ_ONLY = ToolAnnotations(
 )
 
 
-def make_server(wiki: Wiki) -> MCPServer[Any]:
-    """A server with the tools that this knowledge base supports. Its instructions name the rest."""
+class _WikiServer(MCPServer[Any]):
+    """Adds the tools of `operations.py`, which have models in place of functions' signatures."""
+
+    def __init__(self, served: Served, instructions: str) -> None:
+        super().__init__("wikisense", version=VERSION, instructions=instructions, log_level=None)
+        self._declared = {tool.name: tool for tool in operation_tools(served)}
+
+    async def list_tools(self) -> list[Tool]:
+        declared = (
+            Tool(
+                name=name,
+                title=name.replace("_", " ").capitalize(),
+                description=tool.description,
+                input_schema=tool.arguments.model_json_schema(),
+                output_schema=tool.output_schema,
+                annotations=_READ_ONLY,
+            )
+            for name, tool in self._declared.items()
+        )
+        return [*await super().list_tools(), *declared]
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        if (tool := self._declared.get(name)) is None:
+            return await super().call_tool(name, arguments, context)
+        try:
+            checked = tool.arguments.model_validate_json(json.dumps(arguments))
+            reply = await asyncio.to_thread(tool.call, checked)
+        except (ValidationError, WikisenseError) as error:
+            raise ToolError(str(error)) from error
+        text = TextContent(type="text", text=json.dumps(reply, ensure_ascii=False))
+        return CallToolResult(content=[text], structured_content=reply)
+
+
+def make_server(
+    wiki: Wiki, indexes: Mapping[str, str | os.PathLike[str]] | None = None
+) -> MCPServer[Any]:
+    """A server with the tools that this knowledge base supports. Its instructions name the rest.
+
+    Args:
+        wiki: The knowledge base to serve.
+        indexes: The folders of search indexes of your own documents, by the names that the agent
+            will see. With any, the tools that read documents are offered too.
+
+    Returns:
+        The SDK's server. Call its `run` method, or add tools of your own first.
+    """
     lacking = _lacking(wiki.store)
-    server: MCPServer[Any] = MCPServer(
-        "wikisense", version=VERSION, instructions=_instructions(wiki, lacking), log_level=None
-    )
+    opened = {name: wiki.open_index(path) for name, path in (indexes or {}).items()}
+    server = _WikiServer(Served(wiki, opened), _instructions(wiki, lacking))
     tools = Tools(wiki)
     for name, title in _TITLES.items():
         if name not in lacking:

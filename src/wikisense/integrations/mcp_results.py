@@ -10,7 +10,7 @@ from wikisense.qa.results import Answer
 from wikisense.search.results import PassageHit
 from wikisense.store.page import Page
 
-_LONGEST_FACT, _LONGEST_PASSAGE, _MOST_ALTERNATIVES = 300, 2500, 2
+_LONGEST_FACT, LONGEST_PASSAGE, _MOST_ALTERNATIVES = 300, 2500, 2
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Match:
 
     @classmethod
     def of(cls, page: Page) -> Self:
-        facts = page.title, clipped(page.summary, _LONGEST_PASSAGE), page.type, page.qid, page.url
+        facts = page.title, clipped(page.summary, LONGEST_PASSAGE), page.type, page.qid, page.url
         return cls(*facts, page.id is not None, page.is_disambiguation, round(page.score or 0, 3))
 
 
@@ -57,7 +57,7 @@ class Passage:
 
     @classmethod
     def of(cls, hit: PassageHit) -> Self:
-        text = clipped(hit.text, _LONGEST_PASSAGE)
+        text = clipped(hit.text, LONGEST_PASSAGE)
         return cls(hit.title, clipped(hit.section), text, hit.url, round(hit.score, 3))
 
 
@@ -104,7 +104,7 @@ class Reply:
 
     @classmethod
     def of(cls, answer: Answer) -> Self:
-        text, evidence = (clipped(t, _LONGEST_PASSAGE) for t in (answer.text, answer.evidence))
+        text, evidence = (clipped(t, LONGEST_PASSAGE) for t in (answer.text, answer.evidence))
         confidence = round(answer.confidence, 3)
         return cls(text, answer.title, evidence, answer.url, answer.kind, confidence)
 
@@ -116,3 +116,11 @@ class Replies:
 
 def clipped(text: str, most: int = _LONGEST_FACT) -> str:
     return text if len(text) <= most else text[:most] + "…"
+
+
+def page_end(text: str, start: int, most: int) -> int:
+    """After a paragraph, else a sentence, else a word, if one ends in the page's second half."""
+    if (limit := start + most) >= len(text):
+        return len(text)
+    cuts = ((text.rfind(mark, limit - most // 2, limit), mark) for mark in ("\n", ". ", " "))
+    return next((cut + len(mark) for cut, mark in cuts if cut >= 0), limit)

@@ -1,4 +1,7 @@
-"""What agents can ask of a wiki. Docstrings and field descriptions are what the agent reads."""
+"""The MCP tools that are written by hand, since an agent needs advice and shorter results.
+
+Docstrings and field descriptions are what the agent reads.
+"""
 
 import difflib
 from collections.abc import Iterable
@@ -18,6 +21,7 @@ from wikisense.integrations.mcp_results import (
     Replies,
     Reply,
     clipped,
+    page_end,
 )
 from wikisense.limits import AGENT_QUERY_CHARACTERS, AGENT_TEXT_CHARACTERS
 from wikisense.store.page import Page
@@ -73,7 +77,7 @@ class Tools:
         text = page.text[start:end].strip()
         if offset and offset >= len(text):
             raise InputError(f"The offset is past the section's {len(text)} characters.")
-        stop, is_first = _page_end(text, offset, max_characters), not (name or offset)
+        stop, is_first = page_end(text, offset, max_characters), not (name or offset)
         facts = list(page.infobox.items())[: _MOST_FACTS * is_first]
         return Excerpt(
             page.title,
@@ -186,14 +190,6 @@ def _headings(path: str) -> list[str]:
         heading.replace("_", " ").strip("=# ").casefold().split() for heading in path.split(">")
     )
     return [" ".join(heading) for heading in words if heading]
-
-
-def _page_end(text: str, start: int, most: int) -> int:
-    """After a paragraph, else a sentence, else a word, if one ends in the page's second half."""
-    if (limit := start + most) >= len(text):
-        return len(text)
-    cuts = ((text.rfind(mark, limit - most // 2, limit), mark) for mark in ("\n", ". ", " "))
-    return next((cut + len(mark) for cut, mark in cuts if cut >= 0), limit)
 
 
 def _listed(names: Iterable[str]) -> list[str]:

@@ -9,10 +9,10 @@ from urllib.parse import parse_qsl
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from wikisense import limits
+from wikisense.dispatch.served import Served
 from wikisense.errors import InputError, LimitError
-from wikisense.server.bodies import refusal
 from wikisense.server.messages import JSON, Job, RefusalError, Reply
-from wikisense.server.served import Served
+from wikisense.server.refusals import refusal
 
 FORM = "application/x-www-form-urlencoded"
 _MOST_FIELDS = limits.REQUEST_TEXTS + 20

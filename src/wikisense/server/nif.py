@@ -9,13 +9,15 @@ from rdflib.plugins.parsers.notation3 import RDFSink, SinkParser
 from rdflib.term import Node
 
 from wikisense import limits
+from wikisense.dispatch.endpoints import check_spans
+from wikisense.dispatch.schemas import Share
+from wikisense.dispatch.served import Served
 from wikisense.errors import InputError, LimitError
+from wikisense.linking.methods import METHODS
 from wikisense.linking.results import Mention
-from wikisense.server.bodies import LinkMethod, Share, check_spans
 from wikisense.server.forms import DropIn, Form, accepted, read_parameters
 from wikisense.server.messages import Job, RefusalError, Reply, check_reply_size
 from wikisense.server.resources import is_iri, local_name, resource_iri
-from wikisense.server.served import Served
 from wikisense.wiki import Wiki
 
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
@@ -29,7 +31,7 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class NifParameters(Form):
-    method: LinkMethod = None
+    method: Annotated[str | None, Field(description=f"One of: {', '.join(METHODS)}.")] = None
     threshold: Share | None = None
     names_only: Annotated[bool, Field(description="Where no spans are given.")] = False
 

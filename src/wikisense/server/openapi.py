@@ -1,42 +1,32 @@
-"""The OpenAPI description, made from the same tables as the routes."""
+"""What the OpenAPI description needs beyond FastAPI's routes: request bodies, errors, the key."""
 
-import inspect
-from dataclasses import dataclass
 from typing import Any
 
-from fastapi import APIRouter
-from fastapi.openapi.utils import get_openapi
-from pydantic import create_model
+from fastapi import FastAPI
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, create_model
+from pydantic.json_schema import models_json_schema
 
-from wikisense.server.drop_ins import DROP_INS
-from wikisense.server.features import FEATURES, Feature
+from wikisense.dispatch.endpoints import ENDPOINTS, Endpoint
 from wikisense.server.forms import FORM, DropIn
-from wikisense.store.info import Info
-from wikisense.version import VERSION
+from wikisense.server.messages import JSON
 
-_ABOUT = (
+ABOUT = (
     "Send a JSON object whose keys are the arguments of the Python method of the same name. The "
     "reply has the key result, or with a status of 400 and above, the key error. Offsets count "
     "code points. If the server has an API key, send the header Authorization: Bearer KEY."
 )
 
 
-@dataclass(frozen=True)
-class Error:
+_SCHEMA = "#/components/schemas/{model}"
+
+
+class ErrorReply(BaseModel):
     error: str
 
 
-@dataclass(frozen=True)
-class Health:
-    status: str
-    workers: int
-    requests: int
-
-
-@dataclass(frozen=True)
-class ServerInfo(Info):
-    indexes: list[str]
-    features: dict[str, str | None]
+def _content(model: type[BaseModel]) -> dict[str, Any]:
+    return {JSON: {"schema": {"$ref": _SCHEMA.format(model=model.__name__)}}}
 
 
 _REFUSALS: dict[int | str, str] = {
@@ -50,68 +40,38 @@ _REFUSALS: dict[int | str, str] = {
     429: "The queue is full.",
     "4XX": "Another refusal.",
 }
-_ERRORS = {status: {"model": Error, "description": text} for status, text in _REFUSALS.items()}
+ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {"description": text, "content": _content(ErrorReply)}
+    for status, text in _REFUSALS.items()
+}
 
 
-def openapi() -> dict[str, Any]:
-    router = APIRouter()
-    summary = "Whether a worker is ready. It needs no key."
-    _describe(router, "GET", "/health", "Server", summary, Health, {"security": []})
-    summary = "The knowledge base, and for each feature null or why it cannot work."
-    _describe(router, "GET", "/v1/info", "Server", summary, ServerInfo)
-    for feature in FEATURES:
-        _describe_feature(router, feature)
-    for route in DROP_INS:
-        for method in route.methods:
-            extra = _form_request(route, method)
-            _describe(
-                router, method, route.name, route.service, route.summary, route.returns, extra
-            )
-    described = get_openapi(
-        title="wikisense", version=VERSION, description=_ABOUT, routes=router.routes
-    )
+def document(app: FastAPI) -> dict[str, Any]:
+    described = app.openapi()
+    models = [ErrorReply, *(endpoint.body for endpoint in ENDPOINTS)]
+    _, requests = models_json_schema([(m, "validation") for m in models], ref_template=_SCHEMA)
+    described["components"]["schemas"] |= requests["$defs"]
     described["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     nif = described["paths"]["/nif"]["post"]
     nif["responses"]["200"]["content"] = nif["requestBody"]["content"]
     return described | {"security": [{}, {"key": []}]}
 
 
-def _describe_feature(router: APIRouter, feature: Feature) -> None:
-    title = f"{feature.name}_reply".title().replace("_", "")
-    reply = create_model(title, result=(feature.returns, ...))
-    path = f"/v1/{feature.name}"
-    _describe(router, "POST", path, "JSON API", feature.summary, reply, body=feature.body)
+def operation_id(route: APIRoute) -> str:
+    name = route.path.removeprefix("/v1").strip("/").replace("/", "_")
+    return f"get_{name}" if "GET" in (route.methods or ()) else name
 
 
-def _describe(
-    router: APIRouter,
-    method: str,
-    path: str,
-    group: str,
-    summary: str,
-    returns: Any,
-    extra: dict[str, Any] | None = None,
-    body: Any = None,
-) -> None:
-    """FastAPI reads a route's types off the signature of a function."""
-    typed: Any = lambda: None  # noqa: E731
-    given = inspect.Parameter("body", inspect.Parameter.KEYWORD_ONLY, annotation=body)
-    typed.__signature__ = inspect.Signature([given] if body else [])
-    name = path.removeprefix("/v1").strip("/").replace("/", "_")
-    router.add_api_route(
-        path,
-        typed,
-        methods=[method],
-        response_model=returns,
-        responses=_ERRORS,
-        tags=[group],
-        summary=summary,
-        operation_id=f"get_{name}" if method == "GET" else name,
-        openapi_extra=extra,
-    )
+def reply_model(endpoint: Endpoint) -> type[BaseModel]:
+    title = f"{endpoint.name}_reply".title().replace("_", "")
+    return create_model(title, result=(endpoint.returns, ...))
 
 
-def _form_request(route: DropIn, method: str) -> dict[str, Any]:
+def json_request(endpoint: Endpoint) -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": _content(endpoint.body)}}
+
+
+def form_request(route: DropIn, method: str) -> dict[str, Any]:
     schema = route.form.model_json_schema()
     if method == "POST" and not route.document_types:
         return {"requestBody": {"required": True, "content": {FORM: {"schema": schema}}}}

@@ -32,6 +32,7 @@ class ServerOptions:
     wordnet: Path | None = None
     coreference_model: Path | None = None
     neural: "bool | Neural" = False
+    encoder: str | None = None  # a sentence encoder's name or folder
 
     def __post_init__(self) -> None:
         if not 0 <= self.port < 1 << 16:

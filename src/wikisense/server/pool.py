@@ -13,10 +13,10 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from wikisense import limits
+from wikisense.dispatch.served import Served
 from wikisense.errors import WikisenseError
 from wikisense.server.messages import LENGTH, Job, Reply, error_reply, frame
 from wikisense.server.options import KEY_VARIABLE
-from wikisense.server.served import Served
 
 # A job whose client has left gets this long to finish, since a new worker takes seconds to warm.
 _ABANDONED_SECONDS = 5

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import dataclasses
 import errno
 import os
 import signal
@@ -13,9 +12,9 @@ from typing import Any
 from wikisense import limits
 from wikisense._core.extras import needing_extra
 from wikisense._core.parallel.workers import worker_count
+from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.server.options import MOST_DEFAULT_WORKERS, ServerOptions
-from wikisense.server.served import Served
 from wikisense.wiki import Wiki
 from wikisense.wiki import open as open_wiki
 
@@ -41,9 +40,7 @@ def serve(
     with _naming_address(options):
         family, address = _address(options)
     access = Access(options, address[0])
-    wiki = wiki if options.aliases is None else wiki.with_aliases(options.aliases)
-    other = None if options.other is None else open_wiki(options.other)
-    served = Served(wiki, other, dataclasses.replace(options, api_key=None))
+    served = _served(wiki, options)
     workers = worker_count(options.workers)
     pool = Pool(served, workers if options.workers else min(workers, MOST_DEFAULT_WORKERS))
     config = uvicorn.Config(
@@ -72,6 +69,23 @@ def serve(
             listener.bind(address)
         server = _Server(config, pool, options, lambda: on_ready(_url(listener)))
         server.run([listener])
+
+
+def _served(wiki: Wiki, options: ServerOptions) -> Served:
+    """Opened here, and not first in a worker, so that no update clears away what is served."""
+    if options.aliases is not None:
+        wiki = wiki.with_aliases(options.aliases)
+    if options.encoder is not None:
+        wiki = wiki.with_encoder(options.encoder)
+    return Served(
+        wiki,
+        {name: wiki.open_index(path) for name, path in options.indexes.items()},
+        None if options.other is None else open_wiki(options.other),
+        options.neural,
+        options.wordnet,
+        options.coreference_model,
+        has_aliases=options.aliases is not None,
+    )
 
 
 class _Server(uvicorn.Server):

@@ -12,12 +12,12 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from wikisense._core.arrays import ABSENT
+from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.linking.results import Mention
 from wikisense.server.forms import DropIn, Form, accepted, only, read_form
 from wikisense.server.messages import JSON, Job, Reply
 from wikisense.server.resources import local_name, resource_iri
-from wikisense.server.served import Served
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
 

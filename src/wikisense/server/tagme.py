@@ -14,6 +14,7 @@ from typing_extensions import TypedDict
 from wikisense import limits
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
+from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.linking.results import Mention
 from wikisense.linking.spotting import Dictionary
@@ -21,7 +22,6 @@ from wikisense.linking.stored import LinkerTables
 from wikisense.linking.texts import read
 from wikisense.server.forms import DropIn, Form, only, read_form
 from wikisense.server.messages import Job, Reply
-from wikisense.server.served import Served
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page
 from wikisense.wiki import Wiki

@@ -1,5 +1,6 @@
 """A worker process: it maps the knowledge base, and answers one job at a time from its pipe."""
 
+import functools
 import gc
 import logging
 import os
@@ -10,9 +11,11 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
+from wikisense.dispatch.endpoints import ENDPOINTS
+from wikisense.dispatch.served import Served
 from wikisense.errors import WikisenseError
 from wikisense.server.drop_ins import DROP_INS
-from wikisense.server.features import FEATURES
+from wikisense.server.json_api import answer_json
 from wikisense.server.messages import (
     LENGTH,
     Job,
@@ -22,11 +25,10 @@ from wikisense.server.messages import (
     frame,
     reply_to,
 )
-from wikisense.server.served import Served
 from wikisense.server.warming import warm
 
 _ANSWERS: dict[str, Callable[[Served, Job], Reply]] = {
-    **{feature.name: feature.answer for feature in FEATURES},
+    **{endpoint.name: functools.partial(answer_json, endpoint) for endpoint in ENDPOINTS},
     **{route.name: route.answer for route in DROP_INS},
 }
 _log = logging.getLogger("wikisense")
