@@ -70,9 +70,8 @@ def _member_type(kind: Any, name: str) -> Any:
         return Any
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         return _settings_type(kind)
-    return (
-        _container_type(kind, name) if origin in (*_SEQUENCES, tuple, dict, abc.Mapping) else None
-    )
+    is_container = origin in (*_SEQUENCES, tuple, dict, abc.Mapping)
+    return _container_type(kind, name) if is_container else None
 
 
 def _container_type(kind: Any, name: str) -> Any:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,20 +38,20 @@ SWITCHES = {
 
 @dataclass
 class Served:
-    """Every copy that is unpickled while the original lives reads the same data as it does."""
+    """Every process that unpickles it reads the same builds, and each index's newest state."""
 
     wiki: Wiki
-    indexes: Mapping[str, "Index"] = field(default_factory=dict)
+    indexes: Mapping[str, Path] = field(default_factory=dict)
     other: Wiki | None = None
     neural: "bool | Neural" = False
     wordnet: Path | None = None
     coreference_model: Path | None = None
     has_aliases: bool = False
+    _opened: dict[str, tuple[object, "Index"]] = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        indexes = {name: (index.path, index.manifest) for name, index in self.indexes.items()}
-        rest = self.other, self.neural, self.wordnet, self.coreference_model, self.has_aliases
-        return _reopened, (self._builds(), self.wiki, indexes, *rest)
+        given = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+        return _reopened, (self._builds(), given)
 
     @cached_property
     def bridge(self) -> "Bridge | None":
@@ -66,7 +66,15 @@ class Served:
         if name not in self.indexes:
             problem = "Name an index" if name is None else f"There is no index {name!r:.80}"
             raise InputError(f"{problem}. Choose from: {', '.join(self.indexes)}.")
-        return self.indexes[name]
+        state = _state_of(self.indexes[name])
+        if name not in self._opened or self._opened[name][0] != state:
+            self._opened[name] = state, self.wiki.open_index(self.indexes[name])
+        return self._opened[name][1]
+
+    def open_indexes(self) -> None:
+        """Raises an error now for one that cannot be opened."""
+        for name in self.indexes:
+            self.index(name)
 
     def switched(self, parameter: str, wanted: bool | None) -> Any:
         """The value for one of the `SWITCHES`, or None to leave the method's default."""
@@ -83,17 +91,22 @@ class Served:
         return hashlib.sha256(json.dumps(manifests, sort_keys=True).encode()).hexdigest()
 
 
-def _reopened(builds: str, wiki: Wiki, indexes: dict[str, Any], *rest: Any) -> Served:
-    served = Served(wiki, {}, *rest)
+def _state_of(index: Path) -> object:
+    """Differs after any update of the index, since each replaces this file."""
+    try:
+        facts = (index / "index.json").stat()
+    except OSError:
+        return None
+    return facts.st_ino, facts.st_mtime_ns
+
+
+def _reopened(builds: str, given: dict[str, Any]) -> Served:
+    served = Served(**given)
     # A rebuild keeps the open build, but deleting the folder and building it again does not.
     if served._builds() != builds:
         raise StoreError(
             "The knowledge base was replaced after the server started. Restart the server."
         )
-    if indexes:
-        from wikisense.search.index import Index
-
-        served.indexes = {name: Index.open(wiki.store, *at) for name, at in indexes.items()}
     return served
 
 

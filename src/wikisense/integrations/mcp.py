@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from wikisense._core.extras import needing_extra
+from wikisense._core.validation import one_path
 from wikisense.dispatch.served import Served
 from wikisense.errors import UnsupportedError, WikisenseError
 from wikisense.qa.asking import Asker
@@ -85,8 +86,9 @@ def make_server(
         The SDK's server. Call its `run` method, or add tools of your own first.
     """
     lacking = _lacking(wiki.store)
-    opened = {name: wiki.open_index(path) for name, path in (indexes or {}).items()}
-    server = _WikiServer(Served(wiki, opened), _instructions(wiki, lacking))
+    served = Served(wiki, {name: one_path(path) for name, path in (indexes or {}).items()})
+    served.open_indexes()
+    server = _WikiServer(served, _instructions(wiki, lacking))
     tools = Tools(wiki)
     for name, title in _TITLES.items():
         if name not in lacking:

@@ -12,6 +12,7 @@ from typing import Any
 from wikisense import limits
 from wikisense._core.extras import needing_extra
 from wikisense._core.parallel.workers import worker_count
+from wikisense._core.validation import one_path
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.server.options import MOST_DEFAULT_WORKERS, ServerOptions
@@ -72,14 +73,13 @@ def serve(
 
 
 def _served(wiki: Wiki, options: ServerOptions) -> Served:
-    """Opened here, and not first in a worker, so that no update clears away what is served."""
     if options.aliases is not None:
         wiki = wiki.with_aliases(options.aliases)
     if options.encoder is not None:
         wiki = wiki.with_encoder(options.encoder)
     return Served(
         wiki,
-        {name: wiki.open_index(path) for name, path in options.indexes.items()},
+        {name: one_path(path, "index's path") for name, path in options.indexes.items()},
         None if options.other is None else open_wiki(options.other),
         options.neural,
         options.wordnet,
