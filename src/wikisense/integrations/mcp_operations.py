@@ -41,7 +41,7 @@ class OperationTool:
         for name, (kind, field) in fields.items():
             default = ... if field.is_required() else field.default
             if name == "k":
-                fields[name] = kind, Field(default, ge=1, le=_MOST_K, description=field.description)
+                fields[name] = int, Field(default, ge=1, le=_MOST_K, description=field.description)
             elif kind is str:
                 most = AGENT_TEXT_CHARACTERS if name in _LONG_TEXTS else AGENT_QUERY_CHARACTERS
                 fields[name] = kind, Field(default, max_length=most, description=field.description)
