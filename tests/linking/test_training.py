@@ -11,24 +11,30 @@ from hypothesis import strategies as st
 import wikis
 import wikisense
 from wikisense._core.strings import Strings
-from wikisense.linking.articles import LinkedTexts, own_share
-from wikisense.linking.features import category_agreement, collocations, matrix
-from wikisense.linking.leave_one_out import Own
-from wikisense.linking.mentions import GIVEN, Finder
-from wikisense.linking.spotting import Spots, heaviest_apart
+from wikisense.linking.features import category_agreement, collocations
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.features.table import CANDIDATE_FEATURES, candidate_features
+from wikisense.linking.leave_one_out import LeaveOneOut
+from wikisense.linking.mentions.finder import GIVEN, MentionFinder
+from wikisense.linking.mentions.spotting import Spots, heaviest_apart
+from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import read
+from wikisense.linking.training.articles import LinkedTexts, leave_one_out
 
 
-def evidence_of(store, texts, starts, ends, own_of=None):
+def context_of(store, texts, starts, ends, own_of=None):
     part = store.part("linker")
-    tables = LinkerTables.of(part.columns, part.facts)
-    reading = read(texts, store.terms.vocabulary)
-    own = own_share(store, tables, own_of, reading) if own_of else Own.nothing(1)
-    finder = Finder(store, tables, reading, own)
+    tables = LinkerTables.of(part)
+    doc = tokenised(texts, store.terms.vocabulary)
+    left_out = leave_one_out(store, tables, own_of, doc) if own_of else LeaveOneOut.nothing(1)
+    finder = MentionFinder(store, tables, doc, left_out)
     found = finder.found()
     mentions = found.merged(finder.given(np.array(starts), np.array(ends), found))
-    return matrix.Evidence(finder, mentions, mentions.roles == GIVEN)
+    return FeatureContext(finder, mentions, mentions.roles == GIVEN)
+
+
+def feature(found, name):
+    return candidate_features(found)[CANDIDATE_FEATURES.rows[name]]
 
 
 def by_title(found, values):
@@ -52,8 +58,8 @@ def small(build):
 
 def test_milne_witten(small):
     """Alpha and Gamma have 3 in-links each and share 2, among 10 articles."""
-    found = evidence_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
-    related = by_title(found, found.of_candidates()[matrix.RELATED])
+    found = context_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
+    related = by_title(found, feature(found, "relatedness_mean"))
     assert related == pytest.approx(
         {"Alpha": 1 - math.log(3 / 2) / math.log(11 / 3), "Beta": 0}, 1e-4
     )
@@ -61,17 +67,17 @@ def test_milne_witten(small):
 
 def test_cosine(small):
     """Red and blue are in one article each, and Foo in two."""
-    found = evidence_of(small, Strings.from_texts(["Foo red"]), [0], [3])
+    found = context_of(small, Strings.from_texts(["Foo red"]), [0], [3])
     rare, foo = math.log(11), math.log(11 / 2)
     cosine = 2 / math.sqrt(5) * rare / math.hypot(rare, foo)
-    assert by_title(found, found.of_candidates()[matrix.COSINE]) == pytest.approx(
+    assert by_title(found, feature(found, "window_cosine")) == pytest.approx(
         {"Alpha": cosine, "Beta": 0}, 1e-4
     )
 
 
 def test_agreement_counts_a_shared_category_and_a_tie(small):
-    found = evidence_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
-    assert by_title(found, found.agreements()[category_agreement.AGREEMENT]) == {
+    found = context_of(small, Strings.from_texts(["Foo, Gamma"]), [0], [3])
+    assert by_title(found, found.agreements[category_agreement.AGREEMENT]) == {
         "Alpha": 1,
         "Beta": 1,
     }
@@ -89,18 +95,18 @@ def test_an_article_is_read_as_if_it_were_held_out(tmp_path, write):
         options = {"holdout": holdout, "partial": True, "stages": ["linker"]}
         store = wikisense.build(dump, tmp_path / f"kb{len(holdout)}", **options).store
         linked = LinkedTexts.scattered(store, [store.find_title("Own")])
-        found = evidence_of(store, linked.texts, linked.links.starts, linked.links.ends, linked)
-        seen.append((found, found.of_candidates()))
+        found = context_of(store, linked.texts, linked.links.starts, linked.links.ends, linked)
+        seen.append((found, candidate_features(found)))
     (counted, ours), (held_out, theirs) = seen
     assert set(by_title(counted, counted.candidates.priors)) == {"Alpha", "Beta", "Gamma"}
     assert np.array_equal(counted.candidates.facts, held_out.candidates.facts)
-    assert np.array_equal(counted.mentions.usage, held_out.mentions.usage)
-    rows = [matrix.PRIOR, matrix.RELATED, matrix.SUPPORT]
+    assert np.array_equal(counted.mentions.counts, held_out.mentions.counts)
+    rows = [CANDIDATE_FEATURES.rows[name] for name in ("log_prior", "relatedness_mean", "support")]
     assert ours[rows] == pytest.approx(theirs[rows])
-    # A word's rate in the wiki still counts the article, so only the cues' counts can be compared.
+    # A word's rate in the wiki still counts the article, so only counts can be compared.
     links_and_hits = [
-        collocations.cue_features(
-            e.reading, e.tables, e.spots, e.candidates, e.own, e.own.rows[e.texts]
+        collocations.collocation_features(
+            e.doc, e.tables, e.spots, e.candidates, e.left_out, e.left_out.rows[e.texts]
         )[[0, 1, collocations.NEARBY + 1]]
         for e in (counted, held_out)
     ]

@@ -12,16 +12,16 @@ from wikisense._core.strings import Strings
 _SECTION_CHARACTERS = 100_000
 
 
-class Section(NamedTuple):
+class TextSection(NamedTuple):
     owner: int  # which of the texts it is part of
     start: int
     text: str
 
 
-class Batch:
+class TextBatch:
     """Places count code points over all the sections, end to end."""
 
-    def __init__(self, sections: list[Section]) -> None:
+    def __init__(self, sections: list[TextSection]) -> None:
         self.sections = sections
         self.texts = Strings.from_texts(section.text for section in sections)
         self._bytes = np.flatnonzero(np.append(self.texts.data & 0xC0 != 0x80, True))
@@ -41,7 +41,7 @@ class Batch:
         return np.searchsorted(self._bytes, positions)
 
 
-def sections_of(text: str, owner: int = 0) -> Iterator[Section]:
+def sections_of(text: str, owner: int = 0) -> Iterator[TextSection]:
     """Cut at a line's end, else at a sentence's, else at a space. An empty text has one section."""
     start = 0
     while len(text) - start > _SECTION_CHARACTERS:
@@ -51,35 +51,35 @@ def sections_of(text: str, owner: int = 0) -> Iterator[Section]:
             for mark in ("\n\n", "\n", ". ", "。", " ")
         )
         end = next((cut + 1 for cut in cuts if cut >= 0), limit)
-        yield Section(owner, start, text[start:end])
+        yield TextSection(owner, start, text[start:end])
         start = end
-    yield Section(owner, start, text[start:])
+    yield TextSection(owner, start, text[start:])
 
 
-def batches_of(texts: Iterable[str]) -> Iterator[Batch]:
-    waiting: list[Section] = []
+def batches_of(texts: Iterable[str]) -> Iterator[TextBatch]:
+    waiting: list[TextSection] = []
     size = 0
     for owner, text in enumerate(texts):
         for section in sections_of(text, owner):
             waiting.append(section)
             size += len(section.text) + 1
             if size >= _SECTION_CHARACTERS:
-                yield Batch(waiting)
+                yield TextBatch(waiting)
                 waiting, size = [], 0
     if waiting:
-        yield Batch(waiting)
+        yield TextBatch(waiting)
 
 
 def batches_around(
     given: Iterable[tuple[str, I64]],
-) -> Iterator[tuple[Batch, I64, I64, list[tuple[int, int]]]]:
+) -> Iterator[tuple[TextBatch, I64, I64, list[tuple[int, int]]]]:
     """With the bytes where its spans start and end, and the numbers of each one's text and own."""
-    sections: list[Section] = []
+    sections: list[TextSection] = []
     rows: list[I64] = []
     size = 0
 
-    def gathered() -> tuple[Batch, I64, I64, list[tuple[int, int]]]:
-        batch, (numbers, places, starts, ends) = Batch(sections), np.hstack(rows)
+    def gathered() -> tuple[TextBatch, I64, I64, list[tuple[int, int]]]:
+        batch, (numbers, places, starts, ends) = TextBatch(sections), np.hstack(rows)
         owners = [sections[number].owner for number in numbers.tolist()]
         edges = batch.bytes_of(numbers, starts), batch.bytes_of(numbers, ends)
         return batch, *edges, list(zip(owners, places.tolist(), strict=True))
@@ -96,7 +96,7 @@ def batches_around(
         yield gathered()
 
 
-def _sections_around(text: str, spans: I64, owner: int) -> Iterator[tuple[Section, I64]]:
+def _sections_around(text: str, spans: I64, owner: int) -> Iterator[tuple[TextSection, I64]]:
     """Each section in which spans start, grown to hold them whole, and those spans' numbers."""
     order = np.argsort(spans[:, 0], stable=True)
     starts = spans[order, 0]
@@ -104,4 +104,4 @@ def _sections_around(text: str, spans: I64, owner: int) -> Iterator[tuple[Sectio
         first, stop = np.searchsorted(starts, [start, start + len(part)])
         if stop > first:
             end = max(start + len(part), int(spans[order[first:stop], 1].max()))
-            yield Section(owner, start, text[start:end]), order[first:stop]
+            yield TextSection(owner, start, text[start:end]), order[first:stop]

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikisense._core.arrays import F32, Bools
-from wikisense.linking.articles import LinkedTexts, own_share
-from wikisense.linking.batching import Batch, Section
-from wikisense.linking.candidates import FLAGS, SPELT
-from wikisense.linking.features.matrix import Evidence
-from wikisense.linking.mentions import FOUND, Finder, Mentions
-from wikisense.linking.ranker import Verdicts, verdicts
+from wikisense.linking.batching import TextBatch, TextSection
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.candidates import FLAGS, SPELT
+from wikisense.linking.mentions.finder import FOUND, MentionArrays, MentionFinder
+from wikisense.linking.mentions.spotting import EXPANDED, Spots
+from wikisense.linking.mentions.words import HYPHEN, LOWER, tokenised
+from wikisense.linking.models import LinkerModels
+from wikisense.linking.predicting import predict
+from wikisense.linking.ranker import Predictions
 from wikisense.linking.reporting import report
 from wikisense.linking.results import Mention
-from wikisense.linking.spotting import EXPANDED, Spots
-from wikisense.linking.stored import LinkerModels, LinkerTables
-from wikisense.linking.texts import HYPHEN, LOWER, read
+from wikisense.linking.stored import LinkerTables
+from wikisense.linking.training.articles import LinkedTexts, leave_one_out
 from wikisense.store.generation import Store
 
 # How likely a link the words must be. 3W asks no more than that they are no common phrase.
-LEAST_KEYNESS = {"full": 0.45, "3w": 0.05}
+LEAST_LINK_WORTHINESS = {"full": 0.45, "3w": 0.05}
 # A hidden link is known to be a whole mention of something with a page. A proposal may be neither,
 # so hidden links get only this share of the errors that are allowed.
 _HIDDEN_ERROR_SHARE = 0.6
@@ -42,9 +44,9 @@ def new_links(
 ) -> list[list[Mention]]:
     """Each article is read without its own counts, as those that set the threshold were."""
     linked = LinkedTexts.scattered(store, articles)
-    reading = read(linked.texts, store.terms.vocabulary)
-    own = own_share(store, tables, linked, reading)
-    finder = Finder(store, tables, reading, own)
+    doc = tokenised(linked.texts, store.terms.vocabulary)
+    left_out = leave_one_out(store, tables, linked, doc)
+    finder = MentionFinder(store, tables, doc, left_out)
     known = finder.known(linked.links)
     found = finder.found(known) if method == "full" else finder.as_published(known)
     proposals: list[list[Mention]] = [[] for _ in articles]
@@ -52,44 +54,45 @@ def new_links(
     asked = (mentions.roles == FOUND) & ~finder.names_own_article(mentions)
     # The "Spin" of "Spin-offs" is no word of its own.
     stops = mentions.spots.stops
-    asked &= (reading.gaps[stops] != HYPHEN) | (reading.cases.take(stops, mode="clip") != LOWER)
-    asked &= ~reading.in_addresses(mentions.spots.starts, mentions.spots.ends)
+    asked &= (doc.gaps[stops] != HYPHEN) | (doc.cases.take(stops, mode="clip") != LOWER)
+    asked &= ~doc.in_addresses(mentions.spots.starts, mentions.spots.ends)
     if asked.any():
-        evidence = Evidence(finder, mentions, asked)
-        judged = verdicts(method, evidence, models)
-        judged = judged._replace(confidences=judged.found_confidences)
-        is_sure = (judged.confidences >= threshold) & (judged.keyness >= LEAST_KEYNESS[method])
-        chosen = np.flatnonzero(
-            is_sure & _are_attested(evidence, judged) & ~_contradicts(evidence, judged, known)
+        context, predicted = predict(method, finder, mentions, asked, models)
+        predicted = predicted._replace(confidences=predicted.found_confidences)
+        is_sure = (predicted.confidences >= threshold) & (
+            predicted.link_worthiness >= LEAST_LINK_WORTHINESS[method]
         )
-        batch = Batch([Section(n, 0, text) for n, text in enumerate(linked.texts.texts())])
-        for number, mention in report(batch, evidence, judged, chosen, 0, _CANDIDATES_SHOWN):
+        chosen = np.flatnonzero(
+            is_sure & _are_attested(context, predicted) & ~_contradicts(context, predicted, known)
+        )
+        batch = TextBatch([TextSection(n, 0, text) for n, text in enumerate(linked.texts.texts())])
+        for number, mention in report(batch, context, predicted, chosen, 0, _CANDIDATES_SHOWN):
             proposals[number].append(mention)
     return proposals
 
 
-def _are_attested(evidence: Evidence, judged: Verdicts) -> Bools:
+def _are_attested(context: FeatureContext, predicted: Predictions) -> Bools:
     """Whether the wiki has this very spelling as a name of the page."""
-    facts = evidence.candidates.facts[judged.best]
+    facts = context.candidates.facts[predicted.best]
     are_attested: Bools = (facts[:, SPELT] > 0) | (facts[:, FLAGS + SPELT] > 0)
-    return are_attested & _are_unrivalled(evidence)
+    return are_attested & _are_unrivalled(context)
 
 
-def _are_unrivalled(evidence: Evidence) -> Bools:
+def _are_unrivalled(context: FeatureContext) -> Bools:
     """A short name is not, in an article where it stands for two people."""
-    spots = evidence.spots
-    _, words = np.unique(evidence.reading.words[spots.firsts], return_inverse=True)
-    names = evidence.texts << 32 | words
+    spots = context.spots
+    _, words = np.unique(context.doc.words[spots.firsts], return_inverse=True)
+    names = context.texts << 32 | words
     is_short = spots.sources == EXPANDED
     meanings = np.unique([names[is_short], spots.keys[is_short]], axis=1)[0]
     are_rivalled: Bools = is_short & np.isin(names, meanings[1:][np.diff(meanings) == 0])
     return ~are_rivalled
 
 
-def _contradicts(evidence: Evidence, judged: Verdicts, known: Mentions) -> Bools:
+def _contradicts(context: FeatureContext, predicted: Predictions, known: MentionArrays) -> Bools:
     """Whether the editors link the same name in this article, but never to the same page."""
-    spots = Spots.joined([evidence.spots, known.spots])
-    texts, count = evidence.reading.texts_of(spots.firsts), len(judged.best)
+    spots = Spots.joined([context.spots, known.spots])
+    texts, count = context.doc.texts_of(spots.firsts), len(predicted.best)
     _, names = np.unique(texts << 32 | spots.keys + 1, return_inverse=True)
-    uses = names << 32 | np.append(evidence.candidates.pages[judged.best], known.likeliest)
+    uses = names << 32 | np.append(context.candidates.pages[predicted.best], known.likeliest)
     return np.isin(names[:count], names[count:]) & ~np.isin(uses[:count], uses[count:])

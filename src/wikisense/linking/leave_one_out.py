@@ -8,14 +8,14 @@ from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of
 from wikisense._core.jit.kernel import checked, inner
 
 
-class Pairs(NamedTuple):
+class SortedPairs(NamedTuple):
     """For each article, its pairs of numbers as `first << 32 | second`, sorted, with repeats."""
 
     offsets: I64
     codes: I64
 
     @classmethod
-    def of(cls, owners: Array, firsts: Array, seconds: Array, size: int) -> "Pairs":
+    def of(cls, owners: Array, firsts: Array, seconds: Array, size: int) -> "SortedPairs":
         """`owners` are in rising order."""
         offsets = offsets_of(np.bincount(owners, minlength=size))
         codes = (firsts.astype(np.int64) << 32) | seconds
@@ -24,24 +24,24 @@ class Pairs(NamedTuple):
         return cls(offsets, codes)
 
 
-class Own(NamedTuple):
+class LeaveOneOut(NamedTuple):
     """Row 0 stands for a text from elsewhere: it has no article, and added nothing."""
 
     rows: I32  # for each text
     articles: I32  # for each row
-    links: Pairs  # (name, page)
-    cues: Pairs  # (page, cue)
-    targets: Pairs  # (0, page), once for each edge of the link graph
+    links: SortedPairs  # (name, page)
+    collocations: SortedPairs  # (page, collocation)
+    targets: SortedPairs  # (0, page), once for each edge of the link graph
 
     @classmethod
-    def nothing(cls, texts: int) -> "Own":
-        none = Pairs(np.zeros(2, np.int64), np.zeros(0, np.int64))
+    def nothing(cls, texts: int) -> "LeaveOneOut":
+        none = SortedPairs(np.zeros(2, np.int64), np.zeros(0, np.int64))
         return cls(np.zeros(texts, np.int32), np.full(1, ABSENT, np.int32), none, none, none)
 
 
 @inner
 @checked
-def own_count(pairs: Pairs, row: int, first: int, second: int) -> int:
+def left_out_count_of(pairs: SortedPairs, row: int, first: int, second: int) -> int:
     """How often a row has this pair."""
     if row == 0:
         return 0

@@ -12,19 +12,19 @@ from wikisense._core.validation import many_rows, one_method, shown
 from wikisense.errors import InputError
 from wikisense.linking.aliases.overlay import Overlay
 from wikisense.linking.aliases.table import Alias, kept_aliases
-from wikisense.linking.batching import Batch, batches_around, batches_of
-from wikisense.linking.candidates import MOST_CANDIDATES
+from wikisense.linking.batching import TextBatch, batches_around, batches_of
 from wikisense.linking.enriching import new_links, threshold_for
-from wikisense.linking.features.matrix import Evidence
 from wikisense.linking.features.titles import are_dates_or_numbers
-from wikisense.linking.leave_one_out import Own
-from wikisense.linking.mentions import FOUND, GIVEN, Finder
+from wikisense.linking.leave_one_out import LeaveOneOut
+from wikisense.linking.mentions.candidates import MOST_CANDIDATES
+from wikisense.linking.mentions.finder import FOUND, GIVEN, MentionFinder
+from wikisense.linking.mentions.words import Tokenised, tokenised
 from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS, METHODS
-from wikisense.linking.ranker import verdicts
+from wikisense.linking.models import LinkerModels
+from wikisense.linking.predicting import predict
 from wikisense.linking.reporting import NIL, report
 from wikisense.linking.results import Mention
-from wikisense.linking.stored import LinkerModels, LinkerTables, precisions
-from wikisense.linking.texts import Reading, read
+from wikisense.linking.stored import LinkerTables, precisions
 from wikisense.store.generation import Store
 
 # The least confidence by default: in words that were found, and in words given as a mention.
@@ -33,7 +33,7 @@ _FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.4, 0.05
 _PUBLISHED_THRESHOLD = 0.05
 # Words are a mention if an editor is at least this likely to link their page. Editors leave out
 # what is obvious, so this is low, and a name or a plain sense needs only to be this sure.
-_LEAST_KEYNESS, _OBVIOUS = 0.04, 0.7
+_LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 _CANDIDATES_SHOWN = 5
 
 
@@ -42,7 +42,7 @@ class Linker:
 
     def __init__(self, store: Store, aliases: Iterable[Alias] = ()) -> None:
         self._store, self._part = store, store.part("linker")
-        self._tables = LinkerTables.of(self._part.columns, self._part.facts)
+        self._tables = LinkerTables.of(self._part)
         self._models = LinkerModels.of(self._part)
         given, kept = list(aliases), kept_aliases(store)
         self._overlay = Overlay(store, self._tables, given, kept) if given or kept else None
@@ -60,10 +60,10 @@ class Linker:
         linked: list[list[Mention]] = []
         for batch in batches_of(texts):
             linked += [[] for _ in range(len(linked), batch.sections[-1].owner + 1)]
-            reading = read(batch.texts, self._store.terms.vocabulary)
-            mentions = self._found(batch, reading, method, threshold, names_only)
+            doc = tokenised(batch.texts, self._store.terms.vocabulary)
+            mentions = self._found(batch, doc, method, threshold, names_only)
             if self._overlay:
-                mentions = self._overlay.over_found(batch, reading, mentions)
+                mentions = self._overlay.over_found(batch, doc, mentions)
             for owner, mention in mentions:
                 linked[owner].append(mention)
         return linked
@@ -89,11 +89,11 @@ class Linker:
         checked = [(text, _checked_spans(spans, len(text))) for text, spans in given]
         mentions: dict[tuple[int, int], Mention] = {}
         for batch, starts, ends, places in batches_around(checked):
-            reading = read(batch.texts, self._store.terms.vocabulary)
-            judged = dict(self._given(batch, reading, starts, ends, method, threshold))
+            doc = tokenised(batch.texts, self._store.terms.vocabulary)
+            predicted = dict(self._given(batch, doc, starts, ends, method, threshold))
             if self._overlay:
-                judged.update(self._overlay.over_given(batch, reading, starts, ends))
-            mentions.update((places[place], mention) for place, mention in judged.items())
+                predicted.update(self._overlay.over_given(batch, doc, starts, ends))
+            mentions.update((places[place], mention) for place, mention in predicted.items())
         return [
             [
                 mentions.get((owner, place)) or Mention(start, end, text[start:end], *NIL, 0.0)
@@ -124,42 +124,49 @@ class Linker:
         return page
 
     def _found(
-        self, batch: Batch, reading: Reading, method: str, threshold: float, names_only: bool
+        self, batch: TextBatch, doc: Tokenised, method: str, threshold: float, names_only: bool
     ) -> Iterable[tuple[int, Mention]]:
-        own = Own.nothing(batch.texts.size)
-        finder = Finder(self._store, self._tables, reading, own)
+        left_out = LeaveOneOut.nothing(batch.texts.size)
+        finder = MentionFinder(self._store, self._tables, doc, left_out)
         found = finder.found() if method == "full" else finder.as_published()
         if not len(found.roles):
             return ()
-        evidence = Evidence(finder, found, found.roles == FOUND)
-        judged = verdicts(method, evidence, self._models)
-        judged = judged._replace(confidences=judged.found_confidences)
-        is_mention = judged.confidences > 0
+        context, predicted = predict(method, finder, found, found.roles == FOUND, self._models)
+        predicted = predicted._replace(confidences=predicted.found_confidences)
+        is_mention = predicted.confidences > 0
         if method == "full":
-            is_obvious = judged.are_plain & (judged.confidences >= _OBVIOUS)
-            is_mention = (judged.keyness >= _LEAST_KEYNESS) | is_obvious
-            is_mention &= ~are_dates_or_numbers(self._store, found.candidates.pages[judged.best])
-        is_mention &= ~reading.in_addresses(evidence.spots.starts, evidence.spots.ends)
+            is_obvious = predicted.are_plain & (predicted.confidences >= _OBVIOUS)
+            is_mention = (predicted.link_worthiness >= _LEAST_LINK_WORTHINESS) | is_obvious
+            is_mention &= ~are_dates_or_numbers(self._store, found.candidates.pages[predicted.best])
+        is_mention &= ~doc.in_addresses(context.spots.starts, context.spots.ends)
         if names_only:
-            is_mention &= evidence.are_names()
-        chosen = np.flatnonzero(is_mention & (judged.confidences.astype(np.float64) >= threshold))
-        return report(batch, evidence, judged, chosen, threshold, _CANDIDATES_SHOWN)
+            is_mention &= context.are_names
+        chosen = np.flatnonzero(
+            is_mention & (predicted.confidences.astype(np.float64) >= threshold)
+        )
+        return report(batch, context, predicted, chosen, threshold, _CANDIDATES_SHOWN)
 
     def _given(
-        self, batch: Batch, reading: Reading, starts: I64, ends: I64, method: str, threshold: float
+        self,
+        batch: TextBatch,
+        doc: Tokenised,
+        starts: I64,
+        ends: I64,
+        method: str,
+        threshold: float,
     ) -> Iterator[tuple[int, Mention]]:
         """The spans that have candidates, with their places. The text's names are the context."""
-        if not len(reading.words):
+        if not len(doc.words):
             return
-        own = Own.nothing(batch.texts.size)
-        finder = Finder(self._store, self._tables, reading, own)
+        left_out = LeaveOneOut.nothing(batch.texts.size)
+        finder = MentionFinder(self._store, self._tables, doc, left_out)
         found = finder.found() if method == "full" else finder.as_published()
         mentions = found.merged(finder.given(starts, ends, found if method == "full" else None))
         if (is_given := mentions.roles == GIVEN).any():
-            evidence = Evidence(finder, mentions, is_given)
-            judged, places = verdicts(method, evidence, self._models), evidence.mentions.places
+            context, predicted = predict(method, finder, mentions, is_given, self._models)
+            places = context.mentions.places
             reported = report(
-                batch, evidence, judged, np.arange(len(places)), threshold, MOST_CANDIDATES
+                batch, context, predicted, np.arange(len(places)), threshold, MOST_CANDIDATES
             )
             yield from zip(places.tolist(), (mention for _, mention in reported), strict=True)
 

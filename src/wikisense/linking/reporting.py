@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from wikisense._core.arrays import I32, Array, rows_of
-from wikisense.linking.batching import Batch
-from wikisense.linking.features.matrix import Evidence
-from wikisense.linking.ranker import Verdicts
+from wikisense.linking.batching import TextBatch
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.ranker import Predictions
 from wikisense.linking.results import Candidate, Mention
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
@@ -33,18 +33,23 @@ def identities(store: Store, pages: I32) -> list[Identity]:
 
 
 def report(
-    batch: Batch, evidence: Evidence, verdicts: Verdicts, chosen: Array, threshold: float, most: int
+    batch: TextBatch,
+    context: FeatureContext,
+    predictions: Predictions,
+    chosen: Array,
+    threshold: float,
+    most: int,
 ) -> Iterator[tuple[int, Mention]]:
     """The chosen mentions, each with its text's number, and with its `most` best candidates."""
-    store, sections = evidence.store, evidence.texts[chosen]
-    starts = batch.offsets_of(sections, evidence.spots.starts[chosen])
-    ends = batch.offsets_of(sections, evidence.spots.ends[chosen])
+    store, sections = context.store, context.texts[chosen]
+    starts = batch.offsets_of(sections, context.spots.starts[chosen])
+    ends = batch.offsets_of(sections, context.spots.ends[chosen])
     pages, numbers = np.unique(
-        evidence.candidates.pages[verdicts.best[chosen]], return_inverse=True
+        context.candidates.pages[predictions.best[chosen]], return_inverse=True
     )
     known, types = identities(store, pages), types_of(store, pages)
-    columns = sections, starts, ends, numbers, verdicts.confidences[chosen]
-    lists = _candidates(evidence, verdicts, chosen, most)
+    columns = sections, starts, ends, numbers, predictions.confidences[chosen]
+    lists = _candidates(context, predictions, chosen, most)
     for section, start, end, number, confidence, candidates in zip(
         *(c.tolist() for c in columns), lists, strict=True
     ):
@@ -60,16 +65,16 @@ def report(
 
 
 def _candidates(
-    evidence: Evidence, verdicts: Verdicts, chosen: Array, most: int
+    context: FeatureContext, predictions: Predictions, chosen: Array, most: int
 ) -> Iterator[list[Candidate]]:
-    offsets, entries = evidence.candidates.entries_of(chosen)
+    offsets, entries = context.candidates.entries_of(chosen)
     owners = rows_of(offsets)
-    entries = entries[np.lexsort((-verdicts.shares[entries], owners))]
+    entries = entries[np.lexsort((-predictions.shares[entries], owners))]
     entries = entries[np.arange(len(entries)) - offsets[owners] < most]
-    pages, numbers = np.unique(evidence.candidates.pages[entries], return_inverse=True)
-    titles = np.array(evidence.store.pages.titles.strings.texts_of(pages), object)[numbers]
+    pages, numbers = np.unique(context.candidates.pages[entries], return_inverse=True)
+    titles = np.array(context.store.pages.titles.strings.texts_of(pages), object)[numbers]
     # Rounded down, so that they never add up to more than 1.
-    scores = np.floor(verdicts.shares[entries].astype(np.float64) * 1e5) / 1e5
+    scores = np.floor(predictions.shares[entries].astype(np.float64) * 1e5) / 1e5
     candidates = list(map(Candidate, titles.tolist(), scores.tolist()))
     start = 0
     for length in np.minimum(np.diff(offsets), most).tolist():

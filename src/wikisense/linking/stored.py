@@ -1,11 +1,11 @@
-"""The linker's tables and models. docs/linking.md describes each array."""
+"""The linker's stored tables. docs/linking.md describes each array."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from wikisense._core.arrays import F32, I32, I64
 from wikisense._core.csr import Csr
-from wikisense.ml.gbdt import Trees
+from wikisense.migrations.linker_features import OLD_NAMES
 from wikisense.store.parts import Part
 
 
@@ -37,36 +37,25 @@ class LinkerTables(NamedTuple):
     topics: Csr
     # For each page, the terms of its title.
     title_terms: Csr
-    # For each page, (cue, count): what stands around a sample of the links to it.
-    cues: Csr
-    cue_sampling: float
+    # For each page, (collocation, count): what stands around a sample of the links to it.
+    collocations: Csr
+    collocation_sampling: float
 
     @classmethod
-    def of(cls, columns: Callable[[str, Any], Any], facts: dict[str, Any]) -> "LinkerTables":
+    def of(cls, part: Part) -> "LinkerTables":
+        sampling = part.facts[stored_name(part, "collocation_sampling")]
+        return cls.read(lambda name, kind: part.columns(stored_name(part, name), kind), sampling)
+
+    @classmethod
+    def read(cls, columns: Callable[[str, Any], Any], sampling: float) -> "LinkerTables":
         """`columns` reads a part that is finished, or one that is being written."""
         kinds = list(cls.__annotations__.items())[:-1]
-        return cls._make([*(columns(name, kind) for name, kind in kinds), facts["cue_sampling"]])
+        return cls._make([*(columns(name, kind) for name, kind in kinds), sampling])
 
 
-class LinkerModels(NamedTuple):
-    ranker: Trees
-    confidence: Trees
-    detector: Trees
-    wholeness: Trees
-    weights: "LinearModels"
-
-    @classmethod
-    def of(cls, part: Part) -> "LinkerModels":
-        trees = (
-            part.columns(name, Trees) for name in ("ranker", "confidence", "detector", "wholeness")
-        )
-        return cls._make([*trees, part.columns("weights", LinearModels)])
-
-
-class LinearModels(NamedTuple):
-    topic_words: F32  # the ranking SVM of the method `taxonomy`
-    pairwise_ranker: F32  # 3W's
-    pairwise_confidence: F32
+def stored_name(part: Part, name: str) -> str:
+    """A part that does not name its features is of format 1, where some arrays had other names."""
+    return name if "features" in part.facts else OLD_NAMES.get(name, name)
 
 
 def precisions(part: Part, method: str) -> F32:

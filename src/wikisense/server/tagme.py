@@ -16,10 +16,10 @@ from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
+from wikisense.linking.mentions.spotting import Dictionary
+from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.results import Mention
-from wikisense.linking.spotting import Dictionary
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import read
 from wikisense.server.forms import DropIn, Form, only, read_form
 from wikisense.server.messages import Job, Reply
 from wikisense.store.generation import Store
@@ -146,10 +146,10 @@ def _link_probabilities(store: Store, names: list[str]) -> list[float]:
     if not names:
         return []
     part, texts = store.part("linker"), Strings.from_texts(_LEAD + name for name in names)
-    dictionary = Dictionary(store, LinkerTables.of(part.columns, part.facts))
-    reading = read(texts, store.terms.vocabulary)
+    dictionary = Dictionary(store, LinkerTables.of(part))
+    reading = tokenised(texts, store.terms.vocabulary)
     spots = dictionary.at(reading, texts.offsets[:-1] + len(_LEAD), texts.offsets[1:].copy())
-    shares: list[float] = np.minimum(dictionary.usage(spots).link_probabilities, 1).tolist()
+    shares: list[float] = np.minimum(dictionary.link_counts(spots).link_probabilities, 1).tolist()
     return shares
 
 

@@ -11,12 +11,12 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64
 from wikisense._core.strings import Strings
 from wikisense.linking.aliases.table import Alias, checked_pages, pages_of
-from wikisense.linking.batching import Batch
+from wikisense.linking.batching import TextBatch
 from wikisense.linking.features.similarity import WINDOW
+from wikisense.linking.mentions.words import COMMA, DOT, LOWER, STOP, UNKNOWN, Tokenised, tokenised
 from wikisense.linking.reporting import Identity, identities
 from wikisense.linking.results import Candidate, Mention
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import COMMA, DOT, LOWER, STOP, UNKNOWN, Reading, read
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases
@@ -67,25 +67,25 @@ class Overlay:
                 gone[0],
             )
         names = Strings.from_texts(alias.name for alias in aliases)
-        reading = read(names, store.terms.vocabulary, plain=False)
-        descriptions = read(
+        doc = tokenised(names, store.terms.vocabulary, plain=False)
+        descriptions = tokenised(
             Strings.from_texts(a.description or "" for a in aliases),
             store.terms.vocabulary,
             plain=False,
         )
-        self._phrases = PhraseNumbering(len(reading.words))
+        self._phrases = PhraseNumbering(len(doc.words))
         self._meanings: dict[int, list[_Meaning]] = defaultdict(list)
-        phrases = self._phrases.add(HashedTexts(reading.words, reading.bounds)).tolist()
+        phrases = self._phrases.add(HashedTexts(doc.words, doc.bounds)).tolist()
         types = types_of(store, pages)
         for number in np.flatnonzero(np.array(phrases) != ABSENT).tolist():
-            first, stop = reading.bounds[number : number + 2]
+            first, stop = doc.bounds[number : number + 2]
             terms = descriptions.terms[
                 descriptions.bounds[number] : descriptions.bounds[number + 1]
             ]
             meaning = _Meaning(
-                names.data[reading.starts[first] : reading.ends[stop - 1]].tobytes(),
-                (reading.gaps[first + 1 : stop] & _BREAKS).tolist(),
-                names.data[reading.ends[stop - 1] : names.offsets[number + 1]].tobytes(),
+                names.data[doc.starts[first] : doc.ends[stop - 1]].tobytes(),
+                (doc.gaps[first + 1 : stop] & _BREAKS).tolist(),
+                names.data[doc.ends[stop - 1] : names.offsets[number + 1]].tobytes(),
                 self._identity(aliases[number], pages[number]),
                 types[number],
                 aliases[number].id,
@@ -94,16 +94,16 @@ class Overlay:
             self._meanings[phrases[number]].append(meaning)
 
     def over_found(
-        self, batch: Batch, reading: Reading, found: Iterable[tuple[int, Mention]]
+        self, batch: TextBatch, doc: Tokenised, found: Iterable[tuple[int, Mention]]
     ) -> list[tuple[int, Mention]]:
         mentions = list(found)
         ends = [(owner, mention.end) for owner, mention in mentions]
         covered: set[int] = set()
         added, reached = [], 0
-        for match in sorted(self._matches(reading), key=lambda match: (match.start, -match.end)):
+        for match in sorted(self._matches(doc), key=lambda match: (match.start, -match.end)):
             if match.start < reached:
                 continue
-            owner, mention = self._mention(batch, reading, match)
+            owner, mention = self._mention(batch, doc, match)
             first = last = bisect.bisect_right(ends, (owner, mention.start))
             while last < len(ends) and (mentions[last][0], mentions[last][1].start) < (
                 owner,
@@ -118,33 +118,33 @@ class Overlay:
         return sorted(kept + added, key=lambda item: (item[0], item[1].start))
 
     def over_given(
-        self, batch: Batch, reading: Reading, starts: I64, ends: I64
+        self, batch: TextBatch, doc: Tokenised, starts: I64, ends: I64
     ) -> Iterator[tuple[int, Mention]]:
-        matches = {(match.first, match.stop): match for match in self._matches(reading)}
-        for place, words in enumerate(zip(*reading.words_at(starts, ends), strict=True)):
+        matches = {(match.first, match.stop): match for match in self._matches(doc)}
+        for place, words in enumerate(zip(*doc.words_at(starts, ends), strict=True)):
             if match := matches.get(words):
                 given = match._replace(start=starts[place], end=ends[place])
-                yield place, self._mention(batch, reading, given)[1]
+                yield place, self._mention(batch, doc, given)[1]
 
-    def _matches(self, reading: Reading) -> Iterator[_Match]:
-        found = find_phrases(self._phrases.slots, HashedTexts(reading.words, reading.bounds))
+    def _matches(self, doc: Tokenised) -> Iterator[_Match]:
+        found = find_phrases(self._phrases.slots, HashedTexts(doc.words, doc.bounds))
         for phrase, first, length in zip(*(column.tolist() for column in found[:3]), strict=True):
             stop = first + length
-            fitting = [m for m in self._meanings[phrase] if _fits(m, reading, first, stop)]
+            fitting = [m for m in self._meanings[phrase] if _fits(m, doc, first, stop)]
             if fitting:
-                start, end = int(reading.starts[first]), int(reading.ends[stop - 1])
-                tails = [len(m.tail) * _has_tail(m, reading, stop) for m in fitting]
+                start, end = int(doc.starts[first]), int(doc.ends[stop - 1])
+                tails = [len(m.tail) * _has_tail(m, doc, stop) for m in fitting]
                 longest = [m for m, tail in zip(fitting, tails, strict=True) if tail == max(tails)]
                 yield _Match(start, end + max(tails), first, stop, longest)
 
-    def _mention(self, batch: Batch, reading: Reading, match: _Match) -> tuple[int, Mention]:
-        section = int(reading.texts_of(np.array(match.first)))
+    def _mention(self, batch: TextBatch, doc: Tokenised, match: _Match) -> tuple[int, Mention]:
+        section = int(doc.texts_of(np.array(match.first)))
         meanings = list({(m.identity, m.entity_id): m for m in match.meanings}.values())
         scores = [1.0]
         if len(meanings) > 1:
-            first, stop = reading.bounds[section : section + 2]
-            before = reading.terms[max(first, match.first - WINDOW) : match.first]
-            after = reading.terms[match.stop : min(stop, match.stop + WINDOW)]
+            first, stop = doc.bounds[section : section + 2]
+            before = doc.terms[max(first, match.first - WINDOW) : match.first]
+            after = doc.terms[match.stop : min(stop, match.stop + WINDOW)]
             context = self._vector(np.append(before, after)).items()
             scores = [
                 _EVEN_CHANCE + sum(w * m.vector.get(t, 0) for t, w in context) for m in meanings
@@ -177,25 +177,23 @@ class Overlay:
         return dict(zip(terms.tolist(), weights.tolist(), strict=True))
 
 
-def _fits(meaning: _Meaning, reading: Reading, first: int, stop: int) -> bool:
+def _fits(meaning: _Meaning, doc: Tokenised, first: int, stop: int) -> bool:
     """The name's capitals must be there, unless the text has no use for them: "IT" is not "it"."""
-    breaks = (reading.gaps[first + 1 : stop] & _BREAKS).tolist()
+    breaks = (doc.gaps[first + 1 : stop] & _BREAKS).tolist()
     if any(found & ~own for found, own in zip(breaks, meaning.breaks, strict=True)):
         return False
-    if meaning.tail.strip(b".!)") and not _has_tail(meaning, reading, stop):
+    if meaning.tail.strip(b".!)") and not _has_tail(meaning, doc, stop):
         return False
     name = meaning.name.decode()
-    if reading.cases[first] == UNKNOWN:
+    if doc.cases[first] == UNKNOWN:
         return True
     if name.isupper() and stop - first == 1:
-        return (
-            reading.data[reading.starts[first] : reading.ends[first]].tobytes().decode().isupper()
-        )
-    return stop - first > 1 or not name[0].isupper() or bool(reading.cases[first] != LOWER)
+        return doc.data[doc.starts[first] : doc.ends[first]].tobytes().decode().isupper()
+    return stop - first > 1 or not name[0].isupper() or bool(doc.cases[first] != LOWER)
 
 
-def _has_tail(meaning: _Meaning, reading: Reading, stop: int) -> bool:
-    gap = reading.data[reading.ends[stop - 1] : reading.gap_ends(np.array(stop - 1))]
+def _has_tail(meaning: _Meaning, doc: Tokenised, stop: int) -> bool:
+    gap = doc.data[doc.ends[stop - 1] : doc.gap_ends(np.array(stop - 1))]
     return gap.tobytes().startswith(meaning.tail)
 
 

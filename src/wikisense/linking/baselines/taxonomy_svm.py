@@ -20,7 +20,7 @@ _STARTING_COSINE = 8.0
 _PAIR_STEP, _STEP = 0.004, 0.02
 
 
-class Queries(NamedTuple):
+class SvmQueries(NamedTuple):
     words: Csr  # for each mention, the distinct terms of its window
     offsets: I64  # of its candidates
     articles: I32  # ABSENT for a candidate without one
@@ -33,7 +33,7 @@ def starting_weights(categories: int) -> F32:
     return weights
 
 
-def topic_scores(weights: F32, topics: Csr, queries: Queries) -> F32:
+def svm_scores(weights: F32, topics: Csr, queries: SvmQueries) -> F32:
     scores = np.zeros(len(queries.articles), np.float32)
     _score_all(weights, topics, queries, scores)
     return scores
@@ -41,7 +41,7 @@ def topic_scores(weights: F32, topics: Csr, queries: Queries) -> F32:
 
 @kernel
 @checked
-def _score_all(weights: F32, topics: Csr, queries: Queries, scores: Out[F32]) -> None:
+def _score_all(weights: F32, topics: Csr, queries: SvmQueries, scores: Out[F32]) -> None:
     for query in range(len(queries.offsets) - 1):
         for candidate in range(queries.offsets[query], queries.offsets[query + 1]):
             scores[candidate] = _score(weights, topics, queries, query, candidate)
@@ -49,7 +49,7 @@ def _score_all(weights: F32, topics: Csr, queries: Queries, scores: Out[F32]) ->
 
 @kernel
 @checked
-def learn(weights: Out[F32], topics: Csr, queries: Queries, asked: I64, answers: I64) -> None:
+def learn(weights: Out[F32], topics: Csr, queries: SvmQueries, asked: I64, answers: I64) -> None:
     """A step down the hinge loss for each query asked, against its strongest wrong candidate.
 
     An answer is a candidate's place, or ABSENT for an entity outside the wiki.
@@ -81,7 +81,7 @@ def _slot(term: int) -> int:
 
 @inner
 @checked
-def _score(weights: F32, topics: Csr, queries: Queries, query: int, candidate: int) -> float:
+def _score(weights: F32, topics: Csr, queries: SvmQueries, query: int, candidate: int) -> float:
     if candidate == ABSENT:
         return float(weights[OUTSIDE])
     article, score = queries.articles[candidate], weights[_COSINE] * queries.cosines[candidate]
@@ -97,7 +97,7 @@ def _score(weights: F32, topics: Csr, queries: Queries, query: int, candidate: i
 @inner
 @checked
 def _move(
-    weights: F32, topics: Csr, queries: Queries, query: int, candidate: int, sign: float
+    weights: F32, topics: Csr, queries: SvmQueries, query: int, candidate: int, sign: float
 ) -> None:
     if candidate == ABSENT:
         weights[OUTSIDE] += sign * _STEP

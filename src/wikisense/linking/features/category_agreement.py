@@ -6,25 +6,29 @@ import numpy as np
 from wikisense._core.arrays import F32, F64, I32, Bools, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.linking.candidates import Candidates
-from wikisense.linking.passages import Passages
+from wikisense.linking.features.passages import ContextWindows
+from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.stored import LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.scratch import lent
 
 # As published; then its two terms with each vote weighted by its prior.
-AGREEMENT, _CATEGORY_VOTES, _TIE_VOTES = range(3)
-COHERENCE_FEATURES = 3
+NAMES = ("agreement", "category_votes", "tie_votes")
+AGREEMENT, _CATEGORY_VOTES, _TIE_VOTES = range(len(NAMES))
 
 
 def coherence_features(
-    store: Store, tables: LinkerTables, keys: I32, candidates: Candidates, passages: Passages
+    store: Store,
+    tables: LinkerTables,
+    keys: I32,
+    candidates: CandidateArrays,
+    passages: ContextWindows,
 ) -> F32:
     # A name votes once in a passage, however often it stands there.
     passage_of = np.repeat(np.arange(len(passages.articles)), np.diff(passages.spots))
     votes = np.zeros(len(keys), np.bool_)
     votes[np.unique(passage_of << 32 | keys, return_index=True)[1]] = True
-    features = np.zeros((COHERENCE_FEATURES, len(candidates.pages)), np.float32)
+    features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
     categories, hidden = store.categories.of_articles, store.categories.hidden
     priors = Csr(candidates.offsets, candidates.pages, candidates.priors)
     with lent(store, _tallies) as tallies:
@@ -46,22 +50,22 @@ def _agree(
     ties: Csr,
     candidates: Csr,
     votes: Bools,
-    passages: Passages,
+    passages: ContextWindows,
     by_category: Out[F64],
     by_page: Out[F64],
     features: Out[F32],
 ) -> None:
-    for passage, own in enumerate(passages.articles):
+    for passage, left_out in enumerate(passages.articles):
         first, stop = passages.spots[passage], passages.spots[passage + 1]
         for spot in range(first, stop):
-            _vote(categories, candidates, spot, own, int(votes[spot]), by_category, by_page)
+            _vote(categories, candidates, spot, left_out, int(votes[spot]), by_category, by_page)
         for spot in range(first, stop):
-            _vote(categories, candidates, spot, own, -1, by_category, by_page)
+            _vote(categories, candidates, spot, left_out, -1, by_category, by_page)
             for at in range(candidates.offsets[spot], candidates.offsets[spot + 1]):
                 page = candidates.ids[at]
-                if page < len(ties.offsets) - 1 and page != own:
+                if page < len(ties.offsets) - 1 and page != left_out:
                     _count(categories, hidden, ties, page, by_category, by_page, features[:, at])
-            _vote(categories, candidates, spot, own, 1, by_category, by_page)
+            _vote(categories, candidates, spot, left_out, 1, by_category, by_page)
         for page in candidates.ids[candidates.offsets[first] : candidates.offsets[stop]]:
             _clear(categories, page, by_category, by_page)
 
@@ -81,7 +85,7 @@ def _vote(
     categories: Csr,
     candidates: Csr,
     spot: int,
-    own: int,
+    left_out: int,
     sign: int,
     by_category: F64,
     by_page: F64,
@@ -90,7 +94,7 @@ def _vote(
         page, prior = candidates.ids[at], candidates.values[at]
         by_page[page, 0] += sign
         by_page[page, 1] += sign * prior
-        if page < len(categories.offsets) - 1 and page != own:
+        if page < len(categories.offsets) - 1 and page != left_out:
             for category in categories.ids[categories.offsets[page] : categories.offsets[page + 1]]:
                 by_category[category, 0] += sign
                 by_category[category, 1] += sign * prior

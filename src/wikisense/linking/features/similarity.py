@@ -7,11 +7,11 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.linking.candidates import Candidates
-from wikisense.linking.passages import Passages
-from wikisense.linking.spotting import Spots
+from wikisense.linking.features.passages import ContextWindows
+from wikisense.linking.mentions.candidates import CandidateArrays
+from wikisense.linking.mentions.spotting import Spots
+from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import Reading
 from wikisense.store.generation import Store
 from wikisense.store.scratch import lent
 
@@ -21,8 +21,16 @@ WINDOW = 27
 MOST_IN_LINKS = 256
 _MOST_POSTINGS = 600
 
-WINDOW_COSINE, PASSAGE_COSINE, LINKERS_MEAN, LINKERS_BEST, ARTICLE_OVERLAP = range(5)
-SIMILARITY_FEATURES = 5
+# The tf-idf cosine of the article with the window and with the passage. Then the passage's overlap
+# in rare terms with the articles that link to the page (mean and best), and with its article.
+NAMES = (
+    "window_cosine",
+    "passage_cosine",
+    "inlink_overlap_mean",
+    "inlink_overlap_max",
+    "article_overlap",
+)
+WINDOW_COSINE, PASSAGE_COSINE, LINKERS_MEAN, LINKERS_BEST, ARTICLE_OVERLAP = range(len(NAMES))
 
 
 class _Index(NamedTuple):
@@ -36,10 +44,10 @@ class _Index(NamedTuple):
 def similarity_features(
     store: Store,
     tables: LinkerTables,
-    reading: Reading,
+    doc: Tokenised,
     spots: Spots,
-    candidates: Candidates,
-    passages: Passages,
+    candidates: CandidateArrays,
+    passages: ContextWindows,
 ) -> F32:
     terms = store.terms
     index = _Index(
@@ -49,10 +57,10 @@ def similarity_features(
         terms.article_lengths,
         store.links.incoming,
     )
-    features = np.zeros((SIMILARITY_FEATURES, len(candidates.pages)), np.float32)
+    features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
     offsets, pages, *_ = candidates
     with lent(store, _scratch) as (weights, overlaps):
-        _measure(index, reading, spots, offsets, pages, passages, weights, overlaps, features)
+        _measure(index, doc, spots, offsets, pages, passages, weights, overlaps, features)
     return features
 
 
@@ -66,32 +74,32 @@ def _scratch(store: Store) -> tuple[F32, F32]:
 @checked
 def _measure(
     index: _Index,
-    reading: Reading,
+    doc: Tokenised,
     spots: Spots,
     offsets: I64,
     pages: I32,
-    passages: Passages,
+    passages: ContextWindows,
     weights: Out[F32],
     overlaps: Out[F32],
     features: Out[F32],
 ) -> None:
     text = 0
-    for passage, own in enumerate(passages.articles):
+    for passage, left_out in enumerate(passages.articles):
         start, stop = passages.words[passage], passages.words[passage + 1]
-        while reading.bounds[text + 1] <= start:
+        while doc.bounds[text + 1] <= start:
             text += 1
-        terms = reading.terms[start:stop]
+        terms = doc.terms[start:stop]
         length = _add_terms(index, terms, weights[:, 1])
         _spread(index, terms, weights[:, 1], 1 / length, overlaps)
         for spot in range(passages.spots[passage], passages.spots[passage + 1]):
             middle = (spots.firsts[spot] + spots.stops[spot]) // 2
-            first = max(middle - WINDOW, reading.bounds[text])
-            window = reading.terms[first : min(middle + WINDOW + 1, reading.bounds[text + 1])]
+            first = max(middle - WINDOW, doc.bounds[text])
+            window = doc.terms[first : min(middle + WINDOW + 1, doc.bounds[text + 1])]
             window_length = _add_terms(index, window, weights[:, 0])
             for candidate in range(offsets[spot], offsets[spot + 1]):
                 page, out = pages[candidate], features[:, candidate]
-                out[LINKERS_MEAN], out[LINKERS_BEST] = _of_linkers(index, page, own, overlaps)
-                if page < len(index.lengths) and page != own:
+                out[LINKERS_MEAN], out[LINKERS_BEST] = _of_linkers(index, page, left_out, overlaps)
+                if page < len(index.lengths) and page != left_out:
                     near, far = _dots(index.vectors, page, weights)
                     out[WINDOW_COSINE], out[PASSAGE_COSINE] = near / window_length, far / length
                     out[ARTICLE_OVERLAP] = overlaps[page]
@@ -144,14 +152,14 @@ def _dots(vectors: Csr, article: int, weights: F32) -> tuple[float, float]:
 
 @inner
 @checked
-def _of_linkers(index: _Index, page: int, own: int, overlaps: F32) -> tuple[float, float]:
+def _of_linkers(index: _Index, page: int, left_out: int, overlaps: F32) -> tuple[float, float]:
     """The mean and the largest overlap among the articles that link to a page."""
     start = index.incoming.offsets[page]
     total = best = count = 0.0
     for article in index.incoming.ids[
         start : min(index.incoming.offsets[page + 1], start + MOST_IN_LINKS)
     ]:
-        if article != own:
+        if article != left_out:
             overlap = overlaps[article] / np.sqrt(np.float32(index.lengths[article] + 100))
             total, best, count = total + overlap, max(best, overlap), count + 1
     return total / max(count, 1), best

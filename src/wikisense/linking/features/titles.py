@@ -8,33 +8,36 @@ from wikisense._core.arrays import F32, I32, I64, Bools, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings
-from wikisense.linking.candidates import FLAGS, VARIANT, Candidates
-from wikisense.linking.spotting import Spots
+from wikisense.linking.mentions.candidates import FLAGS, VARIANT, CandidateArrays
+from wikisense.linking.mentions.spotting import Spots
+from wikisense.linking.mentions.words import Tokenised, count_within
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import Reading, count_within
 from wikisense.store.generation import Store
 from wikisense.store.names import IS_TITLE
 from wikisense.wikitext.rules import language_facts
 
-# Of the title's terms: how many the mention has; how many it lacks; how near the nearest of those
-# stands in the text, and the rarest's idf; and the frequency of the last, which tells "album" from
-# "language".
-_SHARED, _FURTHER, NEARNESS, _RAREST_NEARBY, _LAST_FREQUENCY = range(5)
-TITLE_FEATURES = 5
+NAMES = (
+    "title_terms_shared",  # with the mention
+    "title_terms_other",
+    "title_nearness",  # 1 / the distance of the nearest of those other terms in the text
+    "title_rarest_nearby",  # the highest idf of those that are in the text
+    "title_last_frequency",  # of the last of them, which tells "album" from "language"
+)
+_SHARED, _FURTHER, NEARNESS, _RAREST_NEARBY, _LAST_FREQUENCY = range(len(NAMES))
 _REACH = 40
 _LONGEST_ENDING = 3
 
 
 def title_features(
-    reading: Reading, tables: LinkerTables, spots: Spots, candidates: Candidates
+    doc: Tokenised, tables: LinkerTables, spots: Spots, candidates: CandidateArrays
 ) -> F32:
-    features = np.zeros((TITLE_FEATURES, len(candidates.pages)), np.float32)
-    texts = reading.texts_of(spots.firsts)
-    lows = np.maximum(spots.firsts - _REACH, reading.bounds[texts])
-    highs = np.minimum(spots.stops + _REACH, reading.bounds[texts + 1])
+    features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
+    texts = doc.texts_of(spots.firsts)
+    lows = np.maximum(spots.firsts - _REACH, doc.bounds[texts])
+    highs = np.minimum(spots.stops + _REACH, doc.bounds[texts + 1])
     words = np.stack([lows, spots.firsts, spots.stops, highs], 1)
     _compare(
-        reading.terms,
+        doc.terms,
         words,
         tables.title_terms,
         *tables.terms,
@@ -80,7 +83,9 @@ def _distance(terms: I32, first: int, stop: int, wanted: int) -> int:
     return nearest
 
 
-def are_plain_senses(store: Store, reading: Reading, spots: Spots, candidates: Candidates) -> Bools:
+def are_plain_senses(
+    store: Store, doc: Tokenised, spots: Spots, candidates: CandidateArrays
+) -> Bools:
     """Whether each candidate's whole title is its mention, but for a short ending: "Story" for
     "stories", and not "Short story"."""
     titles, owners = store.pages.titles, candidates.spots()
@@ -96,7 +101,7 @@ def are_plain_senses(store: Store, reading: Reading, spots: Spots, candidates: C
         np.maximum(ends[are_plain] - 1, starts[are_plain] + skipped),
     )
     firsts = spots.starts[owners[are_plain]] + skipped
-    differs = Strings.from_spans(reading.data, firsts, firsts + stems.lengths).data != stems.data
+    differs = Strings.from_spans(doc.data, firsts, firsts + stems.lengths).data != stems.data
     are_plain[are_plain] = count_within(differs, stems.offsets[:-1], stems.offsets[1:]) == 0
     return are_plain
 

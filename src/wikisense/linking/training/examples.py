@@ -10,20 +10,21 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Bools, IdIndex, offsets_of
 from wikisense._core.strings import Strings
-from wikisense.linking.articles import LinkedTexts, Links, own_share
-from wikisense.linking.baselines.taxonomy_svm import Queries
-from wikisense.linking.features.matrix import COSINE, Evidence
-from wikisense.linking.mentions import FOUND, GIVEN, Finder, Mentions
-from wikisense.linking.short_names import look_personal
-from wikisense.linking.spotting import EXPANDED, Dictionary, overlapping
+from wikisense.linking.baselines.taxonomy_svm import SvmQueries
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.features.table import candidate_features, mention_features
+from wikisense.linking.mentions.finder import FOUND, GIVEN, MentionArrays, MentionFinder
+from wikisense.linking.mentions.short_names import look_personal
+from wikisense.linking.mentions.spotting import EXPANDED, Dictionary, overlapping
+from wikisense.linking.mentions.words import DOT, LINE, UNKNOWN, UPPER, Tokenised, tokenised
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import DOT, LINE, UNKNOWN, UPPER, Reading, read
+from wikisense.linking.training.articles import LinkedTexts, LinkSpans, leave_one_out
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation
 
 # What an article's examples train: the rankers, the confidence and detector, or the thresholds of
 # `enrich`, for which half of its links are known.
-RANKING, JUDGING, ENRICHING = range(3)
+RANKING, CALIBRATING, ENRICHING = range(3)
 
 # A mention touches no link, is part of one or runs across its edge, or is one.
 UNLINKED, BROKEN, WHOLE = range(3)
@@ -36,7 +37,7 @@ _SHORTENED_SHARE, _FIRST_NAME_SHARE = 0.2, 0.25
 _FOUND_SHARE = 0.4
 
 
-class Task(NamedTuple):
+class ExampleTask(NamedTuple):
     purpose: int
     number: int
     articles: list[int]
@@ -45,7 +46,7 @@ class Task(NamedTuple):
 class Examples(NamedTuple):
     features: F32
     of_mentions: F32
-    queries: Queries
+    queries: SvmQueries
     roles: U8
     # For each candidate: whether it is the link's page; for a mention that was found, whether the
     # article links the page anywhere.
@@ -56,131 +57,136 @@ class Examples(NamedTuple):
 class _Pieces(NamedTuple):
     texts: Strings
     sources: I32  # the text that each was cut from
-    links: Links
+    links: LinkSpans
 
 
-def examples_of(task: Task, store: Store, tables: LinkerTables) -> Examples | None:
+def examples_of(task: ExampleTask, store: Store, tables: LinkerTables) -> Examples | None:
     random = np.random.default_rng(task.articles)
     linked = LinkedTexts.scattered(store, task.articles)
-    whole = read(linked.texts, store.terms.vocabulary, plain=False)
-    own = own_share(store, tables, linked, whole)
+    whole = tokenised(linked.texts, store.terms.vocabulary, plain=False)
+    left_out = leave_one_out(store, tables, linked, whole)
     is_enriching = task.purpose == ENRICHING
     kept, cuts, sources = _cut(whole, (ARTICLE_WORDS,) if is_enriching else _PIECE_WORDS, random)
     if not is_enriching:
         _shorten_names(whole, Dictionary(store, tables), linked.links, kept, random)
     pieces = _pieces(linked, kept, cuts, sources)
-    own = own._replace(rows=own.rows[pieces.sources])
-    reading = read(pieces.texts, store.terms.vocabulary)
+    left_out = left_out._replace(rows=left_out.rows[pieces.sources])
+    doc = tokenised(pieces.texts, store.terms.vocabulary)
     uncased = random.random(pieces.texts.size) < _UNCASED_SHARE * (not is_enriching)
-    reading.cases[np.repeat(uncased, np.diff(reading.bounds))] = UNKNOWN
+    doc.cases[np.repeat(uncased, np.diff(doc.bounds))] = UNKNOWN
 
-    finder = Finder(store, tables, reading, own)
+    finder = MentionFinder(store, tables, doc, left_out)
     is_known = random.random(len(pieces.links.pages)) < is_enriching / 2
     known, hidden = finder.known(pieces.links.take(is_known)), pieces.links.take(~is_known)
     found = finder.found(known)
     given = finder.given(hidden.starts, hidden.ends, found, few=True)
     if not is_enriching:
-        hidden = _with_short_names(reading, hidden, given, found)
+        hidden = _with_short_names(doc, hidden, given, found)
         # Mentions that are found have fewer candidates, and the confidence must hold for both.
-        few = task.purpose == JUDGING and task.number % 2 == 0
+        few = task.purpose == CALIBRATING and task.number % 2 == 0
         given = finder.given(hidden.starts, hidden.ends, found, few=few)
     mentions = found.merged(known).merged(given)
     answers = np.append(hidden.pages, np.int32(ABSENT))[mentions.places]
     asked = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)
-    asked &= (task.purpose == JUDGING) & ~finder.names_own_article(mentions)
+    asked &= (task.purpose == CALIBRATING) & ~finder.names_own_article(mentions)
     asked |= (mentions.roles == GIVEN) & ~is_disambiguation(store, answers)
     if not asked.any():
         return None
-    evidence = Evidence(finder, mentions, asked)
-    extents = _extents(evidence, given)
-    features, labels = evidence.of_candidates(), _labels(evidence, answers[asked], extents)
-    queries = evidence.queries(features[COSINE])
+    context = FeatureContext(finder, mentions, asked)
+    extents = _extents(context, given)
+    features, labels = candidate_features(context), _labels(context, answers[asked], extents)
+    queries = context.svm_queries
     return Examples(
-        features, evidence.of_mentions(), queries, evidence.mentions.roles, labels, extents
+        features, mention_features(context), queries, context.mentions.roles, labels, extents
     )
 
 
 def _cut(
-    reading: Reading, sizes: tuple[int, ...], random: np.random.Generator
+    doc: Tokenised, sizes: tuple[int, ...], random: np.random.Generator
 ) -> tuple[Bools, I64, I32]:
     """Choose pieces at sentences. Returns the bytes kept, and each piece's start and text."""
     opens = np.flatnonzero(
-        (reading.gaps & LINE > 0)
-        | ((reading.gaps & DOT > 0) & np.append(reading.cases == UPPER, True))
+        (doc.gaps & LINE > 0) | ((doc.gaps & DOT > 0) & np.append(doc.cases == UPPER, True))
     )
-    kept = np.zeros(len(reading.data), np.bool_)
+    kept = np.zeros(len(doc.data), np.bool_)
     cuts, sources = [], []
-    for text in range(len(reading.bounds) - 1):
-        start, end = reading.bounds[text : text + 2].tolist()
+    for text in range(len(doc.bounds) - 1):
+        start, end = doc.bounds[text : text + 2].tolist()
         first = start + int(random.integers(max(end - start - ARTICLE_WORDS, 1)))
         first = int(opens[np.searchsorted(opens, first, "right") - 1])
         limit = min(first + ARTICLE_WORDS, end)
         while first < limit:
             wanted = min(first + sizes[random.integers(len(sizes))], limit)
             stop = min(int(opens[np.searchsorted(opens, wanted)]), limit + _PIECE_WORDS[0])
-            kept[reading.starts[first] : reading.ends[stop - 1]] = True
-            cuts.append(reading.starts[first])
+            kept[doc.starts[first] : doc.ends[stop - 1]] = True
+            cuts.append(doc.starts[first])
             sources.append(text)
             first = stop
     return kept, np.array(cuts, np.int64), np.array(sources, np.int32)
 
 
 def _shorten_names(
-    reading: Reading, dictionary: Dictionary, links: Links, kept: Bools, random: np.random.Generator
+    doc: Tokenised,
+    dictionary: Dictionary,
+    links: LinkSpans,
+    kept: Bools,
+    random: np.random.Generator,
 ) -> None:
     """Editors link a person's whole name, so only this shows how a surname is to be read."""
-    spots = dictionary.at(reading, links.starts, links.ends)
+    spots = dictionary.at(doc, links.starts, links.ends)
     spots = spots.take(
         (spots.stops - spots.firsts > 1) & (random.random(len(links.pages)) < _SHORTENED_SHARE)
     )
-    spots = spots.take(look_personal(reading, dictionary, spots))
+    spots = spots.take(look_personal(doc, dictionary, spots))
     for first, last in zip(spots.firsts, spots.stops - 1, strict=True):
         if random.random() < _FIRST_NAME_SHARE:
-            kept[reading.ends[first] : reading.ends[last]] = False
+            kept[doc.ends[first] : doc.ends[last]] = False
         else:
-            kept[reading.starts[first] : reading.starts[last]] = False
+            kept[doc.starts[first] : doc.starts[last]] = False
 
 
 def _pieces(linked: LinkedTexts, kept: Bools, cuts: I64, sources: I32) -> _Pieces:
     places = offsets_of(kept)
     texts = Strings(linked.texts.data[kept], np.append(places[cuts], places[-1]))
-    links = Links(places[linked.links.starts], places[linked.links.ends], linked.links.pages)
+    links = LinkSpans(places[linked.links.starts], places[linked.links.ends], linked.links.pages)
     pieces = np.searchsorted(texts.offsets, [links.starts, links.ends - 1], "right")
     return _Pieces(
         texts, sources, links.take((links.ends > links.starts) & (pieces[0] == pieces[1]))
     )
 
 
-def _with_short_names(reading: Reading, links: Links, given: Mentions, found: Mentions) -> Links:
+def _with_short_names(
+    doc: Tokenised, links: LinkSpans, given: MentionArrays, found: MentionArrays
+) -> LinkSpans:
     """Editors never link the "Cobain" that follows a link to Kurt Cobain, so we do."""
     short = found.spots.take(found.spots.sources == EXPANDED)
-    short = short.take(~overlapping(short, given.spots, len(reading.words)))
-    linked, wanted = (reading.texts_of(s.firsts) << 32 | s.keys + 1 for s in (given.spots, short))
+    short = short.take(~overlapping(short, given.spots, len(doc.words)))
+    linked, wanted = (doc.texts_of(s.firsts) << 32 | s.keys + 1 for s in (given.spots, short))
     places = IdIndex(linked).find(wanted)
     short, pages = short.take(places != ABSENT), links.pages[places[places != ABSENT]]
     starts, ends = np.append(links.starts, short.starts), np.append(links.ends, short.ends)
-    return Links(starts, ends, np.append(links.pages, pages))
+    return LinkSpans(starts, ends, np.append(links.pages, pages))
 
 
-def _extents(evidence: Evidence, given: Mentions) -> U8:
-    spots, links = evidence.spots, given.spots
+def _extents(context: FeatureContext, given: MentionArrays) -> U8:
+    spots, links = context.spots, given.spots
     is_link = np.isin(spots.firsts << 32 | spots.stops, links.firsts << 32 | links.stops)
-    in_link = overlapping(spots, links, len(evidence.reading.words))
+    in_link = overlapping(spots, links, len(context.doc.words))
     return np.select([is_link, in_link], [WHOLE, BROKEN], UNLINKED).astype(np.uint8)
 
 
-def _labels(evidence: Evidence, answers: I32, extents: U8) -> Bools:
+def _labels(context: FeatureContext, answers: I32, extents: U8) -> Bools:
     """Editors link a page once, so any mention of a page that the article links is a good one,
     unless it lies in the link to another."""
-    spots, pages, own = evidence.candidates.spots(), evidence.candidates.pages, evidence.own
-    rows = own.rows[evidence.texts].astype(np.int64)
+    spots, pages, left_out = context.candidates.spots(), context.candidates.pages, context.left_out
+    rows = left_out.rows[context.texts].astype(np.int64)
     targets = (
-        np.repeat(np.arange(len(own.articles)), np.diff(own.targets.offsets)) << 32
-        | own.targets.codes
+        np.repeat(np.arange(len(left_out.articles)), np.diff(left_out.targets.offsets)) << 32
+        | left_out.targets.codes
     )
     is_linked = np.isin(rows[spots] << 32 | pages, targets)
     is_good = is_linked & (extents != BROKEN)[spots]
     labels: Bools = np.where(
-        evidence.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good
+        context.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good
     )
     return labels

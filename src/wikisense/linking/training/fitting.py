@@ -18,37 +18,38 @@ from wikisense._core.arrays import (
 )
 from wikisense._core.csr import Csr
 from wikisense.linking import ranker as scoring
-from wikisense.linking.baselines import taxonomy_svm
-from wikisense.linking.enriching import LEAST_KEYNESS
-from wikisense.linking.features.matrix import IS_NAME, IS_PLAIN, PRIOR, with_topic_scores
-from wikisense.linking.mentions import FOUND, GIVEN
-from wikisense.linking.stored import LinearModels, LinkerModels
+from wikisense.linking.baselines import pairwise, taxonomy_svm
+from wikisense.linking.enriching import LEAST_LINK_WORTHINESS
+from wikisense.linking.features import in_context
+from wikisense.linking.features.table import CANDIDATE_FEATURES, MENTION_FEATURES
+from wikisense.linking.mentions.finder import FOUND, GIVEN
+from wikisense.linking.models import LinearModels, LinkerModels
 from wikisense.linking.training.examples import (
     ARTICLE_WORDS,
+    CALIBRATING,
     ENRICHING,
-    JUDGING,
     RANKING,
     UNLINKED,
     WHOLE,
     Examples,
-    Task,
+    ExampleTask,
 )
 from wikisense.ml.gbdt_training import FEWEST_EXAMPLES, Shape, fit_classifier, fit_ranker
 from wikisense.ml.groups import group_best
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 1_400_000, JUDGING: 350_000, ENRICHING: 250_000}
+_WORDS = {RANKING: 1_400_000, CALIBRATING: 350_000, ENRICHING: 250_000}
 _TASK_WORDS = 40_000
 _RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
-_WHOLENESS = Shape(trees=50, depth=4, learning_rate=0.15)
+_BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
 _SVM_PASSES = 2
 _CURVE_POINTS = 1000
 
 
-class Sample(NamedTuple):
+class TrainingSet(NamedTuple):
     features: F32
     of_mentions: F32
     offsets: I64
@@ -57,16 +58,16 @@ class Sample(NamedTuple):
     extents: U8
 
     @classmethod
-    def joined(cls, parts: list["Sample"]) -> "Sample":
+    def joined(cls, parts: list["TrainingSet"]) -> "TrainingSet":
         features, of_mentions, offsets, *others = zip(*parts, strict=True)
         lengths = np.concatenate(list(map(np.diff, offsets)))
         matrices = np.concatenate(features, 1), np.concatenate(of_mentions, 1)
         return cls(*matrices, offsets_of(lengths), *map(np.concatenate, others))
 
-    def take(self, chosen: Bools) -> "Sample":
+    def take(self, chosen: Bools) -> "TrainingSet":
         entries, offsets = chosen[rows_of(self.offsets)], offsets_of(np.diff(self.offsets)[chosen])
         matrices = self.features[:, entries], self.of_mentions[:, chosen]
-        return Sample(
+        return TrainingSet(
             *matrices, offsets, self.roles[chosen], self.labels[entries], self.extents[chosen]
         )
 
@@ -75,10 +76,10 @@ class Sample(NamedTuple):
         return self.features, self.of_mentions, self.offsets
 
 
-_NO_FEATURES = np.zeros((IS_PLAIN + 1, 0), np.float32)
-_NOTHING = Sample(
-    _NO_FEATURES,
-    _NO_FEATURES,
+_SVM_ROWS = [CANDIDATE_FEATURES.rows[name] for name in in_context.SVM]
+_NOTHING = TrainingSet(
+    np.zeros((len(CANDIDATE_FEATURES.names), 0), np.float32),
+    np.zeros((len(MENTION_FEATURES.names), 0), np.float32),
     np.zeros(1, np.int64),
     np.zeros(0, np.uint8),
     np.zeros(0, np.bool_),
@@ -86,7 +87,7 @@ _NOTHING = Sample(
 )
 
 
-def tasks_of(store: Store) -> list[Task]:
+def tasks_of(store: Store) -> list[ExampleTask]:
     """A sample of the articles that have links. A small wiki's are shared out in proportion."""
     articles = store.pages.articles
     usable = np.flatnonzero(
@@ -97,28 +98,31 @@ def tasks_of(store: Store) -> list[Task]:
     scale = min(words[-1] / sum(_WORDS.values()), 1)
     bounds = np.searchsorted(words, offsets_of(np.array(list(_WORDS.values()))) * scale)
     return [
-        Task(purpose, number, usable[start + shard.start : start + shard.stop].tolist())
+        ExampleTask(purpose, number, usable[start + shard.start : start + shard.stop].tolist())
         for purpose, start, stop in zip(_WORDS, bounds, bounds[1:], strict=False)
         for number, shard in enumerate(split_evenly(words[start : stop + 1], _TASK_WORDS))
     ]
 
 
 def samples_of(
-    examples: Iterable[tuple[Task, Examples | None]], topics: Csr, weights: F32
-) -> dict[int, Sample]:
+    examples: Iterable[tuple[ExampleTask, Examples | None]], topics: Csr, weights: F32
+) -> dict[int, TrainingSet]:
     """Trains the SVM's `weights` on the way. It scores each example before it learns from it."""
-    parts: dict[int, list[Sample]] = {purpose: [] for purpose in _WORDS}
+    parts: dict[int, list[TrainingSet]] = {purpose: [] for purpose in _WORDS}
     for task, some in examples:
         if some is not None:
             offsets = some.queries.offsets
-            scores = taxonomy_svm.topic_scores(weights, topics, some.queries)
-            features = with_topic_scores(some.features, scores, offsets)
+            scores = taxonomy_svm.svm_scores(weights, topics, some.queries)
+            features = some.features
+            features[_SVM_ROWS] = in_context.with_gaps(scores[None], offsets)
             parts[task.purpose].append(
-                Sample(features, some.of_mentions, offsets, some.roles, some.labels, some.extents)
+                TrainingSet(
+                    features, some.of_mentions, offsets, some.roles, some.labels, some.extents
+                )
             )
             if task.purpose == RANKING:
                 _train_svm(weights, topics, some)
-    return {purpose: Sample.joined(parts.pop(purpose) or [_NOTHING]) for purpose in _WORDS}
+    return {purpose: TrainingSet.joined(parts.pop(purpose) or [_NOTHING]) for purpose in _WORDS}
 
 
 def _train_svm(weights: F32, topics: Csr, examples: Examples) -> None:
@@ -135,8 +139,8 @@ def _train_svm(weights: F32, topics: Csr, examples: Examples) -> None:
     )
 
 
-def fit_models(samples: dict[int, Sample], topic_weights: F32) -> LinkerModels:
-    ranking, judging = samples[RANKING], samples[JUDGING]
+def fit_models(samples: dict[int, TrainingSet], svm_weights: F32) -> LinkerModels:
+    ranking, judging = samples[RANKING], samples[CALIBRATING]
     answerable = np.bincount(rows_of(ranking.offsets), ranking.labels) > 0
     ranking = ranking.take(answerable & (np.diff(ranking.offsets) > 1))
     start = scoring.starting_scores(ranking.features)
@@ -149,41 +153,45 @@ def fit_models(samples: dict[int, Sample], topic_weights: F32) -> LinkerModels:
     )
     ranked = scoring.ranked(*found.inputs, ranker)
     detector = fit_classifier(
-        ranked.features, found.labels[ranked.best], ranked.starting_keyness, _DETECTOR
+        ranked.features, found.labels[ranked.best], ranked.starting_link_worthiness, _DETECTOR
     )
 
-    is_told = (found.extents != UNLINKED) & (found.of_mentions[IS_NAME] > 0)
+    is_told = (found.extents != UNLINKED) & (ranked.feature("is_name") > 0)
     are_whole = (found.extents == WHOLE)[is_told]
-    wholeness = fit_classifier(
-        ranked.features[:, is_told], are_whole, scoring.STARTING_WHOLENESS, _WHOLENESS
+    boundary = fit_classifier(
+        ranked.features[:, is_told], are_whole, scoring.STARTING_BOUNDARY, _BOUNDARY
     )
 
-    pairwise = _fit_pairwise(ranking)
-    ranked = scoring.pairwise_ranked(*links.inputs, pairwise)
-    prior_alone = np.eye(len(ranked.features))[0]
-    sureness = fit_logistic(ranked.features, links.labels[ranked.best], prior_alone)
-    return LinkerModels(
-        ranker, confidence, detector, wholeness, LinearModels(topic_weights, pairwise, sureness)
-    )
+    weights = _fit_pairwise(ranking)
+    ranked = pairwise.pairwise_ranked(*links.inputs, weights)
+    features = pairwise.confidence_features(ranked)
+    sureness = fit_logistic(features, links.labels[ranked.best], np.eye(len(features))[0])
+    linear = LinearModels(svm_weights, weights, sureness)
+    return LinkerModels(ranker, confidence, boundary, detector, linear)
 
 
-def _fit_pairwise(sample: Sample) -> F32:
+def _fit_pairwise(sample: TrainingSet) -> F32:
     """Logistic regression on the differences between the right candidate and each wrong one."""
-    features = sample.features[scoring.PAIRWISE_ROWS]
+    features = sample.features[pairwise.PAIRWISE_ROWS]
     right = np.repeat(np.flatnonzero(sample.labels), np.diff(sample.offsets))
     differences = (features[:, right] - features)[:, ~sample.labels]
-    prior_alone = np.array(scoring.PAIRWISE_ROWS) == PRIOR
+    prior_alone = np.array(pairwise.PAIRWISE_FEATURES) == "log_prior"
     return fit_logistic(differences, np.ones(differences.shape[1], np.bool_), prior_alone * 1.0)
 
 
-def precision_curves(sample: Sample, models: LinkerModels) -> Iterator[tuple[str, F32]]:
+def precision_curves(sample: TrainingSet, models: LinkerModels) -> Iterator[tuple[str, F32]]:
     """For each method of `enrich`, the precision on hidden links at each confidence."""
-    for method, judge in (("full", scoring.full_verdicts), ("3w", scoring.pairwise_verdicts)):
-        verdicts = judge(*sample.inputs, models)
-        proposed = verdicts.keyness >= LEAST_KEYNESS[method]
+    for method, judge in (
+        ("full", scoring.full_predictions),
+        ("3w", pairwise.pairwise_predictions),
+    ):
+        predictions = judge(*sample.inputs, models)
+        proposed = predictions.link_worthiness >= LEAST_LINK_WORTHINESS[method]
         yield (
             method,
-            _curve(verdicts.found_confidences[proposed], sample.labels[verdicts.best][proposed]),
+            _curve(
+                predictions.found_confidences[proposed], sample.labels[predictions.best][proposed]
+            ),
         )
 
 

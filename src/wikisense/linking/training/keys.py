@@ -9,8 +9,8 @@ from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, offsets_of, spli
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
+from wikisense.linking.mentions.words import LOWER, UPPER, Tokenised, tokenised
 from wikisense.linking.stored import Keys
-from wikisense.linking.texts import LOWER, UPPER, Reading, read
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.text.alphabet import CAPITAL
@@ -63,24 +63,24 @@ def write_keys(work: Workspace, part: PartWriter) -> None:
 
 
 def _plain_names(names: I32, store: Store) -> HashedTexts:
-    reading = read(store.names.table.strings.take(names), store.terms.vocabulary)
-    return HashedTexts(reading.plain_words, reading.bounds)
+    doc = tokenised(store.names.table.strings.take(names), store.terms.vocabulary)
+    return HashedTexts(doc.plain_words, doc.bounds)
 
 
 def _name_parts(pages: range, store: Store) -> _NameParts:
     titles = without_qualifiers(store.pages.titles.strings.between(pages.start, pages.stop))
-    reading = read(titles, store.terms.vocabulary)
-    lengths, span = np.diff(reading.bounds), slice(pages.start, pages.stop + 1)
+    doc = tokenised(titles, store.terms.vocabulary)
+    lengths, span = np.diff(doc.bounds), slice(pages.start, pages.stop + 1)
     is_named = np.diff(store.names.of_pages.offsets[span]) > 0
     chosen = np.flatnonzero((lengths > 1) & (lengths <= _TITLE_WORDS) & is_named)
-    is_capital = _are_capitals(reading, store)
-    chosen = chosen[is_capital[reading.bounds[chosen + 1] - 1]]
+    is_capital = _are_capitals(doc, store)
+    chosen = chosen[is_capital[doc.bounds[chosen + 1] - 1]]
     parts = [
-        _parts(store, reading, words[usable], chosen[usable], kind)
-        for kind, words, usable in _word_choices(reading, chosen, is_capital)
+        _parts(store, doc, words[usable], chosen[usable], kind)
+        for kind, words, usable in _word_choices(doc, chosen, is_capital)
     ]
     is_known = np.diff(store.links.incoming.offsets[span])[chosen] >= _IN_LINKS_FOR_INITIALS
-    parts.append(_initials(store, reading, chosen[is_known], is_capital))
+    parts.append(_initials(store, doc, chosen[is_known], is_capital))
     words, numbers, kinds, used_in = zip(*parts, strict=True)
     bounds = offsets_of(np.concatenate([np.diff(texts.bounds) for texts in words]))
     hashed = HashedTexts(np.concatenate([texts.words for texts in words]), bounds)
@@ -88,20 +88,20 @@ def _name_parts(pages: range, store: Store) -> _NameParts:
     return _NameParts(hashed, numbered, np.concatenate(kinds), np.concatenate(used_in))
 
 
-def _are_capitals(reading: Reading, store: Store) -> Array:
-    """A title looks like a headline, so `reading.cases` does not tell."""
-    spelt = Strings.from_spans(reading.data, reading.starts, reading.ends)
+def _are_capitals(doc: Tokenised, store: Store) -> Array:
+    """A title looks like a headline, so `doc.cases` does not tell."""
+    spelt = Strings.from_spans(doc.data, doc.starts, doc.ends)
     tokens = tokenise(spelt, store.alphabet)
     capitals: Array = tokens.flags[tokens.bounds[:-1]] & CAPITAL > 0
     return capitals
 
 
 def _word_choices(
-    reading: Reading, titles: I64, is_capital: Array
+    doc: Tokenised, titles: I64, is_capital: Array
 ) -> Iterator[tuple[int, I64, Array]]:
     """For each kind of part, its words in each title, and the titles that have such a part."""
-    firsts, lasts = reading.bounds[titles], reading.bounds[titles + 1] - 1
-    is_word = is_capital & (reading.ends - reading.starts > 2)
+    firsts, lasts = doc.bounds[titles], doc.bounds[titles + 1] - 1
+    is_word = is_capital & (doc.ends - doc.starts > 2)
     for kind, columns in (
         (_BEGINNING, [firsts]),
         (_END, [lasts]),
@@ -113,26 +113,24 @@ def _word_choices(
         yield kind, words, is_word[words].all(1) & (lasts - firsts >= len(columns))
 
 
-def _parts(store: Store, reading: Reading, words: I64, titles: I64, kind: int) -> _NameParts:
-    terms, postings = reading.terms[words], store.terms.postings.offsets
+def _parts(store: Store, doc: Tokenised, words: I64, titles: I64, kind: int) -> _NameParts:
+    terms, postings = doc.terms[words], store.terms.postings.offsets
     used_in = np.where(terms == ABSENT, 0, postings[terms + 1] - postings[terms]).min(1)
-    hashed = HashedTexts(
-        reading.plain_words[words].ravel(), np.arange(len(words) + 1) * words.shape[1]
-    )
+    hashed = HashedTexts(doc.plain_words[words].ravel(), np.arange(len(words) + 1) * words.shape[1])
     kinds = np.full(len(words), kind, np.uint8)
     return _NameParts(hashed, titles.astype(np.int32), kinds, used_in.astype(np.int32))
 
 
-def _initials(store: Store, reading: Reading, titles: I64, is_capital: Array) -> _NameParts:
+def _initials(store: Store, doc: Tokenised, titles: I64, is_capital: Array) -> _NameParts:
     """Of three capitals or more; two stand for too much."""
-    starts = reading.starts[is_capital]
-    leads = reading.data[starts]
+    starts = doc.starts[is_capital]
+    leads = doc.data[starts]
     letters = Strings.from_spans(
-        reading.data, starts, starts + 1 + (leads >= 0xC0) + (leads >= 0xE0) + (leads >= 0xF0)
+        doc.data, starts, starts + 1 + (leads >= 0xC0) + (leads >= 0xE0) + (leads >= 0xF0)
     )
-    bounds = offsets_of(is_capital)[reading.bounds]
+    bounds = offsets_of(is_capital)[doc.bounds]
     titles = titles[np.diff(bounds)[titles] >= 3]
-    initials = read(
+    initials = tokenised(
         Strings(letters.data, letters.offsets[bounds]).take(titles), store.terms.vocabulary
     )
     return _parts(store, initials, initials.bounds[:-1, None], titles, _INITIALS)

@@ -18,12 +18,11 @@ def run(work: Workspace) -> None:
         tables = write_tables(work, part)
         tasks = training.tasks_of(store)
         examples = zip(tasks, work.map("examples", examples_of, tasks, store, tables), strict=True)
-        topic_weights = starting_weights(store.categories.count)
-        samples = training.samples_of(examples, tables.topics, topic_weights)
+        svm_weights = starting_weights(store.categories.count)
+        samples = training.samples_of(examples, tables.topics, svm_weights)
         work.check_running()
-        models = training.fit_models(samples, topic_weights)
-        for name, model in models._asdict().items():
-            part.write(name, model)
+        models = training.fit_models(samples, svm_weights)
+        models.write(part)
         for method, curve in training.precision_curves(samples[ENRICHING], models):
             part.append(f"precisions_{method}", curve)
     examples_used = sum(len(sample.roles) for sample in samples.values())

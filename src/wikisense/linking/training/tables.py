@@ -10,9 +10,9 @@ from wikisense._core.csr import Csr
 from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
-from wikisense.linking.articles import LinkedTexts, sampled_cues, sampling_rates
+from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.stored import LinkerTables, TermWeights
-from wikisense.linking.texts import read
+from wikisense.linking.training.articles import LinkedTexts, sampled_collocations, sampling_rates
 from wikisense.linking.training.keys import NAME_BYTES, heaviest, write_keys
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
@@ -21,9 +21,9 @@ from wikisense.text.terms import counted
 
 # A stop word is in more than this share of the articles, where there are enough to tell.
 _STOP_SHARE, _STOP_ARTICLES = 0.35, 20
-# Bounds on the tables of a large wiki: terms in all vectors, and links whose cues count.
+# Bounds on the tables of a large wiki: terms in all vectors, and links whose collocations count.
 _VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 200)
-_CUED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
+_SAMPLED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
 _MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
 _LINKS_AT_ONCE = 1 << 20
 _ANCESTOR_LEVELS, _MOST_TOPICS, _FEWEST_MEMBERS = 2, 10, 3
@@ -33,7 +33,7 @@ class _Described(NamedTuple):
     vectors: Csr
     ties: Csr
     topics: Csr
-    cues: Run
+    collocations: Run
 
 
 def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
@@ -46,9 +46,9 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
         part.append_runs("title_terms", title_terms)
     in_links = store.links.incoming.lengths
     fitting = (
-        s for s in _SAMPLINGS if (in_links * sampling_rates(in_links, s)).sum() <= _CUED_LINKS
+        s for s in _SAMPLINGS if (in_links * sampling_rates(in_links, s)).sum() <= _SAMPLED_LINKS
     )
-    sampling = part.facts["cue_sampling"] = next(fitting, _SAMPLINGS[-1])
+    sampling = part.facts["collocation_sampling"] = next(fitting, _SAMPLINGS[-1])
 
     shards = work.article_ranges()
     runs = []
@@ -57,15 +57,15 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     ):
         for name in ("vectors", "ties", "topics"):
             part.append_runs(name, getattr(described, name))
-        runs.append(work.checkpoint(f"cues-{number}", Run).save(described.cues))
-    external_sort.write_merged(work, part, "cues", runs, range(store.pages.count))
-    return LinkerTables.of(part.written, part.facts)
+        runs.append(work.checkpoint(f"collocations-{number}", Run).save(described.collocations))
+    external_sort.write_merged(work, part, "collocations", runs, range(store.pages.count))
+    return LinkerTables.read(part.written, sampling)
 
 
 def _title_terms(pages: range, store: Store) -> Csr:
     titles = store.pages.titles.strings.between(pages.start, pages.stop)
-    reading = read(titles, store.terms.vocabulary, plain=False)
-    terms = counted(reading.terms, reading.bounds)
+    doc = tokenised(titles, store.terms.vocabulary, plain=False)
+    terms = counted(doc.terms, doc.bounds)
     return terms._replace(values=terms.values.astype(np.uint8))
 
 
@@ -83,15 +83,15 @@ def _term_weights(store: Store) -> TermWeights:
 def _describe(articles: range, store: Store, terms: TermWeights, sampling: float) -> _Described:
     linked = LinkedTexts.of(store, articles)
     is_counted = store.counted[articles.start : articles.stop]
-    reading = read(linked.texts, store.terms.vocabulary, plain=False)
-    _, pages, cues = sampled_cues(store, terms, sampling, linked, reading)
-    ones = np.ones(len(cues.ids), np.uint16)
+    doc = tokenised(linked.texts, store.terms.vocabulary, plain=False)
+    _, pages, collocations = sampled_collocations(store, terms, sampling, linked, doc)
+    ones = np.ones(len(collocations.ids), np.uint16)
     size = int(np.clip(_VECTOR_ENTRIES // store.pages.article_count, *_VECTOR_SIZES))
     return _Described(
-        _vectors(counted(reading.terms, reading.bounds), terms.idfs, is_counted, size),
+        _vectors(counted(doc.terms, doc.bounds), terms.idfs, is_counted, size),
         _ties(store, articles, linked),
         _topics(store, articles),
-        Run.of(np.repeat(pages, cues.lengths), cues.ids, ones),
+        Run.of(np.repeat(pages, collocations.lengths), collocations.ids, ones),
     )
 
 

@@ -51,7 +51,7 @@ def _gap_bits() -> U8:
 _GAP_BITS = _gap_bits()
 
 
-class Reading(NamedTuple):
+class Tokenised(NamedTuple):
     """Text `i` has the words from `bounds[i]` to `bounds[i + 1]`."""
 
     data: U8
@@ -94,7 +94,7 @@ class Reading(NamedTuple):
         return firsts, np.maximum(np.searchsorted(self.starts, ends), firsts)
 
 
-def read(texts: Strings, vocabulary: Vocabulary, *, plain: bool = True) -> Reading:
+def tokenised(texts: Strings, vocabulary: Vocabulary, *, plain: bool = True) -> Tokenised:
     """Without `plain`, which takes stemming, `plain_words` are `words`."""
     tokens = tokenise(texts, vocabulary.alphabet)
     numbers, distinct = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
@@ -108,7 +108,7 @@ def read(texts: Strings, vocabulary: Vocabulary, *, plain: bool = True) -> Readi
     gaps = np.zeros(len(starts) + 1, np.uint8)
     _mark_gaps(texts.data, starts, ends, gaps)
     gaps[tokens.bounds] = STOP | LINE
-    return Reading(
+    return Tokenised(
         texts.data,
         texts.offsets,
         tokens.bounds,

@@ -8,26 +8,26 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.linking.leave_one_out import Own, own_count
-from wikisense.linking.spotting import Spots
+from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
+from wikisense.linking.mentions.spotting import Spots
+from wikisense.linking.mentions.words import LOWER, UNKNOWN
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import LOWER, UNKNOWN
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
 
 MOST_CANDIDATES = 16
 
-# Columns of `Candidates.facts`. Links with the name as it is spelt; in the same case; in another;
-# and with other accents or endings. Then the bits of `store.names` for each of those four.
+# Columns of `CandidateArrays.facts`. Links with the name as it is spelt; in the same case; in
+# another; and with other accents or endings. Then the bits of `store.names` for each of those four.
 SPELT, SAME_CASE, OTHER_CASE, VARIANT = range(4)
 FLAGS = 4
 NAME_PART, IN_LINKS = 8, 9
 _FACTS = 10
 
-_TIER_WORTH = np.array([1, 0.7, 0.2, 0.06])
-_TITLE_WORTH = np.array([2, 1.4, 1, 0.4])
-_SHORT_TITLE_WORTH, _LISTED_WORTH, _PART_WORTH = 0.4, 0.2, 0.02
+_TIER_WEIGHTS = np.array([1, 0.7, 0.2, 0.06])
+_TITLE_WEIGHTS = np.array([2, 1.4, 1, 0.4])
+_SHORT_TITLE_WEIGHT, _LISTED_WEIGHT, _PART_WEIGHT = 0.4, 0.2, 0.02
 _LEAST_SHARE = 0.002
 _FEW, _FEW_SHARE = 8, 0.01
 _FLAG_BITS = (1 << COUNT_SHIFT) - 1
@@ -35,18 +35,18 @@ _FLAG_BITS = (1 << COUNT_SHIFT) - 1
 _ROOM = 4096
 
 
-class Candidates(NamedTuple):
+class CandidateArrays(NamedTuple):
     """Spot `i` has those from `offsets[i]` to `offsets[i + 1]`, likeliest first."""
 
     offsets: I64
     pages: I32
     priors: F32
     facts: I32
-    # For each spot: the worth of all its pages, and how many there were before the cut.
-    worths: F32
+    # For each spot: the weight of all its pages, in links, and how many there were before the cut.
+    weights: F32
     counts: I32
     # For each spot, whether its own article links its phrase (bit 1) or its key (bit 2).
-    own_links: U8
+    left_out_links: U8
 
     @property
     def lengths(self) -> I64:
@@ -64,17 +64,17 @@ class Candidates(NamedTuple):
             self.offsets[:-1][spots] - offsets[:-1], lengths
         )
 
-    def take(self, spots: Array) -> "Candidates":
+    def take(self, spots: Array) -> "CandidateArrays":
         offsets, entries = self.entries_of(spots)
-        own = self.pages[entries], self.priors[entries], self.facts[entries]
-        return Candidates(
-            offsets, *own, self.worths[spots], self.counts[spots], self.own_links[spots]
+        columns = self.pages[entries], self.priors[entries], self.facts[entries]
+        return CandidateArrays(
+            offsets, *columns, self.weights[spots], self.counts[spots], self.left_out_links[spots]
         )
 
-    def followed_by(self, others: "Candidates") -> "Candidates":
+    def followed_by(self, others: "CandidateArrays") -> "CandidateArrays":
         offsets = np.append(self.offsets, others.offsets[1:] + self.offsets[-1])
         pairs: Iterable[tuple[Any, Any]] = zip(self[1:], others[1:], strict=True)
-        return Candidates(offsets, *map(np.concatenate, pairs))
+        return CandidateArrays(offsets, *map(np.concatenate, pairs))
 
     def phrase_flags(self) -> I32:
         """For each candidate, the bits of `store.names` that the phrase has in any case."""
@@ -107,13 +107,13 @@ class _Tally(NamedTuple):
     slots: I32
     pages: I32
     facts: I32
-    worths: F32
+    weights: F32
 
 
 def candidates_of(
-    store: Store, tables: LinkerTables, spots: Spots, own: Own, rows: I32, few: bool
-) -> Candidates:
-    """`rows` has each spot's row of `own`. `few` leaves out the unlikely, which saves most time."""
+    store: Store, tables: LinkerTables, spots: Spots, left_out: LeaveOneOut, rows: I32, few: bool
+) -> CandidateArrays:
+    """`rows` has each spot's row of `left_out`. `few` drops unlikely pages, for speed."""
     names = _Names(
         tables.variants,
         store.phrases.names,
@@ -123,7 +123,7 @@ def candidates_of(
         store.pages.articles.flags,
     )
     size, room = len(rows), len(rows) * MOST_CANDIDATES
-    found = Candidates(
+    found = CandidateArrays(
         np.zeros(size + 1, np.int64),
         np.empty(room, np.int32),
         np.empty(room, np.float32),
@@ -139,7 +139,7 @@ def candidates_of(
         np.empty((_ROOM, _FACTS), np.int32),
         np.empty(_ROOM, np.float32),
     )
-    _gather(names, spots, own, rows, few, tally, found)
+    _gather(names, spots, left_out, rows, few, tally, found)
     used = found.offsets[-1]
     return found._replace(
         pages=found.pages[:used], priors=found.priors[:used], facts=found.facts[:used]
@@ -151,11 +151,11 @@ def candidates_of(
 def _gather(
     names: _Names,
     spots: Spots,
-    own: Own,
+    left_out: LeaveOneOut,
     rows: I32,
     few: bool,
     tally: Out[_Tally],
-    found: Out[Candidates],
+    found: Out[CandidateArrays],
 ) -> None:
     for spot in range(len(rows)):
         size, key = 0, spots.keys[spot]
@@ -164,7 +164,7 @@ def _gather(
                 names.variants.offsets[key] : names.variants.offsets[key + 1]
             ]:
                 size = _tally_phrase(
-                    names, spots, spot, phrase, own, rows[spot], tally, size, found
+                    names, spots, spot, phrase, left_out, rows[spot], tally, size, found
                 )
             if spots.cases[spot] != LOWER:
                 for at in range(names.parts.offsets[key], names.parts.offsets[key + 1]):
@@ -172,8 +172,8 @@ def _gather(
                     tally.facts[place, NAME_PART] = names.parts.values[at]
         for place in range(size):
             tally.places[tally.slots[place]] = 0
-            tally.worths[place] = _worth(
-                names, own, rows[spot], tally.pages[place], tally.facts[place]
+            tally.weights[place] = _weight(
+                names, left_out, rows[spot], tally.pages[place], tally.facts[place]
             )
         _keep_best(tally, size, spot, few, found)
 
@@ -185,11 +185,11 @@ def _tally_phrase(
     spots: Spots,
     spot: int,
     phrase: int,
-    own: Own,
+    left_out: LeaveOneOut,
     row: int,
     tally: _Tally,
     size: int,
-    found: Candidates,
+    found: CandidateArrays,
 ) -> int:
     for spelling in range(names.spellings.offsets[phrase], names.spellings.offsets[phrase + 1]):
         name, case = names.spellings.ids[spelling], spots.cases[spot]
@@ -201,11 +201,11 @@ def _tally_phrase(
             tier = SPELT
         for at in range(names.pages.offsets[name], names.pages.offsets[name + 1]):
             page, value = names.pages.ids[at], names.pages.values[at]
-            own_links = own_count(own.links, row, name, page)
-            if own_links and is_same_case:
-                found.own_links[spot] |= 2 + (tier != VARIANT)
+            left_out_links = left_out_count_of(left_out.links, row, name, page)
+            if left_out_links and is_same_case:
+                found.left_out_links[spot] |= 2 + (tier != VARIANT)
             place, size = _place(tally, size, page)
-            tally.facts[place, tier] += (value >> COUNT_SHIFT) - own_links
+            tally.facts[place, tier] += (value >> COUNT_SHIFT) - left_out_links
             tally.facts[place, FLAGS + tier] |= value & _FLAG_BITS
     return size
 
@@ -228,44 +228,44 @@ def _place(tally: _Tally, size: int, page: int) -> tuple[int, int]:
 
 @inner
 @checked
-def _worth(names: _Names, own: Own, row: int, page: int, facts: I32) -> float:
-    """In links. Also notes the page's in-links."""
+def _weight(names: _Names, left_out: LeaveOneOut, row: int, page: int, facts: I32) -> float:
+    """The evidence that the name means the page, counted in links. Also notes its in-links."""
     in_links = names.incoming[page + 1] - names.incoming[page]
-    facts[IN_LINKS] = in_links - own_count(own.targets, row, 0, page)
+    facts[IN_LINKS] = in_links - left_out_count_of(left_out.targets, row, 0, page)
     if page < len(names.flags):
         if names.flags[page] & DISAMBIGUATION:
             return 0.0
     elif in_links and not facts[IN_LINKS]:
         return 0.0  # Only the article itself tells of this page.
-    worth = _PART_WORTH * (facts[NAME_PART] > 0) * np.sqrt(facts[IN_LINKS] + 1)
+    weight = _PART_WEIGHT * (facts[NAME_PART] > 0) * np.sqrt(facts[IN_LINKS] + 1)
     for tier in range(FLAGS):
         flags = facts[FLAGS + tier]
-        worth += _TITLE_WORTH[tier] * (flags & (IS_TITLE | IS_REDIRECT) > 0)
-        worth += _TIER_WORTH[tier] * (
+        weight += _TITLE_WEIGHTS[tier] * (flags & (IS_TITLE | IS_REDIRECT) > 0)
+        weight += _TIER_WEIGHTS[tier] * (
             facts[tier]
-            + _SHORT_TITLE_WORTH * (flags & IS_SHORT_TITLE > 0)
-            + _LISTED_WORTH * (flags & IS_LISTED > 0)
+            + _SHORT_TITLE_WEIGHT * (flags & IS_SHORT_TITLE > 0)
+            + _LISTED_WEIGHT * (flags & IS_LISTED > 0)
         )
-    return float(worth)
+    return float(weight)
 
 
 @inner
-def _keep_best(tally: _Tally, size: int, spot: int, few: bool, found: Candidates) -> None:
+def _keep_best(tally: _Tally, size: int, spot: int, few: bool, found: CandidateArrays) -> None:
     total = 0.0
     for place in range(size):
-        total += tally.worths[place]
-        found.counts[spot] += tally.worths[place] > 0
+        total += tally.weights[place]
+        found.counts[spot] += tally.weights[place] > 0
     at = found.offsets[spot]
     least = _FEW_SHARE * total if few else min(_LEAST_SHARE * total, 1)
     for rank in range(min(found.counts[spot], _FEW if few else MOST_CANDIDATES)):
         best = 0
         for place in range(size):
-            best = place if tally.worths[place] > tally.worths[best] else best
-        if rank and tally.worths[best] < least:
+            best = place if tally.weights[place] > tally.weights[best] else best
+        if rank and tally.weights[best] < least:
             break
-        found.pages[at], found.priors[at] = tally.pages[best], tally.worths[best] / total
+        found.pages[at], found.priors[at] = tally.pages[best], tally.weights[best] / total
         for column in range(_FACTS):
             found.facts[at, column] = tally.facts[best, column]
-        tally.worths[best] = 0
+        tally.weights[best] = 0
         at += 1
-    found.offsets[spot + 1], found.worths[spot] = at, total
+    found.offsets[spot + 1], found.weights[spot] = at, total

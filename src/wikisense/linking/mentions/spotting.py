@@ -9,8 +9,7 @@ from wikisense import limits
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out
 from wikisense._core.jit.kernel import kernel
 from wikisense._core.strings import Strings
-from wikisense.linking.stored import LinkerTables
-from wikisense.linking.texts import (
+from wikisense.linking.mentions.words import (
     APOSTROPHE,
     DOT,
     HYPHEN,
@@ -18,10 +17,11 @@ from wikisense.linking.texts import (
     LOWER,
     UNKNOWN,
     UPPER,
-    Reading,
+    Tokenised,
     count_within,
     hashed_spans,
 )
+from wikisense.linking.stored import LinkerTables
 from wikisense.store.generation import Store
 from wikisense.text.phrases import HashedTexts, find_phrases, whole_phrases
 
@@ -33,7 +33,7 @@ _SIGNS = list(b"+#")
 
 
 class Spots(NamedTuple):
-    starts: I64  # in the reading's data
+    starts: I64  # in the texts' data
     ends: I64
     firsts: I64  # words
     stops: I64
@@ -59,7 +59,7 @@ class Spots(NamedTuple):
         return renamed
 
 
-class Usage(NamedTuple):
+class LinkCounts(NamedTuple):
     """How many articles use each spot's name, and how many of them link it."""
 
     used: F32
@@ -72,34 +72,32 @@ class Usage(NamedTuple):
 
 
 class Dictionary:
-    """Finds names in a reading."""
+    """Finds the wiki's names in tokenised texts."""
 
     def __init__(self, store: Store, tables: LinkerTables) -> None:
         self._store, self._tables = store, tables
 
-    def every_phrase(self, reading: Reading) -> Spots:
+    def every_phrase(self, doc: Tokenised) -> Spots:
         """All phrases of the wiki, overlapping ones too."""
-        return self.of_words(
-            reading, *self._matches(reading, reading.words, self._store.phrases.slots)
-        )
+        return self.of_words(doc, *self._matches(doc, doc.words, self._store.phrases.slots))
 
-    def likely_names(self, reading: Reading, least: float) -> Spots:
+    def likely_names(self, doc: Tokenised, least: float) -> Spots:
         """Names in any case, accents and endings, which are links at least this often."""
-        firsts, stops = self._matches(reading, reading.plain_words, self._tables.keys.slots)
-        spots = self.of_words(reading, firsts, stops)
-        spots = spots.take(self.usage(spots).link_probabilities >= least)
-        spots = self._with_signs(reading, spots)
-        return spots.take(self._is_whole(reading, spots))
+        firsts, stops = self._matches(doc, doc.plain_words, self._tables.keys.slots)
+        spots = self.of_words(doc, firsts, stops)
+        spots = spots.take(self.link_counts(spots).link_probabilities >= least)
+        spots = self._with_signs(doc, spots)
+        return spots.take(self._is_whole(doc, spots))
 
-    def at(self, reading: Reading, starts: I64, ends: I64) -> Spots:
+    def at(self, doc: Tokenised, starts: I64, ends: I64) -> Spots:
         """The spots of given stretches of bytes."""
-        firsts, stops = reading.words_at(starts, ends)
-        spots = self.of_words(reading, firsts, stops)._replace(starts=starts, ends=ends)
-        spelt = self._names(reading, starts, ends)
+        firsts, stops = doc.words_at(starts, ends)
+        spots = self.of_words(doc, firsts, stops)._replace(starts=starts, ends=ends)
+        spelt = self._names(doc, starts, ends)
         is_spelt = (spelt != ABSENT) & (spots.cases != UNKNOWN)
         return spots._replace(names=np.where(is_spelt, spelt, spots.names))
 
-    def trimmed(self, reading: Reading, spots: Spots, unknown: Bools) -> Spots:
+    def trimmed(self, doc: Tokenised, spots: Spots, unknown: Bools) -> Spots:
         """The spots, each unknown one under the name of its longest known end or beginning."""
         lengths = spots.stops - spots.firsts
         left = np.flatnonzero(unknown & (lengths > 1) & (lengths <= limits.NAME_WORDS))
@@ -107,19 +105,19 @@ class Dictionary:
             for front in (dropped, 0):
                 left = left[lengths[left] > dropped]
                 firsts, stops = spots.firsts[left] + front, spots.stops[left] - dropped + front
-                parts = self.of_words(reading, firsts, stops)
-                is_ending = (reading.gaps[firsts] == APOSTROPHE) & (stops - firsts == 1)
+                parts = self.of_words(doc, firsts, stops)
+                is_ending = (doc.gaps[firsts] == APOSTROPHE) & (stops - firsts == 1)
                 found = (parts.keys != ABSENT) & ~is_ending
                 spots = spots.renamed(left[found], parts.take(found), TRIMMED)
                 left = left[~found]
         return spots
 
-    def usage(self, spots: Spots) -> Usage:
+    def link_counts(self, spots: Spots) -> LinkCounts:
         """In the spot's own case; in either, if that is unknown or the wiki never has it."""
         counts = self._counts(spots)
         lower = (spots.cases != UPPER) | (counts[0, :, 1] == 0)
         upper = (spots.cases != LOWER) | (counts[0, :, 0] == 0)
-        return Usage(*(counts[:, :, 0] * lower + counts[:, :, 1] * upper))
+        return LinkCounts(*(counts[:, :, 0] * lower + counts[:, :, 1] * upper))
 
     def capital_shares(self, spots: Spots) -> F32:
         """The share of each name's uses that start with a capital; 1 if it has none."""
@@ -139,63 +137,61 @@ class Dictionary:
         counts[1, by_key] = tables.keys.linked_in[spots.keys[by_key]]
         return counts
 
-    def _matches(self, reading: Reading, words: I64, slots: I64) -> tuple[I64, I64]:
-        matches = find_phrases(slots, HashedTexts(words, reading.bounds))
+    def _matches(self, doc: Tokenised, words: I64, slots: I64) -> tuple[I64, I64]:
+        matches = find_phrases(slots, HashedTexts(words, doc.bounds))
         firsts = matches.firsts.astype(np.int64)
         return firsts, firsts + matches.lengths
 
-    def of_words(self, reading: Reading, firsts: I64, stops: I64) -> Spots:
+    def of_words(self, doc: Tokenised, firsts: I64, stops: I64) -> Spots:
         """The spots of runs of words. An empty run has no name."""
         short_stops = np.minimum(stops, firsts + limits.NAME_WORDS + 1)
         phrases = whole_phrases(
-            self._store.phrases.slots, hashed_spans(reading.words, firsts, short_stops)
+            self._store.phrases.slots, hashed_spans(doc.words, firsts, short_stops)
         )
         keys = whole_phrases(
-            self._tables.keys.slots, hashed_spans(reading.plain_words, firsts, short_stops)
+            self._tables.keys.slots, hashed_spans(doc.plain_words, firsts, short_stops)
         )
         keys[phrases != ABSENT] = self._tables.keys.of_phrases[phrases[phrases != ABSENT]]
         filled = stops > firsts
         starts, ends = np.zeros((2, len(firsts)), np.int64)
         starts[filled], ends[filled] = (
-            reading.starts[firsts[filled]],
-            reading.ends[stops[filled] - 1],
+            doc.starts[firsts[filled]],
+            doc.ends[stops[filled] - 1],
         )
-        cases = np.append(reading.cases, np.uint8(LOWER))[firsts]
-        names = np.where(cases == UNKNOWN, np.int32(ABSENT), self._names(reading, starts, ends))
+        cases = np.append(doc.cases, np.uint8(LOWER))[firsts]
+        names = np.where(cases == UNKNOWN, np.int32(ABSENT), self._names(doc, starts, ends))
         sources = np.full(len(firsts), AS_WRITTEN, np.uint8)
         return Spots(starts, ends, firsts, stops, names, phrases, keys, cases, sources)
 
-    def _names(self, reading: Reading, starts: I64, ends: I64) -> I32:
+    def _names(self, doc: Tokenised, starts: I64, ends: I64) -> I32:
         ends = np.minimum(ends, starts + limits.TITLE_BYTES + 1)
-        return self._store.names.table.find_all(Strings.from_spans(reading.data, starts, ends))
+        return self._store.names.table.find_all(Strings.from_spans(doc.data, starts, ends))
 
-    def _with_signs(self, reading: Reading, spots: Spots) -> Spots:
+    def _with_signs(self, doc: Tokenised, spots: Spots) -> Spots:
         """Take in the signs that end a name like `GTK+`, and the last dot of `U.S.`."""
-        following = reading.data.take(spots.ends, mode="clip")
-        is_dotted = (spots.stops - spots.firsts > 1) & (reading.gaps[spots.stops - 1] == DOT)
-        is_dotted &= spots.ends - reading.starts[spots.stops - 1] == 1
+        following = doc.data.take(spots.ends, mode="clip")
+        is_dotted = (spots.stops - spots.firsts > 1) & (doc.gaps[spots.stops - 1] == DOT)
+        is_dotted &= spots.ends - doc.starts[spots.stops - 1] == 1
         places = np.flatnonzero(np.isin(following, _SIGNS) | (is_dotted & (following == ord("."))))
         if not len(places):
             return spots
-        limit = reading.gap_ends(spots.stops[places] - 1)
+        limit = doc.gap_ends(spots.stops[places] - 1)
         starts, ends = spots.starts[places], spots.ends[places]
         for more in (1, 2):
             longer = np.minimum(ends + more, limit)
-            names = self._names(reading, starts, longer)
+            names = self._names(doc, starts, longer)
             found = (
-                (names != ABSENT)
-                & (longer > ends)
-                & ~np.isin(reading.data[longer - 1], list(b", "))
+                (names != ABSENT) & (longer > ends) & ~np.isin(doc.data[longer - 1], list(b", "))
             )
             spots.names[places[found]], spots.ends[places[found]] = names[found], longer[found]
         return spots
 
-    def _is_whole(self, reading: Reading, spots: Spots) -> Bools:
+    def _is_whole(self, doc: Tokenised, spots: Spots) -> Bools:
         """A name runs across punctuation only if the wiki spells it so."""
-        gaps = reading.gaps
-        is_short = np.append(False, reading.ends - reading.starts <= _LONGEST_ABBREVIATION)
+        gaps = doc.gaps
+        is_short = np.append(False, doc.ends - doc.starts <= _LONGEST_ABBREVIATION)
         breaks = (gaps | HYPHEN | APOSTROPHE | LINE) != HYPHEN | APOSTROPHE | LINE
-        breaks &= ~((gaps == DOT) & is_short & np.append(False, reading.cases != LOWER))
+        breaks &= ~((gaps == DOT) & is_short & np.append(False, doc.cases != LOWER))
         is_unbroken = count_within(breaks, spots.firsts + 1, spots.stops) == 0
         is_ending = (gaps[spots.firsts] == APOSTROPHE) & (spots.ends - spots.starts <= 2)
         is_whole: Bools = (is_unbroken | (spots.names != ABSENT)) & ~is_ending

@@ -1,0 +1,89 @@
+"""Features of how a mention is written, and of the words next to it."""
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, Array
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.words import DOT, HYPHEN, LINE, STOP, UPPER
+
+NEIGHBOURS = tuple(
+    f"{name}_{side}" for name in ("marks", "frequency", "case") for side in ("before", "after")
+)
+CAPITAL_RUNS = tuple(f"capital_{n}_{side}" for side in ("before", "after") for n in (1, 2, 3))
+
+# The case of a neighbour that punctuation parts from the mention.
+_NO_CASE = np.uint8(255)
+# For each side and each of three steps away from the mention: the word, counted from its edge.
+_STEPS = np.array([[-1, -2, -3], [0, 1, 2]])[:, :, None]
+_GAP_TOWARDS_MENTION = np.array([1, 0])[:, None, None]
+
+
+def neighbours(context: FeatureContext) -> Array:
+    """On each side: the punctuation, or else the word's frequency and case.
+
+    Only function words are frequent, so trees can tell "the" from "of" by frequency alone.
+    """
+    doc, (words, gaps) = context.doc, _beside(context)
+    terms = doc.terms.take(words, mode="clip")
+    frequencies = context.tables.terms.frequencies[terms] * ((gaps == 0) & (terms != ABSENT))
+    cases = np.where(gaps == 0, doc.cases.take(words, mode="clip"), _NO_CASE)
+    return context.for_candidates(np.concatenate([gaps, frequencies, cases], dtype=np.float32))
+
+
+def is_phrase(context: FeatureContext) -> Array:
+    """Whether the wiki has these very words as a name, and not only a variant of them."""
+    is_known: Array = context.spots.phrases != ABSENT
+    return is_known
+
+
+def words(context: FeatureContext) -> Array:
+    return context.spots.stops - context.spots.firsts
+
+
+def length_in_bytes(context: FeatureContext) -> Array:
+    return context.spots.ends - context.spots.starts
+
+
+def starts_with_digit(context: FeatureContext) -> Array:
+    return context.doc.data[context.doc.starts[context.spots.firsts]] <= ord("9")
+
+
+def last_case(context: FeatureContext) -> Array:
+    return context.doc.cases[context.spots.stops - 1]
+
+
+def idfs(context: FeatureContext) -> Array:
+    """Of the first and last word, and of the neighbours that no punctuation parts from them."""
+    (words, gaps), spots = _beside(context), context.spots
+    own = context.idfs[spots.firsts], context.idfs[spots.stops - 1]
+    return np.array([*own, *(context.idfs.take(words, mode="clip") * (gaps == 0))])
+
+
+def capital_neighbours(context: FeatureContext) -> Array:
+    words, gaps = _beside(context)
+    are_capitals: Array = (gaps == 0) & (context.doc.cases.take(words, mode="clip") == UPPER)
+    return are_capitals
+
+
+def capital_runs(context: FeatureContext) -> Array:
+    """Whether a run of capitals reaches each of three words on each side, also across "of"."""
+    doc = context.doc
+    words = np.array([context.spots.firsts, context.spots.stops])[:, None] + _STEPS
+    is_upper = doc.cases.take(words, mode="clip") == UPPER
+    goes_on = doc.gaps.take(words + _GAP_TOWARDS_MENTION, mode="clip") <= HYPHEN
+    goes_on &= is_upper | (context.idfs.take(words, mode="clip") == 0)
+    runs: Array = np.logical_and.accumulate(goes_on, 1) & is_upper
+    return runs.reshape(len(CAPITAL_RUNS), -1)
+
+
+def sentence_opens_nearby(context: FeatureContext) -> Array:
+    """Whether the mention or the word before opens a sentence, which explains a capital."""
+    gaps, firsts = context.doc.gaps, context.spots.firsts
+    return (gaps[firsts - 1] & (DOT | STOP | LINE) | gaps[firsts] & STOP) > 0
+
+
+def _beside(context: FeatureContext) -> tuple[Array, Array]:
+    """The word before and the word after each mention, and the punctuation in between."""
+    spots = context.spots
+    edges = np.array([spots.firsts, spots.stops])
+    return edges + _STEPS[:, 0], context.doc.gaps[edges]

@@ -1,0 +1,62 @@
+"""The linker's learned models, stored with the names of their features."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import F32
+from wikisense.errors import StoreError
+from wikisense.linking.features.table import BEST_CANDIDATE_FEATURES, CANDIDATE_FEATURES
+from wikisense.linking.stored import stored_name
+from wikisense.migrations import linker_features
+from wikisense.ml.gbdt import Trees
+from wikisense.store.parts import Part, PartWriter
+
+# For each model of trees, the rows of the matrix that it reads.
+_FEATURES = {
+    "ranker": CANDIDATE_FEATURES.names,
+    "confidence": BEST_CANDIDATE_FEATURES,
+    "boundary": BEST_CANDIDATE_FEATURES,
+    "detector": BEST_CANDIDATE_FEATURES,
+}
+
+
+class LinearModels(NamedTuple):
+    """The published methods' weights. Their papers fix what they read."""
+
+    topic_words: F32  # the taxonomy SVM's, for pairs of a category and a word
+    pairwise_ranker: F32  # 3W's
+    pairwise_confidence: F32
+
+
+class LinkerModels(NamedTuple):
+    ranker: Trees  # which candidate is best
+    confidence: Trees  # whether it is right, if the words are a mention at all
+    boundary: Trees  # whether a name is whole, or only part of a longer one
+    detector: Trees  # link-worthiness: whether an editor would link the page
+    weights: LinearModels
+
+    @classmethod
+    def of(cls, part: Part) -> "LinkerModels":
+        """Trees are renumbered, so that they find their features in today's rows."""
+        stored = part.facts.get("features", linker_features.FEATURES)
+        trees = {
+            model: _renumbered(part.columns(stored_name(part, model), Trees), stored[model], names)
+            for model, names in _FEATURES.items()
+        }
+        return cls(**trees, weights=part.columns("weights", LinearModels))
+
+    def write(self, part: PartWriter) -> None:
+        part.facts["features"] = _FEATURES
+        for name, model in self._asdict().items():
+            part.write(name, model)
+
+
+def _renumbered(trees: Trees, stored: list[str], names: list[str]) -> Trees:
+    rows = {name: row for row, name in enumerate(names)}
+    if unknown := [name for name in stored if name not in rows]:
+        raise StoreError(
+            f"This knowledge base's linker reads the feature {unknown[0]!r}, which this version of "
+            "wikisense does not have. Install the version that built it, or build it again."
+        )
+    return trees._replace(features=np.array([rows[n] for n in stored], np.int32)[trees.features])
