@@ -2,6 +2,7 @@
 
 import functools
 import unicodedata
+from itertools import chain
 
 # Kinds of compatibility decomposition that change only a character's look. Superscripts, fractions
 # and enclosed forms are left alone: "10²" is not "102", and "Windows™" is not "WindowsTM".
@@ -11,6 +12,7 @@ _ARABIC_SHAPES = ("<isolated>", "<initial>", "<medial>", "<final>")
 _USUAL_SPELLINGS = ((0x0E00, 0x0FFF), (0x3131, 0x318E))
 # Variation selectors and the grapheme joiner: marks that are not seen.
 _UNSEEN_MARKS = ((0x034F, 0x034F), (0x180B, 0x180F), (0xFE00, 0xFE0F), (0xE0100, 0xE01EF))
+_PRIVATE_USE = range(0xE000, 0xF900)
 
 EM_DASH, SOFT_HYPHEN = "\u2014", "\u00ad"
 _PUNCTUATION = {
@@ -45,6 +47,19 @@ def plain_form(character: str) -> str:
     else:
         usual = unicodedata.normalize("NFC", character)
     return character if usual == character else "".join(map(plain_form, usual))
+
+
+@functools.cache
+def variants() -> str:
+    """Every character of the basic plane that has a plainer form."""
+    characters = map(chr, chain(range(_PRIVATE_USE.start), range(_PRIVATE_USE.stop, 0x10000)))
+    # Most of the plane is ideographs and Korean syllables, which need no closer look.
+    suspects = (
+        c
+        for c in characters
+        if c in _PUNCTUATION or not (c.isalpha() and unicodedata.is_normalized("NFKC", c))
+    )
+    return "".join(c for c in suspects if plain_form(c) != c)
 
 
 def _is_within(character: str, ranges: tuple[tuple[int, int], ...]) -> bool:

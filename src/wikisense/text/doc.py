@@ -66,7 +66,7 @@ class Docs(Sequence[Doc]):
 
     def __init__(self, texts: Iterable[str | Doc], store: "Store", *, unwrap: bool = True) -> None:
         self._docs = [t if isinstance(t, Doc) else Doc(t, store, unwrap=unwrap) for t in texts]
-        self.vocabulary, self.lang = store.terms.vocabulary, store.site.lang
+        self.store, self.vocabulary, self.lang = store, store.terms.vocabulary, store.site.lang
         self.texts = [doc.text for doc in self._docs]
         self.strings = Strings.from_texts(self.texts)
 

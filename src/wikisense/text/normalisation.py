@@ -8,7 +8,7 @@ import functools
 import re
 import unicodedata
 
-from wikisense.text.characters import EM_DASH, SOFT_HYPHEN, plain_form
+from wikisense.text.characters import EM_DASH, SOFT_HYPHEN, plain_form, variants
 from wikisense.text.line_breaks import UNSPACED_SCRIPTS, line_break_edits
 from wikisense.text.offsets import Rewritten
 
@@ -57,10 +57,17 @@ def normal_form(text: str, lang: str = "en") -> str:
     return rewritten.text
 
 
+def plain_characters(text: str) -> str:
+    """The text with each character in its usual form, and its spaces and lines as they are."""
+    rewritten = Rewritten(text)
+    _normalise_characters(rewritten)
+    return rewritten.text
+
+
 def _normalise_characters(text: Rewritten) -> None:
     if "«" in text.text or "»" in text.text:
         text.substitute(_SPACED_GUILLEMET, lambda _: '"')
-    text.substitute(_variants(), _plain)
+    text.substitute(_variant(), _plain)
     if not unicodedata.is_normalized("NFC", text.text):
         text.substitute(_with_marks(), lambda found: unicodedata.normalize("NFC", found[0]))
 
@@ -77,18 +84,9 @@ def _strip(text: Rewritten) -> None:
 
 
 @functools.cache
-def _variants() -> re.Pattern[str]:
+def _variant() -> re.Pattern[str]:
     """Any character that may have a plainer form. Those beyond the basic plane all match."""
-    characters = map(chr, range(_BASIC_PLANE_END))
-    # Most of the plane is ideographs and Korean syllables, which need no closer look.
-    suspects = (
-        c
-        for c in characters
-        if not (c.isalpha() and c != "ʼ" and unicodedata.is_normalized("NFKC", c))
-        and not "\ue000" <= c <= "\uf8ff"
-    )
-    listed = "".join(c for c in suspects if plain_form(c) != c)
-    return re.compile(f"[{re.escape(listed)}\U00010000-\U0010ffff]")
+    return re.compile(f"[{re.escape(variants())}\U00010000-\U0010ffff]")
 
 
 @functools.cache

@@ -110,6 +110,15 @@ def _tokenise(
 
 
 @inner
+def word_hash(word: U8) -> int:
+    """The hash that a token with these folded bytes has."""
+    code = _EMPTY_HASH
+    for byte in word:
+        code = (code ^ byte) * _HASH_FACTOR
+    return code
+
+
+@inner
 def _signs_of_name(text: U8, at: int) -> int:
     """How many signs from `at` on belong to a letter that stands alone, as in C++ and F#."""
     if not _A <= text[at - 1] & ~_CASE_BIT <= _Z or (at > 1 and _is_alphanumeric(text[at - 2])):

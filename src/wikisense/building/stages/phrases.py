@@ -14,7 +14,7 @@ from wikisense.store.generation import Store
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases, whole_phrases
 from wikisense.text.terms import counted
-from wikisense.text.tokens import tokenise, tokenise_spans
+from wikisense.text.wiki_tokens import wiki_tokens
 from wikisense.wikitext.scanned import LinkKind
 
 
@@ -62,7 +62,7 @@ def _hash_names(names: range, store: Store) -> _HashedNames:
 
 
 def _hashed(names: Strings, store: Store) -> _HashedNames:
-    tokens = tokenise(names, store.alphabet)
+    tokens = wiki_tokens(names.data, names.offsets[:-1], names.offsets[1:], store.alphabet)
     first_flags = np.append(tokens.flags, np.uint8(0))[tokens.bounds[:-1]]
     return _HashedNames(HashedTexts.of(tokens), first_flags & CAPITAL > 0)
 
@@ -71,7 +71,7 @@ def _uses(articles: range, store: Store, slots: I64) -> _Uses:
     bodies = store.pages.bodies(articles)
     is_counted = store.counted[articles.start : articles.stop]
     ends = bodies.starts + bodies.text_lengths * is_counted
-    tokens = tokenise_spans(bodies.data, bodies.starts, ends, store.alphabet)
+    tokens = wiki_tokens(bodies.data, bodies.starts, ends, store.alphabet)
     matches = find_phrases(slots, HashedTexts.of(tokens))
     used = 2 * matches.phrases + (tokens.flags[matches.firsts] & CAPITAL > 0)
 

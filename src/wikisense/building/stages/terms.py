@@ -17,7 +17,8 @@ from wikisense.store.terms import Terms
 from wikisense.text.growing import GrowingVocabulary
 from wikisense.text.stems import stemmer_for, stemmer_version
 from wikisense.text.terms import Vocabulary, Words, counted
-from wikisense.text.tokens import Tokens, tokenise_spans
+from wikisense.text.tokens import Tokens
+from wikisense.text.wiki_tokens import wiki_tokens
 from wikisense.wikitext.rules import language_facts
 
 _LARGEST_COUNT = np.iinfo(np.uint16).max
@@ -88,7 +89,7 @@ def _titles_and_texts(articles: range, store: Store) -> Tokens:
     lengths = np.column_stack([titles.lengths, bodies.text_lengths])
     ends = starts + lengths * store.counted[articles.start : articles.stop, None]
     data = np.concatenate([titles.data, bodies.data])
-    return tokenise_spans(data, starts.ravel(), ends.ravel(), store.alphabet)
+    return wiki_tokens(data, starts.ravel(), ends.ravel(), store.alphabet)
 
 
 def _invert(saved: Saved[_WordCounts], vocabulary: Vocabulary) -> Run:
