@@ -46,7 +46,7 @@ class Saved(Generic[_Result]):
         return self
 
     def load(self) -> _Result:
-        """Mapped, so only what is used is read. Each live result holds a file descriptor."""
+        """Mapped, so only what is used is read."""
         content = mapped(self.path)
         index = content[-8 - int.from_bytes(content[-8:], "little") : -8]
         leaves = (

@@ -6,15 +6,22 @@ back stay in its file cache, so reading them again is cheap.
 
 import contextlib
 import ctypes
+import functools
 import logging
 import mmap
+import os
+import sys
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
+
+from wikisense._core.forks import wait_at_fork
 from wikisense._core.progress import size_text
 
+_MAP_FIXED = 0x10  # on Linux, macOS and the BSDs; Python does not name it
 _USAGE = Path("/proc/self/statm")
 _SECONDS_BETWEEN_LOOKS = 0.005
 # Shares of the budget. The rest is for what is taken between two looks: one read can map 2 MB.
@@ -26,14 +33,37 @@ _mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 _lock = threading.Lock()
 _log = logging.getLogger(__name__)
 
+wait_at_fork(_lock)
+
 
 def mapped(path: Path) -> mmap.mmap:
-    """The whole file, read-only. It holds a file descriptor for as long as it lives."""
+    """The whole file, read-only. The mapping holds no file descriptor.
+
+    A wiki has some 170 arrays, and a process on a Mac may open only 256 files.
+    """
     with path.open("rb") as file:
-        mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        size = os.fstat(file.fileno()).st_size
+        if sys.platform == "win32" or not size:
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        else:
+            # Before 3.13, Python keeps a descriptor for each file that it maps. So it is given
+            # an anonymous mapping to own, and the file is laid over that.
+            mapping = mmap.mmap(-1, size, mmap.MAP_PRIVATE, mmap.PROT_READ)
+            address = np.frombuffer(mapping, np.uint8).ctypes.data
+            flags = mmap.MAP_SHARED | _MAP_FIXED
+            if _system_mmap()(address, size, mmap.PROT_READ, flags, file.fileno(), 0) != address:
+                raise OSError(code := ctypes.get_errno(), os.strerror(code), str(path))
     with _lock:
         _mappings.add(mapping)
     return mapping
+
+
+@functools.cache
+def _system_mmap() -> Callable[..., int]:
+    function = ctypes.CDLL(None, use_errno=True).mmap
+    function.argtypes = [ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_int64]
+    function.restype = ctypes.c_void_p
+    return function
 
 
 @contextlib.contextmanager

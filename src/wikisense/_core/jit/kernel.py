@@ -57,10 +57,7 @@ def kernel(function: _Function) -> _Function:
             passed[place] = _read_only(passed[place])
         if compiled is not None:
             return compiled(*passed)
-        with _lock:
-            cached = _cached_kernel(function)
-        result = cached.first_call(passed)
-        compiled = cached.dispatcher
+        result, compiled = _first_call(function, passed)
         return result
 
     return cast(_Function, call)
@@ -81,6 +78,13 @@ def _read_only(value: Any) -> Any:
             if field.flags.writeable if type(field) is np.ndarray else isinstance(field, tuple):
                 return tuple.__new__(type(value), map(_read_only, value))
     return value
+
+
+def _first_call(function: Callable[..., Any], arguments: list[Any]) -> tuple[Any, Any]:
+    """The result, and the compiled function. `_core.forks` knows this function by its name."""
+    with _lock:
+        cached = _cached_kernel(function)
+    return cached.first_call(arguments), cached.dispatcher
 
 
 @functools.cache
