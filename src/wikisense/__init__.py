@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from wikisense.builder import add_stages as add_stages
     from wikisense.builder import build as build
     from wikisense.builder import update as update
+    from wikisense.builder import upgrade as upgrade
     from wikisense.coref.training import train_coreference as train_coreference
     from wikisense.export.extracting import extract as extract
     from wikisense.export.extracting import read_articles as read_articles
@@ -40,6 +41,7 @@ _HOMES = {
     "add_stages": "builder",
     "build": "builder",
     "update": "builder",
+    "upgrade": "builder",
     "extract": "export.extracting",
     "read_articles": "export.extracting",
     "Answer": "qa.results",

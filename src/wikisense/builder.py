@@ -1,5 +1,6 @@
-"""`build`, `update` and `add_stages`: from files or a wiki's code to an open `Wiki`."""
+"""`build`, `update`, `add_stages` and `upgrade`: the calls that write a knowledge base."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,17 +10,24 @@ from wikisense._core.progress import Progress
 from wikisense._core.validation import one_flag, one_path, one_progress, one_text
 from wikisense.building import adding
 from wikisense.building.config import BuildConfig
-from wikisense.building.destination import check_apart, check_same_wiki, default_destination
-from wikisense.building.fetching import build_documents, build_fetched, newest_dump
-from wikisense.building.plan import Plan, check_config, claimed
+from wikisense.building.destination import (
+    check_apart,
+    check_same_wiki,
+    guard_destination,
+    no_check,
+)
+from wikisense.building.fetching import build_documents, build_fetched, choose_dump, is_newer
+from wikisense.building.plan import Plan, check_config, check_libraries, claimed, stages_of
 from wikisense.building.resources import Resources
-from wikisense.dumps.catalog import is_wiki_code
+from wikisense.building.schedule import AfterStage
+from wikisense.dumps.catalog import database_name, is_wiki_code
 from wikisense.dumps.documents import are_documents
 from wikisense.dumps.site import DOCUMENTS, Site
 from wikisense.dumps.sources import StrPath
 from wikisense.errors import InputError
+from wikisense.migrations.knowledge_base import origin_of, upgrade_knowledge_base
 from wikisense.store.changes import Update, changes_between
-from wikisense.store.directory import KbDirectory, default_directory
+from wikisense.store.directory import KbDirectory, data_folder, default_directory
 from wikisense.store.generation import Store
 from wikisense.wiki import Wiki
 
@@ -33,10 +41,31 @@ class _Running(NamedTuple):
     progress: Progress
 
 
+class _Target(NamedTuple):
+    """Where a build goes, and what it may replace there."""
+
+    directory: KbDirectory | None  # None for a folder in the data folder
+    may_replace: bool = False
+    updated: Store | None = None  # if given, the sources must be of the same wiki as this
+
+    def checked(
+        self, name: str, site: Site, files: list[Path], *, fetched: bool = False
+    ) -> tuple[KbDirectory, AfterStage]:
+        """The folder, which is called `name` by default, and a check to run during the build."""
+        directory = self.directory or KbDirectory.at(data_folder() / name)
+        check_apart(directory, files)
+        if self.updated:
+            check_same_wiki(self.updated, site)
+        if self.updated or self.may_replace:
+            return directory, no_check
+        return directory, guard_destination(directory, site, files, fetched=fetched)
+
+
 def build(
     sources: Sources,
     out: StrPath | None = None,
     *,
+    replace: bool = False,
     workers: int | None = None,
     memory: int | str | None = None,
     scheduler: str | None = None,
@@ -59,10 +88,55 @@ def build(
 ) -> Wiki:
     """Build a knowledge base in the folder `out`, and open it.
 
-    `sources` are dump files, folders or patterns; one wiki's code such as "simple", whose dump is
-    then downloaded; or your own titled documents, as files or dicts. Without `out`, it goes in the
-    user's data folder. An interrupted build resumes when called again. docs/building.md describes
-    the other arguments.
+    An interrupted build resumes when it is called again. docs/building.md tells more of each
+    argument, under the name of its flag.
+
+    Args:
+        sources: dump files, folders or patterns; or one wiki's code such as "simple", whose dump
+            is then downloaded; or your own titled documents, as files or dicts.
+        out: the folder. By default, one in the user's data folder.
+        replace: build even over a knowledge base of another wiki, or of other documents.
+
+    What is read:
+        date: with a code, the day of the dump to take. By default, the newest.
+        mirror: with a code, the address of the download site.
+        partial: the files are a slice of a wiki, so keep the links that leave it.
+        namespaces: whose pages are articles, by name or number. By default, the main one.
+        lang: the language, where the dump names a wrong one or none.
+        base_url: what precedes a title in a page's URL.
+        templates: a TOML file of patterns for your own inline templates.
+
+    What is made:
+        stages: only these optional stages, and those that they need.
+        linking_only: keep just what linking reads, and no text.
+        lemmas: count lemmas in place of stems.
+        holdout: titles or texts, whose articles are left out of every count and model.
+
+    More evidence for entity types and the tagger:
+        type_rules: a TOML file of more rules or other labels.
+        ner_data: CoNLL files to train the tagger on as well.
+        english: a knowledge base that lends its types through language links.
+        wiktionary: a knowledge base that tells common words from names.
+
+    How it runs, which never changes the result:
+        workers: how many threads. By default, one for each core.
+        memory: what to keep within, in bytes or as in "4GB".
+        scheduler: the address of a Dask scheduler to run the shards on.
+        progress: called as `progress(step, done, total)`.
+
+    Returns:
+        The open `Wiki`.
+
+    Raises:
+        InputError: an argument cannot be used, or `out` holds another knowledge base.
+        DumpError: a source is cut, damaged or not a dump.
+        DownloadError: the dump cannot be found or fetched.
+        StoreError: the folder is busy, holds other files or cannot be written.
+
+    Example:
+        >>> notes = [{"title": "Tea", "text": "Tea is a drink made from leaves."}]
+        >>> wikisense.build(notes, "notes-kb", stages=["terms"]).page("Tea").text
+        'Tea is a drink made from leaves.'
     """
     config = BuildConfig(
         partial=one_flag(partial, "partial"),
@@ -84,7 +158,8 @@ def build(
     running = _Running(
         Resources.of(workers, memory, scheduler), date, mirror, one_progress(progress)
     )
-    return Wiki(_build(_listed(sources), directory, config, running))
+    target = _Target(directory, may_replace=one_flag(replace, "replace"))
+    return Wiki(_build(_listed(sources), target, config, running))
 
 
 def update(
@@ -98,36 +173,53 @@ def update(
     mirror: str | None = None,
     progress: Progress | None = None,
 ) -> Update:
-    """Rebuild with the saved settings from the newest dump, or from `sources`.
+    """Rebuild a knowledge base with its saved settings, from the newest dump or from `sources`.
 
-    Readers carry on meanwhile, each on the generation that it opened.
+    Readers carry on meanwhile, each on the generation that it opened. One from an earlier release
+    ends up in the current format, even where there is no newer dump.
+
+    Args:
+        path: the knowledge base. By default, the one that `wikisense.open` would take.
+        sources: new dump files or documents. Needed if it was not built from a wiki's code.
+        workers, memory, scheduler, date, mirror, progress: as for `build`.
+
+    Returns:
+        Whether it was rebuilt, how many articles were added, and which were renamed or deleted.
+
+    Raises:
+        InputError: there is no dump to look for, or the sources are of another wiki.
+        WikisenseError: any error of `build`. The knowledge base stays as it was.
+
+    Example:
+        >>> tea, milk = ({"title": title, "text": "A drink."} for title in ("Tea", "Milk"))
+        >>> _ = wikisense.build([tea], "drinks", stages=["terms"])
+        >>> wikisense.update("drinks", [tea, milk]).added
+        1
     """
     directory = default_directory() if path is None else KbDirectory.at(path)
     resources, progress = Resources.of(workers, memory, scheduler), one_progress(progress)
-    old = directory.open()
-    config, fetched = BuildConfig(**old.manifest["settings"]), old.manifest["dump"]
+    old = directory.open(any_format=True)
+    config, origin = BuildConfig(**old.manifest["settings"]), origin_of(old)
     check_config(config)
+    new = old
     if sources is not None:
-        new = _build(
-            _listed(sources), directory, config, _Running(resources, date, mirror, progress), old
-        )
-    elif fetched is None:
+        running = _Running(resources, date, mirror, progress)
+        new = _build(_listed(sources), _Target(directory, updated=old), config, running)
+    elif origin is not None:
+        check_libraries(stages_of(config))
+        mirror = mirror or origin["mirror"]
+        dump = choose_dump(origin["wiki"], date, mirror, directory)
+        if is_newer(dump, origin, was_named=bool(date)):
+            new = build_fetched(dump, mirror, directory, config, resources, progress, no_check)
+    elif not old.is_outdated:
         raise InputError(
             f"{directory.path} was built from files, so there is no dump to look for. Name the new "
             f"files, or a wiki's code: wikisense update --kb {directory.path} SOURCE..."
         )
-    else:
-        mirror = mirror or fetched["mirror"]
-        dump = newest_dump(fetched["wiki"], date, mirror)
-        is_current = dump.date == fetched["date"] or (dump.date < fetched["date"] and not date)
-        new = (
-            old
-            if is_current
-            else build_fetched(dump, mirror, directory, config, resources, progress)
-        )
+    upgrade_knowledge_base(directory, resources, progress)
     changes = changes_between(old, new)
     # Our own lease would keep the old generation from being cleared away.
-    del old
+    del old, new
     with claimed(directory):
         directory.clear_unused()
     return changes
@@ -142,7 +234,25 @@ def add_stages(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Wiki:
-    """Run stages that a knowledge base was built without, and open it. No dump is needed."""
+    """Run stages that a knowledge base was built without, and open it. No dump is needed.
+
+    Args:
+        stages: their names, such as "linker" or "esa". Those that they need are run too.
+        path: the knowledge base. By default, the one that `wikisense.open` would take.
+        workers, memory, scheduler, progress: as for `build`.
+
+    Returns:
+        The open `Wiki`, the same as one build with all its stages would give.
+
+    Raises:
+        InputError: there is no such stage, or it was built for linking alone.
+        StoreError: it is missing, damaged or busy.
+
+    Example:
+        >>> _ = wikisense.build([{"title": "Tea", "text": "A drink."}], "tea", stages=[])
+        >>> wikisense.add_stages(["terms"], "tea").info().terms
+        3
+    """
     directory = default_directory() if path is None else KbDirectory.at(path)
     resources = Resources.of(workers, memory, scheduler)
     return Wiki(
@@ -150,43 +260,62 @@ def add_stages(
     )
 
 
-def _build(
-    sources: list[Any],
-    directory: KbDirectory | None,
-    config: BuildConfig,
-    running: _Running,
-    old: Store | None = None,
-) -> Store:
-    """With `old`, the sources must be of the same wiki as that."""
+def upgrade(
+    path: StrPath | None = None,
+    *,
+    workers: int | None = None,
+    memory: int | str | None = None,
+    progress: Progress | None = None,
+) -> bool:
+    """Bring a knowledge base from an earlier release to the current format.
+
+    It needs no dump and no network. What has changed is made again from the stored text, and
+    takes the old data's place in one step, so a failure or a kill loses nothing.
+
+    Args:
+        path: its folder. By default, the one that `wikisense.open` would take.
+        workers, memory, progress: as for `build`.
+
+    Returns:
+        True if it was upgraded, and False if it was current already.
+
+    Raises:
+        StoreError: it is missing, damaged, busy, or from a later release.
+
+    Example:
+        >>> wikisense.upgrade(wiki.info().path)
+        False
+    """
+    directory = default_directory() if path is None else KbDirectory.at(path)
+    resources, progress = Resources.of(workers, memory, None), one_progress(progress)
+    return upgrade_knowledge_base(directory, resources, progress)
+
+
+def _build(sources: list[Any], target: _Target, config: BuildConfig, running: _Running) -> Store:
     resources, date, mirror, progress = running
-
-    def destination(name: str, site: Site, *, fetched: bool = False) -> KbDirectory:
-        if old:
-            check_same_wiki(old, site)
-        chosen = directory or default_destination(name, site, fetched=fetched)
-        check_apart(chosen, [] if fetched else paths)
-        return chosen
-
     if not all(isinstance(source, str | os.PathLike | Mapping) for source in sources):
         raise InputError("The sources must be paths, a wiki's code, or dicts of title and text.")
     paths = [Path(source).expanduser() for source in sources if not isinstance(source, Mapping)]
     if len(sources) == 1 and _is_code(sources[0]):
-        dump = newest_dump(sources[0], date, mirror)
-        directory = destination(dump.wiki, Site(database=dump.wiki), fetched=True)
-        return build_fetched(dump, mirror, directory, config, resources, progress)
+        wiki = database_name(sources[0])
+        directory, check = target.checked(wiki, Site(database=wiki), [], fetched=True)
+        check_libraries(stages_of(config))
+        dump = choose_dump(wiki, date, mirror, directory)
+        return build_fetched(dump, mirror, directory, config, resources, progress, check)
     if date or mirror:
         raise InputError("A date or a mirror goes with a wiki's code, such as simple, not files.")
     if sources and all(map(are_documents, sources)):
         name = paths[0].absolute().stem if paths else DOCUMENTS
-        directory = destination(name, Site(database=DOCUMENTS))
-        return build_documents(sources, directory, config, resources, progress)
+        directory, check = target.checked(name, Site(database=DOCUMENTS), paths)
+        return build_documents(sources, directory, config, resources, progress, check)
     if len(paths) < len(sources):
         raise InputError("Give either dumps or documents, not both.")
     plan = Plan.of(sources, config)
+    check_libraries(plan.stages)
     paths = plan.sources.paths
-    directory = destination(paths[0].name.partition(".xml")[0], plan.sources.site)
+    directory, check = target.checked(paths[0].name.partition(".xml")[0], plan.sources.site, paths)
     with claimed(directory):
-        return plan.build(directory, resources, progress)
+        return dataclasses.replace(plan, after_stage=check).build(directory, resources, progress)
 
 
 def _is_code(source: Any) -> bool:

@@ -30,7 +30,11 @@ class ClusterError(WikisenseError):
 
 
 class StoreError(WikisenseError):
-    """A knowledge base is missing, damaged, busy, too new, or cannot be written."""
+    """A knowledge base is missing, damaged, busy, of another format, or cannot be written."""
+
+
+class NewerFormatError(StoreError):
+    """A knowledge base or index was written by a later release."""
 
 
 class UnsupportedError(WikisenseError):

@@ -14,7 +14,21 @@ from wikisense.wiqa.calls import WiqaCalls
 
 
 def open(path: str | os.PathLike[str] | None = None) -> "Wiki":
-    """Open a knowledge base: by default `WIKISENSE_KB`, or the only one in the data folder."""
+    """Open a knowledge base. Its arrays are mapped when they are first used, so this is quick.
+
+    Args:
+        path: Its folder. By default `WIKISENSE_KB`, or else the only one in the data folder.
+
+    Returns:
+        The `Wiki`, which can be used in a `with` block.
+
+    Raises:
+        StoreError: There is none at that path, or it is damaged, or it needs `wikisense upgrade`.
+
+    Example:
+        >>> wikisense.open(wiki.info().path).page("Lion").title
+        'Lion'
+    """
     return Wiki((default_directory() if path is None else KbDirectory.at(path)).open())
 
 
@@ -30,5 +44,6 @@ class Wiki(
 ):
     """A knowledge base. It is safe to share between threads, and pickles as its path.
 
-    It stays on the build that it opened, even while that folder is rebuilt.
+    It stays on the build that it opened, even while that folder is rebuilt. A pickle gives that
+    build while it exists, and the folder's current build after that.
     """

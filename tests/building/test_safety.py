@@ -134,12 +134,12 @@ def test_two_builds_cannot_write_one_folder(tmp_path):
 def test_another_wiki_replaces_a_knowledge_base_only_when_told_to(write):
     first = wikisense.build(write(dump(("A", "a"))), stages=[]).info().path
     other = write(dump(("B", "b"), base="https://other.test/wiki/M"))
-    with pytest.raises(InputError, match="from other sources"):
+    with pytest.raises(InputError, match="--replace"):
         wikisense.build(other)
     with pytest.raises(InputError, match=r"is of wiki\.test, but these sources are of other\.test"):
         wikisense.update(first, other)
     assert wikisense.open(first).page("A").text == "a"
-    assert wikisense.build(other, first).page("B").text == "b"
+    assert wikisense.build(other, first, replace=True).page("B").text == "b"
 
 
 def test_sources_and_the_knowledge_base_stay_apart(build, write, tmp_path):

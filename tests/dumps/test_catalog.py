@@ -95,12 +95,45 @@ def test_the_joined_file_serves_where_a_mirror_lacks_the_parts(server):
     assert names(find_dump("de"))[:-5] == ["dewiki-20261101-pages-articles-multistream.xml.bz2"]
 
 
-@pytest.mark.parametrize("job", [PAGES, "pagepropstable", "linktargettable"])
-def test_an_unfinished_run_is_passed_over(server, job):
-    server.add_run("dewiki", "20261101", [b"november"], unfinished=[job])
+def test_an_unfinished_run_is_passed_over(server):
+    server.add_run("dewiki", "20261101", [b"november"], unfinished=[PAGES])
     assert names(find_dump("de"))[1:] == tables(20261001)
-    with pytest.raises(DownloadError, match=f"not finished.*{job} is 'in-progress'.*2026-10-01"):
+    with pytest.raises(DownloadError, match=f"not finished.*{PAGES} is 'in-progress'.*2026-10-01"):
         find_dump("de", date="20261101")
+
+
+@pytest.mark.parametrize(
+    ("job", "older"),
+    [("pagepropstable", ["page_props"]), ("linktargettable", ["categorylinks", "linktarget"])],
+)
+def test_an_unfinished_table_comes_from_the_run_before(server, job, older):
+    server.add_run("dewiki", "20261101", [b"november"], unfinished=[job])
+    dump = find_dump("de")
+    assert dump.date == "2026-11-01"
+    assert dump.table_dates == {t: "2026-10-01" if t in older else "2026-11-01" for t in TABLES}
+
+
+@pytest.mark.parametrize("content", [None, b"", b"half"])
+def test_a_table_that_no_run_has_whole_is_left_out(server, content):
+    server.files[server.path("langlinks.sql.gz")] = content
+    assert list(find_dump("de").table_dates) == [t for t in TABLES if t != "langlinks"]
+
+
+@pytest.mark.parametrize(
+    ("closed", "date"),
+    [("_current/dewiki/", "2026-10-01"), ("SHA256SUMS", "2026-10-01"), ("/dewiki/", "2026-11-01")],
+)
+def test_a_closed_folder_leaves_the_other_kind_of_dump(server, closed, date, caplog):
+    server.add_export("dewiki", "2026-11-01", [b"one"])
+    server.fail(closed, Fault(status=403))
+    assert find_dump("de").date == date
+    assert "403" in caplog.text
+
+
+def test_a_site_that_refuses_everything_says_so(server):
+    server.fail("/dewiki/", *[Fault(status=403)] * 3)
+    with pytest.raises(DownloadError, match=r"403.*WIKISENSE_CONTACT"):
+        find_dump("de")
 
 
 @pytest.mark.parametrize(
@@ -110,8 +143,8 @@ def test_an_unfinished_run_is_passed_over(server, job):
         ("20261101/dumpstatus.json", b'{"jobs": {"artic'),
         ("20261101/dumpstatus.json", b"[]"),
         ("20261101/dumpstatus.json", json.dumps({"jobs": {PAGES: {"status": "done"}}}).encode()),
-        ("20261101-langlinks.sql.gz", None),
-        ("20261101-langlinks.sql.gz", b"half"),
+        ("20261101-pages-articles-multistream.xml.bz2", None),
+        ("20261101-pages-articles-multistream.xml.bz2", b"half"),
     ],
 )
 def test_a_half_copied_run_is_passed_over(server, ending, content):
@@ -122,14 +155,14 @@ def test_a_half_copied_run_is_passed_over(server, ending, content):
 
 def test_a_newer_export_takes_the_nearest_finished_tables(server):
     server.add_run("dewiki", "20261020", [b"late october"])
-    server.add_run("dewiki", "20261101", [b"november"], unfinished=["redirecttable"])
+    server.add_run("dewiki", "20261101", [b"november"], unfinished=[PAGES, "redirecttable"])
     server.add_export("dewiki", "2026-11-01", [b"x" * n for n in range(1, 13)])
     server.add_export("dewiki", "2026-12-01", [b"december"], finished=False)
     dump = find_dump("de")
     assert dump.date == "2026-11-01"
     assert [file.size for file in dump.files[:-5]] == list(range(1, 13))
     assert dump.files[0].hash_value == hashlib.sha256(b"x").hexdigest()
-    assert names(dump)[-5:] == tables(20261020)
+    assert names(dump)[-5:] == [*tables(20261101)[:4], tables(20261020)[4]]
 
     server.add_run("dewiki", "20261101", [b"november"], unfinished=[PAGES])
     assert names(find_dump("de"))[-6:] == [
@@ -143,13 +176,12 @@ def test_classic_wins_on_the_same_date(server):
     assert "multistream" in names(find_dump("de"))[0]
 
 
-def test_an_export_needs_every_shard_and_the_tables(server):
+def test_an_export_needs_every_shard_but_no_table(server):
     server.add_export("dewiki", "2026-11-01", [b"one", b"two"])
     del server.files[server.path("p101p200.xml.bz2")]
     assert find_dump("de").date == "2026-10-01"
     server.add_export("frwiki", "2026-11-01", [b"one"])
-    with pytest.raises(DownloadError, match=r"no finished dump of frwiki.*SQL tables"):
-        find_dump("fr")
+    assert names(find_dump("fr")) == ["frwiki-2026-11-01-p1p100.xml.bz2"]
 
 
 @pytest.mark.parametrize("date", ["20261001", "2026-10-01"])

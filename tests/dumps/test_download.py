@@ -175,9 +175,9 @@ def test_forms_of_retry_after(asked, seconds):
 
 def test_a_failure_ends_the_waits_of_other_files(server, dump, tmp_path):
     server.fail(XML, Fault(status=429, headers={"Retry-After": 60}))
-    server.fail("categorylinks.sql.gz", Fault(status=403, delay=0.1))
+    server.fail("categorylinks.sql.gz", Fault(status=400, delay=0.1))
     start = time.monotonic()
-    with pytest.raises(DownloadError, match="403"):
+    with pytest.raises(DownloadError, match="400"):
         download(dump, tmp_path)
     assert time.monotonic() - start < 30
 
@@ -304,6 +304,18 @@ def test_a_company_certificate(secure, tmp_path, monkeypatch):
         find_dump("de", mirror=secure.url)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
     assert fetched(find_dump("de", mirror=secure.url), tmp_path) == CONTENT
+
+
+def test_a_file_but_no_listing_may_be_redirected_to_another_https_host(
+    server, secure, dump, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    server.fail(XML, Fault(status=302, headers={"Location": secure.url + server.path(XML)}))
+    assert fetched(dump, tmp_path / "files") == CONTENT
+    assert len(secure.gets(XML)) == 1
+    server.fail("/dewiki/", Fault(status=302, headers={"Location": f"{secure.url}/dewiki/"}))
+    with pytest.raises(DownloadError, match="redirects to another site"):
+        find_dump("de", mirror=server.url)
 
 
 def test_an_https_proxy_tunnels(secure, tmp_path, monkeypatch):

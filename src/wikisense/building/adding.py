@@ -1,12 +1,13 @@
-"""Adds stages to a finished knowledge base, as a new generation. No dump is needed."""
+"""Runs stages on a finished knowledge base's stored text, as a new generation. Needs no dump."""
 
 import dataclasses
 from collections.abc import Iterable
+from typing import Any
 
 from wikisense._core.progress import Progress
 from wikisense.building.config import BuildConfig, ResolvedConfig, digest, stamp
 from wikisense.building.draft import Draft
-from wikisense.building.plan import Plan, check_config, claimed
+from wikisense.building.plan import Plan, check_config, check_libraries, claimed
 from wikisense.building.resources import Resources
 from wikisense.building.schedule import STAGES, chosen_stages
 from wikisense.dumps.sources import Sources
@@ -22,7 +23,7 @@ def add_stages(
 ) -> Store:
     wanted = chosen_stages(asked)
     directory.open()  # Claiming would make a folder that is not there.
-    with claimed(directory), resident_within(resources.memory):
+    with claimed(directory):
         old = directory.open()
         finished = old.manifest["stages"]
         if all(name in finished for name in wanted):
@@ -34,20 +35,39 @@ def add_stages(
                 "other stages read. Build it again without --linking-only."
             )
         stages = chosen_stages([*wanted, *(name for name in finished if name in STAGES)])
-        config = dataclasses.replace(config, stages=stages)
-        # Templates only matter to the reading of a dump.
-        used = dataclasses.replace(config, templates=None)
-        check_config(used)
-        # Stages trust what they read.
-        old.verify()
         manifest = old.manifest | {
-            "wikisense": VERSION,
-            "settings": dataclasses.asdict(config),
+            "settings": dataclasses.asdict(dataclasses.replace(config, stages=stages)),
             "skipped": {s: why for s, why in old.manifest["skipped"].items() if s in finished},
         }
-        key = digest(old.folder, manifest, list(map(stamp, used.files)))
-        plan = Plan(Sources([], {}, old.site), ResolvedConfig(used, frozenset()), stages)
-        plan.run(Draft(directory.work, key, manifest, old.folder), directory, resources, progress)
+        write_draft(directory, old, manifest, stages, resources, progress)
         # Our own lease would keep the old generation from being cleared away.
         del old
         return directory.publish(directory.work / Draft.FOLDER)
+
+
+def write_draft(
+    directory: KbDirectory,
+    old: Store,
+    manifest: dict[str, Any],
+    stages: list[str],
+    resources: Resources,
+    progress: Progress,
+) -> None:
+    """Make the next generation, ready to publish. Needs `claimed(directory)`.
+
+    It shares those parts of `old` that `manifest` lists, and runs the `stages` that it does not.
+    """
+    # Templates only matter to the reading of a dump.
+    config = dataclasses.replace(BuildConfig(**manifest["settings"]), templates=None)
+    to_run = [stage for stage in stages if stage not in manifest["stages"]]
+    if to_run:
+        check_config(config)
+    if manifest["stages"]["links"]["kept"]:
+        check_libraries(to_run)
+    # Stages trust what they read.
+    old.verify()
+    manifest = manifest | {"wikisense": VERSION}
+    key = digest(old.folder, manifest, list(map(stamp, config.files if to_run else [])))
+    plan = Plan(Sources([], {}, old.site), ResolvedConfig(config, frozenset()), stages)
+    with resident_within(resources.memory):
+        plan.run(Draft(directory.work, key, manifest, old.folder), directory, resources, progress)

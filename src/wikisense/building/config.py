@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wikisense.dumps.receipts import size_and_time
 from wikisense.dumps.site import Site
 from wikisense.version import VERSION
 
@@ -53,8 +54,7 @@ def source_key(path: Path, site: Site, settings: ResolvedConfig) -> str:
 
 
 def stamp(path: Path) -> tuple[Path, int, int]:
-    stat = path.stat()
-    return path, stat.st_size, stat.st_mtime_ns
+    return path, *size_and_time(path)
 
 
 def digest(*facts: object) -> str:

@@ -1,35 +1,89 @@
 """Keeps a build from replacing, or deleting, what the user did not mean it to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
+from wikisense._core.arrays import ABSENT
+from wikisense.building.begun import begun_download
+from wikisense.building.schedule import AfterStage
 from wikisense.dumps.site import DOCUMENTS, Site
-from wikisense.errors import InputError, StoreError
-from wikisense.store.directory import KbDirectory, data_folder
+from wikisense.errors import InputError, NewerFormatError, StoreError
+from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
 
+_REMEDY = "Choose another folder with --out, or pass --replace (replace=True) to replace it."
+_TITLES_COMPARED = 1000
 
-def default_destination(name: str, site: Site, *, fetched: bool) -> KbDirectory:
-    """A folder in the data folder, unless a knowledge base of something else has that name."""
-    directory = KbDirectory.at(data_folder() / name)
-    try:
-        old = directory.open()
-    except StoreError:
-        return directory
-    was_fetched = old.manifest["dump"] is not None
-    if was_fetched != fetched or site.database == DOCUMENTS or not old.site.is_same_wiki(site):
+
+def guard_destination(
+    directory: KbDirectory, site: Site, files: Sequence[Path] = (), *, fetched: bool = False
+) -> AfterStage:
+    """Refuse to build over anything but an earlier build of the same wiki or documents.
+
+    Documents, slices and dumps that do not name their wiki are known only by their titles. So
+    this returns a check for the build to call once those are read.
+    """
+    begun = begun_download(directory)
+    if begun and not (fetched and begun.dump.wiki == site.database):
         raise InputError(
-            f"{directory.path} already holds a knowledge base from other sources. "
-            "Choose a folder with --out, which may be that one."
+            f"{directory.path} holds an unfinished download of {begun.dump.wiki}. {_REMEDY}"
         )
-    return directory
+    old = _built(directory)
+    if old and not old.site.is_same_wiki(site):
+        raise InputError(
+            f"{directory.path} holds a knowledge base of {_label(old.site)}, but these sources "
+            f"are of {_label(site)}. {_REMEDY}"
+        )
+    if not old:
+        return no_check
+    has_its_files = {source["name"] for source in old.manifest["sources"]} <= {
+        f.name for f in files
+    }
+    if _name_one_wiki(old.site, site) and (fetched or has_its_files):
+        return no_check
+    count = old.pages.article_count
+    titles = old.pages.titles.strings.take(np.arange(0, count, max(count // _TITLES_COMPARED, 1)))
+
+    def check_titles(stage: str, new: Store) -> None:
+        if stage == "pages" and (lost := np.mean(new.pages.find_all(titles) == ABSENT)) > 0.5:
+            raise InputError(
+                f"{directory.path} holds another knowledge base: these sources lack {lost:.0%} of "
+                f"its {count:,} titles. {_REMEDY}"
+            )
+
+    return check_titles
+
+
+def no_check(stage: str, new: Store) -> None:
+    """What stands in for the check where the folder may be replaced."""
+
+
+def _built(directory: KbDirectory) -> Store | None:
+    """None also for a damaged one, whose remedy is to build it again."""
+    try:
+        return directory.open(any_format=True)
+    except NewerFormatError as error:
+        raise InputError(f"{error} {_REMEDY}") from None
+    except StoreError:
+        return None
+
+
+def _name_one_wiki(old: Site, new: Site) -> bool:
+    same_database = old.database == new.database and old.database not in ("", DOCUMENTS)
+    return same_database or old.host == new.host != ""
+
+
+def _label(site: Site) -> str:
+    return "your own documents" if site.database == DOCUMENTS else site.label
 
 
 def check_same_wiki(old: Store, site: Site) -> None:
     if not old.site.is_same_wiki(site):
         raise InputError(
-            f"The knowledge base is of {old.site.label}, but these sources are of {site.label}. "
-            "To replace it all the same, use `build` with --out."
+            f"The knowledge base is of {_label(old.site)}, but these sources are of "
+            f"{_label(site)}. To replace it all the same, use `build` with --replace."
         )
 
 

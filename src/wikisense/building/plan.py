@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import errno
+import sys
 import threading
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -13,13 +14,19 @@ from wikisense._core.progress import Progress
 from wikisense.building.config import BuildConfig, ResolvedConfig, digest, source_key, stamp
 from wikisense.building.draft import READ, Draft
 from wikisense.building.resources import Resources
-from wikisense.building.schedule import check_feature_settings, chosen_stages, run_stages
-from wikisense.building.stages.categories import check_tables
+from wikisense.building.schedule import (
+    AfterStage,
+    check_feature_settings,
+    chosen_stages,
+    run_stages,
+)
+from wikisense.building.stages.categories import lacks_category_names
 from wikisense.building.workspace import Workspace
+from wikisense.dumps.receipts import size_and_time
 from wikisense.dumps.scanning import CATEGORY_NAMESPACE, namespace_numbers
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
-from wikisense.errors import InputError, StoreError
+from wikisense.errors import DumpError, InputError, StoreError
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import FORMAT, MANIFEST, Store
 from wikisense.store.manifests import write_manifest
@@ -45,16 +52,25 @@ class Plan:
     sources: Sources
     settings: ResolvedConfig
     stages: list[str]
+    # Called after each stage with its name and the draft. It may end the build by raising.
+    after_stage: AfterStage = lambda stage, store: None
 
     @classmethod
-    def of(cls, files: list[StrPath], config: BuildConfig) -> "Plan":
+    def of(cls, files: list[StrPath], config: BuildConfig, *, fetched: bool = False) -> "Plan":
+        """`fetched` says that we downloaded the files, so that the user cannot mend the set."""
         sources = find_sources(files, config.lang, config.base_url)
-        check_tables(sources)
+        sources = dataclasses.replace(sources, are_temporary=fetched)
+        if lacks_category_names(sources):
+            path = sources.tables.pop("categorylinks")
+            if not fetched:
+                raise DumpError(
+                    f"{path} gives its categories only as numbers. Add the linktarget table of "
+                    "the same dump, which names them, or leave this file out."
+                )
         stemmer_for(sources.site.lang, lemmas=config.lemmas)
         # Category pages are always read, as categories.
         namespaces = namespace_numbers(config.namespaces, sources.site) - {CATEGORY_NAMESPACE}
-        stages = chosen_stages(_LINKING_STAGES if config.linking_only else config.stages)
-        return cls(sources, ResolvedConfig(config, namespaces), stages)
+        return cls(sources, ResolvedConfig(config, namespaces), stages_of(config))
 
     def build(
         self,
@@ -80,10 +96,11 @@ class Plan:
         self, draft: Draft, directory: KbDirectory, resources: Resources, progress: Progress
     ) -> None:
         """Finish the draft. Let go of it before publishing: Windows cannot rename mapped files."""
-        with resources.started(self.sources.paths, directory.work) as workers:
+        present = [path for path in self.sources.paths if path.exists()]
+        with resources.started(present, directory.work) as workers:
             stopped = threading.Event()
             work = Workspace("", self.sources, self.settings, draft, workers, progress, stopped)
-            run_stages(self.stages, work)
+            run_stages(self.stages, work, self.after_stage)
         if self.settings.config.linking_only:
             draft.drop(_UNREAD_BY_LINKING)
         write_manifest(draft.folder / MANIFEST, self._finished_manifest(draft.manifest))
@@ -108,10 +125,29 @@ class Plan:
         read = dict(manifest["stages"][READ])
         del read["shards"]
         sources = [
-            {"name": path.name, "size": path.stat().st_size, "sha1": sha1}
+            {"name": path.name, "size": size_and_time(path)[0], "sha1": sha1}
             for path, sha1 in zip(self.sources.paths, read.pop("sha1"), strict=True)
         ]
         return manifest | {"sources": sources, "stages": manifest["stages"] | {READ: read}}
+
+
+def stages_of(config: BuildConfig) -> list[str]:
+    return chosen_stages(_LINKING_STAGES if config.linking_only else config.stages)
+
+
+def check_libraries(stages: list[str]) -> None:
+    """Load the compiled libraries now, not hours into a build, when their stage comes."""
+    if "linker" not in stages:
+        return
+    try:
+        import lightgbm  # noqa: F401
+    except (ImportError, OSError) as error:
+        remedy = "`brew install libomp`" if sys.platform == "darwin" else "the package libgomp1"
+        raise StoreError(
+            f"LightGBM, which trains the linker, does not load: {str(error).splitlines()[0]}. It "
+            f"needs the OpenMP library (libomp on a Mac): install {remedy}. Or build without a "
+            "linker: --stages esa,vectors,taxonomy,tagger"
+        ) from error
 
 
 def check_config(config: BuildConfig) -> None:

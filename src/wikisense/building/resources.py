@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wikisense._core.extras import needing_extra
 from wikisense._core.machine import usable_cores, usable_memory
 from wikisense._core.parallel.cluster import workers_at
 from wikisense._core.parallel.workers import WORKER_BYTES, Workers, worker_count
@@ -27,6 +28,9 @@ class Resources:
         cls, workers: int | None, memory: int | str | None, scheduler: str | None
     ) -> "Resources":
         """Workers get half of the memory; merges and dictionaries need the rest."""
+        if scheduler:
+            with needing_extra("dask", "Running on a cluster"):
+                import distributed  # noqa: F401
         budget = _default_memory() if memory is None else _bytes_of(memory)
         fitting = max(1, budget // 2 // (_REMOTE_WORKER_BYTES if scheduler else WORKER_BYTES))
         if workers is None:

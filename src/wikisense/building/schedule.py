@@ -3,14 +3,16 @@
 import dataclasses
 import importlib
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from wikisense.building.config import BuildConfig
 from wikisense.building.workspace import Workspace
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.store.generation import FOR_LINKING_ALONE
+from wikisense.store.generation import FOR_LINKING_ALONE, Store
+
+AfterStage = Callable[[str, Store], None]
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def chosen_stages(asked: Iterable[str] | None) -> list[str]:
     return [name for name in STAGES if name in wanted]
 
 
-def run_stages(chosen: list[str], work: Workspace) -> None:
+def run_stages(chosen: list[str], work: Workspace, after_stage: AfterStage) -> None:
     """With several workers, two stages run at once, so that one's merge leaves no core idle."""
     for name in STAGES.keys() - chosen:
         reason = (
@@ -91,14 +93,14 @@ def run_stages(chosen: list[str], work: Workspace) -> None:
         work.draft.skip(name, reason)
     if work.workers.count == 1:
         for name in chosen:
-            _run_stage(name, work, [])
+            _run_stage(name, work, [], after_stage)
         return
     futures: dict[str, Future[None]] = {}
     with ThreadPoolExecutor(2, "wikisense-stage") as coordinators:
         try:
             for name in chosen:
                 needed = [futures[need] for need in STAGES[name].needs]
-                futures[name] = coordinators.submit(_run_stage, name, work, needed)
+                futures[name] = coordinators.submit(_run_stage, name, work, needed, after_stage)
             wait(futures.values(), return_when=FIRST_EXCEPTION)
         finally:
             work.stopped.set()
@@ -107,13 +109,20 @@ def run_stages(chosen: list[str], work: Workspace) -> None:
             future.result()
 
 
-def _run_stage(name: str, shared: Workspace, needed: list[Future[None]]) -> None:
+def _run_stage(
+    name: str, shared: Workspace, needed: list[Future[None]], after_stage: AfterStage
+) -> None:
     if any(future.exception() for future in needed):
         raise CancelledError
     work, draft = dataclasses.replace(shared, stage=name, summary={}), shared.draft
     work.check_running()
-    if draft.is_finished(name):
-        return
+    if not draft.is_finished(name):
+        _finish_stage(name, work)
+    after_stage(name, draft.store)
+
+
+def _finish_stage(name: str, work: Workspace) -> None:
+    draft = work.draft
     work.scratch.mkdir(exist_ok=True)
     try:
         importlib.import_module(f"wikisense.{STAGES[name].module}").run(work)

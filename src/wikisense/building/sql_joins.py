@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, IdIndex
+from wikisense._core.arrays import ABSENT, I32, I64, Bools, IdIndex
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
 from wikisense.dumps import sql
@@ -32,6 +32,13 @@ def joined_rows(
         columns = {name: batch[name][known] for name in numbers}
         yield found[known], columns | {name: batch[name].take(known) for name in texts}
     note_join(work, table, rows, joined)
+
+
+def edited_after(date: str | None, timestamps: I64) -> Bools:
+    """Which pages were edited after the day of a table, so that their wikitext knows better."""
+    if date is None:
+        return np.zeros(len(timestamps), np.bool_)
+    return timestamps > int(f"{date.replace('-', '')}235959")
 
 
 def note_join(work: Workspace, table: str, rows: int, joined: int) -> None:

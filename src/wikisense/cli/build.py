@@ -1,8 +1,8 @@
-"""The commands `build`, `update` and `info`."""
+"""The commands `build`, `update`, `upgrade` and `info`."""
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import wikisense
 from wikisense._core.progress import size_text
@@ -36,6 +36,9 @@ def _add_running(parser: Parser) -> None:
 def _add_build(parser: Parser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCES)
     parser.add_argument("-o", "--out", metavar="DIR", help="default: in your data folder")
+    parser.add_argument(
+        "--replace", action="store_true", help="build even over another knowledge base"
+    )
     parser.add_argument(
         "--partial", action="store_true", help="the files are a slice: keep links that leave it"
     )
@@ -77,6 +80,7 @@ def _build(arguments: Arguments) -> None:
         wiki = wikisense.build(
             arguments.sources,
             arguments.out,
+            replace=arguments.replace,
             holdout=read_list(arguments.holdout) if arguments.holdout else [],
             progress=progress,
             **{name: getattr(arguments, name) for name in (*_CHOICES, *_PATHS, *_RUNNING)},
@@ -113,7 +117,8 @@ def _update(arguments: Arguments) -> None:
             arguments.kb, arguments.sources or None, progress=progress, **passed
         )
     if not update.rebuilt:
-        say(f"Already up to date: the dump of {update.date} is the one in use.")
+        dump = f": the dump of {update.date} is the one in use" if update.date else ""
+        say(f"Already up to date{dump}." if dump else "Upgraded to the current format.")
         return
     changes = [{"change": "renamed", **change.to_dict()} for change in update.renamed]
     changes += [{"change": "deleted", **change.to_dict()} for change in update.deleted]
@@ -122,6 +127,20 @@ def _update(arguments: Arguments) -> None:
         f"Updated: {update.added:,} articles added, {len(update.renamed):,} renamed, "
         f"{len(update.deleted):,} deleted."
     )
+
+
+def _add_upgrade(parser: Parser) -> None:
+    parser.add_argument("path", nargs="?", metavar="PATH", help="a knowledge base or an index")
+    command.add_workers(parser)
+    parser.add_argument("--memory", metavar="SIZE", help="keep within this, such as 4GB")
+
+
+def _upgrade(arguments: Arguments) -> None:
+    with showing_progress() as progress:
+        changed = wikisense.upgrade(
+            arguments.path, workers=arguments.workers, memory=arguments.memory, progress=progress
+        )
+    say("Upgraded to the current format." if changed else "It has the current format already.")
 
 
 def _add_info(parser: Parser) -> None:
@@ -138,6 +157,14 @@ def _info(arguments: Arguments) -> None:
     write_info(wiki.info(), as_json=arguments.json)
 
 
+def _dump_text(origin: dict[str, Any]) -> str:
+    """Its date, those of tables from other runs, and the tables that it lacks."""
+    others = {name: day for name, day in origin["tables"].items() if day != origin["date"]}
+    notes = [f"{name} of {day}" for name, day in others.items() if name not in origin["lacking"]]
+    notes += [f"no {name} table" for name in origin["lacking"]]
+    return ", ".join([origin["date"], *notes])
+
+
 def write_info(info: "Info", *, as_json: bool = False) -> None:
     if as_json:
         output.write_json(info.to_dict())
@@ -147,7 +174,7 @@ def write_info(info: "Info", *, as_json: bool = False) -> None:
     facts = {
         "knowledge base": f"{info.path} ({size_text(info.size)}, built {info.built[:10]})",
         "wiki": f"{info.name} ({info.lang}) {info.base_url}",
-        "dump": info.dump and info.dump["date"],
+        "dump": info.dump and _dump_text(info.dump),
         "pages read": f"{info.pages_read:,} from {len(info.sources)} file(s)",
         "kept": f"{info.articles:,} articles, {info.redirects:,} redirects "
         f"({info.broken_redirects:,} lead nowhere), {info.category_pages:,} category pages",
@@ -175,4 +202,5 @@ def write_info(info: "Info", *, as_json: bool = False) -> None:
 
 BUILD = Command("build", "build a knowledge base from a dump", _add_build, _build)
 UPDATE = Command("update", "rebuild one from the newest dump, or add stages", _add_update, _update)
+UPGRADE = Command("upgrade", "bring one from an earlier release up to date", _add_upgrade, _upgrade)
 INFO = Command("info", "describe a knowledge base", _add_info, _info)

@@ -37,6 +37,9 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
     def add_arguments(parser: Parser) -> None:
         parser.add_argument("--out", metavar="DIR", help="keep the sample's knowledge base here")
         parser.add_argument(
+            "--replace", action="store_true", help="even if another knowledge base is there"
+        )
+        parser.add_argument(
             "--serve", action="store_true", help="open the explorer page instead of the tour"
         )
 
@@ -57,9 +60,12 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         )
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             kb = arguments.out or str(Path(scratch) / "sample")
-            show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], ["--out", kb])
+            place = ["--out", kb, *(["--replace"] if arguments.replace else [])]
+            show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], place)
             for heading, line in _SERVING if arguments.serve else _TOUR:
                 show(heading, shlex.split(line), ["--kb", kb])
-        output.write("\nNext, build a real one: wikisense build simple")
+        output.write(
+            "\nNext, build a real one: WIKISENSE_CONTACT=you@example.org wikisense build simple"
+        )
 
     return Command("demo", "try it offline on a small sample wiki", add_arguments, demo)

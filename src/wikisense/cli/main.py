@@ -42,6 +42,7 @@ _HAND_WRITTEN = {
         demo.demo_command(_run),
         build.BUILD,
         build.UPDATE,
+        build.UPGRADE,
         build.INFO,
         export.EXTRACT,
         export.EXPORT,

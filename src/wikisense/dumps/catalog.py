@@ -1,13 +1,12 @@
 """Names a wiki's dump: from a code such as `simple` to the files of its newest finished run."""
 
 import datetime
+import logging
 import os
 import re
 
-from wikisense.dumps.remote import Dump, DumpFile
+from wikisense.dumps.remote import Dump
 from wikisense.errors import DownloadError
-
-__all__ = ["DEFAULT_MIRROR", "Dump", "DumpFile", "database_name", "find_dump", "is_wiki_code"]
 
 DEFAULT_MIRROR = "https://dumps.wikimedia.org"
 
@@ -31,6 +30,8 @@ _CODE_HINT = (
     "Give a Wikipedia's language code (simple, de, zh-min-nan) or a database name (enwiktionary)"
 )
 
+_log = logging.getLogger(__name__)
+
 
 def is_wiki_code(text: str) -> bool:
     """Whether `text` has the shape of a language code or database name. Asks no server."""
@@ -52,10 +53,12 @@ def find_dump(code: str, *, date: str | None = None, mirror: str | None = None) 
     from wikisense.dumps.listing import Listings
 
     wiki = database_name(code)
-    wanted = None if date is None else _iso_date(date)
-    base = _base_url(mirror or os.environ.get("WIKISENSE_MIRROR") or DEFAULT_MIRROR)
+    wanted = None if date is None else iso_date(date)
+    base = site_address(mirror)
     with DownloadSite() as site:
         listings = Listings(site, base, wiki)
+        if listings.refusals and not listings.dates:
+            raise listings.refusals[0]
         if not listings.dates:
             raise DownloadError(
                 f"{base} has no dumps of {wiki}. {_CODE_HINT}. A mirror may carry only some "
@@ -68,7 +71,11 @@ def find_dump(code: str, *, date: str | None = None, mirror: str | None = None) 
             )
         for candidate in [wanted] if wanted else listings.dates:
             if dump := listings.dump(candidate):
+                for refusal in listings.refusals[:1]:
+                    _log.warning("%s Going on with what the site does give.", refusal)
                 return dump
+    if listings.refusals:
+        raise listings.refusals[0]
     reasons = "; ".join(listings.passed_over)
     if wanted:
         raise DownloadError(
@@ -84,16 +91,18 @@ def _normal(code: str) -> str:
     return code.strip().lower().replace("-", "_")
 
 
-def _iso_date(text: str) -> str:
+def iso_date(text: str) -> str:
     try:
         return datetime.date.fromisoformat(text.strip()).isoformat()
     except ValueError:
         raise DownloadError(f"{text!r} is not a date such as 20261101 or 2026-11-01.") from None
 
 
-def _base_url(mirror: str) -> str:
+def site_address(mirror: str | None) -> str:
+    """The address of the download site: `mirror`, or WIKISENSE_MIRROR, or Wikimedia's."""
     import httpx
 
+    mirror = mirror or os.environ.get("WIKISENSE_MIRROR") or DEFAULT_MIRROR
     try:
         url = httpx.URL(mirror.strip())
     except httpx.InvalidURL:

@@ -17,7 +17,13 @@ import httpx
 
 from wikisense import limits
 from wikisense._core.progress import Progress, silent, size_text
-from wikisense.dumps.http import CONNECTIONS, DownloadSite, PassingError, content_length
+from wikisense.dumps.http import (
+    CONNECTIONS,
+    DownloadSite,
+    PassingError,
+    UnavailableError,
+    content_length,
+)
 from wikisense.dumps.remote import Dump, DumpFile
 from wikisense.errors import DownloadError
 
@@ -27,7 +33,10 @@ _log = logging.getLogger(__name__)
 
 
 def download(dump: Dump, folder: Path, progress: Progress = silent) -> list[Path]:
-    """The checked files, in the order of `dump.files`. Carries on from any earlier attempt."""
+    """The checked files, in the order of `dump.files`. Carries on from any earlier attempt.
+
+    A table that the site no longer gives is left out, with a warning.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder), DownloadSite() as site:
@@ -47,7 +56,7 @@ def download(dump: Dump, folder: Path, progress: Progress = silent) -> list[Path
                 "again; what has arrived is kept."
             ) from error
         raise DownloadError(f"Cannot keep downloads in {folder}: {error}.") from error
-    return [folder / file.name for file in dump.files]
+    return [folder / file.name for file in dump.files if (folder / file.name).exists()]
 
 
 class _Tally:
@@ -91,6 +100,14 @@ class _Transfer:
         self._tally.report(self._file, self._file.size)
 
     def fetch(self) -> None:
+        try:
+            self._fetch()
+        except UnavailableError:
+            if not self._file.is_table:
+                raise
+            _log.warning("The site does not give %s", self._file.url)
+
+    def _fetch(self) -> None:
         # A wrong checksum may come from an old partial file or from chance, but not twice.
         for _ in range(2):
             self._furthest = _length(self._partial)
@@ -112,7 +129,7 @@ class _Transfer:
         done = _length(self._partial)
         if done >= file.size:
             return
-        with self._site.request("GET", file.url, done) as response:
+        with self._site.request("GET", file.url, done, has_checksum=True) as response:
             done = self._start_of(response, done)
             with self._partial.open("ab" if done else "wb") as partial:
                 # Raw, since a server may label a .gz file as gzip-encoded.

@@ -34,7 +34,11 @@ _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
-class NotFoundError(DownloadError):
+class UnavailableError(DownloadError):
+    """The site does not give what is at this address. Others may still be had."""
+
+
+class NotFoundError(UnavailableError):
     """The site has nothing at this address."""
 
 
@@ -104,10 +108,10 @@ class DownloadSite:
         return self.retrying(url, read)
 
     def size(self, url: str) -> int | None:
-        """A file's length in bytes, if the site tells it."""
+        """A dump file's length in bytes, if the site tells it."""
 
         def ask() -> int | None:
-            with self.request("HEAD", url) as response:
+            with self.request("HEAD", url, has_checksum=True) as response:
                 response.read()  # Lets the connection be used again.
                 return content_length(response)
 
@@ -128,8 +132,14 @@ class DownloadSite:
                 _log.info("Trying %s again: %s", url, _cause(error))
 
     @contextlib.contextmanager
-    def request(self, method: str, url: str, start: int = 0) -> Iterator[httpx.Response]:
-        """One attempt, from byte `start`. Its status is 200 or, given a start, also 206 or 416."""
+    def request(
+        self, method: str, url: str, start: int = 0, *, has_checksum: bool = False
+    ) -> Iterator[httpx.Response]:
+        """One attempt, from byte `start`. Its status is 200 or, given a start, also 206 or 416.
+
+        Mirrors hand large files on to other hosts. That is followed over HTTPS for a file whose
+        checksum will be checked; listings hold the checksums, so they must stay on the site.
+        """
         headers = {"Range": f"bytes={start}-"} if start else {}
         request = self._client.build_request(method, url, headers=headers)
         for _ in range(REDIRECTS + 1):
@@ -141,7 +151,8 @@ class DownloadSite:
                     yield response
                     return
                 request = response.next_request
-            if not same_site(httpx.URL(url), request.url):
+            is_checked = has_checksum and request.url.scheme == "https"
+            if not (is_checked or same_site(httpx.URL(url), request.url)):
                 raise DownloadError(
                     f"{url} redirects to another site, {request.url}. If that is a mirror you "
                     "trust, name it with --mirror; if it is a network's login page, sign in."
@@ -164,7 +175,7 @@ class DownloadSite:
                 "try again without --date, or with another --mirror."
             )
         if status == 403:
-            return DownloadError(
+            return UnavailableError(
                 f"{url} was refused ({answer}). Wikimedia asks who is downloading: set "
                 "WIKISENSE_CONTACT to your e-mail address or web page, or use another --mirror."
             )
@@ -200,9 +211,12 @@ class DownloadSite:
             ) from error
 
 
+def contact() -> str:
+    return os.environ.get("WIKISENSE_CONTACT", "").strip()
+
+
 def user_agent() -> str:
-    contact = os.environ.get("WIKISENSE_CONTACT", "").strip()
-    comment = f" ({urllib.parse.quote(contact, safe='@:/+?=&%#;, <>')})" if contact else ""
+    comment = f" ({urllib.parse.quote(contact(), safe='@:/+?=&%#;, <>')})" if contact() else ""
     return f"wikisense/{VERSION}{comment} dump-downloader httpx/{httpx.__version__}"
 
 

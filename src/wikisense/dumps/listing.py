@@ -1,5 +1,6 @@
 """Reads what a download site says about one wiki: folders, dumpstatus.json and SHA256SUMS."""
 
+import contextlib
 import datetime
 import json
 import logging
@@ -8,12 +9,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from wikisense.dumps.http import DownloadSite, NotFoundError
-from wikisense.dumps.remote import TABLES, Dump, DumpFile
+from wikisense.dumps.http import DownloadSite, NotFoundError, UnavailableError
+from wikisense.dumps.remote import Dump, DumpFile, date_in
 
 # On a big wiki the first job writes numbered parts, and the second joins them.
 _PAGE_JOBS = ("articlesmultistreamdump", "articlesmultistreamdumprecombine")
 _PAGE_FILE = re.compile(r"-pages-articles-multistream\d*\.xml(-p\d+p\d+)?\.bz2$")
+# The tables of a group come from one run, since one refers to the other's ids.
+_TABLE_GROUPS = (("page_props",), ("langlinks",), ("categorylinks", "linktarget"), ("redirect",))
 _DATED_FOLDER = re.compile(r"""href=["']?(?:[^"'\s>]*/)?(\d{4}-?\d\d-?\d\d)/?["'\s>]""", re.I)
 _CHECKSUM_LINE = re.compile(r"([0-9a-fA-F]{64})\s+\*?(?:\./)?(.+)")
 
@@ -30,6 +33,8 @@ class Listings:
     def __init__(self, site: DownloadSite, base: str, wiki: str) -> None:
         self._site = site
         self._wiki = wiki
+        # Some mirrors close one kind of dump, and serve the other.
+        self.refusals: list[UnavailableError] = []
         self._runs = self._folders(f"{base}/{wiki}") or self._folders(f"{base}/dumps/{wiki}")
         self._exports = self._folders(f"{base}/other/mediawiki_content_current/{wiki}")
         self._statuses: dict[str, Any] = {}
@@ -57,7 +62,7 @@ class Listings:
             except _UnfinishedError:
                 raise reason from None
         yield from pages
-        yield from self._tables(date)
+        yield from self._nearest_tables(date)
 
     def _export(self, date: str) -> Iterator[DumpFile]:
         folder = f"{self._exports[date]}/xml/bzip2"
@@ -77,24 +82,25 @@ class Listings:
             yield replace(file, size=size)
         yield from self._nearest_tables(date)
 
-    def _nearest_tables(self, date: str) -> list[DumpFile]:
+    def _nearest_tables(self, date: str) -> Iterator[DumpFile]:
+        """Each table from the nearest run that has it. One that no run has is left out."""
+
         def distance(run: str) -> datetime.timedelta:
             return abs(datetime.date.fromisoformat(run) - datetime.date.fromisoformat(date))
 
-        # Of two runs equally near, the later knows more of the export's pages.
-        for run in sorted(sorted(self._runs, reverse=True), key=distance):
-            try:
-                return self._tables(run)
-            except _UnfinishedError as reason:
-                _log.info("Passing over the tables of %s: %s", run, reason)
-        raise _UnfinishedError("the XML is whole, but no run has all the SQL tables")
+        # Of two runs equally near, the later knows more of the XML's pages.
+        runs = sorted(sorted(self._runs, reverse=True), key=distance)
+        for group in _TABLE_GROUPS:
+            for run in runs:
+                try:
+                    yield from [file for table in group for file in self._table_files(run, table)]
+                    break
+                except _UnfinishedError as reason:
+                    _log.info("Passing over %s of %s: %s", " and ".join(group), run, reason)
 
-    def _tables(self, date: str) -> list[DumpFile]:
-        files = []
-        for table in TABLES:
-            job = f"{table.replace('_', '')}table"
-            files += self._job_files(date, job, re.compile(rf"-{table}\.sql\.gz$"))
-        return files
+    def _table_files(self, date: str, table: str) -> list[DumpFile]:
+        job = f"{table.replace('_', '')}table"
+        return self._job_files(date, job, re.compile(rf"-{table}\.sql\.gz$"))
 
     def _job_files(self, date: str, job: str, wanted: re.Pattern[str]) -> list[DumpFile]:
         folder = self._runs[date]
@@ -113,6 +119,8 @@ class Listings:
             raise _UnfinishedError(f"the job {job} lists no file")
         # A mirror may have copied the status before the files.
         for file in files:
+            if not file.size:
+                raise _UnfinishedError(f"{file.name} is empty")
             if self._size(file) not in (file.size, None):
                 raise _UnfinishedError(f"{file.name} does not have its listed size")
         return files
@@ -123,19 +131,26 @@ class Listings:
             names = _DATED_FOLDER.findall(self._text(f"{url}/"))
         except _UnfinishedError:
             return {}
-        return {date: f"{url}/{name}" for name in names if (date := _date(name))}
+        return {date: f"{url}/{name}" for name in names if (date := date_in(name))}
 
     def _text(self, url: str) -> str:
-        try:
+        with self._if_available(url):
             return self._site.text(url)
-        except NotFoundError:
-            raise _UnfinishedError(f"{url.rpartition('/')[2]} is not there") from None
 
     def _size(self, file: DumpFile) -> int | None:
-        try:
+        with self._if_available(file.url):
             return self._site.size(file.url)
+
+    @contextlib.contextmanager
+    def _if_available(self, url: str) -> Iterator[None]:
+        name = url.rstrip("/").rpartition("/")[2]
+        try:
+            yield
         except NotFoundError:
-            raise _UnfinishedError(f"{file.name} is not there") from None
+            raise _UnfinishedError(f"{name} is not there") from None
+        except UnavailableError as refusal:
+            self.refusals.append(refusal)
+            raise _UnfinishedError(f"{name} is refused") from None
 
 
 def _listed_file(folder: str, name: str, entry: dict[str, Any]) -> DumpFile:
@@ -144,13 +159,6 @@ def _listed_file(folder: str, name: str, entry: dict[str, Any]) -> DumpFile:
     return DumpFile(
         name, f"{folder}/{name}", int(entry["size"]), hash_name, entry[hash_name].lower()
     )
-
-
-def _date(name: str) -> str | None:
-    try:
-        return datetime.date.fromisoformat(name).isoformat()
-    except ValueError:
-        return None
 
 
 def _in_page_order(names: Iterable[str]) -> list[str]:

@@ -8,16 +8,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikisense.dumps import sql
-from wikisense.dumps.remote import TABLES
+from wikisense.dumps import receipts, sql
+from wikisense.dumps.remote import TABLES, date_in
 from wikisense.dumps.site import Site
-from wikisense.dumps.xml_file import XmlFile, first_bytes
+from wikisense.dumps.xml_file import XmlFile
 from wikisense.errors import DumpError
 
 StrPath = str | os.PathLike[str]
 
 _DUMP_NAME = re.compile(r"[^.].*\.(xml|sql)(-\w+)?(\.(bz2|gz|xz|7z|zip))?(\.\d+)?", re.I)
 _INDEX_LINES = re.compile(rb"\d+:\d+:.+\n")
+_ONLY_COMMENTS = re.compile(rb"(?:\s|--.*+|/\*.*?\*/;?)*+")
 _SQL = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:--|/\*|#|(?:CREATE|DROP|SET|USE|INSERT|LOCK)\s)", re.I)
 
 _log = logging.getLogger(__name__)
@@ -28,10 +29,26 @@ class Sources:
     xml_files: list[XmlFile]
     tables: dict[str, Path]
     site: Site
+    # Whether they were downloaded for this build, and so may be deleted once they are read.
+    are_temporary: bool = False
 
     @property
     def paths(self) -> list[Path]:
         return [file.path for file in self.xml_files] + list(self.tables.values())
+
+    @property
+    def xml_date(self) -> str | None:
+        """The newest date in the names of the XML files, as YYYY-MM-DD."""
+        return max(filter(None, (date_in(file.path.name) for file in self.xml_files)), default=None)
+
+    def table_date(self, table: str) -> str | None:
+        """The day on which a table was dumped: by its name, or else by its last line."""
+        return date_in(self.tables[table].name) or sql.completion_date(self.tables[table])
+
+    def finish_with(self, file: XmlFile) -> None:
+        """Say that a build's checkpoints now hold all that it needs of this file."""
+        if self.are_temporary:
+            receipts.replace_by_receipt(file.path)
 
 
 def find_sources(
@@ -42,8 +59,10 @@ def find_sources(
     tables: dict[str, Path] = {}
     paths = list(dict.fromkeys(path for name in names for path in _files(name)))
     for path in paths:
-        start = first_bytes(path)
-        if _INDEX_LINES.match(start):
+        start = receipts.start_of(path)
+        if ".sql" in path.suffixes and _ONLY_COMMENTS.fullmatch(start):
+            _log.warning("%s holds no table, so the build goes on without it", path)
+        elif _INDEX_LINES.match(start):
             _log.warning("%s is a multistream index, which is not needed", path)
         elif _SQL.match(start):
             _add_table(tables, path)
@@ -70,7 +89,7 @@ def _files(name: StrPath) -> Iterator[Path]:
         if not found:
             raise DumpError(f"The folder {name} holds no .xml or .sql dump.")
         yield from found
-    elif path.is_file():
+    elif path.is_file() or receipts.is_replaced(path):
         yield path
     elif path.exists():
         raise DumpError(f"{name} is a pipe or a device. Name the dump's file, compressed or not.")

@@ -1,5 +1,6 @@
 """Reads chosen columns, by name, from a table that mysqldump or mariadb-dump wrote."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,13 @@ from wikisense._core.arrays import I64
 from wikisense._core.progress import Progress, silent
 from wikisense._core.strings import Strings
 from wikisense.dumps import sql_rows
+from wikisense.dumps.remote import date_in
 from wikisense.dumps.sql_rows import Columns, Layout
 from wikisense.dumps.sql_script import Insert, Script, Table
 from wikisense.dumps.streams import open_dump
 from wikisense.errors import DumpError
 
+_CLOSING_BYTES = 200
 _FAULTS = {
     sql_rows.BAD_SYNTAX: "the file is damaged: this is not a row of SQL values",
     sql_rows.WRONG_WIDTH: "the file is damaged: this row does not have {width} values",
@@ -30,6 +33,16 @@ def table_name(path: Path) -> str:
 def table_columns(path: Path) -> list[str]:
     """The columns in the file's CREATE TABLE statement, in order and in lower case."""
     return _table(path).columns
+
+
+def completion_date(path: Path) -> str | None:
+    """The day that the file's closing comment gives, as YYYY-MM-DD. Reads the whole file."""
+    end = b""
+    with open_dump(path) as stream:
+        while block := stream.read(4 << 20):
+            end = (end + block[-_CLOSING_BYTES:])[-_CLOSING_BYTES:]
+    found = re.search(rb"-- Dump completed on (\d{4}-\d\d-\d\d)", end)
+    return date_in(found[1].decode()) if found else None
 
 
 def read_table(

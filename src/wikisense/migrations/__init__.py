@@ -1,1 +1,1 @@
-"""What is known of the formats that earlier releases stored."""
+"""All that is known of earlier formats, and the way from them to the current ones."""

@@ -10,9 +10,8 @@ from wikisense._core.validation import one_path
 from wikisense.errors import StoreError
 from wikisense.store import leases, pins
 from wikisense.store.claims import Claim
-from wikisense.store.disk import damaged, read_json, write_json
-from wikisense.store.generation import FORMAT, MANIFEST, Store
-from wikisense.store.manifests import check_format
+from wikisense.store.disk import write_json
+from wikisense.store.generation import FORMAT, MANIFEST, POINTER, Store, current_generation
 
 _CLAIM = Claim(
     kind="a knowledge base",
@@ -51,19 +50,20 @@ class KbDirectory:
 
     @property
     def _pointer(self) -> Path:
-        return self.path / "current.json"
+        return self.path / POINTER
 
     @property
     def _generations(self) -> Path:
         return self.path / "generations"
 
-    def open(self) -> Store:
+    def open(self, *, any_format: bool = False) -> Store:
+        """The current generation. `Store.open` tells what `any_format` means."""
         if not self.is_built:
             raise StoreError(f"There is no knowledge base at {self.path}: {self._why_not_built()}")
         while True:
             generation = self._current()
             try:
-                return Store.open(self._generations / str(generation))
+                return Store.open(self._generations / str(generation), any_format=any_format)
             except StoreError:
                 # A rebuild may have published the next generation, and cleared this one away.
                 if self._current() == generation:
@@ -98,11 +98,7 @@ class KbDirectory:
         return [int(path.name) for path in self._generations.iterdir() if path.name.isdecimal()]
 
     def _current(self) -> int:
-        pointer = read_json(self._pointer)
-        check_format(self._pointer, pointer.get("format"), FORMAT)
-        if not isinstance(generation := pointer.get("generation"), int):
-            raise damaged(self._pointer, "it names no generation")
-        return generation
+        return current_generation(self._pointer)
 
     def _why_not_built(self) -> str:
         if self.is_ours:
@@ -124,12 +120,10 @@ def default_directory() -> KbDirectory:
     """`WIKISENSE_KB`, else the only knowledge base in the data folder."""
     if named := os.environ.get("WIKISENSE_KB"):
         return KbDirectory.at(named)
-    built = [
-        home for path in sorted(data_folder().glob("*")) if (home := KbDirectory(path)).is_built
-    ]
+    built = [found for found in map(KbDirectory, sorted(data_folder().glob("*"))) if found.is_built]
     if len(built) == 1:
         return built[0]
-    found = ", ".join(str(home.path) for home in built)
+    found = ", ".join(str(directory.path) for directory in built)
     raise StoreError(
         "Name a knowledge base with --kb DIR or WIKISENSE_KB. "
         + (f"There are several: {found}." if built else "To make one, run `wikisense build`.")

@@ -1,6 +1,8 @@
 """One finished build: its manifest, and the views of its parts."""
 
 import contextlib
+import logging
+import uuid
 import weakref
 from functools import cached_property
 from pathlib import Path
@@ -15,16 +17,17 @@ from wikisense.dumps.site import Site
 from wikisense.errors import StoreError, UnsupportedError
 from wikisense.store import leases
 from wikisense.store.categories import Categories
-from wikisense.store.disk import damaged
+from wikisense.store.disk import damaged, read_json
 from wikisense.store.languages import Languages
 from wikisense.store.links import Links
-from wikisense.store.manifests import read_manifest
+from wikisense.store.manifests import check_format, read_manifest
 from wikisense.store.names import Names, Phrases
 from wikisense.store.pages import Pages
 from wikisense.store.parts import Part
 from wikisense.store.terms import Terms
 from wikisense.wikitext.dialect import Dialect
 
+POINTER = "current.json"
 MANIFEST = "manifest.json"
 SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
 FOR_LINKING_ALONE = "it was built for linking alone"
@@ -48,6 +51,10 @@ PART_FORMATS = {
     "tagger": 1,
 }
 
+# The stores that have been pickled or unpickled, for as long as they are in use.
+_pickled: "weakref.WeakValueDictionary[str, Store]" = weakref.WeakValueDictionary()
+_log = logging.getLogger(__name__)
+
 
 class Store:
     """Immutable, and safe to share between threads."""
@@ -57,14 +64,18 @@ class Store:
         self.manifest = manifest
         self.site = Site(**manifest["site"])
         self._trusted = trusted
+        self._token = uuid.uuid4().hex
         self._parts = {
             name: (_SlimPart if "dropped" in entry else Part)(folder / name, entry, trusted=trusted)
             for name, entry in manifest["parts"].items()
         }
 
     @classmethod
-    def open(cls, folder: Path) -> "Store":
-        """Open a generation, and keep it from being cleared away for as long as it is in use."""
+    def open(cls, folder: Path, *, any_format: bool = False) -> "Store":
+        """Open a generation, and keep it from being cleared away for as long as it is in use.
+
+        With `any_format`, an older format opens too, but only its pages and settings may be read.
+        """
         with contextlib.ExitStack() as on_failure:
             try:
                 on_failure.enter_context(leases.lease(folder / MANIFEST))
@@ -76,6 +87,11 @@ class Store:
                     ) from error
                 raise damaged(folder / MANIFEST, error.strerror or "it cannot be read") from error
             store = cls(folder, read_manifest(folder / MANIFEST, FORMAT, PART_FORMATS))
+            if store.is_outdated and not any_format:
+                raise StoreError(
+                    f"The knowledge base {folder.parent.parent} is from an earlier release. Bring "
+                    f"it up to date, with no dump needed: wikisense upgrade {folder.parent.parent}"
+                )
             for part in store._parts.values():
                 part.check_sizes()
             weakref.finalize(store, on_failure.pop_all().close)
@@ -84,7 +100,13 @@ class Store:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._trusted:
             return _draft, (self.folder, self.manifest)
-        return Store.open, (self.folder,)
+        _pickled[self._token] = self
+        return _unpickled, (self._token, self.folder, self.site)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it has an older format than this release writes."""
+        return bool(self.manifest["format"] < FORMAT)
 
     def has(self, name: str) -> bool:
         return name in self._parts
@@ -174,6 +196,34 @@ class _Reading:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, SIGNS_OF_DAMAGE):
             self._store.verify()
+
+
+def _unpickled(token: str, folder: Path, site: Site) -> Store:
+    """The generation that was pickled or, once that is cleared away, the one in its place."""
+    if store := _pickled.get(token):
+        return store
+    try:
+        store = Store.open(folder)
+    except StoreError:
+        if not (pointer := folder.parent.parent / POINTER).is_file():
+            raise
+        store = Store.open(folder.with_name(str(current_generation(pointer))))
+        _log.info("%s was rebuilt since it was pickled; using the new build", pointer.parent)
+    if not store.site.is_same_wiki(site):
+        raise StoreError(
+            f"{folder.parent.parent} held {site.label} when it was pickled, and now holds "
+            f"{store.site.label}. Open it again."
+        )
+    _pickled[token] = store
+    return store
+
+
+def current_generation(pointer: Path) -> int:
+    content = read_json(pointer)
+    check_format(pointer, content.get("format"), FORMAT)
+    if not isinstance(generation := content.get("generation"), int):
+        raise damaged(pointer, "it names no generation")
+    return generation
 
 
 def _draft(folder: Path, manifest: dict[str, Any]) -> Store:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wikisense.errors import StoreError
+from wikisense.errors import NewerFormatError
 from wikisense.store.disk import damaged, read_json, write_json
 
 
@@ -18,7 +18,7 @@ def check_format(path: Path, found: object, known: int) -> None:
     if not isinstance(found, int) or found < 1:
         raise damaged(path, "it gives no format version")
     if found > known:
-        raise StoreError(
+        raise NewerFormatError(
             f"{path} has format {found}, from a newer release; this one reads up to {known}. "
             "Upgrade wikisense."
         )

@@ -8,7 +8,7 @@ import numpy as np
 from wikisense._core.arrays import IdIndex
 from wikisense._core.strings import ABSENT, Numbering, Strings
 from wikisense.building import external_sort
-from wikisense.building.sql_joins import joined_rows, titles_of
+from wikisense.building.sql_joins import edited_after, joined_rows, titles_of
 from wikisense.building.stages import deduplication
 from wikisense.building.stages.deduplication import PageLinks
 from wikisense.building.stages.read import HIDDEN
@@ -16,7 +16,6 @@ from wikisense.building.workspace import Workspace
 from wikisense.dumps import sql
 from wikisense.dumps.scanning import CATEGORY_NAMESPACE, Role
 from wikisense.dumps.sources import Sources
-from wikisense.errors import DumpError
 from wikisense.wikitext.scanned import LinkKind
 
 
@@ -58,19 +57,28 @@ def run(work: Workspace) -> None:
     )
 
 
-def check_tables(sources: Sources) -> None:
-    """Fail before any work if categorylinks needs the table that names its targets."""
+def lacks_category_names(sources: Sources) -> bool:
+    """Whether categorylinks gives its categories as numbers, with no table to name them."""
     path = sources.tables.get("categorylinks")
-    if path and "linktarget" not in sources.tables and "cl_to" not in sql.table_columns(path):
-        raise DumpError(
-            f"{path} gives its categories only as numbers. Add the linktarget table of the same "
-            "dump, which names them, or leave this file out."
-        )
+    if path is None or "linktarget" in sources.tables:
+        return False
+    return "cl_to" not in sql.table_columns(path)
 
 
 def _in_table(work: Workspace) -> Iterator[PageLinks]:
-    if (path := work.sources.tables.get("categorylinks")) is None:
+    """The table's memberships, but for those of pages that were edited after it was dumped."""
+    if "categorylinks" not in work.sources.tables:
         return
+    records = deduplication.load(work).records
+    timestamps = deduplication.in_page_order(records, records.timestamps)
+    is_current = ~edited_after(work.sources.table_date("categorylinks"), timestamps)
+    for pages, names, places in _table_rows(work):
+        kept = is_current[pages]
+        yield pages[kept], names.take(kept), places[kept]
+
+
+def _table_rows(work: Workspace) -> Iterator[PageLinks]:
+    path = work.sources.tables["categorylinks"]
     by_id = deduplication.page_index(work)
     if "linktarget" not in work.sources.tables or "cl_target_id" not in sql.table_columns(path):
         for pages, rows in joined_rows(work, "categorylinks", by_id, ["cl_from"], ["cl_to"]):

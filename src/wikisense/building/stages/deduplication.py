@@ -9,7 +9,7 @@ from wikisense._core.arrays import I32, I64, Array, IdIndex, offsets_of
 from wikisense._core.strings import Numbering, Strings
 from wikisense.building.checkpoints import Saved
 from wikisense.building.spilling import joined_on_disk
-from wikisense.building.sql_joins import joined_rows, note_join, titles_of
+from wikisense.building.sql_joins import edited_after, joined_rows, note_join, titles_of
 from wikisense.building.stages import read
 from wikisense.building.stages.read import HIDDEN, Records, Shard
 from wikisense.building.workspace import Workspace
@@ -71,9 +71,9 @@ def run(work: Workspace) -> None:
         skipped={reason: count for reason, count in skipped.items() if count},
     )
     ids = np.where(records.roles == Role.SUPERSEDED, _NO_ID, records.ids)
-    qids = _apply_page_props(work, ids, records.flags)
+    qids = _apply_page_props(work, ids, records)
     if "redirect" in work.sources.tables:
-        redirects = _with_redirect_table(work, IdIndex(ids), records.redirects)
+        redirects = _with_redirect_table(work, IdIndex(ids), records)
         records = records._replace(redirects=redirects)
     _saved(work).save(Roster(records, qids, bounds))
 
@@ -107,8 +107,12 @@ def links_of_kind(work: Workspace, kind: LinkKind) -> Iterator[PageLinks]:
 def page_index(work: Workspace) -> IdIndex:
     """Finds pages by the wiki's ids, numbered as in PageLinks."""
     records = load(work).records
-    roles = (Role.ARTICLE, Role.CATEGORY)
-    return IdIndex(np.concatenate([records.ids[records.roles == role] for role in roles]))
+    return IdIndex(in_page_order(records, records.ids))
+
+
+def in_page_order(records: Records, column: I64) -> I64:
+    """A column of the records, for the pages as PageLinks numbers them."""
+    return np.concatenate([column[records.roles == role] for role in (Role.ARTICLE, Role.CATEGORY)])
 
 
 def _links_of_kind(
@@ -147,30 +151,37 @@ def _superseded(records: Records) -> Array:
     return np.extract(titles[ordered[:-1]] == titles[ordered[1:]], ordered[:-1])
 
 
-def _apply_page_props(work: Workspace, ids: I64, flags: Array) -> I32:
+def _apply_page_props(work: Workspace, ids: I64, records: Records) -> I32:
     """Set the flags that the table gives, and return the Wikidata numbers."""
     if (path := work.sources.tables.get("page_props")) is None:
         return np.zeros(len(ids), np.int32)
     table = PageProps(path, work.progress)
     props = table.of(ids)
-    flags[props.is_disambiguation] |= DISAMBIGUATION
-    flags[props.is_hidden] |= HIDDEN
+    # A Wikidata id does not come from the wikitext, so an edit does not outdate it.
+    is_current = ~edited_after(work.sources.table_date("page_props"), records.timestamps)
+    records.flags[props.is_disambiguation & is_current] |= DISAMBIGUATION
+    records.flags[props.is_hidden & is_current] |= HIDDEN
     note_join(work, "page_props", table.count, props.total)
     return props.qids
 
 
-def _with_redirect_table(work: Workspace, by_id: IdIndex, redirects: Strings) -> Strings:
+def _with_redirect_table(work: Workspace, by_id: IdIndex, records: Records) -> Strings:
     """MediaWiki's own reading of each redirect, which alone knows those that leave the wiki."""
     prefixes = {number: f"{name}:" for name, number in work.sources.site.namespaces.items()}
-    config = np.arange(redirects.size)
-    targets = [redirects]
+    date, xml_date = work.sources.table_date("redirect"), work.sources.xml_date
+    is_edited = edited_after(date, records.timestamps)
+    is_older = bool(date and xml_date and date < xml_date)
+    chosen = np.arange(records.redirects.size)
+    targets = [records.redirects]
     columns = ["rd_from", "rd_namespace"], ["rd_title", "rd_interwiki"]
-    for records, rows in joined_rows(work, "redirect", by_id, *columns):
+    for found, rows in joined_rows(work, "redirect", by_id, *columns):
         namespaces, kinds = np.unique(rows["rd_namespace"], return_inverse=True)
         own_prefixes = Strings.from_texts(prefixes.get(n, "") for n in namespaces.tolist())
         titles = titles_of(rows["rd_title"]).prefixed(own_prefixes.take(kinds))
-        stays = np.isin(rows["rd_namespace"], list(work.settings.namespaces))
-        stays &= rows["rd_interwiki"].lengths == 0
-        config[records] = sum(part.size for part in targets) + np.arange(len(records))
+        leaves = rows["rd_interwiki"].lengths > 0
+        stays = np.isin(rows["rd_namespace"], list(work.settings.namespaces)) & ~leaves
+        # A table that is older than the XML only adds what the XML cannot say.
+        counts = ~is_edited[found] & (leaves | (not is_older))
+        chosen[found[counts]] = sum(part.size for part in targets) + np.flatnonzero(counts)
         targets.append(titles.emptied(~stays))
-    return Strings.joined(targets).take(config)
+    return Strings.joined(targets).take(chosen)

@@ -1,4 +1,4 @@
-"""Stores the language links: those of the langlinks table if it is given, else the wikitext's."""
+"""Stores the language links: those of the langlinks table if it has any, else the wikitext's."""
 
 from collections.abc import Iterator
 
@@ -29,13 +29,21 @@ def run(work: Workspace) -> None:
 
 def _stored(work: Workspace, part: PartWriter) -> Iterator[Entries]:
     """Write each link's text as it comes, and yield its page and its number."""
-    in_wikitext = deduplication.links_of_kind(work, LinkKind.LANGUAGE)
     part.append_runs("links", Strings.from_bytes([]))
     count = 0
-    for pages, links, _ in _in_table(work) if "langlinks" in work.sources.tables else in_wikitext:
+    for pages, links, _ in _language_links(work):
         part.append_runs("links", links)
         yield pages, count + np.arange(len(pages), dtype=np.int32), np.ones(len(pages), np.uint8)
         count += len(pages)
+
+
+def _language_links(work: Workspace) -> Iterator[PageLinks]:
+    has_rows = False
+    for batch in _in_table(work) if "langlinks" in work.sources.tables else ():
+        has_rows |= len(batch[0]) > 0
+        yield batch
+    if not has_rows:
+        yield from deduplication.links_of_kind(work, LinkKind.LANGUAGE)
 
 
 def _in_table(work: Workspace) -> Iterator[PageLinks]:

@@ -1,10 +1,8 @@
 """Reads the XML once, into a checkpoint for each chunk. The next stages all start from those."""
 
-import hashlib
 import logging
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +14,7 @@ from wikisense.building.checkpoints import Saved, run_and_save
 from wikisense.building.config import source_key
 from wikisense.building.draft import READ
 from wikisense.building.workspace import Workspace
+from wikisense.dumps.receipts import sha1_of, size_and_time
 from wikisense.dumps.scanning import PageScanner, Role
 from wikisense.dumps.xml_file import Chunk, XmlFile
 from wikisense.store.blocks import Compressed
@@ -63,8 +62,11 @@ def run(work: Workspace) -> None:
     for stale in work.scratch.iterdir():
         if stale.name.partition("-")[0] not in files:
             stale.unlink()
-    checksums = work.map("checksums", _sha1, work.sources.paths)
-    names = [name for key, file in files.items() for name in _read_file(work, key, file)]
+    checksums = work.map("checksums", sha1_of, work.sources.paths)
+    names = []
+    for key, file in files.items():
+        names += _read_file(work, key, file)
+        work.sources.finish_with(file)
     work.summary.update(shards=names, sha1=list(checksums))
 
     skipped, oversized = Counter[str](), []
@@ -98,7 +100,7 @@ def _read_file(work: Workspace, key: str, file: XmlFile) -> list[str]:
 
 
 def _tasks(work: Workspace, key: str, file: XmlFile) -> Iterator[tuple[Saved[Shard], Chunk]]:
-    sizes = [other.path.stat().st_size for other in work.sources.xml_files]
+    sizes = [size_and_time(other.path)[0] for other in work.sources.xml_files]
     place = work.sources.xml_files.index(file)
     # Small chunks stay in cache and share out well; large ones keep a large wiki's files few.
     chunk_size = 32 << 20 if sizes[place] > 256 << 20 else 4 << 20
@@ -153,9 +155,3 @@ def _is_list(scanned: ScannedPages) -> Bools:
     )
     is_list: Bools = sizes > 0.75 * scanned.bodies.lengths
     return is_list
-
-
-def _sha1(path: Path) -> str:
-    """The checksum that Wikimedia publishes for its dumps."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha1").hexdigest()
