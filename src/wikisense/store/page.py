@@ -5,6 +5,7 @@ from typing import Any
 
 from wikisense._core.arrays import ABSENT
 from wikisense.results import Result
+from wikisense.store.fine_types import fine_types
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
 from wikisense.store.types import types_of
@@ -36,6 +37,7 @@ class Page(Result):
     categories: list[str] = field(default_factory=list, repr=False)
     hidden_categories: list[str] = field(default_factory=list, repr=False)
     languages: dict[str, str] = field(default_factory=dict, repr=False)
+    fine_type: str | None = None  # a noun such as "airline" or "river"
 
 
 def read_page(store: Store, number: int) -> Page:
@@ -43,8 +45,9 @@ def read_page(store: Store, number: int) -> Page:
     title = titles.text(number)
     named = title, store.site.url(title), store.names.aliases(number, _MOST_ALIASES)
     (kind,) = types_of(store, [number])
+    fine_type = next(iter(fine_types(store, number)), None)
     if number >= pages.article_count:
-        return Page(None, *named, type=kind)
+        return Page(None, *named, type=kind, fine_type=fine_type)
     articles, links = pages.articles, store.links.spans.between(number, number + 1)
     parsed = decode_page(
         pages.body_blocks.raw(number),
@@ -63,6 +66,7 @@ def read_page(store: Store, number: int) -> Page:
         int(articles.ids[number]),
         *named,
         type=kind,
+        fine_type=fine_type,
         qid=pages.qid(number),
         revision=int(articles.revisions[number]),
         is_disambiguation=bool(articles.flags[number] & DISAMBIGUATION),

@@ -13,8 +13,18 @@ from wikisense.wikitext.scanned import MarkKind, ScannedPages
 
 # A longer header is written once, not beside each of its cells.
 _LONGEST_HEADER = 200
-# An infobox's value that is empty, or only names a picture or its size.
-_NOT_TEXT = re.compile(rb"|\d+ ?px|[^\n]{1,240}\.(?:gif|jpe?g|png|svg|tiff?|webp)", re.I)
+# An infobox's value that is empty, or is only a picture, a size in pixels or a colour's code.
+_LAYOUT_VALUE = re.compile(
+    rb"|\d*x?\d+ ?px|#[0-9a-f]{6}|[^\n]{1,240}\.(?:gif|jpe?g|png|svg|tiff?|webp|ogg)", re.I
+)
+# Parameters keep these English names in most wikis, since templates are copied between them.
+_LAYOUT_NAME = re.compile(
+    rb"(?:^|[ _-])(?:(?:image|img|logo|photo|picture|map|flag|signature)(?:size|width|caption|alt)"
+    rb"|image|img|logo|photo|map|pushpin|signature|caption|alt(?![ _-]name)|upright|bgcolou?r"
+    rb"|background(?=$)|(?:flag|seal|shield|symbol|coat)[ _-](?:size|width))\d*(?:$|[ _-])"
+    rb"|^(?:embed|align|float|(?:box|body|header|title|label|data)[ _-]?(?:style|width|class))$",
+    re.I,
+)
 _SEPARATORS = b"\n: ; ,  | "
 
 
@@ -34,6 +44,11 @@ class Asides(NamedTuple):
     kinds: U8  # MarkKind.INFOBOX or MarkKind.TABLE
     sources: I64  # where each piece is in the buffer of bodies; separators lie past its end
     bounds: I64  # of the pieces in `texts.data`
+
+
+def is_layout(name: bytes, value: bytes) -> bool:
+    """Whether an infobox's field only shapes the box, and says nothing of its subject."""
+    return bool(_LAYOUT_VALUE.fullmatch(value) or _LAYOUT_NAME.search(name))
 
 
 def render_asides(pages: ScannedPages) -> Asides:
@@ -72,7 +87,7 @@ class _Writer:
                 m for m in marks if MarkKind.INFOBOX <= m.kind <= MarkKind.FIELD_VALUE
             )
             if mark.kind == MarkKind.FIELD_VALUE
-            and not _NOT_TEXT.fullmatch(self.source, mark.start, mark.end)
+            and not _LAYOUT_VALUE.fullmatch(self.source, mark.start, mark.end)
         ]
         for field in [(None, marks[0]), *fields] if fields else ():
             self._line([field], b"")
