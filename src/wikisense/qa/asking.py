@@ -1,6 +1,8 @@
 """Sends each kind of question to the sources that can answer it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from wikisense.qa.page_classes import Classes
 from wikisense.qa.question import Kind, Question, analyse
 from wikisense.qa.question_entities import Naming
 from wikisense.qa.results import Answer
-from wikisense.qa.retrieval import Entity, Library, passages_of_text
+from wikisense.qa.retrieval import Entity, Library, Source, passages_of_text
 from wikisense.qa.spelling import respelt
 from wikisense.qa.weights import shipped_weights
 from wikisense.store.generation import Store
@@ -65,6 +67,23 @@ class Asker:
         else:
             answers = self._from_reading(self.read_text(asked, text), models)
         return answers[: min(k, asked.size or k) if asked.kind == Kind.LIST else k]
+
+    def query_of(self, question: str) -> str:
+        asked = analyse(question, self.library.store.alphabet)
+        return " ".join(k.word for k in asked.keywords if not k.is_light) or question
+
+    def ask_passages(
+        self, question: str, passages: Sequence[Any], k: int, neural: bool | Neural = False
+    ) -> list[Answer]:
+        asked = analyse(question, self.library.store.alphabet)
+        if not (k and asked.keywords and passages):
+            return []
+        sources = [Source(p.text, p.title or None, p.section, -1, p.score) for p in passages]
+        reading = Reading(self.library, self.library.keywords(asked), sources)
+        answers = self._from_reading(reading, Neural() if neural is True else neural or None)[:k]
+        owners = dict(zip(reading.sentences, reading.owners.tolist(), strict=True))
+        found = [passages[owners[answer.evidence]] for answer in answers]
+        return [replace(a, title=p.title, id=p.id) for a, p in zip(answers, found, strict=True)]
 
     def read_wiki(self, question: Question, entities: list[Entity]) -> Reading | None:
         sources = self.library.passages(question, entities)

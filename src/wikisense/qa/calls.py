@@ -1,7 +1,8 @@
 """`Wiki`'s call for questions."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wikisense._core.display import Results
 from wikisense._core.validation import (
@@ -30,6 +31,17 @@ class QaCalls(StoreCalls):
         document = None if text is None else one_text(text)
         with self.store.reading():
             return Results(self._asker.ask(question, how_many(k), document, neural))
+
+    def _query_of_question(self, question: str) -> str:
+        """The words to search an index for."""
+        return self._asker.query_of(one_text(question, "question"))
+
+    def _answer_from_passages(
+        self, question: str, passages: Sequence[Any], k: int, neural: "bool | Neural" = False
+    ) -> list["Answer"]:
+        """Answers from an index's passages, which come best first."""
+        with self.store.reading():
+            return Results(self._asker.ask_passages(question, passages, how_many(k), neural))
 
     @cached_property
     def _asker(self) -> "Asker":

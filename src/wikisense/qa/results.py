@@ -19,6 +19,7 @@ class Answer(Result):
     url: str | None
     kind: str  # factoid, list, definition; or evidence, a sentence that bears on the question
     source: str  # text, infobox, category or list
+    id: str | int | None = None  # of the document, from an index
 
 
 def is_short(text: str) -> bool:
