@@ -79,7 +79,12 @@ def test_given_spans(link, write):
         {"id": "f", "text": "Paris"},
     )
     status, out, messages = link("--json", write(records, "a.jsonl"))
-    assert picked(out, "id", "title") == [("a", "Paris"), ("c", "Oslo"), ("f", "Paris")]
+    assert picked(out, "id", "title") == [
+        ("a", "Paris"),
+        ("c", "Oslo"),
+        ("d", "Paris"),
+        ("f", "Paris"),
+    ]
     assert (status, "line 2" in messages, "line 5" in messages) == (1, True, True)
 
 

@@ -51,7 +51,6 @@ def with_tag_prefix(xml):
         gzip.compress,
         lzma.compress,
         with_tag_prefix,
-        lambda xml: xml.decode().encode("utf-16"),
         lambda xml: b"".join(multistream(xml)),
         lambda xml: b'\xef\xbb\xbf<?xml version="1.0" encoding="UTF-8"?>\n<!-- hi -->\n' + xml,
         lambda xml: xml.replace(b"\n", b"\r\n"),
@@ -63,6 +62,11 @@ def with_tag_prefix(xml):
 @pytest.mark.parametrize("chunk_size", [7, 1 << 20])
 def test_every_way_of_saving_gives_the_same_pages(write, saved, chunk_size):
     assert articles(write(saved(dump(*PAGES)), "dump.bz2.1"), chunk_size) == ARTICLES
+
+
+def test_a_dump_in_another_encoding_is_refused(write):
+    with pytest.raises(DumpError, match="in UTF-8"):
+        articles(write(dump(*PAGES).decode().encode("utf-16")), 1 << 20)
 
 
 def test_dumps_joined_end_to_end_are_all_read(write):

@@ -11,7 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikisense.errors import InputError
-from wikisense.files.documents import BadRecord, Document, read_documents
+from wikisense.files.document_columns import WantedColumns
+from wikisense.files.document_files import list_files
+from wikisense.files.documents import BadRecord, Document, read_documents, read_files
+from wikisense.files.lists import read_list
 
 
 def read(*sources, **options):
@@ -156,3 +159,101 @@ def test_a_missing_file_is_found_before_any_is_read(write, tmp_path):
 def test_standard_input(monkeypatch, content, expected):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert read("-") == expected
+
+
+def texts(write, content, name, **options):
+    return [item.text for item in read_documents(write(content.encode(), name), **options)]
+
+
+@pytest.mark.parametrize("header", [None, True])
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("text,lang,type\nOne,en,post\nTwo,id,tweet\nThree,en,post\n", "One Two Three"),
+        ("text,kind,parent\nOne,comment,post\nTwo,a,b\n", "One Two"),
+        ("tweet,lang,type\nOne,id,text\nTwo,en,photo\n", "One Two"),
+        ("id,text\n1,One\nid,body\n3,Three\n", "One body Three"),
+        ("text\nid,tweet\ncomment,post\n", "id,tweet comment,post"),
+        ("Exported,2024-05-01\nlang,text\nen,One\n", "One"),
+        ("Description,News,\nid,lang,text\n1,en,One\n2,en,Two\n", "One Two"),
+        ("Description,News\n\nid,text\n1,One\n", "One"),
+        ("Comment\nid,text\n1,One\n", "One"),
+        ("My notes\ntext\nOne\n", "One"),
+        ("id,text\n1,One\n\ufeffid,text\n2,Two\n", "One Two"),
+    ],
+)
+def test_no_row_of_data_is_taken_for_the_header(write, content, expected, header):
+    assert texts(write, content, "a.csv", header=header) == expected.split()
+
+
+def test_an_unclear_header_is_refused(write):
+    with pytest.raises(InputError, match="'story', 'lang', 'type'"):
+        texts(write, "story,lang,type\nOne,id,tweet\nTwo,en,post\n", "a.csv")
+    with pytest.raises(InputError, match="line 1 or line 2 could be the header"):
+        texts(write, "Description,News\nid,text\n1,One\n", "a.csv")
+    with pytest.raises(InputError, match="--no-header"):
+        texts(write, "One\tpost\nTwo\tcomment\n", "a.tsv", text_column="1")
+
+
+def test_a_list_keeps_the_rows_above_a_cell_that_says_text(write):
+    path = write(b"Paris,city\nUlysses,text\nOslo,city\n", "a.csv")
+    assert read_list(path) == ["Paris,city", "Ulysses,text", "Oslo,city"]
+
+
+def test_json_fields_count_wherever_they_first_appear(write):
+    records = [{"description": "early"}] * 150
+    records += [{"id": 7, "Title": "T", "description": "short", "text": "late", "name": "N"}]
+    records += [{"text": "a", "body": "b"}, {"description": "last", "id": None}]
+    path = write("\n".join(map(json.dumps, records)).encode(), "a.jsonl")
+    *_, late, unclear, last = read_documents(path)
+    assert (late.id, late.title, late.text) == (7, "T", "late")
+    assert "line 152: either 'text' or 'body'" in str(unclear)
+    assert last.id.endswith("a.jsonl:153")
+    assert list(read_documents(path, title_column="name"))[150].title == "N"
+
+
+ARTICLES = [{"description": "short", "text": "One"}, {"text": "Two"}]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("name", ["a.json", "no-suffix"])
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ({"description": "A feed", "articles": ARTICLES}, "One Two"),
+        ({"description": "A feed", "articles": ["One", "Two"]}, "One Two"),
+        ({"status": "ok", "response": {"found": ARTICLES, "tags": ["a"]}}, "One Two"),
+        ({"description": "A feed", "articles": []}, ""),
+        ({"content": ARTICLES, "page": 1}, "One Two"),
+        (
+            [{"articles": ARTICLES}, {"description": "Page 2", "articles": ARTICLES[1:]}],
+            "One Two Two",
+        ),
+        ({"text": "One", "comments": ARTICLES}, "One"),
+        ({"abstract": "One", "spans": [{"start": 0, "end": 1, "text": "O"}]}, "One"),
+        ([{"description": "One", "reviews": ARTICLES}, {"description": "Two"}], "One Two"),
+    ],
+)
+def test_records_within_an_object(write, content, expected, name, indent):
+    documents = list(read_documents(write(json.dumps(content, indent=indent).encode(), name)))
+    assert [document.text for document in documents] == expected.split()
+    assert len({document.id for document in documents}) == len(documents)
+
+
+def test_an_object_with_a_text_and_records_is_refused_until_told(write):
+    content = '{"description": "Tea",\n "reviews": ' + json.dumps(ARTICLES) + "}"
+    with pytest.raises(InputError, match=r"either 'description' or 'reviews\.text'"):
+        texts(write, content, "a.json")
+    assert texts(write, content, "a.json", text_column="description") == ["Tea"]
+    assert texts(write, content, "a.json", text_column="reviews.text") == ["One", "Two"]
+
+
+def test_the_other_columns_can_be_kept(write, tmp_path):
+    record = {"id": "1", "body": "One", "text": "other", "Year": "2024"}
+    pq.write_table(pa.Table.from_pylist([record]), tmp_path / "a.parquet")
+    table = write(b"id,body,text,Year\n1,One,other, 2024\n", "a.csv")
+    files = list_files(
+        [table, write(json.dumps(record).encode(), "a.jsonl"), tmp_path / "a.parquet"]
+    )
+    documents = read_files(files, WantedColumns(text="body", rest=True))
+    assert [document.extra for document in documents] == [{"text": "other", "Year": "2024"}] * 3

@@ -157,7 +157,7 @@ def test_columns_by_name_or_number(read):
         (b"cat,dog\n" * 5000 + b"caf\xe9,tea\n", {}, "line 5001.*as UTF-8"),
         ("cat,dog\n".encode("utf-16"), {}, "line 1.*as UTF-8"),
         ("cat,dog\n".encode("utf-16-le"), {}, "line 1.*as UTF-8"),
-        (b"PK\x03\x04\x14\x00", {}, "workbook.*CSV UTF-8"),
+        (b"PK\x03\x04\x14\x00", {}, "line 1.*CSV UTF-8"),
     ],
     ids=lambda value: ascii(value)[:30],
 )

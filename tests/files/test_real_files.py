@@ -55,9 +55,9 @@ def test_windows_and_compressed_files_read_alike(write, suffix, text, read):
 @every_reader
 def test_what_is_not_text_is_refused_with_its_cause(write, suffix, text, read):
     for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
-        with pytest.raises(InputError, match=r"a\.\w+, line 1: .*UTF-16.*Save the file as UTF-8"):
+        with pytest.raises(InputError, match=r"a\.\w+, line 1: .*Save the file as UTF-8"):
             read(write(text.encode(encoding), f"a.{suffix}"))
-    with pytest.raises(InputError, match=r"a\.xlsx is a spreadsheet workbook"):
+    with pytest.raises(InputError, match=r"a\.xlsx, line 1: .*in Excel"):
         read(write(b"PK\x03\x04\x14\x00", "a.xlsx"))
 
 

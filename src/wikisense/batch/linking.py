@@ -80,7 +80,8 @@ class Linking:
 
 
 def _has_spans(document: Document) -> bool:
-    return document.extra.get(SPANS) not in (None, "")
+    """Annotation tools write an empty list for a text that has no labels yet."""
+    return document.extra.get(SPANS) not in (None, "", [], "[]")
 
 
 def parse_spans(given: Any) -> list[Span]:

@@ -1,6 +1,5 @@
 """Opens a dump file, plain or compressed, and turns damage into one clear error."""
 
-import codecs
 import contextlib
 import gzip
 import lzma
@@ -17,23 +16,17 @@ _DAMAGE = (EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zlib.err
 
 @dataclass
 class DumpStream:
-    """A file's content, as UTF-8. `position` and `size` count the bytes on disk."""
+    """A file's bytes, unpacked. `position` and `size` count the bytes on disk."""
 
     path: Path
     size: int
     _read: Callable[[int], bytes]
     _tell: Callable[[], int]
     position: int = 0
-    _utf16: codecs.IncrementalDecoder | None = None
 
     def read(self, size: int) -> bytes:
         try:
             data = self._read(size)
-            # XML allows UTF-16, and asks that it start with this mark.
-            if not self.position and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                self._utf16 = codecs.getincrementaldecoder("utf-16")()
-            if self._utf16:
-                data = self._utf16.decode(data, final=not data).encode()
             self.position = self._tell()
         except _DAMAGE as error:
             raise self._damaged(str(error)) from error

@@ -135,4 +135,4 @@ def _what_it_is(start: bytes) -> str:
         return "it is an HTML page, such as a server's error message saved by a failed download."
     if opening.startswith((b"[", b"{")):
         return "it is JSON, as Wikidata's dumps are. Use a wiki's pages-articles XML dump."
-    return f"it starts with {start[:40]!r}, not with <mediawiki> or an SQL table."
+    return f"it starts with {start[:40]!r}, not with <mediawiki> or an SQL table in UTF-8."

@@ -185,8 +185,4 @@ def _in_page_order(rows: Csr) -> Csr:
 
 def _well_formed(strings: Strings) -> Strings:
     """SQL tables hold bytes, and cut a long title even within a character."""
-    try:
-        strings.data.tobytes().decode()
-    except UnicodeDecodeError:
-        return Strings.from_texts(raw.decode(errors="replace") for raw in strings.raws())
-    return strings
+    return Strings.from_texts(raw.decode(errors="replace") for raw in strings.raws())

@@ -1,7 +1,7 @@
 """Which of a file's columns, or of its records' fields, hold a document's text, id and title."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from wikisense.errors import InputError
@@ -20,6 +20,11 @@ _USUAL = {
     ),
     "title": ("title", "headline", "subject"),
 }
+# The highest of `WantedColumns.text_rank`.
+PLAINLY_TEXT = 2
+# Among a record's values, the key of the columns that have no role.
+REST = "*"
+_KEYS = {role: [frozenset(group.split()) for group in groups] for role, groups in _USUAL.items()}
 _MOST_SHOWN = 20
 _LONGEST_HEADER = 2000
 
@@ -35,6 +40,7 @@ class WantedColumns:
     title: str | None = None
     extra: tuple[str, ...] = ()
     header: bool | None = None  # whether a table has one; by default its names tell
+    rest: bool = False  # whether all other columns go into `Document.extra` too
 
     @property
     def told(self) -> dict[str, str]:
@@ -58,6 +64,25 @@ class WantedColumns:
             )
         return found
 
+    def text_rank(self, names: Sequence[str]) -> int:
+        """How plainly one of these names the text: 2 as "body" does, 1 as "abstract", or 0."""
+        keys = {cached_key(name[:200]) for name in names}
+        if self.text and not self.text.isdecimal():
+            return PLAINLY_TEXT * (cached_key(self.text) in keys)
+        plain, other = _KEYS["text"]
+        return PLAINLY_TEXT if keys & plain else int(bool(keys & other))
+
+    def better_name(
+        self, role: str, known: str | None, names: Sequence[str], source: str
+    ) -> str | None:
+        """The one of `names` that fits a role better than the name `known` so far, if any."""
+        for keys in _KEYS[role]:
+            if known is not None and cached_key(known) in keys:
+                break
+            if matches := _among(keys, names):
+                return names[_only(role, matches, names, source)]
+        return None
+
     def count_known(self, cells: Sequence[str]) -> int:
         """How many of a row's cells name a wanted column: the evidence that it is the header."""
         usual = (name for groups in _USUAL.values() for name in " ".join(groups).split())
@@ -72,7 +97,7 @@ class WantedColumns:
         return next((mark for mark in ",\t;|" if self.count_known(names.split(mark)) > 1), None)
 
 
-def _among(keys: Sequence[str], names: Sequence[str]) -> list[int]:
+def _among(keys: Collection[str], names: Sequence[str]) -> list[int]:
     return [place for place, name in enumerate(names) if name_key(name[:200]) in keys]
 
 

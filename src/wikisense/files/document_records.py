@@ -4,19 +4,25 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import IO, Any, NamedTuple
 
 from wikisense.errors import InputError
 from wikisense.files.cells import cell_value
-from wikisense.files.document_columns import WantedColumns, cached_key
-from wikisense.files.headers import TITLE_ROWS
+from wikisense.files.document_columns import REST, WantedColumns
+from wikisense.files.document_header import header_row
+from wikisense.files.headers import TITLE_ROWS, extent
+from wikisense.files.json_fields import FieldFinder, wrapped_records
 from wikisense.files.lines import NOT_UTF8, first_few, is_utf8, whole_text
 from wikisense.files.rows import SAMPLE_ROWS, WrittenRow, written_rows
 
 log = logging.getLogger(__name__)
 
 _PARQUET_ROWS = 256
+_NESTING = frozenset((list, dict))
+# A first line that is an array, or that leaves an object open: the file is one JSON value.
+_WHOLE_JSON = re.compile(r"\[\s*(?:\{|\]?\Z)|\{(?:.*[\[{])?\Z")
+_FIELD_START = re.compile(r'\s*"[^"]*"\s*:')
 
 
 class Record(NamedTuple):
@@ -25,44 +31,61 @@ class Record(NamedTuple):
     line: int
     values: dict[str, Any]
     fault: str = ""
+    place: int = 0  # from 1, where a line wraps several records
 
 
 def json_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Iterator[Record]:
-    """JSON Lines, or one JSON array or object. The first records show which fields there are."""
-    objects = _json_objects(lines, name)
+    """JSON Lines, one JSON array, or one object, which may wrap a list of records."""
+    objects = _unwrapped(_json_objects(lines, name), name, wanted)
     sample = first_few(objects, SAMPLE_ROWS, lambda record: record.values.values())
-    if sample and all(record.fault for record in sample):
+    if not sample:
+        return
+    if all(record.fault for record in sample):
         raise InputError(f"{name}, line {sample[0].line}: {sample[0].fault}.")
-    names: list[str] = []
-    for record in sample:
-        known = set(map(cached_key, names))
-        names += [field for field in record.values if cached_key(field) not in known]
-    fields = {role: names[at] for role, at in wanted.find(names, name).items()} if sample else {}
-    fields = {extra: extra for extra in wanted.extra} | fields
-    for line, values, fault in chain(sample, objects):
-        yield Record(line, {role: _field(values, field) for role, field in fields.items()}, fault)
+    shown = [record.values for record in sample]
+    if wanted.title and len(sample) == SAMPLE_ROWS:
+        shown.append({wanted.title: None})  # Only later records may have one.
+    finder, has_title = FieldFinder(shown, name, wanted), False
+    for line, fields, fault, place in chain(sample, objects):
+        try:
+            values = finder.values(fields)
+        except InputError as error:
+            values, fault = {}, str(error).removeprefix(f"{name}: ")
+        has_title = has_title or values.get("title") is not None
+        yield Record(line, values, fault, place)
+    if wanted.title and not has_title:
+        log.warning("%s: no record has a title in %r", name, wanted.title)
 
 
-def _field(values: dict[str, Any], name: str) -> Any:
-    if name in values:
-        return values[name]
-    return next((values[other] for other in values if cached_key(other) == cached_key(name)), None)
+def _unwrapped(objects: Iterator[Record], name: str, wanted: WantedColumns) -> Iterator[Record]:
+    top = list(islice(objects, 2))
+    for record in chain(top, objects):
+        items = None
+        if not _NESTING.isdisjoint(map(type, record.values.values())):
+            items = wrapped_records(record.values, name, wanted, is_whole_file=len(top) == 1)
+        if items is None:
+            yield record
+            continue
+        for place, item in enumerate(items, 1):
+            own = _object(place, item)
+            yield own if len(top) == 1 else own._replace(line=record.line, place=place)
 
 
 def sound_json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its line, for a reader that stops at the first fault."""
-    for line, values, fault in _json_objects(lines, name):
+    for line, values, fault, _ in _json_objects(lines, name):
         if fault:
             raise InputError(f"{name}, line {line}: {fault}.")
         yield line, values
 
 
 def _json_objects(lines: Iterator[str], name: str) -> Iterator[Record]:
-    is_first = True
+    top = list(islice(lines, 2))
+    lines, is_first = chain(top, lines), True
     for number, line in enumerate(lines, 1):
         if not (content := line.strip().lstrip("\ufeff")):
             continue
-        if is_first and (content == "{" or re.match(r"\[\s*(?:\{|\]?\Z)", content)):
+        if is_first and (_WHOLE_JSON.match(content) or _FIELD_START.match("".join(top[number:]))):
             yield from _whole_json(chain(repeat("\n", number - 1), [line], lines), name)
             return
         is_first = False
@@ -109,22 +132,35 @@ def _object(line: int, value: Any) -> Record:
 def table_records(lines: Iterator[str], name: str, wanted: WantedColumns) -> Iterator[Record]:
     first = next(lines, "")
     rows = map(_if_utf8, written_rows(chain([first], lines), name, wanted.separator_of(first))[1])
-    top = first_few(rows, TITLE_ROWS + 1, lambda row: row.cells)
+    top = first_few(rows, 2 * TITLE_ROWS, lambda row: row.cells)
     if not top:
         return
     if top[0].fault:
         raise InputError(f"{name}, line {top[0].line}: {top[0].fault}.")
     names, start = _header(top, name, wanted)
     places = wanted.find(names, name, numbered=True)
+    others = {column: at for at, column in enumerate(names) if column and at not in places.values()}
     for line, cells, written, fault in chain(top[start:], rows):
         if len(names) == 1 and any(cell.strip() for cell in cells[1:]):
             cells = [written.rstrip("\r\n")]  # With one column, nothing is a separator.
         if fault := fault or _misfit(cells, len(names)):
             yield Record(line, {}, fault)
-            continue
-        values = {role: cell_value(cells[at]) for role, at in places.items()}
-        # Offsets must slice the cell that the user's own CSV reader gives.
-        yield Record(line, {**values, "text": cells[places["text"]]})
+        elif start and _repeats(cells, names):
+            log.info("%s, line %d: taken as the header again", name, line)
+        else:
+            values: dict[str, Any] = {role: cell_value(cells[at]) for role, at in places.items()}
+            # Offsets must slice the cell that the user's own CSV reader gives.
+            values["text"] = cells[places["text"]]
+            if wanted.rest:
+                values[REST] = {column: cell_value(cells[at]) for column, at in others.items()}
+            yield Record(line, values)
+
+
+def _repeats(cells: list[str], names: list[str]) -> bool:
+    """Files that were joined end to end have their header, and perhaps a BOM, more than once."""
+    if len(names) < 2 or cells[1].strip() != names[1]:
+        return False
+    return [cell.strip('\ufeff" ') for cell in cells[: len(names)]] == names
 
 
 def _if_utf8(row: WrittenRow) -> WrittenRow:
@@ -135,24 +171,10 @@ def _header(top: list[WrittenRow], name: str, wanted: WantedColumns) -> tuple[li
     """The columns' names, and how many rows come before the data."""
     if wanted.header is False:
         return [str(number + 1) for number in range(len(top[0].cells))], 0
-    known = [wanted.count_known(row.cells) for row in top]
-    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in top]
-    first_full = next(at for at, count in enumerate(filled) if 2 * count > max(filled) or count > 1)
-    above = range(first_full + 1)
-    at = max(range(len(top)) if max(known) > 1 else above, key=lambda row: (known[row], -row))
-    if not known[at]:
-        at = first_full
-        if wanted.header is None and wanted.told.get("text", "").isdecimal():
-            raise InputError(
-                f"{name}, line {top[at].line}: this could be a header or data. "
-                "Pass --header or --no-header."
-            )
+    at = header_row(top, name, wanted)
     for row in top[:at]:
         log.info("%s, line %d: taken as a title: %.80s", name, row.line, row.text.strip())
-    names = [cell.strip() for cell in top[at].cells]
-    while not names[-1]:
-        names.pop()
-    return names, at + 1
+    return [cell.strip() for cell in top[at].cells[: extent(top[at].cells)]], at + 1
 
 
 def _misfit(cells: list[str], width: int) -> str:
@@ -177,12 +199,15 @@ def parquet_records(raw: IO[bytes], name: str, wanted: WantedColumns) -> Iterato
         file = pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False)
         names = file.schema_arrow.names
         fields = {role: names[at] for role, at in wanted.find(names, name).items()}
-        batches = file.iter_batches(_PARQUET_ROWS, columns=sorted(set(fields.values())))
+        others = [column for column in names if wanted.rest and column not in fields.values()]
+        batches = file.iter_batches(_PARQUET_ROWS, columns=sorted({*fields.values(), *others}))
         rows = (row for batch in batches for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
             values = {role: row[field] for role, field in fields.items()}
             if not isinstance(key := values.get("id"), str | int | float | None):
                 values["id"] = key.hex() if isinstance(key, bytes) else str(key)
+            if wanted.rest:
+                values[REST] = {column: row[column] for column in others}
             yield Record(number, values)
     except (pa.ArrowException, UnicodeDecodeError) as error:
         raise InputError(f"Cannot read {name} as Parquet: {error}") from error

@@ -12,7 +12,7 @@ from wikisense import limits
 from wikisense._core.progress import Progress, silent
 from wikisense.errors import InputError
 from wikisense.files import document_markup, document_records
-from wikisense.files.document_columns import WantedColumns
+from wikisense.files.document_columns import REST, WantedColumns
 from wikisense.files.document_files import DocumentFile, Source, list_files, warn_of_skipped
 from wikisense.files.document_records import Record
 from wikisense.files.lines import decoded_lines, open_bytes, reading, whole_text
@@ -118,9 +118,10 @@ def _guess_format(lines: Iterator[str], wanted: WantedColumns) -> tuple[str, Ite
     top = []
     for line in islice(lines, _BLANK_LINES):
         top.append(line)
-        if line.strip():
+        # Indented JSON opens with brackets on lines of their own.
+        if line.strip(" \t\r\n[{"):
             break
-    first = top[-1] if top else ""
+    first = "".join(top).lstrip("\r\n")
     if first.lstrip()[:5].upper() == "<DOC>":
         return "trec", chain(top, lines)
     mark = wanted.separator_of(first)
@@ -129,11 +130,13 @@ def _guess_format(lines: Iterator[str], wanted: WantedColumns) -> tuple[str, Ite
 
 
 def _document(record: Record, source: str) -> Document | BadRecord:
-    line, values, fault = record
-    key, text = values.pop("id", f"{source}:{line}"), values.pop("text", None)
+    line, values, fault, place = record
+    where = f"{source}:{line}.{place}" if place else f"{source}:{line}"
+    key, text = values.pop("id", where), values.pop("text", None)
     if fault := fault or _fault_of_text(text) or _fault_of_id(key):
         return BadRecord(source, line, fault)
     title = values.pop("title", None)
+    values.update(values.pop(REST, ()))
     return Document(key, text, None if title in (None, "") else str(title), source, line, values)
 
 

@@ -59,6 +59,21 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_.-]+", "", name.casefold())
 
 
+def first_spanning_row(rows: Sequence[Sequence[str]]) -> int:
+    """The first row that is as wide as most of those below it. Titles are narrower."""
+    extents = [extent(cells) for cells in rows]
+    for at, width in enumerate(extents[: TITLE_ROWS + 1]):
+        below = range(at + 1, len(rows))
+        if 2 * sum(extents[row] <= width <= len(rows[row]) for row in below) >= len(below):
+            return at
+    return 0
+
+
+def extent(cells: Sequence[str]) -> int:
+    """The number of cells, not counting empty ones at the end."""
+    return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)
+
+
 def names_a_pair(cells: Sequence[str]) -> bool:
     """Whether two cells are beyond doubt names of columns, like `word1` and `word2`."""
     if any(map(_is_number, cells[:2])):

@@ -16,8 +16,6 @@ from wikisense.errors import InputError, LimitError
 
 NOT_UTF8 = 'this is not UTF-8 text. Save the file as UTF-8 (in Excel, "CSV UTF-8")'
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
-# The first bytes of .xlsx and .ods (zip) and of .xls, as they are decoded.
-_WORKBOOK_STARTS = ("PK\x03\x04", "\udcd0\udccf\x11\udce0")
 # A line has room for this many of the longest texts.
 TEXTS_IN_A_LINE = 4
 # How much a streaming reader gathers, in a sample or a batch, before it goes on.
@@ -105,8 +103,8 @@ def decoded_lines(raw: IO[bytes], path: Path | None) -> Generator[str, None, Non
     stream = io.TextIOWrapper(source, "utf-8-sig", errors="surrogateescape", newline="")
     try:
         for number, line in enumerate(iter(lambda: stream.readline(longest + 1), ""), 1):
-            if number == 1:
-                _check_start(line, name)
+            if number == 1 and "\0" in line:
+                raise InputError(f"{name}, line 1: {NOT_UTF8}.")
             if len(line) > longest:
                 raise LimitError(
                     f"{name}, line {number}: the line is over the limit of {longest:,} characters."
@@ -137,23 +135,8 @@ def whole_text(lines: Iterable[str], name: str) -> str:
     return text.getvalue()
 
 
-def _check_start(line: str, name: str) -> None:
-    if line.startswith(_WORKBOOK_STARTS):
-        raise InputError(
-            f"{name} is a spreadsheet workbook or an archive, not text. "
-            'Save the sheet as "CSV UTF-8" and give that file.'
-        )
-    if "\0" in line:
-        raise _not_text(line, 1, name)
-
-
 def _only_text(lines: Iterable[str], name: str) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if "\0" in line or not is_utf8(line):
-            raise _not_text(line, number, name)
+            raise InputError(f"{name}, line {number}: {NOT_UTF8}.")
         yield line
-
-
-def _not_text(line: str, number: int, name: str) -> InputError:
-    sign = "it holds a NUL character, as UTF-16 does, so " if "\0" in line else ""
-    return InputError(f"{name}, line {number}: {sign}{NOT_UTF8}.")

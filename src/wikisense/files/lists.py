@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wikisense.errors import InputError
 from wikisense.files.cells import cell_value
-from wikisense.files.headers import TITLE_ROWS, name_key
+from wikisense.files.headers import TITLE_ROWS, first_spanning_row, name_key
 from wikisense.files.lines import all_lines, format_suffix
 from wikisense.files.rows import written_rows
 
@@ -23,7 +23,11 @@ def read_list(path: Path | None) -> list[str]:
     if faulty := next((row for row in rows if row.fault), None):
         raise InputError(f"{path}, line {faulty.line}: {faulty.fault}.")
     cells = [list(map(cell_value, row.cells)) for row in rows]
+    first = first_spanning_row(cells[: 2 * TITLE_ROWS])
     for at, names in enumerate(cells[: TITLE_ROWS + 1]):
+        # Further down, "title" or "text" is a cell like any other, unless a gap ends a title.
+        if at > first and rows[at].line == rows[at - 1].line + 1:
+            continue
         named = [place for place, name in enumerate(names) if name_key(name) in _HEADINGS]
         has_columns = sum(map(bool, names)) > 1
         if named and (has_columns or not at):

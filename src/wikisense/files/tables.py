@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from wikisense.errors import InputError
-from wikisense.files.headers import TITLE_ROWS, Verdict, judge, name_key, names_a_pair
+from wikisense.files.headers import TITLE_ROWS, Verdict, extent, judge, name_key, names_a_pair
 from wikisense.files.lines import first_few, read_lines, source_name
 from wikisense.files.rows import SAMPLE_ROWS, Row, read_rows
 
@@ -74,7 +74,7 @@ def table_of(lines: Iterable[str], name: str, columns: Sequence[str], header: bo
     else:
         line, cells = sample[at]
         log.info("%s, line %d: taken as the header: %s", name, line, _shown(cells))
-        headings = cells[: _extent(cells)]
+        headings = cells[: extent(cells)]
         fewest = most = max(len(headings), 2)
         start += 1
     checked = _check_widths(chain(sample[start:], rows), fewest, most, name)
@@ -110,7 +110,7 @@ def _judge_top(sample: list[Row], first: int, has_header: bool, name: str) -> in
         return first
     # A narrower row may be the header of rows that have too many cells.
     for index, row in enumerate(sample[: first + 1]):
-        if _extent(row.cells) > 1 and (has_header or judge(row.cells, []) is Verdict.HEADER):
+        if extent(row.cells) > 1 and (has_header or judge(row.cells, []) is Verdict.HEADER):
             return index
     if verdict is Verdict.UNCLEAR:
         raise InputError(
@@ -122,19 +122,19 @@ def _judge_top(sample: list[Row], first: int, has_header: bool, name: str) -> in
 
 def _first_full_row(sample: list[Row]) -> int | None:
     """The first row that reaches as far right as most rows do. Titles are narrower."""
-    extents = Counter(_extent(row.cells) for row in sample if _extent(row.cells) > 1)
-    usual = max(extents, key=lambda extent: (extents[extent], extent), default=2)
+    extents = Counter(extent(row.cells) for row in sample if extent(row.cells) > 1)
+    usual = max(extents, key=lambda width: (extents[width], width), default=2)
     top = sample[: TITLE_ROWS + 1]
-    return next((index for index, row in enumerate(top) if _extent(row.cells) >= usual), None)
+    return next((index for index, row in enumerate(top) if extent(row.cells) >= usual), None)
 
 
 def _count_lone_titles(sample: list[Row]) -> int:
     """With no header, only a gap below it tells a title from a row that lacks a cell."""
     for index, row in enumerate(sample[: TITLE_ROWS + 1]):
-        if index and row.line > sample[index - 1].line + 1 and _extent(row.cells) > 1:
+        if index and row.line > sample[index - 1].line + 1 and extent(row.cells) > 1:
             return index
         # Two cells, the second empty, are a pair.
-        if _extent(row.cells) > 1 or len(row.cells) == 2:
+        if extent(row.cells) > 1 or len(row.cells) == 2:
             break
     return 0
 
@@ -143,7 +143,7 @@ def _usual_widths(sample: list[Row]) -> tuple[int, int]:
     """The fewest and the most cells for a row. They differ by the empty columns at the right."""
     widths = Counter(len(row.cells) for row in sample if len(row.cells) > 1)
     most = max(widths, key=lambda width: (widths[width], -width), default=2)
-    used = max((_extent(row.cells) for row in sample), default=2)
+    used = max((extent(row.cells) for row in sample), default=2)
     return max(2, min(most, used)), most
 
 
@@ -158,7 +158,7 @@ def _check_widths(rows: Iterable[Row], fewest: int, most: int, name: str) -> Ite
             )
         if len(cells) > most and any(cells[most:]):
             raise InputError(
-                f"{name}, line {line}: the row has {_extent(cells)} cells, but the table has "
+                f"{name}, line {line}: the row has {extent(cells)} cells, but the table has "
                 f"{most} columns: {_shown(cells)}. Put quote marks around a text that holds the "
                 "separator."
             )
@@ -167,11 +167,6 @@ def _check_widths(rows: Iterable[Row], fewest: int, most: int, name: str) -> Ite
 
 def _is_position(column: str) -> bool:
     return column.strip().isdecimal()
-
-
-def _extent(cells: list[str]) -> int:
-    """The number of cells, not counting empty ones at the end."""
-    return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
 
 
 def _shown(cells: list[str]) -> str:

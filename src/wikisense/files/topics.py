@@ -110,7 +110,8 @@ def _json_topics(lines: list[str], name: str) -> _Numbered:
     fields = re.findall(r'"([^"]{1,20})"\s*:', "".join(lines[:_TOP_LINES])[:20_000])
     if not (names := _names(reversed(fields), [_QUERY_IDS, _QUERIES])):
         raise InputError(f'{name}: each query needs an id and a text: {{"id": 1, "text": "…"}}.')
-    for line, values, fault in json_records(iter(lines), name, WantedColumns(names[0], names[1])):
+    wanted = WantedColumns(names[0], names[1])
+    for line, values, fault, _ in json_records(iter(lines), name, wanted):
         if fault or not isinstance(values["text"], str):
             raise InputError(f"{name}, line {line}: {fault or 'the query has no text'}.")
         yield line, ["" if values["id"] is None else str(values["id"]), values["text"]]
