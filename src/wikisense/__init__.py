@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from wikisense.coref.training import train_coreference as train_coreference
     from wikisense.export.extracting import extract as extract
     from wikisense.export.extracting import read_articles as read_articles
+    from wikisense.graph.categories import Category as Category
+    from wikisense.graph.facts import Fact as Fact
     from wikisense.linking.results import Candidate as Candidate
     from wikisense.linking.results import Mention as Mention
     from wikisense.ml.encoders.encoder import Encoder as Encoder
@@ -44,6 +46,8 @@ _HOMES = {
     "upgrade": "builder",
     "extract": "export.extracting",
     "read_articles": "export.extracting",
+    "Category": "graph.categories",
+    "Fact": "graph.facts",
     "Answer": "qa.results",
     "Encoder": "ml.encoders.encoder",
     "Neural": "qa.neural",

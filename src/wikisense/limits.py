@@ -27,6 +27,8 @@ RICH_FILE_BYTES = 256 * MEGABYTE
 WORKERS = 4096
 # A question for `ask`. The longest in public sets have a few hundred.
 QUESTION_CHARACTERS = 2000
+# The ancestors of one category. A few levels up, most of Wikipedia's categories are among them.
+CATEGORY_ANCESTORS = 10_000
 # A status file or folder listing on a download server.
 LISTING_BYTES = 64 * MEGABYTE
 # The longest Retry-After that a download waits for.

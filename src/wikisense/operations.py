@@ -63,6 +63,27 @@ GROUPS = {
     "pages": (
         Operation("page", batch="titles"),
         Operation("lookup", batch="names_or_qids"),
+        Operation(
+            "facts",
+            batch="titles",
+            command="list a page's infobox facts",
+            if_empty="The page has no infobox.",
+            tool="get_facts",
+        ),
+        Operation(
+            "backlinks",
+            batch="titles",
+            command="list the articles that link to a page",
+            if_empty="No article links there.",
+            tool="get_backlinks",
+        ),
+        Operation(
+            "category",
+            batch="names",
+            command="show a category's parents, subcategories and articles",
+            if_empty="There is no such category.",
+            tool="get_category",
+        ),
     ),
     "relatedness": (
         Operation("related", batch="texts"),

@@ -4,6 +4,7 @@ import os
 
 from wikisense.coref.calls import CorefCalls
 from wikisense.export.calls import ExportCalls
+from wikisense.graph.calls import GraphCalls
 from wikisense.linking.calls import LinkingCalls
 from wikisense.ner.calls import NerCalls
 from wikisense.qa.calls import QaCalls
@@ -33,6 +34,7 @@ def open(path: str | os.PathLike[str] | None = None) -> "Wiki":
 
 
 class Wiki(
+    GraphCalls,
     ExportCalls,
     RelatednessCalls,
     LinkingCalls,

@@ -174,7 +174,7 @@ def _add_export(parser: Parser) -> None:
     parser.add_argument(
         "table",
         metavar="TABLE",
-        help="pages, links, names, categories, languages, redirects or passages",
+        help="pages, links, names, categories, facts, languages, redirects or passages",
     )
     command.add_kb(parser)
     parser.add_argument("-o", "--out", metavar="FILE", help=_FILES)

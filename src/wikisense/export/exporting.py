@@ -18,6 +18,7 @@ _TABLES: dict[str, Callable[[Store], list[stored.Task]]] = {
     "links": stored.links,
     "names": stored.names,
     "categories": stored.categories,
+    "facts": stored.facts,
     "languages": stored.languages,
     "redirects": stored.redirects,
 }
@@ -26,6 +27,7 @@ _SPELLINGS = {
     "links": "link pagelinks",
     "names": "name anchors aliases",
     "categories": "category categorylinks",
+    "facts": "fact infoboxes infobox triples",
     "languages": "language langlinks languagelinks",
     "redirects": "redirect",
     "passages": "passage chunks",

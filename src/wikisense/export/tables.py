@@ -12,6 +12,7 @@ from wikisense.export import records
 from wikisense.export.columns import Columns, Lists, Nullable
 from wikisense.export.joining import chosen
 from wikisense.export.records import ArticleBatch
+from wikisense.graph.facts import read_facts
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
 from wikisense.store.scanned import scanned_articles
@@ -45,6 +46,10 @@ def names(store: Store) -> list[Task]:
 def categories(store: Store) -> list[Task]:
     graph = store.categories
     return list(_of_both_kinds(_categories, store, graph.of_articles, graph.parents))
+
+
+def facts(store: Store) -> list[Task]:
+    return [partial(_facts, store, articles) for articles in _article_ranges(store)]
 
 
 def languages(store: Store) -> list[Task]:
@@ -93,6 +98,28 @@ def _links(store: Store, articles: range) -> Columns:
         "source": store.pages.titles.strings.take(sources),
         "target_id": _page_ids(store, spans.pages),
         **{name: own[name] for name in ("target", "anchor", "kind", "start", "end")},
+    }
+
+
+def _facts(store: Store, articles: range) -> Columns:
+    pages, titles = scanned_articles(store, articles), store.pages.titles.strings
+    rows = [
+        (article, field, value, ABSENT if page is None else page)
+        for at, article in enumerate(articles)
+        for field, value, page in read_facts(
+            pages.bodies.raw(at),
+            pages.marks[pages.mark_offsets[at] : pages.mark_offsets[at + 1]],
+            store.links.spans.between(article, article + 1),
+        )
+    ]
+    sources, targets = (np.array([row[at] for row in rows], np.int64) for at in (0, 3))
+    return {
+        "page_id": store.pages.articles.ids[sources],
+        "title": titles.take(sources),
+        "field": Strings.from_texts(row[1] for row in rows),
+        "value": Strings.from_texts(row[2] for row in rows),
+        "target_id": _page_ids(store, targets),
+        "target": Nullable(titles.take(np.maximum(targets, 0)), targets != ABSENT),
     }
 
 

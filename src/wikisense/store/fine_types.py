@@ -151,7 +151,7 @@ def _phrase_end(words: list[str], start: int, heads: list[str] | None = None) ->
             following in _ENDS_PHRASE or following in ARTICLES or following.endswith("ly")
         )
         is_verb = _PARTICIPLE.fullmatch(word) or (
-            word.endswith("ing") and not word.endswith(("building", "painting", "thing", "king"))
+            word.endswith("ing") and word not in ("building", "painting", "thing", "king")
         )
         is_adverb = word.endswith("ly") or word in ("best", "well", "most", "first")
         if has_noun and is_verb and (not is_followed or is_plural(following)):

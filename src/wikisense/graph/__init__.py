@@ -1,0 +1,1 @@
+"""The wiki's structure as users see it: infobox facts, backlinks and categories."""
