@@ -1,7 +1,7 @@
 """What `link` and `tag` do with their arguments: which inputs they read, and where the rows go."""
 
 import contextlib
-import os
+import itertools
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,13 +13,14 @@ from wikisense.batch.running import Job, Linked, Tally, link_records
 from wikisense.batch.task import Task
 from wikisense.cli import output
 from wikisense.cli.command import Arguments
+from wikisense.cli.inputs import check_standard_output, text_or_sources
 from wikisense.cli.status import say, showing_progress
 from wikisense.errors import InputError
 from wikisense.export.row_formats import Format
 from wikisense.files.document_columns import WantedColumns
-from wikisense.files.document_files import list_files, names_documents
+from wikisense.files.document_files import list_files
 from wikisense.files.documents import BadRecord, Document, read_files
-from wikisense.files.lines import read_text
+from wikisense.files.lines import read_text, source_name
 from wikisense.store.types import labels_of
 from wikisense.version import VERSION
 
@@ -43,8 +44,8 @@ def _types(arguments: Arguments) -> tuple[str, ...]:
 
 
 def run_task(task: Task, arguments: Arguments) -> None:
-    text, sources = _inputs(arguments)
     out = None if arguments.out in (None, "-") else Path(arguments.out).expanduser()
+    text, sources = _inputs(arguments, out)
     if arguments.resume and not out:
         raise InputError("--resume goes on with a file. Name it with --out.")
     format = _format(arguments, out, task.columns if text is not None else ("id", *task.columns))
@@ -53,6 +54,8 @@ def run_task(task: Task, arguments: Arguments) -> None:
 
         named = [*sources, arguments.aliases or "-"]
         check_apart(out, [Path(name).expanduser() for name in named if name != "-"])
+    else:
+        check_standard_output(sources)
     wiki = wikisense.open(arguments.kb)
     job = Job(wiki.with_aliases(arguments.aliases) if arguments.aliases else wiki, task, format)
     if text is not None:
@@ -66,19 +69,14 @@ def run_task(task: Task, arguments: Arguments) -> None:
         raise InputError(f"{tally.bad:,} of {tally.records:,} records were bad, and have no rows.")
 
 
-def _inputs(arguments: Arguments) -> tuple[str | None, list[str]]:
+def _inputs(arguments: Arguments, out: Path | None) -> tuple[str | None, list[str]]:
     """Either one text, or the sources of documents."""
     words, text, sources = arguments.inputs, arguments.text, arguments.file or []
     if bool(words) + (text is not None) + bool(sources) > 1:
         raise InputError("Give either a text or files, not both.")
-    if words and all(map(_names_a_source, words)):
-        sources = words
-    elif words:
-        text = " ".join(words)
-        if len(words) > 1 and (name := next(filter(names_documents, words), None)):
-            raise InputError(
-                f"{name} names a file, but other arguments do not. Use --file or --text."
-            )
+    if words:
+        given = text_or_sources(words, out)
+        text, sources = (given, []) if isinstance(given, str) else (None, given)
     if text is not None:
         return text, []
     if not sources and sys.stdin.isatty():
@@ -90,15 +88,6 @@ def _inputs(arguments: Arguments) -> tuple[str | None, list[str]]:
     if others or first.format not in ("text", None):
         raise InputError(f"--spans is for one text. Give each record a field called {SPANS!r}.")
     return read_text(first.path), sources
-
-
-def _names_a_source(word: str) -> bool:
-    """A missing file is an error, not a text, unless its name reads as a sentence or a URL."""
-    if word == "-":
-        return True
-    if os.path.exists(word):  # noqa: PTH110 (`Path.exists` raises for a long text)
-        return names_documents(word) or Path(word).is_dir() or "/" in word or os.sep in word
-    return names_documents(word) and len(word.split()) == 1 and "://" not in word
 
 
 def _format(arguments: Arguments, out: Path | None, columns: tuple[str, ...]) -> Format | None:
@@ -123,6 +112,7 @@ def _link_text(job: Job, text: str, spans: str | None, out: Path | None) -> None
         file = BatchFile(out, job.format, {})
         with file.writing(resume=False):
             file.append(job.format.encode(rows), Tally(records=1, rows=len(rows)))
+        say(f"Wrote {len(rows):,} rows for one text to {out}.")
 
 
 def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: Arguments) -> Tally:
@@ -139,6 +129,8 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
         from wikisense.batch.output import BatchFile
         from wikisense.linking.aliases.table import kept_aliases
 
+        if out.exists():
+            records = _unless_empty(records, out)
         given_aliases = arguments.aliases and arguments.aliases.read_bytes()
         facts = {
             "the input": [(file.name, file.size, file.size and file.modified) for file in files],
@@ -158,6 +150,17 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
                 for linked in _reported(run):
                     file.append(linked.content, linked.tally)
         return file.tally
+
+
+def _unless_empty(
+    records: Iterator[Document | BadRecord], out: Path
+) -> Iterator[Document | BadRecord]:
+    """A pipe whose first command failed gives nothing, which must not replace earlier rows."""
+    first = list(itertools.islice(records, 2))
+    only = first[0] if len(first) == 1 else None
+    if isinstance(only, Document) and only.id == source_name(None) and not only.text.strip():
+        raise InputError(f"Standard input is empty, so {out} was left as it is.")
+    return itertools.chain(first, records)
 
 
 def _print(job: Job, records: Iterable[Document | BadRecord], arguments: Arguments) -> Tally:

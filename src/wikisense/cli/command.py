@@ -108,12 +108,17 @@ def add_text(parser: Parser) -> None:
 
 def text_of(arguments: Arguments) -> str:
     """The text that `add_text` asked for."""
+    from wikisense.cli.inputs import is_path
+    from wikisense.cli.status import say
     from wikisense.files.lines import read_text
 
     if arguments.text and arguments.file:
         raise InputError("Give either a text or --file, not both.")
     if arguments.text and arguments.text != ["-"]:
-        return " ".join(arguments.text)
+        text = " ".join(arguments.text)
+        if is_path(text) and not text.isalnum():
+            say(f"warning: {text!r} is taken as the text itself. To read a file, use --file.")
+        return text
     if not arguments.file and sys.stdin.isatty():
         raise InputError("Give a text, a --file, or a pipe.")
     return read_text(arguments.file)

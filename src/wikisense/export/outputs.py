@@ -4,6 +4,7 @@ import bz2
 import contextlib
 import functools
 import gzip
+import os
 import re
 import shutil
 import sys
@@ -143,9 +144,17 @@ def names_records(name: str | Path) -> bool:
 
 
 def check_not_input(path: Path, inputs: Sequence[Path]) -> None:
+    """Standard input counts as one of the inputs, since the shell may have opened a file as it."""
     with writing_to(path):
-        if path.exists() and any(path.samefile(source) for source in inputs):
+        if path.exists() and (_is_standard_input(path) or any(map(path.samefile, inputs))):
             raise InputError(f"{path} is also an input. Choose another name for the output.")
+
+
+def _is_standard_input(path: Path) -> bool:
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+    except (AttributeError, OSError, ValueError):  # It is closed, or has no descriptor.
+        return False
 
 
 def write_notice(path: Path, notice: str) -> None:
