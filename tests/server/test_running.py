@@ -30,10 +30,10 @@ def wait_for(server, **state):
         time.sleep(0.01)
 
 
-def send(server, header=LENGTH, body=BODY):
+def send(server, header=LENGTH, body=BODY, path=b"/v1/link"):
     """A request over a bare connection, which the test may leave unfinished."""
     connection = socket.create_connection(("127.0.0.1", httpx.URL(server.url).port), timeout=30)
-    head = b"POST /v1/link HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    head = b"POST %b HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n" % path
     connection.sendall(head + header + b"\r\n\r\n" + body)
     return connection
 
@@ -119,7 +119,7 @@ def test_it_stays_on_its_build_and_sigterm_lets_a_request_finish(
 ):
     kb = shutil.copytree(slim_kb, tmp_path / "kb")
     with start_server("--kb", kb, "--workers", 1) as server:
-        build(("Paris", "A prince of Troy."), stages=["names"])
+        build(("Paris", "A prince of Troy."), stages=["names"], replace=True)
         # While the build is out of reach, no worker can start, and no request is left waiting.
         kb.rename(tmp_path / "away")
         workers_of(server)[0].kill()
@@ -156,3 +156,20 @@ def test_an_index_that_cannot_be_opened_stops_the_start(start_server, run, slim_
     )
     assert (status, output) == (1, "")
     assert "lost" in message
+
+
+def test_stalled_requests_without_the_key_keep_out_no_one_who_has_it(keyed_server):
+    stalled = [
+        send(keyed_server, b"Content-Length: 99", b"text=", b"/tagme/tag")
+        for _ in range(limits.QUEUE_REQUESTS + 1)
+    ]
+    dropped = len(stalled) - limits.QUEUE_REQUESTS // 4
+    try:
+        assert {status_of(connection) for connection in stalled[:dropped]} == {408}
+        assert keyed_server.call("entity_type", title="Paris") == "LOC"
+        form, no_header = {"text": "Paris", "gcube-token": "s3cret+/"}, {"Authorization": ""}
+        assert keyed_server.http.post("/tagme/tag", data=form, headers=no_header).status_code == 200
+        assert keyed_server.http.get("/health").json()["requests"] == 0
+    finally:
+        for connection in stalled:
+            connection.close()

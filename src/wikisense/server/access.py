@@ -27,7 +27,11 @@ _HEADERS = {
         "frame-ancestors 'none'"
     ),
 }
-_HEADERS_BY_STATUS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+_HEADERS_BY_STATUS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
+    429: {"Retry-After": "1"},
+}
 
 
 def response(reply: Reply) -> Response:
@@ -61,15 +65,14 @@ class Access:
         if origin is not None and origin.lower().partition("://")[2] != host:
             self._check_origin(origin)
 
-    def check_key(self, headers: Headers, *forms: bytes) -> None:
+    def has_key(self, headers: Headers, *forms: bytes) -> bool:
         """`forms` are the places where a TagMe client may have put its token."""
-        if self._key is None:
-            return
-        offered = [_credential(headers.get("authorization", ""))]
-        for token in filter(None, map(_TOKEN.search, forms)):
-            offered.append(unquote_to_bytes(token[1]))
-        if not any(hmac.compare_digest(key, self._key) for key in offered):
-            problem = "is wrong" if any(offered) else "is missing"
+        own = self._key
+        return own is None or any(hmac.compare_digest(k, own) for k in _offered(headers, forms))
+
+    def check_key(self, headers: Headers, *forms: bytes) -> None:
+        if not self.has_key(headers, *forms):
+            problem = "is wrong" if any(_offered(headers, forms)) else "is missing"
             raise RefusalError(
                 401, f"The API key {problem}. Send the header Authorization: Bearer KEY."
             )
@@ -102,6 +105,11 @@ class Guard:
         except RefusalError as error:
             app = response(reply_to(error))
         await app(scope, receive, send)
+
+
+def _offered(headers: Headers, forms: tuple[bytes, ...]) -> list[bytes]:
+    tokens = (unquote_to_bytes(token[1]) for token in map(_TOKEN.search, forms) if token)
+    return [_credential(headers.get("authorization", "")), *tokens]
 
 
 def _credential(authorization: str) -> bytes:

@@ -1,6 +1,8 @@
 """Takes a request to a worker and its reply back, within the limits on bodies and the queue."""
 
 import asyncio
+import contextlib
+from collections.abc import Callable, Iterable
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -14,17 +16,56 @@ from wikisense.server.pool import Pool
 _GONE = error_reply(400, "The client left.")
 
 
+class _Upload:
+    """A request's body, as far as it has arrived."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.deadline = asyncio.timeout(limits.UPLOAD_SECONDS)
+        self.cause = f"The body did not arrive within {limits.UPLOAD_SECONDS} seconds."
+
+    async def read(self, request: Request, check_room: Callable[[], None]) -> bytes:
+        chunks = []
+        try:
+            async with self.deadline:
+                check_room()
+                async for chunk in request.stream():
+                    chunks.append(chunk)
+                    self.size += len(chunk)
+                    _check_size(self.size)
+                    check_room()
+        except TimeoutError:
+            raise RefusalError(408, self.cause) from None
+        return b"".join(chunks)
+
+    def give_up(self) -> None:
+        self.cause = "The body was still arriving when its place was needed. Send it at once."
+        if not self.deadline.expired():
+            self.deadline.reschedule(0)
+
+
 class Relay:
+    """Only a request that has shown the key takes a place in the queue.
+
+    A TagMe client may put its key in the body. Such bodies are read apart from the queue, and when
+    there are too many the oldest is dropped, so that stalled ones cannot keep out a prompt one.
+    """
+
     def __init__(self, pool: Pool, access: Access) -> None:
         self._pool, self._access = pool, access
-        self.requests = self._bytes = 0
+        self._queued: set[_Upload] = set()
+        self._unverified: list[_Upload] = []  # oldest first
+
+    @property
+    def requests(self) -> int:
+        return len(self._queued)
 
     async def respond(self, route: str, takes_token: bool, request: Request) -> Response:
         """With `takes_token`, the key may be among the parameters."""
-        chunks: list[bytes] = []
-        self.requests += 1
+        upload = _Upload()
         try:
-            return response(await self._reply(route, takes_token, request, chunks))
+            body = await self._admitted_body(request, takes_token, upload)
+            return response(await self._reply(route, request, body))
         except WikisenseError as error:
             return response(reply_to(error))
         except ClientDisconnect:
@@ -32,12 +73,9 @@ class Relay:
         except asyncio.CancelledError:
             return response(error_reply(503, "The server is stopping."))
         finally:
-            self.requests -= 1
-            self._bytes -= sum(map(len, chunks))
+            self._queued.discard(upload)
 
-    async def _reply(
-        self, route: str, takes_token: bool, request: Request, chunks: list[bytes]
-    ) -> Reply:
+    async def _admitted_body(self, request: Request, takes_token: bool, upload: _Upload) -> bytes:
         headers, query = request.headers, request.scope["query_string"]
         self._access.check_not_embedded(headers)
         if not takes_token:
@@ -45,14 +83,23 @@ class Relay:
         _check_size(int(headers.get("content-length", 0)))
         if headers.get("content-encoding", "identity").lower() != "identity":
             raise RefusalError(415, "Send the body without a Content-Encoding.")
-        if self.requests > limits.QUEUE_REQUESTS:
-            raise _busy(f"{limits.QUEUE_REQUESTS} requests")
-        await self._read(request, chunks)
-        chunks[:] = [b"".join(chunks)]
-        if takes_token:
-            self._access.check_key(headers, query, chunks[0])
-        kind, accept = headers.get("content-type", ""), headers.get("accept", "")
-        reply = self._pool.submit(Job(route, chunks[0], kind, accept, query))
+        if not takes_token or self._access.has_key(headers, query):
+            self._queued.add(upload)
+            return await upload.read(request, self._check_queue)
+        self._unverified.append(upload)
+        try:
+            body = await upload.read(request, self._drop_oldest_unverified)
+        finally:
+            with contextlib.suppress(ValueError):  # It was dropped.
+                self._unverified.remove(upload)
+        self._access.check_key(headers, query, body)
+        self._queued.add(upload)
+        self._check_queue()
+        return body
+
+    async def _reply(self, route: str, request: Request, body: bytes) -> Reply:
+        kind, accept = (request.headers.get(name, "") for name in ("content-type", "accept"))
+        reply = self._pool.submit(Job(route, body, kind, accept, request.scope["query_string"]))
         # After the body, the only message left is that the client has gone.
         gone = asyncio.ensure_future(request.receive())
         try:
@@ -62,20 +109,23 @@ class Relay:
             reply.cancel()
             gone.cancel()
 
-    async def _read(self, request: Request, chunks: list[bytes]) -> None:
-        size = 0
-        try:
-            async with asyncio.timeout(limits.UPLOAD_SECONDS):
-                async for chunk in request.stream():
-                    chunks.append(chunk)
-                    size += len(chunk)
-                    self._bytes += len(chunk)
-                    _check_size(size)
-                    if self._bytes > limits.QUEUE_BYTES:
-                        raise _busy(f"{limits.QUEUE_BYTES // limits.MEGABYTE} MB of requests")
-        except TimeoutError:
-            limit = limits.UPLOAD_SECONDS
-            raise RefusalError(408, f"The body did not arrive within {limit} seconds.") from None
+    def _check_queue(self) -> None:
+        if len(self._queued) > limits.QUEUE_REQUESTS:
+            raise _busy(f"{limits.QUEUE_REQUESTS} requests")
+        if _size_of(self._queued) > limits.QUEUE_BYTES:
+            raise _busy(f"{limits.QUEUE_BYTES // limits.MEGABYTE} MB of requests")
+
+    def _drop_oldest_unverified(self) -> None:
+        """They get a quarter of the room that the queue has."""
+        while (
+            len(self._unverified) > limits.QUEUE_REQUESTS // 4
+            or _size_of(self._unverified) > limits.QUEUE_BYTES // 4
+        ):
+            self._unverified.pop(0).give_up()
+
+
+def _size_of(uploads: Iterable[_Upload]) -> int:
+    return sum(upload.size for upload in uploads)
 
 
 def _check_size(size: int) -> None:
