@@ -28,7 +28,28 @@ class ExportCalls(StoreCalls):
         workers: int | None = None,
         progress: Progress = silent,
     ) -> "ExportSummary":
-        """Write pages, links, names or another table to a .jsonl or .parquet file."""
+        """Write pages, links, names or another table to a .jsonl or .parquet file.
+
+        Args:
+            table: "pages", "links", "names", "categories", "languages", "redirects" or "passages".
+            out: The file, whose suffix picks the format: .jsonl, .jsonl.gz, .jsonl.bz2 or .parquet.
+                It appears only when it is whole. "-" is standard output.
+            max_chars: For passages, the most characters in one. The default is 1,000.
+            tables: For passages, whether to add the text of infoboxes and tables.
+            workers: How many cores to use. The default is all of them.
+            progress: Called with a step's name, how much of it is done, and its total.
+
+        Returns:
+            The table's name, the file, its number of `rows`, and the `licence` of the wiki's text.
+
+        Raises:
+            InputError: The table or the suffix is unknown, or the file cannot be written.
+            UnsupportedError: The table needs the pages' text, and the build has none.
+
+        Example:
+            >>> wiki.export("pages", "pages.jsonl").rows == wiki.info().articles
+            True
+        """
         from wikisense.export.exporting import export
 
         if out is not None:
