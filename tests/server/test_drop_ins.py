@@ -85,8 +85,8 @@ def test_spotlight_filters_are_honoured(spotlight):
         "Paris",
     ]
     assert forms(filters={"types": "Person", "policy": "blacklist"}) == [e[1] for e in EXPECTED[1:]]
-    assert "Zork & Zing" in forms(support=3)
-    assert "Zork & Zing" not in forms(support=4)
+    assert "Zork & Zing" in forms(support=2)
+    assert "Zork & Zing" not in forms(support=3)
     assert forms(confidence=1.0) == []
 
 
@@ -146,6 +146,56 @@ def test_a_build_for_linking_alone_answers_nif_and_says_what_it_lacks(slim_serve
         assert (reply.status_code, "linking alone" in reply.text) == (409, True)
 
 
+@pytest.mark.parametrize("path", ["/rest/disambiguate", "/rest/annotate?spotter=SpotXmlParser"])
+def test_spans_that_the_client_gives_are_linked(keyed_server, path):
+    form = {"text": TEXT, "confidence": 0}
+    spots = keyed_server.http.post("/rest/spot", data=form, headers={"Accept": "text/xml"}).text
+    reply = keyed_server.http.post(path, data=form | {"text": spots}).json()
+    assert reply["@text"] == TEXT
+    assert [(r["@offset"], r["@URI"]) for r in reply["Resources"]] == [
+        (str(offset), DBPEDIA + name) for offset, _, name in EXPECTED
+    ]
+    spans = '<surfaceForm name="zzzz" offset="0"/><surfaceForm name="Paris" offset="5"/>'
+    some = f'<annotation text="zzzz Paris, Leo Tolstoy">{spans}</annotation>'
+    (found,) = keyed_server.http.post(path, data=form | {"text": some}).json()["Resources"]
+    assert found["@URI"] == DBPEDIA + "Paris"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Paris", "must be XML"),
+        ("<annotation/>", "must be XML"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><annotation text="&b;"/>', "DOCTYPE"),
+        ('<annotation text="Paris"><surfaceForm name="Paris" offset="1"/></annotation>', "offset"),
+        ('<annotation text="Paris"><surfaceForm name="s" offset="-1"/></annotation>', "offset"),
+    ],
+)
+def test_spans_that_do_not_fit_are_refused(keyed_server, text, cause):
+    reply = keyed_server.http.post("/rest/disambiguate", data={"text": text})
+    assert (reply.status_code, cause in reply.json()["error"]) == (400, True)
+
+
+@pytest.mark.parametrize(
+    "kind", ["text/turtle", "application/n-triples", "application/ld+json", "application/rdf+xml"]
+)
+def test_annotate_replies_in_nif(keyed_server, kind):
+    rdflib = pytest.importorskip("rdflib")
+    nif = rdflib.Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
+    its = rdflib.Namespace("http://www.w3.org/2005/11/its/rdf#")
+    form = {"text": TEXT, "confidence": 0, "prefix": "http://example.org/doc"}
+    reply = keyed_server.http.post("/rest/annotate", data=form, headers={"Accept": kind})
+    graph = rdflib.Graph().parse(data=reply.text, format=kind)
+    found = [
+        (int(graph.value(phrase, nif.beginIndex)), str(graph.value(phrase, nif.anchorOf)), str(iri))
+        for phrase, iri in graph.subject_objects(its.taIdentRef)
+    ]
+    assert sorted(found) == [(offset, words, DBPEDIA + name) for offset, words, name in EXPECTED]
+    first = rdflib.URIRef("http://example.org/doc#char=2,13")
+    assert str(graph.value(graph.value(first, nif.referenceContext), nif.isString)) == TEXT
+    assert (first, its.taClassRef, rdflib.URIRef("http://dbpedia.org/ontology/Person")) in graph
+
+
 def test_markup_stays_text_in_xml_and_html(keyed_server):
     text = '<script>"\x00\r\n</script> Zork & Zing'
 
@@ -159,7 +209,7 @@ def test_markup_stays_text_in_xml_and_html(keyed_server):
     page = annotate("application/json;q=0.5, text/html").text
     assert "<script>" not in page
     assert f'<a href="{html.escape(DBPEDIA + ODD_NAME)}">Zork &amp; Zing</a>' in page
-    assert annotate("application/rdf+xml").status_code == 406
+    assert annotate("application/pdf").status_code == 406
 
 
 @pytest.mark.parametrize(

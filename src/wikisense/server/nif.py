@@ -14,7 +14,6 @@ from wikisense.dispatch.schemas import Share
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError, LimitError
 from wikisense.linking.methods import METHODS
-from wikisense.linking.results import Mention
 from wikisense.server.forms import DropIn, Form, accepted, read_parameters
 from wikisense.server.messages import Job, RefusalError, Reply, check_reply_size
 from wikisense.server.resources import is_iri, local_name, resource_iri
@@ -114,7 +113,7 @@ def _annotate(wiki: Wiki, graph: Graph, context: Node, form: NifParameters) -> N
         mentions = wiki.disambiguate(text, spans, form.method, form.threshold)
     else:
         mentions = wiki.link(text, form.method, form.threshold, names_only=form.names_only)
-        phrases = [_add_phrase(graph, context, mention) for mention in mentions]
+        phrases = [add_phrase(graph, context, m.start, m.text) for m in mentions]
     for phrase, mention in zip(phrases, mentions, strict=True):
         graph.remove((phrase, ITSRDF.taConfidence, None))
         if mention.title is None:
@@ -160,16 +159,17 @@ def _only_literal(graph: Graph, node: Node, name: str) -> Node:
     return values[0]
 
 
-def _add_phrase(graph: Graph, context: URIRef, mention: Mention) -> Node:
+def add_phrase(graph: Graph, context: URIRef, start: int, words: str) -> Node:
+    end = start + len(words)
     document, _, fragment = context.partition("#")
     # Several contexts may be parts of one document, and each counts its offsets from 0.
     part = "" if fragment.startswith(("char=0,", "offset_0_")) or not fragment else f"{fragment}&"
-    phrase = URIRef(f"{document}#{part}char={mention.start},{mention.end}")
+    phrase = URIRef(f"{document}#{part}char={start},{end}")
     for kind in NIF.RFC5147String, NIF.String, NIF.Phrase:
         graph.add((phrase, RDF.type, kind))
     graph.add((phrase, NIF.referenceContext, context))
-    graph.add((phrase, NIF.anchorOf, Literal(mention.text)))
-    for name, offset in (NIF.beginIndex, mention.start), (NIF.endIndex, mention.end):
+    graph.add((phrase, NIF.anchorOf, Literal(words)))
+    for name, offset in (NIF.beginIndex, start), (NIF.endIndex, end):
         graph.set((phrase, name, Literal(offset, datatype=XSD.nonNegativeInteger)))
     return phrase
 

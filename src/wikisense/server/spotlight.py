@@ -1,23 +1,30 @@
-"""DBpedia Spotlight's annotate, spot and candidates. Every value in a reply is a string."""
+"""DBpedia Spotlight's annotate, disambiguate, spot and candidates. Every JSON value is a string."""
 
-import html
 import itertools
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired
-from xml.etree import ElementTree
 
 from pydantic import Field, model_validator
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
+from wikisense import limits
 from wikisense._core.arrays import ABSENT
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.linking.results import Mention
 from wikisense.server.forms import DropIn, Form, accepted, only, read_form
 from wikisense.server.messages import JSON, Job, Reply
-from wikisense.server.resources import local_name, resource_iri
+from wikisense.server.resources import is_iri, local_name, resource_iri
+from wikisense.server.spotlight_formats import (
+    NIF_FORMATS,
+    TYPE_PREFIXES,
+    html_page,
+    nif_reply,
+    read_spots,
+    xml_reply,
+)
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
 
@@ -26,29 +33,39 @@ _TYPES: dict[str | None, tuple[str, ...]] = {
     "ORG": ("Schema:Organization", "DBpedia:Organisation", "DBpedia:Agent"),
     "LOC": ("Schema:Place", "DBpedia:Place", "DBpedia:Location"),
 }
-_PREFIXES = {"http://dbpedia.org/ontology/": "dbpedia:", "http://schema.org/": "schema:"}
 _DATA, _HTML = (JSON, "text/xml", "application/xml"), "text/html"
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Parameters(Form):
     text: str
     confidence: Annotated[float, Field(ge=0, le=1)] = 0.5
-    support: Annotated[int, Field(ge=-1, description="The fewest pages that link to it.")] = 0
+    support: Annotated[int, Field(ge=-1, description="More pages than this must link to it.")] = 0
     types: Annotated[str, Field(description="Such as DBpedia:Person,DBpedia:Place.")] = ""
     policy: Literal["whitelist", "blacklist"] = "whitelist"
     sparql: Annotated[str, Field(description="Must be empty.")] = ""
     url: Annotated[str, Field(description="Must be empty.")] = ""
-    spotter: Literal["Default"] = "Default"
+    spotter: Literal["Default", "SpotXmlParser"] = "Default"
     disambiguator: Literal["Default"] = "Default"
     coreference_resolution: Annotated[bool, Field(alias="coreferenceResolution")] = True
+    prefix: Annotated[
+        str, Field(max_length=limits.IRI_CHARACTERS, description="The document's IRI, for NIF.")
+    ] = "http://localhost/rest/annotate"
 
     @model_validator(mode="before")
     @classmethod
     def _can_be_honoured(cls, given: dict[str, str]) -> dict[str, str]:
         only("url", given.get("url", ""), [""], "the server never fetches a page; send its text")
         only("sparql", given.get("sparql", "").strip(), [""], "there is no SPARQL endpoint to ask")
+        if not is_iri(prefix := given.get("prefix", "a:")) or not re.match(
+            r"[A-Za-z][\w+.-]*:", prefix
+        ):
+            raise InputError(f"prefix={prefix!r:.80} is not an IRI such as http://example.org/a.")
         return given
+
+
+class SpottedParameters(Parameters):
+    text: Annotated[str, Field(description="The text and its spans, as /rest/spot gives in XML.")]
+    spotter: Literal["Default", "SpotXmlParser"] = "SpotXmlParser"
 
 
 def _record(name: str, attributes: str, **children: Any) -> Any:
@@ -96,8 +113,23 @@ class _Resource(NamedTuple):
         return str(self.next_share / self.share if self.share else 0.0)
 
 
-def _annotate(served: Served, job: Job) -> Reply:
-    kind, form = accepted(job, (*_DATA, _HTML)), read_form(Parameters, job)
+def _linked(served: Served, job: Job, model: type[Parameters]) -> tuple[Parameters, list[Mention]]:
+    """The parameters, with the plain text in place of any XML, and the text's linked mentions."""
+    form = read_form(model, job)
+    if model is Parameters and form.spotter == "Default":
+        return form, served.wiki.link(form.text, threshold=form.confidence)
+    form.text, spans = read_spots(form.text)
+    mentions = served.wiki.disambiguate(form.text, spans, threshold=form.confidence)
+    return form, [mention for mention in mentions if mention.title is not None]
+
+
+def _disambiguate(served: Served, job: Job) -> Reply:
+    return _annotate(served, job, SpottedParameters)
+
+
+def _annotate(served: Served, job: Job, model: type[Parameters] = Parameters) -> Reply:
+    kind = accepted(job, (*_DATA, _HTML, *NIF_FORMATS))
+    form, mentions = _linked(served, job, model)
     resources = [
         {
             "@URI": resource_iri(served.wiki.store, mention),
@@ -108,30 +140,33 @@ def _annotate(served: Served, job: Job) -> Reply:
             "@similarityScore": str(best.confidence),
             "@percentageOfSecondRank": best.second_rank,
         }
-        for mention, (best,) in _found(served, form)
+        for mention, (best,) in _found(served, form, mentions)
     ]
+    if kind in NIF_FORMATS:
+        return nif_reply(form.text, resources, form.prefix, kind)
     if kind == _HTML:
-        return Reply(_page(form.text, resources).encode(), kind)
+        return Reply(html_page(form.text, resources).encode(), kind)
     echoed = "text", "confidence", "support", "types", "sparql", "policy"
     head = {f"@{name}": str(getattr(form, name)) for name in echoed}
     if kind == JSON:
         return Reply(to_json(head | {"Resources": resources}))
-    return _xml("Annotation", head | {"Resources": {"Resource": resources}}, kind)
+    return xml_reply("Annotation", head | {"Resources": {"Resource": resources}}, kind)
 
 
 def _spot(served: Served, job: Job) -> Reply:
-    kind, form = accepted(job, _DATA), read_form(Parameters, job)
-    return _forms_reply(form, [_surface_form(mention) for mention, _ in _found(served, form)], kind)
+    kind, (form, mentions) = accepted(job, _DATA), _linked(served, job, Parameters)
+    forms = [_surface_form(mention) for mention, _ in _found(served, form, mentions)]
+    return _forms_reply(form, forms, kind)
 
 
 def _candidates(served: Served, job: Job) -> Reply:
-    kind, form = accepted(job, _DATA), read_form(Parameters, job)
+    kind, (form, mentions) = accepted(job, _DATA), _linked(served, job, Parameters)
     # spacy-dbpedia-spotlight fails on a list of resources. Unlike pyspotlight, it never names a
     # disambiguator.
     reads_lists = kind != JSON or "disambiguator" in form.model_fields_set
     links = max(len(served.wiki.store.links.incoming.ids), 1)
     forms = []
-    for mention, resources in _found(served, form, with_rivals=reads_lists):
+    for mention, resources in _found(served, form, mentions, with_rivals=reads_lists):
         records = [
             {
                 "@label": resource.title,
@@ -150,7 +185,7 @@ def _candidates(served: Served, job: Job) -> Reply:
 
 
 def _found(
-    served: Served, form: Parameters, *, with_rivals: bool = False
+    served: Served, form: Parameters, mentions: list[Mention], *, with_rivals: bool = False
 ) -> Iterator[tuple[Mention, list[_Resource]]]:
     """The mentions, each with those of its resources that pass the filters."""
     store, listed = served.wiki.store, _labels(form.types)
@@ -160,9 +195,10 @@ def _found(
     def passes(resource: _Resource) -> bool:
         is_wanted = not listed or (resource.label in listed) == (form.policy == "whitelist")
         is_sure = resource.confidence >= form.confidence
-        return is_wanted and is_sure and resource.support >= form.support
+        # The default, 0, keeps everything: nothing links to a user's own entities.
+        return is_wanted and is_sure and (not form.support or resource.support > form.support)
 
-    for mention in served.wiki.link(form.text, threshold=form.confidence):
+    for mention in mentions:
         resources = itertools.islice(_resources(store, mention), None if with_rivals else 1)
         if kept := list(filter(passes, resources)):
             yield mention, kept
@@ -188,8 +224,8 @@ def _labels(types: str) -> set[str | None]:
     labels: set[str | None] = set()
     for given in filter(None, map(str.strip, types.split(","))):
         name = given.lower() if ":" in given else f"dbpedia:{given.lower()}"
-        for address, prefix in _PREFIXES.items():
-            name = name.replace(address, prefix)
+        for prefix, address in TYPE_PREFIXES.items():
+            name = name.replace(address, prefix.lower())
         having = {label for label, names in _TYPES.items() if name in map(str.lower, names)}
         if not having:
             known = ", ".join(sorted({name for names in _TYPES.values() for name in names}))
@@ -207,42 +243,20 @@ def _forms_reply(form: Parameters, forms: list[dict[str, Any]], kind: str) -> Re
     annotation = {"@text": form.text} | ({"surfaceForm": forms} if forms else {})
     if kind == JSON:
         return Reply(to_json({"annotation": annotation}))
-    return _xml("annotation", annotation, kind)
+    return xml_reply("annotation", annotation, kind)
 
 
-def _xml(name: str, record: dict[str, Any], kind: str) -> Reply:
-    return Reply(ElementTree.tostring(_element(name, record), "utf-8", xml_declaration=True), kind)
+def _route(
+    name: str, summary: str, answer: Any, returns: Any, form: type[Form] = Parameters
+) -> DropIn:
+    return DropIn(f"/rest/{name}", "DBpedia Spotlight", summary, form, answer, returns)
 
 
-def _element(name: str, record: dict[str, Any]) -> ElementTree.Element:
-    element = ElementTree.Element(name)
-    for key, value in record.items():
-        if isinstance(value, str):
-            # One for one, so that the offsets hold.
-            element.set(key[1:], _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", value))
-        else:
-            children = value if isinstance(value, list) else [value]
-            element.extend([_element(key, child) for child in children])
-    return element
-
-
-def _page(text: str, resources: list[dict[str, str]]) -> str:
-    pieces: list[str] = []
-    done = 0
-    for resource in resources:
-        start, words = int(resource["@offset"]), resource["@surfaceForm"]
-        link = f'<a href="{html.escape(resource["@URI"])}">{html.escape(words)}</a>'
-        pieces += html.escape(text[done:start]), link
-        done = start + len(words)
-    body = "".join([*pieces, html.escape(text[done:])]).replace("\n", "<br>\n")
-    return f'<!DOCTYPE html>\n<meta charset="utf-8"><title>Annotation</title>\n<div>{body}</div>\n'
-
-
-ROUTES = tuple(
-    DropIn(f"/rest/{name}", "DBpedia Spotlight", summary, Parameters, answer, returns)
-    for name, summary, answer, returns in (
-        ("annotate", "The mentions in a text, each with its resource.", _annotate, _ANNOTATION),
-        ("spot", "The mentions in a text, without their resources.", _spot, _SPOTS),
-        ("candidates", "The mentions, each with its candidates' scores.", _candidates, _SPOTS),
-    )
+ROUTES = (
+    _route("annotate", "The mentions in a text, each with its resource.", _annotate, _ANNOTATION),
+    _route(
+        "disambiguate", "A resource for each span.", _disambiguate, _ANNOTATION, SpottedParameters
+    ),
+    _route("spot", "The mentions in a text, without their resources.", _spot, _SPOTS),
+    _route("candidates", "The mentions, each with its candidates' scores.", _candidates, _SPOTS),
 )
