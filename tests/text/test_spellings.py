@@ -1,3 +1,6 @@
+import itertools
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,7 +9,7 @@ from hypothesis import strategies as st
 import wikisense
 from wikisense._core.strings import Strings
 from wikisense.text.content_words import is_content
-from wikisense.text.doc import Docs
+from wikisense.text.doc import Docs, DocWords
 from wikisense.text.joined_words import joined_neighbours, joined_words
 from wikisense.text.spellings import base_forms, split_forms
 from wikisense.text.wiki_tokens import wiki_tokens
@@ -117,3 +120,30 @@ def test_the_build_finds_the_words_that_a_doc_has(store, texts):
     data, offsets = Strings.from_texts(texts)
     found = wiki_tokens(data, offsets[:-1], offsets[1:], store.alphabet)
     assert found.words.texts() == Docs(texts, store).tokens.words.texts()
+
+
+def test_words_in_bulk_are_those_of_a_doc(store):
+    pieces = [
+        *"aA .-+,'`#@_\n\t\fﬁ₂é\u0301\u200b\u00ad’–—«»ｶﾞＡ𝐀…東\u00a0😀ﷺ",
+        *(
+            "\r\n",
+            "word ",
+            "25",
+            "000",
+            "GoTeam",
+            " the",
+            "--",
+            ". It is",
+            "plain words " * 6,
+            "\n\n",
+        ),
+    ]
+    choose = random.Random(0).choices
+    texts = ["".join(choose(pieces, k=size % 12)) for size in range(8_000)]
+    both = Docs(texts, store), DocWords(Strings.from_texts(texts), store)
+    for layer in (lambda docs: docs.words[:2], lambda docs: joined_words(docs)[::4]):
+        slow, quick = (
+            [words.between(*span).texts() for span in itertools.pairwise(bounds)]
+            for words, bounds in map(layer, both)
+        )
+        assert [text for text, a, b in zip(texts, slow, quick, strict=True) if a != b] == []

@@ -2,6 +2,7 @@
 
 import functools
 import unicodedata
+from collections.abc import Iterator
 from itertools import chain
 
 # Kinds of compatibility decomposition that change only a character's look. Superscripts, fractions
@@ -12,7 +13,8 @@ _ARABIC_SHAPES = ("<isolated>", "<initial>", "<medial>", "<final>")
 _USUAL_SPELLINGS = ((0x0E00, 0x0FFF), (0x3131, 0x318E))
 # Variation selectors and the grapheme joiner: marks that are not seen.
 _UNSEEN_MARKS = ((0x034F, 0x034F), (0x180B, 0x180F), (0xFE00, 0xFE0F), (0xE0100, 0xE01EF))
-_PRIVATE_USE = range(0xE000, 0xF900)
+# The basic plane without its ideographs, Korean syllables and private use, which are all plain.
+_IRREGULAR_BLOCKS = ((0, 0x3400), (0xA490, 0xAC00), (0xD800, 0xE000), (0xF900, 0x10000))
 
 EM_DASH, SOFT_HYPHEN = "\u2014", "\u00ad"
 _PUNCTUATION = {
@@ -52,14 +54,26 @@ def plain_form(character: str) -> str:
 @functools.cache
 def variants() -> str:
     """Every character of the basic plane that has a plainer form."""
-    characters = map(chr, chain(range(_PRIVATE_USE.start), range(_PRIVATE_USE.stop, 0x10000)))
-    # Most of the plane is ideographs and Korean syllables, which need no closer look.
     suspects = (
         c
-        for c in characters
-        if c in _PUNCTUATION or not (c.isalpha() and unicodedata.is_normalized("NFKC", c))
+        for c in _irregular_characters()
+        if c in _PUNCTUATION or not c.isprintable() or unicodedata.decomposition(c)
     )
-    return "".join(c for c in suspects if plain_form(c) != c)
+    unseen = (chr(point) for first, last in _UNSEEN_MARKS[:-1] for point in range(first, last + 1))
+    return "".join(c for c in sorted({*suspects, *unseen}) if plain_form(c) != c)
+
+
+@functools.cache
+def marks() -> str:
+    """Those characters of the basic plane that may combine with the one before them."""
+    korean = map(chr, range(0x1160, 0x1200))
+    return "".join(
+        [*(c for c in _irregular_characters() if unicodedata.category(c)[0] == "M"), *korean]
+    )
+
+
+def _irregular_characters() -> Iterator[str]:
+    return map(chr, chain.from_iterable(range(*block) for block in _IRREGULAR_BLOCKS))
 
 
 def _is_within(character: str, ranges: tuple[tuple[int, int], ...]) -> bool:

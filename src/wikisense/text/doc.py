@@ -14,6 +14,7 @@ import numpy as np
 from wikisense._core.arrays import I32, I64, Array, Bools, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
+from wikisense.text.folding import HAS_LAYOUT, HAS_MARKS, folded
 from wikisense.text.hashtags import hashtag_edits
 from wikisense.text.normalisation import normalise
 from wikisense.text.offsets import Rewritten
@@ -58,7 +59,38 @@ class Spans(NamedTuple):
     bounds: I64
 
 
-class Docs(Sequence[Doc]):
+class DocWords:
+    """The words of a batch of texts, without their offsets or sentences.
+
+    They are the words that `Docs` has, found many times faster: enough for an index or a vector.
+    """
+
+    def __init__(self, texts: Strings, store: "Store") -> None:
+        self.store, self.vocabulary, self.lang = store, store.terms.vocabulary, store.site.lang
+        spans = texts.data, texts.offsets[:-1], texts.offsets[1:]
+        self.strings = folded(*spans, HAS_MARKS | HAS_LAYOUT, lambda text: Doc(text, store).text)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return tokenise(self.strings, self.vocabulary.alphabet)
+
+    @cached_property
+    def token_terms(self) -> I32:
+        """The wiki's term for each token, or ABSENT."""
+        return self.vocabulary.terms_of(self.tokens.words)
+
+    @cached_property
+    def words(self) -> Words:
+        """What is indexed and counted: the tokens, and pairs of them in scripts without spaces."""
+        return Words.of(self.tokens)
+
+    @cached_property
+    def term_counts(self) -> Csr:
+        """A row of (the wiki's term, count) for each text."""
+        return self.vocabulary.count_words(self.words)
+
+
+class Docs(DocWords, Sequence[Doc]):
     """A batch of texts, analysed together. Each layer is computed when it is first used.
 
     Positions count bytes of `strings.data`, which holds the normalised texts end to end.
@@ -77,29 +109,10 @@ class Docs(Sequence[Doc]):
         return self._docs[number]
 
     @cached_property
-    def tokens(self) -> Tokens:
-        return tokenise(self.strings, self.vocabulary.alphabet)
-
-    @cached_property
     def token_spans(self) -> Spans:
         tokens = self.tokens
         bases = self.strings.offsets[rows_of(tokens.bounds)]
         return Spans(tokens.starts + bases, tokens.ends + bases, tokens.bounds)
-
-    @cached_property
-    def token_terms(self) -> I32:
-        """The wiki's term for each token, or ABSENT."""
-        return self.vocabulary.terms_of(self.tokens.words)
-
-    @cached_property
-    def words(self) -> Words:
-        """What is indexed and counted: the tokens, and pairs of them in scripts without spaces."""
-        return Words.of(self.tokens)
-
-    @cached_property
-    def term_counts(self) -> Csr:
-        """A row of (the wiki's term, count) for each text."""
-        return self.vocabulary.count_words(self.words)
 
     @cached_property
     def sentences(self) -> Spans:

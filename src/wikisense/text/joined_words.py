@@ -13,7 +13,7 @@ from wikisense._core.arrays import I32, I64, U8, Out
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.text.alphabet import CAPITAL, UNSPACED
-from wikisense.text.doc import Docs
+from wikisense.text.doc import DocWords
 from wikisense.text.tokens import Tokens, word_hash
 
 # Bits of how a token is linked to the one before it. Tight links bind before loose ones, so
@@ -37,7 +37,7 @@ class Joined(NamedTuple):
     bounds: I64
 
 
-def joined_words(docs: Docs) -> Joined:
+def joined_words(docs: DocWords) -> Joined:
     """The words that each text has besides its tokens."""
     tokens, (data, offsets) = docs.tokens, docs.strings
     thousands = _COMMA if docs.lang.partition("-")[0] in _DECIMAL_POINT else _DOT
@@ -58,7 +58,7 @@ def joined_words(docs: Docs) -> Joined:
     return Joined(words, hashes[:count], firsts[:count], lengths[:count], bounds)
 
 
-def joined_neighbours(docs: Docs) -> Strings:
+def joined_neighbours(docs: DocWords) -> Strings:
     """For each token, itself and the next as one word, or "" for the last of a text.
 
     A query's "data base" can thus find "database".
@@ -81,8 +81,10 @@ def _join(data: U8, offsets: I64, tokens: Tokens, thousands: int, out: Out[Joine
             start, end, size = tokens.starts[first], tokens.ends[first], 1
             before = text[start - 1] if start else _SPACE
             after = text[end] if end < len(text) else _SPACE
-            # Nearly every token stands between spaces, and is no number.
-            if before != _SPACE or after != _SPACE or _is_digit(text[end - 1]):
+            # Nearly every token fails this test, which has one branch so that it costs little.
+            touches = tokens.starts[np.uint64(min(first + 1, stop - 1))] == end + 1
+            may_link = touches & ((after != _SPACE) | _is_digit(text[end - 1]))
+            if may_link | (before == _DOT) | (after == _PLUS) | (after == _HYPHEN):
                 while first + size < stop and size < _MOST_TOKENS:
                     links[size] = _link(text, tokens, first + size, thousands)
                     if not links[size]:
@@ -99,7 +101,7 @@ def _join(data: U8, offsets: I64, tokens: Tokens, thousands: int, out: Out[Joine
 
 @inner
 def _is_digit(byte: int) -> bool:
-    return _ZERO <= byte <= _ZERO + 9
+    return (byte >= _ZERO) & (byte <= _ZERO + 9)
 
 
 @inner
@@ -185,7 +187,7 @@ def _add_signed(text: U8, tokens: Tokens, first: int, links: U8, out: Joined, co
     if start and text[start - 1] == _DOT and (start == 1 or text[start - 2] in _OPENINGS):
         out.words.data[at] = _DOT
         return _finish(_write(word, out.words.data, at + 1), first, 1, out, count)
-    if (sign == _PLUS or is_grade) and (end + 1 == len(text) or text[end + 1] < _ZERO):
+    if (sign == _PLUS or is_grade) and (end + 1 == len(text) or _HYPHEN != text[end + 1] < _ZERO):
         at = _write(word, out.words.data, at)
         out.words.data[at] = sign
         return _finish(at + 1, first, 1, out, count)

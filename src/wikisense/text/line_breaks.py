@@ -6,6 +6,7 @@ a line of an address stays, so that no name runs across it.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from wikisense.text.lang import function_words
 from wikisense.text.offsets import Edit
@@ -75,14 +76,19 @@ class _Paragraph:
         self._lines, self._function_words = lines, function_words(lang)
         widths = sorted(len(line) for line in lines if len(line) <= _WIDEST) or [0]
         self._width, self._second_width = widths[-1], widths[max(len(widths) - 2, 0)]
-        self._has_sentences = any(
-            _FINAL_STOP.search(line[-4:]) or _INNER_STOP.search(line) for line in lines
+
+    @cached_property
+    def _has_sentences(self) -> bool:
+        return any(
+            _FINAL_STOP.search(line[-4:]) or _INNER_STOP.search(line) for line in self._lines
         )
 
     def is_wrap(self, number: int, follows_wrap: bool) -> bool:
         """Whether the break after a line is a wrap. `follows_wrap` is the answer for the last."""
         line, following = self._lines[number : number + 2]
-        if len(line) > _WIDEST or _LINE_APART.match(line) or _LINE_APART.match(following):
+        if max(len(line), len(following)) > _WIDEST:
+            return len(line) <= _WIDEST and line.rpartition(" ")[2] in self._function_words
+        if _LINE_APART.match(line) or _LINE_APART.match(following):
             return False
         next_word = following[0] if _UNSPACED.match(following) else following.partition(" ")[0]
         # The share of the width that the line would take with one more word.

@@ -8,7 +8,7 @@ import functools
 import re
 import unicodedata
 
-from wikisense.text.characters import EM_DASH, SOFT_HYPHEN, plain_form, variants
+from wikisense.text.characters import EM_DASH, SOFT_HYPHEN, marks, plain_form, variants
 from wikisense.text.line_breaks import UNSPACED_SCRIPTS, line_break_edits
 from wikisense.text.offsets import Rewritten
 
@@ -18,12 +18,12 @@ _CRLF = re.compile(r"\r\n")
 _WRAP_AT_SOFT_HYPHEN = re.compile(SOFT_HYPHEN + r"(?:\r\n?|\n)[ \t]*(?=\w)")
 _SPACED_GUILLEMET = re.compile(r"«(?<![^\s(]«)[ \xa0\u202f]|[ \xa0\u202f]»(?!\w)")
 _BACKTICK_IN_WORD = re.compile(r"`(?<=\w`)(?=\w)")
+_EM_DASHES = re.compile(f"{EM_DASH}{EM_DASH}*")
 # Two hyphens before a word are an option, as in "--help", and three alone are a rule.
-_LONG_DASH = re.compile(rf"{EM_DASH}+|-(?<=\w-)--?(?=\w)|-(?<= -)-(?=\s)")
+_TYPED_DASH = re.compile(r"--(?:(?<=\w--)-?(?=\w)|(?<= --)(?=\s))")
 _STOP_BY_UNSPACED = re.compile(rf"[!?](?:(?<=[{UNSPACED_SCRIPTS}].)|(?=[{UNSPACED_SCRIPTS}]))")
 _FULL_WIDTH_STOPS = {"!": "！", "?": "？"}
 _SPACES = re.compile(r"  +")
-_LATIN_END, _BASIC_PLANE_END = 0x300, 0x10000
 
 
 def normalise(text: Rewritten, lang: str, *, unwrap: bool = True) -> None:
@@ -38,8 +38,10 @@ def normalise(text: Rewritten, lang: str, *, unwrap: bool = True) -> None:
         text.substitute(_ASCII_CONTROLS, _plain)
     if "`" in text.text:
         text.substitute(_BACKTICK_IN_WORD, lambda _: "'")
-    if EM_DASH in text.text or "--" in text.text:
-        text.substitute(_LONG_DASH, lambda _: " - ")
+    if EM_DASH in text.text:
+        text.substitute(_EM_DASHES, lambda _: " - ")
+    if "--" in text.text:
+        text.substitute(_TYPED_DASH, lambda _: " - ")
     if "  " in text.text:
         text.substitute(_SPACES, lambda _: " ")
     _strip(text)
@@ -92,6 +94,4 @@ def _variant() -> re.Pattern[str]:
 @functools.cache
 def _with_marks() -> re.Pattern[str]:
     """A character with the accents, or Korean vowels and finals, that may combine with it."""
-    characters = map(chr, range(_LATIN_END, _BASIC_PLANE_END))
-    marks = "".join(c for c in characters if unicodedata.category(c)[0] == "M")
-    return re.compile(f"(?s).[{marks}\u1160-\u11ff\U00011000-\U0001e9ff]+")
+    return re.compile(f"(?s).[{marks()}\U00011000-\U0001e9ff]+")
