@@ -22,7 +22,7 @@ NOT_SERVED = {
 
 @pytest.mark.parametrize(("owner", "kind"), [(WIKI, Wiki), (INDEX, Index)])
 def test_every_public_method_is_an_operation(owner, kind):
-    methods = {name for name, _ in inspect.getmembers(kind, inspect.isroutine) if name[0] != "_"}
+    methods = {name for name, _ in inspect.getmembers(kind, callable) if name[0] != "_"}
     declared = {operation.name for operation in OPERATIONS if owner in operation.on}
     assert methods - set(NOT_SERVED[owner].split()) == declared
 

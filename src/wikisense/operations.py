@@ -41,6 +41,8 @@ class Operation:
         if_empty: What the command says when nothing is found.
         uses_encoder: Whether the command takes `--encoder`.
         tool: Adds an MCP tool of this name, which calls the wiki's method.
+        needs: The parts of a knowledge base without which that tool is not offered. "text"
+            stands for the pages' contents.
         index_tool: Adds an MCP tool of this name, which calls the method of a served index.
     """
 
@@ -55,6 +57,7 @@ class Operation:
     if_empty: str = "Nothing was found."
     uses_encoder: bool = False
     tool: str | None = None
+    needs: tuple[str, ...] = ()
     index_tool: str | None = None
 
 
@@ -69,11 +72,13 @@ GROUPS = {
             command="list a page's infobox facts",
             if_empty="The page has no infobox.",
             tool="get_facts",
+            needs=("text",),
         ),
         Operation(
             "backlinks",
             batch="titles",
             command="list the articles that link to a page",
+            columns=("title",),
             if_empty="No article links there.",
             tool="get_backlinks",
         ),
@@ -87,7 +92,13 @@ GROUPS = {
     ),
     "relatedness": (
         Operation("related", batch="texts"),
-        Operation("concepts", batch="texts"),
+        Operation(
+            "concepts",
+            batch="texts",
+            command="list the articles that a text is about",
+            columns=("title", "weight"),
+            if_empty="The knowledge base has no concept for any word of this text.",
+        ),
         Operation("vectors"),
         Operation("concept_titles"),
         Operation("relatedness", on=(WIKI, BRIDGE), methods=relatedness.METHODS),

@@ -6,6 +6,8 @@ import json
 import os
 import pickle
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -139,6 +141,40 @@ def test_the_tool_is_listed_and_gives_a_long_result_in_pages(sample, talk, monke
     assert "less than or equal to 20" in call(text="a", k=21).content[0].text
 
 
+def test_a_method_with_its_own_offset_is_paged_by_that(sample, talk, monkeypatch):
+    from wikisense.integrations.mcp import make_server
+
+    def numbers(self, name: str, k: int = 70, offset: int = 0) -> list[int]:
+        """The numbers below 120."""
+        return list(range(120))[offset : offset + k]
+
+    monkeypatch.setattr(Wiki, "numbers", numbers, raising=False)
+    operations = [Operation("numbers", tool="numbers")]
+    monkeypatch.setattr("wikisense.integrations.mcp_operations.OPERATIONS", operations)
+
+    async def read_all(client):
+        found, offset = [], 0
+        while offset is not None:
+            reply = await client.call_tool("numbers", {"name": "a", "offset": offset})
+            found += reply.structured_content["result"]
+            offset = reply.structured_content["next_offset"]
+        return found
+
+    assert talk(make_server(sample), read_all) == list(range(120))
+
+
+def test_a_command_writes_a_document_unchanged(sample_kb, monkeypatch, capsysbinary):
+    def echo(self, source: str) -> str:
+        """The source."""
+        return source
+
+    monkeypatch.setattr(Wiki, "echo", echo, raising=False)
+    command, parser = command_for(Operation("echo", command="echo")), argparse.ArgumentParser()
+    command.add_arguments(parser)
+    command.run(parser.parse_args(["é\r\n\x0cb", "--kb", str(sample_kb)]))
+    assert capsysbinary.readouterr().out == "é\r\n\x0cb".encode()
+
+
 def test_an_agent_can_search_a_served_index(sample, talk, tmp_path):
     from wikisense.integrations.mcp import make_server
 
@@ -168,5 +204,6 @@ def test_a_worker_refuses_another_build_in_the_place_of_the_served_one(build, tm
     shutil.rmtree(tmp_path / "kb")
     build(("Paris", "A prince of Troy."), stages=["names"])
     assert wikisense.open(tmp_path / "kb").page("Paris").text == "A prince of Troy."
-    with pytest.raises(WikisenseError, match="Restart the server"):
-        pickle.loads(pickle.dumps(served))
+    worker = [sys.executable, "-c", "import pickle, sys; pickle.load(sys.stdin.buffer)"]
+    started = subprocess.run(worker, input=pickle.dumps(served), capture_output=True)
+    assert b"Restart the server" in started.stderr

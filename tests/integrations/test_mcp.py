@@ -155,7 +155,9 @@ def test_tools_that_a_wiki_cannot_support_are_left_out_and_explained(town, write
     assert "link_entities is not offered. This knowledge base has no linker" in instructions
     assert "`ask` knows only English" in instructions
     small = wikisense.build(SAMPLE_DUMP, tmp_path / "small", linking_only=True)
-    assert session(make_server(small), talk)[0] == ["link_entities"]
+    names, instructions = session(make_server(small), talk)
+    assert names == ["link_entities"]
+    assert "get_facts is not offered" in instructions
 
 
 def test_a_missing_knowledge_base_is_said_on_standard_error(run, tmp_path):

@@ -21,6 +21,12 @@ Quillfeather,,q1,HTTPS://example.org/q 1
 לונדון,London,,
 פריז,Paris,,
 """
+SKIP_WARMING = """from wikisense.server import pool
+pool._START = pool._START.replace(
+    "from wikisense.server.worker",
+    "from wikisense.server import worker; worker.warm = lambda _: {}; from wikisense.server.worker",
+)
+"""
 
 
 class Server(NamedTuple):
@@ -37,13 +43,17 @@ class Server(NamedTuple):
 
 @pytest.fixture(scope="session")
 def start_server(tmp_path_factory):
-    """Runs `wikisense serve` with these arguments, and with some limits changed."""
+    """Runs `wikisense serve` with these arguments, and with some limits changed.
+
+    Workers that are not `warm` start without loading Numba, which is most of their cost.
+    """
     for library in "fastapi", "uvicorn", "rdflib":
         pytest.importorskip(library)
 
     @contextlib.contextmanager
-    def start(*arguments, key="", **limits):
-        code = (
+    def start(*arguments, key="", warm=True, **limits):
+        code = "" if warm else SKIP_WARMING
+        code += (
             f"from wikisense import limits; vars(limits).update({limits!r}); "
             "from wikisense.cli.main import entry_point; raise SystemExit(entry_point())"
         )

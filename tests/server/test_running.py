@@ -1,5 +1,6 @@
 """Starting and stopping, the limits on bodies and the queue, and workers that fail."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -10,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from wikisense import limits
+from wikisense import WikisenseError, limits
 
 psutil = pytest.importorskip("psutil")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
@@ -24,10 +25,19 @@ def workers_of(server):
 
 
 def wait_for(server, **state):
-    deadline = time.monotonic() + 60
+    """The deadline only keeps a broken server from hanging the tests."""
+    deadline = time.monotonic() + 120
     while not state.items() <= (health := server.http.get("/health").json()).items():
-        assert time.monotonic() < deadline, health
+        if time.monotonic() > deadline:
+            pytest.fail(f"The server stayed at {health}.")
         time.sleep(0.01)
+
+
+def wait_until_closed(server):
+    with contextlib.suppress(ConnectionError):
+        while True:
+            socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)).close()
+            time.sleep(0.01)
 
 
 def send(server, header=LENGTH, body=BODY, path=b"/v1/link"):
@@ -92,20 +102,18 @@ def test_many_clients_each_get_their_own_answer(plain_server):
     assert [mentions[0]["start"] for mentions in found] == list(range(128))
 
 
-def test_slow_clients_and_stuck_or_dead_workers_do_not_stop_the_server(start_server, slim_kb):
+def test_slow_clients_and_stuck_workers_do_not_stop_the_server(start_server, slim_kb):
     small = {"REQUEST_SECONDS": 1, "UPLOAD_SECONDS": 0.3, "QUEUE_BYTES": 1000}
-    with start_server("--kb", slim_kb, "--workers", 2, **small) as server:
+    with start_server("--kb", slim_kb, "--workers", 2, warm=False, **small) as server:
         assert status_of(send(server, body=BODY[:5])) == 408
-        assert server.http.post("/v1/link", json={"text": "a" * 1000}).status_code == 429
-        stuck, dead = workers_of(server)
-        for worker in stuck, dead:
+        # The head and the body go in one piece, so that the short wait for a body plays no part.
+        assert status_of(send(server, b"Content-Length: 1001", b" " * 1001)) == 429
+        for worker in workers_of(server):
             worker.suspend()
-        requests = [send(server), send(server)]
-        wait_for(server, requests=2)
-        dead.kill()
-        assert sorted(map(status_of, requests)) == [413, 500]
-        assert server.call("entity_type", title="Paris") == "LOC"
+        assert list(map(status_of, [send(server), send(server)])) == [413, 413]
         wait_for(server, status="ok", workers=2, requests=0)
+        # Only a worker looks at the parameters, so this refusal comes from a new one.
+        assert status_of(send(server, path=b"/v1/link?text=a")) == 400
 
         workers = workers_of(server)
         server.process.send_signal(signal.SIGINT)
@@ -114,15 +122,20 @@ def test_slow_clients_and_stuck_or_dead_workers_do_not_stop_the_server(start_ser
     assert not any(worker.is_running() for worker in workers)
 
 
-def test_it_stays_on_its_build_and_sigterm_lets_a_request_finish(
+def test_a_dead_worker_is_replaced_on_the_same_build_and_sigterm_lets_a_request_finish(
     start_server, slim_kb, build, tmp_path
 ):
     kb = shutil.copytree(slim_kb, tmp_path / "kb")
-    with start_server("--kb", kb, "--workers", 1) as server:
+    with start_server("--kb", kb, "--workers", 1, warm=False) as server:
         build(("Paris", "A prince of Troy."), stages=["names"], replace=True)
         # While the build is out of reach, no worker can start, and no request is left waiting.
         kb.rename(tmp_path / "away")
-        workers_of(server)[0].kill()
+        (worker,) = workers_of(server)
+        worker.suspend()
+        request = send(server)
+        wait_for(server, requests=1)
+        worker.kill()
+        assert status_of(request) == 500
         wait_for(server, status="restarting")
         refused = server.http.post("/v1/link", json={"text": "a"})
         assert (refused.status_code, "No worker can be started" in refused.text) == (503, True)
@@ -131,11 +144,11 @@ def test_it_stays_on_its_build_and_sigterm_lets_a_request_finish(
 
         (worker,) = workers_of(server)
         worker.suspend()
-        request = send(server)
+        request = send(server, b"Content-Length: 18", b'{"title": "Paris"}', b"/v1/entity_type")
         wait_for(server, requests=1)
         for process in server.process, worker:
             process.terminate()
-        time.sleep(0.4)
+        wait_until_closed(server)
         worker.resume()
         assert status_of(request) == 200
         assert server.process.wait(30) == 0
@@ -173,3 +186,11 @@ def test_stalled_requests_without_the_key_keep_out_no_one_who_has_it(keyed_serve
     finally:
         for connection in stalled:
             connection.close()
+
+
+def test_an_encoder_that_workers_cannot_get_stops_the_start(start_server, sample):
+    from wikisense.server.options import ServerOptions
+    from wikisense.server.running import serve
+
+    with pytest.raises(WikisenseError, match="Give its encoder by name"):
+        serve(sample.with_encoder(lambda texts: [[1.0]] * len(texts)), ServerOptions(port=0))

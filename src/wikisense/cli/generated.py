@@ -162,7 +162,7 @@ def _write(operation: Operation, result: Any, texts: list[str] | None, as_json: 
         output.write_facts({name: result[name] for name in operation.columns or result})
         return
     if isinstance(result, str | float | int) and not as_json:
-        output.write(str(result).removesuffix("\n"))
+        output.write_text(result if isinstance(result, str) else f"{result}\n")
         return
     # A value that is no record, such as a title or a vector, goes under the last column's name.
     column = operation.columns[-1] if operation.columns else "result"

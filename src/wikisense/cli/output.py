@@ -22,6 +22,15 @@ def write(text: str = "") -> None:
     sys.stdout.write(printable(text) + "\n")
 
 
+def write_text(text: str) -> None:
+    """A whole document. A file or a pipe gets it unchanged, with its own line ends."""
+    if sys.stdout.isatty():
+        write(_RETURN.sub("\n", text).removesuffix("\n"))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
 def write_json(record: Mapping[str, Any]) -> None:
     sys.stdout.write(json_text([record]))
 
@@ -49,7 +58,7 @@ def write_facts(facts: Mapping[str, object]) -> None:
     width = max(map(len, facts)) + 2
     on, off = ("\x1b[1m", "\x1b[0m") if sys.stdout.isatty() else ("", "")
     for label, value in facts.items():
-        if value not in (None, ""):
+        if value not in (None, "", []):
             sys.stdout.write(f"{on}{printable(label):{width}}{off}{printable(_cell(value))}\n")
 
 
@@ -67,6 +76,8 @@ def _write_table(rows: Iterable[list[Any]], columns: Sequence[str]) -> None:
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.4f}"
+    if isinstance(value, list):
+        return "; ".join(map(_cell, value))
     return "" if value is None else " ".join(str(value).split())
 
 

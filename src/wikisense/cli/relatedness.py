@@ -1,4 +1,4 @@
-"""The commands `concepts`, `relate`, `related` and `translate`."""
+"""The commands `relate`, `related` and `translate`."""
 
 import argparse
 import dataclasses
@@ -52,16 +52,6 @@ def _add_text_and_count(parser: Parser) -> None:
     command.add_count(parser)
     command.add_kb(parser)
     command.add_json(parser)
-
-
-def _concepts(arguments: Arguments) -> None:
-    wiki = wikisense.open(arguments.kb)
-    concepts = wiki.concepts(command.text_of(arguments), arguments.k)
-    if not concepts:
-        say("The knowledge base has no concept for any word of this text.")
-    output.write_records(
-        (c.to_dict() for c in concepts), ("title", "weight"), as_json=arguments.json
-    )
 
 
 def _related(arguments: Arguments) -> None:
@@ -179,7 +169,6 @@ def _translate(arguments: Arguments) -> None:
 
 
 COMMANDS = [
-    Command("concepts", "list the articles that a text is about", _add_text_and_count, _concepts),
     Command("relate", "score how related two texts are", _add_relate, _relate),
     Command("related", "list the articles nearest to a text", _add_text_and_count, _related),
     Command("translate", "name a term in another language", _add_translate, _translate),

@@ -47,6 +47,7 @@ class Served:
     wordnet: Path | None = None
     coreference_model: Path | None = None
     has_aliases: bool = False
+    encoder: str | None = None  # a model for `load`
     _opened: dict[str, tuple[object, "Index"]] = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -71,8 +72,10 @@ class Served:
             self._opened[name] = state, self.wiki.open_index(self.indexes[name])
         return self._opened[name][1]
 
-    def open_indexes(self) -> None:
-        """Raises an error now for one that cannot be opened."""
+    def load(self) -> None:
+        """Loads the encoder and opens the indexes, in the process that will use them."""
+        if self.encoder is not None:
+            self.wiki = self.wiki.with_encoder(self.encoder)
         for name in self.indexes:
             self.index(name)
 

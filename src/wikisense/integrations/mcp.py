@@ -12,6 +12,7 @@ from wikisense._core.extras import needing_extra
 from wikisense._core.validation import one_path
 from wikisense.dispatch.served import Served
 from wikisense.errors import UnsupportedError, WikisenseError
+from wikisense.operations import OPERATIONS
 from wikisense.qa.asking import Asker
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page
@@ -34,6 +35,14 @@ _TITLES = {
     "link_entities": "Link a text's entities",
     "ask": "Answer a question",
 }
+# As `Operation.needs`, for the tools that are written by hand.
+_NEEDS: dict[str, tuple[str, ...]] = {
+    "lookup": ("text",),
+    "read_article": ("text",),
+    "search_passages": ("text", "terms"),
+    "link_entities": ("linker",),
+    "ask": ("text", "terms", "questions"),
+}
 _READ_ONLY = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
@@ -42,9 +51,12 @@ _READ_ONLY = ToolAnnotations(
 class _WikiServer(MCPServer[Any]):
     """Adds the tools of `operations.py`, which have models in place of functions' signatures."""
 
-    def __init__(self, served: Served, instructions: str) -> None:
+    def __init__(self, served: Served, lacking: dict[str, str]) -> None:
+        instructions = _instructions(served.wiki, lacking)
         super().__init__("wikisense", version=VERSION, instructions=instructions, log_level=None)
-        self._declared = {tool.name: tool for tool in operation_tools(served)}
+        self._declared = {
+            tool.name: tool for tool in operation_tools(served) if tool.name not in lacking
+        }
 
     async def list_tools(self) -> list[Tool]:
         declared = (
@@ -84,11 +96,14 @@ def make_server(
 
     Returns:
         The SDK's server. Call its `run` method, or add tools of your own first.
+
+    Raises:
+        StoreError: An index cannot be opened.
     """
     lacking = _lacking(wiki.store)
     served = Served(wiki, {name: one_path(path) for name, path in (indexes or {}).items()})
-    served.open_indexes()
-    server = _WikiServer(served, _instructions(wiki, lacking))
+    served.load()
+    server = _WikiServer(served, lacking)
     tools = Tools(wiki)
     for name, title in _TITLES.items():
         if name not in lacking:
@@ -102,19 +117,15 @@ def _lacking(store: Store) -> dict[str, str]:
 
     Running them, as the HTTP server does, could compile kernels while the client waits to connect.
     """
-    text, terms = functools.partial(read_page, store, 0), functools.partial(store.part, "terms")
-    needs: dict[str, list[Callable[[], object]]] = {
-        "lookup": [text],
-        "read_article": [text],
-        "search_passages": [text, terms],
-        "link_entities": [lambda: store.part("linker")],
-        "ask": [text, terms, lambda: Asker(store)],
+    checks: dict[str, Callable[[], object]] = {
+        "text": lambda: read_page(store, 0),
+        "questions": lambda: Asker(store),
     }
     reasons = {}
-    for name, checks in needs.items():
+    for name, needs in (_NEEDS | {op.tool: op.needs for op in OPERATIONS if op.tool}).items():
         try:
-            for check in checks:
-                check()
+            for need in needs:
+                checks.get(need, functools.partial(store.part, need))()
         except UnsupportedError as error:
             reasons[name] = str(error)
     return reasons

@@ -38,6 +38,8 @@ class OperationTool:
     @cached_property
     def arguments(self) -> type[RequestBody]:
         fields = {k: v for k, v in self._endpoint.fields().items() if k not in SWITCHES}
+        if self._pages_itself:
+            del fields["k"]
         for name, (kind, field) in fields.items():
             default = ... if field.is_required() else field.default
             if name == "k":
@@ -58,8 +60,16 @@ class OperationTool:
     def call(self, arguments: RequestBody) -> dict[str, Any]:
         given = keys_set(arguments)
         offset = given.pop("offset", 0)
-        result, next_offset = _page(plain(self._endpoint.call(self._served, given)), offset)
-        return {"result": result, "next_offset": next_offset}
+        skipped = offset if self._pages_itself else 0
+        if self._pages_itself:
+            # One more than a page, to see whether there is more.
+            given |= {"offset": skipped, "k": _ITEMS_A_PAGE + 1}
+        result, stop = _page(plain(self._endpoint.call(self._served, given)), offset - skipped)
+        return {"result": result, "next_offset": stop and skipped + stop}
+
+    @property
+    def _pages_itself(self) -> bool:
+        return self._endpoint.arguments[self.owner].keys() >= {"k", "offset"}
 
 
 def operation_tools(served: Served) -> Iterator[OperationTool]:

@@ -1,6 +1,8 @@
 """The worker processes and their one queue. Processes, since much of a short request is Python.
 
-ProcessPoolExecutor cannot stop one running job, and fails every job when one worker dies.
+No library's pool fits. ProcessPoolExecutor and loky fail every job when one worker dies. Pebble
+does not, but it cannot say which workers are warm, stops for good if a worker fails to start, and
+kills the worker of a cancelled job at once.
 """
 
 import asyncio
@@ -14,7 +16,7 @@ from typing import Any
 
 from wikisense import limits
 from wikisense.dispatch.served import Served
-from wikisense.errors import WikisenseError
+from wikisense.errors import InputError, WikisenseError
 from wikisense.server.messages import LENGTH, Job, Reply, error_reply, frame
 from wikisense.server.options import KEY_VARIABLE
 
@@ -68,6 +70,13 @@ async def _worker(number: int) -> AsyncIterator[_Worker]:
 
 class Pool:
     def __init__(self, served: Served, count: int) -> None:
+        try:
+            frame(served)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise InputError(
+                f"The wiki cannot be sent to the server's workers: {error}. Give its encoder by "
+                "name, or as a function that they can import."
+            ) from None
         self._served, self._count = served, count
         self.features: dict[str, str | None] = {}
         self.ready = 0

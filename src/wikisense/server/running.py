@@ -75,8 +75,6 @@ def serve(
 def _served(wiki: Wiki, options: ServerOptions) -> Served:
     if options.aliases is not None:
         wiki = wiki.with_aliases(options.aliases)
-    if options.encoder is not None:
-        wiki = wiki.with_encoder(options.encoder)
     return Served(
         wiki,
         {name: one_path(path, "index's path") for name, path in options.indexes.items()},
@@ -85,6 +83,7 @@ def _served(wiki: Wiki, options: ServerOptions) -> Served:
         options.wordnet,
         options.coreference_model,
         has_aliases=options.aliases is not None,
+        encoder=options.encoder,
     )
 
 

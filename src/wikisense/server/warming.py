@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 def warm(served: Served) -> dict[str, str | None]:
     """For each route, None, or the reason why it cannot work with its defaults."""
-    served.open_indexes()
+    served.load()
     values = _sample_values(served.wiki.store)
     reasons: dict[str, str | None] = {}
     if neural := served.neural:
