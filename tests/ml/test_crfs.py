@@ -78,7 +78,7 @@ def test_the_fit_is_where_the_exact_gradient_vanishes():
 @given(SEEDS, st.lists(st.integers(0, 4), max_size=3))
 def test_viterbi_finds_the_best_of_all_labellings(seed, lengths):
     random = np.random.default_rng(seed)
-    scores, moves = (
+    scores, transitions = (
         random.normal(size=(sum(lengths), 3)),
         random.normal(size=(4, 3)).astype(np.float32),
     )
@@ -87,30 +87,30 @@ def test_viterbi_finds_the_best_of_all_labellings(seed, lengths):
         ways = list(itertools.product(range(3), repeat=length))
         totals = [
             sum(
-                scores[first + n, b] + moves[a, b]
+                scores[first + n, b] + transitions[a, b]
                 for n, (a, b) in enumerate(itertools.pairwise((3, *way)))
             )
             for way in ways
         ]
         wanted += ways[np.argmax(totals)]
-    assert viterbi(scores, moves, bounds).tolist() == wanted
+    assert viterbi(scores, transitions, bounds).tolist() == wanted
 
 
 def test_a_classifier_learns_the_shares_of_the_labels():
     values = np.repeat([1, 2], 1000)
     labels = np.array([0, 0, 0, 1] * 250 + [1, 2] * 500, np.uint8)
-    weights = fit_classifier(features_of([values], 0), labels, 3, Dropout.of((1, 0.0)), 5)
-    shares = probabilities(scores_of(weights, features_of([np.array([1, 2])], 0)))
+    weights = fit_classifier(features_of({"value": values}), labels, 3, Dropout.of((1, 0.0)), 5)
+    shares = probabilities(scores_of(weights, features_of({"value": np.array([1, 2])})))
     assert shares == pytest.approx(np.array([[0.75, 0.25, 0], [0, 0.5, 0.5]]), abs=0.05)
 
 
 def test_a_chain_carries_a_label_to_items_that_say_nothing():
-    features = features_of([np.array([1, 0, 0, 2, 0, 0] * 100)], 0)
+    features = features_of({"value": np.array([1, 0, 0, 2, 0, 0] * 100)})
     labels, bounds = np.array([0, 0, 0, 1, 1, 1] * 100, np.uint8), np.arange(0, 601, 3)
     chain = fit_linear_crf(
         features, labels, bounds, np.ones((3, 2), np.bool_), Dropout.of((1, 0.0)), 5
     )
-    assert (viterbi(scores_of(chain.weights, features), chain.moves, bounds) == labels).all()
+    assert (viterbi(scores_of(chain.weights, features), chain.transitions, bounds) == labels).all()
 
 
 def test_runs_are_cut_or_filled_to_one_width():

@@ -15,11 +15,13 @@ from wikisense.errors import InputError, MissingExtraError, UnsupportedError
 from wikisense.files.conll import Sentence, read_conll
 from wikisense.ner.rules import load_rules
 from wikisense.ner.silver.writing import tagged_sentences, write_corpus
+from wikisense.ner.spans import WordSpans, byte_spans
 from wikisense.ner.tagger.evaluation import evaluate_ner
-from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
+from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.quantities import Quantities, merged
-from wikisense.ner.tagger.tagger import Tagger, byte_spans
+from wikisense.ner.tagger.tagger import Tagger
 from wikisense.ner.words import words_in, words_of
+from wikisense.text.doc import Docs
 
 STORY = """She met [[Ana Baranov|Dr. Ana Baranov's]] son in [[Zo, Bareville]].
 The son wrote to Baranov from Baraville on May 5, 2001.
@@ -206,19 +208,22 @@ def test_evaluating(run, kb, write):
     assert (total["precision"], total["recall"]) == (1, 0.5)
 
 
-@pytest.mark.parametrize("parting", ["\n", "\r\n", "\r", "\t", "\f", "\u2028"])
-def test_no_entity_runs_across_a_line_end_or_a_tab(wiki, parting):
-    text = parting.join(["She met Ana Baranov", "Ivo Barenov is a painter in May", "5 were born."])
-    found = [entity.text for entity in wiki.tag(text)]
-    assert found[:2] == ["Ana Baranov", "Ivo Barenov"]
-    assert not any(parting in name for name in found)
+@pytest.mark.parametrize("parting", ["\n", "\r\n", "\r", "\f", "\u2028"])
+def test_no_entity_runs_across_a_line_end_that_was_meant(wiki, parting):
+    text = parting.join(["Ana Baranov", "Ivo Barenov", "Kelax Tools"])
+    assert [entity.text for entity in wiki.tag(text)] == text.split(parting)
+
+
+def test_a_name_runs_across_a_hard_wrap(wiki):
+    text = "She was born in the town, and worked for Kelax\nTools there until she met a painter."
+    assert [(e.text, e.label) for e in wiki.tag(text)] == [("Kelax\nTools", "ORG")]
 
 
 def test_a_name_leaves_the_dot_of_an_address(wiki):
     data = np.frombuffer(b"See Acme.com and Acme Intl. now", np.uint8)
     words = words_in(data, np.array([0]), np.array([len(data)]), wiki.store.alphabet)
     names = WordSpans(np.array([1, 4]), np.array([2, 6]), np.array([2, 2]))
-    spans = zip(*byte_spans(names, words, data, "en"), strict=True)
+    spans = zip(*byte_spans(names, words, data, len(data), "en"), strict=True)
     assert [data[start:end].tobytes() for start, end in spans] == [b"Acme", b"Acme Intl."]
 
 
@@ -230,9 +235,9 @@ def test_the_tagger_learns_nothing_from_a_held_out_article(write, tmp_path):
         store = wikisense.build(dump, folder, holdout=["Zorb"], stages=["tagger"]).store
         known = NameLexicon(store)
         words = words_of(Strings.from_texts(["in Zorb"]), store.alphabet)
-        assert not known.word_counts(words).in_titles.any()
+        assert not known.word_counts(known.vocabulary.find_all(words.folded)).in_titles.any()
         assert not known.spot(words).purities.any()
-        return store.part("tagger").array("chain.weights")
+        return store.part("tagger").array("crf.weights")
 
     assert np.array_equal(learnt("[[Category:Towns in Peru]]"), learnt("[[Category:1950 births]]"))
 
@@ -256,11 +261,13 @@ def test_a_label_of_the_rules_keeps_its_name_in_tagged_sentences(build, write, r
     assert "[Baraville/LOCATION]" in tagged(wiki, "She was born in Baraville.")
 
 
-@given(st.lists(TEXTS.filter(lambda text: "\ud800" not in text and "\r" not in text), max_size=4))
+@given(st.lists(TEXTS, max_size=4))
 def test_the_arrays_hold_the_names_that_tag_gives(wiki, texts):
-    tagger, batch = Tagger(wiki.store), Strings.from_texts(texts)
-    found = tagger.find_names(batch)
-    names = Strings.from_spans(batch.data, found.starts, found.ends).texts()
+    tagger, docs = Tagger(wiki.store), Docs(texts, wiki.store)
+    found = tagger.find_names(docs)
+    owners = np.repeat(np.arange(len(texts)), np.diff(found.bounds))
+    spans = zip(owners, *docs.to_source(owners, found.starts, found.ends), strict=True)
+    names = [texts[owner][start:end] for owner, start, end in spans]
     labelled = list(zip(names, [tagger.labels[code - 1] for code in found.codes], strict=True))
     for number, entities in enumerate(wiki.tag_many(texts)):
         wanted = [(e.text, e.label) for e in entities if e.label in tagger.labels]

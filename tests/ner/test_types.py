@@ -150,7 +150,7 @@ def test_another_language_borrows_from_english(write, tmp_path):
     assert (wiki.entity_type("Ana Baranovu"), wiki.entity_type("Zim")) == ("PER", "ORG")
 
     from wikisense.ner.silver.writing import tagged_sentences
-    from wikisense.ner.tagger.gazetteer import NameLexicon
+    from wikisense.ner.tagger.lexicon import NameLexicon
 
     corpus = tagged_sentences(range(wiki.store.pages.article_count), NameLexicon(wiki.store))
     assert (corpus.texts, corpus.spans) == (["nok nok nok Barex Toolsu nok."], [[(12, 24, "ORG")]])

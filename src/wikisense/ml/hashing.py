@@ -1,6 +1,7 @@
 """Features as hashes. An example is a row of int32 features, in which 0 stands for none."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -30,11 +31,16 @@ def together(*columns: Array) -> I64:
     return code
 
 
-def features_of(blocks: Sequence[Array], salt: int) -> I32:
-    """Columns, or matrices whose columns are alike, side by side. A value of 0 is no feature."""
+def salt_of(name: str) -> int:
+    """What keeps the features of this name apart from all others, wherever it is listed."""
+    return zlib.crc32(name.encode())
+
+
+def features_of(blocks: Mapping[str, Array]) -> I32:
+    """Named columns, or matrices whose columns are alike, side by side. 0 is no feature."""
     hashed = []
-    for number, block in enumerate(blocks):
-        codes = feature(together(block) + (salt << 8) + number)  # type: ignore[arg-type]
+    for name, block in blocks.items():
+        codes = feature(together(block) + salt_of(name))  # type: ignore[arg-type]
         hashed.append(np.where(block != 0, codes, 0).astype(np.int32))
     return np.column_stack(hashed)
 

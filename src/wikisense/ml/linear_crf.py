@@ -21,7 +21,7 @@ _FEWEST_ROWS, _MOST_ROWS, _MOST_WEIGHTS = 1 << 14, 1 << 19, 1 << 23
 
 class LinearCrf(NamedTuple):
     weights: F32  # a column for each label; a feature's row is its low bits
-    moves: F32  # from each label, and last from the start, to each label
+    transitions: F32  # from each label, and last from the start, to each label
 
 
 class Dropout(NamedTuple):
@@ -47,20 +47,25 @@ def fit_linear_crf(
     passes: int,
     rate: float = 0.15,
 ) -> LinearCrf:
-    """Chain `i` has the items from `bounds[i]` to `bounds[i + 1]`. `allowed` is shaped as moves."""
+    """Chain `i` has the items from `bounds[i]` to `bounds[i + 1]`.
+
+    `allowed` says which transitions may occur, and has the shape of `LinearCrf.transitions`.
+    """
     count = allowed.shape[1]
     wanted = min(max(features.size // 4, _FEWEST_ROWS), _MOST_ROWS, _MOST_WEIGHTS // count)
     rows = 1 << (wanted.bit_length() - 1)
     # The last column sums each row's squared gradients.
     state = np.zeros((rows, count + 1), np.float32)
-    moves = np.where(allowed, 0.0, _FORBIDDEN)
+    transitions = np.where(allowed, 0.0, _FORBIDDEN)
     lattice = np.empty((3, int(np.diff(bounds).max(initial=1)), count))
     kept = np.empty((lattice.shape[1], features.shape[1]), np.int32)
     random = np.random.default_rng(0)
     for done in range(passes):
         order = random.permutation(np.flatnonzero(np.diff(bounds)))
-        _fit(features, labels, bounds, order, dropout, done, rate, state, moves, lattice, kept)
-    return LinearCrf(np.ascontiguousarray(state[:, :count]), moves.astype(np.float32))
+        _fit(
+            features, labels, bounds, order, dropout, done, rate, state, transitions, lattice, kept
+        )
+    return LinearCrf(np.ascontiguousarray(state[:, :count]), transitions.astype(np.float32))
 
 
 def fit_classifier(features: I32, labels: U8, count: int, dropout: Dropout, passes: int) -> F32:
@@ -82,10 +87,10 @@ def probabilities(scores: Array) -> F64:
     return shares
 
 
-def viterbi(scores: F64, moves: F32, bounds: I64) -> U8:
+def viterbi(scores: F64, transitions: F32, bounds: I64) -> U8:
     """The likeliest labels of each chain, by Viterbi's algorithm. Overwrites `scores`."""
     labels = np.empty(len(scores), np.uint8)
-    _viterbi(scores, moves, bounds, np.empty(scores.shape, np.uint8), labels)
+    _viterbi(scores, transitions, bounds, np.empty(scores.shape, np.uint8), labels)
     return labels
 
 
@@ -134,15 +139,17 @@ def _score_all(weights: F32, features: I32, scores: Out[F64]) -> None:
 
 
 @kernel
-def _viterbi(scores: Out[F64], moves: F32, bounds: I64, sources: Out[U8], labels: Out[U8]) -> None:
+def _viterbi(
+    scores: Out[F64], transitions: F32, bounds: I64, sources: Out[U8], labels: Out[U8]
+) -> None:
     count = scores.shape[1]
     for chain in range(len(bounds) - 1):
         first, end = bounds[chain], bounds[chain + 1]
         for item in range(first, end):
             for label in range(count):
-                best = moves[count, label] if item == first else -np.inf
+                best = transitions[count, label] if item == first else -np.inf
                 for before in range(count if item > first else 0):
-                    score = scores[item - 1, before] + moves[before, label]
+                    score = scores[item - 1, before] + transitions[before, label]
                     if score > best:
                         best, sources[item, label] = score, before
                 scores[item, label] += best
@@ -164,17 +171,17 @@ def _fit(
     seed: int,
     rate: float,
     state: Out[F32],
-    moves: Out[F64],
+    transitions: Out[F64],
     lattice: Out[F64],
     kept: Out[I32],
 ) -> None:
     potentials, forward, backward = lattice[0], lattice[1], lattice[2]
-    transition_potentials, flat = np.empty(moves.shape), state.reshape(-1)
+    transition_potentials, flat = np.empty(transitions.shape), state.reshape(-1)
     for done, chain in enumerate(order):
         first, length = bounds[chain], bounds[chain + 1] - bounds[chain]
-        for row in range(len(moves) if done % 16 == 0 else 0):
-            for label in range(moves.shape[1]):
-                transition_potentials[row, label] = np.exp(moves[row, label])
+        for row in range(len(transitions) if done % 16 == 0 else 0):
+            for label in range(transitions.shape[1]):
+                transition_potentials[row, label] = np.exp(transitions[row, label])
         for item in range(length):
             _drop(features[first + item], dropout, mixed(seed + 1, first + item), kept[item])
             for feature in kept[item]:
@@ -193,7 +200,7 @@ def _fit(
                     backward[item],
                     transition_potentials,
                     pair,
-                    moves,
+                    transitions,
                 )
         for item in range(length):
             _step(forward[item], backward[item], labels[first + item], kept[item], rate, state)
@@ -259,7 +266,7 @@ def _step_transitions(
     after: F64,
     transition_potentials: F64,
     pair: tuple[int, int],
-    moves: F64,
+    transitions: F64,
 ) -> None:
     count, total = len(potentials), 0.0
     for left in range(count):
@@ -270,10 +277,10 @@ def _step_transitions(
     for left in range(count):
         share = _TRANSITION_RATE * before[left] / total
         for right in range(count):
-            moves[left, right] -= (
+            transitions[left, right] -= (
                 share * transition_potentials[left, right] * potentials[right] * after[right]
             )
-    moves[pair[0], pair[1]] += _TRANSITION_RATE
+    transitions[pair[0], pair[1]] += _TRANSITION_RATE
 
 
 @inner

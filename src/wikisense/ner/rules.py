@@ -20,6 +20,7 @@ _LANGUAGE_KEYS = ("linkers", "personal_titles", "capitalised_words", "demonym_en
 _QUANTITY_KEYS = (
     *("months", "short_months", "weekdays", "date_joiners", "ordinal_endings", "before_years"),
     *("eras", "periods", "decade_endings", "times", "currencies", "scales", "percents", "units"),
+    "before_months",
 )
 _DEFAULT_LABELS = (NO_LABEL, "PER", "ORG", "LOC", "MISC")
 

@@ -15,13 +15,12 @@ from wikisense.text.tokens import tokenise, tokenise_spans
 from wikisense.text.utf8 import decode
 
 # Shapes. Those from CAPITALISED on start with a capital.
-SMALL, NUMBER, YEAR, CODE, UNCASED, CAPITALISED, MIXED, INITIAL, ACRONYM, CAPITAL_CODE = range(
-    1, 11
-)
+SMALL, NUMBER, YEAR, CODE, UNCASED = range(1, 6)
+CAPITALISED, MIXED, INITIAL, ACRONYM, CAPITAL_CODE, INFLECTED_ACRONYM = range(6, 12)
 
 # A gap holds its last few marks, a byte for each. A hyphen or stop with no space after it differs.
 PLAIN, HYPHEN, DOT, STOP, COMMA, APOSTROPHE, AMPERSAND, NEWLINE = b"\x00\x01\x02.,'&\n"
-_DASH, _QUOTE, _BACKTICK = b'-"`'
+DASH, _QUOTE, _BACKTICK = b'-"`'
 _LONGEST_GAP = 0xFFFFFF
 
 
@@ -158,13 +157,15 @@ def _is_soft(gap: int, length: int) -> bool:
 @inner
 def _shape(classes: U16, word: U8) -> int:
     first, at = class_at(classes, word, len(word) * 0)
-    rest = 0
+    rest = middle = 0
     while at < len(word):
         bits, at = class_at(classes, word, at)
-        rest |= bits
+        rest, middle = rest | bits, rest
     if first & UPPER:
         if rest & DIGIT:
             return CAPITAL_CODE
+        if rest & LOWER and middle & UPPER and not middle & LOWER:
+            return INFLECTED_ACRONYM
         if rest & LOWER:
             return MIXED if rest & UPPER else CAPITALISED
         return ACRONYM if rest & UPPER else INITIAL
@@ -185,7 +186,7 @@ def _gap(classes: U16, gap: U8, before_word: bool) -> int:
         if bits & SPACE and point != NEWLINE:
             continue
         mark = _plain_mark(point)
-        if before_word and at == len(gap) and (mark == STOP or point == _DASH):
+        if before_word and at == len(gap) and (mark == STOP or point == DASH):
             mark = DOT if mark == STOP else HYPHEN
         if mark == APOSTROPHE and code & 0xFF == APOSTROPHE:
             code, mark = code >> 8, _QUOTE
@@ -201,7 +202,7 @@ def _plain_mark(point: int) -> int:
     if 0x201C <= point <= 0x201F or point == 0xAB or point == 0xBB:
         return _QUOTE
     if 0x2010 <= point <= 0x2015:
-        return _DASH
+        return DASH
     return point if point < 0x80 else 0x80 | (point & 0x7F)
 
 

@@ -39,6 +39,8 @@ class WordCounts(NamedTuple):
 
     in_titles: U16  # a column for each code
     cases: U16  # uses in lower case, and with a capital in the middle of a sentence
+    title_edges: U16  # uses as the first word of a longer title, and as the last
+    before_links: U16  # uses just before a link; a column for each code of the link's page
 
 
 def labels_of(store: Store) -> list[str]:

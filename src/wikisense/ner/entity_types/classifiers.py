@@ -13,7 +13,7 @@ from wikisense.ner.entity_types.features import (
     describe_contexts,
 )
 from wikisense.ner.entity_types.votes import settled
-from wikisense.ner.layout import sampled_shards
+from wikisense.ner.layout import first_places, sampled_shards
 from wikisense.ner.rules import Rules
 from wikisense.store.pages import DISAMBIGUATION
 from wikisense.store.types import CERTAIN, COMMON, PageTypes
@@ -25,6 +25,7 @@ _VOTE_WORTH, _PLACE_WORTH, _NAME_WORTH = 1.0, 3.0, 1.0
 # Features that were often hidden in training are all present in use, and so overstate.
 _TEMPERING = 0.5
 _BALANCING = 0.5
+_IMPERSONAL_PENALTY = 5.0
 # Of the unruled titles that are written as names, the most that are taken for concepts.
 _MOST_COMMON_NAMES = 0.08
 # The probability from which a page serves as an example in each further round.
@@ -60,6 +61,7 @@ def article_scores(work: Workspace, rules: Rules, titles: Titles, voted: F32) ->
     total = _TEMPERING * np.concatenate(scores) + _VOTE_WORTH * voted
     # The rules find most common concepts, but far from all kinds of names.
     total[:, COMMON] -= _NAME_WORTH * titles.is_name[: len(total)] * ("MISC" in rules.labels)
+    _rule_out_people(total, titles, rules)
     return total, voted
 
 
@@ -83,7 +85,9 @@ def outside_scores(work: Workspace, rules: Rules, titles: Titles, articles: Page
     known = examples = seeds
     for least in (*_ROUNDS, None):
         work.check_running()
-        scores = _round(titles.features, links, examples, known, voted.shape[1])
+        features = np.hstack([titles.features, _namesake_features(titles, known, voted.shape[1])])
+        scores = _round(features, links, examples, known, voted.shape[1])
+        _rule_out_people(scores, titles, rules)
         scores += _VOTE_WORTH * voted
         if (place := rules.code("LOC")) != ABSENT:
             # "Ely, Nevada" is a place, because Nevada is.
@@ -100,6 +104,32 @@ def outside_scores(work: Workspace, rules: Rules, titles: Titles, articles: Page
     return scores[count:]
 
 
+def _rule_out_people(scores: Array, titles: Titles, rules: Rules) -> None:
+    if (person := rules.code("PER")) != ABSENT:
+        scores[titles.is_impersonal[: len(scores)], person] -= _IMPERSONAL_PENALTY
+
+
+def _namesake_features(titles: Titles, known: Array, width: int) -> I32:
+    """For a title of one word, the types of the longer titles that start or end with the word.
+
+    A firm's name starts those of its products, and a surname ends those of people.
+    """
+    is_longer, columns = ~titles.is_one_word & (known != ABSENT), {}
+    for name, words in zip(("starts", "ends"), titles.edge_words.T, strict=True):
+        groups = np.append(np.unique(words[titles.is_one_word]), 0)
+        places = first_places(groups[:-1], words)
+        tally = np.zeros((len(groups), width), np.int32)
+        np.add.at(tally, (places[is_longer], known[is_longer]), 1)
+        own = tally[places[titles.is_one_word]]
+        total = own.sum(axis=1, keepdims=True)
+        shares = np.digitize(own / np.maximum(total, 1), (0.1, 0.35, 0.7))
+        codes = np.broadcast_to(np.arange(width), own.shape)
+        amounts = np.broadcast_to(np.digitize(total, (1, 3, 8)), own.shape)
+        columns[f"titles that it {name}"] = block = np.zeros((len(words), width), np.int64)
+        block[titles.is_one_word] = together(codes, shares, amounts) * (shares > 0)
+    return features_of(columns)
+
+
 def _cap_common(scores: F64, is_name: Bools) -> None:
     """Where most examples are common concepts, the rounds would else make every page one."""
     if is_name.any():
@@ -111,7 +141,10 @@ def _round(titles: I32, links: Contexts, examples: Array, known: Array, width: i
     """Fit on the links to the examples, and score every page by its title and its links."""
     near = np.append(known, ABSENT)[links.neighbours] + 1
     by_neighbour = together(near, links.relations) * (near > 0)
-    around = features_of([*by_neighbour.T, together(near[:, 1], near[:, 2])], 6)
+    around = features_of(
+        dict(zip(("article", "link before", "link after"), by_neighbour.T, strict=True))
+        | {"links around": together(near[:, 1], near[:, 2])}
+    )
     contexts = np.hstack([links.features, around])
     uses = np.bincount(links.pages, minlength=len(titles))
 

@@ -11,15 +11,27 @@ from wikisense.ner.entity_types import votes
 from wikisense.ner.entity_types.casing import casing_of
 from wikisense.ner.layout import LinkLayout, first_places, layout_of
 from wikisense.ner.rules import Rules
-from wikisense.ner.words import COMMA, SMALL, UNCASED, Words, words_in, words_of
+from wikisense.ner.words import (
+    AMPERSAND,
+    COMMA,
+    NUMBER,
+    SMALL,
+    UNCASED,
+    YEAR,
+    Words,
+    hashes_of,
+    words_in,
+    words_of,
+)
 from wikisense.store.generation import Store
 from wikisense.store.types import COMMON
+from wikisense.text.phrases import HashedTexts, whole_phrases
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.wikitext.scanned import MarkKind
 
 _OPENING_BYTES, _WINDOW_BYTES = 500, 28
 # A page that has more links than this keeps about this many as contexts.
-_CONTEXTS = 5
+_CONTEXTS = 16
 _COMMON_FROM, _COMMON_VOTES = 0.4, 4.0
 _LONGEST_NEIGHBOUR_GAP = 6
 
@@ -31,6 +43,9 @@ class Titles(NamedTuple):
     votes: F32
     places: I32  # the page that follows its comma, as in "Ely, Nevada"; or ABSENT
     is_name: Bools  # whether it is written as names are
+    edge_words: I64  # hashes of its first and last words
+    is_one_word: Bools
+    is_impersonal: Bools  # it has a number or an ampersand, as no person's name does
 
 
 class Contents(NamedTuple):
@@ -73,34 +88,51 @@ def describe_titles(pages: range, store: Store, rules: Rules) -> Titles:
     is_name = (words.nth(words.capitals, -1) > 0) & (
         is_long | (casing.uses >= 2) & (casing.small < 0.05)
     )
-    return Titles(features_of([*name_columns(words), usage], 1), voted, places, is_name)
+    columns = name_columns(words) | {"usage": usage} | _word_case_columns(words, store)
+    edge_words = np.column_stack([words.nth(words.hashes, place) for place in (0, -1)])
+    is_odd = np.isin(words.shapes, (NUMBER, YEAR)) | (words.before == AMPERSAND)
+    is_impersonal = np.bincount(rows_of(words.bounds), is_odd, len(pages)) > 0
+    is_impersonal &= words.nth(words.shapes, 0) != NUMBER
+    return Titles(features_of(columns), voted, places, is_name, edge_words, ~is_long, is_impersonal)
 
 
-def name_columns(words: Words) -> list[I64]:
-    """The spelling of each text, which is a name."""
+def _word_case_columns(words: Words, store: Store) -> dict[str, I64]:
+    """How often a title's words are in lower case by themselves: "Curtain" is, "Cobain" is not."""
+    each = HashedTexts(words.hashes, np.arange(words.size + 1))
+    phrases = whole_phrases(store.phrases.slots, each)
+    used = np.zeros((words.size, 2))
+    used[phrases != ABSENT] = store.phrases.used_in[phrases[phrases != ABSENT]]
+    total = used.sum(axis=1)
+    cases = (total > 0) * (1 + np.digitize(used[:, 0] / np.maximum(total, 1), (0.1, 0.5)))
+    count = np.minimum(np.diff(words.bounds), 3)
+    return {"word cases": together(words.nth(cases, 0), words.nth(cases, -1), count)}
+
+
+def name_columns(words: Words) -> dict[str, I64]:
+    """The spelling of each text, which is a name. The first column is a constant."""
     first, second, last = (words.nth(words.hashes, place) for place in (0, 1, -1))
     count = np.minimum(np.diff(words.bounds), 5)
     marked = together(words.shapes, words.before)
-    shape = together(*(words.nth(marked, place) for place in (0, 1, 2, -1)), count)
-    return [
-        np.ones(len(count), np.int64),
-        shape,
-        together(first, count == 1),
-        together(last, words.nth(words.shapes, -1), count == 1),
-        together(first, second) * (count > 2),
-        together(words.nth(words.hashes, -2), last) * (count > 2),
-        together(words.nth(words.endings, -1), np.minimum(count, 3)),
-        together(words.nth(words.endings, 0), np.minimum(count, 3)),
-        together(words.nth(words.beginnings, 0), count == 1),
-        together(words.nth(words.beginnings, -1), count == 1),
-        padded(together(words.hashes, words.capitals), words.bounds[:-1], words.bounds[1:], 5),
-    ]
+    cased = together(words.hashes, words.capitals)
+    return {
+        "bias": np.ones(len(count), np.int64),
+        "shape": together(*(words.nth(marked, place) for place in (0, 1, 2, -1)), count),
+        "first word": together(first, count == 1),
+        "last word": together(last, words.nth(words.shapes, -1), count == 1),
+        "first two words": together(first, second) * (count > 2),
+        "last two words": together(words.nth(words.hashes, -2), last) * (count > 2),
+        "last suffix": together(words.nth(words.endings, -1), np.minimum(count, 3)),
+        "first suffix": together(words.nth(words.endings, 0), np.minimum(count, 3)),
+        "first prefix": together(words.nth(words.beginnings, 0), count == 1),
+        "last prefix": together(words.nth(words.beginnings, -1), count == 1),
+        "words": padded(cased, words.bounds[:-1], words.bounds[1:], 5),
+    }
 
 
 def _is_date(words: Words, rules: Rules, alphabet: I32) -> Bools:
-    """A month, perhaps with numbers."""
-    months = words_of(Strings.from_texts(rules.quantities["months"]), alphabet).hashes
-    is_other = ~np.isin(words.hashes, months) & (
+    """A month or a weekday, perhaps with numbers."""
+    calendar = hashes_of(rules.quantities["months"] + rules.quantities["weekdays"], alphabet)
+    is_other = ~np.isin(words.hashes, calendar) & (
         (words.shapes >= UNCASED) | (words.shapes == SMALL)
     )
     return np.logical_not(np.bincount(rows_of(words.bounds), is_other, len(words.bounds) - 1))
@@ -125,16 +157,18 @@ def describe_contents(articles: range, store: Store, rules: Rules) -> Contents:
     names = marked(np.append(boxes, ABSENT)[first_places(marks.articles[boxes], numbers)])
     fields, owners, field_names = firsts(MarkKind.FIELD_NAME, 14)
     box_words = padded(names.hashes, names.bounds[:-1], names.bounds[1:], 4)
-    opening = [*_opening_columns(store, articles, layout), firsts(MarkKind.HEADING, 6)[2]]
+    opening = _opening_columns(store, articles, layout) | {
+        "headings": firsts(MarkKind.HEADING, 6)[2]
+    }
     return Contents(
-        features_of(_category_columns(store, articles, rules), 2),
-        features_of([box_words, field_names], 3),
-        features_of(opening, 4),
+        features_of(_category_columns(store, articles, rules)),
+        features_of({"infobox name": box_words, "infobox fields": field_names}),
+        features_of(opening),
         votes.infobox_votes(names, fields, owners, rules, store.alphabet),
     )
 
 
-def _category_columns(store: Store, articles: range, rules: Rules) -> list[I64]:
+def _category_columns(store: Store, articles: range, rules: Rules) -> dict[str, I64]:
     rows = store.categories.of_articles.between(articles.start, articles.stop)
     is_shown = ~store.categories.hidden[rows.ids]
     bounds = offsets_of(is_shown)[rows.offsets]
@@ -143,13 +177,13 @@ def _category_columns(store: Store, articles: range, rules: Rules) -> list[I64]:
     at = stops - 1 if rules.language["head"] == "last" else words.bounds[:-1]
     heads = np.append(words.hashes, 0)[at]
     spans = words.bounds[bounds]
-    return [
-        padded(heads, bounds[:-1], bounds[1:], 10),
-        _distinct(padded(words.hashes, spans[:-1], spans[1:], 24)),
-    ]
+    return {
+        "category heads": padded(heads, bounds[:-1], bounds[1:], 10),
+        "category words": _distinct(padded(words.hashes, spans[:-1], spans[1:], 24)),
+    }
 
 
-def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> list[I64]:
+def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> dict[str, I64]:
     """The first words in lower case say what a thing is; the punctuation shows a life's dates."""
     lengths = np.minimum(
         store.pages.articles.text_lengths[articles.start : articles.stop], _OPENING_BYTES
@@ -159,14 +193,14 @@ def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> list[
     plain, bounds = words.hashes[is_plain], offsets_of(is_plain)[words.bounds]
     starts, ends = bounds[:-1], bounds[1:]
     marked = together(words.shapes, words.before, words.after)
-    return [
-        padded(plain, starts, ends, 8),
-        padded(together(plain, np.roll(plain, -1)), starts, ends - 1, 8),
-        padded(together(plain, words.after[is_plain]), starts, ends, 8),
-        _distinct(padded(plain, starts, ends, 32)),
-        _distinct(padded(marked, words.bounds[:-1], words.bounds[1:], 8)),
-        words.nth(words.hashes, 0),
-    ]
+    return {
+        "first words": padded(plain, starts, ends, 8),
+        "first bigrams": padded(together(plain, np.roll(plain, -1)), starts, ends - 1, 8),
+        "words and marks": padded(together(plain, words.after[is_plain]), starts, ends, 8),
+        "opening words": _distinct(padded(plain, starts, ends, 32)),
+        "opening shapes": _distinct(padded(marked, words.bounds[:-1], words.bounds[1:], 8)),
+        "very first word": words.nth(words.hashes, 0),
+    }
 
 
 def _distinct(values: I64) -> I64:
@@ -195,20 +229,22 @@ def describe_contexts(articles: range, store: Store) -> Contexts:
         np.where(is_near[chosen], np.roll(layout.pages, -1)[chosen], ABSENT),
     ]
     relations = [
-        columns[0],
+        columns["caption"],
         together(distances[chosen - 1], before, after),
         together(distances[chosen], before, after),
     ]
     return Contexts(
         layout.pages[chosen],
-        features_of(columns, 5),
+        features_of(columns),
         np.column_stack(neighbours).astype(np.int32),
         np.column_stack(relations),
     )
 
 
-def context_columns(layout: LinkLayout, chosen: I64, alphabet: I32) -> tuple[list[I64], I64, I64]:
-    """What surrounds the chosen links, caption first; and the gaps before and after them."""
+def context_columns(
+    layout: LinkLayout, chosen: I64, alphabet: I32
+) -> tuple[dict[str, I64], I64, I64]:
+    """What surrounds the chosen links; and the gaps before and after them."""
     starts, ends, owners = layout.starts[chosen], layout.ends[chosen], layout.articles[chosen]
     earliest = np.maximum(starts - _WINDOW_BYTES, layout.bounds[owners])
     latest = np.minimum(ends + _WINDOW_BYTES, layout.bounds[owners + 1])
@@ -219,16 +255,17 @@ def context_columns(layout: LinkLayout, chosen: I64, alphabet: I32) -> tuple[lis
     right_1, right_2 = right.nth(right.hashes, 0), right.nth(right.hashes, 1)
     kinds = layout.kinds[chosen]
     captions = together(layout.captions(alphabet)[chosen], kinds)
-    columns = [
-        captions,
-        together(captions, before, after),
-        together(kinds, before, after, left.nth(left.shapes, -1), right.nth(right.shapes, 0)),
-        together(left_1, before),
-        together(left_2, left_1, before),
-        together(right_1, after),
-        together(right_1, right_2, after),
-        together(left_1, before, after, right_1),
-        left_2,
-        right_2,
-    ]
+    shapes = left.nth(left.shapes, -1), right.nth(right.shapes, 0)
+    columns = {
+        "caption": captions,
+        "caption and marks": together(captions, before, after),
+        "shapes around": together(kinds, before, after, *shapes),
+        "word before": together(left_1, before),
+        "two words before": together(left_2, left_1, before),
+        "word after": together(right_1, after),
+        "two words after": together(right_1, right_2, after),
+        "words around": together(left_1, before, after, right_1),
+        "second word before": left_2,
+        "second word after": right_2,
+    }
     return columns, before, after

@@ -72,7 +72,7 @@ def entries_of(articles: range, store: Store) -> Entries:
     return Entries(
         layout.articles[chosen].astype(np.int64) + articles.start,
         layout.pages[chosen],
-        features_of([*name_columns(anchors), *around], 7),
+        features_of(name_columns(anchors) | around),
         holders + base,
         series + base,
         np.where(is_item & (parents[holders] != ABSENT), parents[holders] + base, ABSENT),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, Array, rows_of, split_evenly
+from wikisense._core.arrays import ABSENT, F32, Array, Bools, rows_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
@@ -22,7 +22,7 @@ from wikisense.ner.entity_types.cross_lingual import (
 from wikisense.ner.entity_types.features import Titles, describe_titles
 from wikisense.ner.layout import sampled_shards
 from wikisense.ner.rules import Rules, load_rules
-from wikisense.ner.tagger import gazetteer_building
+from wikisense.ner.tagger import lexicon_building
 from wikisense.ner.words import words_of
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
@@ -33,7 +33,7 @@ from wikisense.wikitext.scanned import LinkKind
 
 _FEWEST_EXAMPLES = 20
 _COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
-_CLIMBED_VOTE = 0.25
+_CLIMBED_VOTE, _NO_PERSON_PENALTY = 0.25, 3.0
 _SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 16 << 20
 _HELP = (
     "categories or infoboxes would help, as would rules for this wiki (--type-rules) or an English "
@@ -44,6 +44,7 @@ _HELP = (
 class _Ballot(NamedTuple):
     direct: F32  # a row for each page
     climbed: F32  # a row for each article
+    is_no_person: Bools  # for each article: it has categories, and none is of people
 
 
 def run(work: Workspace) -> None:
@@ -66,6 +67,7 @@ def run(work: Workspace) -> None:
             f"needed; {_HELP}"
         )
     ballot.direct[:count] = voted
+    scores[ballot.is_no_person, rules.code("PER")] -= _NO_PERSON_PENALTY
     types = summed_up(scores + ballot.climbed)
     if store.pages.count > count:
         outside = summed_up(
@@ -115,7 +117,12 @@ def _ballot(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -
             direct[pages.start : pages.stop, COMMON] += _DICTIONARY_VOTES * is_word
     climbed = votes.settled(votes.tallied(categories.of_articles, inherited, width))
     climbed[by_categories.any(axis=1)] = ABSENT
-    return _Ballot(direct, _CLIMBED_VOTE * votes.as_votes(climbed, width))
+    # Nearly every person has a category that says so, such as that of a birth or a trade.
+    is_no_person = np.zeros(count, np.bool_)
+    if (person := rules.code("PER")) != ABSENT:
+        shown = votes.tallied(categories.of_articles, -categories.hidden.astype(np.int32), 1)[:, 0]
+        is_no_person = (shown >= 2) & (direct[:count, person] == 0) & (climbed != person)
+    return _Ballot(direct, _CLIMBED_VOTE * votes.as_votes(climbed, width), is_no_person)
 
 
 def _by_rules_alone(ballot: _Ballot) -> PageTypes:
@@ -157,23 +164,21 @@ def _write_lexicon(
 ) -> None:
     store, width = work.store, len(rules.labels)
     phrases = split_evenly(store.phrases.names.offsets, 1 << 18) or [range(0)]
-    for names in work.map("names", gazetteer_building.typed_names, phrases, store, types, rules):
+    for names in work.map("names", lexicon_building.typed_names, phrases, store, types, rules):
         part.write("names", names)
     part.facts["foreign_titles"] = borrowed.titles.size
     if borrowed.titles.size:
-        foreign = gazetteer_building.foreign_gazetteer(*borrowed[1:], width, store.alphabet)
+        foreign = lexicon_building.foreign_gazetteer(*borrowed[1:], width, store.alphabet)
         part.append("foreign_slots", foreign.slots)
         part.write("foreign", foreign.names)
     pages = _title_shards(store)
     articles = sampled_shards(store, _SAMPLE_BYTES)
-    opening = gazetteer_building.opening_bytes(articles, _TEXT_BYTES)
-    ruled = gazetteer_building.rule_words(rules, store.alphabet)
-    table, counts = gazetteer_building.count_words(
-        chain(
-            work.map("title words", gazetteer_building.title_words, pages, store, types), [ruled]
-        ),
-        work.map("words", gazetteer_building.cased_words, articles, store, opening),
-        width,
+    opening = lexicon_building.opening_bytes(articles, _TEXT_BYTES)
+    uses = chain(
+        work.map("title words", lexicon_building.title_words, pages, store, types),
+        [lexicon_building.rule_words(rules, store.alphabet)],
+        work.map("words", lexicon_building.text_words, articles, store, types, opening),
     )
+    table, counts = lexicon_building.count_words(uses, width)
     part.write("words", table)
     part.write("word_counts", counts)

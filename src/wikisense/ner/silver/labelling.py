@@ -1,5 +1,6 @@
 """Labels the names in articles by their links' types, and keeps the sentences with no others."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,20 +10,23 @@ from wikisense._core.strings import Strings
 from wikisense.ml.hashing import together
 from wikisense.ner.layout import first_places
 from wikisense.ner.rules import Rules
-from wikisense.ner.tagger.gazetteer import (
+from wikisense.ner.spans import WordSpans, byte_spans
+from wikisense.ner.tagger.lexicon import (
     PERSONAL_TITLE,
     PLAIN_WORD,
     GazetteerMatches,
     NameLexicon,
-    WordSpans,
 )
-from wikisense.ner.tagger.gazetteer_building import demonyms, opening_words
+from wikisense.ner.tagger.lexicon_building import demonyms, opening_words
+from wikisense.ner.tagger.quantities import Span
 from wikisense.ner.words import (
+    ACRONYM,
     APOSTROPHE,
     CAPITALISED,
     COMMA,
     DOT,
     HYPHEN,
+    INFLECTED_ACRONYM,
     INITIAL,
     MIXED,
     PLAIN,
@@ -32,8 +36,9 @@ from wikisense.ner.words import (
     Words,
     words_of,
 )
+from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION, LIST
-from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out, labels_of
 from wikisense.text import sentences
 from wikisense.text.phrases import whole_phrases
 from wikisense.text.qualifiers import without_qualifiers
@@ -43,6 +48,7 @@ _SURE, _PURE = 0.75 * CERTAIN, 0.8 * CERTAIN
 _FEWEST_WORDS, _MOST_WORDS = 4, 120
 _LONGEST_TITLE_MATCH = 4
 _LONGEST_FULL_NAME = 5
+_ABBREVIATED, _BRACKET = (ACRONYM, INFLECTED_ACRONYM), ord("(")
 WHOLE_ARTICLES = 1 << 30
 
 
@@ -73,17 +79,18 @@ def silver_of(articles: range, lexicon: NameLexicon, most_bytes: int = WHOLE_ART
     store = lexicon.store
     texts, words, spans = opening_words(store, articles, most_bytes)
     owners = (np.searchsorted(texts.offsets, spans[0], "right") - 1).astype(np.int32)
-    counts, firsts = lexicon.word_counts(words), words.firsts
+    entries = lexicon.vocabulary.find_all(words.folded)
+    counts, firsts = lexicon.word_counts(entries), words.firsts
     small, capital = counts.cases.T
     is_ordinary = small > capital
     if lexicon.rules.language["capital_nouns"]:
         is_ordinary |= (capital >= 5) & (counts.in_titles[:, 1:].sum(axis=1) * 10 < capital)
     has_plain_capital = is_ordinary & (firsts | lexicon.rules.language["capital_nouns"])
-    spotted, roles = lexicon.spot(words), lexicon.roles(words)
+    spotted, roles = lexicon.spot(words), lexicon.roles(words, entries)
     if "MISC" not in lexicon.rules.labels:
         # The user's labels leave some names out, and a tagger must see those too.
         others = spotted.names.where((spotted.names.codes == COMMON) & (spotted.purities > _PURE))
-        has_plain_capital |= others.laid(words.size) != ABSENT
+        has_plain_capital |= others.owners(words.size) != ABSENT
     text = _Text(
         words,
         spotted,
@@ -93,11 +100,15 @@ def silver_of(articles: range, lexicon: NameLexicon, most_bytes: int = WHOLE_ART
         (roles & PLAIN_WORD > 0) | has_plain_capital,
         is_ordinary,
     )
-    linked, doubtful = _linked(articles, lexicon, texts, text)
+    text = text._replace(spotted=spotted.where(~_are_offices(spotted.names, text, lexicon.rules)))
+    linked, doubtful, is_concept = _linked(articles, lexicon, texts, text)
     names = _with_unlinked(articles, lexicon, text, linked)
     names = _with_full_names(names, text, lexicon.rules.code("PER"))
+    names = _with_acronyms(names, text)
 
     is_named = names.tags(words.size) > 0
+    is_no_name = (is_concept | _capitalised_concepts(text, is_named)) & ~is_named
+    text = text._replace(is_plain=text.is_plain | is_no_name)
     is_open = (words.capitals & ~(is_named | text.is_plain | text.is_title)) | doubtful
     is_open[names.firsts] |= _runs_on(names, text, lexicon)
     lengths = np.diff(words.bounds)
@@ -109,10 +120,27 @@ def silver_of(articles: range, lexicon: NameLexicon, most_bytes: int = WHOLE_ART
     return Silver(texts.data, spans, owners + articles.start, words, names, kept)
 
 
+def sentences_with_names(
+    silver: Silver, chosen: Bools, store: Store
+) -> tuple[list[str], list[list[Span]]]:
+    """The text of each chosen sentence, and its names, in code points of that text."""
+    owners = rows_of(silver.words.bounds)[silver.names.firsts]
+    names, owners = silver.names.where(chosen[owners]), owners[chosen[owners]]
+    places = byte_spans(names, silver.words, silver.data, silver.spans[1, owners], store.site.lang)
+    starts, ends, bases = sentences.in_characters(
+        silver.data, np.array([*places, silver.spans[0, owners]])
+    )
+    labels = np.array(labels_of(store))[names.codes - 1].tolist()
+    spans = list(zip((starts - bases).tolist(), (ends - bases).tolist(), labels, strict=True))
+    bounds = [*np.searchsorted(owners, np.flatnonzero(chosen)).tolist(), len(spans)]
+    texts = Strings.from_spans(silver.data, *silver.spans[:, chosen]).texts()
+    return texts, [spans[first:end] for first, end in pairwise(bounds)]
+
+
 def _linked(
     articles: range, lexicon: NameLexicon, texts: Strings, text: _Text
-) -> tuple[WordSpans, Bools]:
-    """The names that are links; and the words of capitalised links whose type is in doubt."""
+) -> tuple[WordSpans, Bools, Bools]:
+    """The names that are links; the words of links in doubt; and those of links to concepts."""
     store, words, rules = lexicon.store, text.words, lexicon.rules
     links = store.links.spans.between(articles.start, articles.stop)
     is_read = links.ends < texts.lengths[links.sources()]
@@ -138,10 +166,70 @@ def _linked(
     is_marked = words.capitals & ~text.is_plain & ~text.is_title
     is_name &= (codes > COMMON) | _has_any(firsts, ends, is_marked)
     names = WordSpans(firsts, ends, codes)
+    is_name &= ~_are_offices(names, text, rules)
     names = _retyped(names.where(is_name), pages[is_name], lexicon, text)
     names = _with_named_concepts(names, text, rules.code("MISC"))
 
-    return _sure_of(names, text, rules)
+    is_concept = (names.codes == COMMON) & (names.ends - names.firsts == 1)
+    is_concept &= np.isin(words.shapes[names.firsts], _ABBREVIATED)
+    concepts = names.where(is_concept).owners(words.size) != ABSENT
+    return *_sure_of(names.where(~is_concept), text, rules), concepts
+
+
+def _are_offices(names: WordSpans, text: _Text, rules: Rules) -> Bools:
+    """Whether each is such as "Attorney General" or "Mayor of Lima", which names nobody."""
+    words = text.words
+    smalls = np.append(np.flatnonzero(words.shapes == SMALL), words.size)
+    head_ends = np.minimum(smalls[np.searchsorted(smalls, names.firsts)], names.ends)
+    heads = head_ends - 1 if rules.language["head"] == "last" else names.firsts
+    are: Bools = text.is_title[heads] & (names.codes != rules.code("PER"))
+    are &= ~_has_any(names.firsts, head_ends, ~(text.is_ordinary | text.is_title))
+    # "Queen" may be a band, and "The Lion King" a film.
+    return are & (
+        (names.codes <= COMMON) | (head_ends < names.ends) | _is_plain_office(names, rules)
+    )
+
+
+def _is_plain_office(names: WordSpans, rules: Rules) -> Bools:
+    is_office: Bools = (names.ends - names.firsts > 1) & (names.codes != rules.code("MISC"))
+    return is_office
+
+
+def _capitalised_concepts(text: _Text, is_named: Bools) -> Bools:
+    """Words with a capital that are surely no names: in "Foreign Minister", "the State", "GDP"."""
+    words, spotted = text.words, text.spotted
+    is_spare = words.capitals & ~is_named & (text.is_ordinary | text.is_title)
+    goes_on = is_spare & np.roll(is_spare, 1) & words.joined
+    runs = WordSpans.from_tags((is_spare * (1 + goes_on)).astype(np.uint8))
+    has_title = _has_any(runs.firsts, runs.ends, text.is_title)
+    # As "Finance" is in "Minister of Finance".
+    follows_title = text.is_title[runs.firsts - 2] & (words.shapes[runs.firsts - 1] == SMALL)
+    follows_title &= words.joined[runs.firsts] & words.joined[runs.firsts - 1]
+    follows_title &= words.folded.lengths[runs.firsts - 1] <= 3
+
+    touches = words.joined & words.capitals & np.roll(words.capitals & ~text.is_plain, 1)
+    is_alone = ~touches & ~np.roll(touches, -1)
+    is_pure, is_common = spotted.purities > _PURE, spotted.names.codes == COMMON
+    in_concept, in_name = (
+        spotted.names.where(chosen).owners(words.size) != ABSENT
+        for chosen in (is_pure & is_common, ~is_common & (spotted.supports > 2))
+    )
+    is_lone = is_alone & (is_spare | np.isin(words.shapes, _ABBREVIATED)) & in_concept & ~in_name
+    return is_lone | (runs.where(has_title | follows_title).owners(words.size) != ABSENT)
+
+
+def _with_acronyms(names: WordSpans, text: _Text) -> WordSpans:
+    """An acronym in brackets after a name has that name's type, throughout the article."""
+    words = text.words
+    long = names.where((names.ends < words.size) & (names.ends - names.firsts > 1))
+    is_acronym = np.isin(words.shapes, _ABBREVIATED)
+    is_defined = is_acronym & (words.before == _BRACKET) & ~words.firsts
+    long, acronyms = long.where(is_defined[long.ends]), np.flatnonzero(is_acronym)
+    keys = together(text.articles[long.ends], words.hashes[long.ends])
+    places = first_places(keys, together(text.articles[acronyms], words.hashes[acronyms]))
+    acronyms, places = acronyms[places != ABSENT], places[places != ABSENT]
+    short = WordSpans(acronyms, acronyms + 1, long.codes[places])
+    return WordSpans.joined(names, short).without_overlaps(words.size)
 
 
 def _sure_of(names: WordSpans, text: _Text, rules: Rules) -> tuple[WordSpans, Bools]:
@@ -152,11 +240,11 @@ def _sure_of(names: WordSpans, text: _Text, rules: Rules) -> tuple[WordSpans, Bo
     if rules.language["title_case"]:
         is_broken |= _crosses(names, (words.shapes == SMALL) & (words.folded.lengths > 4))
     is_sure = (names.codes > COMMON) & ~is_broken
-    doubtful = names.where(~is_sure).laid(words.size) != ABSENT
+    doubtful = names.where(~is_sure).owners(words.size) != ABSENT
     tags = names.where(is_sure).tags(words.size)
     # "Ely, Nevada" is two places.
     tags -= (tags == 2 * rules.code("LOC")) & (words.before == COMMA)
-    return WordSpans.tagged(tags), doubtful
+    return WordSpans.from_tags(tags), doubtful
 
 
 def _with_named_concepts(names: WordSpans, text: _Text, other: int) -> WordSpans:
@@ -236,7 +324,7 @@ def _with_unlinked(
     surnames = WordSpans(at, at + 1, np.full(len(at), person))
     is_first = (lengths > 1) | (recurring > COMMON)
     ranked = linked, found.where(is_found & is_first), surnames, found.where(is_found & ~is_first)
-    return WordSpans.joined(*ranked).apart(words.size)
+    return WordSpans.joined(*ranked).without_overlaps(words.size)
 
 
 def _subjects(articles: range, lexicon: NameLexicon) -> tuple[I64, I64, I64, I64]:
@@ -260,7 +348,7 @@ def _subjects(articles: range, lexicon: NameLexicon) -> tuple[I64, I64, I64, I64
 def _with_full_names(names: WordSpans, text: _Text, person: int) -> WordSpans:
     """A person's name takes in the initials and unknown or personal names that touch it."""
     words = text.words
-    owners = names.laid(words.size)
+    owners = names.owners(words.size)
     is_person = np.append(names.codes, 0)[owners] == person
     is_spare = (owners == ABSENT) & np.isin(words.shapes, (CAPITALISED, MIXED, INITIAL))
     is_spare &= (
@@ -274,14 +362,14 @@ def _with_full_names(names: WordSpans, text: _Text, person: int) -> WordSpans:
     touches |= words.at_nickname
     is_inside = (owners == np.roll(owners, 1)) & is_person
     goes_on = is_part & np.roll(is_part, 1) & (touches | is_inside) & ~words.firsts
-    runs = WordSpans.tagged((is_part * (1 + goes_on)).astype(np.uint8))
+    runs = WordSpans.from_tags((is_part * (1 + goes_on)).astype(np.uint8))
     people = offsets_of(is_person)
     after_title = np.roll(text.is_title, 1)[runs.firsts] & text.joined[runs.firsts]
     is_full = (people[runs.ends] > people[runs.firsts]) | (after_title & (person != ABSENT))
     runs = runs.where(is_full & (runs.ends - runs.firsts <= _LONGEST_FULL_NAME))
-    return WordSpans.joined(runs._replace(codes=np.full(len(runs.codes), person)), names).apart(
-        words.size
-    )
+    return WordSpans.joined(
+        runs._replace(codes=np.full(len(runs.codes), person)), names
+    ).without_overlaps(words.size)
 
 
 def _runs_on(names: WordSpans, text: _Text, lexicon: NameLexicon) -> Bools:

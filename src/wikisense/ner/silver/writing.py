@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, Bools, offsets_of, rows_of
+from wikisense._core.arrays import I64, Bools, offsets_of
 from wikisense._core.extras import needing_extra
 from wikisense._core.parallel.workers import Workers, local_workers
 from wikisense._core.progress import Progress, silent
@@ -18,13 +18,12 @@ from wikisense.export.joining import chosen, concatenated
 from wikisense.export.json_lines import json_lines
 from wikisense.export.outputs import Output
 from wikisense.ner.layout import sampled_shards
-from wikisense.ner.silver.labelling import silver_of
-from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
+from wikisense.ner.silver.labelling import sentences_with_names, silver_of
+from wikisense.ner.spans import WordSpans
+from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.quantities import Span, merged
-from wikisense.ner.tagger.tagger import byte_spans, spans_by_text
 from wikisense.ner.words import NEWLINE, as_lines, words_of
 from wikisense.store.generation import Store
-from wikisense.store.types import labels_of
 from wikisense.text.sentences import in_characters
 
 FORMATS = ("conll", "jsonl", "spacy")
@@ -117,17 +116,10 @@ def _batches(
 
 
 def tagged_sentences(articles: range, lexicon: NameLexicon) -> TaggedSentences:
-    silver, store = silver_of(articles, lexicon), lexicon.store
-    owners = rows_of(silver.words.bounds)[silver.names.firsts]
-    names, owners = silver.names.where(silver.kept[owners]), owners[silver.kept[owners]]
-    sentences = Strings.from_spans(silver.data, *silver.spans[:, silver.kept])
-    lines = as_lines(sentences)
-    moves = lines.offsets[offsets_of(silver.kept)[owners]] + 1 - silver.spans[0, owners]
-    starts, ends = byte_spans(names, silver.words, silver.data, store.site.lang)
-    spans = spans_by_text(
-        lines, np.array([starts + moves, ends + moves, names.codes]), labels_of(store)
-    )
-    texts, find = sentences.texts(), lexicon.quantities.find
+    """The kept sentences of these articles, with their names and quantities."""
+    silver = silver_of(articles, lexicon)
+    texts, spans = sentences_with_names(silver, silver.kept, lexicon.store)
+    find = lexicon.quantities.find
     spans = [merged(own, find(text)) for text, own in zip(texts, spans, strict=True)]
     return TaggedSentences(silver.articles[silver.kept].tolist(), texts, spans)
 

@@ -32,7 +32,7 @@ def label_scores(
 
 
 def as_texts(sentences: Sequence[Sentence], by_document: bool) -> list[tuple[str, list[Span]]]:
-    """Tokens are joined by spaces, and a document's sentences by newlines."""
+    """Tokens are joined by spaces, and a document's sentences by blank lines."""
     has_documents = by_document and sentences[0].document != sentences[-1].document
     texts = []
     for _, group in groupby(sentences, lambda s: s.document if has_documents else id(s)):
@@ -40,8 +40,8 @@ def as_texts(sentences: Sequence[Sentence], by_document: bool) -> list[tuple[str
         for sentence in group:
             lines.append(sentence.text)
             spans += sentence.character_spans(base)
-            base += len(lines[-1]) + 1
-        texts.append(("\n".join(lines), spans))
+            base += len(lines[-1]) + 2
+        texts.append(("\n\n".join(lines), spans))
     return texts
 
 

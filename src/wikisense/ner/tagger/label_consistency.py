@@ -1,70 +1,102 @@
-"""Lets the mentions of a name in one text inform each other."""
+"""Label consistency: the mentions of a name in one text decide its type together."""
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, I64
+from wikisense._core.arrays import ABSENT, F32, F64, I64
 from wikisense.ml.hashing import together
 from wikisense.ml.linear_crf import probabilities
 from wikisense.ner.rules import Rules
-from wikisense.ner.tagger.gazetteer import WordSpans
-from wikisense.ner.words import ACRONYM, Words
+from wikisense.ner.spans import WordSpans
+from wikisense.ner.tagger.features import Chains
+from wikisense.ner.tagger.lexicon import LookedUp
+from wikisense.ner.words import ACRONYM, INFLECTED_ACRONYM, Words
 
-# The most that other mentions add to a type's score.
-_MOST_BONUS = 4.0
-# A text's first mention of a name, and a full name, tend to be the clearest.
-_FIRST_VOTES = 2.0
-# For a last name, a first word and an acronym.
-_SHORT_FORM_VOTES = np.array([3.0, 1.0, 6.0])
+# No single mention rules a type out.
+_LEAST_SHARE = 0.003
+# Mentions are not independent, so n of them count as n ** (1 - _DAMPING).
+_DAMPING = 0.8
+# What a long name adds to the score of its type, for its first or last word or its acronym.
+_LAST_WORD_VOTES = {"PER": 10.0}
+_FIRST_WORD_VOTES = {"PER": 7.0, "ORG": 5.0, "MISC": 2.0}
+_ACRONYM_VOTES = 6.0
+# What a name adds to the same word where the first reading passed it over.
+_MISSED_VOTES = 4.0
 _BRACKET = ord("(")
 
 
 def add_consistency_bonus(
-    names: WordSpans, words: Words, texts: I64, scores: F64, rules: Rules
+    scores: F64,
+    transitions: F32,
+    items: WordSpans,
+    chains: Chains,
+    text: LookedUp,
+    texts: I64,
+    rules: Rules,
 ) -> None:
-    """Raise the scores of the types that a first reading found for the same name elsewhere.
+    """Move each name's scores towards the type that all its mentions suggest.
 
-    "Smith" is also the same as "John Smith", "Acme" as "Acme Tools", and "AT" as a name that
-    it follows in brackets. `texts` has the text of each word.
+    "Smith" also hears from "John Smith", "Acme" from "Acme Tools", and "AT" from what it follows
+    in brackets. `items` are the names of a first reading, and `texts` has the text of each word.
     """
+    words, names = text.words, chains.in_words(items)
     keys = together(texts, words.hashes)
     sums = np.append(0, np.cumsum(keys))
-    # A capitalised word that was passed over may be a name after all.
-    loose = np.flatnonzero(words.capitals & (names.laid(words.size) == ABSENT))
-    mentions = np.append(sums[names.ends] - sums[names.firsts], keys[loose])
-    wholes, earliest, groups = np.unique(mentions, return_index=True, return_inverse=True)
-    own, count = _type_shares(names, scores), len(names.firsts)
-    weighted = (
-        own * np.where(earliest[groups[:count]] == np.arange(count), _FIRST_VOTES, 1)[:, None]
+    wholes, groups, sizes = np.unique(
+        sums[names.ends] - sums[names.firsts], return_inverse=True, return_counts=True
     )
-    votes = np.zeros((len(wholes), own.shape[1]))
-    np.add.at(votes, groups[:count], weighted)
+    own = _type_shares(items, scores, transitions)
+    evidence = np.log(own + _LEAST_SHARE)
+    pooled = np.zeros((len(wholes), own.shape[1]))
+    np.add.at(pooled, groups, evidence)
+    pooled /= sizes[:, None] ** _DAMPING
 
-    lenders, shorts, worths = _short_forms(names, words, rules)
-    places = np.minimum(np.searchsorted(wholes, keys[shorts]), len(wholes) - 1)
-    worths *= wholes[places] == keys[shorts]
-    np.add.at(votes, places, worths[:, None] * own[lenders])
+    # A capitalised word that was passed over may be a name after all.
+    loose = np.flatnonzero(words.capitals & (names.owners(words.size) == ABSENT))
+    shorts, votes = _short_forms(names, probabilities(pooled)[groups], words, rules)
+    lent = _strongest(keys[shorts], votes, np.append(wholes, keys[loose]))
+    pooled += lent[: len(wholes)]
+    shares = probabilities(pooled[groups] + evidence)
+    scores[items.firsts, 1::2] += np.log((shares + 1e-9) / (own + 1e-9))
 
-    others = votes[groups]
-    others[:count] -= weighted
-    boosts = _MOST_BONUS * others / (others.sum(axis=1, keepdims=True) + 1.5)
-    scores[np.append(names.firsts, loose), 1::2] += boosts
-
-
-def _short_forms(names: WordSpans, words: Words, rules: Rules) -> tuple[I64, I64, F64]:
-    """For each word that may stand for a longer name: that name, the word, and the name's votes."""
-    following = np.minimum(names.ends, words.size - 1)
-    is_person = names.codes == rules.code("PER")
-    is_shortened = (words.before[following] == _BRACKET) & (words.shapes[following] == ACRONYM)
-    is_shortened &= ~words.firsts[following] & (following == names.ends)
-    fits = np.array([is_person, is_person | (names.codes == rules.code("ORG")), is_shortened])
-    forms, lenders = np.nonzero(fits & (names.ends - names.firsts > 1))
-    shorts = np.array([names.ends - 1, names.firsts, following])[forms, lenders]
-    return lenders, shorts, _SHORT_FORM_VOTES[forms]
+    heard = _strongest(wholes, probabilities(pooled) * (sizes / (sizes + 1))[:, None], keys[loose])
+    bonus = _MISSED_VOTES * heard + 0.5 * lent[len(wholes) :]
+    scores[np.searchsorted(chains.words, loose), 1::2] += bonus * (text.roles[loose] == 0)[:, None]
 
 
-def _type_shares(names: WordSpans, scores: F64) -> F64:
+def _strongest(keys: I64, votes: F64, wanted: I64) -> F64:
+    """For each wanted key, the highest vote for each type among the rows with that key."""
+    distinct, rows = np.unique(np.append(keys, wanted), return_inverse=True)
+    best = np.zeros((len(distinct), votes.shape[1]))
+    np.maximum.at(best, rows[: len(keys)], votes)
+    return best[rows[len(keys) :]]
+
+
+def _short_forms(names: WordSpans, shares: F64, words: Words, rules: Rules) -> tuple[I64, F64]:
+    """The words that may stand for something longer, and the votes that each gets from it."""
+    codes = range(1, shares.shape[1] + 1)
+
+    def votes(by_label: dict[str, float]) -> F64:
+        by_code = {rules.code(label): worth for label, worth in by_label.items()}
+        return np.array([by_code.get(code, 0.0) for code in codes])
+
+    is_long = names.ends - names.firsts > 1
+    names, shares = names.where(is_long), shares[is_long]
+    is_defined = (words.before == _BRACKET) & ~words.firsts
+    is_defined &= (words.shapes == ACRONYM) | (words.shapes == INFLECTED_ACRONYM)
+    defines = np.append(is_defined, False)[names.ends]
+    shorts = np.concatenate([names.ends - 1, names.firsts, names.ends[defines]])
+    by_ends = [shares * votes(worths) for worths in (_LAST_WORD_VOTES, _FIRST_WORD_VOTES)]
+    return shorts, np.vstack([*by_ends, shares[defines] * _ACRONYM_VOTES])
+
+
+def _type_shares(names: WordSpans, scores: F64, transitions: F32) -> F64:
     """For each name, how likely each type is, given its span."""
     # Summed name by name, so that the other texts of a batch cannot change the rounding.
     bounds = np.column_stack([names.firsts, names.ends]).ravel()
     inside = np.add.reduceat(np.vstack([scores[:, 2::2], scores[:1, 2::2]]), bounds)[::2]
+    begins = np.arange(1, scores.shape[1], 2)
+    further = (names.ends - names.firsts - 1)[:, None]
+    inside += transitions[0, begins] + (further > 0) * transitions[begins, begins + 1]
+    inside += np.maximum(further - 1, 0) * transitions[begins + 1, begins + 1]
+    inside += np.where(further > 0, transitions[begins + 1, 0], transitions[begins, 0])
     return probabilities(inside + scores[names.firsts, 1::2] - scores[names.firsts, 2::2])

@@ -9,8 +9,13 @@ Span = tuple[int, int, str]
 
 _SPACE = r"[^\S\n]"
 _NUMBER = rf"(?:\d{{1,15}}(?:[.,]\d{{1,6}}|{_SPACE}\d{{3}}(?!\d)){{0,6}}|(?<!\.)\.\d{{1,6}})"
-_SIGN = r"(?:[A-Z]{1,2}\$|[$€£¥₹₴₽₩])"
-_CODE = "(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|UAH)"
+_SYMBOLS = "$€£¥₹₴₽₩₦₱₪₺₫฿"
+_SIGN = rf"(?:[A-Z]{{1,2}}\$|(?:US|U\.S\.|HK|NZ|NT|AU|CA|SG) \$|[{_SYMBOLS}])"
+# Codes of ISO 4217, less those that are also words or well-known acronyms; then local forms.
+_CODES = """USD EUR GBP JPY CHF CAD AUD NZD CNY HKD TWD KRW SGD MYR IDR THB VND BND INR PKR BDT LKR
+AED SAR QAR KWD BHD OMR JOD ILS EGP ZAR NGN KES GHS UGX TZS BRL MXN ARS CLP SEK NOK DKK PLN CZK HUF
+UAH RUB RMB Rs Rs. Rp RM Ksh KSh Tk Dh"""
+_CODE = f"(?:{'|'.join(map(re.escape, sorted(_CODES.split(), key=len, reverse=True)))})"
 _DAY, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1\d{3}|20\d\d)"
 _END = r"(?!\w|[.,:]\d)"
 
@@ -24,10 +29,14 @@ class Quantities:
         starts = re.escape("".join(sorted({word[0] for word in named})))
         # The first look-ahead spares most places the trying of every alternative.
         self._pattern = re.compile(
-            rf"(?=[\d.$€£¥₹₴₽₩A-Z{starts}])(?<!\w)(?<!\d[.,:])(?:{groups}|(?P<YEAR>{_YEAR})){_END}"
+            rf"(?=[\d.{_SYMBOLS}A-Z{starts}])(?<!\w)(?<!\d[.,:])"
+            rf"(?:{groups}|(?P<YEAR>{_YEAR})|(?P<MONTH>{either['months']})){_END}"
         )
         self._before_year = re.compile(
             rf"(?:(?<!\w)(?i:{either['before_years']}){_SPACE}|[(–—]{_SPACE}?|{_YEAR}-)\Z"
+        )
+        self._before_month = re.compile(
+            rf"(?<!\w)(?i:{either['before_years']}|{either['before_months']})[ -]\Z"
         )
         self._after_year = re.compile(rf"{_SPACE}?(?:[)–—]|-{_YEAR})")
         self._counts = re.compile(rf"{_SPACE}(?:{either['units']})(?!\w)")
@@ -35,7 +44,11 @@ class Quantities:
     def find(self, text: str) -> Iterator[Span]:
         for found in self._pattern.finditer(text):
             start, end = found.span()
-            if found.lastgroup != "YEAR":
+            if found.lastgroup == "MONTH":
+                # By itself it may be a name or a verb.
+                if self._before_month.search(text, max(start - 20, 0), start):
+                    yield start, end, "DATE"
+            elif found.lastgroup != "YEAR":
                 yield start, end, str(found.lastgroup)
             elif self._is_year(text, start, end):
                 yield start, end, "DATE"
@@ -76,13 +89,20 @@ def _date(words: dict[str, str]) -> str:
     then = rf"{_SPACE}(?:{words['date_joiners']}{_SPACE})?"
     era = rf"{_SPACE}{words['eras']}"
     year = rf"(?:{_SPACE}?,)?{then}(?:\d{{1,4}}{era}|\d{{3,4}}(?!\d))"
+    any_case = rf"(?i:{words['months']}|{words['short_months']})"
+    clock = r"T[0-2]\d:[0-5]\d(?::[0-6]\d(?:[.,]\d{1,9})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?"
     forms = [
+        rf"{_DAY}[-/]?{any_case}[-/]?(?:{_YEAR}|\d\d)",
+        rf"\d{{4}}-[01]\d-[0-3]\d{clock}",
+        rf"(?<!\d/){_DAY}/{_DAY}/\d\d(?![\d/])|{_DAY}-{_DAY}-{_YEAR}",
+        r"(?:[0-2]\d|3[01])\.(?:0[1-9]|1[0-2])\.\d\d(?!\d)",
         rf"{day}{then}{month}(?:{year})?",
         rf"{month}{_SPACE}{day}(?!\d)(?:{year})?",
         rf"{month}{year}",
         rf"\d{{4}}[-/][01]\d[-/][0-3]\d|{_DAY}[./]{_DAY}[./]{_YEAR}",
         rf"\d\d?{words['ordinal_endings']}(?:{_SPACE}|-){words['periods']}(?:{era})?",
         rf"\d{{1,4}}{era}|\d{{3}}0{words['decade_endings']}",
+        rf"{_DAY} {any_case} {_YEAR}",
         words["weekdays"],
     ]
     return "|".join(forms)

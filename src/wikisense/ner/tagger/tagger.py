@@ -3,26 +3,28 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I64, U8, Array, rows_of
-from wikisense._core.strings import Strings
+from wikisense._core.arrays import F32, F64, I64, U8, Bools, rows_of
 from wikisense.ml.linear_crf import LinearCrf, marginals, scores_of, viterbi
-from wikisense.ner.tagger.features import word_features
-from wikisense.ner.tagger.gazetteer import NameLexicon, WordSpans
+from wikisense.ner.spans import WordSpans, byte_spans
+from wikisense.ner.tagger.features import Chains, Templates, word_features
 from wikisense.ner.tagger.label_consistency import add_consistency_bonus
+from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.quantities import Span, merged
-from wikisense.ner.words import DOT, INITIAL, STOP, Words, as_lines, words_in
+from wikisense.ner.words import COMMA, DASH, Words, words_in
 from wikisense.results import Result
 from wikisense.store.generation import Store
-from wikisense.text.sentences import in_characters, sentence_rules, sentence_spans
+from wikisense.text.doc import Docs
 
 _BATCH_BYTES, _CUT_WITHIN = 1 << 18, 1000
-# Tabs, and the line ends other than a newline. No entity runs across one.
-_BREAKS = re.compile("[\t\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _CUT_BEFORE = [re.compile(pattern) for pattern in (rb" [a-z]+ [a-z]", rb"\s", rb"[^\x80-\xbf]")]
+_FORBIDDEN = -1000.0
+# For running on over a bracket, a colon or the like, which training has too few examples of.
+_PARTING_PENALTY = 5.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,68 +41,94 @@ class FoundNames(NamedTuple):
     """The names of many texts, in order: text `i` has those from `bounds[i]` to `bounds[i + 1]`."""
 
     bounds: I64
-    starts: I64  # in bytes of the batch's data
+    starts: I64  # in bytes of `Docs.strings.data`
     ends: I64
     codes: I64  # places in `Tagger.labels`, from 1
     probabilities: F32  # that this very span is a name of this type
 
 
 class Tagger:
+    """The CRF of a knowledge base, with the patterns for quantities."""
+
     def __init__(self, store: Store) -> None:
         part = store.part("tagger")
         self.labels: list[str] = part.facts["labels"]
-        self._chain = part.columns("chain", LinearCrf)
+        self._templates = Templates.parse(part.facts["templates"])
+        self._everywhere: bool = part.facts["names_without_capitals"]
+        self._crf = part.columns("crf", LinearCrf)
         self._lexicon = NameLexicon(store)
         self._store = store
 
     def tag_many(self, texts: Iterable[str]) -> list[list[Entity]]:
         """The entities of each text, in order. They do not overlap."""
+        return [own for batch in _batches(texts) for own in self.tag_docs(Docs(batch, self._store))]
+
+    def tag_docs(self, docs: Docs) -> list[list[Entity]]:
+        """The same, for texts that are analysed already."""
+        found = self._find(docs, with_probabilities=False)
+        labels = [self.labels[code - 1] for code in found.codes.tolist()]
+        starts, ends = docs.to_source(rows_of(found.bounds), found.starts, found.ends)
+        names: list[Span] = list(zip(starts.tolist(), ends.tolist(), labels, strict=True))
         tagged = []
-        for batch in _batches(texts):
-            lined = [_BREAKS.sub("\n", text) for text in batch]
-            for text, names in zip(lined, self._names(lined), strict=True):
-                spans = merged(names, self._lexicon.quantities.find(text))
-                tagged.append(
-                    [Entity(start, end, text[start:end], label) for start, end, label in spans]
-                )
+        for doc, (first, end) in zip(docs, pairwise(found.bounds.tolist()), strict=True):
+            quantities = self._lexicon.quantities.find(doc.text)
+            placed = ((*doc.to_source(start, stop), label) for start, stop, label in quantities)
+            spans = merged(names[first:end], placed)
+            tagged.append([Entity(a, b, doc.source[a:b], label) for a, b, label in spans])
         return tagged
 
-    def find_names(self, texts: Strings) -> FoundNames:
-        """The names that `tag_many` finds, as arrays, with their probabilities."""
-        lines = as_lines(texts)
-        spans, probabilities = self._find(lines, with_probabilities=True)
-        bounds = np.searchsorted(spans[0], lines.offsets)
-        starts, ends = spans[:2] - rows_of(bounds) - 1 + texts.offsets[0]
-        return FoundNames(bounds, starts, ends, spans[2], probabilities)
+    def find_names(self, docs: Docs) -> FoundNames:
+        """The names that `tag_docs` finds, as arrays, with their probabilities."""
+        return self._find(docs, with_probabilities=True)
 
-    def _names(self, texts: list[str]) -> list[list[Span]]:
-        lines = as_lines(Strings.from_texts(texts))
-        return spans_by_text(lines, self._find(lines, with_probabilities=False)[0], self.labels)
-
-    def _find(self, lines: Strings, with_probabilities: bool) -> tuple[I64, F32]:
-        lang = self._store.site.lang
-        starts, ends = _shortened(lines.data, *sentence_spans(lines.data, lang))
-        owners = np.searchsorted(lines.offsets, starts, "right") - 1
+    def _find(self, docs: Docs, with_probabilities: bool) -> FoundNames:
+        data, offsets = docs.strings
+        starts, ends = _shortened(data, docs.sentences.starts, docs.sentences.ends)
+        owners = np.searchsorted(offsets, starts, "right") - 1
         found, shares = [np.empty((3, 0), np.int64)], [np.empty(0, np.float32)]
         for piece in _pieces(starts, owners):
-            words = words_in(lines.data, starts[piece], ends[piece], self._store.alphabet)
-            names, scores = self._decoded(words, owners[piece][rows_of(words.bounds)])
-            found.append(np.array([*byte_spans(names, words, lines.data, lang), names.codes]))
+            words = words_in(data, starts[piece], ends[piece], self._store.alphabet)
+            texts = owners[piece][rows_of(words.bounds)]
+            chains, scores = self._scores(words, texts, _in_addresses(words, docs))
+            items = WordSpans.from_tags(
+                viterbi(scores.copy(), self._crf.transitions, chains.bounds)
+            )
+            names = chains.in_words(items)
+            limits = offsets[texts[names.firsts] + 1]
+            found.append(
+                np.array([*byte_spans(names, words, data, limits, docs.lang), names.codes])
+            )
             if with_probabilities and len(names.firsts):
-                shares.append(
-                    _probabilities(names, marginals(scores, self._chain.moves, words.bounds))
-                )
-        return np.hstack(found), np.concatenate(shares)
+                by_tag = marginals(scores, self._crf.transitions, chains.bounds)
+                shares.append(_probabilities(items, by_tag))
+        starts, ends, codes = np.hstack(found)
+        bounds = np.searchsorted(starts, offsets)
+        return FoundNames(bounds, starts, ends, codes, np.concatenate(shares))
 
-    def _decoded(self, words: Words, texts: I64) -> tuple[WordSpans, F64]:
-        lexicon = self._lexicon
-        features = word_features(words, lexicon, lexicon.spot(words), lexicon.word_counts(words))
-        scores = scores_of(self._chain.weights, features)
-        names = WordSpans.tagged(viterbi(scores.copy(), self._chain.moves, words.bounds))
-        if not len(names.firsts):
-            return names, scores
-        add_consistency_bonus(names, words, texts, scores, lexicon.rules)
-        return WordSpans.tagged(viterbi(scores.copy(), self._chain.moves, words.bounds)), scores
+    def _scores(self, words: Words, texts: I64, in_address: Bools | None) -> tuple[Chains, F64]:
+        """Each tag's score for each word that may be in a name. `texts` has each word's text."""
+        text = self._lexicon.look_up(words)
+        chains = Chains.of(text.words, self._everywhere)
+        scores = scores_of(self._crf.weights, word_features(text, chains, self._templates))
+        is_parted = ~words.joined & (words.before != COMMA) & (words.before != DASH)
+        scores[is_parted[chains.words], 2::2] -= _PARTING_PENALTY
+        if in_address is not None:
+            scores[in_address[chains.words], 1:] = _FORBIDDEN
+        first_reading = viterbi(scores.copy(), self._crf.transitions, chains.bounds)
+        if first_reading.any():
+            items = WordSpans.from_tags(first_reading)
+            add_consistency_bonus(
+                scores, self._crf.transitions, items, chains, text, texts, self._lexicon.rules
+            )
+        return chains, scores
+
+
+def _in_addresses(words: Words, docs: Docs) -> Bools | None:
+    """Whether each word is in a web or mail address; None if the texts cannot have one."""
+    if not any("@" in text or "://" in text or "www." in text for text in docs.texts):
+        return None
+    found: Bools = np.isin(words.starts, docs.token_spans.starts[docs.in_address])
+    return found
 
 
 def _probabilities(names: WordSpans, by_tag: F64) -> F32:
@@ -111,38 +139,6 @@ def _probabilities(names: WordSpans, by_tag: F64) -> F32:
     goes_on = by_tag[np.minimum(names.ends, len(by_tag) - 1), inside] * (names.ends < len(by_tag))
     least: F32 = np.minimum(np.minimum(starts, reaches), 1 - goes_on).astype(np.float32)
     return least
-
-
-def byte_spans(names: WordSpans, words: Words, data: U8, lang: str) -> tuple[I64, I64]:
-    """A name takes in the full stop of its last abbreviation, as "U.S." and "Acme Inc." do."""
-    lasts, ends = names.ends - 1, words.ends[names.ends - 1]
-    stopped = np.flatnonzero((data.take(ends, mode="clip") == STOP) & (ends < len(data)))
-    if not len(stopped):
-        return words.starts[names.firsts], ends
-    rules, lasts = sentence_rules(lang), lasts[stopped]
-    listed = rules.words.find_all(Strings.from_spans(data, words.starts[lasts], words.ends[lasts]))
-    is_short = (listed != ABSENT) & (listed < rules.abbreviation_count)
-    is_short |= (words.shapes[lasts] == INITIAL) & (words.before[lasts] == DOT)
-    # Within a sentence, a stop can only be an abbreviation's, unless it joins as in "Acme.com".
-    is_short |= (
-        np.append(~words.firsts, False)[lasts + 1]
-        & (words.shapes[lasts] != INITIAL)
-        & (words.after[lasts] != DOT)
-        & (words.folded.lengths[lasts] <= 4)
-    )
-    ends[stopped] += is_short
-    return words.starts[names.firsts], ends
-
-
-def spans_by_text(lines: Strings, found: Array, labels: list[str]) -> list[list[Span]]:
-    """From rows of starts, ends and codes in the bytes of `as_lines`."""
-    bounds = np.searchsorted(found[0], lines.offsets)
-    places = in_characters(lines.data, np.concatenate([found[0], found[1], lines.offsets]))
-    count = found.shape[1]
-    starts, ends = places[: 2 * count].reshape(2, -1) - 1 - places[2 * count :][rows_of(bounds)]
-    named = [labels[code - 1] for code in found[2].tolist()]
-    spans = list(zip(starts.tolist(), ends.tolist(), named, strict=True))
-    return [spans[a:b] for a, b in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)]
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

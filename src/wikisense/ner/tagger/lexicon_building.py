@@ -1,6 +1,8 @@
 """What the pages' types say of the wiki's names and words."""
 
 from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,18 +11,29 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Numbering, Strings, StringTable
 from wikisense.ner.entity_types.votes import tallied
 from wikisense.ner.rules import Rules
-from wikisense.ner.words import INITIAL, SMALL, Words, as_lines, words_in, words_of
+from wikisense.ner.words import INITIAL, PLAIN, SMALL, Words, as_lines, words_in, words_of
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
-from wikisense.store.types import CERTAIN, Gazetteer, PageTypes, TypedNames, WordCounts, is_held_out
+from wikisense.store.pages import DISAMBIGUATION
+from wikisense.store.types import (
+    CERTAIN,
+    COMMON,
+    Gazetteer,
+    PageTypes,
+    TypedNames,
+    WordCounts,
+    is_held_out,
+)
 from wikisense.text.phrases import PhraseNumbering
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.sentences import sentence_spans
 from wikisense.text.tokens import tokenise
+from wikisense.wikitext.scanned import LinkKind
 
 _TITLE_WORTH, _PIPED = 2, 0.05
 _RULE_TITLES = 2
-_OPENING_BYTES = 1500
+_OPENING_BYTES, _LONGEST_WORD = 1500, 20
+_FAIRLY_SURE = 0.6 * CERTAIN
 
 
 def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) -> TypedNames:
@@ -38,12 +51,21 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
     spelt = store.names.table.strings.take(names)
     is_part, is_akin = _likeness(spelt, owners, entries.ids, store)
     is_person = codes == rules.code("PER")
-    is_derived = demonyms(spelt, rules, store.alphabet)[owners] & ~(is_part | is_person)
+    is_demonym = demonyms(spelt, rules, store.alphabet)
+    is_derived = is_demonym[owners] & ~(is_part | is_person)
+    # "South Korean" is derived from a place, but "Ford Sedan" is not from a firm.
+    is_derived &= (np.diff(tokenise(spelt, store.alphabet).bounds) == 1)[owners] | (
+        codes == rules.code("LOC")
+    )
     is_derived &= is_akin | ~is_title
     codes[is_derived] = rules.code("MISC")
     sureness = np.where(is_derived, 1, types.confidences[entries.ids] / CERTAIN)
     # A table that links "France" to its football team says little about the word.
     weights = worth * np.where(is_title | is_person | is_derived | (is_akin & ~is_part), 1, _PIPED)
+    # A disambiguation page whose entries have no one type says as little.
+    is_mixed = store.pages.articles.flags.take(entries.ids, mode="clip") & DISAMBIGUATION > 0
+    is_mixed &= (entries.ids < store.pages.article_count) & (codes == COMMON)
+    weights[is_mixed & ~is_demonym[owners]] *= _PIPED**2
 
     offsets = np.searchsorted(askers[owners], np.arange(len(phrases) + 1))
     uses = Csr(offsets, np.arange(len(codes), dtype=np.int32), worth)
@@ -53,17 +75,17 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
 
 
 def _likeness(names: Strings, owners: I32, pages: I32, store: Store) -> tuple[Bools, Bools]:
-    """Whether a name's first word is in its page's title, and whether the two start alike."""
+    """Whether a name's last word is in its page's title, and whether the two start alike."""
     titles = store.pages.titles.strings.take(pages)
     own, theirs = tokenise(names, store.alphabet), tokenise(titles, store.alphabet)
-    firsts = np.append(own.hashes, 0)[own.bounds[:-1]][owners]
+    lasts = np.append(own.hashes, 0)[own.bounds[1:] - 1][owners]
     holders = rows_of(theirs.bounds)
-    is_part = np.bincount(holders, theirs.hashes == firsts[holders], len(pages)) > 0
+    is_part = np.bincount(holders, theirs.hashes == lasts[holders], len(pages)) > 0
     return is_part, names.data[names.offsets[owners]] == titles.data[titles.offsets[:-1]]
 
 
 def demonyms(names: Strings, rules: Rules, alphabet: I32) -> Bools:
-    """Whether each name is one word that ends as "French" or "Romans" does."""
+    """Whether each name has one or two words, and ends as "French" or "East Romans" does."""
     found = np.zeros(names.size, np.bool_)
     if rules.code("MISC") == ABSENT:
         return found
@@ -72,7 +94,7 @@ def demonyms(names: Strings, rules: Rules, alphabet: I32) -> Bools:
         for place, byte in enumerate(ending, -len(ending)):
             chosen = chosen[names.data[names.offsets[chosen + 1] + place] == byte]
         found[chosen] = True
-    found[found] = np.diff(words_of(names.take(found), alphabet).bounds) == 1
+    found[found] = np.diff(words_of(names.take(found), alphabet).bounds) <= 2
     return found
 
 
@@ -92,16 +114,29 @@ def _summed_up(votes: F32, weights: Array, uses: Array) -> TypedNames:
     return TypedNames(*(c.astype(np.uint8) for c in (votes.argmax(axis=1), purities, supports)))
 
 
-def title_words(pages: range, store: Store, types: PageTypes) -> tuple[Strings, U8]:
-    """The capitalised words of the titles whose type is fairly sure, each with that type."""
+class WordUses(NamedTuple):
+    """Uses of words, each to be counted in one column of one of the tables of `WordCounts`."""
+
+    table: str
+    words: Strings
+    columns: Array
+
+
+def title_words(pages: range, store: Store, types: PageTypes) -> list[WordUses]:
+    """The capitalised words of the titles whose type is fairly sure, by type and by position."""
     titles = without_qualifiers(store.pages.titles.strings.between(pages.start, pages.stop))
     words = words_of(titles, store.alphabet)
     owners = rows_of(words.bounds) + pages.start
-    chosen = (words.shapes != SMALL) & (types.confidences[owners] > 0.6 * CERTAIN)
-    return words.folded.take(chosen), types.codes[owners[chosen]]
+    chosen = (words.shapes != SMALL) & (types.confidences[owners] > _FAIRLY_SURE)
+    is_last = np.append(words.firsts[1:], True)[: words.size]
+    at_edge = chosen & (words.firsts != is_last)
+    return [
+        WordUses("in_titles", words.folded.take(chosen), types.codes[owners[chosen]]),
+        WordUses("title_edges", words.folded.take(at_edge), is_last[at_edge]),
+    ]
 
 
-def rule_words(rules: Rules, alphabet: I32) -> tuple[Strings, U8]:
+def rule_words(rules: Rules, alphabet: I32) -> list[WordUses]:
     """Words that the rules know as marks of a type, as if a few titles had each."""
     marks = [
         (phrase, code)
@@ -110,14 +145,28 @@ def rule_words(rules: Rules, alphabet: I32) -> tuple[Strings, U8]:
     ]
     words = words_of(Strings.from_texts(phrase for phrase, _ in marks), alphabet)
     codes = np.array([code for _, code in marks], np.uint8)[rows_of(words.bounds)]
-    return words.folded.take(words.capitals), codes[words.capitals]
+    return [WordUses("in_titles", words.folded.take(words.capitals), codes[words.capitals])]
 
 
-def cased_words(articles: range, store: Store, most_bytes: int) -> tuple[Strings, U8]:
-    """Words from the start of each article: with 0 if in lower case, 1 if capitalised by choice."""
+def text_words(articles: range, store: Store, types: PageTypes, most_bytes: int) -> list[WordUses]:
+    """The case of the words at the start of each article, and the word before each link."""
     words = opening_words(store, articles, most_bytes)[1]
     chosen = (words.shapes == SMALL) | (words.capitals & (words.shapes != INITIAL) & ~words.firsts)
-    return words.folded.take(chosen), words.capitals[chosen].astype(np.uint8)
+    cases = WordUses("cases", words.folded.take(chosen), words.capitals[chosen])
+
+    links, bodies = (
+        store.links.spans.between(articles.start, articles.stop),
+        store.pages.bodies(articles),
+    )
+    is_used = (links.kinds == LinkKind.CONTENT) & store.counted[articles.start + links.sources()]
+    links = links.where(is_used & (types.confidences[links.pages] > _FAIRLY_SURE))
+    ends = bodies.starts[links.sources()] + links.starts
+    left = words_in(
+        bodies.data, ends - np.minimum(links.starts, _LONGEST_WORD), ends, store.alphabet
+    )
+    touches = (np.diff(left.bounds) > 0) & (left.nth(left.after, -1) == PLAIN)
+    before = left.folded.take(left.bounds[1:][touches] - 1)
+    return [cases, WordUses("before_links", before, types.codes[links.pages[touches]])]
 
 
 def opening_words(store: Store, articles: range, most_bytes: int) -> tuple[Strings, Words, Array]:
@@ -125,6 +174,8 @@ def opening_words(store: Store, articles: range, most_bytes: int) -> tuple[Strin
     bodies = store.pages.bodies(articles)
     lengths = np.minimum(bodies.text_lengths, most_bytes)
     ends = bodies.starts + lengths * store.counted[articles.start : articles.stop]
+    for _ in range(3):  # Back to the start of a character.
+        ends -= (bodies.data.take(ends, mode="clip") & 0xC0 == 0x80) & (ends > bodies.starts)
     texts = as_lines(Strings.from_spans(bodies.data, bodies.starts, ends))
     spans = sentence_spans(texts.data, store.site.lang)
     return texts, words_in(texts.data, *spans, store.alphabet), np.array(spans)
@@ -135,18 +186,16 @@ def opening_bytes(shards: list[range], total: int) -> int:
     return max(_OPENING_BYTES, total // sum(map(len, shards)))
 
 
-def count_words(
-    in_titles: Iterable[tuple[Strings, U8]], in_text: Iterable[tuple[Strings, U8]], count: int
-) -> tuple[StringTable, WordCounts]:
+def count_words(batches: Iterable[list[WordUses]], codes: int) -> tuple[StringTable, WordCounts]:
+    """The table of all the words, and their counts."""
     numbering = Numbering()
+    widths = {"in_titles": codes, "cases": 2, "title_edges": 2, "before_links": codes}
+    cells: dict[str, list[Array]] = {table: [] for table in widths}
+    for table, words, columns in chain.from_iterable(batches):
+        cells[table].append(numbering.add(words) * np.int32(widths[table]) + columns)
 
-    def cells(batches: Iterable[tuple[Strings, U8]]) -> tuple[I32, U8]:
-        numbered = [(numbering.add(words), columns) for words, columns in batches]
-        return np.concatenate([n for n, _ in numbered]), np.concatenate([c for _, c in numbered])
+    def matrix(table: str) -> U16:
+        counts = np.bincount(np.concatenate(cells[table]), None, numbering.size * widths[table])
+        return np.minimum(counts, 0xFFFF).astype(np.uint16).reshape(-1, widths[table])
 
-    def matrix(words: I32, columns: U8, width: int) -> U16:
-        counts = np.bincount(words.astype(np.int64) * width + columns, None, numbering.size * width)
-        return np.minimum(counts, 0xFFFF).astype(np.uint16).reshape(-1, width)
-
-    titles, text = cells(in_titles), cells(in_text)
-    return numbering.table, WordCounts(matrix(*titles, count), matrix(*text, 2))
+    return numbering.table, WordCounts(**{table: matrix(table) for table in widths})

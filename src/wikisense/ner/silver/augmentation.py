@@ -1,0 +1,261 @@
+"""Makes the wiki's sentences look like other text: news, headlines, posts and short notes.
+
+Every word that goes into a sentence comes from the wiki, so this works in any language.
+"""
+
+import random
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT
+from wikisense.ner.rules import Rules
+from wikisense.ner.tagger.lexicon import NameLexicon
+from wikisense.ner.tagger.quantities import Span
+from wikisense.store.types import CERTAIN, PageTypes, is_held_out
+from wikisense.text.qualifiers import without_qualifiers
+
+# A sentence is a list of pieces of text, each with its label, or with "" if it is no name.
+Piece = tuple[str, str]
+
+# How often each change is made: to a name of a fitting type, or to a sentence.
+RATES = {
+    "swap": 0.3,  # another name of the same type
+    "hyphenated": 0.04,  # one with a hyphen
+    "unknown": 0.04,  # an unknown word for a person, a place or a thing
+    "surname": 0.15,
+    "title": 0.2,  # "Defence Minister" before a person
+    "employer": 0.3,  # a name before that title
+    "portfolio": 0.15,  # "Minister of Defence" in place of that
+    "officer": 0.03,  # "Chairman of" before an organisation
+    "brand": 0.15,  # an unknown word for an organisation
+    "suffix": 0.3,  # "Inc" after that word
+    "acronym": 0.08,  # "(ABC)" after an organisation
+    "subject": 0.1,  # an organisation where a person was
+    "pair": 0.02,  # "Lima-Quito"
+    "clause": 0.15,  # a few words around a name, as a sentence
+    "capital": 0.05,  # a common word with a capital
+    "dateline": 0.02,
+    "headline": 0.03,
+    "upper": 0.015,
+    "lower": 0.04,
+    "tokenised": 0.3,  # spaces around hyphens
+}
+_SWAPPED = ("PER", "ORG", "LOC", "MISC")
+_MOST_TITLES, _MOST_NOUNS = 60_000, 3000
+_NAME = re.compile(r"[^\W\d_][\w.'&-]*(?: [\w.'&-]+){0,5}")
+_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
+_LONG_WORD = re.compile(r"\b[^\W\d_]{4,}")
+
+
+class Stock(NamedTuple):
+    """Words and names from the wiki, to put into sentences. The commoner ones are repeated."""
+
+    names: dict[str, list[str]]  # by label
+    hyphenated: dict[str, list[str]]
+    places: list[str]  # well-known ones
+    titles: list[str]  # words that stand before people's names
+    nouns: list[str]  # common words that the names of organisations have
+    suffixes: list[str]  # words that end those names
+    rare_words: list[str]  # from names of any type
+    linker: str  # the language's word for "of", if the rules have it
+
+
+def stock_of(lexicon: NameLexicon) -> Stock:
+    """Draw a bounded sample, leaving out the held-out articles."""
+    store, rules, counts = lexicon.store, lexicon.rules, lexicon.counts
+    types, draw = store.part("types").columns("pages", PageTypes), np.random.default_rng(0)
+
+    def names_of(label: str, fewest_links: int) -> list[str]:
+        is_sure = (types.codes == rules.code(label)) & (types.confidences > 0.85 * CERTAIN)
+        pages = np.flatnonzero(is_sure & (np.diff(store.links.incoming.offsets) >= fewest_links))
+        pages = np.sort(draw.permutation(pages[~is_held_out(store, pages)])[:_MOST_TITLES])
+        titles = without_qualifiers(store.pages.titles.strings.take(pages)).texts()
+        return [title for title in titles if _is_plain_name(title, label, rules)]
+
+    def words_by(weights: np.ndarray, count: int) -> list[str]:
+        if not weights.any():
+            return []
+        entries = draw.choice(len(weights), count, p=weights / weights.sum())
+        return [word.capitalize() for word in lexicon.vocabulary.strings.texts_of(entries)]
+
+    small, capital = counts.cases.T.astype(np.float64)
+    in_titles, organisation = counts.in_titles.sum(axis=1), rules.code("ORG")
+    in_firms = counts.in_titles[:, organisation] * (organisation != ABSENT)
+    bearers = np.zeros(len(small))
+    bearers[lexicon.title_entries] = counts.before_links[lexicon.title_entries, rules.code("PER")]
+    is_suffix = (counts.title_edges[:, 1] > 0.6 * in_titles) & (in_firms > 0.8 * in_titles)
+    is_long = lexicon.vocabulary.strings.lengths > 3
+    rare_words = words_by(1.0 * ((in_titles == 1) & (small == 0) & (capital < 3) & is_long), 20_000)
+    names = {label: names_of(label, 0) for label in _SWAPPED}
+    return Stock(
+        names,
+        {label: [t for t in own if "-" in t and t.count(" ") < 2] for label, own in names.items()},
+        names_of("LOC", 10),
+        words_by(np.sqrt(bearers), _MOST_NOUNS) + rules.language["personal_titles"] * 10,
+        words_by(np.sqrt(in_firms) * ((small > capital) & is_long), _MOST_NOUNS),
+        words_by(np.sqrt(in_firms) * (is_suffix & (in_firms > 3)), _MOST_NOUNS),
+        [word for word in rare_words if word.isalpha()],
+        next(iter(rules.language["linkers"]), ""),
+    )
+
+
+def _is_plain_name(title: str, label: str, rules: Rules) -> bool:
+    """Not such as "Henry I of France" or "Norse mythology", which text would seldom have whole."""
+    if not _NAME.fullmatch(title) or title.startswith("The "):
+        return False
+    words = title.split()
+    if label == "PER" and not set(words).isdisjoint(rules.language["linkers"]):
+        return False
+    return not (rules.language["title_case"] and words[-1].islower())
+
+
+class Augmenter:
+    """Changes sentences at random. The same seed gives the same changes."""
+
+    def __init__(self, stock: Stock, seed: int) -> None:
+        self._stock, self._random = stock, random.Random(seed)
+
+    def vary_all(
+        self, texts: list[str], spans: list[list[Span]]
+    ) -> tuple[list[str], list[list[Span]]]:
+        """A variant of each sentence, which may be the sentence itself, with its names."""
+        varied = [_joined(self._vary(_pieces(*each))) for each in zip(texts, spans, strict=True)]
+        return [text for text, _ in varied], [names for _, names in varied]
+
+    def _vary(self, pieces: list[Piece]) -> list[Piece]:
+        if len(pieces) > 1 and self._does("clause"):
+            pieces = self._clause(pieces)
+        varied: list[Piece] = []
+        for text, label in pieces:
+            if label in _SWAPPED:
+                varied += self._name(text, label, varied[-1][0])
+            else:
+                varied.append((text if label else self._plain(text), label))
+        return self._restyled(varied)
+
+    def _does(self, change: str) -> bool:
+        return self._random.random() < RATES[change]
+
+    def _any(self, choices: list[str], default: str = "") -> str:
+        return self._random.choice(choices) if choices else default
+
+    def _clause(self, pieces: list[Piece]) -> list[Piece]:
+        """From one name to a later name or word, with a full stop."""
+        first = self._random.randrange(1, len(pieces), 2)
+        kept = pieces[first : first + 3]
+        words = kept[1][0].split(" ")
+        if len(words) < 3 or words[0] not in ("", "'s"):
+            return pieces
+        if len(words) > 5 or len(kept) < 3:
+            kept[1:] = [(" ".join(words[: self._random.randint(2, 6)]).rstrip(" .,;:("), "")]
+        return [("", ""), *kept, (".", "")]
+
+    def _name(self, text: str, label: str, before: str) -> list[Piece]:
+        stock = self._stock
+        if label == "PER" and not before and stock.names["ORG"] and self._does("subject"):
+            text, label = self._any(stock.names["ORG"]), "ORG"
+        elif self._does("hyphenated"):
+            text = self._any(stock.hyphenated[label], text)
+        elif self._does("unknown"):
+            text = self._any(stock.rare_words, text)
+        elif label != "MISC" and self._does("swap"):
+            text = self._any(stock.names[label], text)
+        if label == "PER":
+            return self._person(text, before)
+        if label == "ORG":
+            return self._organisation(text)
+        if label == "LOC" and stock.places and self._does("pair"):
+            return [(text, label), ("-", ""), (self._any(stock.places), label)]
+        return [(text, label)]
+
+    def _person(self, text: str, before: str) -> list[Piece]:
+        stock, last = self._stock, text.rpartition(" ")[2]
+        if text.istitle() and len(last) > 3 and self._does("surname"):
+            text = last
+        if (
+            not (stock.titles and self._does("title"))
+            or (before[-2:-1].isalpha()
+            and before.split()[-1].istitle())
+        ):
+            return [(text, "PER")]
+        nouns = [self._any(stock.nouns) for _ in range(self._random.choice((0, 0, 1, 1, 2)))]
+        title = " ".join([*filter(None, nouns), self._any(stock.titles)])
+        if stock.linker and self._does("portfolio"):
+            label = self._random.choice(("", "", "LOC", "ORG"))
+            field = self._any({"": stock.nouns, "LOC": stock.places}.get(label, stock.names["ORG"]))
+            return [
+                (f"{title} {stock.linker} ", ""),
+                (field, label if field else ""),
+                (" ", ""),
+                (text, "PER"),
+            ]
+        if not self._does("employer"):
+            return [(f"{title} ", ""), (text, "PER")]
+        label = self._random.choice(("ORG", "LOC"))
+        employer = self._any(stock.places if label == "LOC" else stock.names[label])
+        return [(employer, label if employer else ""), (f" {title} ", ""), (text, "PER")]
+
+    def _organisation(self, text: str) -> list[Piece]:
+        stock = self._stock
+        if self._does("brand"):
+            text = self._any(stock.rare_words, text)
+            if stock.suffixes and self._does("suffix"):
+                text += f" {self._any(stock.suffixes)}"
+        initials = "".join(word[0] for word in text.split() if word[0].isupper())
+        if len(initials) > 2 and self._does("acronym"):
+            return [(text, "ORG"), (" (", ""), (initials, "ORG"), (")", "")]
+        if stock.linker and self._does("officer"):
+            return [(f"{self._any(stock.titles)} {stock.linker} ", ""), (text, "ORG")]
+        return [(text, "ORG")]
+
+    def _plain(self, text: str) -> str:
+        if len(text) > 20 and self._does("capital") and (words := list(_LONG_WORD.finditer(text))):
+            at = self._random.choice(words).start()
+            return text[:at] + text[at].upper() + text[at + 1 :]
+        return text
+
+    def _restyled(self, pieces: list[Piece]) -> list[Piece]:
+        stock = self._stock
+        if self._does("tokenised"):
+            pieces = [
+                (_HYPHEN.sub(" - ", text) if "-" in text else text, label) for text, label in pieces
+            ]
+        if stock.places and self._does("dateline"):
+            agency = self._any(stock.rare_words)
+            credit = (
+                [(" (", ""), (agency, "ORG"), (")", "")]
+                if agency and self._random.random() < 0.5
+                else []
+            )
+            return [(self._any(stock.places).upper(), "LOC"), *credit, (" - ", ""), *pieces]
+        if self._does("headline"):
+            return [(_LONG_WORD.sub(_capitalised, text), label) for text, label in pieces]
+        if self._does("upper"):
+            return [(text.upper(), label) for text, label in pieces]
+        if self._does("lower"):
+            return [(text.lower(), label) for text, label in pieces]
+        return pieces
+
+
+def _capitalised(word: re.Match[str]) -> str:
+    return word[0][0].upper() + word[0][1:]
+
+
+def _pieces(text: str, spans: list[Span]) -> list[Piece]:
+    """Plain text, which may be empty, and names by turns."""
+    pieces, done = [], 0
+    for start, end, label in spans:
+        pieces += [(text[done:start], ""), (text[start:end], label)]
+        done = end
+    return [*pieces, (text[done:], "")]
+
+
+def _joined(pieces: list[Piece]) -> tuple[str, list[Span]]:
+    spans, done = [], 0
+    for text, label in pieces:
+        if label:
+            spans.append((done, done + len(text), label))
+        done += len(text)
+    return "".join([text for text, _ in pieces]), spans
