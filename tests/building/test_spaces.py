@@ -1,5 +1,6 @@
 """Concepts from other sources than an encyclopedia, and words of other languages."""
 
+import bz2
 import json
 
 import pytest
@@ -149,6 +150,11 @@ def test_every_real_dump_builds_and_answers(data, tmp_path):
     for path in (path for name in folders for path in (data / "wiki" / name).glob("*.xml.bz2")):
         # The Afar Wikipedia is closed, and its one article is blank.
         namespaces = "Wikipedia" if path.name.startswith("aawiki") else None
-        wiki = wikisense.build(path, tmp_path / path.name, namespaces=namespaces)
+        out = tmp_path / path.name
+        if path.name.startswith("bgwiki"):
+            # This sample was saved as UTF-16, which a user must convert.
+            xml, path = bz2.decompress(path.read_bytes()), tmp_path / "bgwiki.xml"
+            path.write_bytes(xml.decode("utf-16").encode())
+        wiki = wikisense.build(path, out, namespaces=namespaces)
         title = max(wiki.concept_titles(), key=lambda title: len(wiki.page(title).text))
         assert wiki.concepts(wiki.page(title).text)[0].title == title, path

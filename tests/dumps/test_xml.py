@@ -65,7 +65,7 @@ def test_every_way_of_saving_gives_the_same_pages(write, saved, chunk_size):
 
 
 def test_a_dump_in_another_encoding_is_refused(write):
-    with pytest.raises(DumpError, match="in UTF-8"):
+    with pytest.raises(DumpError, match=r"is UTF-16.*iconv"):
         articles(write(dump(*PAGES).decode().encode("utf-16")), 1 << 20)
 
 

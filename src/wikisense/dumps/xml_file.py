@@ -135,4 +135,6 @@ def _what_it_is(start: bytes) -> str:
         return "it is an HTML page, such as a server's error message saved by a failed download."
     if opening.startswith((b"[", b"{")):
         return "it is JSON, as Wikidata's dumps are. Use a wiki's pages-articles XML dump."
-    return f"it starts with {start[:40]!r}, not with <mediawiki> or an SQL table in UTF-8."
+    if b"<\0" in opening:
+        return "it is UTF-16. Unpack it, and convert it with `iconv -f UTF-16 -t UTF-8`."
+    return f"it starts with {start[:40]!r}, not with <mediawiki> or an SQL table."

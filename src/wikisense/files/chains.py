@@ -36,43 +36,43 @@ class Annotated(NamedTuple):
 
 def read_chains(path: Path) -> list[Annotated]:
     documents: list[Annotated] = []
-    draft = _Draft(path.name)
+    reader = _DocumentReader(path.name)
     for number, line in enumerate(read_lines(path), 1):
         line, where = line.strip(), f"{path}, line {number}"
         if header := _NEW_DOCUMENT.match(line):
-            documents += draft.finished()
-            draft = _Draft(header[1].strip() or f"{path.name}, line {number}")
+            documents += reader.finished()
+            reader = _DocumentReader(header[1].strip() or f"{path.name}, line {number}")
         elif not line:
-            draft.end_sentence()
+            reader.end_sentence()
         elif not line.startswith("#"):
-            _add_row(draft, [c.strip() for c in line.split("\t" if "\t" in line else None)], where)
-    documents += draft.finished()
+            _add_row(reader, [c.strip() for c in line.split("\t" if "\t" in line else None)], where)
+    documents += reader.finished()
     if not any(document.clusters for document in documents):
         raise InputError(f"{path} has no coreference chains. {_LAYOUT}.")
     return documents
 
 
-def _add_row(draft: "_Draft", cells: list[str], where: str) -> None:
+def _add_row(reader: "_DocumentReader", cells: list[str], where: str) -> None:
     word_id = _WORD_ID.fullmatch(cells[0])
     if word_id and len(cells) == 10 and (cells[-1] == "_" or cells[-1][:1].isalpha()):
         notes = dict(note.partition("=")[::2] for note in cells[-1].split("|"))
         is_spaced = notes.get("SpaceAfter") != "No"
         if word_id[1] == "-":
-            draft.fuse(int(word_id[2]) - int(cells[0].partition("-")[0]) + 1, is_spaced)
+            reader.fuse(int(word_id[2]) - int(cells[0].partition("-")[0]) + 1, is_spaced)
         else:
-            draft.add_word("" if word_id[1] else cells[1], is_spaced)
-            draft.add_brackets(notes.get("Entity", ""), _NAMED, where)
+            reader.add_word("" if word_id[1] else cells[1], is_spaced)
+            reader.add_brackets(notes.get("Entity", ""), _NAMED, where)
     elif len(cells) >= 5 and cells[2].isdecimal():
         word = _ESCAPES.get(cells[3], cells[3])
         if _CLINGS.fullmatch(word):
-            draft.cling()
-        draft.add_word(word, word not in ("(", "[", "$", "-"))
-        draft.add_brackets("" if cells[-1] in ("-", "_") else cells[-1], _NUMBERED, where)
+            reader.cling()
+        reader.add_word(word, word not in ("(", "[", "$", "-"))
+        reader.add_brackets("" if cells[-1] in ("-", "_") else cells[-1], _NUMBERED, where)
     else:
         raise InputError(f"{where}: cannot read {' '.join(cells)[:60]!r}. {_LAYOUT}.")
 
 
-class _Draft:
+class _DocumentReader:
     """A document as far as it has been read."""
 
     def __init__(self, name: str) -> None:

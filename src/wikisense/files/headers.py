@@ -42,7 +42,7 @@ _WORD_HEADERS = {
 }
 
 
-class Verdict(Enum):
+class RowKind(Enum):
     HEADER = "header"
     DATA = "data"
     UNCLEAR = "unclear"
@@ -95,22 +95,22 @@ def text_columns(header: Sequence[str]) -> tuple[int, int] | None:
     return (a, b) if first != second and first[:-1] == second[:-1] else None
 
 
-def judge(cells: Sequence[str], below: Sequence[Sequence[str]]) -> Verdict:
+def judge(cells: Sequence[str], below: Sequence[Sequence[str]]) -> RowKind:
     """Judge a row by its own words and by the rows below it."""
     if names_a_pair(cells):
-        return Verdict.HEADER
+        return RowKind.HEADER
     if any(map(_is_number, cells)):
-        return Verdict.DATA
+        return RowKind.DATA
     keys = [name_key(cell) for cell in cells]
     texts = keys[1:3] if len(keys) > 2 and keys[0] in {*ROW_LABELS, "score"} else keys[:2]
     if tuple(texts) in _WORD_HEADERS:
-        return Verdict.HEADER
+        return RowKind.HEADER
     if above_numbers := _cells_above_numbers(cells, below):
         # "about 7.5" may be a heading, or a rating badly typed.
         numeric = all(any(map(_is_number, cell.split())) for cell in above_numbers)
-        return Verdict.UNCLEAR if numeric else Verdict.HEADER
+        return RowKind.UNCLEAR if numeric else RowKind.HEADER
     nouns = len(texts) > 1 and all(len(key) > 1 and _NOUNS.fullmatch(key) for key in texts)
-    return Verdict.UNCLEAR if nouns or _shared_stems(cells) else Verdict.DATA
+    return RowKind.UNCLEAR if nouns or _shared_stems(cells) else RowKind.DATA
 
 
 def _is_number(cell: str) -> bool:

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from wikisense.errors import InputError
-from wikisense.files.headers import TITLE_ROWS, Verdict, extent, judge, name_key, names_a_pair
+from wikisense.files.headers import TITLE_ROWS, RowKind, extent, judge, name_key, names_a_pair
 from wikisense.files.lines import first_few, read_lines, source_name
 from wikisense.files.rows import SAMPLE_ROWS, Row, read_rows
 
@@ -105,14 +105,14 @@ def _find_header(sample: list[Row], names: set[str], header: bool | None, name: 
 
 def _judge_top(sample: list[Row], first: int, has_header: bool, name: str) -> int | None:
     """Find a header whose names are not plainly those of a pair, at or above the first full row."""
-    verdict = judge(sample[first].cells, [row.cells for row in sample[first + 1 :]])
-    if verdict is Verdict.HEADER:
+    kind = judge(sample[first].cells, [row.cells for row in sample[first + 1 :]])
+    if kind is RowKind.HEADER:
         return first
     # A narrower row may be the header of rows that have too many cells.
     for index, row in enumerate(sample[: first + 1]):
-        if extent(row.cells) > 1 and (has_header or judge(row.cells, []) is Verdict.HEADER):
+        if extent(row.cells) > 1 and (has_header or judge(row.cells, []) is RowKind.HEADER):
             return index
-    if verdict is Verdict.UNCLEAR:
+    if kind is RowKind.UNCLEAR:
         raise InputError(
             f"{name}, line {sample[first].line}: {_shown(sample[first].cells)} could be a header "
             "or data. Pass --header or --no-header."

@@ -51,7 +51,7 @@ class Doc(Rewritten):
             self.edit(hashtag_edits(self.text, store.terms.vocabulary))
 
 
-class Spans(NamedTuple):
+class DocSpans(NamedTuple):
     """Stretches of `Docs.strings.data`. Text `i` has those from `bounds[i]` to `bounds[i + 1]`."""
 
     starts: I64
@@ -109,14 +109,14 @@ class Docs(DocWords, Sequence[Doc]):
         return self._docs[number]
 
     @cached_property
-    def token_spans(self) -> Spans:
+    def token_spans(self) -> DocSpans:
         tokens = self.tokens
         bases = self.strings.offsets[rows_of(tokens.bounds)]
-        return Spans(tokens.starts + bases, tokens.ends + bases, tokens.bounds)
+        return DocSpans(tokens.starts + bases, tokens.ends + bases, tokens.bounds)
 
     @cached_property
-    def sentences(self) -> Spans:
-        return Spans(*sentence_spans_of(self.strings, self.lang))
+    def sentences(self) -> DocSpans:
+        return DocSpans(*sentence_spans_of(self.strings, self.lang))
 
     @cached_property
     def in_address(self) -> Bools:
