@@ -7,9 +7,9 @@ import wikisense
 
 ROOT = Path(wikisense.__file__).parent
 ORDER = """
-version errors limits _core results sample files ml text wikitext dumps store graph export building
-relatedness ner linking coref search qa wiqa migrations
-wiki batch builder operations __init__ dispatch integrations server cli __main__
+version errors limits _core results sample files ml text wikitext markdown dumps store graph
+export building relatedness ner linking coref search qa wiqa migrations wiki batch builder
+operations __init__ dispatch integrations server cli __main__
 """.split()  # noqa: SIM905
 
 

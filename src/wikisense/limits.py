@@ -57,3 +57,6 @@ AGENT_QUERY_CHARACTERS = 2000
 AGENT_TEXT_CHARACTERS = 100_000
 # One text whose references are resolved. A long novel has 3 million.
 COREFERENCE_CHARACTERS = 10_000_000
+
+# In the front matter of one Markdown note. YAML can repeat a value by reference.
+FRONT_MATTER_VALUES = 100_000
