@@ -15,7 +15,8 @@ from wikisense.linking.features import category_agreement, collocations
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import CANDIDATE_FEATURES, candidate_features
 from wikisense.linking.leave_one_out import LeaveOneOut
-from wikisense.linking.mentions.finder import GIVEN, MentionFinder
+from wikisense.linking.mentions.arrays import GIVEN
+from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.spotting import Spots, heaviest_apart
 from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.stored import LinkerTables
@@ -29,7 +30,7 @@ def context_of(store, texts, starts, ends, own_of=None):
     left_out = leave_one_out(store, tables, own_of, doc) if own_of else LeaveOneOut.nothing(1)
     finder = MentionFinder(store, tables, doc, left_out)
     found = finder.found()
-    mentions = found.merged(finder.given(np.array(starts), np.array(ends), found))
+    mentions = found.mentions.merged(finder.given(np.array(starts), np.array(ends), found))
     return FeatureContext(finder, mentions, mentions.roles == GIVEN)
 
 

@@ -29,6 +29,7 @@ class Linking:
     names_only: bool = False
     per_entity: bool = False
     types: tuple[str, ...] = ()  # only mentions of these; all if there are none
+    all_concepts: bool = False
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -65,7 +66,8 @@ class Linking:
         return rows, bad
 
     def _found(self, wiki: Wiki, texts: list[str]) -> list[list[Mention]]:
-        return wiki.link_many(texts, self.method, self.threshold, names_only=self.names_only)
+        options = {"names_only": self.names_only, "all_concepts": self.all_concepts}
+        return wiki.link_many(texts, self.method, self.threshold, **options)
 
     def _rows(self, mentions: list[Mention], text: str, first: Row) -> list[Row]:
         """As `to_dict` would give them, which is several times slower."""

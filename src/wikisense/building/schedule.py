@@ -44,15 +44,17 @@ STAGES = {
     "phrases": Stage("building.stages.phrases", ("names",), optional=True),
     "esa": Stage("relatedness.esa.stage", ("terms", "names"), optional=True),
     "taxonomy": Stage("relatedness.wikirelate.stage", ("categories", "links"), optional=True),
-    "vectors": Stage("relatedness.embeddings.stage", ("esa", "phrases"), optional=True),
-    "linker": Stage(
-        "linking.training.stage", ("categories", "phrases", "terms", "taxonomy"), optional=True
-    ),
     "types": Stage(
         "ner.entity_types.stage", ("categories", "languages", "phrases", "terms"), optional=True
     ),
     "list_types": Stage("ner.entity_types.list_stage", ("types",), optional=True, by_default=False),
     "tagger": Stage("ner.tagger.stage", ("types",), optional=True),
+    "linker": Stage(
+        "linking.training.stage",
+        ("categories", "phrases", "terms", "taxonomy", "tagger"),
+        optional=True,
+    ),
+    "vectors": Stage("relatedness.embeddings.stage", ("esa", "phrases"), optional=True),
 }
 # Each has a `check(config)`, which raises before the build starts what its stages would raise.
 _FEATURE_CHECKS = ("ner.build_checks",)

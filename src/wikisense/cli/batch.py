@@ -30,7 +30,7 @@ def link(arguments: Arguments) -> None:
         raise InputError("--names-only chooses among the mentions found, so not among --spans.")
     per_entity = arguments.per == "entity"
     asked = arguments.method, arguments.threshold, arguments.names_only
-    run_task(Linking(*asked, per_entity, _types(arguments)), arguments)
+    run_task(Linking(*asked, per_entity, _types(arguments), arguments.all_concepts), arguments)
 
 
 def _types(arguments: Arguments) -> tuple[str, ...]:

@@ -28,7 +28,11 @@ def _add_link(parser: Parser) -> None:
         "--method", choices=METHODS, type=str.lower, help=f"default: {DEFAULT_METHOD}"
     )
     parser.add_argument("--threshold", type=float, help="the least confidence, from 0 to 1")
-    parser.add_argument("--names-only", action="store_true", help="leave out common nouns")
+    concepts = parser.add_mutually_exclusive_group()
+    concepts.add_argument("--names-only", action="store_true", help="leave out common nouns")
+    concepts.add_argument(
+        "--all-concepts", action="store_true", help="link common words that are off the topic too"
+    )
     parser.add_argument("--types", metavar="PER,ORG", help="keep only entities of these types")
     parser.add_argument("--aliases", type=Path, metavar="FILE", help="your own entities and names")
     parser.add_argument("--spans", metavar="0:5,9:14", help="link just these spans of one text")

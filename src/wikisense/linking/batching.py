@@ -1,12 +1,15 @@
-"""Users' texts in batches of bounded size, and the way back from bytes to their code points."""
+"""Users' texts in batches of bounded size, and the way between their offsets and the batch's."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, Array
-from wikisense._core.strings import Strings
+from wikisense._core.arrays import I64, Array, Bools
+from wikisense.linking.mentions.spotting import Spots
+from wikisense.linking.mentions.words import Tokenised, tokenised
+from wikisense.store.generation import Store
+from wikisense.text.doc import Doc, Docs
 
 # A longer text is linked section by section. A short name is known only within its section.
 _SECTION_CHARACTERS = 100_000
@@ -15,77 +18,87 @@ _SECTION_CHARACTERS = 100_000
 class TextSection(NamedTuple):
     owner: int  # which of the texts it is part of
     start: int
-    text: str
+    text: str  # as the caller wrote it
 
 
 class TextBatch:
-    """Places count code points over all the sections, end to end."""
+    """The linker reads the normalised texts of `docs`, in bytes. Callers count code points."""
 
-    def __init__(self, sections: list[TextSection]) -> None:
+    def __init__(self, sections: list[TextSection], store: Store, *, unwrap: bool = True) -> None:
         self.sections = sections
-        self.texts = Strings.from_texts(section.text for section in sections)
-        self._bytes = np.flatnonzero(np.append(self.texts.data & 0xC0 != 0x80, True))
-        self._shifts = np.array([s.start for s in sections]) - self._places(self.texts.offsets[:-1])
+        self.docs = Docs([section.text for section in sections], store, unwrap=unwrap)
+        self._starts = np.array([section.start for section in sections], np.int64)
 
-    def bytes_of(self, sections: Array, offsets: Array) -> I64:
-        """Where offsets into these sections' whole texts lie in the batch's bytes."""
-        positions: I64 = self._bytes[offsets - self._shifts[sections]]
-        return positions
+    def tokenised(self) -> Tokenised:
+        return tokenised(self.docs.strings, self.docs.vocabulary, tokens=self.docs.tokens)
 
-    def offsets_of(self, sections: Array, positions: Array) -> I64:
-        """Where bytes of these sections lie in their whole texts."""
-        offsets: I64 = self._places(positions) + self._shifts[sections]
-        return offsets
+    def bytes_of(self, sections: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
+        """Where spans of these sections' whole texts lie in the batch's bytes."""
+        bases = self._starts[sections]
+        return self.docs.from_source(sections, starts - bases, ends - bases)
 
-    def _places(self, positions: Array) -> I64:
-        return np.searchsorted(self._bytes, positions)
+    def offsets_of(self, sections: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
+        """Where spans of the batch's bytes lie in their sections' whole texts."""
+        starts, ends = self.docs.to_source(sections, starts, ends)
+        return starts + self._starts[sections], ends + self._starts[sections]
+
+    def in_addresses(self, spots: Spots) -> Bools:
+        """Which spots lie in a web or mail address, as "paris" does in `www.paris.fr`."""
+        are_inside: Bools = (
+            self.docs.in_address[spots.firsts] | self.docs.in_address[spots.stops - 1]
+        )
+        return are_inside
 
 
-def sections_of(text: str, owner: int = 0) -> Iterator[TextSection]:
+def sections_of(text: str, store: Store, owner: int = 0) -> Iterator[TextSection]:
     """Cut at a line's end, else at a sentence's, else at a space. An empty text has one section."""
     start = 0
-    while len(text) - start > _SECTION_CHARACTERS:
-        limit = start + _SECTION_CHARACTERS
-        cuts = (
-            text.rfind(mark, limit - _SECTION_CHARACTERS // 2, limit)
-            for mark in ("\n\n", "\n", ". ", "。", " ")
-        )
-        end = next((cut + 1 for cut in cuts if cut >= 0), limit)
-        yield TextSection(owner, start, text[start:end])
-        start = end
+    if len(text) > _SECTION_CHARACTERS:
+        # The cuts are chosen in the normalised text, so that they do not depend on its form.
+        doc, at = Doc(text, store), 0
+        while len(doc.text) - at > _SECTION_CHARACTERS:
+            limit = at + _SECTION_CHARACTERS
+            cuts = (
+                doc.text.rfind(mark, limit - _SECTION_CHARACTERS // 2, limit)
+                for mark in ("\n\n", "\n", ". ", "。", " ")
+            )
+            at = next((cut + 1 for cut in cuts if cut >= 0), limit)
+            end = doc.to_source(at, at + 1)[0]
+            yield TextSection(owner, start, text[start:end])
+            start = end
     yield TextSection(owner, start, text[start:])
 
 
-def batches_of(texts: Iterable[str]) -> Iterator[TextBatch]:
+def batches_of(texts: Iterable[str], store: Store) -> Iterator[TextBatch]:
     waiting: list[TextSection] = []
     size = 0
     for owner, text in enumerate(texts):
-        for section in sections_of(text, owner):
+        for section in sections_of(text, store, owner):
             waiting.append(section)
             size += len(section.text) + 1
             if size >= _SECTION_CHARACTERS:
-                yield TextBatch(waiting)
+                yield TextBatch(waiting, store)
                 waiting, size = [], 0
     if waiting:
-        yield TextBatch(waiting)
+        yield TextBatch(waiting, store)
 
 
 def batches_around(
-    given: Iterable[tuple[str, I64]],
+    given: Iterable[tuple[str, I64]], store: Store
 ) -> Iterator[tuple[TextBatch, I64, I64, list[tuple[int, int]]]]:
-    """With the bytes where its spans start and end, and the numbers of each one's text and own."""
+    """Each batch, the bytes where its spans start and end, and each span's text and place."""
     sections: list[TextSection] = []
     rows: list[I64] = []
     size = 0
 
     def gathered() -> tuple[TextBatch, I64, I64, list[tuple[int, int]]]:
-        batch, (numbers, places, starts, ends) = TextBatch(sections), np.hstack(rows)
+        batch, (numbers, places, starts, ends) = TextBatch(sections, store), np.hstack(rows)
         owners = [sections[number].owner for number in numbers.tolist()]
-        edges = batch.bytes_of(numbers, starts), batch.bytes_of(numbers, ends)
+        edges = batch.bytes_of(numbers, starts, ends)
         return batch, *edges, list(zip(owners, places.tolist(), strict=True))
 
     for owner, (text, spans) in enumerate(given):
-        for section, places in _sections_around(text, spans, owner):
+        for section, places in _sections_around(text, spans, owner, store):
             rows.append(np.array([np.full(len(places), len(sections)), places, *spans[places].T]))
             sections.append(section)
             size += len(section.text) + 1
@@ -96,11 +109,13 @@ def batches_around(
         yield gathered()
 
 
-def _sections_around(text: str, spans: I64, owner: int) -> Iterator[tuple[TextSection, I64]]:
+def _sections_around(
+    text: str, spans: I64, owner: int, store: Store
+) -> Iterator[tuple[TextSection, I64]]:
     """Each section in which spans start, grown to hold them whole, and those spans' numbers."""
     order = np.argsort(spans[:, 0], stable=True)
     starts = spans[order, 0]
-    for _, start, part in sections_of(text):
+    for _, start, part in sections_of(text, store):
         first, stop = np.searchsorted(starts, [start, start + len(part)])
         if stop > first:
             end = max(start + len(part), int(spans[order[first:stop], 1].max()))

@@ -27,7 +27,22 @@ if TYPE_CHECKING:
 
 class LinkingCalls(StoreCalls):
     def lookup(self, name_or_qid: str, k: int = 5) -> list[Page]:
-        """The pages that a name, a misspelt name or a Wikidata id may mean, likeliest first."""
+        """Find the pages that a name, a misspelt name or a Wikidata id may mean.
+
+        Args:
+            name_or_qid: A name in any case, or an id such as "Q308".
+            k: The most pages to return.
+
+        Returns:
+            The pages, likeliest first.
+
+        Raises:
+            InputError: The name is not a text, or `k` is not a positive number.
+
+        Example:
+            >>> wiki.lookup("kurt cobian")[0].title
+            'Kurt Cobain'
+        """
         from wikisense.linking.lookup.ranking import lookup
 
         with self.store.reading():
@@ -40,9 +55,32 @@ class LinkingCalls(StoreCalls):
         threshold: float | None = None,
         *,
         names_only: bool = False,
+        all_concepts: bool = False,
     ) -> list["Mention"]:
-        """The mentions in a text, each with its page, in the order of the text."""
-        return self.link_many([one_text(text)], method, threshold, names_only=names_only)[0]
+        """Find the names and concepts in a text, and link each to its page.
+
+        Args:
+            text: Any text.
+            method: `full` (the default), or a published one: `prior`, `cosine`, `taxonomy` or
+                `coherence`.
+            threshold: The least confidence, from 0 to 1. By default 0.4, or 0.05 for a published
+                method.
+            names_only: Leave out concepts, such as "planet".
+            all_concepts: Link every concept, and not only the nouns that belong to the topic.
+
+        Returns:
+            The linked mentions, in the order of the text. They do not overlap.
+
+        Raises:
+            InputError: The method is unknown, or the threshold is out of range.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> [mention.title for mention in wiki.link("Kurt Cobain left Seattle.")]
+            ['Kurt Cobain', 'Seattle']
+        """
+        options = {"names_only": names_only, "all_concepts": all_concepts}
+        return self.link_many([one_text(text)], method, threshold, **options)[0]
 
     def link_many(
         self,
@@ -51,9 +89,32 @@ class LinkingCalls(StoreCalls):
         threshold: float | None = None,
         *,
         names_only: bool = False,
+        all_concepts: bool = False,
     ) -> list[list["Mention"]]:
-        """The mentions of each text."""
-        choices = method, threshold, one_flag(names_only, "names_only")
+        """Link many texts, much faster than one by one.
+
+        Args:
+            texts: Any texts.
+            method: `full` (the default), or a published one: `prior`, `cosine`, `taxonomy` or
+                `coherence`.
+            threshold: The least confidence, from 0 to 1. By default 0.4, or 0.05 for a published
+                method.
+            names_only: Leave out concepts, such as "planet".
+            all_concepts: Link every concept, and not only the nouns that belong to the topic.
+
+        Returns:
+            For each text, what `link` gives.
+
+        Raises:
+            InputError: The method is unknown, or the threshold is out of range.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> [len(found) for found in wiki.link_many(["We saw Venus.", ""])]
+            [1, 0]
+        """
+        flags = one_flag(names_only, "names_only"), one_flag(all_concepts, "all_concepts")
+        choices = method, threshold, *flags
         with self.store.reading():
             return in_their_texts(texts, lambda each: self._linker.link_many(each, *choices))
 
@@ -64,7 +125,27 @@ class LinkingCalls(StoreCalls):
         method: str | None = None,
         threshold: float | None = None,
     ) -> list["Mention"]:
-        """One mention for each `(start, end)`. Its title is None where no page fits."""
+        """Choose the page for each span that you give, be it a name or a common word.
+
+        Args:
+            text: The text that the spans lie in.
+            spans: Pairs of start and end, in code points.
+            method: `full` (the default), or a published one: `prior`, `cosine`, `taxonomy` or
+                `coherence`.
+            threshold: Below this confidence a mention has no title. By default 0.05, or 0 for a
+                published method.
+
+        Returns:
+            One mention for each span, in their order. Its title is None where no page fits.
+
+        Raises:
+            InputError: A span is empty or lies outside its text, or a setting is wrong.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> wiki.disambiguate("The river flooded its bank.", [(22, 26)])[0].title
+            'Bank (geography)'
+        """
         with self.store.reading():
             mentions = self._linker.disambiguate(one_text(text), spans, method, threshold)
         return Highlighted(mentions, text)
@@ -76,7 +157,27 @@ class LinkingCalls(StoreCalls):
         method: str | None = None,
         threshold: float | None = None,
     ) -> list[list["Mention"]]:
-        """`disambiguate` for each text, with its own list of spans."""
+        """Disambiguate the spans of many texts, much faster than one by one.
+
+        Args:
+            texts: Any texts.
+            spans: For each text, its pairs of start and end.
+            method: `full` (the default), or a published one: `prior`, `cosine`, `taxonomy` or
+                `coherence`.
+            threshold: Below this confidence a mention has no title. By default 0.05, or 0 for a
+                published method.
+
+        Returns:
+            For each text, what `disambiguate` gives.
+
+        Raises:
+            InputError: A span is empty or lies outside its text, or a setting is wrong.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> wiki.disambiguate_many(["We saw Venus."], [[(7, 12)]])[0][0].title
+            'Venus'
+        """
         each, lists = list(many_texts(texts)), list(many_lists(spans, "spans"))
         if len(each) != len(lists):
             raise InputError(f"There are {len(each):,} texts, but {len(lists):,} lists of spans.")
@@ -88,20 +189,68 @@ class LinkingCalls(StoreCalls):
     def enrich(
         self, title: str, precision: float = 0.98, method: str | None = None
     ) -> list["Mention"]:
-        """The links that an article's editors left out, of which about this share are right."""
+        """Propose the links that an article's editors left out.
+
+        Args:
+            title: The article's.
+            precision: About this share of the proposals should be right.
+            method: `full` (the default) or `3w`.
+
+        Returns:
+            The proposals, with offsets into the article's text.
+
+        Raises:
+            InputError: There is no such article, or a setting is wrong.
+            UnsupportedError: The knowledge base has no linker, or no text.
+
+        Example:
+            >>> text = wiki.page("Jaguar").text
+            >>> all(new.text == text[new.start : new.end] for new in wiki.enrich("Jaguar", 0.5))
+            True
+        """
         with self.store.reading():
             mentions = self._linker.enrich(one_text(title, "title"), precision, method)
         return Highlighted(mentions, lambda: page.text if (page := self.page(title)) else "")
 
     def senses(self, word: str) -> list["Sense"]:
-        """What the wiki's editors link a word to, with counts and examples, commonest first."""
+        """List what the wiki's editors link a word to, with counts and examples.
+
+        Args:
+            word: A word or phrase. Its case counts.
+
+        Returns:
+            Its senses, commonest first.
+
+        Raises:
+            UnsupportedError: The wiki has no links.
+
+        Example:
+            >>> "Bank (geography)" in [sense.title for sense in wiki.senses("bank")]
+            True
+        """
         from wikisense.linking.senses.inventory import senses
 
         with self.store.reading():
             return Results(senses(self.store, one_text(word, "word")))
 
     def with_aliases(self, path: str | os.PathLike[str]) -> Self:
-        """The same knowledge base, also linking the entities and aliases of a small file."""
+        """Also link your own names and entities.
+
+        Args:
+            path: A CSV, TSV or JSON Lines file of names, each with a title, `qid`, `id` or `url`.
+
+        Returns:
+            The same knowledge base, with those names. This one is unchanged.
+
+        Raises:
+            InputError: The file cannot be read, or one of its rows is wrong.
+
+        Example:
+            >>> import pathlib
+            >>> _ = pathlib.Path("ours.csv").write_text("name,title\\nHesper,Venus\\n")
+            >>> wiki.with_aliases("ours.csv").link("We saw Hesper.")[0].title
+            'Venus'
+        """
         from wikisense.linking.aliases.table import read_aliases
 
         return type(self)(self.store, read_aliases(one_path(path, "aliases' path")), self.encoder)

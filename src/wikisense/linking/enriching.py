@@ -7,8 +7,9 @@ import numpy as np
 from wikisense._core.arrays import F32, Bools
 from wikisense.linking.batching import TextBatch, TextSection
 from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.arrays import FOUND, MentionArrays
 from wikisense.linking.mentions.candidates import FLAGS, SPELT
-from wikisense.linking.mentions.finder import FOUND, MentionArrays, MentionFinder
+from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.spotting import EXPANDED, Spots
 from wikisense.linking.mentions.words import HYPHEN, LOWER, tokenised
 from wikisense.linking.models import LinkerModels
@@ -17,8 +18,9 @@ from wikisense.linking.ranker import Predictions
 from wikisense.linking.reporting import report
 from wikisense.linking.results import Mention
 from wikisense.linking.stored import LinkerTables
-from wikisense.linking.training.articles import LinkedTexts, leave_one_out
+from wikisense.linking.training.articles import LinkedTexts, LinkSpans, leave_one_out
 from wikisense.store.generation import Store
+from wikisense.text.sentences import in_characters
 
 # How likely a link the words must be. 3W asks no more than that they are no common phrase.
 LEAST_LINK_WORTHINESS = {"full": 0.45, "3w": 0.05}
@@ -44,18 +46,25 @@ def new_links(
 ) -> list[list[Mention]]:
     """Each article is read without its own counts, as those that set the threshold were."""
     linked = LinkedTexts.scattered(store, articles)
-    doc = tokenised(linked.texts, store.terms.vocabulary)
-    left_out = leave_one_out(store, tables, linked, doc)
+    as_stored = tokenised(linked.texts, store.terms.vocabulary, plain=False)
+    left_out = leave_one_out(store, tables, linked, as_stored)
+    sections = [TextSection(n, 0, text) for n, text in enumerate(linked.texts.texts())]
+    batch = TextBatch(sections, store, unwrap=False)
+    doc = batch.tokenised()
     finder = MentionFinder(store, tables, doc, left_out)
-    known = finder.known(linked.links)
-    found = finder.found(known) if method == "full" else finder.as_published(known)
+    known = finder.known(_in_batch(linked, batch))
+    found = (
+        finder.apart(finder.found().mentions, known)
+        if method == "full"
+        else finder.as_published(known)
+    )
     proposals: list[list[Mention]] = [[] for _ in articles]
     mentions = found.merged(known)
     asked = (mentions.roles == FOUND) & ~finder.names_own_article(mentions)
     # The "Spin" of "Spin-offs" is no word of its own.
     stops = mentions.spots.stops
     asked &= (doc.gaps[stops] != HYPHEN) | (doc.cases.take(stops, mode="clip") != LOWER)
-    asked &= ~doc.in_addresses(mentions.spots.starts, mentions.spots.ends)
+    asked &= ~batch.in_addresses(mentions.spots)
     if asked.any():
         context, predicted = predict(method, finder, mentions, asked, models)
         predicted = predicted._replace(confidences=predicted.found_confidences)
@@ -65,10 +74,17 @@ def new_links(
         chosen = np.flatnonzero(
             is_sure & _are_attested(context, predicted) & ~_contradicts(context, predicted, known)
         )
-        batch = TextBatch([TextSection(n, 0, text) for n, text in enumerate(linked.texts.texts())])
         for number, mention in report(batch, context, predicted, chosen, 0, _CANDIDATES_SHOWN):
             proposals[number].append(mention)
     return proposals
+
+
+def _in_batch(linked: LinkedTexts, batch: TextBatch) -> LinkSpans:
+    """The links, where they lie in the normalised texts."""
+    texts, links = linked.link_texts(), linked.links
+    places = np.concatenate([linked.texts.offsets[texts], links.starts, links.ends])
+    bases, starts, ends = in_characters(linked.texts.data, places).reshape(3, -1)
+    return LinkSpans(*batch.bytes_of(texts, starts - bases, ends - bases), links.pages)
 
 
 def _are_attested(context: FeatureContext, predicted: Predictions) -> Bools:

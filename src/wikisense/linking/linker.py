@@ -1,5 +1,6 @@
 """Links texts to pages: checks the settings, and takes each batch through the steps."""
 
+import dataclasses
 import numbers
 import operator
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,27 +14,30 @@ from wikisense.errors import InputError
 from wikisense.linking.aliases.overlay import Overlay
 from wikisense.linking.aliases.table import Alias, kept_aliases
 from wikisense.linking.batching import TextBatch, batches_around, batches_of
+from wikisense.linking.deciding import decide
 from wikisense.linking.enriching import new_links, threshold_for
-from wikisense.linking.features.titles import are_dates_or_numbers
+from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
+from wikisense.linking.mentions.arrays import FOUND, GIVEN
 from wikisense.linking.mentions.candidates import MOST_CANDIDATES
-from wikisense.linking.mentions.finder import FOUND, GIVEN, MentionFinder
-from wikisense.linking.mentions.words import Tokenised, tokenised
+from wikisense.linking.mentions.finder import MentionFinder
+from wikisense.linking.mentions.grouping import FoundMentions
+from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS, METHODS
 from wikisense.linking.models import LinkerModels
+from wikisense.linking.name_mentions import NameMention, name_mentions
 from wikisense.linking.predicting import predict
 from wikisense.linking.reporting import NIL, report
 from wikisense.linking.results import Mention
 from wikisense.linking.stored import LinkerTables, precisions
+from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
 
 # The least confidence by default: in words that were found, and in words given as a mention.
 _FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.4, 0.05
 # The published methods' confidence in what they find includes its link probability.
 _PUBLISHED_THRESHOLD = 0.05
-# Words are a mention if an editor is at least this likely to link their page. Editors leave out
-# what is obvious, so this is low, and a name or a plain sense needs only to be this sure.
-_LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 _CANDIDATES_SHOWN = 5
 
 
@@ -44,6 +48,7 @@ class Linker:
         self._store, self._part = store, store.part("linker")
         self._tables = LinkerTables.of(self._part)
         self._models = LinkerModels.of(self._part)
+        self._tagger = Tagger(store) if store.has("tagger") else None
         given, kept = list(aliases), kept_aliases(store)
         self._overlay = Overlay(store, self._tables, given, kept) if given or kept else None
 
@@ -53,20 +58,42 @@ class Linker:
         method: str | None = None,
         threshold: float | None = None,
         names_only: bool = False,
+        all_concepts: bool = False,
     ) -> list[list[Mention]]:
         method = _checked_method(method, METHODS)
         default = _FOUND_THRESHOLD if method == "full" else _PUBLISHED_THRESHOLD
         threshold = _checked_share(default if threshold is None else threshold, "threshold")
         linked: list[list[Mention]] = []
-        for batch in batches_of(texts):
+        for batch in batches_of(texts, self._store):
             linked += [[] for _ in range(len(linked), batch.sections[-1].owner + 1)]
-            doc = tokenised(batch.texts, self._store.terms.vocabulary)
-            mentions = self._found(batch, doc, method, threshold, names_only)
+            doc = batch.tokenised()
+            if method == "full":
+                mentions: Iterable[tuple[int, Mention]] = self._links(
+                    batch, doc, threshold, names_only, all_concepts
+                )[1].values()
+            else:
+                mentions = self._as_published(batch, doc, method, threshold, names_only)
             if self._overlay:
                 mentions = self._overlay.over_found(batch, doc, mentions)
             for owner, mention in mentions:
                 linked[owner].append(mention)
         return linked
+
+    def names_many(
+        self, texts: Iterable[str], threshold: float | None = None
+    ) -> list[list[NameMention]]:
+        """Each text's mentions of names, linked or not, in order. They do not overlap."""
+        threshold = _checked_share(
+            _FOUND_THRESHOLD if threshold is None else threshold, "threshold"
+        )
+        named: list[list[NameMention]] = []
+        for batch in batches_of(texts, self._store):
+            named += [[] for _ in range(len(named), batch.sections[-1].owner + 1)]
+            doc = batch.tokenised()
+            found, links = self._links(batch, doc, threshold, True, False)
+            for owner, name in name_mentions(batch, doc, found, links):
+                named[owner].append(name)
+        return named
 
     def disambiguate(
         self,
@@ -88,15 +115,15 @@ class Linker:
         threshold = _checked_share(default if threshold is None else threshold, "threshold")
         checked = [(text, _checked_spans(spans, len(text))) for text, spans in given]
         mentions: dict[tuple[int, int], Mention] = {}
-        for batch, starts, ends, places in batches_around(checked):
-            doc = tokenised(batch.texts, self._store.terms.vocabulary)
+        for batch, starts, ends, places in batches_around(checked, self._store):
+            doc = batch.tokenised()
             predicted = dict(self._given(batch, doc, starts, ends, method, threshold))
             if self._overlay:
                 predicted.update(self._overlay.over_given(batch, doc, starts, ends))
             mentions.update((places[place], mention) for place, mention in predicted.items())
         return [
             [
-                mentions.get((owner, place)) or Mention(start, end, text[start:end], *NIL, 0.0)
+                _at(mentions.get((owner, place)), text, start, end)
                 for place, (start, end) in enumerate(spans.tolist())
             ]
             for owner, (text, spans) in enumerate(checked)
@@ -123,27 +150,51 @@ class Linker:
             raise InputError(f"This knowledge base has no article called {title!r:.300}.")
         return page
 
-    def _found(
+    def _links(
+        self,
+        batch: TextBatch,
+        doc: Tokenised,
+        threshold: float,
+        names_only: bool,
+        all_concepts: bool,
+    ) -> tuple[FoundMentions, dict[int, tuple[int, Mention]]]:
+        """All that is found; and by their places in that, the links with their texts' numbers."""
+        models, tagger, names = self._models, self._tagger, None
+        if tagger:
+            names = NameSpans.tagged(doc, tagger.find_names(batch.docs), tagger.labels)
+        nothing = LeaveOneOut.nothing(len(batch.sections))
+        finder = MentionFinder(
+            self._store, self._tables, doc, nothing, names, for_linking=models.judges_names
+        )
+        found = finder.found()
+        if not len(found.groups):
+            return found, {}
+        asked = found.mentions.roles == FOUND
+        context = FeatureContext(finder, found.mentions, asked, models.weights.topic_words)
+        predicted, is_link, are_names = decide(context, found.groups, models, all_concepts)
+        is_link &= (predicted.confidences.astype(np.float64) >= threshold) & (
+            predicted.confidences > 0
+        )
+        is_link &= ~batch.in_addresses(context.spots) & (are_names | (not names_only))
+        labels = {u.mention: u.label for u in found.uses if tagger and u.probability and u.label}
+        chosen = is_link.nonzero()[0]
+        links = report(batch, context, predicted, chosen, threshold, _CANDIDATES_SHOWN, labels)
+        return found, dict(zip(chosen.tolist(), links, strict=True))
+
+    def _as_published(
         self, batch: TextBatch, doc: Tokenised, method: str, threshold: float, names_only: bool
     ) -> Iterable[tuple[int, Mention]]:
-        left_out = LeaveOneOut.nothing(batch.texts.size)
-        finder = MentionFinder(self._store, self._tables, doc, left_out)
-        found = finder.found() if method == "full" else finder.as_published()
+        nothing = LeaveOneOut.nothing(len(batch.sections))
+        finder = MentionFinder(self._store, self._tables, doc, nothing)
+        found = finder.as_published()
         if not len(found.roles):
             return ()
         context, predicted = predict(method, finder, found, found.roles == FOUND, self._models)
         predicted = predicted._replace(confidences=predicted.found_confidences)
-        is_mention = predicted.confidences > 0
-        if method == "full":
-            is_obvious = predicted.are_plain & (predicted.confidences >= _OBVIOUS)
-            is_mention = (predicted.link_worthiness >= _LEAST_LINK_WORTHINESS) | is_obvious
-            is_mention &= ~are_dates_or_numbers(self._store, found.candidates.pages[predicted.best])
-        is_mention &= ~doc.in_addresses(context.spots.starts, context.spots.ends)
+        is_link = (predicted.confidences > 0) & ~batch.in_addresses(context.spots)
         if names_only:
-            is_mention &= context.are_names
-        chosen = np.flatnonzero(
-            is_mention & (predicted.confidences.astype(np.float64) >= threshold)
-        )
+            is_link &= context.are_names
+        chosen = np.flatnonzero(is_link & (predicted.confidences.astype(np.float64) >= threshold))
         return report(batch, context, predicted, chosen, threshold, _CANDIDATES_SHOWN)
 
     def _given(
@@ -158,10 +209,13 @@ class Linker:
         """The spans that have candidates, with their places. The text's names are the context."""
         if not len(doc.words):
             return
-        left_out = LeaveOneOut.nothing(batch.texts.size)
+        left_out = LeaveOneOut.nothing(len(batch.sections))
         finder = MentionFinder(self._store, self._tables, doc, left_out)
-        found = finder.found() if method == "full" else finder.as_published()
-        mentions = found.merged(finder.given(starts, ends, found if method == "full" else None))
+        if method == "full":
+            found = finder.found()
+            mentions = found.mentions.merged(finder.given(starts, ends, found))
+        else:
+            mentions = finder.as_published().merged(finder.given(starts, ends))
         if (is_given := mentions.roles == GIVEN).any():
             context, predicted = predict(method, finder, mentions, is_given, self._models)
             places = context.mentions.places
@@ -169,6 +223,15 @@ class Linker:
                 batch, context, predicted, np.arange(len(places)), threshold, MOST_CANDIDATES
             )
             yield from zip(places.tolist(), (mention for _, mention in reported), strict=True)
+
+
+def _at(mention: Mention | None, text: str, start: int, end: int) -> Mention:
+    """At the very span that the caller gave, which normalising may have moved."""
+    if mention is None:
+        return Mention(start, end, text[start:end], *NIL, 0.0)
+    if (mention.start, mention.end) == (start, end):
+        return mention
+    return dataclasses.replace(mention, start=start, end=end, text=text[start:end])
 
 
 def _checked_method(method: Any, known: tuple[str, ...]) -> str:

@@ -6,7 +6,11 @@ import numpy as np
 
 from wikisense._core.arrays import F32
 from wikisense.errors import StoreError
-from wikisense.linking.features.table import BEST_CANDIDATE_FEATURES, CANDIDATE_FEATURES
+from wikisense.linking.features.table import (
+    BEST_CANDIDATE_FEATURES,
+    CANDIDATE_FEATURES,
+    NAME_FEATURES,
+)
 from wikisense.linking.stored import stored_name
 from wikisense.migrations import linker_features
 from wikisense.ml.gbdt import Trees
@@ -18,7 +22,11 @@ _FEATURES = {
     "confidence": BEST_CANDIDATE_FEATURES,
     "boundary": BEST_CANDIDATE_FEATURES,
     "detector": BEST_CANDIDATE_FEATURES,
+    "names": [*BEST_CANDIDATE_FEATURES, *NAME_FEATURES.names],
 }
+NO_TREES = Trees(
+    np.zeros((0, 1), np.int32), np.zeros((0, 1), np.float32), np.zeros((0, 2), np.float32)
+)
 
 
 class LinearModels(NamedTuple):
@@ -34,22 +42,34 @@ class LinkerModels(NamedTuple):
     confidence: Trees  # whether it is right, if the words are a mention at all
     boundary: Trees  # whether a name is whole, or only part of a longer one
     detector: Trees  # link-worthiness: whether an editor would link the page
+    names: Trees  # whether a name that `link` found, with the tagger's help, is rightly linked
     weights: LinearModels
+    # Whether the detector has learned which words are nouns that belong to a text's topic.
+    judges_concepts: bool
+
+    @property
+    def judges_names(self) -> bool:
+        """Not on a wiki without a tagger, nor on one with too few names to learn from."""
+        return len(self.names.leaves) > 0
 
     @classmethod
     def of(cls, part: Part) -> "LinkerModels":
         """Trees are renumbered, so that they find their features in today's rows."""
         stored = part.facts.get("features", linker_features.FEATURES)
-        trees = {
-            model: _renumbered(part.columns(stored_name(part, model), Trees), stored[model], names)
-            for model, names in _FEATURES.items()
+        trees = dict.fromkeys(_FEATURES, NO_TREES) | {
+            model: _renumbered(
+                part.columns(stored_name(part, model), Trees), names, _FEATURES[model]
+            )
+            for model, names in stored.items()
         }
-        return cls(**trees, weights=part.columns("weights", LinearModels))
+        judges_concepts = "slot_before" in stored["detector"] and len(trees["detector"].leaves) > 0
+        weights = part.columns("weights", LinearModels)
+        return cls(**trees, weights=weights, judges_concepts=judges_concepts)
 
     def write(self, part: PartWriter) -> None:
         part.facts["features"] = _FEATURES
-        for name, model in self._asdict().items():
-            part.write(name, model)
+        for name in (*_FEATURES, "weights"):
+            part.write(name, getattr(self, name))
 
 
 def _renumbered(trees: Trees, stored: list[str], names: list[str]) -> Trees:

@@ -7,6 +7,11 @@ from typing import NamedTuple
 Form = tuple[str, ...]
 
 _LONGEST_ACRONYM = 8
+# The legal forms of companies, from many countries. They cannot be learned from a wiki, which
+# seldom writes them.
+_LEGAL_FORMS = """inc incorporated corp corporation co cos company ltd limited plc llc llp lp pty
+pte bhd group holdings ag gmbh kg se sa sas sarl spa srl ltda nv bv ab oy oyj as asa aps kk oao"""
+LEGAL_FORMS = frozenset(_LEGAL_FORMS.split())
 
 
 class WrittenName(NamedTuple):
@@ -23,6 +28,23 @@ def form_of(words: Sequence[str]) -> Form:
     return ("".join(lowered),) if max(map(len, lowered), default=0) == 1 else lowered
 
 
+def without_legal_form(words: Sequence[str]) -> Sequence[str]:
+    """The words before one last "Inc", "S.A." or "and Co"; all of them if there is none."""
+    for size in (1, 2, 3):
+        form = form_of(words[-size:])
+        if size < len(words) and len(form) == 1 and form[0] in LEGAL_FORMS:
+            rest = words[:-size]
+            return rest[:-1] if len(rest) > 1 and rest[-1].islower() else rest
+    return words
+
+
+def bare_name(words: Sequence[str]) -> Sequence[str]:
+    """Without any legal forms: "Sony" for "Sony Co Ltd"."""
+    while len(shorter := without_legal_form(words)) < len(words):
+        words = shorter
+    return words
+
+
 def short_forms(words: Sequence[str], label: str | None = None) -> Iterator[Form]:
     """Some of a name's words that may stand for it, in lower case.
 
@@ -36,15 +58,15 @@ def short_forms(words: Sequence[str], label: str | None = None) -> Iterator[Form
         if len(form) > 2:
             yield form[0], form[-1]
     # The words before "of" are only a kind of thing: "Bank" is no name of the Bank of England.
-    if label in ("ORG", None) and not any(word.islower() for word in words[1:-1]):
+    if label in ("ORG", None) and not any(word.islower() for word in bare_name(words)[1:-1]):
         yield from (form[:stop] for stop in range(1, len(form)))
 
 
 def acronyms(words: Sequence[str]) -> set[Form]:
     """In lower case: "be" and "boe" for the Bank of England."""
-    every = "".join(word[:1] for word in words)
-    capitals = "".join(filter(str.isupper, every))
-    return {(letters.lower(),) for letters in (every, capitals) if len(letters) > 1}
+    every = {"".join([word[:1] for word in some]) for some in (words, without_legal_form(words))}
+    every |= {"".join(filter(str.isupper, letters)) for letters in every}
+    return {(letters.lower(),) for letters in every if len(letters) > 1}
 
 
 def is_acronym(words: Sequence[str]) -> bool:

@@ -5,7 +5,8 @@ from wikisense.linking.baselines.pairwise import pairwise_predictions
 from wikisense.linking.baselines.published import published_predictions
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import candidate_features, mention_features
-from wikisense.linking.mentions.finder import MentionArrays, MentionFinder
+from wikisense.linking.mentions.arrays import MentionArrays
+from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.models import LinkerModels
 from wikisense.linking.ranker import Predictions, full_predictions
 

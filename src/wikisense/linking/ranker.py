@@ -84,23 +84,34 @@ def starting_scores(features: F32) -> F32:
     return scores
 
 
-def ranked(features: F32, of_mentions: F32, offsets: I64, ranker: Trees) -> Ranked:
+def ranker_scores(features: F32, of_mentions: F32, offsets: I64, ranker: Trees) -> F32:
     scores = starting_scores(features) + ranker.scores(features)
     # Editors link a common word where it has a special sense, so links understate its plain one.
     link_probabilities = np.maximum(of_mentions[MENTION.rows["link_probability"]], 1e-3)
     bonus = np.log1p(_PLAIN_USES / link_probabilities).repeat(lengths_of(offsets))
     scores += features[CANDIDATE_FEATURES.rows["is_plain_sense"]] * bonus
+    return scores
+
+
+def ranked(features: F32, of_mentions: F32, offsets: I64, ranker: Trees) -> Ranked:
+    scores = ranker_scores(features, of_mentions, offsets, ranker)
     return Ranked.of(scores, features, of_mentions, offsets)
 
 
 def full_predictions(
     features: F32, of_mentions: F32, offsets: I64, models: LinkerModels
 ) -> Predictions:
-    found = ranked(features, of_mentions, offsets, models.ranker)
+    return judged(ranked(features, of_mentions, offsets, models.ranker), models)
+
+
+def judged(found: Ranked, models: LinkerModels, *, with_boundary: bool = True) -> Predictions:
+    """Without `with_boundary`, every name is taken to be whole."""
     confidences = sigmoid(found.starting_confidence + models.confidence.scores(found.features))
     worthiness = sigmoid(found.starting_link_worthiness + models.detector.scores(found.features))
     are_names = found.feature("is_name") > 0
-    are_whole = sigmoid(STARTING_BOUNDARY + models.boundary.scores(found.features))
-    as_found = confidences * np.where(are_names, are_whole, 1).astype(np.float32)
+    as_found = confidences
+    if with_boundary:
+        are_whole = sigmoid(STARTING_BOUNDARY + models.boundary.scores(found.features))
+        as_found = confidences * np.where(are_names, are_whole, 1).astype(np.float32)
     are_plain = are_names | (found.feature("is_plain_sense") > 0)
     return Predictions(found.shares, found.best, confidences, as_found, worthiness, are_plain)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wikisense._core.arrays import I32, Array, rows_of
+from wikisense._core.arrays import I32, Array, lengths_of, rows_of
 from wikisense.linking.batching import TextBatch
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.ranker import Predictions
@@ -39,24 +39,32 @@ def report(
     chosen: Array,
     threshold: float,
     most: int,
+    labels: dict[int, str] | None = None,
 ) -> Iterator[tuple[int, Mention]]:
-    """The chosen mentions, each with its text's number, and with its `most` best candidates."""
+    """The chosen mentions, each with its text's number, and with its `most` best candidates.
+
+    A mention's type is its page's, unless `labels` has the tagger's for it.
+    """
     store, sections = context.store, context.texts[chosen]
-    starts = batch.offsets_of(sections, context.spots.starts[chosen])
-    ends = batch.offsets_of(sections, context.spots.ends[chosen])
-    pages, numbers = np.unique(
-        context.candidates.pages[predictions.best[chosen]], return_inverse=True
-    )
-    known, types = identities(store, pages), types_of(store, pages)
-    columns = sections, starts, ends, numbers, predictions.confidences[chosen]
+    spots = context.spots
+    starts, ends = batch.offsets_of(sections, spots.starts[chosen], spots.ends[chosen])
+    pages = context.candidates.pages[predictions.best[chosen]]
+    distinct = np.array(list(dict.fromkeys(pages.tolist())), np.int32)
+    known = dict(zip(distinct.tolist(), identities(store, distinct), strict=True))
+    types = types_of(store, pages)
+    if labels:
+        types = [
+            labels.get(place, kind) for place, kind in zip(chosen.tolist(), types, strict=True)
+        ]
+    columns = sections, starts, ends, pages, predictions.confidences[chosen]
     lists = _candidates(context, predictions, chosen, most)
-    for section, start, end, number, confidence, candidates in zip(
-        *(c.tolist() for c in columns), lists, strict=True
+    for section, start, end, page, confidence, kind, candidates in zip(
+        *(c.tolist() for c in columns), types, lists, strict=True
     ):
         owner, base, text = batch.sections[section]
         is_linked = confidence >= threshold and confidence > 0
-        title, page_id, qid, url = known[number] if is_linked else NIL
-        kind = types[number] if is_linked else None
+        title, page_id, qid, url = known[page] if is_linked else NIL
+        kind = kind if is_linked else None
         words = text[start - base : end - base]
         yield (
             owner,
@@ -71,12 +79,11 @@ def _candidates(
     owners = rows_of(offsets)
     entries = entries[np.lexsort((-predictions.shares[entries], owners))]
     entries = entries[np.arange(len(entries)) - offsets[owners] < most]
-    pages, numbers = np.unique(context.candidates.pages[entries], return_inverse=True)
-    titles = np.array(context.store.pages.titles.strings.texts_of(pages), object)[numbers]
+    titles = context.store.pages.titles.strings.texts_of(context.candidates.pages[entries])
     # Rounded down, so that they never add up to more than 1.
     scores = np.floor(predictions.shares[entries].astype(np.float64) * 1e5) / 1e5
-    candidates = list(map(Candidate, titles.tolist(), scores.tolist()))
+    candidates = list(map(Candidate, titles, scores.tolist()))
     start = 0
-    for length in np.minimum(np.diff(offsets), most).tolist():
+    for length in np.minimum(lengths_of(offsets), most).tolist():
         yield candidates[start : start + length]
         start += length

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from wikisense._core.arrays import F32, I32, I64
 from wikisense._core.csr import Csr
 from wikisense.migrations.linker_features import OLD_NAMES
+from wikisense.store.generation import Store
 from wikisense.store.parts import Part
+from wikisense.store.types import PageTypes
 
 
 class Keys(NamedTuple):
@@ -24,6 +28,17 @@ class TermWeights(NamedTuple):
     idfs: F32  # 0 for a stop word
 
 
+class UsageTables(NamedTuple):
+    """`training/usage.py` explains each."""
+
+    redirects: I32  # for each page outside a slice; empty if there is none
+    link_slots: F32  # for each term, and each side
+
+    @classmethod
+    def empty(cls, terms: int) -> "UsageTables":
+        return cls(np.zeros(0, np.int32), np.zeros((terms, 2), np.float32))
+
+
 class LinkerTables(NamedTuple):
     keys: Keys
     terms: TermWeights
@@ -39,18 +54,28 @@ class LinkerTables(NamedTuple):
     title_terms: Csr
     # For each page, (collocation, count): what stands around a sample of the links to it.
     collocations: Csr
+    usage: UsageTables
     collocation_sampling: float
 
     @classmethod
     def of(cls, part: Part) -> "LinkerTables":
-        sampling = part.facts[stored_name(part, "collocation_sampling")]
-        return cls.read(lambda name, kind: part.columns(stored_name(part, name), kind), sampling)
+        def columns(name: str, kind: Any) -> Any:
+            if name == "usage" and "names" not in part.facts.get("features", ()):
+                return UsageTables.empty(len(part.array("terms.idfs")))
+            return part.columns(stored_name(part, name), kind)
+
+        return cls.read(columns, part.facts[stored_name(part, "collocation_sampling")])
 
     @classmethod
     def read(cls, columns: Callable[[str, Any], Any], sampling: float) -> "LinkerTables":
         """`columns` reads a part that is finished, or one that is being written."""
         kinds = list(cls.__annotations__.items())[:-1]
         return cls._make([*(columns(name, kind) for name, kind in kinds), sampling])
+
+
+def typed_pages(store: Store) -> PageTypes:
+    """Without what lists add, which a build may or may not have when it trains the linker."""
+    return store.part("types").columns("pages", PageTypes)
 
 
 def stored_name(part: Part, name: str) -> str:

@@ -19,6 +19,7 @@ from wikisense.linking.results import Candidate, Mention
 from wikisense.linking.stored import LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
+from wikisense.text.normalisation import normal_form
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases
 
 # Among entities that share a name, each gets this much beside its cosine with the context.
@@ -66,7 +67,7 @@ class Overlay:
                 len(gone),
                 gone[0],
             )
-        names = Strings.from_texts(alias.name for alias in aliases)
+        names = Strings.from_texts(normal_form(alias.name, store.site.lang) for alias in aliases)
         doc = tokenised(names, store.terms.vocabulary, plain=False)
         descriptions = tokenised(
             Strings.from_texts(a.description or "" for a in aliases),
@@ -151,7 +152,8 @@ class Overlay:
             ]
         ranked = sorted(zip(scores, meanings, strict=True), key=lambda pair: -pair[0])
         candidates = [Candidate(m.identity[0] or "", score / sum(scores)) for score, m in ranked]
-        start, end = batch.offsets_of(np.array(section), np.array(match[:2])).tolist()
+        spans = batch.offsets_of(*np.array([[section], [match.start], [match.end]]))
+        start, end = (int(column[0]) for column in spans)
         (owner, base, text), best = batch.sections[section], ranked[0][1]
         words, confidence = text[start - base : end - base], candidates[0].score
         return owner, Mention(

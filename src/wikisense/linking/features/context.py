@@ -4,13 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, Array, Bools, lengths_of
+from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools, lengths_of
 from wikisense.linking.baselines.taxonomy_svm import SvmQueries
 from wikisense.linking.features import category_agreement, similarity
 from wikisense.linking.features.passages import ContextWindows
-from wikisense.linking.mentions.finder import MentionArrays, MentionFinder
+from wikisense.linking.mentions.arrays import MentionArrays
+from wikisense.linking.mentions.candidates import IN_LINKS
+from wikisense.linking.mentions.finder import MentionFinder
+from wikisense.linking.mentions.name_spans import NameSpans
 from wikisense.linking.mentions.words import DOT, LINE, STOP, UPPER, hashed_spans
 from wikisense.text.terms import counted
+
+_BEFORE_AND_AFTER = np.array([[1], [0]])
 
 
 class FeatureContext:
@@ -29,7 +34,8 @@ class FeatureContext:
     ) -> None:
         self.store, self.tables, self.dictionary = finder.store, finder.tables, finder.dictionary
         self.doc, self.left_out, self.svm_weights = finder.doc, finder.left_out, svm_weights
-        self.everything = everything
+        self.everything, self._finder = everything, finder
+        self.idfs = finder.idfs  # of each word of the text
         self.mentions = everything if asked.all() else everything.take(asked)
         self.spots, self.candidates = self.mentions.spots, self.mentions.candidates
         self.texts = self.doc.texts_of(self.spots.firsts)  # the number of each mention's text
@@ -80,10 +86,33 @@ class FeatureContext:
             self.similarities[similarity.WINDOW_COSINE],
         )
 
+    @property
+    def names(self) -> NameSpans:
+        return self._finder.names
+
     @cached_property
-    def idfs(self) -> Array:
-        """Of each word of the text."""
-        return self.doc.idfs(self.tables.terms)
+    def touched(self) -> I64:
+        """For each mention, the name that it touches, or ABSENT."""
+        return self.names.touched_by(self.spots)
+
+    def of_names(self, values: Array) -> Array:
+        """For each mention, the value of the name that it touches, or 0."""
+        return values[self.touched] * (self.touched != ABSENT) if len(values) else 0 * self.touched
+
+    @cached_property
+    def page_codes(self) -> Array:
+        """Each candidate's type."""
+        return self._finder.page_codes(self.candidates.pages)
+
+    @cached_property
+    def in_links(self) -> F32:
+        return self.candidates.facts[:, IN_LINKS].astype(np.float32)
+
+    @cached_property
+    def beside(self) -> tuple[Array, Array]:
+        """The word before and the word after each mention, and the punctuation in between."""
+        edges = np.array([self.spots.firsts, self.spots.stops])
+        return edges - _BEFORE_AND_AFTER, self.doc.gaps[edges]
 
     @cached_property
     def link_probabilities(self) -> F32:

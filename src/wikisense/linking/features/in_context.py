@@ -12,7 +12,7 @@ from wikisense.linking.features import (
     titles,
 )
 from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.mentions.finder import KNOWN
+from wikisense.linking.mentions.arrays import KNOWN
 from wikisense.ml.groups import group_max
 
 # Each module describes its own. A gap is how far a candidate lies behind its mention's best.

@@ -40,18 +40,14 @@ def link_shares(context: FeatureContext) -> Array:
     return group_shares(link_counts(context).astype(np.float32), context.candidates.offsets)
 
 
-def inlinks(context: FeatureContext) -> Array:
-    return context.candidates.facts[:, IN_LINKS].astype(np.float32)
-
-
 def inlinks_share(context: FeatureContext) -> Array:
-    return group_shares(inlinks(context), context.candidates.offsets)
+    return group_shares(context.in_links, context.candidates.offsets)
 
 
 def name_share_of_inlinks(context: FeatureContext) -> Array:
     """High where this is the page's usual name."""
     links: Array = context.candidates.facts[:, :VARIANT].sum(1, np.float32)
-    return links / (inlinks(context) + 1)
+    return links / (context.in_links + 1)
 
 
 def title_in_case(context: FeatureContext) -> Array:

@@ -23,7 +23,7 @@ def neighbours(context: FeatureContext) -> Array:
 
     Only function words are frequent, so trees can tell "the" from "of" by frequency alone.
     """
-    doc, (words, gaps) = context.doc, _beside(context)
+    doc, (words, gaps) = context.doc, context.beside
     terms = doc.terms.take(words, mode="clip")
     frequencies = context.tables.terms.frequencies[terms] * ((gaps == 0) & (terms != ABSENT))
     cases = np.where(gaps == 0, doc.cases.take(words, mode="clip"), _NO_CASE)
@@ -54,13 +54,13 @@ def last_case(context: FeatureContext) -> Array:
 
 def idfs(context: FeatureContext) -> Array:
     """Of the first and last word, and of the neighbours that no punctuation parts from them."""
-    (words, gaps), spots = _beside(context), context.spots
+    (words, gaps), spots = context.beside, context.spots
     own = context.idfs[spots.firsts], context.idfs[spots.stops - 1]
     return np.array([*own, *(context.idfs.take(words, mode="clip") * (gaps == 0))])
 
 
 def capital_neighbours(context: FeatureContext) -> Array:
-    words, gaps = _beside(context)
+    words, gaps = context.beside
     are_capitals: Array = (gaps == 0) & (context.doc.cases.take(words, mode="clip") == UPPER)
     return are_capitals
 
@@ -82,8 +82,19 @@ def sentence_opens_nearby(context: FeatureContext) -> Array:
     return (gaps[firsts - 1] & (DOT | STOP | LINE) | gaps[firsts] & STOP) > 0
 
 
-def _beside(context: FeatureContext) -> tuple[Array, Array]:
-    """The word before and the word after each mention, and the punctuation in between."""
-    spots = context.spots
-    edges = np.array([spots.firsts, spots.stops])
-    return edges + _STEPS[:, 0], context.doc.gaps[edges]
+def slots(context: FeatureContext) -> Array:
+    """How much likelier the word before makes a link, and the word after: high around nouns."""
+    words, gaps = context.beside
+    terms = context.doc.terms.take(words, mode="clip")
+    lifts: Array = context.tables.usage.link_slots[terms, _GAP_TOWARDS_MENTION[::-1, 0]]
+    return lifts * ((gaps == 0) & (terms != ABSENT))
+
+
+def burstiness(context: FeatureContext) -> Array:
+    """The log of how often an article that has the last word repeats it, plus a constant.
+
+    Words of a topic come in bursts, and words like "week" do not.
+    """
+    lasts = context.spots.stops - 1
+    logs: Array = np.log(context.tables.terms.frequencies[context.doc.terms[lasts]])
+    return logs + context.idfs[lasts]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wikisense._core.arrays import F32, Array
-from wikisense.linking.features import in_context, priors, surface
+from wikisense.linking.features import in_context, priors, surface, tagged
 from wikisense.linking.features.context import FeatureContext
 
 
@@ -43,7 +43,7 @@ CANDIDATE_FEATURES = FeatureTable(
         "relative_prior": priors.relative_prior,
         priors.LINK_COUNTS: priors.link_counts,
         priors.LINK_SHARES: priors.link_shares,
-        "inlinks": priors.inlinks,
+        "inlinks": lambda context: context.in_links,
         "inlinks_share": priors.inlinks_share,
         "name_share_of_inlinks": priors.name_share_of_inlinks,
         "title_in_case": priors.title_in_case,
@@ -84,6 +84,23 @@ MENTION_FEATURES = FeatureTable(
         ("capital_before", "capital_after"): surface.capital_neighbours,
         surface.CAPITAL_RUNS: surface.capital_runs,
         "sentence_opens_nearby": surface.sentence_opens_nearby,
+        ("slot_before", "slot_after"): surface.slots,
+        "burstiness": surface.burstiness,
+    }
+)
+
+# A value for each candidate of a mention that `link` found. Only the model of names reads these.
+NAME_FEATURES = FeatureTable(
+    {
+        "tagger_probability": tagged.probability,
+        "tagger_label": tagged.label,
+        "page_label": tagged.page_label,
+        "page_label_confidence": tagged.page_label_confidence,
+        "labels_agree": tagged.labels_agree,
+        tagged.EXTENT: tagged.extent,
+        "is_in_capitals": tagged.is_in_capitals,
+        "name_rarity": tagged.rarity,
+        "fame_for_rarity": tagged.fame_for_rarity,
     }
 )
 
@@ -95,6 +112,10 @@ BEST_CANDIDATE_FEATURES = [*RANKING_FEATURES, *MENTION_FEATURES.names, *CANDIDAT
 
 def candidate_features(context: FeatureContext) -> F32:
     return CANDIDATE_FEATURES.matrix(context, len(context.candidates.pages))
+
+
+def name_features(context: FeatureContext) -> F32:
+    return NAME_FEATURES.matrix(context, len(context.candidates.pages))
 
 
 def mention_features(context: FeatureContext) -> F32:

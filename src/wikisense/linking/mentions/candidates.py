@@ -5,7 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense._core.arrays import (
+    ABSENT,
+    F32,
+    I32,
+    I64,
+    U8,
+    Array,
+    Bools,
+    Out,
+    lengths_of,
+    offsets_of,
+    rows_of,
+)
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
@@ -50,7 +62,7 @@ class CandidateArrays(NamedTuple):
 
     @property
     def lengths(self) -> I64:
-        return np.diff(self.offsets)
+        return lengths_of(self.offsets)
 
     def spots(self) -> I32:
         """The spot of each candidate."""
@@ -60,8 +72,8 @@ class CandidateArrays(NamedTuple):
         """The offsets that these spots would have by themselves, and their candidates' places."""
         lengths = self.lengths[spots]
         offsets = offsets_of(lengths)
-        return offsets, np.arange(offsets[-1]) + np.repeat(
-            self.offsets[:-1][spots] - offsets[:-1], lengths
+        return offsets, np.arange(offsets[-1]) + (self.offsets[:-1][spots] - offsets[:-1]).repeat(
+            lengths
         )
 
     def take(self, spots: Array) -> "CandidateArrays":
@@ -98,6 +110,7 @@ class _Names(NamedTuple):
     parts: Csr
     incoming: I64
     flags: U8
+    redirects: I32
 
 
 class _Tally(NamedTuple):
@@ -111,9 +124,18 @@ class _Tally(NamedTuple):
 
 
 def candidates_of(
-    store: Store, tables: LinkerTables, spots: Spots, left_out: LeaveOneOut, rows: I32, few: bool
+    store: Store,
+    tables: LinkerTables,
+    spots: Spots,
+    left_out: LeaveOneOut,
+    rows: I32,
+    few: bool,
+    redirects: I32,
 ) -> CandidateArrays:
-    """`rows` has each spot's row of `left_out`. `few` drops unlikely pages, for speed."""
+    """`rows` has each spot's row of `left_out`. `few` drops unlikely pages, for speed.
+
+    A page outside a slice counts as the one that `redirects` has for it, unless that is empty.
+    """
     names = _Names(
         tables.variants,
         store.phrases.names,
@@ -121,6 +143,7 @@ def candidates_of(
         tables.name_parts,
         store.links.incoming.offsets,
         store.pages.articles.flags,
+        redirects,
     )
     size, room = len(rows), len(rows) * MOST_CANDIDATES
     found = CandidateArrays(
@@ -168,7 +191,7 @@ def _gather(
                 )
             if spots.cases[spot] != LOWER:
                 for at in range(names.parts.offsets[key], names.parts.offsets[key + 1]):
-                    place, size = _place(tally, size, names.parts.ids[at])
+                    place, size = _place(tally, size, _redirected(names, names.parts.ids[at]))
                     tally.facts[place, NAME_PART] = names.parts.values[at]
         for place in range(size):
             tally.places[tally.slots[place]] = 0
@@ -204,10 +227,17 @@ def _tally_phrase(
             left_out_links = left_out_count_of(left_out.links, row, name, page)
             if left_out_links and is_same_case:
                 found.left_out_links[spot] |= 2 + (tier != VARIANT)
-            place, size = _place(tally, size, page)
+            place, size = _place(tally, size, _redirected(names, page))
             tally.facts[place, tier] += (value >> COUNT_SHIFT) - left_out_links
             tally.facts[place, FLAGS + tier] |= value & _FLAG_BITS
     return size
+
+
+@inner
+@checked
+def _redirected(names: _Names, page: int) -> int:
+    outside = page - len(names.flags)
+    return int(names.redirects[outside]) if 0 <= outside < len(names.redirects) else int(page)
 
 
 @inner

@@ -7,7 +7,7 @@ import numpy as np
 
 from wikisense import limits
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out
-from wikisense._core.jit.kernel import kernel
+from wikisense._core.jit.kernel import checked, kernel
 from wikisense._core.strings import Strings
 from wikisense.linking.mentions.words import (
     APOSTROPHE,
@@ -19,7 +19,6 @@ from wikisense.linking.mentions.words import (
     UPPER,
     Tokenised,
     count_within,
-    hashed_spans,
 )
 from wikisense.linking.stored import LinkerTables
 from wikisense.store.generation import Store
@@ -29,7 +28,8 @@ from wikisense.text.phrases import HashedTexts, find_phrases, whole_phrases
 AS_WRITTEN, EXPANDED, TRIMMED = range(3)
 
 _LONGEST_ABBREVIATION = 3
-_SIGNS = list(b"+#")
+_NAME_WORDS = limits.NAME_WORDS
+_PLUS, _SHARP = b"+#"
 
 
 class Spots(NamedTuple):
@@ -48,7 +48,7 @@ class Spots(NamedTuple):
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, chosen: Array) -> "Spots":
-        return Spots._make(column[chosen] for column in self)
+        return Spots(*[column[chosen] for column in self])
 
     def renamed(self, places: Array, others: "Spots", source: int) -> "Spots":
         """These spots, with those at `places` looked up under the names of `others`."""
@@ -62,13 +62,14 @@ class Spots(NamedTuple):
 class LinkCounts(NamedTuple):
     """How many articles use each spot's name, and how many of them link it."""
 
-    used: F32
-    linked: F32
+    used: Array
+    linked: Array
 
     @property
     def link_probabilities(self) -> F32:
         """Smoothed, so that a title which no text uses counts as a likely link."""
-        return (self.linked + np.float32(0.3)) / (self.used + 1)
+        shares: F32 = (self.linked + np.float32(0.3)) / (self.used + 1)
+        return shares
 
 
 class Dictionary:
@@ -86,7 +87,7 @@ class Dictionary:
         firsts, stops = self._matches(doc, doc.plain_words, self._tables.keys.slots)
         spots = self.of_words(doc, firsts, stops)
         spots = spots.take(self.link_counts(spots).link_probabilities >= least)
-        spots = self._with_signs(doc, spots)
+        spots = self.with_signs(doc, spots)
         return spots.take(self._is_whole(doc, spots))
 
     def at(self, doc: Tokenised, starts: I64, ends: I64) -> Spots:
@@ -114,27 +115,21 @@ class Dictionary:
 
     def link_counts(self, spots: Spots) -> LinkCounts:
         """In the spot's own case; in either, if that is unknown or the wiki never has it."""
-        counts = self._counts(spots)
-        lower = (spots.cases != UPPER) | (counts[0, :, 1] == 0)
-        upper = (spots.cases != LOWER) | (counts[0, :, 0] == 0)
-        return LinkCounts(*(counts[:, :, 0] * lower + counts[:, :, 1] * upper))
+        return LinkCounts(*self._counts(spots)[:2])
 
     def capital_shares(self, spots: Spots) -> F32:
         """The share of each name's uses that start with a capital; 1 if it has none."""
-        lower, upper = self._counts(spots)[0].T
-        shares: F32 = (upper + 1) / (lower + upper + 1)
+        shares: F32 = self._counts(spots)[2]
         return shares
 
     def _counts(self, spots: Spots) -> F32:
-        """Used and linked, by spot and case: of the phrase, or if the wiki lacks it, of its key."""
-        phrases, tables = self._store.phrases, self._tables
-        is_phrase = spots.phrases != ABSENT
-        by_key = ~is_phrase & (spots.keys != ABSENT)
-        counts = np.zeros((2, len(is_phrase), 2), np.float32)
-        counts[0, is_phrase] = phrases.used_in[spots.phrases[is_phrase]]
-        counts[1, is_phrase] = phrases.linked_in[spots.phrases[is_phrase]]
-        counts[0, by_key] = tables.keys.used_in[spots.keys[by_key]]
-        counts[1, by_key] = tables.keys.linked_in[spots.keys[by_key]]
+        phrases, keys = self._store.phrases, self._tables.keys
+        tables = (
+            LinkCounts(phrases.used_in, phrases.linked_in),
+            LinkCounts(keys.used_in, keys.linked_in),
+        )
+        counts = np.zeros((3, len(spots.keys)), np.float32)
+        _count_uses(spots.phrases, spots.keys, spots.cases, *tables, counts)
         return counts
 
     def _matches(self, doc: Tokenised, words: I64, slots: I64) -> tuple[I64, I64]:
@@ -142,24 +137,24 @@ class Dictionary:
         firsts = matches.firsts.astype(np.int64)
         return firsts, firsts + matches.lengths
 
-    def of_words(self, doc: Tokenised, firsts: I64, stops: I64) -> Spots:
-        """The spots of runs of words. An empty run has no name."""
-        short_stops = np.minimum(stops, firsts + limits.NAME_WORDS + 1)
-        phrases = whole_phrases(
-            self._store.phrases.slots, hashed_spans(doc.words, firsts, short_stops)
-        )
-        keys = whole_phrases(
-            self._tables.keys.slots, hashed_spans(doc.plain_words, firsts, short_stops)
-        )
-        keys[phrases != ABSENT] = self._tables.keys.of_phrases[phrases[phrases != ABSENT]]
-        filled = stops > firsts
-        starts, ends = np.zeros((2, len(firsts)), np.int64)
-        starts[filled], ends[filled] = (
-            doc.starts[firsts[filled]],
-            doc.ends[stops[filled] - 1],
-        )
-        cases = np.append(doc.cases, np.uint8(LOWER))[firsts]
-        names = np.where(cases == UNKNOWN, np.int32(ABSENT), self._names(doc, starts, ends))
+    def of_words(
+        self, doc: Tokenised, firsts: I64, stops: I64, ends_only: Bools | None = None
+    ) -> Spots:
+        """The spots of runs of words; where `ends_only`, under their first and last word alone.
+
+        An empty run has no name.
+        """
+        size = len(firsts)
+        ends_only = np.zeros(size, np.bool_) if ends_only is None else ends_only
+        room = int(np.minimum(stops - firsts, limits.NAME_WORDS + 1).sum())
+        hashes, bounds = np.empty((2, room), np.int64), np.zeros(size + 1, np.int64)
+        edges, cases = np.zeros((3, size), np.int64), np.zeros(size, np.uint8)
+        _read_runs(doc, firsts, stops, ends_only, hashes, bounds, edges, cases)
+        starts, ends, spelt_ends = edges
+        phrases = whole_phrases(self._store.phrases.slots, HashedTexts(hashes[0], bounds))
+        keys = whole_phrases(self._tables.keys.slots, HashedTexts(hashes[1], bounds))
+        keys = np.where(phrases == ABSENT, keys, self._tables.keys.of_phrases[phrases])
+        names = self._names(doc, starts, spelt_ends)
         sources = np.full(len(firsts), AS_WRITTEN, np.uint8)
         return Spots(starts, ends, firsts, stops, names, phrases, keys, cases, sources)
 
@@ -167,12 +162,14 @@ class Dictionary:
         ends = np.minimum(ends, starts + limits.TITLE_BYTES + 1)
         return self._store.names.table.find_all(Strings.from_spans(doc.data, starts, ends))
 
-    def _with_signs(self, doc: Tokenised, spots: Spots) -> Spots:
+    def with_signs(self, doc: Tokenised, spots: Spots) -> Spots:
         """Take in the signs that end a name like `GTK+`, and the last dot of `U.S.`."""
         following = doc.data.take(spots.ends, mode="clip")
         is_dotted = (spots.stops - spots.firsts > 1) & (doc.gaps[spots.stops - 1] == DOT)
         is_dotted &= spots.ends - doc.starts[spots.stops - 1] == 1
-        places = np.flatnonzero(np.isin(following, _SIGNS) | (is_dotted & (following == ord("."))))
+        places = np.flatnonzero(
+            (following == _PLUS) | (following == _SHARP) | (is_dotted & (following == ord(".")))
+        )
         if not len(places):
             return spots
         limit = doc.gap_ends(spots.stops[places] - 1)
@@ -206,11 +203,64 @@ def heaviest_apart(spots: Spots, weights: Array) -> I64:
     return np.flatnonzero(chosen)
 
 
+def covered_words(firsts: I64, stops: I64, words: int) -> Bools:
+    """For each word, whether any of the runs has it."""
+    opened = np.bincount(firsts, minlength=words + 1) - np.bincount(stops, minlength=words + 1)
+    covered: Bools = opened.cumsum()[:words] > 0
+    return covered
+
+
 def overlapping(spots: Spots, others: Spots, words: int) -> Bools:
     """For each spot, whether it shares a word with any of the others."""
-    opened = np.bincount(others.firsts, minlength=words + 1)
-    covered = np.cumsum(opened - np.bincount(others.stops, minlength=words + 1)) > 0
+    covered = covered_words(others.firsts, others.stops, words)
     return count_within(covered, spots.firsts, spots.stops) > 0
+
+
+@kernel
+def _read_runs(
+    doc: Tokenised,
+    firsts: I64,
+    stops: I64,
+    ends_only: Bools,
+    hashes: Out[I64],
+    bounds: Out[I64],
+    edges: Out[I64],
+    cases: Out[U8],
+) -> None:
+    """Each run's hashes, as written and plain; its start, its end, and the end of its spelling."""
+    at = 0
+    for run in range(len(firsts)):
+        first, stop = firsts[run], stops[run]
+        for word in range(first, min(stop, first + _NAME_WORDS + 1)):
+            if not ends_only[run] or word in (first, stop - 1):
+                hashes[0, at], hashes[1, at] = doc.words[word], doc.plain_words[word]
+                at += 1
+        bounds[run + 1] = at
+        cases[run] = doc.cases[first] if first < len(doc.cases) else LOWER
+        if stop > first:
+            edges[0, run], edges[1, run] = doc.starts[first], doc.ends[stop - 1]
+            is_spelt = cases[run] != UNKNOWN and not ends_only[run]
+            edges[2, run] = edges[1, run] if is_spelt else edges[0, run]
+
+
+@kernel
+@checked
+def _count_uses(
+    phrases: I32, keys: I32, cases: U8, of_phrases: LinkCounts, of_keys: LinkCounts, out: Out[F32]
+) -> None:
+    """Of the phrase; or, if the wiki lacks it, of its key. See `link_counts`, `capital_shares`."""
+    for spot in range(len(phrases)):
+        row, counts = (
+            (keys[spot], of_keys) if phrases[spot] == ABSENT else (phrases[spot], of_phrases)
+        )
+        out[2, spot] = 1
+        if row != ABSENT:
+            lower, upper = counts.used[row, LOWER], counts.used[row, UPPER]
+            out[2, spot] = np.float32(upper + 1) / np.float32(lower + upper + 1)
+            for case in (LOWER, UPPER):
+                if cases[spot] != 1 - case or counts.used[row, 1 - case] == 0:
+                    out[0, spot] += counts.used[row, case]
+                    out[1, spot] += counts.linked[row, case]
 
 
 @kernel

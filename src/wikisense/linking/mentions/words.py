@@ -2,12 +2,22 @@
 
 import re
 import unicodedata
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense._core.arrays import (
+    ABSENT,
+    I32,
+    I64,
+    U8,
+    Array,
+    Bools,
+    Out,
+    lengths_of,
+    offsets_of,
+    rows_of,
+)
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.linking.stored import TermWeights
@@ -25,8 +35,6 @@ HYPHEN, APOSTROPHE, DOT, COMMA, BRACKET, OTHER, STOP, LINE = (1 << bit for bit i
 
 _HEADLINE_WORDS, _HEADLINE_CAPITALS = 4, 0.8
 _CR, _LF = b"\r\n"
-# A web or mail address, from its first telling sign on.
-_ADDRESS = re.compile(rb"(?:://|www\.(?<!\wwww\.)|@[\w-]+\.)[\w./?=&%#~+:@-]*\w")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 
@@ -79,14 +87,13 @@ class Tokenised(NamedTuple):
         """Of each word: 0 for a stop word, and -1 for one that the wiki lacks."""
         return np.where(self.terms == ABSENT, ABSENT, weights.idfs[self.terms])
 
-    def in_addresses(self, starts: I64, ends: I64) -> Bools:
-        """Which stretches of bytes lie in a web or mail address, as "paris" in `www.paris.fr`."""
-        data, marked = self.data.tobytes(), np.zeros(len(self.data), np.bool_)
-        for first, stop in pairwise(self.offsets.tolist()):
-            for address in _ADDRESS.finditer(data[first:stop]):
-                # One byte more takes in the word before "://" or "@".
-                marked[first + max(address.start() - 1, 0) : first + address.end()] = True
-        return marked[starts] | marked[ends - 1]
+    def spelt(self, first: int, stop: int) -> tuple[str, ...]:
+        """A run of words, as they are written."""
+        data, spans = (
+            self.data.data,
+            zip(self.starts[first:stop].tolist(), self.ends[first:stop].tolist(), strict=True),
+        )
+        return tuple([str(data[start:end], "utf-8", "replace") for start, end in spans])
 
     def words_at(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """The runs of words that stretches of bytes touch."""
@@ -94,12 +101,15 @@ class Tokenised(NamedTuple):
         return firsts, np.maximum(np.searchsorted(self.starts, ends), firsts)
 
 
-def tokenised(texts: Strings, vocabulary: Vocabulary, *, plain: bool = True) -> Tokenised:
+def tokenised(
+    texts: Strings, vocabulary: Vocabulary, *, plain: bool = True, tokens: Tokens | None = None
+) -> Tokenised:
     """Without `plain`, which takes stemming, `plain_words` are `words`."""
-    tokens = tokenise(texts, vocabulary.alphabet)
+    tokens = tokens or tokenise(texts, vocabulary.alphabet)
     numbers, distinct = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
-    distinct = _composed(distinct)
-    words = _hashes(distinct, vocabulary.alphabet)[numbers]
+    words = tokens.hashes
+    if (composed := _composed(distinct)) is not distinct:
+        distinct, words = composed, _hashes(composed, vocabulary.alphabet)[numbers]
     plain_words = words
     if plain:
         plain_words = _hashes(_plain(distinct, vocabulary.stemmer), vocabulary.alphabet)[numbers]
@@ -147,6 +157,7 @@ def _composed(words: Strings) -> Strings:
 
 
 def _plain(words: Strings, stemmer: str | None) -> Strings:
+    """Without accents and endings. The stored keys are hashes of these, so this cannot change."""
     words = stems(words, stemmer)
     wide = _beyond_ascii(words)
     if not wide.any():
@@ -168,19 +179,21 @@ def _lines(words: Strings) -> str:
 def _hashes(words: Strings, alphabet: I32) -> I64:
     """0 for a word of which nothing is left."""
     tokens = tokenise(words, alphabet)
-    return np.where(np.diff(tokens.bounds) > 0, np.append(tokens.hashes, 0)[tokens.bounds[:-1]], 0)
+    return np.where(
+        lengths_of(tokens.bounds) > 0, np.append(tokens.hashes, 0)[tokens.bounds[:-1]], 0
+    )
 
 
 def _cases(tokens: Tokens, gaps: U8) -> U8:
     capital = tokens.flags & CAPITAL > 0
     lines = np.flatnonzero(gaps & LINE)
-    lengths = np.diff(lines)
+    lengths = lengths_of(lines)
     capitals = count_within(capital, lines[:-1], lines[1:])
     in_headline = (lengths >= _HEADLINE_WORDS) & (capitals >= _HEADLINE_CAPITALS * lengths)
     # A list of names has as many capitals as a headline, but more commas.
     in_headline &= count_within(gaps & COMMA > 0, lines[:-1], lines[1:]) < 2
     uncased = count_within(capital, tokens.bounds[:-1], tokens.bounds[1:]) == 0
-    unknown = np.repeat(in_headline, lengths) | np.repeat(uncased, np.diff(tokens.bounds))
+    unknown = np.repeat(in_headline, lengths) | np.repeat(uncased, lengths_of(tokens.bounds))
     return np.where(unknown, UNKNOWN, capital).astype(np.uint8)
 
 

@@ -1,36 +1,35 @@
 """Makes training examples from articles, each read as if the wiki did not have it.
 
 Articles are long, well cased and full of whole names, and users' texts are not. So articles are cut
-into pieces from a sentence up, some pieces lose their case, and some names lose all but one word.
+into pieces, some pieces lose their case, and some names lose all but one word.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Bools, IdIndex, offsets_of
-from wikisense._core.strings import Strings
+from wikisense._core.arrays import ABSENT, F32, I32, U8, Bools, IdIndex
 from wikisense.linking.baselines.taxonomy_svm import SvmQueries
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import candidate_features, mention_features
-from wikisense.linking.mentions.finder import FOUND, GIVEN, MentionArrays, MentionFinder
-from wikisense.linking.mentions.short_names import look_personal
+from wikisense.linking.mentions.arrays import FOUND, GIVEN, MentionArrays
+from wikisense.linking.mentions.finder import MentionFinder
+from wikisense.linking.mentions.name_spans import look_personal
 from wikisense.linking.mentions.spotting import EXPANDED, Dictionary, overlapping
-from wikisense.linking.mentions.words import DOT, LINE, UNKNOWN, UPPER, Tokenised, tokenised
+from wikisense.linking.mentions.words import UNKNOWN, Tokenised, tokenised
 from wikisense.linking.stored import LinkerTables
 from wikisense.linking.training.articles import LinkedTexts, LinkSpans, leave_one_out
+from wikisense.linking.training.pieces import ARTICLE_WORDS, PIECE_WORDS, Pieces, cut
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation
 
-# What an article's examples train: the rankers, the confidence and detector, or the thresholds of
-# `enrich`, for which half of its links are known.
-RANKING, CALIBRATING, ENRICHING = range(3)
+# What an article's examples train: the rankers; the confidence, boundary and detector; the
+# thresholds of `enrich`, for which half of its links are known; or the model of names.
+RANKING, CALIBRATING, ENRICHING, NAMING = range(4)
 
 # A mention touches no link, is part of one or runs across its edge, or is one.
 UNLINKED, BROKEN, WHOLE = range(3)
 
-ARTICLE_WORDS = 700
-_PIECE_WORDS = (15, 15, 40, 40, 120, 500)
 _UNCASED_SHARE = 0.08
 _SHORTENED_SHARE, _FIRST_NAME_SHARE = 0.2, 0.25
 # Each mention that was found is kept this often; there are several for each link.
@@ -54,22 +53,16 @@ class Examples(NamedTuple):
     extents: U8  # for each mention, how it lies among the links
 
 
-class _Pieces(NamedTuple):
-    texts: Strings
-    sources: I32  # the text that each was cut from
-    links: LinkSpans
-
-
 def examples_of(task: ExampleTask, store: Store, tables: LinkerTables) -> Examples | None:
     random = np.random.default_rng(task.articles)
     linked = LinkedTexts.scattered(store, task.articles)
     whole = tokenised(linked.texts, store.terms.vocabulary, plain=False)
     left_out = leave_one_out(store, tables, linked, whole)
     is_enriching = task.purpose == ENRICHING
-    kept, cuts, sources = _cut(whole, (ARTICLE_WORDS,) if is_enriching else _PIECE_WORDS, random)
+    kept, cuts, sources = cut(whole, (ARTICLE_WORDS,) if is_enriching else PIECE_WORDS, random)
     if not is_enriching:
         _shorten_names(whole, Dictionary(store, tables), linked.links, kept, random)
-    pieces = _pieces(linked, kept, cuts, sources)
+    pieces = Pieces.of(linked, kept, cuts, sources)
     left_out = left_out._replace(rows=left_out.rows[pieces.sources])
     doc = tokenised(pieces.texts, store.terms.vocabulary)
     uncased = random.random(pieces.texts.size) < _UNCASED_SHARE * (not is_enriching)
@@ -78,14 +71,14 @@ def examples_of(task: ExampleTask, store: Store, tables: LinkerTables) -> Exampl
     finder = MentionFinder(store, tables, doc, left_out)
     is_known = random.random(len(pieces.links.pages)) < is_enriching / 2
     known, hidden = finder.known(pieces.links.take(is_known)), pieces.links.take(~is_known)
-    found = finder.found(known)
+    found = finder.found()
     given = finder.given(hidden.starts, hidden.ends, found, few=True)
     if not is_enriching:
-        hidden = _with_short_names(doc, hidden, given, found)
+        hidden = _with_short_names(doc, hidden, given, found.mentions)
         # Mentions that are found have fewer candidates, and the confidence must hold for both.
         few = task.purpose == CALIBRATING and task.number % 2 == 0
         given = finder.given(hidden.starts, hidden.ends, found, few=few)
-    mentions = found.merged(known).merged(given)
+    mentions = finder.apart(found.mentions, known).merged(known).merged(given)
     answers = np.append(hidden.pages, np.int32(ABSENT))[mentions.places]
     asked = (mentions.roles == FOUND) & (random.random(len(answers)) < _FOUND_SHARE)
     asked &= (task.purpose == CALIBRATING) & ~finder.names_own_article(mentions)
@@ -99,30 +92,6 @@ def examples_of(task: ExampleTask, store: Store, tables: LinkerTables) -> Exampl
     return Examples(
         features, mention_features(context), queries, context.mentions.roles, labels, extents
     )
-
-
-def _cut(
-    doc: Tokenised, sizes: tuple[int, ...], random: np.random.Generator
-) -> tuple[Bools, I64, I32]:
-    """Choose pieces at sentences. Returns the bytes kept, and each piece's start and text."""
-    opens = np.flatnonzero(
-        (doc.gaps & LINE > 0) | ((doc.gaps & DOT > 0) & np.append(doc.cases == UPPER, True))
-    )
-    kept = np.zeros(len(doc.data), np.bool_)
-    cuts, sources = [], []
-    for text in range(len(doc.bounds) - 1):
-        start, end = doc.bounds[text : text + 2].tolist()
-        first = start + int(random.integers(max(end - start - ARTICLE_WORDS, 1)))
-        first = int(opens[np.searchsorted(opens, first, "right") - 1])
-        limit = min(first + ARTICLE_WORDS, end)
-        while first < limit:
-            wanted = min(first + sizes[random.integers(len(sizes))], limit)
-            stop = min(int(opens[np.searchsorted(opens, wanted)]), limit + _PIECE_WORDS[0])
-            kept[doc.starts[first] : doc.ends[stop - 1]] = True
-            cuts.append(doc.starts[first])
-            sources.append(text)
-            first = stop
-    return kept, np.array(cuts, np.int64), np.array(sources, np.int32)
 
 
 def _shorten_names(
@@ -143,16 +112,6 @@ def _shorten_names(
             kept[doc.ends[first] : doc.ends[last]] = False
         else:
             kept[doc.starts[first] : doc.starts[last]] = False
-
-
-def _pieces(linked: LinkedTexts, kept: Bools, cuts: I64, sources: I32) -> _Pieces:
-    places = offsets_of(kept)
-    texts = Strings(linked.texts.data[kept], np.append(places[cuts], places[-1]))
-    links = LinkSpans(places[linked.links.starts], places[linked.links.ends], linked.links.pages)
-    pieces = np.searchsorted(texts.offsets, [links.starts, links.ends - 1], "right")
-    return _Pieces(
-        texts, sources, links.take((links.ends > links.starts) & (pieces[0] == pieces[1]))
-    )
 
 
 def _with_short_names(

@@ -22,29 +22,33 @@ from wikisense.linking.baselines import pairwise, taxonomy_svm
 from wikisense.linking.enriching import LEAST_LINK_WORTHINESS
 from wikisense.linking.features import in_context
 from wikisense.linking.features.table import CANDIDATE_FEATURES, MENTION_FEATURES
-from wikisense.linking.mentions.finder import FOUND, GIVEN
-from wikisense.linking.models import LinearModels, LinkerModels
+from wikisense.linking.mentions.arrays import FOUND, GIVEN
+from wikisense.linking.models import NO_TREES, LinearModels, LinkerModels
 from wikisense.linking.training.examples import (
-    ARTICLE_WORDS,
     CALIBRATING,
     ENRICHING,
+    NAMING,
     RANKING,
     UNLINKED,
     WHOLE,
     Examples,
     ExampleTask,
 )
+from wikisense.linking.training.name_examples import NameExamples
+from wikisense.linking.training.pieces import ARTICLE_WORDS
+from wikisense.ml.gbdt import Trees
 from wikisense.ml.gbdt_training import FEWEST_EXAMPLES, Shape, fit_classifier, fit_ranker
-from wikisense.ml.groups import group_best
+from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 1_400_000, CALIBRATING: 350_000, ENRICHING: 250_000}
+_WORDS = {RANKING: 1_400_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 400_000}
 _TASK_WORDS = 40_000
 _RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
+_NAMES = Shape(trees=100, depth=4, learning_rate=0.12)
 _SVM_PASSES = 2
 _CURVE_POINTS = 1000
 
@@ -95,8 +99,8 @@ def tasks_of(store: Store) -> list[ExampleTask]:
     )
     usable = np.random.default_rng(0).permutation(usable)
     words = offsets_of(np.minimum(store.terms.article_lengths[usable], ARTICLE_WORDS))
-    scale = min(words[-1] / sum(_WORDS.values()), 1)
-    bounds = np.searchsorted(words, offsets_of(np.array(list(_WORDS.values()))) * scale)
+    wanted = np.array([_WORDS[p] * (p != NAMING or store.has("tagger")) for p in _WORDS])
+    bounds = np.searchsorted(words, offsets_of(wanted) * min(words[-1] / wanted.sum(), 1))
     return [
         ExampleTask(purpose, number, usable[start + shard.start : start + shard.stop].tolist())
         for purpose, start, stop in zip(_WORDS, bounds, bounds[1:], strict=False)
@@ -167,7 +171,22 @@ def fit_models(samples: dict[int, TrainingSet], svm_weights: F32) -> LinkerModel
     features = pairwise.confidence_features(ranked)
     sureness = fit_logistic(features, links.labels[ranked.best], np.eye(len(features))[0])
     linear = LinearModels(svm_weights, weights, sureness)
-    return LinkerModels(ranker, confidence, boundary, detector, linear)
+    return LinkerModels(ranker, confidence, boundary, detector, NO_TREES, linear, True)
+
+
+def fit_names(examples: Iterable[NameExamples | None], models: LinkerModels) -> Trees:
+    """Trees that correct the confidence in a name that `link` found."""
+    features, labels, starts = [], [], []
+    for inputs, are_right, are_labelled in filter(None, examples):
+        found = inputs.ranked(models.ranker)
+        features.append(inputs.of_best(found)[:, are_labelled])
+        labels.append(are_right[found.best][are_labelled])
+        starts.append(logit(scoring.judged(found, models).confidences)[are_labelled])
+    if not labels:
+        return NO_TREES
+    return fit_classifier(
+        np.concatenate(features, 1), np.concatenate(labels), np.concatenate(starts), _NAMES
+    )
 
 
 def _fit_pairwise(sample: TrainingSet) -> F32:

@@ -11,9 +11,10 @@ from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
 from wikisense.linking.mentions.words import tokenised
-from wikisense.linking.stored import LinkerTables, TermWeights
+from wikisense.linking.stored import LinkerTables, TermWeights, UsageTables
 from wikisense.linking.training.articles import LinkedTexts, sampled_collocations, sampling_rates
 from wikisense.linking.training.keys import NAME_BYTES, heaviest, write_keys
+from wikisense.linking.training.usage import SlotCounts, likely_redirects, link_slots, slot_counts
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.store.taxonomy import Taxonomy
@@ -34,6 +35,7 @@ class _Described(NamedTuple):
     ties: Csr
     topics: Csr
     collocations: Run
+    slots: SlotCounts
 
 
 def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
@@ -51,13 +53,15 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     sampling = part.facts["collocation_sampling"] = next(fitting, _SAMPLINGS[-1])
 
     shards = work.article_ranges()
-    runs = []
+    runs, slots = [], np.zeros((2, 2 * len(terms.idfs)))
     for number, described in enumerate(
         work.map("contexts", _describe, shards, store, terms, sampling)
     ):
         for name in ("vectors", "ties", "topics"):
             part.append_runs(name, getattr(described, name))
         runs.append(work.checkpoint(f"collocations-{number}", Run).save(described.collocations))
+        slots[:, described.slots.cells] += described.slots[1:]
+    part.write("usage", UsageTables(likely_redirects(work), link_slots(*slots)))
     external_sort.write_merged(work, part, "collocations", runs, range(store.pages.count))
     return LinkerTables.read(part.written, sampling)
 
@@ -92,6 +96,7 @@ def _describe(articles: range, store: Store, terms: TermWeights, sampling: float
         _ties(store, articles, linked),
         _topics(store, articles),
         Run.of(np.repeat(pages, collocations.lengths), collocations.ids, ones),
+        slot_counts(doc, terms, linked.links),
     )
 
 

@@ -1,0 +1,215 @@
+"""Puts a text's mentions of one name into one group, so that they share one decision.
+
+A short name takes its long form's candidates. If the wiki lacks the long form, it has none: after
+an unknown "Tessa Altman", "Altman" is not Robert Altman.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, I64, Array
+from wikisense.linking.mentions.arrays import MentionArrays
+from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.spotting import EXPANDED, Spots, covered_words
+from wikisense.linking.mentions.words import BRACKET, LOWER, UPPER, Tokenised
+from wikisense.linking.name_variants import WrittenName, long_forms
+
+# A word that is a link this often has a meaning of its own, like "Chad". Only a long form that is
+# this sure to be a name takes it over.
+_OWN_MEANING, _SURE_NAME = 0.15, 0.6
+# The label of a name that has none. It goes by its acronym, but not by its first or last word.
+_UNTAGGED = "MISC"
+
+
+@dataclass(slots=True)
+class NameUse:
+    """One use of a name in a text."""
+
+    first: int  # in words
+    stop: int
+    start: int  # in bytes
+    end: int
+    label: str | None
+    probability: float = 0.0  # of the label
+    mention: int = ABSENT  # whose candidates it takes; ABSENT if the wiki lacks the name
+    is_loose: bool = False  # a capitalised word that is a name only if it is short for one
+    head: "NameUse | None" = None  # the use that stands for its group
+    long_form: "NameUse | None" = None  # the same, even where it is judged apart from that
+
+
+class FoundMentions(NamedTuple):
+    mentions: MentionArrays
+    # For each mention, the one that stands for its group. A group's candidates are all the same.
+    groups: I64
+    # Every name, also those without candidates. One that the wiki lacks may hold mentions.
+    uses: list[NameUse]
+
+
+def grouped(
+    doc: Tokenised,
+    mentions: MentionArrays,
+    names: NameSpans,
+    page_codes: Array,
+    is_stop_word: Array,
+) -> FoundMentions:
+    """`page_codes` has the type of each mention's likeliest page."""
+    uses, parts = _name_uses(doc, mentions.spots, names, is_stop_word)
+    _match_heads(doc, uses)
+    codes, lengths = page_codes.tolist(), mentions.candidates.lengths
+    has_own_meaning = (mentions.counts.linked > 2 + _OWN_MEANING * mentions.counts.used).tolist()
+    organisation = [*names.labels, "ORG"].index("ORG") + 1
+    detached: dict[tuple[int, int], NameUse] = {}
+    for use in uses:
+        head = use.head or use
+        if use.mention != ABSENT and head.stop - head.first > use.stop - use.first:
+            is_doubted = has_own_meaning[use.mention] and head.probability < _SURE_NAME
+            # "Boeing" is known, although "Boeing Spares Unit" is not.
+            is_parent = head.mention == ABSENT and head.label != "PER"
+            if (is_doubted and head.label == "PER") or (
+                is_parent and codes[use.mention] == organisation
+            ):
+                key = head.first, int(mentions.spots.keys[use.mention])
+                use.head = detached.setdefault(key, use)
+    uses = [use for use in uses if not (use.head or use).is_loose]
+
+    # For each mention of the result: the one whose candidates it takes, and its own extent.
+    rows = np.array([np.arange(len(lengths)), *mentions.spots[:4], mentions.spots.sources]).T
+    is_kept, added = np.ones(len(rows), np.bool_), []
+    for use in uses:
+        head = use.head or use
+        if head is not use:
+            is_kept[use.mention if use.mention != ABSENT else parts.get(use.first, [])] = False
+            # The surname of an unknown name may be known, if the tagger took in a title.
+            taken = head.mention if head.mention != ABSENT else _surname(doc, use, parts, rows)
+            if taken != ABSENT:
+                is_short = head.stop - head.first > use.stop - use.first
+                source = EXPANDED if is_short else rows[taken, 5]
+                added.append((taken, use.start, use.end, use.first, use.stop, source))
+    if not added and is_kept.all():
+        return FoundMentions(mentions, np.arange(len(rows)), uses)
+    return _regrouped(mentions, rows[is_kept], added, uses)
+
+
+def _match_heads(doc: Tokenised, uses: Sequence[NameUse]) -> None:
+    """Set the `head` of each use. They are in the order of the texts."""
+    if len(uses) < 2:
+        for use in uses:
+            use.head = use.long_form = use
+        return
+    texts = doc.texts_of(np.array([use.first for use in uses])).tolist()
+    for _, pairs in groupby(zip(texts, uses, strict=True), lambda pair: pair[0]):
+        own, written, reached = [use for _, use in pairs], [], ABSENT
+        for use in own:
+            in_brackets = use.first == reached and doc.gaps[use.first] & BRACKET > 0
+            written.append(WrittenName(doc.spelt(use.first, use.stop), use.label, in_brackets))
+            reached = use.stop
+        # Among those that are written alike, the head is one with candidates if there is any.
+        heads = long_forms(written)
+        chosen = {head: own[head] for head in heads}
+        for use, head in zip(own, heads, strict=True):
+            other = chosen[head]
+            is_better = (use.mention != ABSENT, not use.is_loose) > (
+                other.mention != ABSENT,
+                not other.is_loose,
+            )
+            if is_better and use.stop - use.first >= other.stop - other.first:
+                chosen[head] = use
+        for use, head in zip(own, heads, strict=True):
+            use.head = use.long_form = chosen[head]
+
+
+def expanded(doc: Tokenised, found: FoundMentions, given: Spots) -> Spots:
+    """The spots, each short name among them under the name of its long form among those found."""
+    # The "I" after "Agrippa I" is a pronoun, and the "Lake" of "Lake Erie" no short name.
+    is_word = (given.stops - given.firsts == 1) & (given.ends - given.starts > 1)
+    goes_on = (doc.gaps[given.stops] == 0) & (doc.cases.take(given.stops, mode="clip") == UPPER)
+    places = (is_word & (given.cases != LOWER) & ~goes_on).nonzero()[0]
+    heads = {
+        use.first: use.head
+        for use in found.uses
+        if use.head and use.stop - use.first == 1 < use.head.stop - use.head.first
+    }
+    pairs = [(place, heads[w]) for place in places if (w := int(given.firsts[place])) in heads]
+    if not pairs:
+        return given
+    numbers = np.array([head.mention for _, head in pairs])
+    # The last row has no name, so ABSENT takes that.
+    nameless = Spots._make(np.full(1, ABSENT).astype(column.dtype) for column in given)
+    long = Spots.joined(
+        [found.mentions.spots, nameless._replace(cases=np.full(1, UPPER, np.uint8))]
+    )
+    return given.renamed(np.array([place for place, _ in pairs]), long.take(numbers), EXPANDED)
+
+
+def _name_uses(
+    doc: Tokenised, spots: Spots, names: NameSpans, is_stop_word: Array
+) -> tuple[list[NameUse], dict[int, list[int]]]:
+    """All in the order of the text; and by each name's first word, the mentions that lie in it."""
+    columns = names.firsts, names.stops, names.starts, names.ends, names.codes, names.probabilities
+    tagged = [
+        NameUse(first, stop, start, end, names.labels[code - 1], probability)
+        for first, stop, start, end, code, probability in zip(
+            *(c.tolist() for c in columns), strict=True
+        )
+    ]
+    uses: dict[int, NameUse] = {use.first: use for use in tagged}
+    parts: dict[int, list[int]] = {}
+    touched = names.touched_by(spots)
+    # "Who" at the start of a sentence is not the WHO.
+    is_plain_word = is_stop_word[spots.firsts] & (spots.stops - spots.firsts == 1)
+    chosen = ((touched != ABSENT) | ((spots.cases == UPPER) & ~is_plain_word)).nonzero()[0]
+    rows = np.array([spots.firsts, spots.stops, spots.starts, spots.ends, touched]).T[chosen]
+    for mention, (first, stop, start, end, at) in zip(chosen.tolist(), rows.tolist(), strict=True):
+        name = tagged[at] if at != ABSENT else None
+        if name and (name.first, name.stop) == (first, stop):
+            name.mention, name.start, name.end = mention, start, end
+        elif name and name.first <= first and stop <= name.stop:
+            parts.setdefault(name.first, []).append(mention)
+        else:
+            # A longer name of the wiki's takes the place of the tagger's.
+            while at != ABSENT and at < len(tagged) and tagged[at].first < stop:
+                uses.pop(tagged[at].first, None)
+                at += 1
+            uses[first] = NameUse(first, stop, start, end, None, 0.0, mention)
+            if name and name.label == "PER" and name.stop == stop:
+                uses[first].label, uses[first].probability = name.label, name.probability
+            elif stop - first > 1:
+                uses[first].label = _UNTAGGED
+    size = len(doc.words)
+    is_used = covered_words(spots.firsts, spots.stops, size) | is_stop_word
+    is_used |= covered_words(names.firsts, names.stops, size)
+    for word in ((doc.cases == UPPER) & ~is_used).nonzero()[0].tolist():
+        start, end = int(doc.starts[word]), int(doc.ends[word])
+        uses[word] = NameUse(word, word + 1, start, end, None, is_loose=True)
+    return [uses[first] for first in sorted(uses)], parts
+
+
+def _surname(doc: Tokenised, use: NameUse, parts: dict[int, list[int]], rows: I64) -> int:
+    """The mention within the use's long form that has the same words as the use, or ABSENT."""
+    for part in parts.get((use.head or use).first, ()):
+        _, _, _, first, stop, _ = rows[part].tolist()
+        if np.array_equal(doc.words[first:stop], doc.words[use.first : use.stop]):
+            return part
+    return ABSENT
+
+
+def _regrouped(
+    mentions: MentionArrays, kept: I64, added: list[tuple[int, ...]], uses: list[NameUse]
+) -> FoundMentions:
+    rows = np.concatenate([kept, np.array(added, np.int64).reshape(-1, kept.shape[1])])
+    taken, starts, ends, firsts, stops, sources = np.array(rows[rows[:, 3].argsort()].T, order="C")
+    groups = firsts.searchsorted(mentions.spots.firsts[taken])
+    mentions = mentions.take(taken)
+    spots = mentions.spots._replace(
+        starts=starts, ends=ends, firsts=firsts, stops=stops, sources=sources.astype(np.uint8)
+    )
+    places = {
+        (a, b): n for n, (a, b) in enumerate(zip(firsts.tolist(), stops.tolist(), strict=True))
+    }
+    for use in uses:
+        use.mention = places.get((use.first, use.stop), ABSENT)
+    return FoundMentions(mentions._replace(spots=spots), groups, uses)

@@ -1,0 +1,116 @@
+"""Where a text has names, whether or not the wiki knows them, and the forms to look them up under.
+
+The tagger finds them. On a wiki without one, people's names are guessed from their capitals.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
+from wikisense.linking.mentions.spotting import TRIMMED, Dictionary, Spots
+from wikisense.linking.mentions.words import DOT, HYPHEN, LOWER, UPPER, Tokenised
+from wikisense.linking.name_variants import without_legal_form
+from wikisense.ner.tagger.tagger import FoundNames
+
+_PERSON_WORDS = 4
+# A first name is seldom written in lower case, as "Lake" is, and seldom a link, as "Latin" is.
+# The least share of capitals and the highest share of links, for a likely one and a sure one:
+_FIRST_NAME, _SURE_FIRST_NAME = (0.7, 0.12), (0.95, 0.04)
+
+
+class NameSpans(NamedTuple):
+    """In the order of the text. They do not overlap."""
+
+    starts: I64  # in bytes
+    ends: I64
+    firsts: I64  # in words
+    stops: I64
+    codes: I64  # places in `labels`, from 1
+    probabilities: F32
+    labels: list[str]
+
+    @classmethod
+    def tagged(cls, doc: Tokenised, found: FoundNames, labels: list[str]) -> "NameSpans":
+        firsts, stops = doc.words_at(found.starts, found.ends)
+        columns = found.starts, found.ends, firsts, stops, found.codes, found.probabilities
+        kept = stops > firsts
+        return cls._make([*(column[kept] for column in columns), labels])
+
+    @classmethod
+    def guessed(cls, doc: Tokenised, dictionary: Dictionary) -> "NameSpans":
+        """Runs of capitalised words from a first name on, or up to a word that the wiki lacks."""
+        is_capital, gaps = doc.cases != LOWER, doc.gaps[1:-1]
+        after_initial = (gaps == DOT) & (doc.ends - doc.starts == 1)[:-1]
+        goes_on = is_capital[:-1] & is_capital[1:] & ((gaps <= HYPHEN) | after_initial)
+        firsts = (goes_on & (gaps != HYPHEN)).nonzero()[0]
+        last_words = np.append((~goes_on).nonzero()[0], len(goes_on))
+        stops = last_words[last_words.searchsorted(firsts)] + 1
+        likely, sure = _are_first_names(doc, dictionary, firsts)
+        # Where case tells nothing, a run is as long as its line.
+        is_cased = doc.cases[firsts] == UPPER
+        sure |= (stops - firsts == 2) & (doc.terms[stops - 1] == ABSENT)
+        fits = ((likely | sure) & is_cased & (stops - firsts <= _PERSON_WORDS)).nonzero()[0]
+        fits = fits[np.unique(stops[fits], return_index=True)[1]]
+        firsts, stops = firsts[fits], stops[fits]
+        probabilities = np.where(sure[fits], np.float32(1), np.float32(0.5))
+        edges = doc.starts[firsts], doc.ends[stops - 1], firsts, stops
+        return cls(*edges, np.ones(len(fits), np.int64), probabilities, ["PER"])
+
+    def touched_by(self, spots: Spots) -> I64:
+        """For each spot, the first name that shares a word with it, or ABSENT."""
+        names = self.stops.searchsorted(spots.firsts, "right")
+        touches = np.append(self.firsts, np.iinfo(np.int64).max)[names] < spots.stops
+        return np.where(touches, names, ABSENT)
+
+    def are(self, label: str) -> Bools:
+        is_labelled: Bools = self.codes == [*self.labels, label].index(label) + 1
+        return is_labelled
+
+
+def name_spots(doc: Tokenised, dictionary: Dictionary, names: NameSpans) -> tuple[Spots, Array]:
+    """Spots that cover a name each, in every form to try, and how many words each form drops.
+
+    The forms are the name itself; the name without legal forms such as "Co Ltd"; and a person's
+    first and last name.
+    """
+    rows = [(name, stop, False) for name, stop in enumerate(names.stops.tolist())]
+    is_person = names.are("PER").tolist()
+    for name in (names.stops - names.firsts > 1).nonzero()[0].tolist():
+        first, stop = int(names.firsts[name]), int(names.stops[name])
+        if is_person[name]:
+            rows += [(name, stop, True)] * (stop - first > 2)
+        words: Sequence[str] = doc.spelt(first, stop)
+        while len(shorter := without_legal_form(words)) < len(words):
+            words = shorter
+            rows.append((name, first + len(words), False))
+    owners, stops, ends_only = np.array(rows, np.int64).reshape(-1, 3).T
+    spots = dictionary.of_words(doc, names.firsts[owners], stops, ends_only > 0)
+    dropped = names.stops[owners] - stops + ends_only
+    spots.sources[dropped > 0] = TRIMMED
+    ends = np.maximum(dictionary.with_signs(doc, spots).ends, names.ends[owners])
+    return spots._replace(
+        starts=names.starts[owners], ends=ends, stops=names.stops[owners]
+    ), dropped
+
+
+def look_personal(doc: Tokenised, dictionary: Dictionary, spots: Spots) -> Bools:
+    """Whether each spot is, as a whole, what would be guessed to be a person's name."""
+    names = NameSpans.guessed(doc, dictionary)
+    return np.isin(spots.firsts << 32 | spots.stops, names.firsts << 32 | names.stops)
+
+
+def _are_first_names(doc: Tokenised, dictionary: Dictionary, words: I64) -> tuple[Bools, Bools]:
+    """Which words are likely to be, and which are sure to be."""
+    if not len(words):
+        return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
+    spots = dictionary.of_words(doc, words, words + 1)
+    used, linked = dictionary.link_counts(spots._replace(cases=np.full_like(spots.cases, UPPER)))
+    is_acronym = (doc.data[doc.ends[words] - 1] <= ord("Z")) & (doc.gaps[words + 1] != DOT)
+    capital_shares = dictionary.capital_shares(spots) * ~is_acronym
+    likely, sure = (
+        (capital_shares >= capitals) & (linked <= 2 + links * used)
+        for capitals, links in (_FIRST_NAME, _SURE_FIRST_NAME)
+    )
+    return likely, sure

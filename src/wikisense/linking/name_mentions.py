@@ -1,0 +1,67 @@
+"""Every mention of a name in a text, linked or not, with its type and its group."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT
+from wikisense.linking.batching import TextBatch
+from wikisense.linking.mentions.grouping import FoundMentions, NameUse
+from wikisense.linking.mentions.spotting import covered_words
+from wikisense.linking.mentions.words import Tokenised
+from wikisense.linking.name_variants import bare_name
+from wikisense.linking.reporting import NIL
+from wikisense.linking.results import Mention
+
+
+class NameMention(NamedTuple):
+    mention: Mention  # its title is None if the wiki lacks the name
+    # The mentions of one text that have the same group share one decision. It is the offset of one.
+    group: int
+    name: str  # the group's longest form, normalised and without a legal form such as "Inc."
+    type: str | None  # the group's
+
+
+def name_mentions(
+    batch: TextBatch, doc: Tokenised, found: FoundMentions, links: dict[int, tuple[int, Mention]]
+) -> Iterator[tuple[int, NameMention]]:
+    """In the order of the texts. `links` has the text and link of each name that is linked."""
+    spots, places = found.mentions.spots, list(links)
+    is_taken = covered_words(spots.firsts[places], spots.stops[places], len(doc.words))
+    groups: dict[int, list[tuple[NameUse, Mention | None]]] = {}
+    uses = {use.mention: use for use in found.uses}
+    for place, (_, link) in links.items():
+        first, stop, start, end = (int(c[place]) for c in (*spots[2:4], *spots[:2]))
+        use = uses.get(place) or NameUse(first, stop, start, end, None)
+        groups.setdefault(int(spots.firsts[found.groups[place]]), []).append((use, link))
+    is_taken |= batch.docs.in_address
+    for use in found.uses:
+        head = use.long_form or use
+        if max(use.probability, head.probability) > 0 and not is_taken[use.first : use.stop].any():
+            groups.setdefault(ABSENT - head.first, []).append((use, None))
+    members = [member for group in groups.values() for member in _members(batch, doc, group)]
+    return (member[1:] for member in sorted(members, key=lambda member: member[0]))
+
+
+def _members(
+    batch: TextBatch, doc: Tokenised, group: list[tuple[NameUse, Mention | None]]
+) -> Iterator[tuple[int, int, NameMention]]:
+    longest = max((use for use, _ in group), key=lambda use: use.stop - use.first)
+    last = longest.first + len(bare_name(doc.spelt(longest.first, longest.stop))) - 1
+    end = longest.end if last == longest.stop - 1 else doc.ends[last]
+    name = doc.data[longest.start : end].tobytes().decode(errors="replace")
+    votes: Counter[str | None] = Counter()
+    for use, _ in group:
+        if use.probability:
+            votes[use.label] += round(100 * use.probability) * (use.stop - use.first)
+    link = group[0][1]
+    kind = votes.most_common(1)[0][0] if votes else link and link.type
+    sections = doc.texts_of(np.array([use.first for use, _ in group]))
+    spans = batch.offsets_of(sections, *np.array([(use.start, use.end) for use, _ in group]).T)
+    owner, base, text = batch.sections[sections[0]]
+    for (use, link), start, end in zip(group, *(s.tolist() for s in spans), strict=True):
+        label = use.label if use.probability else kind
+        mention = link or Mention(start, end, text[start - base : end - base], *NIL, 0.0, label)
+        yield use.first, owner, NameMention(mention, int(spans[0][0]), name, kind)

@@ -1,0 +1,93 @@
+"""Examples for the model of names: what `link` finds in restyled pieces of articles."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import F32, I64, Bools
+from wikisense.linking.deciding import NameInputs
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.finder import MentionFinder
+from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.words import tokenised
+from wikisense.linking.stored import LinkerTables, typed_pages
+from wikisense.linking.training.articles import LinkedTexts, leave_one_out
+from wikisense.linking.training.pieces import PIECE_WORDS, Pieces, cut
+from wikisense.linking.training.restyling import Restyler, Segment
+from wikisense.linking.training.usage import redirected
+from wikisense.ner.tagger.tagger import Tagger
+from wikisense.store.generation import Store
+from wikisense.store.senses import is_disambiguation
+from wikisense.store.types import labels_of
+from wikisense.text.doc import Docs
+
+
+class NameExamples(NamedTuple):
+    inputs: NameInputs
+    labels: Bools  # for each candidate, whether it is the right page
+    are_labelled: Bools  # for each mention; nobody knows what an unlinked name means
+
+
+def name_examples_of(
+    articles: list[int], store: Store, tables: LinkerTables, svm_weights: F32
+) -> NameExamples | None:
+    random = np.random.default_rng(articles)
+    linked = LinkedTexts.scattered(store, articles)
+    whole = tokenised(linked.texts, store.terms.vocabulary, plain=False)
+    pieces = Pieces.of(linked, *cut(whole, PIECE_WORDS, random))
+    left_out = leave_one_out(store, tables, linked, whole)
+    left_out = left_out._replace(rows=left_out.rows[pieces.sources])
+
+    segmented = list(_segments(store, pieces))
+    restyled = list(map(Restyler(store, segmented, random).restyled, segmented))
+    docs = Docs(("".join(s.text for s in piece) for piece in restyled), store, unwrap=False)
+    doc, tagger = tokenised(docs.strings, docs.vocabulary, tokens=docs.tokens), Tagger(store)
+    names = NameSpans.tagged(doc, tagger.find_names(docs), tagger.labels)
+    finder = MentionFinder(store, tables, doc, left_out, names, for_linking=True)
+    mentions, groups, _ = finder.found()
+    texts, starts, ends, pages = _labels(restyled)
+    if not len(groups) or not len(pages):
+        return None
+
+    firsts, stops = doc.words_at(*docs.from_source(texts, starts, ends))
+    spots = mentions.spots
+    links = np.minimum(stops.searchsorted(spots.firsts, "right"), len(stops) - 1)
+    pages = redirected(tables.usage.redirects, store.pages.article_count, pages.astype(np.int32))
+    are_labelled = (firsts[links] < spots.stops) & (spots.firsts < stops[links])
+    # A name that is longer than the link, as "Paris, Texas" may be, can be right all the same.
+    are_labelled &= (spots.firsts >= firsts[links]) & (spots.stops <= stops[links])
+    are_labelled &= ~is_disambiguation(store, pages[links])
+    context = FeatureContext(finder, mentions, np.ones(len(groups), np.bool_), svm_weights)
+    inputs = NameInputs.of(context, groups)
+    labels = mentions.candidates.pages == context.for_candidates(pages[links])
+    return NameExamples(inputs, labels, are_labelled & inputs.are_names & inputs.votes)
+
+
+def _segments(store: Store, pieces: Pieces) -> Iterator[list[Segment]]:
+    data, links = pieces.texts.data.tobytes(), pieces.links
+    labels = np.array([None, *labels_of(store)])[typed_pages(store).codes[links.pages]].tolist()
+    bounds = links.starts.searchsorted(pieces.texts.offsets).tolist()
+    rows = list(zip(*(column.tolist() for column in links), labels, strict=True))
+    offsets = pieces.texts.offsets.tolist()
+    for number, at in enumerate(offsets[:-1]):
+        piece = []
+        for start, end, page, label in rows[bounds[number] : bounds[number + 1]]:
+            if start >= at:
+                text = data[start:end].decode(errors="replace")
+                piece.append(Segment(data[at:start].decode(errors="replace")))
+                piece.append(Segment(text, page, None if text[0].islower() else label))
+                at = end
+        yield [*piece, Segment(data[at : offsets[number + 1]].decode(errors="replace"))]
+
+
+def _labels(pieces: list[list[Segment]]) -> I64:
+    """Rows of each mention's piece, its start and end in characters, and its page."""
+    rows = []
+    for number, piece in enumerate(pieces):
+        at = 0
+        for segment in piece:
+            if segment.page is not None:
+                rows.append((number, at, at + len(segment.text), segment.page))
+            at += len(segment.text)
+    return np.array(rows, np.int64).reshape(-1, 4).T
