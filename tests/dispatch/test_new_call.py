@@ -25,7 +25,7 @@ pytest.importorskip("pydantic")
 from wikisense.dispatch.endpoints import BatchEndpoint, Endpoint
 from wikisense.dispatch.served import Served
 from wikisense.server.json_api import answer_json
-from wikisense.server.messages import Job
+from wikisense.server.messages import WorkerJob
 
 WORDS = Operation("words", batch="texts", command="list words", tool="list_words", hidden=("hub",))
 LENGTHS = Operation(
@@ -69,7 +69,7 @@ def _new_methods(monkeypatch):
 
 
 def post(endpoint, served, **body):
-    reply = answer_json(endpoint, served, Job(endpoint.name, json.dumps(body).encode()))
+    reply = answer_json(endpoint, served, WorkerJob(endpoint.name, json.dumps(body).encode()))
     return json.loads(reply.body)["result"]
 
 

@@ -114,8 +114,9 @@ class Endpoint:
     def _field(self, argument: Argument) -> tuple[Any, Any]:
         if switch := SWITCHES.get(argument.name):
             note = f"Whether to use what the server's {switch.flag} gave."
-            kind, default = (bool | None, None) if switch.by_default else (bool, False)
-            return kind, Field(default, description=note)
+            if switch.by_default:
+                return bool | None, Field(None, description=note)
+            return bool, Field(False, description=note)
         description = argument.description
         if argument.name == "method" and self.operation.methods:
             description = f"{description} One of: {', '.join(self.operation.methods)}.".strip()

@@ -11,7 +11,7 @@ from types import NoneType
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, create_model
 
 from wikisense import limits
 from wikisense.dispatch.signatures import Docstring, alternatives, resolved
@@ -62,9 +62,11 @@ def _member_type(kind: Any, name: str) -> Any:
     origin = typing.get_origin(kind)
     if kind is str and name in _WITH_NULLS:
         return str | None
-    if kind in (int, float):
-        return Annotated[kind, _RANGES.get(name, Field(allow_inf_nan=False))]
-    if kind in (str, bool, NoneType, Any) or origin is typing.Literal:
+    if kind in (int, float) and name in _RANGES:
+        return Annotated[kind, _RANGES[name]]
+    if kind is float:
+        return FiniteFloat
+    if kind in (str, int, bool, NoneType, Any) or origin is typing.Literal:
         return kind
     if kind is object:
         return Any

@@ -26,7 +26,7 @@ class Switch:
     by_default: bool
 
 
-# By the parameter's name, in any operation.
+# By the parameter's name, in any operation that does not list it as `hidden`.
 SWITCHES = {
     "other": Switch("other", "--other", by_default=False),
     "bridge": Switch("bridge", "--other", by_default=False),
@@ -64,7 +64,7 @@ class Served:
             raise _not_started_with("--index")
         if name is None and len(self.indexes) == 1:
             (name,) = self.indexes
-        if name not in self.indexes:
+        if name is None or name not in self.indexes:
             problem = "Name an index" if name is None else f"There is no index {name!r:.80}"
             raise InputError(f"{problem}. Choose from: {', '.join(self.indexes)}.")
         state = _state_of(self.indexes[name])

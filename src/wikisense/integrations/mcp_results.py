@@ -14,7 +14,7 @@ _LONGEST_FACT, LONGEST_PASSAGE, _MOST_ALTERNATIVES = 300, 2500, 2
 
 
 @dataclass
-class Match:
+class AgentPage:
     title: str
     summary: str
     type: str | None
@@ -31,8 +31,8 @@ class Match:
 
 
 @dataclass
-class Matches:
-    pages: list[Match]
+class AgentPages:
+    pages: list[AgentPage]
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Excerpt:
 
 
 @dataclass
-class Passage:
+class AgentPassage:
     title: str
     section: str
     text: str
@@ -62,12 +62,12 @@ class Passage:
 
 
 @dataclass
-class Passages:
-    passages: list[Passage]
+class AgentPassages:
+    passages: list[AgentPassage]
 
 
 @dataclass
-class Link:
+class AgentMention:
     text: str
     start: Annotated[int, Field(description="Counts code points.")]
     end: int
@@ -87,14 +87,14 @@ class Link:
 
 
 @dataclass
-class Links:
-    mentions: list[Link]
+class AgentMentions:
+    mentions: list[AgentMention]
     total: int
     next_offset: int | None
 
 
 @dataclass
-class Reply:
+class AgentAnswer:
     text: str
     title: str | None
     evidence: str
@@ -110,8 +110,8 @@ class Reply:
 
 
 @dataclass
-class Replies:
-    answers: list[Reply]
+class AgentAnswers:
+    answers: list[AgentAnswer]
 
 
 def clipped(text: str, most: int = _LONGEST_FACT) -> str:

@@ -11,15 +11,15 @@ from pydantic import Field
 
 from wikisense.errors import InputError
 from wikisense.integrations.mcp_results import (
+    AgentAnswer,
+    AgentAnswers,
+    AgentMention,
+    AgentMentions,
+    AgentPage,
+    AgentPages,
+    AgentPassage,
+    AgentPassages,
     Excerpt,
-    Link,
-    Links,
-    Match,
-    Matches,
-    Passage,
-    Passages,
-    Replies,
-    Reply,
     clipped,
     page_end,
 )
@@ -43,13 +43,13 @@ class Tools:
         self,
         name: Annotated[Query, Field(description="A name, Wikidata id (Q42) or article URL.")],
         k: Count = 5,
-    ) -> Matches:
+    ) -> AgentPages:
         """Find the articles that a name may mean, likeliest first, each with its first sentence.
 
         Copes with misspellings, abbreviations and other names. Use it to get an exact title for
         `read_article`. It matches names only: for a topic or a question, use `search_passages`.
         """
-        return Matches([Match.of(page) for page in self._wiki.lookup(name, k)])
+        return AgentPages([AgentPage.of(page) for page in self._wiki.lookup(name, k)])
 
     def read_article(
         self,
@@ -94,14 +94,14 @@ class Tools:
         self,
         query: Annotated[Query, Field(description="Keywords or a question. No operators.")],
         k: Count = 5,
-    ) -> Passages:
+    ) -> AgentPassages:
         """Search the full text for the passages that best match a query, best first.
 
         Use it to gather evidence, or when you do not know which article has a fact. It matches
         words, so use those that the article would. A passage's `url` cites the exact revision,
         and its `title` and `section` can be given to `read_article`.
         """
-        return Passages([Passage.of(hit) for hit in self._wiki.passages(query, k)])
+        return AgentPassages([AgentPassage.of(hit) for hit in self._wiki.passages(query, k)])
 
     def link_entities(
         self,
@@ -111,7 +111,7 @@ class Tools:
             float | None, Field(ge=0, le=1, description="The least confidence; by default 0.4.")
         ] = None,
         offset: Offset = 0,
-    ) -> Links:
+    ) -> AgentMentions:
         """Find the people, places, organisations and concepts in a text, each with its article.
 
         Context tells which meaning is meant, so give whole sentences. Mentions come in the order
@@ -119,21 +119,21 @@ class Tools:
         """
         found = self._wiki.link(text, threshold=threshold, names_only=names_only)
         stop = offset + _MOST_MENTIONS
-        links = [Link.of(mention) for mention in found[offset:stop]]
-        return Links(links, len(found), stop if stop < len(found) else None)
+        links = [AgentMention.of(mention) for mention in found[offset:stop]]
+        return AgentMentions(links, len(found), stop if stop < len(found) else None)
 
     def ask(
         self,
         question: Annotated[Query, Field(description="One factual question, as a sentence.")],
         k: Count = 3,
-    ) -> Replies:
+    ) -> AgentAnswers:
         """Get short answers to a factual question (who, when, where, how many), best first.
 
         Each is a phrase taken from the wiki, with its evidence. They are often wrong: check the
         evidence before you rely on one. If there are none, or the question needs reasoning, use
         `search_passages`.
         """
-        return Replies([Reply.of(answer) for answer in self._wiki.ask(question, k)])
+        return AgentAnswers([AgentAnswer.of(answer) for answer in self._wiki.ask(question, k)])
 
     def _article(self, title: str) -> Page:
         page = self._wiki.page(title)

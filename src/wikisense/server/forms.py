@@ -11,16 +11,16 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from wikisense import limits
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError, LimitError
-from wikisense.server.messages import JSON, Job, RefusalError, Reply
+from wikisense.server.messages import JSON, RefusalError, Reply, WorkerJob
 from wikisense.server.refusals import refusal
 
 FORM = "application/x-www-form-urlencoded"
 _MOST_FIELDS = limits.REQUEST_TEXTS + 20
 _QUALITY = re.compile(r";\s*q=(\d?\.\d+|\d)")
-_Form = TypeVar("_Form", bound="Form")
+_Form = TypeVar("_Form", bound="DropInForm")
 
 
-class Form(BaseModel):
+class DropInForm(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
@@ -31,8 +31,8 @@ class DropIn:
     name: str
     service: str
     summary: str
-    form: type[Form]
-    answer: Callable[[Served, Job], Reply]
+    form: type[DropInForm]
+    answer: Callable[[Served, WorkerJob], Reply]
     returns: Any = None  # the type of its JSON reply
     document_types: tuple[str, ...] = ()  # if its body is a document, and not a form
     takes_token: bool = False  # the API key may come as a parameter
@@ -43,7 +43,7 @@ class DropIn:
         return ["POST"] if self.document_types else ["GET", "POST"]
 
 
-def read_form(model: type[_Form], job: Job) -> _Form:
+def read_form(model: type[_Form], job: WorkerJob) -> _Form:
     """The parameters in the URL and the body together."""
     if job.body and job.media_type != FORM:
         raise RefusalError(415, f"Send a form, with the header Content-Type: {FORM}.")
@@ -76,7 +76,7 @@ def only(name: str, given: object, honoured: Sequence[object], why: str) -> None
         raise InputError(f"{name}={given!r:.80} cannot be honoured: {why}.")
 
 
-def accepted(job: Job, offered: Sequence[str] = (JSON,)) -> str:
+def accepted(job: WorkerJob, offered: Sequence[str] = (JSON,)) -> str:
     """The media type that the client likes best. Among equals, the first that is offered."""
     qualities = {}
     for entry in (job.accept or "*/*").lower().split(","):

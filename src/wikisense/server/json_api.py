@@ -10,11 +10,11 @@ from wikisense.dispatch.endpoints import Endpoint, keys_set
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.results import plain
-from wikisense.server.messages import JSON, Job, RefusalError, Reply, check_reply_size
+from wikisense.server.messages import JSON, RefusalError, Reply, WorkerJob, check_reply_size
 from wikisense.server.refusals import refusal
 
 
-def answer_json(endpoint: Endpoint, served: Served, job: Job) -> Reply:
+def answer_json(endpoint: Endpoint, served: Served, job: WorkerJob) -> Reply:
     if job.query:
         raise InputError("Parameters go in the JSON body, not in the URL.")
     if job.body and job.media_type != JSON:

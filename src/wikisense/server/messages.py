@@ -14,7 +14,7 @@ LENGTH = struct.Struct("<Q")
 _STATUSES = {UnsupportedError: 409, LimitError: 413, StoreError: 500}
 
 
-class Job(NamedTuple):
+class WorkerJob(NamedTuple):
     """A request, still unparsed: parsing a large one would hold up the health check."""
 
     route: str

@@ -14,8 +14,8 @@ from wikisense.dispatch.schemas import Share
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError, LimitError
 from wikisense.linking.methods import METHODS
-from wikisense.server.forms import DropIn, Form, accepted, read_parameters
-from wikisense.server.messages import Job, RefusalError, Reply, check_reply_size
+from wikisense.server.forms import DropIn, DropInForm, accepted, read_parameters
+from wikisense.server.messages import RefusalError, Reply, WorkerJob, check_reply_size
 from wikisense.server.resources import is_iri, local_name, resource_iri
 from wikisense.wiki import Wiki
 
@@ -29,13 +29,13 @@ _LAYOUT = {NIF.Context, NIF.Paragraph, NIF.Sentence, NIF["Title"], NIF.Word}
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-class NifParameters(Form):
+class NifParameters(DropInForm):
     method: Annotated[str | None, Field(description=f"One of: {', '.join(METHODS)}.")] = None
     threshold: Share | None = None
     names_only: Annotated[bool, Field(description="Where no spans are given.")] = False
 
 
-def _answer(served: Served, job: Job) -> Reply:
+def _answer(served: Served, job: WorkerJob) -> Reply:
     if job.media_type not in _TURTLE:
         raise RefusalError(415, f"Send Turtle, with the Content-Type {' or '.join(_TURTLE)}.")
     kind = accepted(job, (job.media_type, *_TURTLE))

@@ -48,7 +48,7 @@ ERRORS: dict[int | str, dict[str, Any]] = {
 
 def document(app: FastAPI) -> dict[str, Any]:
     described = app.openapi()
-    models = [ErrorReply, *(endpoint.body for endpoint in ENDPOINTS)]
+    models: list[type[BaseModel]] = [ErrorReply, *(endpoint.body for endpoint in ENDPOINTS)]
     _, requests = models_json_schema([(m, "validation") for m in models], ref_template=_SCHEMA)
     described["components"]["schemas"] |= requests["$defs"]
     described["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}

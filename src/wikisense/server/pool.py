@@ -17,7 +17,7 @@ from typing import Any
 from wikisense import limits
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError, WikisenseError
-from wikisense.server.messages import LENGTH, Job, Reply, error_reply, frame
+from wikisense.server.messages import LENGTH, Reply, WorkerJob, error_reply, frame
 from wikisense.server.options import KEY_VARIABLE
 
 # A job whose client has left gets this long to finish, since a new worker takes seconds to warm.
@@ -80,7 +80,7 @@ class Pool:
         self._served, self._count = served, count
         self.features: dict[str, str | None] = {}
         self.ready = 0
-        self._waiting: dict[asyncio.Future[Reply], Job] = {}
+        self._waiting: dict[asyncio.Future[Reply], WorkerJob] = {}
         self._arrived = asyncio.Event()
 
     @contextlib.asynccontextmanager
@@ -96,7 +96,7 @@ class Pool:
                 task.cancel()
             await asyncio.wait(tasks)
 
-    def submit(self, job: Job) -> asyncio.Future[Reply]:
+    def submit(self, job: WorkerJob) -> asyncio.Future[Reply]:
         """Cancelling the future gives up the job's place."""
         reply = asyncio.get_running_loop().create_future()
         self._waiting[reply] = job

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from wikisense import limits
 from wikisense.errors import LimitError, WikisenseError
 from wikisense.server.access import Access, response
-from wikisense.server.messages import Job, RefusalError, Reply, error_reply, reply_to
+from wikisense.server.messages import RefusalError, Reply, WorkerJob, error_reply, reply_to
 from wikisense.server.pool import Pool
 
 _GONE = error_reply(400, "The client left.")
@@ -99,7 +99,9 @@ class Relay:
 
     async def _reply(self, route: str, request: Request, body: bytes) -> Reply:
         kind, accept = (request.headers.get(name, "") for name in ("content-type", "accept"))
-        reply = self._pool.submit(Job(route, body, kind, accept, request.scope["query_string"]))
+        reply = self._pool.submit(
+            WorkerJob(route, body, kind, accept, request.scope["query_string"])
+        )
         # After the body, the only message left is that the client has gone.
         gone = asyncio.ensure_future(request.receive())
         try:

@@ -14,8 +14,8 @@ from wikisense._core.arrays import ABSENT
 from wikisense.dispatch.served import Served
 from wikisense.errors import InputError
 from wikisense.linking.results import Mention
-from wikisense.server.forms import DropIn, Form, accepted, only, read_form
-from wikisense.server.messages import JSON, Job, Reply
+from wikisense.server.forms import DropIn, DropInForm, accepted, only, read_form
+from wikisense.server.messages import JSON, Reply, WorkerJob
 from wikisense.server.resources import is_iri, local_name, resource_iri
 from wikisense.server.spotlight_formats import (
     NIF_FORMATS,
@@ -36,7 +36,7 @@ _TYPES: dict[str | None, tuple[str, ...]] = {
 _DATA, _HTML = (JSON, "text/xml", "application/xml"), "text/html"
 
 
-class Parameters(Form):
+class Parameters(DropInForm):
     text: str
     confidence: Annotated[float, Field(ge=0, le=1)] = 0.5
     support: Annotated[int, Field(ge=-1, description="More pages than this must link to it.")] = 0
@@ -113,7 +113,9 @@ class _Resource(NamedTuple):
         return str(self.next_share / self.share if self.share else 0.0)
 
 
-def _linked(served: Served, job: Job, model: type[Parameters]) -> tuple[Parameters, list[Mention]]:
+def _linked(
+    served: Served, job: WorkerJob, model: type[Parameters]
+) -> tuple[Parameters, list[Mention]]:
     """The parameters, with the plain text in place of any XML, and the text's linked mentions."""
     form = read_form(model, job)
     if model is Parameters and form.spotter == "Default":
@@ -123,11 +125,11 @@ def _linked(served: Served, job: Job, model: type[Parameters]) -> tuple[Paramete
     return form, [mention for mention in mentions if mention.title is not None]
 
 
-def _disambiguate(served: Served, job: Job) -> Reply:
+def _disambiguate(served: Served, job: WorkerJob) -> Reply:
     return _annotate(served, job, SpottedParameters)
 
 
-def _annotate(served: Served, job: Job, model: type[Parameters] = Parameters) -> Reply:
+def _annotate(served: Served, job: WorkerJob, model: type[Parameters] = Parameters) -> Reply:
     kind = accepted(job, (*_DATA, _HTML, *NIF_FORMATS))
     form, mentions = _linked(served, job, model)
     resources = [
@@ -153,13 +155,13 @@ def _annotate(served: Served, job: Job, model: type[Parameters] = Parameters) ->
     return xml_reply("Annotation", head | {"Resources": {"Resource": resources}}, kind)
 
 
-def _spot(served: Served, job: Job) -> Reply:
+def _spot(served: Served, job: WorkerJob) -> Reply:
     kind, (form, mentions) = accepted(job, _DATA), _linked(served, job, Parameters)
     forms = [_surface_form(mention) for mention, _ in _found(served, form, mentions)]
     return _forms_reply(form, forms, kind)
 
 
-def _candidates(served: Served, job: Job) -> Reply:
+def _candidates(served: Served, job: WorkerJob) -> Reply:
     kind, (form, mentions) = accepted(job, _DATA), _linked(served, job, Parameters)
     # spacy-dbpedia-spotlight fails on a list of resources. Unlike pyspotlight, it never names a
     # disambiguator.
@@ -247,7 +249,7 @@ def _forms_reply(form: Parameters, forms: list[dict[str, Any]], kind: str) -> Re
 
 
 def _route(
-    name: str, summary: str, answer: Any, returns: Any, form: type[Form] = Parameters
+    name: str, summary: str, answer: Any, returns: Any, form: type[DropInForm] = Parameters
 ) -> DropIn:
     return DropIn(f"/rest/{name}", "DBpedia Spotlight", summary, form, answer, returns)
 

@@ -20,8 +20,8 @@ from wikisense.linking.mentions.spotting import Dictionary
 from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.results import Mention
 from wikisense.linking.stored import LinkerTables
-from wikisense.server.forms import DropIn, Form, only, read_form
-from wikisense.server.messages import Job, Reply
+from wikisense.server.forms import DropIn, DropInForm, only, read_form
+from wikisense.server.messages import Reply, WorkerJob
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page
 from wikisense.wiki import Wiki
@@ -33,7 +33,7 @@ _LEAD = "a "
 _couples = Field(max_length=limits.REQUEST_TEXTS, description="Two, with a space between them.")
 
 
-class Common(Form):
+class Common(DropInForm):
     token: Annotated[str, Field(alias="gcube-token", description="The API key, if any.")] = ""
     lang: Annotated[str | None, Field(description="Must be the wiki's language.")] = None
 
@@ -186,7 +186,7 @@ def _pages_of_ids(store: Store, given: set[str]) -> dict[str, int]:
 def _route(
     name: str, summary: str, model: Any, key: str, item: Any, find: Callable[[Wiki, Any], Any]
 ) -> DropIn:
-    def answer(served: Served, job: Job) -> Reply:
+    def answer(served: Served, job: WorkerJob) -> Reply:
         started, form, site = time.perf_counter(), read_form(model, job), served.wiki.store.site
         lang = form.lang or site.lang
         only("lang", lang.lower(), site.link_codes, f"this wiki's language is {site.lang!r}")

@@ -16,7 +16,7 @@ from wikisense.errors import InputError, MissingExtraError, UnsupportedError, Wi
 from wikisense.qa.neural import Neural
 from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.json_api import answer_json
-from wikisense.server.messages import Job
+from wikisense.server.messages import WorkerJob
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page
 
@@ -44,7 +44,7 @@ def warm(served: Served) -> dict[str, str | None]:
     query = urlencode({"text": values["text"]}).encode()
     for route in DROP_INS:
         with contextlib.suppress(Exception):
-            route.answer(served, Job(route.name, b"", query=query))
+            route.answer(served, WorkerJob(route.name, b"", query=query))
     return reasons
 
 
@@ -93,7 +93,7 @@ def _load_models(models: Neural, values: dict[str, Any]) -> None:
 
 
 def _call(endpoint: Endpoint, served: Served, body: dict[str, Any]) -> None:
-    answer_json(endpoint, served, Job(endpoint.name, json.dumps(body).encode()))
+    answer_json(endpoint, served, WorkerJob(endpoint.name, json.dumps(body).encode()))
 
 
 def _variants(

@@ -18,8 +18,8 @@ from wikisense.server.drop_ins import DROP_INS
 from wikisense.server.json_api import answer_json
 from wikisense.server.messages import (
     LENGTH,
-    Job,
     Reply,
+    WorkerJob,
     check_reply_size,
     error_reply,
     frame,
@@ -27,14 +27,14 @@ from wikisense.server.messages import (
 )
 from wikisense.server.warming import warm
 
-_ANSWERS: dict[str, Callable[[Served, Job], Reply]] = {
+_ANSWERS: dict[str, Callable[[Served, WorkerJob], Reply]] = {
     **{endpoint.name: functools.partial(answer_json, endpoint) for endpoint in ENDPOINTS},
     **{route.name: route.answer for route in DROP_INS},
 }
 _log = logging.getLogger("wikisense")
 
 
-def answer(served: Served, job: Job) -> Reply:
+def answer(served: Served, job: WorkerJob) -> Reply:
     try:
         reply = _ANSWERS[job.route](served, job)
         check_reply_size(len(reply.body))
