@@ -9,6 +9,7 @@ from wikisense.version import VERSION
 if TYPE_CHECKING:
     from wikisense.builder import add_stages as add_stages
     from wikisense.builder import build as build
+    from wikisense.builder import pull as pull
     from wikisense.builder import update as update
     from wikisense.builder import upgrade as upgrade
     from wikisense.coref.training import train_coreference as train_coreference
@@ -42,6 +43,7 @@ __version__ = VERSION
 _HOMES = {
     "add_stages": "builder",
     "build": "builder",
+    "pull": "builder",
     "update": "builder",
     "upgrade": "builder",
     "extract": "export.extracting",

@@ -1,4 +1,4 @@
-"""`build`, `update`, `add_stages` and `upgrade`: the calls that write a knowledge base."""
+"""`build`, `update`, `add_stages`, `upgrade` and `pull`: the calls that write a knowledge base."""
 
 import dataclasses
 import os
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wikisense._core.progress import Progress
 from wikisense._core.validation import one_flag, one_path, one_progress, one_text
-from wikisense.building import adding
+from wikisense.building import adding, pulling
 from wikisense.building.config import BuildConfig
 from wikisense.building.destination import (
     check_apart,
@@ -289,6 +289,46 @@ def upgrade(
     directory = default_directory() if path is None else KbDirectory.at(path)
     resources, progress = Resources.of(workers, memory, None), one_progress(progress)
     return upgrade_knowledge_base(directory, resources, progress)
+
+
+def pull(
+    source: StrPath,
+    out: StrPath | None = None,
+    *,
+    sha256: str | None = None,
+    replace: bool = False,
+    progress: Progress | None = None,
+) -> Wiki:
+    """Install a knowledge base that `Wiki.pack` wrote, and open it.
+
+    An interrupted download resumes when it is called again. Every checksum is verified before
+    anything in `out` changes.
+
+    Args:
+        source: The pack's web address, or its path.
+        out: The folder. By default, one in the user's data folder, named after the pack.
+        sha256: The checksum that its publisher gives, to be sure that it is their file.
+        replace: Install it even over a knowledge base of another wiki.
+        progress: As for `build`.
+
+    Returns:
+        The open `Wiki`.
+
+    Raises:
+        DownloadError: The file cannot be fetched.
+        StoreError: It is cut or altered, or holds anything but a knowledge base.
+        InputError: It does not fit on the disk, or `out` holds another knowledge base.
+
+    Example:
+        >>> checksum = wiki.pack("sample.tar.zst")
+        >>> wikisense.pull("sample.tar.zst", "copy", sha256=checksum).page("Lion").title
+        'Lion'
+    """
+    source = source if isinstance(source, str) else str(one_path(source, "pack's path"))
+    directory = KbDirectory.at(data_folder() / pulling.pack_name(source) if out is None else out)
+    sha256 = None if sha256 is None else one_text(sha256, "checksum")
+    progress, replace = one_progress(progress), one_flag(replace, "replace")
+    return Wiki(pulling.pull(source, directory, sha256, progress, replace=replace))
 
 
 def _build(sources: list[Any], target: _Target, config: BuildConfig, running: _Running) -> Store:

@@ -58,5 +58,7 @@ AGENT_TEXT_CHARACTERS = 100_000
 # One text whose references are resolved. A long novel has 3 million.
 COREFERENCE_CHARACTERS = 10_000_000
 
+# The manifest, notice or aliases in a packed knowledge base. Its arrays' sizes are in the manifest.
+PACKED_RECORD_BYTES = 256 * MEGABYTE
 # In the front matter of one Markdown note. YAML can repeat a value by reference.
 FRONT_MATTER_VALUES = 100_000

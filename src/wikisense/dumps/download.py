@@ -172,6 +172,8 @@ class _Transfer:
     def _is_right(self, path: Path, report: Callable[[int], None]) -> bool:
         if _length(path) != self._file.size:
             return False
+        if self._file.hash_value is None:
+            return True
         digest = hashlib.new(self._file.hash_name, usedforsecurity=False)
         with path.open("rb") as stored:
             while block := stored.read(limits.MEGABYTE):

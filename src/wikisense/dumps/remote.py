@@ -16,7 +16,7 @@ TABLES = {
     "redirect": "which redirects leave the wiki",
 }
 _DATE = re.compile(r"(?<![0-9a-z])(?:19|20)\d\d-?\d\d-?\d\d(?!\d)")
-_SAFE_NAME = re.compile(r"\w[\w.-]{0,200}\.(bz2|gz)", re.ASCII)
+_SAFE_NAME = re.compile(r"\w[\w.-]{0,200}\.(bz2|gz|zst)", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class DumpFile:
     url: str
     size: int
     hash_name: str
-    hash_value: str
+    hash_value: str | None  # None for a file that carries its own checksum
 
     def __post_init__(self) -> None:
         if not _SAFE_NAME.fullmatch(self.name):

@@ -1,6 +1,7 @@
 """The base of `Wiki`: the open store, and the calls that only read it."""
 
 import gc
+import os
 import weakref
 from collections.abc import Iterable
 from functools import cached_property
@@ -8,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from wikisense._core.arrays import ABSENT
 from wikisense._core.pickling import forget, reduce_once
-from wikisense._core.validation import one_text
+from wikisense._core.progress import Progress
+from wikisense._core.validation import one_path, one_progress, one_text
 from wikisense.errors import InputError, StoreError
 from wikisense.store.generation import Store
 from wikisense.store.info import Info, info_of
@@ -122,6 +124,33 @@ class StoreCalls:
             >>> wiki.verify()
         """
         self.store.verify()
+
+    def pack(self, out: str | os.PathLike[str], *, progress: Progress | None = None) -> str:
+        """Write the knowledge base as one compressed file, for `wikisense.pull` to install.
+
+        The file also holds the licence notice, and the aliases kept with the knowledge base.
+
+        Args:
+            out: The file's path, such as "simple.tar.zst". Only an earlier pack is replaced.
+            progress: Called as `progress(step, done, total)`.
+
+        Returns:
+            The file's SHA-256, to publish beside it.
+
+        Raises:
+            InputError: `out` is another kind of file, or cannot be written.
+            StoreError: The knowledge base is damaged.
+
+        Example:
+            >>> len(wiki.pack("sample.tar.zst"))
+            64
+        """
+        from wikisense.store.packs import write_pack
+
+        try:
+            return write_pack(self.store, one_path(out, "output"), one_progress(progress))
+        except OSError as error:
+            raise InputError(f"Cannot write {out}: {error.strerror}.") from error
 
     def page(self, title: str) -> Page | None:
         """The page with this title, following redirects.

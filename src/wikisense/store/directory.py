@@ -80,7 +80,7 @@ class KbDirectory:
         draft.rename(self._generations / str(generation))
         store = Store.open(self._generations / str(generation))
         write_json(self._pointer, {"format": FORMAT, "generation": generation})
-        shutil.rmtree(self.work)
+        shutil.rmtree(self.work, ignore_errors=True)
         self.clear_unused()
         return store
 

@@ -43,6 +43,11 @@ class Part:
         """Bytes on disk."""
         return sum(map(self._file_size, self._entries))
 
+    @property
+    def file_sizes(self) -> dict[str, int]:
+        """The name of each of its files, with the bytes that it should have."""
+        return {self._path(name).name: self._file_size(name) for name in self._entries}
+
     def array(self, name: str) -> Array:
         if name not in self._mapped:
             array = self._map(name)

@@ -174,10 +174,8 @@ class Augmenter:
         stock, last = self._stock, text.rpartition(" ")[2]
         if text.istitle() and len(last) > 3 and self._does("surname"):
             text = last
-        if (
-            not (stock.titles and self._does("title"))
-            or (before[-2:-1].isalpha()
-            and before.split()[-1].istitle())
+        if not (stock.titles and self._does("title")) or (
+            before[-2:-1].isalpha() and before.split()[-1].istitle()
         ):
             return [(text, "PER")]
         nouns = [self._any(stock.nouns) for _ in range(self._random.choice((0, 0, 1, 1, 2)))]
