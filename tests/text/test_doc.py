@@ -20,7 +20,7 @@ def store(sample):
     [
         (unicodedata.normalize("NFD", "Dvořák in 부산"), "Dvořák in 부산"),
         ("Halley’s “Paciﬁc” ‘trip’… O`Brien", "Halley's \"Pacific\" 'trip'... O'Brien"),
-        ("Ｐａｒｉｓ\u00a0 is\tbig\u200b. Ber\u00adlin ｶﾞｽ", "Paris is big. Berlin ガス"),
+        ("Ｐａｒｉｓ\u00a0 is\t big\u200b. Ber\u00adlin ｶﾞｽ", "Paris is\tbig. Berlin ガス"),
         ("Paris–Berlin—or not -- run--fast --help", "Paris-Berlin - or not - run - fast --help"),
         ("CO₂, 10², Windows™, ½, น้ำ", "CO2, 10², Windows™, ½, น้ำ"),
         ("\ufeff One. \r\n\r\n\r\n Two.\r\n", "One.\n\nTwo."),
@@ -53,6 +53,7 @@ def test_a_wrap_is_a_space(text):
         "Storm hits Paris\nHilton hotels said on Monday that they would stay open.",
         "Big Storm Closes Schools in Paris\nHilton stays open.",
         "Storm closes all schools in Paris\nThe city waits.",
+        "Ana Lee\tand\nIvo Marr\tsold it all.",
         "Paris\nBerlin\nNew York",
         "apples\npears\nred wine",
         "To visit:\n- Paris and its suburbs\n- Berlin and the lakes.",

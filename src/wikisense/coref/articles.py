@@ -19,8 +19,6 @@ from wikisense.coref.grammar import (
     UNKNOWN,
     grammar,
     head_of_name,
-    is_plural,
-    singular,
     sort_of_name,
 )
 from wikisense.coref.name_counts import KEPT, Namesakes
@@ -33,6 +31,7 @@ from wikisense.relatedness.measures import Measures
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation
 from wikisense.store.types import types_of
+from wikisense.text.lang.en import is_plural, singular
 from wikisense.text.terms import words_of
 
 # WikiRelate!'s two families: the way through the categories, and the overlap of first paragraphs.
@@ -165,15 +164,8 @@ class Articles:
         """What an article keeps calling its subject: "the company's", "the city's"."""
         if sort not in (GROUP, PLACE):
             return []
-        owners = Counter(_OWNER.findall(self._text(page, _READ_BYTES)))
+        owners = Counter(_OWNER.findall(self._store.pages.text(page, _READ_BYTES)))
         return [n for n, uses in owners.most_common(2) if uses > 1 and self._usage.sort(n) == sort]
-
-    def _text(self, page: int, most_bytes: int) -> str:
-        pages = self._store.pages
-        start = int(pages.body_blocks.starts[page])
-        size = min(int(pages.articles.text_lengths[page]), most_bytes)
-        data = pages.body_blocks.between(start, start + size).tobytes() if size else b""
-        return data.decode(errors="ignore")
 
     def _category_words(self, qualifier: str, names: list[str]) -> tuple[list[str], list[str]]:
         """A category says what its members are if its head is plural: "Presidents of Israel"."""
@@ -191,7 +183,9 @@ class Articles:
 
     def _opening(self, page: int) -> tuple[list[str], list[str], list[str]]:
         """What the first sentences say that the subject is, the words before that, and all."""
-        symbols = symbols_of(self._text(page, _LEAD_BYTES), [], self._usage, self._store.alphabet)
+        symbols = symbols_of(
+            self._store.pages.text(page, _LEAD_BYTES), [], self._usage, self._store.alphabet
+        )
         subjects = {*re.findall(r"\w+", self.title(page).lower()), "he", "she", "it"}
         heads: list[str] = []
         before: list[str] = []

@@ -18,12 +18,11 @@ from wikisense.coref.referents import Describer, Referent, group_names
 from wikisense.coref.wordnet import WordNet
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
+from wikisense.text.doc import Doc
 
-# A line that was wrapped, rather than ended: it stops at a small word, or goes on with one.
-_WRAP = re.compile(r"(?<=\S)\r?\n(?=[ \t]{0,8}[a-z])|(?<=\bthe)\r?\n|(?<=,)\r?\n")
 # A sentence that opens with the title of a work: '"Lose Yourself" is a song'.
 _QUOTED_SUBJECT = re.compile(
-    r"(?:^|(?<=\. ))[\"“]([A-Z][\w'’ ]{1,60})[\"”] (?=is |was |has |\()", re.MULTILINE
+    r"(?:^|(?<=\. ))\"([A-Z][\w' ]{1,60})\" (?=is |was |has |\()", re.MULTILINE
 )
 # After a subject: whatever comes before its verb, then "is a ...". See grammar.py.
 _DEFINES = re.compile(r"(?:\([^)]*+\)|[^XVHS.])*+(XR?[DA][^.;CW]*)")
@@ -41,7 +40,7 @@ _COLUMNS = np.dtype(
 class Document(NamedTuple):
     mentions: list[Mention]
     referents: list[Referent]
-    spans: list[tuple[int, int]]
+    spans: list[tuple[int, int]]  # in the caller's own string
     table: Array  # a record for each mention
     articles: Articles | None  # None where Wikipedia's knowledge is not wanted
 
@@ -56,7 +55,8 @@ class Reader:
         self._tagger = Tagger(store) if store.has("tagger") else None
 
     def read(self, text: str, wikipedia: bool, wordnet: WordNet | None) -> Document:
-        text = _WRAP.sub(lambda match: " " * len(match[0]), text)
+        doc = Doc(text, self._store)
+        text = doc.text
         entities = self._tagger.tag_many([text])[0] if self._tagger else []
         tagged = [(e.start, e.end, e.label) for e in entities if e.label in SORT_OF_LABEL]
         tagged += [(*title.span(1), "MISC") for title in _QUOTED_SUBJECT.finditer(text)]
@@ -77,7 +77,7 @@ class Reader:
         return Document(
             mentions,
             referents,
-            [span_of(symbols, mention, text) for mention in mentions],
+            [doc.to_source(*span_of(symbols, mention, text)) for mention in mentions],
             np.array(rows, _COLUMNS),
             self._articles if wikipedia else None,
         )

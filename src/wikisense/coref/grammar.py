@@ -16,6 +16,8 @@ from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 
+from wikisense.text.lang.en import singular
+
 # What a mention stands for. THING is anything else that is known not to be a person.
 UNKNOWN, PERSON, GROUP, PLACE, THING = range(5)
 SORT_OF_LABEL = {"PER": PERSON, "ORG": GROUP, "LOC": PLACE, "MISC": THING}
@@ -70,23 +72,6 @@ def grammar() -> Grammar:
         _sorts_of_kinds(data["kinds"]),
         _covered(row for rows in data["kinds"].values() for row in rows.items()),
     )
-
-
-@functools.lru_cache(1 << 16)
-def singular(noun: str) -> str:
-    if noun.endswith("men") and not noun.endswith(("imen", "umen", "omen")):
-        return noun[:-3] + "man"
-    if noun == "women":
-        return "woman"
-    if len(noun) < 4 or not noun.endswith("s") or noun.endswith(("ss", "us", "is", "ics")):
-        return noun
-    if noun.endswith("ies") and len(noun) > 4:
-        return {"series": noun, "species": noun, "movies": "movie"}.get(noun, noun[:-3] + "y")
-    return noun[:-2] if noun.endswith(("sses", "shes", "ches", "xes", "oes")) else noun[:-1]
-
-
-def is_plural(noun: str) -> bool:
-    return singular(noun) != noun or noun in grammar().words["plurals"]
 
 
 def sort_of_name(words: Sequence[str]) -> int:

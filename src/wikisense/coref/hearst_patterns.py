@@ -10,13 +10,13 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
-from wikisense.coref.grammar import is_plural, singular
 from wikisense.coref.grammatical_roles import add_roles
 from wikisense.coref.mentions import NAME, NOBODY, NOUN, Mention, find_mentions
 from wikisense.coref.name_counts import KEPT, Namesakes
 from wikisense.coref.pos_lexicon import Usage
 from wikisense.coref.pos_tags import Symbols, symbols_of
 from wikisense.store.generation import Store
+from wikisense.text.lang.en import is_plural, singular
 from wikisense.text.terms import words_of
 
 _LINKS, _ARTICLES, _USES_IN_EACH, _BYTES_AROUND = 24, 6, 2, 70
@@ -62,13 +62,9 @@ class Hearsay:
             first, end = spans.offsets[article : article + 2]
             link = first + np.argmax(spans.pages[first:end] == page)
             start, stop = int(spans.starts[link]), int(spans.ends[link])
-            base, size = (
-                int(pages.body_blocks.starts[article]),
-                pages.articles.text_lengths[article],
-            )
-            if spans.pages[link] == page and start < stop <= size:
-                low, high = max(start - _BYTES_AROUND, 0), min(stop + _BYTES_AROUND, int(size))
-                around = pages.body_blocks.between(base + low, base + high).tobytes()
+            if spans.pages[link] == page and start < stop <= pages.articles.text_lengths[article]:
+                low = max(start - _BYTES_AROUND, 0)
+                around = pages.text_bytes(article, low, stop + _BYTES_AROUND).tobytes()
                 if not around[start - low : stop - low].islower():
                     yield around[: start - low], around[stop - low :]
 
@@ -76,7 +72,7 @@ class Hearsay:
         words = words_of(Strings.from_texts([name]), self._store.alphabet).strings.texts()
         pages, wanted = self._store.pages, re.escape(name.encode(errors="replace"))
         for article in self._namesakes.users(words, _ARTICLES)[0].tolist() if words else ():
-            text = pages.body_blocks.raw(article)[: pages.articles.text_lengths[article]]
+            text = pages.text_bytes(article).tobytes()
             for use in islice(re.finditer(wanted, text), _USES_IN_EACH):
                 start, end = use.span()
                 yield text[max(start - _BYTES_AROUND, 0) : start], text[end : end + _BYTES_AROUND]

@@ -11,10 +11,10 @@ from wikisense.coref.grammar import (
     UNKNOWN,
     Pronoun,
     grammar,
-    singular,
     sort_of_name,
 )
 from wikisense.coref.pos_tags import Symbols
+from wikisense.text.lang.en import singular
 
 PRONOUN, NAME, NOUN, LIST, DATE = range(5)
 BARE, DEFINITE, DEMONSTRATIVE, INDEFINITE, POSSESSED = range(5)

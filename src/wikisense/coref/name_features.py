@@ -8,9 +8,10 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I64, Array
 from wikisense.coref import mentions as m
 from wikisense.coref.document import Document
-from wikisense.coref.grammar import PERSON, UNKNOWN, grammar, singular
+from wikisense.coref.grammar import PERSON, UNKNOWN, grammar
 from wikisense.coref.noun_features import TOPIC, are_alike, noun_features
 from wikisense.coref.pairs import BLOCK, Pairs
+from wikisense.text.lang.en import singular
 
 _RECENT, _FOR_EACH_KEY = 6, 3
 _ANY_NAME, _ANY_NOUN = "name", "noun"

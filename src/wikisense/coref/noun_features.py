@@ -16,8 +16,8 @@ from wikisense.coref.grammar import (
     RESTRICTING,
     UNKNOWN,
     grammar,
-    singular,
 )
+from wikisense.text.lang.en import singular
 
 # The referent of the first mention.
 TOPIC = 0

@@ -7,9 +7,10 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I64, Array
 from wikisense._core.strings import Strings
-from wikisense.coref.grammar import PERSON, UNKNOWN, grammar, singular
+from wikisense.coref.grammar import PERSON, UNKNOWN, grammar
 from wikisense.ner.words import COMMA, PLAIN, Words, hashes_of, words_of
 from wikisense.store.generation import Store
+from wikisense.text.lang.en import IRREGULAR_PLURALS, singular
 
 # The sample: runs of articles, evenly spread.
 _RUNS, _RUN_BYTES, _MOST_IN_A_RUN = 48, 1 << 17, 2000
@@ -45,7 +46,7 @@ class Usage:
     def is_name(self, word: str) -> bool:
         """Whether the word would have its capital in the middle of a sentence too."""
         english, counts = grammar(), self.counts(word)
-        if word in english.symbols or word in english.words["plurals"]:
+        if word in english.symbols or word in IRREGULAR_PLURALS:
             return False
         if word in english.given_names or counts.small + counts.capital:
             return word in english.given_names or counts.capital > counts.small

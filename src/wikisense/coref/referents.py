@@ -20,8 +20,6 @@ from wikisense.coref.grammar import (
     UNKNOWN,
     grammar,
     head_of_name,
-    is_plural,
-    singular,
     sort_of_name,
 )
 from wikisense.coref.mentions import (
@@ -40,6 +38,7 @@ from wikisense.coref.mentions import (
 from wikisense.coref.name_counts import Namesakes
 from wikisense.coref.pos_lexicon import Usage
 from wikisense.coref.wordnet import Entry, WordNet
+from wikisense.text.lang.en import is_plural, singular
 
 _MOST_TITLES = 16
 

@@ -211,7 +211,9 @@ def _is_digit(byte: int) -> bool:
 @inner
 def _may_join(text: U8, at: int) -> bool:
     """Whether a wrap at this line break would make one word: "well-⏎known", "25⏎000", "東⏎京"."""
-    before, after = max(at - 1 - (text[at - 1] == _SPACE), 0), at
+    before, after = at - 1, at
+    while before > 0 and _NEWLINE != text[before] <= _SPACE:
+        before -= 1
     while after + 1 < len(text) and text[after] <= _SPACE:
         after += 1
     if text[before] == _HYPHEN:

@@ -15,8 +15,8 @@ from wikisense.text.offsets import Edit
 UNSPACED_SCRIPTS = "\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff"
 
 _UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
-_BREAK = re.compile(r"\n[ \n]*")
-_ITEM = re.compile(r"[-*+•◦▪‣·] |\(?(?:\d{1,2}|[a-z])[.)] ")
+_BREAK = re.compile(r"\n[ \t\n]*")
+_ITEM = re.compile(r"(?:[-*+•◦▪‣·]|\(?(?:\d{1,2}|[a-z])[.)])\s")
 # A Markdown heading, table row, fence or rule.
 _LINE_APART = re.compile(r"#{1,6} |\||```|[-=_*]{3}")
 _FIELD = re.compile(r"[^\W\d][\w-]*(?: [\w-]+)?: ")
@@ -39,7 +39,7 @@ def line_break_edits(text: str, lang: str, *, unwrap: bool) -> Iterator[Edit]:
     done = 0
     for found in _BREAK.finditer(text):
         start, end = found.span()
-        start -= text[start - 1] == " "
+        start -= text[start - 1] in " \t"
         lines.append(text[done:start])
         done = end
         if found[0].count("\n") == 1:
@@ -88,7 +88,9 @@ class _Paragraph:
         line, following = self._lines[number : number + 2]
         if max(len(line), len(following)) > _WIDEST:
             return len(line) <= _WIDEST and line.rpartition(" ")[2] in self._function_words
-        if _LINE_APART.match(line) or _LINE_APART.match(following):
+        if _LINE_APART.match(line) or _LINE_APART.match(following) or "\t" in following:
+            return False
+        if "\t" in line and not _ITEM.match(line):
             return False
         next_word = following[0] if _UNSPACED.match(following) else following.partition(" ")[0]
         # The share of the width that the line would take with one more word.

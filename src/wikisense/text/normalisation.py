@@ -12,8 +12,8 @@ from wikisense.text.characters import EM_DASH, SOFT_HYPHEN, marks, plain_form, v
 from wikisense.text.line_breaks import UNSPACED_SCRIPTS, line_break_edits
 from wikisense.text.offsets import Rewritten
 
-_ASCII_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
-_CONTROL_BYTES = bytes([*range(0x0A), *range(0x0B, 0x20), 0x7F])
+_ASCII_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROL_BYTES = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
 _CRLF = re.compile(r"\r\n")
 _WRAP_AT_SOFT_HYPHEN = re.compile(SOFT_HYPHEN + r"(?:\r\n?|\n)[ \t]*(?=\w)")
 _SPACED_GUILLEMET = re.compile(r"«(?<![^\s(]«)[ \xa0\u202f]|[ \xa0\u202f]»(?!\w)")
@@ -24,6 +24,7 @@ _TYPED_DASH = re.compile(r"--(?:(?<=\w--)-?(?=\w)|(?<= --)(?=\s))")
 _STOP_BY_UNSPACED = re.compile(rf"[!?](?:(?<=[{UNSPACED_SCRIPTS}].)|(?=[{UNSPACED_SCRIPTS}]))")
 _FULL_WIDTH_STOPS = {"!": "！", "?": "？"}
 _SPACES = re.compile(r"  +")
+_TABS = re.compile(r" ?\t[ \t]*")
 
 
 def normalise(text: Rewritten, lang: str, *, unwrap: bool = True) -> None:
@@ -44,6 +45,9 @@ def normalise(text: Rewritten, lang: str, *, unwrap: bool = True) -> None:
         text.substitute(_TYPED_DASH, lambda _: " - ")
     if "  " in text.text:
         text.substitute(_SPACES, lambda _: " ")
+    if "\t" in text.text:
+        # A tab stays, since it parts the cells of a pasted table.
+        text.substitute(_TABS, lambda _: "\t")
     _strip(text)
     if "\n" in text.text:
         text.edit(line_break_edits(text.text, lang, unwrap=unwrap))

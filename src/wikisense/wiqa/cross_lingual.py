@@ -14,12 +14,12 @@ from wikisense._core.strings import Numbering, Strings
 from wikisense.errors import InputError
 from wikisense.relatedness.cross_lingual import Bridge, counterparts
 from wikisense.relatedness.esa.measure import Esa
-from wikisense.search.words import stop_words
 from wikisense.store.generation import Store
+from wikisense.text.lang import stop_words
 from wikisense.text.terms import words_of
 from wikisense.wiqa.novelty import coverage, fading
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import content_terms, products, rarities
+from wikisense.wiqa.words import content_terms, products
 
 # Names, numbers and learned words mostly start alike in languages that share a script.
 _LETTERS_COMPARED = 5
@@ -87,7 +87,9 @@ def _spellings(store: Store, texts: list[str], numbering: Numbering) -> Csr:
     numbers, distinct = words.numbered()
     starts = numbering.add(Strings.from_texts(map(_beginning, distinct.texts())))
     terms = store.terms.vocabulary.terms_of(distinct)
-    weights = rarities(store, terms.clip(0)) * (terms != ABSENT) + (terms == ABSENT)
+    weights = store.terms.idf(terms.clip(0)).astype(np.float64) * (terms != ABSENT) + (
+        terms == ABSENT
+    )
     weights *= stop_words(store.site.lang).find_all(distinct) == ABSENT
     return Csr.summed(rows_of(words.bounds), starts[numbers], weights[numbers], len(texts))
 

@@ -10,7 +10,7 @@ from wikisense.store.generation import Store
 from wikisense.text.tokens import tokenise
 from wikisense.wiqa.prose import Prose, running_text
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Cue, Wording, content_terms, frequencies
+from wikisense.wiqa.words import Cue, Wording, content_terms
 
 _PEERS = 24
 _FEWEST_PEERS = 3
@@ -62,7 +62,7 @@ def _typicality(topic: Topic, terms: Csr) -> F64:
     texts = Strings.from_bytes([running_text(store, peer, _PEER_BYTES) for peer in peers.tolist()])
     used = np.sort(content_terms(store, texts).ids)
     users = np.searchsorted(used, terms.ids, "right") - np.searchsorted(used, terms.ids)
-    usual = frequencies(store, terms.ids) / store.pages.article_count
+    usual = store.terms.document_frequencies(terms.ids) / store.pages.article_count
     gains = np.log((users + 1) / (usual * len(peers) + 1)).clip(0, None)
     gains *= ~np.isin(terms.ids, topic.terms)
     means = np.bincount(terms.entry_rows(), gains, terms.size) / (terms.lengths + 3)

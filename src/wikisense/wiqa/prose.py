@@ -62,10 +62,7 @@ class Prose(NamedTuple):
 
 def running_text(store: Store, article: int, most: int = PAGE_BYTES) -> bytes:
     """Of a longer text, as many characters as fit in `most` bytes."""
-    blocks, length = store.pages.body_blocks, int(store.pages.articles.text_lengths[article])
-    start = int(blocks.starts[article])
-    text = blocks.between(start, start + min(length, most)).tobytes() if length else b""
-    return text if length <= most else text.decode(errors="ignore").encode()
+    return store.pages.text(article, most).encode()
 
 
 def read_prose(store: Store, articles: Array, most: int = PAGE_BYTES) -> Prose:

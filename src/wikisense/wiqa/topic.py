@@ -9,16 +9,16 @@ from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError
 from wikisense.search.topk import Ranking
-from wikisense.search.words import stop_words
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT
 from wikisense.store.senses import senses_of
+from wikisense.text.lang import stop_words
 from wikisense.text.phrases import HashedTexts, Matches, PhraseNumbering, find_phrases
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import Tokens, tokenise
 from wikisense.wikitext.scanned import LinkKind
 from wikisense.wiqa.prose import PAGE_BYTES, read_prose
-from wikisense.wiqa.words import Cue, Wording, content_terms, frequencies, language
+from wikisense.wiqa.words import Cue, Wording, content_terms, language
 
 MOST_PAGES = 200
 MOST_BYTES = 5_000_000
@@ -111,7 +111,7 @@ def _uses(store: Store, name: str) -> tuple[Array, Array]:
     terms = store.terms.vocabulary.count(Strings.from_texts([name])).ids
     if not len(terms):
         return terms, terms
-    terms = terms[np.argsort(frequencies(store, terms))]
+    terms = terms[np.argsort(store.terms.document_frequencies(terms))]
     articles, counts = store.terms.postings.row(terms[0])
     for term in terms[1:].tolist():
         others, more = store.terms.postings.row(term)

@@ -12,10 +12,9 @@ from scipy.sparse import csr_array
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings, StringTable
-from wikisense.search import bm25
-from wikisense.search.words import stop_words
 from wikisense.store.generation import Store
 from wikisense.text.alphabet import CAPITAL
+from wikisense.text.lang import stop_words
 from wikisense.text.terms import counted, words_of
 from wikisense.text.tokens import tokenise
 
@@ -137,20 +136,11 @@ def content_terms(store: Store, texts: Strings) -> Csr:
     return counted(terms, words.bounds)
 
 
-def frequencies(store: Store, terms: Array) -> Array:
-    """How many articles have each term."""
-    offsets = store.terms.postings.offsets
-    counts: Array = offsets[terms + 1] - offsets[terms]
-    return counts
-
-
-def rarities(store: Store, terms: Array) -> F64:
-    return bm25.idf(frequencies(store, terms), store.pages.article_count).astype(np.float64)
-
-
 def weighted(store: Store, terms: Csr, ignored: Array) -> Csr:
     """Each term weighs its rarity, however often it is used."""
-    return terms._replace(values=rarities(store, terms.ids) * ~np.isin(terms.ids, ignored))
+    return terms._replace(
+        values=store.terms.idf(terms.ids).astype(np.float64) * ~np.isin(terms.ids, ignored)
+    )
 
 
 def shares(rows: Csr, power: int = 1) -> Csr:

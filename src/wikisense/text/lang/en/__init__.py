@@ -76,7 +76,7 @@ STOP_WORDS = _words(
     why will with would you your"""
 )
 
-_IRREGULAR_PLURALS = {
+_SINGULARS = {
     "children": "child",
     "feet": "foot",
     "geese": "goose",
@@ -87,14 +87,15 @@ _IRREGULAR_PLURALS = {
     "women": "woman",
 }
 _ONLY_PLURAL = _words("cattle media police")
+IRREGULAR_PLURALS = _ONLY_PLURAL | {"men", *_SINGULARS} - {"movies"}
 _ALIKE_IN_BOTH = _words("news series species")
 
 
 @functools.lru_cache(1 << 16)
 def singular(noun: str) -> str:
     """The singular of a noun, judged by its ending: "city" for "cities"."""
-    if noun in _IRREGULAR_PLURALS:
-        return _IRREGULAR_PLURALS[noun]
+    if noun in _SINGULARS:
+        return _SINGULARS[noun]
     if noun.endswith("men") and not noun.endswith(("imen", "umen", "omen")):
         return noun[:-3] + "man"
     if len(noun) < 4 or noun in _ALIKE_IN_BOTH:
