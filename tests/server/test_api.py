@@ -193,6 +193,7 @@ def test_a_refusal_names_its_cause(plain_server, name, body, status, cause):
 
 def test_the_wrong_method_or_content_type_is_named(plain_server):
     assert plain_server.http.get("/v1/link").json() == {"error": "'/v1/link' takes POST, not GET."}
+    assert {"GET", "POST"} <= set(plain_server.http.put("/rest/spot").headers["Allow"].split(", "))
     assert plain_server.http.post("/v1/link", data={"text": "a"}).status_code == 415
 
 

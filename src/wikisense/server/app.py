@@ -177,11 +177,13 @@ async def _refused(_: Request, error: Any) -> Response:
     return response(reply_to(error))
 
 
-async def _no_route(request: Request, error: Any) -> Response:
-    path, allowed = request.scope["path"], (error.headers or {}).get("Allow")
-    message = f"There is nothing at {path!r:.80}. See /docs."
-    if allowed:
-        message = f"{path!r:.80} takes {allowed}, not {request.method}."
-    refusal = response(error_reply(error.status_code, message))
-    refusal.headers.update(error.headers or {})
+async def _no_route(request: Request, _: Any) -> Response:
+    path = request.scope["path"]
+    # Starlette names the methods of one route only, and a drop-in has a route for each method.
+    routes = (route for route in request.app.routes if route.path == path)
+    allowed = ", ".join(sorted({method for route in routes for method in route.methods}))
+    if not allowed:
+        return response(error_reply(404, f"There is nothing at {path!r:.80}. See /docs."))
+    refusal = response(error_reply(405, f"{path!r:.80} takes {allowed}, not {request.method}."))
+    refusal.headers["Allow"] = allowed
     return refusal
