@@ -23,7 +23,7 @@ from wikisense.coref.pairs import Pairs
 from wikisense.coref.resolver import Resolver, join, pairs_of
 from wikisense.coref.training import Choices, chain_numbers, choices_of, fit
 from wikisense.files.chains import read_chains
-from wikisense.files.gap import Passage, Span, read_gap
+from wikisense.files.gap import GapPassage, Span, read_gap
 
 # How firmly each kind's weights are held to the designed ones.
 PRIORS = {"personal": 2.0, "neuter": 3.0, "plural": 3.0}
@@ -55,7 +55,7 @@ def entity_of(name: Span, document: Document, clusters: np.ndarray) -> np.ndarra
 
 
 def gap_choices(
-    passage: Passage, document: Document, blocks: list[Pairs], weights: Weights
+    passage: GapPassage, document: Document, blocks: list[Pairs], weights: Weights
 ) -> Iterator[Choices]:
     _, span, names = passage
     if span not in document.spans:

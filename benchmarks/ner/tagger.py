@@ -15,7 +15,7 @@ from pathlib import Path
 import wikisense
 from benchmarks.ner.entity_types import LINKED
 from benchmarks.timing import best_of, data_folder
-from wikisense.files.conll import Sentence, Span, read_conll
+from wikisense.files.conll import Span, TaggedSentence, read_conll
 from wikisense.ner.tagger.evaluation import as_texts, evaluate_ner
 
 Tag = Callable[[list[str]], list[list[Span]]]
@@ -33,7 +33,7 @@ SAMPLES = {
 }
 
 
-def test_set(name: str) -> list[Sentence]:
+def test_set(name: str) -> list[TaggedSentence]:
     return read_conll(data_folder() / "eval/ner" / name)
 
 
@@ -60,13 +60,13 @@ def spacy_rival(model: str) -> Tag:
     return tag
 
 
-def show_scores(name: str, sentences: list[Sentence], tag: Tag, by_document: bool) -> None:
+def show_scores(name: str, sentences: list[TaggedSentence], tag: Tag, by_document: bool) -> None:
     total, *each = evaluate_ner(sentences, tag, by_document)
     labels = "  ".join(f"{score.label} {score.f1:.3f}" for score in each)
     print(f"{name:24} P {total.precision:.3f}  R {total.recall:.3f}  F1 {total.f1:.3f}  {labels}")
 
 
-def show_speeds(sentences: list[Sentence], taggers: dict[str, Tag]) -> None:
+def show_speeds(sentences: list[TaggedSentence], taggers: dict[str, Tag]) -> None:
     def timed(tag: Tag, batches: list[list[str]]) -> Callable[[], float]:
         def run() -> float:
             started = time.process_time()

@@ -13,8 +13,8 @@ from wikisense.coref.evaluation import (
     muc,
     name_to_noun,
 )
-from wikisense.files.chains import Annotated
-from wikisense.files.gap import Passage, read_gap
+from wikisense.files.chains import ChainedText
+from wikisense.files.gap import GapPassage, read_gap
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_ceaf_finds_the_best_of_all_pairings(key, response):
 
 def test_documents_are_pooled_and_single_mentions_left_out():
     pair = [(0, 1), (2, 3)]
-    documents = [Annotated("", "a b c", [pair, [(4, 5)]]), Annotated("", "d e", [pair])]
+    documents = [ChainedText("", "a b c", [pair, [(4, 5)]]), ChainedText("", "d e", [pair])]
     conll = evaluate_chains(documents, lambda text: [pair] * (text == "a b c"))[0]
     assert (conll.precision, conll.recall, conll.f1) == pytest.approx((1, 1 / 2, 2 / 3))
 
@@ -61,7 +61,7 @@ def test_links_from_names_to_nouns_are_known_by_their_heads():
 
 def test_gap_counts_each_name():
     text = "Dr Ann met Sue. She left."
-    passages = [Passage(text, (16, 19), [((3, 6), a), ((11, 14), not a)]) for a in (1, 1, 0)]
+    passages = [GapPassage(text, (16, 19), [((3, 6), a), ((11, 14), not a)]) for a in (1, 1, 0)]
     whole, masculine, feminine = evaluate_gap(passages, lambda _: [[(0, 6), (11, 14), (16, 19)]])
     assert (whole.precision, whole.recall, masculine.f1, feminine.f1) == (1 / 2, 1, 0, 2 / 3)
     assert evaluate_gap(passages, lambda _: [[(0, 6), (16, 19)]])[0].f1 == pytest.approx(2 / 3)

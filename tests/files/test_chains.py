@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wikisense.errors import InputError
 from wikisense.files.chains import read_chains
-from wikisense.files.gap import Passage, is_gap, read_gap
+from wikisense.files.gap import GapPassage, is_gap, read_gap
 
 CONLL = """#begin document (news); part 000
 news 0 0 Ann NNP (1|(2
@@ -86,7 +86,7 @@ def test_bad_chains_are_named(write, content, cause):
 def test_gap(write, content):
     path, names = write(content.encode()), [((0, 3), True), ((8, 11), False)]
     assert is_gap(path)
-    assert read_gap(path) == [Passage("Ann met Sue. She left.", (13, 16), names)]
+    assert read_gap(path) == [GapPassage("Ann met Sue. She left.", (13, 16), names)]
     assert not is_gap(write(CONLL.encode()))
 
 

@@ -2,6 +2,7 @@
 
 import bz2
 import csv
+import doctest
 import gzip
 import io
 import os
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 from wikisense import limits
 from wikisense.errors import InputError, LimitError
-from wikisense.files import lines
+from wikisense.files import documents, lines, pairs
 from wikisense.files.cells import table_text
 from wikisense.files.conll import read_conll
 from wikisense.files.documents import read_documents
@@ -188,3 +189,9 @@ def test_the_index_command_verifies(run, sample, sample_kb, tmp_path):
     path.write_bytes(path.read_bytes()[:-1] + b"\x01")
     status, _, messages = run("index", "--verify", "--index", index)
     assert (status, "The index is damaged" in messages, path.name in messages) == (1, True, True)
+
+
+@pytest.mark.parametrize("module", [documents, pairs])
+def test_the_docstrings_examples_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert doctest.testmod(module) == (0, 2)

@@ -12,7 +12,7 @@ import wikisense
 from ner import named_wiki
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError, MissingExtraError, UnsupportedError
-from wikisense.files.conll import Sentence, read_conll
+from wikisense.files.conll import TaggedSentence, read_conll
 from wikisense.ner.rules import load_rules
 from wikisense.ner.silver.writing import tagged_sentences, write_corpus
 from wikisense.ner.spans import WordSpans, byte_spans
@@ -195,7 +195,9 @@ def test_the_command_takes_a_text_or_files(run, kb, write, tmp_path):
 
 
 def test_only_exact_spans_count():
-    sentences = [Sentence(["Ada", "Byron", "left", "Bath"], [(0, 2, "PER"), (3, 4, "LOC")], 0)]
+    sentences = [
+        TaggedSentence(["Ada", "Byron", "left", "Bath"], [(0, 2, "PER"), (3, 4, "LOC")], 0)
+    ]
     found = [(0, 3, "PER"), (4, 9, "PER"), (10, 14, "DATE"), (15, 19, "LOC")]
     total, place, person = evaluate_ner(sentences, lambda texts: [found])
     assert (total.precision, total.recall, total.f1) == pytest.approx((1 / 3, 1 / 2, 0.4))

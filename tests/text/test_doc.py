@@ -1,3 +1,4 @@
+import random
 import textwrap
 import unicodedata
 
@@ -115,3 +116,17 @@ def test_any_text_has_ordered_offsets_and_one_normal_form(store, source):
     for letter, (start, end) in zip(doc.text, spans, strict=True):
         assert letter not in "abAB" or letter in unicodedata.normalize("NFKC", source[start:end])
     assert Doc(unicodedata.normalize("NFD", source), store).text == doc.text
+
+
+def test_real_wraps_and_headlines_are_told_apart(linked):
+    pages, chance = linked.store.pages, random.Random(1)
+    lines = (line for text in pages.texts(range(5000, 5150)).texts() for line in text.split("\n"))
+    paragraphs = [normal_form(line) for line in lines if len(line) > 200 and line.endswith(".")]
+    unwrapped, parted = [], []
+    for number, paragraph in enumerate(chance.sample(paragraphs, 500)):
+        wrapped = textwrap.fill(paragraph, chance.randint(30, 100), break_long_words=False)
+        unwrapped.append(normal_form(wrapped) == paragraph)
+        headline = normal_form(pages.titles.strings.text(number)) + "\n"
+        parted.append(normal_form(headline + wrapped).startswith(headline))
+    assert np.mean(unwrapped) > 0.98
+    assert np.mean(parted) > 0.9

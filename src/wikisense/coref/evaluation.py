@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from wikisense.coref.grammar import grammar
-from wikisense.files.chains import Annotated, Cluster, read_chains
-from wikisense.files.gap import Passage, Span, is_gap, read_gap
+from wikisense.files.chains import ChainedText, Cluster, read_chains
+from wikisense.files.gap import GapPassage, Span, is_gap, read_gap
 from wikisense.results import Result
 
 Resolve = Callable[[str], list[Cluster]]
@@ -43,7 +43,7 @@ def evaluate_file(path: Path, resolve: Resolve) -> list[Score]:
     return evaluate_chains(read_chains(path), resolve)
 
 
-def evaluate_chains(documents: Sequence[Annotated], resolve: Resolve) -> list[Score]:
+def evaluate_chains(documents: Sequence[ChainedText], resolve: Resolve) -> list[Score]:
     """Mentions must match exactly. Chains of one mention are left out, as in CoNLL-2012."""
     keys = [[chain for chain in document.clusters if len(chain) > 1] for document in documents]
     responses = [resolve(document.text) for document in documents]
@@ -132,7 +132,7 @@ def _up_to_head(phrase: str) -> list[re.Match[str]]:
     return words
 
 
-def evaluate_gap(passages: Sequence[Passage], resolve: Resolve) -> list[Score]:
+def evaluate_gap(passages: Sequence[GapPassage], resolve: Resolve) -> list[Score]:
     """The resolver sees only the text. A name is chosen if the pronoun's cluster overlaps it."""
     tallies: dict[str, list[Tally]] = {"gap": [], "gap-masculine": [], "gap-feminine": []}
     for text, pronoun, names in passages:

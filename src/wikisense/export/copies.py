@@ -1,4 +1,4 @@
-"""Tells, as pages stream by, which are repeats of a title that is already known."""
+"""Page deduplication for `extract`: of the pages that share a title, the newest is kept."""
 
 from typing import NamedTuple
 

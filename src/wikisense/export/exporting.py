@@ -36,7 +36,7 @@ _SPELLINGS = {
 
 @dataclass(frozen=True, slots=True)
 class ExportSummary(Result):
-    """`out` is None for standard output."""
+    """What `export` wrote. `out` is None for standard output."""
 
     table: str
     out: str | None
@@ -54,7 +54,7 @@ def export(
     workers: int | None = None,
     progress: Progress = silent,
 ) -> ExportSummary:
-    """Write one table to a .jsonl or .parquet file, or to "-". Two keywords shape passages."""
+    """Write one table to a .jsonl or .parquet file, or to "-". See `Wiki.export`."""
     table, name = _table_named(what), "-" if out is None else os.fspath(out)
     if table != "passages" and (tables or max_chars is not None):
         raise InputError(f"--max-chars and --tables shape passages, not {table}.")

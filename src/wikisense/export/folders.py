@@ -132,7 +132,7 @@ class Folder:
         ]
 
     def _notice_path(self) -> Path:
-        """Beside the folder if may be, since scripts read every file that is in it."""
+        """The licence goes beside the folder if it can, since scripts read every file in it."""
         folder = self.path.resolve()
         is_outermost = Path.cwd().is_relative_to(folder) or os.path.ismount(folder)
         if is_outermost or not os.access(folder.parent, os.W_OK):

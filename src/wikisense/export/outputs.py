@@ -174,5 +174,5 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 def _is_descriptor(path: Path) -> bool:
-    """Such a name may lead to a plain file that the shell holds open."""
+    """Whether it names an open descriptor, which must be written to and not replaced."""
     return path == Path("/dev/stdout") or path.parent == Path("/dev/fd")

@@ -49,7 +49,7 @@ class ArticleBatch(NamedTuple):
 
 
 def article_columns(batch: ArticleBatch, site: Site, categories: Lists | None = None) -> Columns:
-    """Without `categories`, those that the wikitext names."""
+    """The columns of articles. Without `categories`, they have those that the wikitext names."""
     pages = batch.pages
     if categories is None:
         is_category = pages.link_kinds == LinkKind.CATEGORY

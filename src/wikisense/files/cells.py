@@ -1,4 +1,4 @@
-"""The one writer of CSV and TSV, whose cells never run as formulas, and its inverse."""
+"""Writes CSV and TSV cells so that no spreadsheet runs them as formulas, and reads them back."""
 
 import csv
 import io

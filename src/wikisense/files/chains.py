@@ -28,14 +28,14 @@ _CLINGS = re.compile(r"[-.,;:!?)\]}%]|n't|'(?:s|d|m|ll|re|ve)?", re.IGNORECASE)
 Cluster = list[tuple[int, int]]
 
 
-class Annotated(NamedTuple):
+class ChainedText(NamedTuple):
     name: str
     text: str  # a sentence on each line
     clusters: list[Cluster]  # in code points; those of one mention too
 
 
-def read_chains(path: Path) -> list[Annotated]:
-    documents: list[Annotated] = []
+def read_chains(path: Path) -> list[ChainedText]:
+    documents: list[ChainedText] = []
     reader = _DocumentReader(path.name)
     for number, line in enumerate(read_lines(path), 1):
         line, where = line.strip(), f"{path}, line {number}"
@@ -87,6 +87,7 @@ class _DocumentReader:
         self._gap = "\n" if self._pieces else ""
 
     def cling(self) -> None:
+        """The next word has no space before it, as a comma has none."""
         self._gap = self._gap.strip(" ")
 
     def fuse(self, words: int, is_spaced: bool) -> None:
@@ -123,9 +124,9 @@ class _DocumentReader:
         if start < self._end and (not part or part[1] == "1"):
             self._chains.setdefault(_PART.sub("", chain), set()).add((start, self._end))
 
-    def finished(self) -> list[Annotated]:
+    def finished(self) -> list[ChainedText]:
         for chain, begun in self._open.items():
             if begun:
                 raise InputError(f"{begun[0][1]}: a mention of chain {chain:.40} never ends.")
         clusters = sorted(map(sorted, self._chains.values()))
-        return [Annotated(self._name, "".join(self._pieces), clusters)] if self._pieces else []
+        return [ChainedText(self._name, "".join(self._pieces), clusters)] if self._pieces else []

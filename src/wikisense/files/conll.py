@@ -31,7 +31,7 @@ Span = tuple[int, int, str]
 _Numbered = Iterator[tuple[int, list[str]]]
 
 
-class Sentence(NamedTuple):
+class TaggedSentence(NamedTuple):
     tokens: list[str]
     names: list[Span]  # first token, the token after the last, and label
     document: int  # counts the -DOCSTART- lines before it
@@ -48,11 +48,11 @@ class Sentence(NamedTuple):
         return [(starts[first], starts[end] - 1, label) for first, end, label in self.names]
 
 
-def read_conll(path: Path, labels: Container[str] = ()) -> list[Sentence]:
+def read_conll(path: Path, labels: Container[str] = ()) -> list[TaggedSentence]:
     """Labels come in upper case. PERSON becomes PER, and so on, unless it is among `labels`."""
     lines = all_lines(path)
     synonyms = {long: short for long, short in _SYNONYMS.items() if long not in labels}
-    sentences: list[Sentence] = []
+    sentences: list[TaggedSentence] = []
     rows: list[tuple[str, str, str]] = []
     document = 0
     for number, cells in chain(_columns(lines), [(0, [])]):
@@ -143,7 +143,7 @@ def _row(cells: list[str], place: int, where: str) -> tuple[str, str, str]:
     return "\t".join(cells[:2] if len(cells) > 2 else cells[:1]), found[1] or "", found[2]
 
 
-def _sentence(rows: list[tuple[str, str, str]], document: int) -> Sentence:
+def _sentence(rows: list[tuple[str, str, str]], document: int) -> TaggedSentence:
     cells = [row[0].split("\t") for row in rows]
     # Some files number their tokens in a first column.
     is_numbered = any(
@@ -158,4 +158,4 @@ def _sentence(rows: list[tuple[str, str, str]], document: int) -> Sentence:
         elif label != "O":
             names.append((place, place + 1, label))
         is_open = label != "O" and prefix in ("", "B", "I")
-    return Sentence([row[is_numbered] for row in cells], names, document)
+    return TaggedSentence([row[is_numbered] for row in cells], names, document)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from wikisense.errors import InputError
 from wikisense.files.headers import name_key
 
-# For each role, groups of names. A group counts only where no name of an earlier one is present.
+# A role is what a column holds. For each, groups of names.
+# A group counts only where no name of an earlier one is present.
 _USUAL = {
     "text": (
         "text body content contents fulltext",
@@ -90,7 +91,7 @@ class WantedColumns:
         return len(_among([*usual, *told], cells))
 
     def separator_of(self, line: str) -> str | None:
-        """What parts the names, if this line is plainly a header. Prose below cannot mislead."""
+        """The separator, if this line is plainly a header. The rows below are then not asked."""
         names = line[:_LONGEST_HEADER].replace('"', "")
         if self.count_known([names]):
             return ","

@@ -27,7 +27,7 @@ _FORMAT_OF_SUFFIX = {
 
 
 class DocumentFile(NamedTuple):
-    """Without a path, standard input. Without a format, its first line tells."""
+    """A `path` of None is standard input. With no `format`, the first line tells."""
 
     path: Path | None
     format: str | None

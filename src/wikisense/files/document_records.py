@@ -26,7 +26,7 @@ _FIELD_START = re.compile(r'\s*"[^"]*"\s*:')
 
 
 class Record(NamedTuple):
-    """`values` has an entry for each role that the file has a column for."""
+    """A row or object. `values` has "text", "id" and so on, as far as the file has such columns."""
 
     line: int
     values: dict[str, Any]
@@ -98,7 +98,7 @@ def _json_objects(lines: Iterator[str], name: str) -> Iterator[Record]:
 
 
 def _whole_json(lines: Iterable[str], name: str) -> Iterator[Record]:
-    """An array's items have their place in it for a line."""
+    """A file that is one JSON value. An item's place in the array stands in for its line."""
     try:
         content = _loads(whole_text(lines, name))
     except ValueError as error:
@@ -189,7 +189,7 @@ def _misfit(cells: list[str], width: int) -> str:
 
 
 def parquet_records(raw: IO[bytes], name: str, wanted: WantedColumns) -> Iterator[Record]:
-    """A row has its number, from 1, for a line."""
+    """A row's number, from 1, stands in for its line."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -26,7 +26,7 @@ _RECORDS_BETWEEN_REPORTS = 64
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """Where records have no ids, `id` is "file:line"; a text file's is its path."""
+    """One text of the user's. Without an id of its own it has "file:line", or its file's path."""
 
     id: DocumentId
     text: str
@@ -38,7 +38,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class BadRecord:
-    """Without a line, the file or the rest of it could not be read, and `cause` names it."""
+    """A record that cannot be read. If `line` is None, it is the whole file, or the rest of it."""
 
     source: str
     line: int | None
@@ -64,8 +64,27 @@ def read_documents(
 ) -> Iterator[Document | BadRecord]:
     """Stream the documents of files, folders, or "-" for standard input.
 
-    Those of `extra_columns` that a file has go into `Document.extra`. `on_skip` hears of each file
-    in a folder that is not read.
+    Args:
+        sources: A path, or several.
+        id_column: The name or number of the column of ids. By default its name tells.
+        text_column: Likewise for the text. In JSON, "articles.text" is a field within a list.
+        title_column: Likewise for the title.
+        extra_columns: Further columns, which go into `Document.extra` where a file has them.
+        format: One format for all the files, in place of what their suffixes say.
+        header: Whether a table has a header row.
+        on_skip: Called with each file of a folder that is not read, and the reason.
+        progress: Called with a step's name, how much of it is done, and its total.
+
+    Returns:
+        A `Document` for each record, or a `BadRecord` for one that cannot be read.
+
+    Raises:
+        InputError: A path is missing, or the only file has no record that can be read.
+
+    Example:
+        >>> _ = Path("news.csv").write_text("id,text\\n7,Cobain left Seattle.\\n")
+        >>> [(document.id, document.text) for document in read_documents("news.csv")]
+        [('7', 'Cobain left Seattle.')]
     """
     wanted = WantedColumns(id_column, text_column, title_column, tuple(extra_columns), header)
     return read_files(list_files(sources, format, on_skip), wanted, progress)
@@ -74,7 +93,7 @@ def read_documents(
 def read_files(
     files: Sequence[DocumentFile], wanted: WantedColumns, progress: Progress = silent
 ) -> Iterator[Document | BadRecord]:
-    """A lone file that gives nothing raises its error; among others, it is one `BadRecord`."""
+    """The files' documents. A file that cannot be read is a `BadRecord`, or an error if alone."""
     done, total = 0, sum(file.size for file in files)
     for file in files:
         count = 0

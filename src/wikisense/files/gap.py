@@ -20,7 +20,7 @@ _TOP_LINES = 20
 Span = tuple[int, int]
 
 
-class Passage(NamedTuple):
+class GapPassage(NamedTuple):
     text: str
     pronoun: Span
     names: list[tuple[Span, bool]]  # each with whether the pronoun refers to it
@@ -32,7 +32,7 @@ def is_gap(path: Path) -> bool:
         return any(name_key("Pronoun-offset") in name_key(line) for line in top)
 
 
-def read_gap(path: Path) -> list[Passage]:
+def read_gap(path: Path) -> list[GapPassage]:
     passages = []
     with open_table(path, _COLUMNS, header=True) as table:
         columns = [table.column(name) for name in _COLUMNS]
@@ -43,7 +43,7 @@ def read_gap(path: Path) -> list[Passage]:
                 (_span(text, name, offset, where), _truth(truth, where))
                 for name, offset, truth in (fields[2:5], fields[5:])
             ]
-            passages.append(Passage(text, _span(text, fields[0], fields[1], where), names))
+            passages.append(GapPassage(text, _span(text, fields[0], fields[1], where), names))
     if not passages:
         raise InputError(f"{path} has a header but no passages.")
     return passages

@@ -15,7 +15,7 @@ _HEADINGS = {"title", "titles", "text", "texts"}
 
 
 def read_list(path: Path | None) -> list[str]:
-    """Only in a .csv or .tsv file are quote marks quoting, since a title may have its own."""
+    """The items of a list. Only a .csv or .tsv file has quoting, since titles may have quotes."""
     if format_suffix(path) not in (".csv", ".tsv"):
         return list(filter(None, map(str.strip, all_lines(path))))
     separator, found = written_rows(all_lines(path), str(path))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikisense.errors import InputError
 from wikisense.files.headers import ROW_LABELS, name_key, text_columns
-from wikisense.files.tables import Table, open_table
+from wikisense.files.tables import OpenTable, open_table
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +23,23 @@ class Pair(NamedTuple):
 def read_pairs(
     path: Path | None, columns: Sequence[str] | None = None, header: bool | None = None
 ) -> Iterator[Pair]:
-    """Stream one pair for each row of a table. `None` is standard input.
+    """Stream one pair for each row of a table.
 
-    `columns` are two names, or numbers from 1; see `default_columns` for the default.
-    `header` says whether there is a header row; by default the file is judged.
+    Args:
+        path: A CSV or TSV file, or None for standard input.
+        columns: Two names, or numbers from 1. See `default_columns` for the default.
+        header: Whether there is a header row. By default the first rows tell.
+
+    Returns:
+        The two texts of each row, with its line.
+
+    Raises:
+        InputError: The file, a column or a row cannot be read, or the header is unclear.
+
+    Example:
+        >>> _ = Path("pairs.csv").write_text("word1,word2\\ncat,dog\\n")
+        >>> list(read_pairs(Path("pairs.csv")))
+        [Pair(line=2, a='cat', b='dog')]
     """
     if columns and len(columns) != 2:
         raise InputError(f"A pair needs two columns, not {len(columns)}: {', '.join(columns)}.")
@@ -36,7 +49,7 @@ def read_pairs(
             yield Pair(line, cells[a], cells[b])
 
 
-def default_columns(table: Table, taken: Collection[int] = ()) -> tuple[int, int]:
+def default_columns(table: OpenTable, taken: Collection[int] = ()) -> tuple[int, int]:
     """The first two columns not `taken`, unless the header shows that the texts are elsewhere."""
     free = [index for index in range(table.width) if index not in taken]
     while len(free) > 2 and table.header and name_key(table.header[free[0]]) in ROW_LABELS:

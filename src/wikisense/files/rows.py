@@ -24,7 +24,7 @@ _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "pipes"}
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 # "#metoo" and a column called "#" are cells.
 _COMMENT = re.compile(r"\s*#(?:#| +(?![ ,;|])|[\r\n]*$)")
-# A mark used as prose and decimal numbers would not use it.
+# Uses of each mark that prose and decimal numbers do not have, such as a comma with no space.
 _NOT_PUNCTUATION = {
     ",": re.compile(r'(?<!\d),(?! )|,(?![ \d])|" *,|, *"'),
     ";": re.compile(r';(?! )|" *;|; *"'),
@@ -105,7 +105,7 @@ def _read_top(lines: Iterator[Line], name: str) -> tuple[str | None, list[Line]]
 
 
 def _usual_tabs(sample: list[Line]) -> int:
-    """Lines without quote marks tell best, since none of their tabs is inside a cell."""
+    """How many tabs most rows have. Lines without quote marks tell best: no cell holds a tab."""
     lines = [line for _, line in sample if "\t" in line]
     plain = [line for line in lines if '"' not in line]
     counts = Counter(line.count("\t") for line in plain or lines)

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Table:
+class OpenTable:
     """An open table. Every row has at least `width` cells; `header` is empty if there is none."""
 
     name: str
@@ -49,7 +49,7 @@ class Table:
 @contextmanager
 def open_table(
     path: Path | None, columns: Sequence[str] = (), header: bool | None = None
-) -> Iterator[Table]:
+) -> Iterator[OpenTable]:
     """Open a table of two or more columns. `None` is standard input.
 
     `header` says whether there is a header row; by default the file is judged. Any names among
@@ -59,7 +59,9 @@ def open_table(
         yield table_of(lines, source_name(path), columns, header)
 
 
-def table_of(lines: Iterable[str], name: str, columns: Sequence[str], header: bool | None) -> Table:
+def table_of(
+    lines: Iterable[str], name: str, columns: Sequence[str], header: bool | None
+) -> OpenTable:
     """As `open_table`, for a caller that has looked at the lines: a pipe gives them only once."""
     separator, rows = read_rows(lines, name)
     sample = first_few(rows, SAMPLE_ROWS, lambda row: row.cells)
@@ -78,7 +80,7 @@ def table_of(lines: Iterable[str], name: str, columns: Sequence[str], header: bo
         fewest = most = max(len(headings), 2)
         start += 1
     checked = _check_widths(chain(sample[start:], rows), fewest, most, name)
-    return Table(name, separator, headings, fewest, checked)
+    return OpenTable(name, separator, headings, fewest, checked)
 
 
 def _find_header(sample: list[Row], names: set[str], header: bool | None, name: str) -> int | None:
@@ -129,7 +131,7 @@ def _first_full_row(sample: list[Row]) -> int | None:
 
 
 def _count_lone_titles(sample: list[Row]) -> int:
-    """With no header, only a gap below it tells a title from a row that lacks a cell."""
+    """How many title rows a table without a header has. Only an empty row below them tells."""
     for index, row in enumerate(sample[: TITLE_ROWS + 1]):
         if index and row.line > sample[index - 1].line + 1 and extent(row.cells) > 1:
             return index

@@ -223,4 +223,4 @@ def _may_join(text: U8, at: int) -> bool:
         while after + digits < len(text) and digits < 4 and _is_digit(text[after + digits]):
             digits += 1
         return digits == 3
-    return text[before] > 127 and text[after] >= _WIDE_LEAD
+    return bool(text[before] > 127 and text[after] >= _WIDE_LEAD)

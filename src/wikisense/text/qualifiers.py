@@ -1,4 +1,4 @@
-"""Takes off what a title adds only to tell it from others."""
+"""Strips the disambiguating qualifier from a title."""
 
 from wikisense._core.arrays import I64, Out
 from wikisense._core.jit.kernel import kernel

@@ -39,6 +39,7 @@ def stemmer_version(stemmer: str | None) -> str | None:
 
 
 def stems(words: Strings, stemmer: str | None) -> Strings:
+    """The stem or lemma of each word. `stemmer` comes from `stemmer_for`."""
     if stemmer is None:
         return words
     if stemmer.startswith(_LEMMAS):

@@ -70,10 +70,11 @@ def _tokenise(
     hashes: Out[I64],
     bounds: Out[I64],
 ) -> int:
-    """What is known as a token starts goes at its number; what is known as it ends, one later.
+    """Fills the arrays, and returns the number of tokens.
 
-    Every character writes all of that, and one outside a word writes to the spare place 0. Masks
-    stand in for branches, since a wrong guess at each word's edge would cost more than the writes.
+    Token `i` has its start and flags at place `i`, and its end and hash at place `i + 1`. Every
+    character writes all four, and one outside a word writes its end and hash to the spare place 0.
+    Masks stand in for branches, since a wrong guess at each word's edge costs more than the writes.
     """
     count = written = state = bounds[0] = 0
     for number in range(len(starts)):

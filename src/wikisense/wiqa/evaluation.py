@@ -15,7 +15,7 @@ from wikisense.errors import InputError
 from wikisense.export.outputs import writing_to
 from wikisense.export.row_formats import Format
 from wikisense.files.headers import name_key
-from wikisense.files.tables import Table, open_table
+from wikisense.files.tables import OpenTable, open_table
 from wikisense.results import Result
 from wikisense.search.wiki_search import WikiSearch
 from wikisense.store.disk import replacing
@@ -196,7 +196,7 @@ def read_judgements(paths: Iterable[Path], wiki: "Wiki", other: "Wiki | None" = 
     return Judgements(list(topics), verdicts)
 
 
-def _named_cells(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
+def _named_cells(table: OpenTable) -> Iterator[tuple[str, dict[str, str]]]:
     """For each row, its place for a message, and its cells by column."""
     given = set(map(name_key, table.header))
     if not given & {"text", "hash"}:

@@ -6,12 +6,13 @@ import numpy as np
 
 from wikisense._core.arrays import I32, I64, rows_of
 from wikisense._core.csr import Csr
-from wikisense._core.strings import ABSENT
+from wikisense._core.strings import ABSENT, Strings
 from wikisense.building.workspace import Workspace
 from wikisense.store.generation import Store
+from wikisense.text.normalisation import plain_characters
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases
-from wikisense.text.terms import normalised
 from wikisense.text.tokens import tokenise
+from wikisense.text.wiki_tokens import wiki_tokens
 
 # A text is cut into pieces of this many words. An article is its source if it has enough of
 # them, which still holds where the text was taken from another revision.
@@ -64,7 +65,8 @@ def _sources_of(work: Workspace, texts: list[str]) -> tuple[set[int], list[int]]
 
 def _pieces(texts: list[str], alphabet: I32) -> tuple[I64, Csr]:
     """A phrase table of the texts' pieces, and for each piece the texts that have it."""
-    words, bounds = HashedTexts.of(tokenise(normalised(texts), alphabet))
+    plain = Strings.from_texts(map(plain_characters, texts))
+    words, bounds = HashedTexts.of(tokenise(plain, alphabet))
     counts = np.diff(bounds) // _PIECE_WORDS
     places = np.arange(len(words)) - bounds[rows_of(bounds)]
     words = words[places < (counts * _PIECE_WORDS)[rows_of(bounds)]]
@@ -77,7 +79,8 @@ def _pieces(texts: list[str], alphabet: I32) -> tuple[I64, Csr]:
 def _shared_pieces(articles: range, store: Store, slots: I64, owners: Csr) -> Csr:
     """For each article, how many pieces of each text it has."""
     texts = store.pages.bodies(articles).texts(np.ones(len(articles), np.bool_))
-    matches = find_phrases(slots, HashedTexts.of(tokenise(texts, store.alphabet)))
+    tokens = wiki_tokens(texts.data, texts.offsets[:-1], texts.offsets[1:], store.alphabet)
+    matches = find_phrases(slots, HashedTexts.of(tokens))
     ones = np.ones(len(matches.phrases), np.int32)
     pieces = Csr.summed(rows_of(matches.bounds), matches.phrases, ones, len(articles))
     owning = owners.take(pieces.ids)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from wikisense.files.conll import Sentence, Span
+from wikisense.files.conll import Span, TaggedSentence
 from wikisense.ml.metrics import precision_recall_f1
 from wikisense.results import Result
 
@@ -31,7 +31,9 @@ def label_scores(
     return [score("all", wanted.total(), found.total(), right.total()), *each]
 
 
-def as_texts(sentences: Sequence[Sentence], by_document: bool) -> list[tuple[str, list[Span]]]:
+def as_texts(
+    sentences: Sequence[TaggedSentence], by_document: bool
+) -> list[tuple[str, list[Span]]]:
     """Tokens are joined by spaces, and a document's sentences by blank lines."""
     has_documents = by_document and sentences[0].document != sentences[-1].document
     texts = []
@@ -46,7 +48,7 @@ def as_texts(sentences: Sequence[Sentence], by_document: bool) -> list[tuple[str
 
 
 def evaluate_ner(
-    sentences: Sequence[Sentence],
+    sentences: Sequence[TaggedSentence],
     tag: Callable[[list[str]], Iterable[Iterable[Span]]],
     by_document: bool = True,
 ) -> list[LabelScore]:

@@ -10,7 +10,7 @@ from wikisense._core.arrays import Bools, offsets_of, rows_of
 from wikisense.building.spilling import joined_on_disk
 from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
-from wikisense.files.conll import Sentence, read_conll
+from wikisense.files.conll import TaggedSentence, read_conll
 from wikisense.ml.hashing import together
 from wikisense.ml.linear_crf import Dropout, LinearCrf, fit_linear_crf, scores_of, viterbi
 from wikisense.ml.metrics import precision_recall_f1
@@ -88,7 +88,7 @@ def fit(examples: TaggerExamples, labels: int) -> LinearCrf:
     )
 
 
-def _has_small_name(sentence: Sentence) -> bool:
+def _has_small_name(sentence: TaggedSentence) -> bool:
     return any(" ".join(sentence.tokens[first:end]).islower() for first, end, _ in sentence.names)
 
 

@@ -11,7 +11,7 @@ from wikisense.files.headers import name_key, to_number
 from wikisense.files.lines import all_lines
 from wikisense.files.pairs import default_columns
 from wikisense.files.rows import Row
-from wikisense.files.tables import Table, table_of
+from wikisense.files.tables import OpenTable, table_of
 
 # Headings of the ratings, the surer kind first.
 _SCORE_NAMES = [
@@ -82,7 +82,7 @@ def _find_table(path: Path) -> Path:
     return chosen[0]
 
 
-def _choose_columns(table: Table, columns: Sequence[str]) -> tuple[int, int, int]:
+def _choose_columns(table: OpenTable, columns: Sequence[str]) -> tuple[int, int, int]:
     if len(columns) not in (0, 2, 3):
         raise InputError(
             f"Give two columns of texts and perhaps one of ratings, not: {', '.join(columns)}."
@@ -100,7 +100,7 @@ def _choose_columns(table: Table, columns: Sequence[str]) -> tuple[int, int, int
     return a, b, (named or following)[0]
 
 
-def _named_score(table: Table) -> list[int]:
+def _named_score(table: OpenTable) -> list[int]:
     """The one column that is named like a score, if there is any."""
     for names in _SCORE_NAMES:
         found = [
@@ -116,7 +116,7 @@ def _named_score(table: Table) -> list[int]:
     return []
 
 
-def _read_numbers(table: Table, rows: list[Row], column: int) -> list[float]:
+def _read_numbers(table: OpenTable, rows: list[Row], column: int) -> list[float]:
     numbers = []
     for line, cells in rows:
         cell = cells[column]
