@@ -26,7 +26,8 @@ def test_only_what_editors_left_out_is_proposed(build, method):
         ("Mars", "A planet."),
         stages=["linker"],
     )
-    found = wiki.enrich("Own", 0.8, method)
+    assert [m.title for m in wiki.enrich("Own", 0.8, method)] == ["Mars"]
+    found = wiki.enrich("Own", 0.8, method, repeats=True)
     assert [(m.start, m.end, m.title) for m in found] == [(29, 33, "Mars"), (39, 44, "Venus")]
     assert wiki.enrich("Own", 1, method) == []
 

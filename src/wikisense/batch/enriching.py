@@ -13,7 +13,7 @@ from wikisense._core.strings import Strings
 from wikisense.export.outputs import Output
 from wikisense.export.row_formats import Row
 from wikisense.files.json_rows import json_text
-from wikisense.linking.linker import Linker
+from wikisense.linking.enriching import Enricher
 from wikisense.store.generation import Store
 
 Shards = Sequence[Sequence[int]]
@@ -27,21 +27,22 @@ class Enriching:
     store: Store
     precision: float
     method: str
+    repeats: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker on another machine maps the linker's arrays itself."""
-        return Enriching, (self.store, self.precision, self.method)
+        return Enriching, (self.store, self.precision, self.method, self.repeats)
 
     def shards(self, titles: Sequence[str]) -> Shards:
         """Without titles, every article."""
         if titles:
-            return [[self._linker.article(title)] for title in titles]
+            return [[self._enricher.article(title)] for title in titles]
         return split_evenly(offsets_of(self.store.pages.articles.text_lengths), _SHARD_BYTES)
 
     def rows(self, articles: Sequence[int]) -> Iterator[Row]:
         pages = self.store.pages
         with self.store.reading():
-            proposals = self._linker.enrich_many(articles, self.precision, self.method)
+            proposals = self._enricher.for_articles(articles)
             for article, mentions in zip(articles, proposals, strict=True):
                 source = {
                     "article": pages.titles.strings.text(article),
@@ -67,5 +68,5 @@ class Enriching:
         return Strings.from_texts(json_text([row]) for row in self.rows(articles))
 
     @cached_property
-    def _linker(self) -> Linker:
-        return Linker(self.store)
+    def _enricher(self) -> Enricher:
+        return Enricher(self.store, self.precision, self.method, repeats=self.repeats)

@@ -10,9 +10,7 @@ from wikisense.errors import InputError
 from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS
 
 
-def _add_enrich(parser: Parser) -> None:
-    parser.add_argument("titles", nargs="*", metavar="TITLE", help="the articles to find links for")
-    parser.add_argument("--all", action="store_true", help="every article, as JSON Lines")
+def add_proposal_choices(parser: Parser) -> None:
     parser.add_argument(
         "--precision",
         type=float,
@@ -21,6 +19,15 @@ def _add_enrich(parser: Parser) -> None:
         help="the share of right links to aim for (default: 0.98)",
     )
     parser.add_argument("--method", type=str.lower, choices=ENRICH_METHODS, default=DEFAULT_METHOD)
+    parser.add_argument(
+        "--repeats", action="store_true", help="every mention of a page, not only the first"
+    )
+
+
+def _add_enrich(parser: Parser) -> None:
+    parser.add_argument("titles", nargs="*", metavar="TITLE", help="the articles to find links for")
+    parser.add_argument("--all", action="store_true", help="every article, as JSON Lines")
+    add_proposal_choices(parser)
     parser.add_argument(
         "-o", "--out", metavar="FILE", help="a .jsonl, .jsonl.gz or .jsonl.bz2 file"
     )
@@ -36,7 +43,9 @@ def _enrich(arguments: Arguments) -> None:
 
     if arguments.all == bool(arguments.titles):
         raise InputError("Give either the titles of articles, or --all.")
-    job = Enriching(wikisense.open(arguments.kb).store, arguments.precision, arguments.method)
+    job = Enriching(
+        wikisense.open(arguments.kb).store, arguments.precision, arguments.method, arguments.repeats
+    )
     shards = job.shards(arguments.titles)
     if arguments.all or arguments.out or arguments.scheduler:
         out = Output.named(arguments.out, parquet=False)

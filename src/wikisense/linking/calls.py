@@ -1,7 +1,7 @@
 """`Wiki`'s calls for entity linking, word senses and the look-up of names."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -187,7 +187,12 @@ class LinkingCalls(StoreCalls):
         return PerText(map(Highlighted, mentions, each))
 
     def enrich(
-        self, title: str, precision: float = 0.98, method: str | None = None
+        self,
+        title: str,
+        precision: float = 0.98,
+        method: str | None = None,
+        *,
+        repeats: bool = False,
     ) -> list["Mention"]:
         """Propose the links that an article's editors left out.
 
@@ -195,6 +200,8 @@ class LinkingCalls(StoreCalls):
             title: The article's.
             precision: About this share of the proposals should be right.
             method: `full` (the default) or `3w`.
+            repeats: Propose every mention of a page, also of one that the article links already.
+                By default only the first mention is proposed, as editors would link it.
 
         Returns:
             The proposals, with offsets into the article's text.
@@ -208,9 +215,57 @@ class LinkingCalls(StoreCalls):
             >>> all(new.text == text[new.start : new.end] for new in wiki.enrich("Jaguar", 0.5))
             True
         """
+        from wikisense.linking.enriching import Enricher
+
         with self.store.reading():
-            mentions = self._linker.enrich(one_text(title, "title"), precision, method)
+            enricher = Enricher(self.store, precision, method, repeats=one_flag(repeats, "repeats"))
+            (mentions,) = enricher.for_articles([enricher.article(one_text(title, "title"))])
         return Highlighted(mentions, lambda: page.text if (page := self.page(title)) else "")
+
+    def add_links(
+        self,
+        source: str,
+        format: str = "wikitext",
+        title: str | None = None,
+        *,
+        precision: float = 0.98,
+        method: str | None = None,
+        repeats: bool = False,
+        address_of: Callable[[str], str | None] | None = None,
+    ) -> str:
+        """Add the links that a page's source lacks, and change nothing else.
+
+        No link is put in code, a template, a heading, a reference or another link.
+
+        Args:
+            source: The page's wikitext or Markdown.
+            format: `wikitext` or `markdown`.
+            title: The page's own title, so that it is not linked to itself.
+            precision: About this share of the new links should be right.
+            method: `full` (the default) or `3w`.
+            repeats: Link every mention of a page, and not only the first.
+            address_of: For Markdown, a function from a title to what a link to it should lead to.
+                By default that is the page's URL; where it has none, the link is a `[[wiki link]]`.
+
+        Returns:
+            The source with the new links.
+
+        Raises:
+            InputError: A setting is wrong.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> wiki.add_links("He was born in '''Salzburg'''. {{cite|Salzburg}}", precision=0.5)
+            "He was born in '''[[Salzburg]]'''. {{cite|Salzburg}}"
+        """
+        from wikisense.linking.adding_links import with_links
+        from wikisense.linking.enriching import Enricher
+
+        source, format = one_text(source, "source"), one_text(format, "format").strip().lower()
+        title = None if title is None else one_text(title, "title")
+        with self.store.reading():
+            enricher = Enricher(self.store, precision, method, repeats=one_flag(repeats, "repeats"))
+            return with_links(self.store, enricher, source, format, title, address_of)
 
     def senses(self, word: str) -> list["Sense"]:
         """List what the wiki's editors link a word to, with counts and examples.

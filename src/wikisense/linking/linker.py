@@ -1,21 +1,19 @@
 """Links texts to pages: checks the settings, and takes each batch through the steps."""
 
 import dataclasses
-import numbers
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I64
-from wikisense._core.validation import many_rows, one_method, shown
+from wikisense._core.arrays import I64
+from wikisense._core.validation import many_rows, shown
 from wikisense.errors import InputError
 from wikisense.linking.aliases.overlay import Overlay
 from wikisense.linking.aliases.table import Alias, kept_aliases
 from wikisense.linking.batching import TextBatch, batches_around, batches_of
 from wikisense.linking.deciding import decide
-from wikisense.linking.enriching import new_links, threshold_for
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
 from wikisense.linking.mentions.arrays import FOUND, GIVEN
@@ -24,13 +22,14 @@ from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.grouping import FoundMentions
 from wikisense.linking.mentions.name_spans import NameSpans
 from wikisense.linking.mentions.words import Tokenised
-from wikisense.linking.methods import DEFAULT_METHOD, ENRICH_METHODS, METHODS
+from wikisense.linking.methods import METHODS
 from wikisense.linking.models import LinkerModels
 from wikisense.linking.name_mentions import NameMention, name_mentions
 from wikisense.linking.predicting import predict
 from wikisense.linking.reporting import NIL, report
 from wikisense.linking.results import Mention
-from wikisense.linking.stored import LinkerTables, precisions
+from wikisense.linking.settings import checked_method, checked_share
+from wikisense.linking.stored import LinkerTables
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
 
@@ -60,9 +59,9 @@ class Linker:
         names_only: bool = False,
         all_concepts: bool = False,
     ) -> list[list[Mention]]:
-        method = _checked_method(method, METHODS)
+        method = checked_method(method, METHODS)
         default = _FOUND_THRESHOLD if method == "full" else _PUBLISHED_THRESHOLD
-        threshold = _checked_share(default if threshold is None else threshold, "threshold")
+        threshold = checked_share(default if threshold is None else threshold, "threshold")
         linked: list[list[Mention]] = []
         for batch in batches_of(texts, self._store):
             linked += [[] for _ in range(len(linked), batch.sections[-1].owner + 1)]
@@ -83,9 +82,7 @@ class Linker:
         self, texts: Iterable[str], threshold: float | None = None
     ) -> list[list[NameMention]]:
         """Each text's mentions of names, linked or not, in order. They do not overlap."""
-        threshold = _checked_share(
-            _FOUND_THRESHOLD if threshold is None else threshold, "threshold"
-        )
+        threshold = checked_share(_FOUND_THRESHOLD if threshold is None else threshold, "threshold")
         named: list[list[NameMention]] = []
         for batch in batches_of(texts, self._store):
             named += [[] for _ in range(len(named), batch.sections[-1].owner + 1)]
@@ -110,9 +107,9 @@ class Linker:
         method: str | None = None,
         threshold: float | None = None,
     ) -> list[list[Mention]]:
-        method = _checked_method(method, METHODS)
+        method = checked_method(method, METHODS)
         default = _GIVEN_THRESHOLD if method == "full" else 0
-        threshold = _checked_share(default if threshold is None else threshold, "threshold")
+        threshold = checked_share(default if threshold is None else threshold, "threshold")
         checked = [(text, _checked_spans(spans, len(text))) for text, spans in given]
         mentions: dict[tuple[int, int], Mention] = {}
         for batch, starts, ends, places in batches_around(checked, self._store):
@@ -128,27 +125,6 @@ class Linker:
             ]
             for owner, (text, spans) in enumerate(checked)
         ]
-
-    def enrich(
-        self, title: str, precision: float = 0.98, method: str | None = None
-    ) -> list[Mention]:
-        return self.enrich_many([self.article(title)], precision, method)[0]
-
-    def enrich_many(
-        self, articles: Sequence[int], precision: float, method: str | None
-    ) -> list[list[Mention]]:
-        """For a few articles, given by their numbers."""
-        method = _checked_method(method, ENRICH_METHODS)
-        threshold = threshold_for(
-            precisions(self._part, method), _checked_share(precision, "precision")
-        )
-        return new_links(self._store, self._tables, self._models, articles, method, threshold)
-
-    def article(self, title: str) -> int:
-        page = self._store.find_title(title)
-        if page == ABSENT or page >= self._store.pages.article_count:
-            raise InputError(f"This knowledge base has no article called {title!r:.300}.")
-        return page
 
     def _links(
         self,
@@ -234,13 +210,6 @@ def _at(mention: Mention | None, text: str, start: int, end: int) -> Mention:
     return dataclasses.replace(mention, start=start, end=end, text=text[start:end])
 
 
-def _checked_method(method: Any, known: tuple[str, ...]) -> str:
-    name = DEFAULT_METHOD if method is None else one_method(method).strip().lower()
-    if name not in known:
-        raise InputError(f"There is no method {method!r:.80}. Choose from: {', '.join(known)}.")
-    return name
-
-
 def _checked_spans(spans: Any, length: int) -> I64:
     """A row of (start, end) for each span."""
     checked = []
@@ -258,9 +227,3 @@ def _checked_spans(spans: Any, length: int) -> I64:
             )
         checked.append((start, end))
     return np.array(checked, np.int64).reshape(-1, 2)
-
-
-def _checked_share(value: Any, role: str) -> float:
-    if not isinstance(value, numbers.Real) or not 0 <= value <= 1:  # type: ignore[operator]
-        raise InputError(f"The {role} must be a number from 0 to 1, not {shown(value)}.")
-    return float(value)

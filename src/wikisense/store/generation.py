@@ -103,6 +103,12 @@ class Store:
         _pickled[self._token] = self
         return _unpickled, (self._token, self.folder, self.site)
 
+    def __copy__(self) -> "Store":
+        """It shares the arrays, but does not keep the generation from being cleared away."""
+        copy = object.__new__(Store)
+        vars(copy).update(vars(self))
+        return copy
+
     @property
     def is_outdated(self) -> bool:
         """Whether it has an older format than this release writes."""
