@@ -1,4 +1,8 @@
-"""The default measure: a weighted mean of others, with weights for each kind of input."""
+"""The default measure: a weighted mean of others, with weights that follow the texts' lengths.
+
+Each measure has a weight for four kinds of pair: entities, words, sentences and documents. A real
+pair is a mixture of those kinds, so its weights change smoothly as its texts grow.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -8,38 +12,44 @@ import numpy as np
 
 from wikisense._core.arrays import F64, I32, Bools
 from wikisense.errors import UnsupportedError
+from wikisense.relatedness import blend_parts as parts
 from wikisense.relatedness.batches import ONE_PAIR
-from wikisense.relatedness.blend_parts import (
-    BlendedMeasure,
-    EsaPart,
-    LinksPart,
-    TopicsPart,
-    VectorsPart,
-)
-from wikisense.relatedness.esa.measure import Esa
-from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
-from wikisense.relatedness.inputs import TextBatch, TextKind
+from wikisense.relatedness.compared_texts import WORDS_OF_A_TERM, ComparedTexts, TextKind
+from wikisense.relatedness.encoder_part import EncoderPart
+from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, Support, no_known_word
 from wikisense.relatedness.results import BlendPart, Explanation, SharedConcept
-from wikisense.store.generation import Store
+from wikisense.relatedness.word_weights import WordWeigher
+from wikisense.store.encoding import WikiEncoder
+
+ByKind = tuple[float, float, float, float]  # entities, words, sentences, documents
 
 
 class _Role(NamedTuple):
-    make: Callable[[Store, Esa], BlendedMeasure]
-    weights: tuple[float, float, float]  # by Kind: entity, word, text
-    powers: tuple[float, float, float]  # put the measures' scores on one scale
+    make: Callable[[WordWeigher], parts.BlendedMeasure]
+    weights: ByKind
+    powers: ByKind  # put the measures' scores on one scale
 
 
 # These were chosen on the development sets.
 _ROLES = {
-    "esa": _Role(EsaPart, (0.1, 0.13, 0.42), (0.5, 0.5, 0.6)),
-    "vectors": _Role(VectorsPart, (0.45, 0.61, 0.04), (1.0, 1.0, 1.5)),
-    "topics": _Role(TopicsPart, (0.0, 0.04, 0.54), (1.0, 1.0, 1.5)),
-    "links": _Role(LinksPart, (0.45, 0.22, 0.0), (0.7, 1.0, 1.0)),
+    "esa": _Role(parts.EsaPart, (0.1, 0.13, 0.15, 0.35), (0.5, 0.5, 0.4, 0.6)),
+    "vectors": _Role(parts.VectorsPart, (0.45, 0.61, 0, 0), (1, 1, 1, 1)),
+    "topics": _Role(parts.TopicsPart, (0, 0.04, 0.12, 0.4), (1, 1, 1, 1.5)),
+    "links": _Role(parts.LinksPart, (0.45, 0.22, 0, 0), (0.7, 1, 1, 1)),
+    "words": _Role(parts.WordsPart, (0, 0, 0, 0.25), (1, 1, 1, 1.5)),
+    "alignment": _Role(parts.AlignmentPart, (0, 0, 0.73, 0), (1, 1, 1.3, 1.3)),
 }
+_ENCODER_WEIGHTS: ByKind = (0.3, 0.6, 3.5, 0.65)
+_NAMES = [*_ROLES, "encoder"]
+_WEIGHTS = np.array([*(role.weights for role in _ROLES.values()), _ENCODER_WEIGHTS])
+_POWERS = np.array([*(role.powers for role in _ROLES.values()), (1, 1, 1, 1)])
+# In words: where a pair is wholly of sentences, and where it starts and ends becoming documents.
+_SENTENCE_WORDS = 5
+_DOCUMENT_WORDS = (35, 80)
 
 
 class _Mix(NamedTuple):
-    """A row for each role, and a column for each pair."""
+    """A row for each of `_NAMES`, and a column for each pair."""
 
     scores: F64
     weights: F64  # 0 where the measure does not know both texts
@@ -53,58 +63,77 @@ class _Mix(NamedTuple):
 
 
 class Blend:
-    def __init__(self, store: Store, esa: Esa) -> None:
-        self._store = store
-        self._esa = esa
-        self._parts: dict[str, BlendedMeasure | None] = {}
+    def __init__(self, weigher: WordWeigher, encoder: WikiEncoder | None = None) -> None:
+        self._weigher = weigher
+        self._encoder = encoder
+        self._parts: dict[str, parts.BlendedMeasure | None] = {}
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
-        return self._mix(TextBatch(self._store, self._esa, texts), pairs).means
+        return self.scorer()(texts, pairs)
+
+    def scorer(self) -> Callable[[Sequence[str], I32], F64]:
+        """`scores` for the batches of one call, which encodes a text once however many have it."""
+        encoder = self._encoder and EncoderPart(self._encoder)
+        return lambda texts, pairs: self._mix(self._analysed(texts), pairs, encoder).means
 
     def knows(self, texts: Sequence[str]) -> Bools:
+        if self._encoder:
+            return np.array([bool(text.strip()) for text in self._analysed(texts).texts], np.bool_)
         with_itself = np.arange(len(texts), dtype=np.int32).repeat(2).reshape(-1, 2)
         return self.scores(texts, with_itself) > 0
 
     def explain(self, a: str, b: str) -> Explanation:
-        inputs = TextBatch(self._store, self._esa, [a, b])
-        mix = self._mix(inputs, ONE_PAIR)
-        score, kind = float(mix.means[0]), TextKind(inputs.kinds.max()).name.lower()
-        unknown = self._esa.unknown_words([a, b])
+        texts = self._analysed([a, b])
+        mix = self._mix(texts, ONE_PAIR, self._encoder and EncoderPart(self._encoder))
+        score, shares = float(mix.means[0]), _kind_shares(texts, ONE_PAIR)[:, 0]
+        kind = "text" if shares[2:].sum() > 0.5 else "entity" if shares[0] else "word"
+        unknown = self._weigher.esa.unknown_words([a, b])
         if not score:
             return Explanation(0.0, [], [], unknown, self._why_zero(a, b), kind)
-        parts, paths = [], []
+        found, supports = [], []
         added = (mix.weights * mix.scaled / mix.weights.sum())[:, 0].tolist()
-        for row, name in enumerate(_ROLES):
-            if mix.weights[row, 0] and (part := self._part(name)):
-                own = float(mix.scores[row, 0])
-                evidence = part.evidence(inputs, own)
-                parts.append(
-                    BlendPart(name, own, added[row], added[row] / score, evidence.concepts)
-                )
-                paths += evidence.paths
-        parts.sort(key=lambda part: -part.weight)
-        return Explanation(score, _pooled(parts, score), paths, unknown, None, kind, parts)
+        for row in np.flatnonzero(mix.weights).tolist():
+            name, own = _NAMES[row], float(mix.scores[row, 0])
+            part = self._parts.get(name)
+            supports.append(part.support(texts, own) if part else Support([]))
+            found.append(
+                BlendPart(name, own, added[row], added[row] / score, supports[-1].concepts)
+            )
+        found.sort(key=lambda part: -part.weight)
+        return Explanation(
+            score,
+            _pooled(found, score),
+            [path for support in supports for path in support.paths],
+            unknown,
+            None,
+            kind,
+            found,
+            [title for support in supports for title in support.senses],
+            [word for support in supports for word in support.words],
+        )
 
-    def _part(self, name: str) -> BlendedMeasure | None:
+    def _analysed(self, texts: Sequence[str]) -> ComparedTexts:
+        return ComparedTexts(self._weigher, texts)
+
+    def _part(self, name: str) -> parts.BlendedMeasure | None:
         if name not in self._parts:
             try:
-                self._parts[name] = _ROLES[name].make(self._store, self._esa)
+                self._parts[name] = _ROLES[name].make(self._weigher)
             except UnsupportedError:
                 self._parts[name] = None
         return self._parts[name]
 
-    def _mix(self, inputs: TextBatch, pairs: I32) -> _Mix:
-        kinds = inputs.kinds_of(pairs)
-        mix = _Mix(*np.zeros((3, len(_ROLES), len(pairs))))
-        for row, (name, role) in enumerate(_ROLES.items()):
-            weights = np.take(role.weights, kinds)
-            if len(wanted := np.flatnonzero(weights)) and (part := self._part(name)):
-                scores, known = part.compare(inputs, pairs[wanted])
-                mix.scores[row, wanted], mix.weights[row, wanted] = scores, weights[wanted] * known
-                mix.scaled[row] = mix.scores[row] ** np.take(role.powers, kinds)
-        equal = inputs.are_equal(pairs)
-        mix.scores[:, equal] = mix.scaled[:, equal] = 1
-        return mix
+    def _mix(self, texts: ComparedTexts, pairs: I32, encoder: EncoderPart | None) -> _Mix:
+        shares = _kind_shares(texts, pairs)
+        weights, powers = (np.einsum("mk,kp->mp", table, shares) for table in (_WEIGHTS, _POWERS))
+        scores, known = np.zeros(weights.shape), np.zeros(weights.shape, np.bool_)
+        for row, name in enumerate(_ROLES):
+            if len(wanted := weights[row].nonzero()[0]) and (part := self._part(name)):
+                scores[row, wanted], known[row, wanted] = part.compare(texts, pairs[wanted])
+        if encoder:
+            scores[-1], known[-1] = encoder.compare(texts.texts, pairs, shares[2:].sum(axis=0))
+        scores[:, texts.are_equal(pairs)] = 1
+        return _Mix(scores, weights * known, scores**powers)
 
     def _why_zero(self, a: str, b: str) -> str:
         known = self.knows([a, b])
@@ -113,9 +142,20 @@ class Blend:
         return no_known_word(known)
 
 
-def _pooled(parts: list[BlendPart], score: float) -> list[SharedConcept]:
+def _kind_shares(texts: ComparedTexts, pairs: I32) -> F64:
+    """How far each pair is one of entities, words, sentences and documents: a row for each."""
+    lengths = np.maximum(texts.lengths[pairs], 1)
+    longer, shorter = lengths.max(axis=1), lengths.min(axis=1)
+    as_text = np.interp(longer, (WORDS_OF_A_TERM, _SENTENCE_WORDS), (0, 1))
+    # Texts of very unequal length cannot be matched word for word, so they compare as documents.
+    as_document = as_text * np.interp(np.log(longer**2 / shorter), np.log(_DOCUMENT_WORDS), (0, 1))
+    as_entity = (1 - as_text) * (texts.kinds_of(pairs) == TextKind.ENTITY)
+    return np.array([as_entity, 1 - as_text - as_entity, as_text - as_document, as_document])
+
+
+def _pooled(found: list[BlendPart], score: float) -> list[SharedConcept]:
     weights: dict[str, float] = defaultdict(float)
-    for part in parts:
+    for part in found:
         for concept in part.concepts:
             weights[concept.title] += concept.share * part.weight
     best = sorted(weights, key=lambda title: -weights[title])[:CONCEPTS_EXPLAINED]

@@ -1,76 +1,120 @@
-"""The measures that the blend draws on, each working from one reading of the texts."""
+"""The measures that the blend draws on. All work from one analysis of the texts."""
 
 from typing import Protocol
 
+import numpy as np
+
 from wikisense._core.arrays import F64, I32, Bools
-from wikisense.relatedness.batches import own_texts
+from wikisense._core.strings import Strings
+from wikisense.relatedness.alignment import align
+from wikisense.relatedness.batches import ONE_PAIR
+from wikisense.relatedness.compared_texts import ComparedTexts
+from wikisense.relatedness.embeddings.arithmetic import unit
 from wikisense.relatedness.embeddings.measure import Vectors, compared
-from wikisense.relatedness.esa.measure import Esa, explanation
-from wikisense.relatedness.explaining import Support
-from wikisense.relatedness.inputs import TextBatch
+from wikisense.relatedness.esa.measure import explanation
+from wikisense.relatedness.explaining import Support, heaviest
 from wikisense.relatedness.methods import Method
-from wikisense.store.generation import Store
+from wikisense.relatedness.results import SharedWord
+from wikisense.relatedness.word_weights import WordWeigher
 
 
 class BlendedMeasure(Protocol):
     """Making one raises UnsupportedError if the knowledge base cannot support it."""
 
-    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
         """Each pair's score from 0 to 1, and whether both its texts are known."""
 
-    def evidence(self, inputs: TextBatch, score: float) -> Support:
+    def support(self, texts: ComparedTexts, score: float) -> Support:
         """What is behind the score of two texts."""
 
 
 class EsaPart:
-    def __init__(self, store: Store, esa: Esa) -> None:
-        self._esa = esa
+    def __init__(self, weigher: WordWeigher) -> None:
+        self._esa = weigher.esa
 
-    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
-        return self._esa.cosines(inputs.concepts, pairs), _both(inputs.concepts.lengths > 0, pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+        return self._esa.cosines(texts.concepts, pairs), _both(texts.concepts.lengths > 0, pairs)
 
-    def evidence(self, inputs: TextBatch, score: float) -> Support:
-        return Support(explanation(self._esa, inputs.concepts, []).concepts, [])
+    def support(self, texts: ComparedTexts, score: float) -> Support:
+        return Support(explanation(self._esa, texts.concepts, []).concepts)
 
 
 class VectorsPart:
-    def __init__(self, store: Store, esa: Esa) -> None:
-        self._vectors = Vectors(store, esa)
+    def __init__(self, weigher: WordWeigher) -> None:
+        self._vectors = Vectors(weigher.store, weigher.esa)
 
-    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
-        return self._vectors.compare(inputs, pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+        return self._vectors.compare(texts, pairs)
 
-    def evidence(self, inputs: TextBatch, score: float) -> Support:
-        return Support(self._vectors.between(inputs, self._vectors.topics(inputs), score), [])
+    def support(self, texts: ComparedTexts, score: float) -> Support:
+        return Support(self._vectors.between(texts, self._vectors.topics(texts), score))
 
 
 class TopicsPart:
     """ESA's concepts by their vectors, so that similar articles count as well as shared ones."""
 
-    def __init__(self, store: Store, esa: Esa) -> None:
-        self._vectors = Vectors(store, esa)
+    def __init__(self, weigher: WordWeigher) -> None:
+        self._vectors = Vectors(weigher.store, weigher.esa)
 
-    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
-        return compared(self._vectors.of_concepts(inputs.concepts), pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+        return compared(self._vectors.of_concepts(texts.concepts), pairs)
 
-    def evidence(self, inputs: TextBatch, score: float) -> Support:
-        topics = self._vectors.of_concepts(inputs.concepts)
-        return Support(self._vectors.between(inputs, topics, score), [])
+    def support(self, texts: ComparedTexts, score: float) -> Support:
+        topics = self._vectors.of_concepts(texts.concepts)
+        return Support(self._vectors.between(texts, topics, score))
+
+
+class WordsPart:
+    """The cosine of the texts' weighted sums of word vectors."""
+
+    def __init__(self, weigher: WordWeigher) -> None:
+        self._vectors = Vectors(weigher.store, weigher.esa)
+
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+        scores, known = compared(unit(texts.word_sums), pairs)
+        return scores, known & _both(texts.concepts.lengths > 0, pairs)
+
+    def support(self, texts: ComparedTexts, score: float) -> Support:
+        return Support(self._vectors.between(texts, unit(texts.word_sums), score))
+
+
+class AlignmentPart:
+    def __init__(self, weigher: WordWeigher) -> None:
+        """It needs only the wiki's terms. Without vectors, words match by spelling alone."""
+
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+        scores = align(texts.words, texts.word_sums, texts.docs.tokens, pairs).scores
+        return scores, _both(texts.concepts.lengths > 0, pairs)
+
+    def support(self, texts: ComparedTexts, score: float) -> Support:
+        words, (starts, ends, _) = texts.words, texts.docs.token_spans
+        _, partners, similarities = align(words, texts.word_sums, texts.docs.tokens, ONE_PAIR)
+        count = min(words.bounds[1], len(partners))
+        matched = similarities[:count] * words.weights[:count]
+        best = heaviest(matched)
+        best = best[matched[best] > 0]
+        first, second = (
+            Strings.from_spans(texts.docs.strings.data, starts[tokens], ends[tokens]).texts()
+            for tokens in (words.tokens[best], words.tokens[words.bounds[1] + partners[best]])
+        )
+        shares = (matched[best].astype(np.float64) / matched.sum()).tolist()
+        return Support([], words=list(map(SharedWord, first, second, shares)))
 
 
 class LinksPart:
-    def __init__(self, store: Store, esa: Esa) -> None:
+    def __init__(self, weigher: WordWeigher) -> None:
         from wikisense.relatedness.link_measure.measure import LinkMeasure
 
-        self._links = LinkMeasure(store, Method("links"))
+        self._links = LinkMeasure(weigher.store, Method("links"))
 
-    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
-        texts, own_pairs = own_texts(inputs.texts, pairs)
-        return self._links.scores(texts, own_pairs), _both(self._links.knows(texts), own_pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+        if not _both(texts.senses.lengths > 0, pairs).any():
+            return np.zeros(len(pairs)), np.zeros(len(pairs), np.bool_)
+        return self._links.compare(texts.texts, pairs)
 
-    def evidence(self, inputs: TextBatch, score: float) -> Support:
-        why = self._links.explain(*inputs.texts)
-        return Support(why.concepts, why.paths)
+    def support(self, texts: ComparedTexts, score: float) -> Support:
+        why = self._links.explain(*texts.texts)
+        return Support(why.concepts, why.paths, why.senses)
 
 
 def _both(known: Bools, pairs: I32) -> Bools:

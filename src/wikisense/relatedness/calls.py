@@ -87,7 +87,7 @@ class RelatednessCalls(StoreCalls):
     def _measures(self) -> "Measures":
         from wikisense.relatedness.measures import Measures
 
-        return Measures(self.store)
+        return Measures(self.store, self.encoder)
 
 
 def _measure(method: str | Method | None) -> str | Method | None:

@@ -18,8 +18,8 @@ from wikisense.relatedness.esa.weights import EsaFormula
 from wikisense.relatedness.results import Explanation
 from wikisense.store.generation import Store
 from wikisense.store.senses import senses_of
+from wikisense.text.doc import Doc
 from wikisense.text.qualifiers import without_qualifiers
-from wikisense.text.terms import normalised
 
 # An article's length differs from one language to the next, so it is divided out in full. Chosen
 # by matching the opening words of aligned articles that were left out of the concepts.
@@ -70,7 +70,8 @@ class Bridge:
         """A name in the second language for each meaning of a term, likeliest first."""
         first, second = self.stores
         with first.reading(), second.reading():
-            senses = senses_of(first, normalised([one_text(term, "term")]))
+            term = Doc(one_text(term, "term"), first).text
+            senses = senses_of(first, Strings.from_texts([term]))
             pages = [first.find_title(term), *senses.ids[senses.values >= _LEAST_SHARE].tolist()]
             titles = [title for page in pages if (title := self._title_across(page))]
         names = without_qualifiers(Strings.from_texts(titles)).texts()

@@ -1,19 +1,24 @@
 """The pieces that every measure's explanation is made of."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense import limits
 from wikisense._core.arrays import Array, Bools
-from wikisense.relatedness.results import SharedConcept
+from wikisense.relatedness.results import SharedConcept, SharedWord
 
 CONCEPTS_EXPLAINED = 10
 
 
 class Support(NamedTuple):
+    """What one measure shows for its score. The fields are those of `Explanation`."""
+
     concepts: list[SharedConcept]
-    paths: list[list[str]]
+    paths: Sequence[list[str]] = ()
+    senses: Sequence[str] = ()
+    words: Sequence[SharedWord] = ()
 
 
 def no_known_word(known: Bools) -> str:
@@ -21,16 +26,16 @@ def no_known_word(known: Bools) -> str:
 
 
 def which_lacks(known: Bools, verb: str) -> str:
-    """The start of a sentence on which of two texts is unknown, up to its noun."""
+    """The start of a note on which text is unknown, such as "The first text has no"."""
     if not known.any():
         return f"Neither text {verb} a"
     return f"The {'second' if known[0] else 'first'} text {verb} no"
 
 
-def unknown_texts(a: str, b: str, known: Bools) -> list[str]:
-    """Those that could have been names."""
-    texts = (text.strip() for text, is_known in zip((a, b), known, strict=True) if not is_known)
-    return list(dict.fromkeys(text for text in texts if 0 < len(text) <= limits.TITLE_BYTES))
+def unknown_texts(texts: Sequence[str], known: Bools) -> list[str]:
+    """The unknown ones of two texts, if they are short enough to have been names."""
+    unknown = (text.strip() for text, is_known in zip(texts, known, strict=True) if not is_known)
+    return list(dict.fromkeys(text for text in unknown if 0 < len(text) <= limits.TITLE_BYTES))
 
 
 def heaviest(weights: Array) -> Array:

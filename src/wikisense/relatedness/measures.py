@@ -1,4 +1,4 @@
-"""The measures of one knowledge base, by name. Each is imported when it is first asked for."""
+"""The measures of one knowledge base, by name. Each is made when it is first asked for."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,9 +8,12 @@ import numpy as np
 
 from wikisense._core.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import scores_in_batches, text_batches
+from wikisense.relatedness.blend import Blend
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.methods import Method, checked_method
 from wikisense.relatedness.results import Explanation
+from wikisense.relatedness.word_weights import WordWeigher
+from wikisense.store.encoding import WikiEncoder
 from wikisense.store.generation import Store
 from wikisense.store.page import Page
 
@@ -27,14 +30,18 @@ class Measure(Protocol):
 
 
 class Measures:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, encoder: WikiEncoder | None = None) -> None:
+        self._store, self.encoder = store, encoder
         # Only the last settings of each method and preset, so that memory stays bounded.
         self._made: dict[tuple[str, str | None], tuple[Method, Measure]] = {}
 
     @cached_property
     def esa(self) -> Esa:
         return Esa(self._store)
+
+    @cached_property
+    def weigher(self) -> WordWeigher:
+        return WordWeigher(self._store, self.esa)
 
     def named(self, method: str | Method | None) -> Measure:
         wanted = checked_method(method)
@@ -45,7 +52,9 @@ class Measures:
         return made[1]
 
     def scores(self, pairs: Iterator[tuple[str, str]], method: str | Method | None) -> F64:
-        return scores_in_batches(self.named(method).scores, pairs)
+        measure = self.named(method)
+        score = measure.scorer() if isinstance(measure, Blend) else measure.scores
+        return scores_in_batches(score, pairs)
 
     def knows(self, texts: Iterator[str], method: str | Method | None) -> Bools:
         known = map(self.named(method).knows, text_batches(texts))
@@ -54,15 +63,13 @@ class Measures:
     def related(self, text: str, k: int) -> list[Page]:
         from wikisense.relatedness.nearest import nearest
 
-        return nearest(self._store, self.esa, text, k)
+        return nearest(self.weigher, text, k)
 
     def _make(self, method: Method) -> Measure:
         store = self._store
         match method.name:
             case "blend":
-                from wikisense.relatedness.blend import Blend
-
-                return Blend(store, self.esa)
+                return Blend(self.weigher, self.encoder)
             case "esa" if method.preset:
                 from wikisense.relatedness.esa.paper import PaperEsa
 
@@ -73,7 +80,7 @@ class Measures:
                 from wikisense.relatedness.embeddings.measure import VectorMeasure
 
                 store.part("vectors")
-                return VectorMeasure(store, self.esa)
+                return VectorMeasure(self.weigher)
             case "links":
                 from wikisense.relatedness.link_measure.measure import LinkMeasure
 

@@ -5,9 +5,10 @@ import dataclasses
 import numpy as np
 
 from wikisense._core.arrays import F32, Array
+from wikisense.relatedness.compared_texts import ComparedTexts
 from wikisense.relatedness.embeddings.measure import Vectors
 from wikisense.relatedness.esa.measure import Esa
-from wikisense.relatedness.inputs import TextBatch
+from wikisense.relatedness.word_weights import WordWeigher
 from wikisense.store.generation import Store
 from wikisense.store.page import Page, read_page
 
@@ -15,8 +16,8 @@ from wikisense.store.page import Page, read_page
 _ESA_SHARE = 0.25
 
 
-def nearest(store: Store, esa: Esa, text: str, k: int) -> list[Page]:
-    inputs = TextBatch(store, esa, [text])
+def nearest(weigher: WordWeigher, text: str, k: int) -> list[Page]:
+    store, esa, inputs = weigher.store, weigher.esa, ComparedTexts(weigher, [text])
     scores = _by_esa(store, esa, inputs)
     if store.has("vectors"):
         scores = _ESA_SHARE * scores + (1 - _ESA_SHARE) * _by_vectors(store, esa, inputs)
@@ -29,19 +30,19 @@ def nearest(store: Store, esa: Esa, text: str, k: int) -> list[Page]:
     ]
 
 
-def _by_esa(store: Store, esa: Esa, inputs: TextBatch) -> Array:
+def _by_esa(store: Store, esa: Esa, inputs: ComparedTexts) -> Array:
     """Each article's weight for the text and for the article that it names; 1 for the heaviest."""
     scores = np.zeros(store.pages.article_count, np.float32)
     scores[esa.index.concepts[inputs.concepts.ids]] = inputs.concepts.values
     for page, share in zip(inputs.senses.ids[:1], inputs.senses.values, strict=False):
         if page < store.pages.article_count and store.counted[page]:
-            body = store.pages.bodies(range(page, page + 1)).texts(np.ones(1, np.bool_))
+            body = store.pages.texts(range(page, page + 1))
             _, concepts, weights = esa.vectors_of_terms(store.terms.vocabulary.count(body))
             scores[esa.index.concepts[concepts]] += share * weights
     return scores / (scores.max() or 1)
 
 
-def _by_vectors(store: Store, esa: Esa, inputs: TextBatch) -> F32:
+def _by_vectors(store: Store, esa: Esa, inputs: ComparedTexts) -> F32:
     vectors = Vectors(store, esa)
     topic, pages = vectors.topics(inputs)[0], vectors.pages.pages
     scores = np.zeros(store.pages.article_count, np.float32)

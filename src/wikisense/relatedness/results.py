@@ -23,6 +23,23 @@ class SharedConcept(Result):
 
 
 @dataclass(frozen=True, slots=True)
+class SharedWord(Result):
+    """A word or phrase of one text, its match in the other, and their share of the matches."""
+
+    first: str
+    second: str
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
+class LabelScore(Result):
+    """A label, and how well a text fits it, from 0 to 1."""
+
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
 class BlendPart(Result):
     """A measure behind a blended score: `weight` is what it adds, and `share` is its part of it."""
 
@@ -44,3 +61,5 @@ class Explanation(Result):
     note: str | None  # why the score is 0, if it is
     kind: str | None = None  # what the blend took the texts for: "word", "entity" or "text"
     parts: list[BlendPart] = field(default_factory=list)
+    senses: list[str] = field(default_factory=list)  # the two pages that the texts were taken for
+    words: list[SharedWord] = field(default_factory=list)

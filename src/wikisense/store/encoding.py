@@ -13,6 +13,7 @@ from wikisense._core.arrays import F32, Array
 from wikisense.errors import UnsupportedError
 from wikisense.ml.encoders.encoder import Encoder, Role
 from wikisense.store.generation import Store
+from wikisense.text.doc import Doc
 
 # What is compared: two short names, two sentences, two passages, or a query and a passage.
 Comparison = Literal["word", "sentence", "passage", "search"]
@@ -46,8 +47,8 @@ class WikiEncoder:
         self._baselines: dict[Comparison, CosineBaseline] = {}
 
     def encode(self, texts: Sequence[str], role: Role = "text") -> F32:
-        """A unit row for each text; zeros for a blank one."""
-        return self.encoder.encode(texts, role)
+        """A unit row for each text in its normalised form; zeros for a blank one."""
+        return self.encoder.encode([Doc(text, self._store).text for text in texts], role)
 
     def baseline(self, comparison: Comparison) -> CosineBaseline:
         if comparison not in self._baselines:
@@ -78,10 +79,9 @@ def sample_texts(store: Store, kind: str) -> list[str]:
     texts: list[str] = []
     for article in articles.tolist():
         try:
-            bodies = store.pages.bodies(range(article, article + 1))
+            lines = store.pages.text(article).split("\n")
         except UnsupportedError:  # It was built for linking alone, and has no text.
             break
-        lines = bodies.texts(np.ones(1, np.bool_)).text(0).split("\n")
         # Openings are too alike ("X is a town in Y"), so the longest paragraph's end is taken.
         words = max(lines, key=len).split()
         if len(words) >= length:

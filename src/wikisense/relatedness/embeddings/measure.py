@@ -7,6 +7,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense.relatedness.batches import ONE_PAIR
+from wikisense.relatedness.compared_texts import ComparedTexts, TextKind
 from wikisense.relatedness.embeddings.arithmetic import (
     are_known,
     as_topics,
@@ -19,12 +20,12 @@ from wikisense.relatedness.embeddings.arithmetic import (
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors, TermVectors
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import heaviest, shared_concepts, which_lacks
-from wikisense.relatedness.graph.senses import places, where
-from wikisense.relatedness.inputs import TextBatch, TextKind
+from wikisense.relatedness.graph.sparse import places, where
 from wikisense.relatedness.results import Explanation, SharedConcept
+from wikisense.relatedness.word_weights import WordWeigher
 from wikisense.store.generation import Store
 
-# What the page that a text names counts for beside its words, by Kind.
+# What the page that a text names counts for beside its words, by TextKind.
 _PAGE_WEIGHTS = np.array([3.0, 0.75, 0.0], np.float32)
 # A page without a vector of its own gets the mean of this many articles that link to it.
 _LINKING_ARTICLES = 20
@@ -60,21 +61,20 @@ class Vectors:
         pages = self._esa.index.concepts[ids]
         return self.of_pages(Csr(offsets, pages, weights * weights * weights))
 
-    def topics(self, inputs: TextBatch) -> F32:
+    def topics(self, texts: ComparedTexts) -> F32:
         """The topic vector of each text, from its words and the pages that it names."""
-        return as_topics(self.terms, self._of_inputs(inputs))
+        return as_topics(self.terms, self._of_texts(texts))
 
-    def compare(self, inputs: TextBatch, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
         """As `compared`. Words compare as they are; entities and longer texts by topic."""
-        vectors = self._of_inputs(inputs)
+        vectors = self._of_texts(texts)
         both = np.concatenate([vectors, as_topics(self.terms, vectors)])
-        return compared(
-            both, pairs + len(vectors) * (inputs.kinds_of(pairs) != TextKind.WORD)[:, None]
-        )
+        by_topic = texts.kinds_of(pairs) != TextKind.WORD
+        return compared(both, pairs + len(vectors) * by_topic[:, None])
 
-    def between(self, inputs: TextBatch, topics: F32, score: float) -> list[SharedConcept]:
+    def between(self, texts: ComparedTexts, topics: F32, score: float) -> list[SharedConcept]:
         """Of two texts' own concepts and senses, those nearest to both. They share the score."""
-        pages = np.union1d(self._esa.index.concepts[inputs.concepts.ids], inputs.senses.ids)
+        pages = np.union1d(self._esa.index.concepts[texts.concepts.ids], texts.senses.ids)
         pages = pages[self.pages.rows[pages] != ABSENT]
         first, second = (self.closeness(topic, self.pages.rows[pages]) for topic in topics)
         nearness = np.minimum(first, second).astype(np.float64)
@@ -87,12 +87,13 @@ class Vectors:
         """The cosine of a topic vector with some rows of the pages' table."""
         return products_with(self.pages.table[rows], topic / np.float32(STORED_LENGTH))
 
-    def _of_inputs(self, inputs: TextBatch) -> F32:
-        is_lone_word = np.array([text.strip().isalpha() for text in inputs.texts], np.bool_)
-        vectors = self._of_words(inputs.terms, is_lone_word[inputs.terms.entry_rows()])
-        if len(named := np.flatnonzero(inputs.senses.lengths)):
-            pages = unit(self._of_senses(inputs.senses.take(named)) / self.terms.scales)
-            vectors[named] = unit(vectors[named] + _PAGE_WEIGHTS[inputs.kinds[named], None] * pages)
+    def _of_texts(self, texts: ComparedTexts) -> F32:
+        is_lone_word = np.array([text.strip().isalpha() for text in texts.texts], np.bool_)
+        terms = texts.docs.term_counts
+        vectors = self._of_words(terms, is_lone_word[terms.entry_rows()])
+        if len(named := np.flatnonzero(texts.senses.lengths)):
+            pages = unit(self._of_senses(texts.senses.take(named)) / self.terms.scales)
+            vectors[named] = unit(vectors[named] + _PAGE_WEIGHTS[texts.kinds[named], None] * pages)
         return vectors
 
     def _of_words(self, terms: Csr, with_stop_words: Bools | bool) -> F32:
@@ -112,33 +113,32 @@ class Vectors:
 
 
 class VectorMeasure:
-    def __init__(self, store: Store, esa: Esa) -> None:
-        self._vectors = Vectors(store, esa)
-        self._store = store
-        self._esa = esa
+    def __init__(self, weigher: WordWeigher) -> None:
+        self._vectors = Vectors(weigher.store, weigher.esa)
+        self._weigher = weigher
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
-        return self._scores(TextBatch(self._store, self._esa, texts), pairs)
+        return self._scores(ComparedTexts(self._weigher, texts), pairs)
 
     def knows(self, texts: Sequence[str]) -> Bools:
-        return are_known(self._vectors.topics(TextBatch(self._store, self._esa, texts)))
+        return are_known(self._vectors.topics(ComparedTexts(self._weigher, texts)))
 
     def explain(self, a: str, b: str) -> Explanation:
-        inputs = TextBatch(self._store, self._esa, [a, b])
-        score = float(self._scores(inputs, ONE_PAIR)[0])
-        topics, unknown = self._vectors.topics(inputs), self._esa.unknown_words([a, b])
+        texts = ComparedTexts(self._weigher, [a, b])
+        score = float(self._scores(texts, ONE_PAIR)[0])
+        topics, unknown = self._vectors.topics(texts), self._weigher.esa.unknown_words([a, b])
         if score:
             return Explanation(
-                score, self._vectors.between(inputs, topics, score), [], unknown, None
+                score, self._vectors.between(texts, topics, score), [], unknown, None
             )
         note = "The texts' vectors point away from each other."
         if not (known := are_known(topics)).all():
             note = f"{which_lacks(known, 'has')} word that is used often enough to have a vector."
         return Explanation(0.0, [], [], unknown, note)
 
-    def _scores(self, inputs: TextBatch, pairs: I32) -> F64:
-        scores, known = self._vectors.compare(inputs, pairs)
-        scores[known & inputs.are_equal(pairs)] = 1
+    def _scores(self, texts: ComparedTexts, pairs: I32) -> F64:
+        scores, known = self._vectors.compare(texts, pairs)
+        scores[known & texts.are_equal(pairs)] = 1
         return scores
 
 
@@ -147,5 +147,10 @@ def compared(vectors: F32, pairs: Array) -> tuple[F64, Bools]:
     first, second = vectors[pairs[:, 0]], vectors[pairs[:, 1]]
     known = are_known(first) & are_known(second)
     cosines = np.einsum("ij,ij->i", first, second).astype(np.float64)
+    return as_scores(cosines) * known, known
+
+
+def as_scores(cosines: F64) -> F64:
+    """Cosines of dense vectors on a scale from 0 to 1."""
     scores = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
-    return np.where(cosines > 1 - _ROUNDING, 1.0, scores) * known, known
+    return np.where(cosines > 1 - _ROUNDING, 1.0, scores)

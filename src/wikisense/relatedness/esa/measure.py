@@ -16,7 +16,7 @@ from wikisense.relatedness.esa.stored import EsaIndex
 from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
 from wikisense.relatedness.results import Concept, Explanation, SharedConcept
 from wikisense.store.generation import Store
-from wikisense.text.terms import normalised, words_of
+from wikisense.text.doc import Docs
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -28,15 +28,16 @@ _FEW_TOUCHED = 2
 class Esa:
     def __init__(self, store: Store) -> None:
         self.index = EsaIndex.of(store.part("esa"))
-        self._vocabulary = store.terms.vocabulary
+        self._store = store
         self._titles = store.pages.titles.strings
         self._per_thread = threading.local()
 
     def vectors(self, texts: Iterable[str]) -> Csr:
         """A row of (concept, weight) for each text, in no order. Each has length 1, or is empty."""
-        return self.vectors_of_terms(self._vocabulary.count(normalised(texts)))
+        return self.vectors_of_terms(Docs(texts, self._store).term_counts)
 
     def vectors_of_terms(self, terms: Csr) -> Csr:
+        """The vector of each row of (term, count)."""
         index, numbers = self._index_for(terms.ids)
         room = terms.size * index.vector_size
         if room > _ROOM_WITHOUT_COUNTING:
@@ -96,8 +97,8 @@ class Esa:
 
     def unknown_words(self, texts: Sequence[str]) -> list[str]:
         """The words that no concept has, whole or in part, in lower case."""
-        words = words_of(normalised(texts), self._vocabulary.alphabet).strings
-        terms = self._vocabulary.term_table(words)
+        words = Docs(texts, self._store).words.strings
+        terms = self._store.terms.vocabulary.term_table(words)
         known = terms >= 0
         index, numbers = self._index_for(terms[known])
         known[terms >= 0] = index.importances[numbers] >= 0

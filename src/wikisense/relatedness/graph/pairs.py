@@ -7,18 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
-from wikisense._core.csr import Csr
 from wikisense.relatedness.batches import ONE_PAIR
-from wikisense.relatedness.explaining import Support, unknown_texts, which_lacks
-from wikisense.relatedness.graph.senses import candidates
-from wikisense.relatedness.results import Explanation
+from wikisense.relatedness.explaining import Support, shared_concepts, unknown_texts, which_lacks
+from wikisense.relatedness.graph.senses import (
+    PlausibleSenses,
+    as_names,
+    named_pages,
+    plausible_senses,
+)
+from wikisense.relatedness.results import Explanation, SharedConcept
 from wikisense.store.generation import Store
 
 
 class Pairings(NamedTuple):
-    """Ways to read pairs of texts as pairs of pages."""
+    """Every pair of senses of some pairs of texts."""
 
-    pairs: Array  # which pair of texts each reads
+    pairs: Array  # the number of the pair of texts
     a: I32
     b: I32
     commonness: F64  # the product of the senses' shares, where that of the likeliest is 1
@@ -27,8 +31,12 @@ class Pairings(NamedTuple):
 class PageMeasure(ABC):
     # A pair of senses counts for its score times its commonness to this power.
     commonness_power = 0.15
-    # These end the sentences "The first text names no page ..." and "Cat and Dog ...".
+    # Whether to leave out the senses that rest on a single link.
+    needs_attested_senses = True
+    # These complete the notes "The first text names no page ...", "The usual sense, Cat, ..."
+    # and "Cat and Dog ...".
     needs = ""
+    lacks = ""
     when_unrelated = ""
 
     def __init__(self, store: Store) -> None:
@@ -45,33 +53,62 @@ class PageMeasure(ABC):
         """Whether the measure has anything to go by for each page."""
 
     @abstractmethod
-    def _evidence(self, a: int, b: int, score: float) -> Support: ...
+    def _support(self, a: int, b: int, score: float) -> Support:
+        """What is behind the score of two pages."""
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
-        return self._chosen(texts, pairs)[0]
+        return self.compare(as_names(self._store, texts), pairs)[0]
+
+    def compare(self, names: Sequence[str], pairs: I32) -> tuple[F64, Bools]:
+        """For normalised texts: each pair's score, and whether both have a sense to score."""
+        scores, pages = self._chosen(names, pairs)
+        return scores, pages[:, 0] != ABSENT
 
     def knows(self, texts: Sequence[str]) -> Bools:
-        return self._candidates(texts).lengths > 0
+        return self._senses(as_names(self._store, texts)).senses.lengths > 0
 
     def explain(self, a: str, b: str) -> Explanation:
-        scores, pages = self._chosen([a, b], ONE_PAIR)
+        names = as_names(self._store, [a, b])
+        scores, pages = self._chosen(names, ONE_PAIR)
         score, (first, second) = float(scores[0]), pages[0].tolist()
-        if score:
-            return Explanation(score, *self._evidence(first, second, score), [], None)
-        if first != ABSENT:
-            titles = " and ".join(self._titles.texts_of(pages[0]))
-            return Explanation(0.0, [], [], [], f"{titles} {self.when_unrelated}.")
-        known = self.knows([a, b])
-        note = f"{which_lacks(known, 'names')} page {self.needs}."
-        return Explanation(0.0, [], [], unknown_texts(a, b, known), note)
+        if first == ABSENT:
+            found = self._senses(names)
+            unknown = unknown_texts(names, found.senses.lengths > 0)
+            return Explanation(0.0, [], [], unknown, self._why_unknown(found))
+        titles = self._titles.texts_of(pages[0])
+        if not score:
+            note = f"{' and '.join(titles)} {self.when_unrelated}."
+            return Explanation(0.0, [], [], [], note, senses=titles)
+        concepts, paths, _, words = self._support(first, second, score)
+        return Explanation(score, concepts, list(paths), [], None, senses=titles, words=list(words))
 
-    def _candidates(self, texts: Sequence[str]) -> Csr:
-        return candidates(self._store, texts, self.usable)
+    def _why_unknown(self, found: PlausibleSenses) -> str:
+        known = found.senses.lengths > 0
+        unusable = self._titles.texts_of(found.usual[~known & (found.usual != ABSENT)])
+        reasons = (
+            f" The usual sense, {title}, {self.lacks} here, and no other is common enough."
+            for title in dict.fromkeys(unusable)
+        )
+        return f"{which_lacks(known, 'names')} page {self.needs}.{''.join(reasons)}"
 
-    def _pairings(self, texts: Sequence[str], pairs: I32) -> Pairings:
-        senses = self._candidates(texts)
-        shares = senses.values / senses.values[senses.offsets[senses.entry_rows()]]
-        senses = senses._replace(values=shares)
+    def _senses(self, names: Sequence[str]) -> PlausibleSenses:
+        senses = named_pages(self._store, names, attested=self.needs_attested_senses)
+        return plausible_senses(senses, self.usable)
+
+    def _as_concepts(self, a: int, b: int, score: float) -> list[SharedConcept]:
+        """The two articles themselves, for a measure that goes through no third one."""
+        titles = list(map(self._titles.text, dict.fromkeys((a, b))))
+        return shared_concepts(titles, np.full(len(titles), 1 / len(titles)), score)
+
+    def _direct_paths(self, a: int, b: int) -> list[list[int]]:
+        """The page itself, or the two pages if one links to the other."""
+        if a == b:
+            return [[a]]
+        incoming = self._store.links.incoming
+        return [[a, b]] if a in incoming.row(b)[0] or b in incoming.row(a)[0] else []
+
+    def _pairings(self, names: Sequence[str], pairs: I32) -> Pairings:
+        senses = self._senses(names).senses
         firsts = senses.take(pairs[:, 0])
         owners = firsts.entry_rows()
         seconds = senses.take(pairs[owners, 1])
@@ -84,9 +121,9 @@ class PageMeasure(ABC):
         discounted = scores * pairings.commonness**self.commonness_power
         return discounted, discounted
 
-    def _chosen(self, texts: Sequence[str], pairs: I32) -> tuple[F64, I32]:
+    def _chosen(self, names: Sequence[str], pairs: I32) -> tuple[F64, I32]:
         """The score of each pair of texts, and the two pages that give it."""
-        pairings = self._pairings(texts, pairs)
+        pairings = self._pairings(names, pairs)
         # The lower page goes first, so that no rounding depends on the order of the texts.
         lower, higher = np.minimum(pairings.a, pairings.b), np.maximum(pairings.a, pairings.b)
         preference, scores = self._rate(pairings, self.page_scores(lower, higher))
@@ -99,5 +136,5 @@ class PageMeasure(ABC):
 
 
 def category_title(store: Store, category: int) -> str:
-    """Every wiki accepts the English prefix."""
+    """The category's page title, with the English prefix, which every wiki accepts."""
     return f"Category:{store.categories.names.strings.text(category)}"

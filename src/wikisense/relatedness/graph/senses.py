@@ -1,76 +1,101 @@
 """Maps words and names to pages, for the measures that compare one page with another."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, Array, Bools, offsets_of
+from wikisense import limits
+from wikisense._core.arrays import ABSENT, I32, Array, Bools, rows_of
 from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.relatedness.graph.sparse import places, where
 from wikisense.store.generation import Store
 from wikisense.store.senses import as_shares, is_disambiguation, senses_of
-from wikisense.text.terms import normalised
+from wikisense.text.doc import Doc
+from wikisense.text.phrases import Matches
 from wikisense.text.tokens import tokenise
-
-# Tells which of some pages a measure has anything to say about.
-Usable = Callable[[I32], Bools]
 
 _LEAST_SHARE = 0.01
 _MOST_SENSES = 20
+# A measure scores a sense only if it is at least this common, where the usual sense is 1. Where
+# the measure cannot use the usual sense, one that stands in for it must be nearly as common.
+_LEAST_COMMONNESS = 0.02
+_LEAST_COMMONNESS_OF_STAND_IN = 0.33
 _MOST_FORMS = 4
 _FEW_TERMS = 8
 
 
-def candidates(store: Store, texts: Sequence[str], usable: Usable) -> Csr:
-    """For each text, (page, share) for the usable pages that it may name, likeliest first."""
-    senses = _named(store, texts)
+class PlausibleSenses(NamedTuple):
+    senses: Csr  # for each text, (page, commonness), where its usual sense has 1
+    usual: I32  # for each text, its usual sense, usable or not; ABSENT if it names no page
+
+
+def as_names(store: Store, texts: Sequence[str]) -> list[str]:
+    """Users' texts normalised. One that is far too long to be a name becomes empty."""
+    return [Doc(text, store).text if len(text) <= 4 * limits.TITLE_BYTES else "" for text in texts]
+
+
+def named_pages(store: Store, texts: Sequence[str], *, attested: bool = False) -> Csr:
+    """For each normalised text, (page, share) for the pages that it may name, likeliest first."""
+    senses = _named(store, texts, attested)
     unknown = np.flatnonzero(senses.lengths == 0)
     if len(unknown) and store.has("terms"):
         owners, forms = _other_forms(store, [texts[number] for number in unknown.tolist()])
         if forms:
-            others = senses_of(store, normalised(forms))
+            others = senses_of(store, Strings.from_texts(forms), attested=attested)
             askers = unknown[owners][others.entry_rows()]
             senses = _with_more(senses, askers, others.ids, others.values)
     if not len(senses.ids):
         return senses
-    senses = where(senses, (senses.values >= _LEAST_SHARE) | (places(senses) == 0))
-    senses = where(senses, usable(senses.ids))
-    return where(senses, places(senses) < _MOST_SENSES)
+    ranks = places(senses)
+    return where(senses, (ranks == 0) | ((senses.values >= _LEAST_SHARE) & (ranks < _MOST_SENSES)))
 
 
-def where(rows: Csr, chosen: Bools) -> Csr:
-    return Csr(offsets_of(chosen)[rows.offsets], rows.ids[chosen], rows.values[chosen])
+def plausible_senses(senses: Csr, usable: Callable[[I32], Bools]) -> PlausibleSenses:
+    """Of `named_pages`, those that a measure can use and that a reader might well mean."""
+    firsts = senses.offsets[senses.entry_rows()]
+    commonness, is_usable = senses.values / senses.values[firsts], usable(senses.ids)
+    least = np.where(is_usable[firsts], _LEAST_COMMONNESS, _LEAST_COMMONNESS_OF_STAND_IN)
+    usual = np.full(senses.size, ABSENT, np.int32)
+    usual[senses.lengths > 0] = senses.ids[senses.offsets[:-1][senses.lengths > 0]]
+    kept = where(senses._replace(values=commonness), is_usable & (commonness >= least))
+    return PlausibleSenses(kept, usual)
 
 
-def places(rows: Csr) -> Array:
-    """The place of each entry in its row."""
-    return np.arange(len(rows.ids)) - np.repeat(rows.offsets[:-1], rows.lengths)
+def outermost(matches: Matches, allowed: Bools) -> Array:
+    """The places of the allowed matches that no longer allowed one covers."""
+    chosen = np.flatnonzero(allowed)
+    chosen = chosen[np.diff(matches.firsts[chosen], append=np.iinfo(np.int32).max) > 0]
+    ends = matches.firsts[chosen] + matches.lengths[chosen]
+    kept: Array = chosen[np.diff(np.maximum.accumulate(ends), prepend=0) > 0]
+    return kept
 
 
-def _named(store: Store, texts: Sequence[str]) -> Csr:
+def _named(store: Store, texts: Sequence[str], attested: bool) -> Csr:
     """A page whose title or redirect is the text, letter for letter, takes half of the shares."""
-    names = normalised(text.strip().replace("_", " ") for text in texts)
+    names = Strings.from_texts(text.strip().replace("_", " ") for text in texts)
     titled = store.pages.find_all(names)
     exact = np.flatnonzero((titled != ABSENT) & ~is_disambiguation(store, titled))
-    return _with_more(senses_of(store, names), exact, titled[exact], np.ones(len(exact)))
+    senses = senses_of(store, names, attested=attested)
+    return _with_more(senses, exact, titled[exact], np.ones(len(exact)))
 
 
 def _with_more(senses: Csr, askers: Array, pages: I32, weights: Array) -> Csr:
     if not len(pages):
         return senses
-    merged = Csr.summed(
-        np.append(senses.entry_rows(), askers),
+    return as_shares(
+        np.append(rows_of(senses.offsets), askers),
         np.append(senses.ids, pages),
         np.append(senses.values, weights),
         senses.size,
     )
-    return as_shares(merged)
 
 
 def _other_forms(store: Store, texts: Sequence[str]) -> tuple[I32, list[str]]:
     """Each text with its last word in the commonest forms of its stem, and whose each is."""
     vocabulary = store.terms.vocabulary
-    tokens = tokenise(normalised(texts), vocabulary.alphabet)
+    tokens = tokenise(Strings.from_texts(texts), vocabulary.alphabet)
     words, bounds = tokens.words, tokens.bounds
     lengths = np.diff(bounds)
     short = np.flatnonzero((lengths > 0) & (lengths <= 3))

@@ -9,7 +9,7 @@ import numpy as np
 from wikisense._core.arrays import Bools
 from wikisense._core.csr import Csr
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.relatedness.graph.senses import where
+from wikisense.relatedness.graph.sparse import where
 from wikisense.relatedness.methods import PAPER, Method
 from wikisense.store.generation import Store
 from wikisense.store.taxonomy import Taxonomy

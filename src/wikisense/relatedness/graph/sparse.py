@@ -1,13 +1,23 @@
-"""Sparse vectors over pages, with their ids in order."""
+"""Operations on sparse rows. Those that compare vectors need each row's ids in order."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wikisense._core.arrays import F64, I32, Array, Out, offsets_of
+from wikisense._core.arrays import F64, I32, Array, Bools, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import kernel
 from wikisense._core.topk import keep_largest, scratch_size
+
+
+def where(rows: Csr, chosen: Bools) -> Csr:
+    """The rows with only the chosen entries."""
+    return Csr(offsets_of(chosen)[rows.offsets], rows.ids[chosen], rows.values[chosen])
+
+
+def places(rows: Csr) -> Array:
+    """The place of each entry in its row."""
+    return np.arange(len(rows.ids)) - np.repeat(rows.offsets[:-1], rows.lengths)
 
 
 def unit_vectors(rows: Csr, most: int | None = None) -> Csr:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wikisense._core.arrays import F64, I32, Bools, Out
+from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.relatedness.explaining import Support, heaviest, shared_concepts
@@ -23,7 +24,10 @@ _SEARCH_RATIO = 16
 
 
 class LinkMeasure(PageMeasure):
+    # Any linked page is usable, so a rare sense never stands in for the usual one.
+    needs_attested_senses = False
     needs = "that has links"
+    lacks = "has no links"
     when_unrelated = "have too few links in common"
 
     def __init__(self, store: Store, method: Method) -> None:
@@ -58,7 +62,7 @@ class LinkMeasure(PageMeasure):
         is_near_best = scores >= (1 - _NEAR_BEST) * best[pairings.pairs]
         return pairings.commonness * is_near_best, scores
 
-    def _evidence(self, a: int, b: int, score: float) -> Support:
+    def _support(self, a: int, b: int, score: float) -> Support:
         sources = np.intersect1d(self._incoming.row(a)[0], self._incoming.row(b)[0], True)
         shared, shares = shared_entries(profiles(self._store, np.array([a, b], np.int32)))
         if self._is_paper or not len(shared):
@@ -73,10 +77,9 @@ class LinkMeasure(PageMeasure):
         """A direct link, and a way through the least general article that links to both."""
         if a == b:
             return [[a]]
-        is_direct = a in self._incoming.row(b)[0] or b in self._incoming.row(a)[0]
         offsets = self._store.links.outgoing.offsets
         between = sources[np.argsort(offsets[sources + 1] - offsets[sources], stable=True)[:1]]
-        return [[a, b]] * is_direct + [[a, source, b] for source in between.tolist()]
+        return self._direct_paths(a, b) + [[a, source, b] for source in between.tolist()]
 
 
 @inner
@@ -95,7 +98,7 @@ def shared_count(a: I32, b: I32) -> int:
     shared = in_a = in_b = 0
     if len(b) > _SEARCH_RATIO * len(a):
         for number in a:
-            in_b = place_in(b, number, in_b)
+            in_b = lower_bound(b, in_b, len(b), number)
             shared += in_b < len(b) and b[in_b] == number
         return shared
     while in_a < len(a) and in_b < len(b):
@@ -104,19 +107,6 @@ def shared_count(a: I32, b: I32) -> int:
         in_a += left <= right
         in_b += right <= left
     return shared
-
-
-@inner
-def place_in(numbers: I32, number: int, start: int) -> int:
-    """The first place from `start` on where sorted `numbers` has `number` or a larger one."""
-    stop = len(numbers)
-    while start < stop:
-        middle = (start + stop) >> 1
-        if numbers[middle] < number:
-            start = middle + 1
-        else:
-            stop = middle
-    return start
 
 
 @kernel

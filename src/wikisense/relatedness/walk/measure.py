@@ -15,7 +15,7 @@ from wikisense.relatedness.batches import ONE_PAIR, own_texts
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import heaviest, shared_concepts, unknown_texts, which_lacks
 from wikisense.relatedness.graph.pairs import category_title
-from wikisense.relatedness.graph.senses import where
+from wikisense.relatedness.graph.senses import as_names, named_pages, plausible_senses
 from wikisense.relatedness.graph.settings import (
     is_paper,
     require_kind,
@@ -23,7 +23,14 @@ from wikisense.relatedness.graph.settings import (
     required_taxonomy,
     whole_number,
 )
-from wikisense.relatedness.graph.sparse import cosines, joined, shared_entries, unit_vectors
+from wikisense.relatedness.graph.sparse import (
+    concatenated,
+    cosines,
+    joined,
+    shared_entries,
+    unit_vectors,
+    where,
+)
 from wikisense.relatedness.methods import Method
 from wikisense.relatedness.results import Explanation
 from wikisense.relatedness.walk.pagerank import DAMPING, Walker, WalkGraph
@@ -81,7 +88,7 @@ class WalkMeasure:
         vectors, known = self._vectors(seeds), seeds.lengths > 0
         score = float(self._compared(vectors, ONE_PAIR)[0])
         if self._esa is None:
-            unknown = unknown_texts(a, b, known)
+            unknown = unknown_texts(as_names(self._store, [a, b]), known)
         else:
             unknown = self._esa.unknown_words([a, b])
         if not known.all():
@@ -90,10 +97,11 @@ class WalkMeasure:
         if not score:
             return Explanation(0.0, [], [], unknown, "The two walks reach no page in common.")
         shared, shares = shared_entries(vectors)
-        best = heaviest(shares)
-        nodes = shared[best].tolist()
-        concepts = shared_concepts(list(map(self._title, nodes)), shares[best], score)
-        paths = [list(map(self._title, path)) for path in self._paths(seeds, nodes)]
+        pages = np.flatnonzero(shared < self._store.pages.count)  # The rest are categories.
+        best = pages[heaviest(shares[pages])]
+        concepts = shared_concepts(list(map(self._title, shared[best])), shares[best], score)
+        ways = self._paths(self._path_ends(a, b, seeds), shared[heaviest(shares)].tolist())
+        paths = [list(map(self._title, way)) for way in ways]
         return Explanation(score, concepts, paths, unknown, None)
 
     def _compared(self, vectors: Csr, pairs: I32) -> F64:
@@ -135,6 +143,16 @@ class WalkMeasure:
         surprising: F64 = placed + walked**2 / (walked + expected)
         return surprising
 
+    def _path_ends(self, a: str, b: str, seeds: Csr) -> Csr:
+        """Where each text's paths may start: at its plausible senses if any, else at its seeds."""
+        if not self._store.has("phrases"):
+            return seeds
+        named = named_pages(self._store, as_names(self._store, [a, b]), attested=True)
+        senses = plausible_senses(named, lambda pages: np.ones(len(pages), np.bool_)).senses
+        return concatenated(
+            [(senses if senses.lengths[n] else seeds).between(n, n + 1) for n in (0, 1)]
+        )
+
     def _paths(self, seeds: Csr, nodes: list[int]) -> list[list[int]]:
         """For shared nodes within a step of both texts' seeds: seed, node and seed."""
         origins: list[dict[int, int]] = []
@@ -146,7 +164,7 @@ class WalkMeasure:
         of_a, of_b = origins
         ways = ((of_a[node], node, of_b[node]) for node in nodes if node in of_a and node in of_b)
         paths = dict.fromkeys(tuple(node for node, _ in groupby(way)) for way in ways)
-        return list(map(list, paths))[:_PATHS_EXPLAINED]
+        return [list(path) for path in paths if len(set(path)) == len(path)][:_PATHS_EXPLAINED]
 
     def _title(self, node: int) -> str:
         pages = self._store.pages

@@ -8,14 +8,13 @@ from wikisense._core.arrays import F64, I32, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Numbering, Strings
 from wikisense.relatedness.esa.measure import Esa
-from wikisense.relatedness.graph.senses import candidates, where
-from wikisense.relatedness.graph.sparse import unit_vectors
+from wikisense.relatedness.graph.senses import as_names, named_pages, outermost
+from wikisense.relatedness.graph.sparse import unit_vectors, where
 from wikisense.store.generation import Store
 from wikisense.store.senses import senses_of
 from wikisense.text.alphabet import CAPITAL
+from wikisense.text.doc import Docs
 from wikisense.text.phrases import HashedTexts, find_phrases
-from wikisense.text.terms import normalised
-from wikisense.text.tokens import tokenise
 
 _PAPER_CONCEPTS = 625
 # A sense with a smaller share of its name is noise, and so is a name that is linked more seldom.
@@ -33,9 +32,9 @@ def concept_seeds(esa: Esa, texts: Sequence[str], *, is_paper: bool) -> Csr:
 
 def name_seeds(store: Store, texts: Sequence[str], *, is_paper: bool) -> Csr:
     """The senses of the whole text if it is a name, and else those of the names in it."""
-    whole = candidates(store, texts, lambda pages: np.ones(len(pages), np.bool_))
+    whole = named_pages(store, as_names(store, texts))
     others = np.flatnonzero(whole.lengths == 0)
-    owners, names, probabilities = _names_in(store, normalised(texts[n] for n in others.tolist()))
+    owners, names, probabilities = _names_in(store, Docs([texts[n] for n in others], store))
     # A name may have hundreds of rare senses, and a long text repeats its names.
     distinct = Numbering()
     numbers = distinct.add(names)
@@ -63,18 +62,13 @@ def mixed_seeds(concepts: Csr, names: Csr) -> Csr:
     return Csr.summed(rows, ids, weights, concepts.size)
 
 
-def _names_in(store: Store, texts: Strings) -> tuple[I32, Strings, F64]:
+def _names_in(store: Store, docs: Docs) -> tuple[I32, Strings, F64]:
     """The text, spelling and link probability of each name that no longer one covers."""
-    tokens = tokenise(texts, store.alphabet)
+    tokens, (starts, ends, _) = docs.tokens, docs.token_spans
     matches = find_phrases(store.phrases.slots, HashedTexts.of(tokens))
     cells = matches.phrases, (tokens.flags[matches.firsts] & CAPITAL > 0).astype(np.intp)
     probabilities = (store.phrases.linked_in[cells] + 0.1) / (store.phrases.used_in[cells] + 1)
-    likely = np.flatnonzero(probabilities >= _LEAST_LINK_PROBABILITY)
-    likely = likely[np.diff(matches.firsts[likely], append=len(tokens.flags)) > 0]
-    lasts = matches.firsts[likely] + matches.lengths[likely] - 1
-    is_outermost = np.diff(np.maximum.accumulate(lasts), prepend=-1) > 0
-    chosen, lasts = likely[is_outermost], lasts[is_outermost]
-    owners = rows_of(matches.bounds)[chosen]
-    bases = texts.offsets[owners]
-    starts, ends = bases + tokens.starts[matches.firsts[chosen]], bases + tokens.ends[lasts]
-    return owners, Strings.from_spans(texts.data, starts, ends), probabilities[chosen]
+    chosen = outermost(matches, probabilities >= _LEAST_LINK_PROBABILITY)
+    firsts, lasts = matches.firsts[chosen], matches.firsts[chosen] + matches.lengths[chosen] - 1
+    names = Strings.from_spans(docs.strings.data, starts[firsts], ends[lasts])
+    return rows_of(matches.bounds)[chosen], names, probabilities[chosen]

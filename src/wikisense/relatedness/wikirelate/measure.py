@@ -3,7 +3,7 @@
 import numpy as np
 
 from wikisense._core.arrays import F64, I32, Bools
-from wikisense.relatedness.explaining import Support, shared_concepts
+from wikisense.relatedness.explaining import Support
 from wikisense.relatedness.graph.pairs import category_title
 from wikisense.relatedness.graph.settings import required_taxonomy, whole_number
 from wikisense.relatedness.methods import Method
@@ -18,6 +18,7 @@ _MOST_LEVELS = 100
 
 class CategoryMeasure(TitleMeasure):
     needs = "that has a category"
+    lacks = "has no category"
 
     def __init__(self, store: Store, method: Method) -> None:
         super().__init__(store, method)
@@ -46,15 +47,15 @@ class CategoryMeasure(TitleMeasure):
         with lent(self._store, _climbs) as climbs:
             return np.where(a == b, 1.0, self._join(a, b, *climbs)[0])
 
-    def _evidence(self, a: int, b: int, score: float) -> Support:
+    def _support(self, a: int, b: int, score: float) -> Support:
         if a == b:
-            return Support([], [[self._titles.text(a)]])
+            return Support(self._as_concepts(a, b, score), [[self._titles.text(a)]])
         with lent(self._store, _climbs) as (from_a, from_b):
             first, second = np.array([[a], [b]], np.int32)
             top = int(self._join(first, second, from_a, from_b)[1][0])
             way = [*reversed(from_a.way_down(top)), top, *from_b.way_down(top)]
         path = [self._titles.text(a), *map(self._category_title, way), self._titles.text(b)]
-        return Support(shared_concepts([self._category_title(top)], np.ones(1), score), [path])
+        return Support(self._as_concepts(a, b, score), [path])
 
     def _join(self, a: I32, b: I32, from_a: Climb, from_b: Climb) -> tuple[F64, I32]:
         scores, subsumers = np.empty(len(a)), np.empty(len(a), np.int32)

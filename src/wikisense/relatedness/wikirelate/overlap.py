@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
+from wikisense._core.arrays import ABSENT, F64, I32, Bools
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
-from wikisense.relatedness.explaining import Support, heaviest, shared_concepts
-from wikisense.relatedness.graph.senses import where
-from wikisense.relatedness.graph.sparse import cosines, joined, shared_entries, unit_vectors
+from wikisense.relatedness.explaining import Support, heaviest
+from wikisense.relatedness.graph.sparse import cosines, joined, shared_entries, unit_vectors, where
 from wikisense.relatedness.methods import Method
+from wikisense.relatedness.results import SharedWord
 from wikisense.relatedness.wikirelate.overlap_phrases import shared_phrases
 from wikisense.relatedness.wikirelate.page_choice import TitleMeasure
 from wikisense.store.generation import Store
@@ -29,6 +29,7 @@ _PAGES_AT_ONCE = 256
 
 class OverlapMeasure(TitleMeasure):
     needs = "that has text"
+    lacks = "has no text"
     when_unrelated = "have no telling word in common"
 
     def __init__(self, store: Store, method: Method) -> None:
@@ -50,7 +51,7 @@ class OverlapMeasure(TitleMeasure):
             scores = np.sqrt(cosines(vectors, *numbers.reshape(2, -1)))
         return np.where(a == b, 1.0, scores)
 
-    def _evidence(self, a: int, b: int, score: float) -> Support:
+    def _support(self, a: int, b: int, score: float) -> Support:
         pages = np.array(sorted((a, b)), np.int32)
         words = words_of(self._texts(pages), self._vocabulary.alphabet).strings
         if self._is_paper:
@@ -62,29 +63,24 @@ class OverlapMeasure(TitleMeasure):
             terms, shares = shared_entries(self._vectors(pages))
             used, firsts = np.unique(self._vocabulary.terms_of(words), return_index=True)
             names = words.texts_of(firsts[np.searchsorted(used, terms)])
-        best = heaviest(shares)
-        concepts = shared_concepts([names[at] for at in best], shares[best], score)
-        return Support(concepts, [list(map(self._titles.text, dict.fromkeys((a, b))))])
+        shared = [SharedWord(names[at], names[at], float(shares[at])) for at in heaviest(shares)]
+        paths = [list(map(self._titles.text, path)) for path in self._direct_paths(a, b)]
+        return Support(self._as_concepts(a, b, score), paths, words=shared)
 
     def _texts(self, articles: I32) -> Strings:
         texts = []
         for article in articles.tolist():
-            length = self._store.pages.articles.text_lengths[article]
-            text = self._store.pages.body_blocks.raw(article)[:length]
+            text = self._store.pages.text_bytes(article).tobytes()
             end = text.find(b"\n", _LEAST_GLOSS_BYTES) if self._is_gloss else ABSENT
             texts.append(text if end == ABSENT else text[:end])
         return Strings.from_bytes(texts)
 
-    def _articles_with(self, terms: I32) -> Array:
-        offsets = self._store.terms.postings.offsets
-        counts: Array = offsets[terms + 1] - offsets[terms]
-        return counts
-
     def _is_stop_word(self, terms: I32) -> Bools:
-        return self._articles_with(terms) > self._stop_bar
+        return self._store.terms.document_frequencies(terms) > self._stop_threshold
 
     @cached_property
-    def _stop_bar(self) -> float:
+    def _stop_threshold(self) -> float:
+        """A term in more articles than this is a stop word."""
         counts = self._store.terms.postings.lengths
         least = max(_STOP_ARTICLES, _STOP_SHARE * self._store.pages.article_count)
         common = np.sort(counts[counts > least])
@@ -92,10 +88,7 @@ class OverlapMeasure(TitleMeasure):
 
     def _vectors(self, articles: I32) -> Csr:
         terms = self._vocabulary.count(self._texts(articles))
-        rarity = np.log(
-            (self._store.pages.article_count + 1) / self._articles_with(terms.ids).clip(1)
-        )
-        weights = (1 + np.log(terms.values)) * rarity
+        weights = (1 + np.log(terms.values)) * self._store.terms.idf(terms.ids)
         summed = Csr.summed(terms.entry_rows(), terms.ids, weights, terms.size)
         return unit_vectors(where(summed, ~self._is_stop_word(summed.ids)), _VECTOR_SIZE)
 

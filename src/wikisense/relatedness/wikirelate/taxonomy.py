@@ -11,7 +11,7 @@ from wikisense._core.arrays import F32, F64, I32, Array, Bools, Out, split_evenl
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, kernel
 from wikisense._core.strings import Strings
-from wikisense.relatedness.graph.senses import where
+from wikisense.relatedness.graph.sparse import where
 from wikisense.store.taxonomy import Taxonomy
 
 # A count of descendants is exact up to a bound, and estimated from that many beyond it. The
