@@ -38,7 +38,7 @@ class RelatednessCalls(StoreCalls):
     def concepts(self, text: str, k: int = 10) -> list[Concept]:
         """The articles that a text is most about, best first."""
         with self.store.reading():
-            return Results(self._measures.esa.concepts(one_text(text), how_many(k)))
+            return Results(self._measures.concepts(one_text(text), how_many(k)))
 
     def vectors(self, texts: Iterable[str]) -> "csr_matrix":
         """One ESA row of length 1 for each text. `concept_titles` names the columns."""

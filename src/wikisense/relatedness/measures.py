@@ -9,9 +9,10 @@ import numpy as np
 from wikisense._core.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import scores_in_batches, text_batches
 from wikisense.relatedness.blend import Blend
+from wikisense.relatedness.esa.in_context import concepts_in_context
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.methods import Method, checked_method
-from wikisense.relatedness.results import Explanation
+from wikisense.relatedness.results import Concept, Explanation
 from wikisense.relatedness.word_weights import WordWeigher
 from wikisense.store.encoding import WikiEncoder
 from wikisense.store.generation import Store
@@ -59,6 +60,9 @@ class Measures:
     def knows(self, texts: Iterator[str], method: str | Method | None) -> Bools:
         known = map(self.named(method).knows, text_batches(texts))
         return np.concatenate([np.zeros(0, np.bool_), *known])
+
+    def concepts(self, text: str, k: int) -> list[Concept]:
+        return concepts_in_context(self.weigher, text, k)
 
     def related(self, text: str, k: int) -> list[Page]:
         from wikisense.relatedness.nearest import nearest

@@ -118,7 +118,8 @@ class WordWeigher:
         written = Strings.from_spans(docs.strings.data, starts[firsts], ends[firsts + lengths - 1])
         return NameSpans(firsts, lengths, senses_of(self.store, written, attested=True))
 
-    def weigh(self, docs: Docs, is_function: Bools) -> WeightedWords:
+    def weigh(self, docs: Docs, is_function: Bools, *, with_names: bool = True) -> WeightedWords:
+        """Without `with_names`, a word's vector is its own, whatever name it is part of."""
         tokens, terms = docs.tokens, docs.token_terms
         # A word that the wiki lacks is known by its hash, above the numbers of all terms.
         keys = np.where(terms == ABSENT, tokens.hashes & 0x7FFFFFFF | 1 << 31, terms)
@@ -132,27 +133,28 @@ class WordWeigher:
         weights[is_function[firsts]] *= _FUNCTION_WORD_WEIGHT
         order = np.lexsort((-weights, owners[firsts]))
         firsts = firsts[order]
+        has_names = with_names and self._terms is not None
+        names = self.names(docs, is_function, 2) if has_names else _NO_NAMES
         return WeightedWords(
             np.searchsorted(owners[firsts], np.arange(len(docs) + 1)),
             firsts.astype(np.int32),
             keys[firsts],
             weights[order],
             topicalities[order],
-            *self._vectors(docs, is_function, firsts),
+            *self._vectors(docs, names, firsts),
         )
 
-    def _vectors(self, docs: Docs, is_function: Bools, tokens: Array) -> tuple[I32, I8]:
+    def _vectors(self, docs: Docs, names: NameSpans, tokens: Array) -> tuple[I32, I8]:
         """A row for each of these tokens, and the table that holds the rows."""
         if self._terms is None:
             return np.zeros(len(tokens), np.int32), np.zeros((1, 0), np.int8)
         terms = docs.token_terms[tokens]
         both = np.where(terms == ABSENT, 0, self._terms.rows[terms] + 1).astype(np.int64) << 32
-        names = self.names(docs, is_function, 2)
         if len(names.senses.ids):
             senses, page_rows = names.senses, np.zeros(len(names.firsts) + 1, np.int32)
             usual = np.flatnonzero(senses.values > _LEAST_SENSE_SHARE)
             page_rows[senses.entry_rows()[usual]] = self._pages.rows[senses.ids[usual]] + 1
-            both |= page_rows[names.of_tokens(len(is_function))[tokens]]
+            both |= page_rows[names.of_tokens(len(docs.token_terms))[tokens]]
         distinct, rows = np.unique(both, return_inverse=True)
         table = np.empty((len(distinct), len(self._terms.scales)), np.int8)
         _word_vectors(distinct, self._terms.table, self._terms.scales, self._pages.table, table)

@@ -54,8 +54,11 @@ class Esa:
         return Csr(offsets, ids[:size], values[:size])
 
     def concepts(self, text: str, k: int) -> list[Concept]:
-        _, concepts, weights = self.vectors([text])
-        return list(map(Concept, *self.heaviest(concepts, weights, k)))
+        return self.top_concepts(self.vectors([text]), k)
+
+    def top_concepts(self, vector: Csr, k: int) -> list[Concept]:
+        """The `k` heaviest concepts of one row, which is overwritten."""
+        return list(map(Concept, *self.heaviest(vector.ids, vector.values, k)))
 
     def heaviest(self, concepts: I32, weights: F32, k: int) -> tuple[list[str], list[float]]:
         """The titles and weights of the `k` heaviest, in order. Overwrites both arrays."""
