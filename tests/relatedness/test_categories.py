@@ -53,7 +53,9 @@ def test_each_formula(wiki, name, preset, expected):
     assert explanation.score == pytest.approx(expected, rel=1e-6)
     way = [f"Category:{name}" for name in ("Cats", "Mammals", "Animals", "Birds")]
     assert explanation.paths == [["Lion", *way, "Owl"]]
-    assert [concept.title for concept in explanation.concepts] == ["Category:Animals"]
+    assert (
+        [concept.title for concept in explanation.concepts] == explanation.senses == ["Lion", "Owl"]
+    )
 
 
 def test_the_search_is_bounded(wiki):

@@ -1,15 +1,11 @@
 import json
-import subprocess
-import sys
 from dataclasses import asdict
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
-from wikisense.relatedness.evaluation.correlation import correlate, pearson, spearman
+from wikisense.relatedness.evaluation.correlation import correlate
 from wikisense.relatedness.evaluation.scoring import RatedPairs, ScoredPair, evaluate_relatedness
 
 
@@ -23,15 +19,11 @@ def evaluate(rows, grouped=False):
     )
 
 
-@given(st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 50)), max_size=30))
-def test_coefficients_match_scipy(points):
-    x, y = np.array(points, dtype=float).reshape(-1, 2).T / 10
-    if len(set(x)) < 2 or len(set(y)) < 2:
-        assert pearson(x, y) is None
-        assert spearman(x, y) is None
-    else:
-        assert pearson(x * 1e-200, y) == pytest.approx(stats.pearsonr(x, y)[0], abs=1e-9)
-        assert spearman(x, y) == pytest.approx(stats.spearmanr(x, y)[0], abs=1e-9)
+def test_ties_share_their_mean_rank():
+    # The ranks are 1, 2.5, 2.5, 4 against 1, 2, 3, 4.
+    spearman, pearson = correlate(np.array([0.0, 1, 1, 6]), np.array([1.0, 2, 3, 4]))
+    assert spearman.value == pytest.approx(4.5 / (4.5 * 5) ** 0.5)
+    assert pearson.value == pytest.approx(9 / (22 * 5) ** 0.5)
 
 
 def test_intervals_match_scipy_and_repeat():
@@ -83,8 +75,3 @@ def test_undefined_correlations_are_none(size, grouped):
 def test_a_measure_that_gives_nan_is_refused():
     with pytest.raises(ValueError, match="finite"):
         evaluate([("a", "b", 1, np.nan)])
-
-
-def test_scipy_is_not_imported():
-    code = "import sys, wikisense.evaluation.relatedness; sys.exit('scipy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

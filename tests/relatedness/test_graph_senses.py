@@ -1,5 +1,6 @@
 """What all the graph measures promise, and how they get from texts to pages."""
 
+import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -133,3 +134,37 @@ def test_bad_settings_are_named(sample, name, setting, values):
     for value in values:
         with pytest.raises(InputError, match=setting):
             sample.relatedness("Moon", "Earth", Method(name, **{setting: value}))
+
+
+def test_a_rare_sense_does_not_stand_in_for_one_that_cannot_be_scored(build):
+    wiki = build(
+        ("Cat", "A pet, unlike a [[Dog|dog]]. [[Category:Words]]"),
+        ("Spelling", "How a [[Dog|dog]] or a pet is written. [[Category:Words]]"),
+        ("Primer", "A book with a [[Dog|dog]], and the word [[Spelling|dog]]. [[Category:Words]]"),
+        stages="taxonomy,phrases,terms",
+        partial=True,
+    )
+    for method in ("path", "gloss"):
+        explanation = wiki.explain("cat", "dog", method)
+        assert (explanation.score, explanation.paths) == (0, [])
+        assert "The usual sense, Dog, has no" in explanation.note
+        assert wiki.knows(["cat", "dog"], method).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("method", [*NAMES, "blend", Method("walk", edges=("content", "category"))])
+def test_paths_are_real_and_concepts_are_articles(sample, method):
+    def leads_to(title, other):
+        if title.startswith("Category:"):
+            return other.removeprefix("Category:") in sample.category(title).parents
+        page = sample.page(title)
+        return other in [
+            *(f"Category:{name}" for name in page.categories),
+            *sample.backlinks(title),
+        ]
+
+    for a, b in [("Lion", "Jupiter"), ("Moon", "Earth"), ("Lion", "Tiger"), ("Piano", "Sun")]:
+        explanation = sample.explain(a, b, method)
+        assert all(sample.page(concept.title) for concept in explanation.concepts)
+        for path in explanation.paths:
+            assert [path[0], path[-1]] == [a, b]
+            assert all(leads_to(x, y) or leads_to(y, x) for x, y in itertools.pairwise(path))

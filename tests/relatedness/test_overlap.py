@@ -41,7 +41,7 @@ def test_the_paper_adds_up_the_squares_of_phrase_lengths(build):
     wiki = build(*PAGES, stages="phrases,terms")
     gloss = wiki.explain("lion", "tiger", Method("gloss", "paper"))
     assert gloss.score == pytest.approx(tanh((3**2 + 1) / (8 + 8)))
-    assert [(c.title, c.share) for c in gloss.concepts] == [
+    assert [(word.first, word.share) for word in gloss.words] == [
         ("large wild cat", 0.9),
         ("hunting", 0.1),
     ]
@@ -52,10 +52,10 @@ def test_the_paper_adds_up_the_squares_of_phrase_lengths(build):
 def test_the_default_weighs_words_by_rarity(build):
     wiki = build(*PAGES, stages="phrases,terms")
     # Each gloss has four words that two of the three articles have, and four of its own.
-    shared, own = 4 * log(4 / 2) ** 2, 4 * log(4 / 1) ** 2
+    shared, own = 4 * log(4 / 2.5) ** 2, 4 * log(4 / 1.5) ** 2
     assert wiki.relatedness("lion", "tiger", "gloss") == pytest.approx(
         sqrt(shared / (shared + own))
     )
-    words = {concept.title for concept in wiki.explain("lion", "tiger", "overlap").concepts}
+    words = {word.first for word in wiki.explain("lion", "tiger", "overlap").words}
     assert words == {"large", "wild", "cat", "hunting", "red", "meat"}
     assert wiki.explain("lion", "oak", "overlap").note.startswith("Lion and Oak have no")

@@ -37,6 +37,9 @@ def add_method(parser: Parser) -> None:
 
 def method_of(arguments: Arguments) -> Method:
     """The measure that `add_method` asked for."""
+    is_joined = arguments.method in (None, DEFAULT_METHOD) or getattr(arguments, "bridge", None)
+    if arguments.encoder and (not is_joined or getattr(arguments, "combine", None)):
+        raise InputError("Only the default method and --bridge use an --encoder.")
     names = [field.name for field in dataclasses.fields(Method)[1:]]
     return checked_method(
         Method(arguments.method or DEFAULT_METHOD, *(getattr(arguments, name) for name in names))
@@ -74,6 +77,7 @@ def _add_relate(parser: Parser) -> None:
         "--combine", action="append", metavar="DIR", help="use this wiki's concepts as well"
     )
     add_method(parser)
+    command.add_encoder(parser)
     command.add_kb(parser)
     command.add_json(parser)
 
@@ -84,7 +88,7 @@ class _Measure(NamedTuple):
 
 
 def _measure(arguments: Arguments) -> _Measure:
-    method, wiki = method_of(arguments), wikisense.open(arguments.kb)
+    method, wiki = method_of(arguments), command.wiki_of(arguments)
     if not arguments.bridge and not arguments.combine:
         return _Measure(
             functools.partial(wiki.relatedness_many, method=method),
@@ -136,6 +140,11 @@ def _write_reasons(explanation: "wikisense.Explanation") -> None:
     if explanation.concepts:
         output.write()
         output.write_records((c.to_dict() for c in explanation.concepts), ("title", "share"))
+    if explanation.words:
+        output.write()
+        output.write_records((w.to_dict() for w in explanation.words), ("first", "second", "share"))
+    if explanation.senses:
+        output.write(f"\nSenses: {'; '.join(explanation.senses)}")
     if explanation.paths:
         output.write("\n" + "\n".join(" - ".join(path) for path in explanation.paths))
 

@@ -4,7 +4,6 @@ Each measure has a weight for four kinds of pair: entities, words, sentences and
 pair is a mixture of those kinds, so its weights change smoothly as its texts grow.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -14,10 +13,14 @@ from wikisense._core.arrays import F64, I32, Bools
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness import blend_parts as parts
 from wikisense.relatedness.batches import ONE_PAIR
-from wikisense.relatedness.compared_texts import WORDS_OF_A_TERM, ComparedTexts, TextKind
+from wikisense.relatedness.compared_texts import ComparedTexts, TextKind, share_as_text
 from wikisense.relatedness.encoder_part import EncoderPart
-from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, Support, no_known_word
-from wikisense.relatedness.results import BlendPart, Explanation, SharedConcept
+from wikisense.relatedness.explaining import (
+    Support,
+    no_known_word,
+    pooled_concepts,
+)
+from wikisense.relatedness.results import BlendPart, Explanation
 from wikisense.relatedness.word_weights import WordWeigher
 from wikisense.store.encoding import WikiEncoder
 
@@ -43,8 +46,7 @@ _ENCODER_WEIGHTS: ByKind = (0.3, 0.6, 3.5, 0.65)
 _NAMES = [*_ROLES, "encoder"]
 _WEIGHTS = np.array([*(role.weights for role in _ROLES.values()), _ENCODER_WEIGHTS])
 _POWERS = np.array([*(role.powers for role in _ROLES.values()), (1, 1, 1, 1)])
-# In words: where a pair is wholly of sentences, and where it starts and ends becoming documents.
-_SENTENCE_WORDS = 5
+# Between these numbers of words, sentences turn into documents.
 _DOCUMENT_WORDS = (35, 80)
 
 
@@ -102,7 +104,7 @@ class Blend:
         found.sort(key=lambda part: -part.weight)
         return Explanation(
             score,
-            _pooled(found, score),
+            pooled_concepts(found, score),
             [path for support in supports for path in support.paths],
             unknown,
             None,
@@ -146,17 +148,8 @@ def _kind_shares(texts: ComparedTexts, pairs: I32) -> F64:
     """How far each pair is one of entities, words, sentences and documents: a row for each."""
     lengths = np.maximum(texts.lengths[pairs], 1)
     longer, shorter = lengths.max(axis=1), lengths.min(axis=1)
-    as_text = np.interp(longer, (WORDS_OF_A_TERM, _SENTENCE_WORDS), (0, 1))
+    as_text = share_as_text(longer)
     # Texts of very unequal length cannot be matched word for word, so they compare as documents.
     as_document = as_text * np.interp(np.log(longer**2 / shorter), np.log(_DOCUMENT_WORDS), (0, 1))
     as_entity = (1 - as_text) * (texts.kinds_of(pairs) == TextKind.ENTITY)
     return np.array([as_entity, 1 - as_text - as_entity, as_text - as_document, as_document])
-
-
-def _pooled(found: list[BlendPart], score: float) -> list[SharedConcept]:
-    weights: dict[str, float] = defaultdict(float)
-    for part in found:
-        for concept in part.concepts:
-            weights[concept.title] += concept.share * part.weight
-    best = sorted(weights, key=lambda title: -weights[title])[:CONCEPTS_EXPLAINED]
-    return [SharedConcept(title, weights[title], weights[title] / score) for title in best]

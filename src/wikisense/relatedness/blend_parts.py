@@ -6,10 +6,10 @@ import numpy as np
 
 from wikisense._core.arrays import F64, I32, Bools
 from wikisense._core.strings import Strings
+from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.alignment import align
 from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.compared_texts import ComparedTexts
-from wikisense.relatedness.embeddings.arithmetic import unit
 from wikisense.relatedness.embeddings.measure import Vectors, compared
 from wikisense.relatedness.esa.measure import explanation
 from wikisense.relatedness.explaining import Support, heaviest
@@ -71,11 +71,11 @@ class WordsPart:
         self._vectors = Vectors(weigher.store, weigher.esa)
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        scores, known = compared(unit(texts.word_sums), pairs)
+        scores, known = compared(unit_rows(texts.word_sums), pairs)
         return scores, known & _both(texts.concepts.lengths > 0, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
-        return Support(self._vectors.between(texts, unit(texts.word_sums), score))
+        return Support(self._vectors.between(texts, unit_rows(texts.word_sums), score))
 
 
 class AlignmentPart:

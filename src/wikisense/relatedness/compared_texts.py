@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import F32, I32, Array, Bools, lengths_of
+from wikisense._core.arrays import F32, F64, I32, Array, Bools, lengths_of
 from wikisense._core.csr import Csr
 from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.graph.senses import named_pages
@@ -17,6 +17,12 @@ from wikisense.text.doc import Docs
 _TERMS_OF_A_PHRASE = 4
 # A text of no more words than this is taken as one term, whose words all count.
 WORDS_OF_A_TERM = 2
+SENTENCE_WORDS = 5
+
+
+def share_as_text(words: Array) -> F64:
+    """How far texts of these lengths count as sentences rather than terms, from 0 to 1."""
+    return np.interp(words, (WORDS_OF_A_TERM, SENTENCE_WORDS), (0, 1))
 
 
 class TextKind(enum.IntEnum):

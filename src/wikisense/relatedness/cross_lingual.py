@@ -2,20 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F64, I32, IdIndex, split_evenly
 from wikisense._core.csr import Csr
+from wikisense._core.pickling import reduce_once
 from wikisense._core.strings import Strings, StringTable
 from wikisense._core.validation import how_many, many_pairs, one_text
 from wikisense.errors import UnsupportedError
-from wikisense.relatedness.batches import own_texts, scores_in_batches
+from wikisense.relatedness.batches import ONE_PAIR, own_texts, scores_in_batches
+from wikisense.relatedness.compared_texts import SENTENCE_WORDS, share_as_text
+from wikisense.relatedness.encoder_part import EncoderPart
 from wikisense.relatedness.esa.measure import Esa, explanation
 from wikisense.relatedness.esa.on_demand import OnDemandEsa
 from wikisense.relatedness.esa.stored import EsaIndex
 from wikisense.relatedness.esa.weights import EsaFormula
-from wikisense.relatedness.results import Explanation
+from wikisense.relatedness.explaining import pooled_concepts
+from wikisense.relatedness.results import BlendPart, Explanation
+from wikisense.store.encoding import WikiEncoder
 from wikisense.store.generation import Store
 from wikisense.store.senses import senses_of
 from wikisense.text.doc import Doc
@@ -32,8 +38,8 @@ _LEAST_SHARE = 0.05
 class Bridge:
     """Of two texts, the first is in the first wiki's language and the second in the other's."""
 
-    def __init__(self, first: Store, second: Store) -> None:
-        self.stores = first, second
+    def __init__(self, first: Store, second: Store, encoder: WikiEncoder | None = None) -> None:
+        self.stores, self._encoder = (first, second), encoder
         with first.reading(), second.reading():
             self._counterparts = counterparts(first, second)
         if not len(self):
@@ -46,21 +52,40 @@ class Bridge:
         """How many articles the two wikis have in common."""
         return int(np.count_nonzero(self._counterparts != ABSENT))
 
-    def __reduce__(self) -> tuple[type["Bridge"], tuple[Store, Store]]:
-        return Bridge, self.stores
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_once(self, Bridge, *self.stores, self._encoder)
 
     def relatedness(self, a: str, b: str) -> float:
-        """ESA over the shared articles, from 0 to 1."""
+        """ESA over the shared articles, joined with the encoder if there is one; from 0 to 1."""
         return float(self.relatedness_many([(one_text(a), one_text(b))])[0])
 
     def relatedness_many(self, pairs: Iterable[tuple[str, str]]) -> F64:
-        return scores_in_batches(self._scores, many_pairs(pairs))
+        """The relatedness of each pair of texts."""
+        encoder = self._encoder and EncoderPart(self._encoder)
+
+        def scores(texts: Sequence[str], pairs: I32) -> F64:
+            by_esa = self._scores(texts, pairs)
+            return _added(by_esa, _by_encoder(encoder, texts, pairs)).sum(0) if encoder else by_esa
+
+        return scores_in_batches(scores, many_pairs(pairs))
 
     def explain(self, a: str, b: str) -> Explanation:
-        """The concepts have the first wiki's titles."""
+        """The relatedness of two texts, with the concepts behind it by the first wiki's titles."""
         first, second = self.spaces
         vectors = Csr.stacked(first.vectors([one_text(a)]), second.vectors([one_text(b)]))
-        return explanation(first, vectors, first.unknown_words([a]) + second.unknown_words([b]))
+        why = explanation(first, vectors, first.unknown_words([a]) + second.unknown_words([b]))
+        if self._encoder is None:
+            return why
+        own = _by_encoder(EncoderPart(self._encoder), [a, b], ONE_PAIR)
+        added = _added(np.array([why.score]), own)[:, 0].tolist()
+        if not (score := sum(added)):
+            return why
+        parts = [
+            BlendPart("esa", why.score, added[0], added[0] / score, why.concepts),
+            BlendPart("encoder", float(own[0]), added[1], added[1] / score, []),
+        ]
+        parts.sort(key=lambda part: -part.weight)
+        return Explanation(score, pooled_concepts(parts, score), [], why.unknown, None, None, parts)
 
     def translate(self, term: str) -> str | None:
         """What the second wiki calls a term's likeliest meaning; None if it has no name for it."""
@@ -108,6 +133,16 @@ class Bridge:
             return second.pages.titles.strings.text(counterpart)
         linked = first.languages.of_article(page)
         return next((linked[code] for code in second.site.link_codes if code in linked), None)
+
+
+def _by_encoder(encoder: EncoderPart, texts: Sequence[str], pairs: I32) -> F64:
+    words = np.array([len(text.split(maxsplit=SENTENCE_WORDS)) for text in texts])[pairs]
+    return encoder.compare(texts, pairs, share_as_text(words.max(axis=1)))[0]
+
+
+def _added(by_esa: F64, by_encoder: F64) -> F64:
+    """What each adds to a joined score. The root puts ESA's cosines on the encoder's scale."""
+    return np.array([np.sqrt(by_esa), by_encoder]) / 2
 
 
 def counterparts(first: Store, second: Store) -> I32:

@@ -1,5 +1,6 @@
 """The pieces that every measure's explanation is made of."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from wikisense import limits
 from wikisense._core.arrays import Array, Bools
-from wikisense.relatedness.results import SharedConcept, SharedWord
+from wikisense.relatedness.results import BlendPart, SharedConcept, SharedWord
 
 CONCEPTS_EXPLAINED = 10
 
@@ -45,3 +46,13 @@ def heaviest(weights: Array) -> Array:
 
 def shared_concepts(titles: list[str], shares: Array, score: float) -> list[SharedConcept]:
     return list(map(SharedConcept, titles, (shares * score).tolist(), shares.tolist()))
+
+
+def pooled_concepts(parts: list[BlendPart], score: float) -> list[SharedConcept]:
+    """The concepts of all the parts of a score, each weighted by what its part adds."""
+    weights: dict[str, float] = defaultdict(float)
+    for part in parts:
+        for concept in part.concepts:
+            weights[concept.title] += concept.share * part.weight
+    best = sorted(weights, key=lambda title: -weights[title])[:CONCEPTS_EXPLAINED]
+    return [SharedConcept(title, weights[title], weights[title] / score) for title in best]

@@ -9,8 +9,12 @@ import numpy as np
 from wikisense._core.arrays import F64, I32, Bools
 from wikisense.relatedness.batches import scores_in_batches, text_batches
 from wikisense.relatedness.blend import Blend
+from wikisense.relatedness.classification import Classifier
+from wikisense.relatedness.embeddings.measure import VectorMeasure
+from wikisense.relatedness.embeddings.text_vectors import Embedder
 from wikisense.relatedness.esa.in_context import concepts_in_context
 from wikisense.relatedness.esa.measure import Esa
+from wikisense.relatedness.labels import CheckedLabels
 from wikisense.relatedness.methods import Method, checked_method
 from wikisense.relatedness.results import Concept, Explanation
 from wikisense.relatedness.word_weights import WordWeigher
@@ -35,6 +39,7 @@ class Measures:
         self._store, self.encoder = store, encoder
         # Only the last settings of each method and preset, so that memory stays bounded.
         self._made: dict[tuple[str, str | None], tuple[Method, Measure]] = {}
+        self._classifier: Classifier | None = None
 
     @cached_property
     def esa(self) -> Esa:
@@ -64,6 +69,17 @@ class Measures:
     def concepts(self, text: str, k: int) -> list[Concept]:
         return concepts_in_context(self.weigher, text, k)
 
+    @cached_property
+    def embedder(self) -> Embedder:
+        return Embedder(self.weigher, self.encoder)
+
+    def classifier(self, labels: CheckedLabels) -> Classifier:
+        """The last one is kept, since a stream of calls mostly has the same labels."""
+        last = self._classifier
+        if last is None or last.labels != labels:
+            last = self._classifier = Classifier(self.embedder, labels)
+        return last
+
     def related(self, text: str, k: int) -> list[Page]:
         from wikisense.relatedness.nearest import nearest
 
@@ -81,9 +97,7 @@ class Measures:
             case "esa":
                 return self.esa
             case "vectors":
-                from wikisense.relatedness.embeddings.measure import VectorMeasure
-
-                store.part("vectors")
+                store.part("vectors")  # Names this part, not ESA's, if both are missing.
                 return VectorMeasure(self.weigher)
             case "links":
                 from wikisense.relatedness.link_measure.measure import LinkMeasure

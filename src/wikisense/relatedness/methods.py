@@ -20,21 +20,42 @@ _SETTINGS: dict[str, tuple[str, ...]] = {
 }
 METHODS = tuple(_SETTINGS)
 DEFAULT_METHOD = "blend"
+CONCEPT_METHODS = ("context", "esa")
 PAPER = "paper"
 
 
 @dataclass(frozen=True)
 class Method:
-    """A measure with its settings. One left at None takes the measure's or the preset's default."""
+    """A relatedness measure with its settings.
+
+    A setting left at None takes the measure's or the preset's default.
+
+    Args:
+        name: The measure, such as "blend", "esa", "links", "walk" or "path".
+        preset: "paper" for the published settings.
+        depth: How many levels of categories the category measures search.
+        teleport: Where a walk starts: "names", "esa" or "both".
+        edges: The links that a walk follows: any of "content", "infobox" and "category".
+        generality: A walk's filter on links, by their ends' in-link counts.
+        min_words: A walk leaves out pages with fewer words.
+        exact: Whether a walk runs to convergence.
+
+    Raises:
+        InputError: When it is used, if the name is unknown or a setting does not apply to it.
+
+    Example:
+        >>> wiki.relatedness("tiger", "lion", wikisense.Method("path", preset="paper"))
+        1.0
+    """
 
     name: str = DEFAULT_METHOD
-    preset: str | None = None  # "paper" for the published settings
-    depth: int | None = None  # how far the category measures search
-    teleport: str | None = None  # where a walk starts: "names", "esa" or "both"
-    edges: tuple[str, ...] | None = None  # a walk's links: "content", "infobox", "category"
-    generality: float | None = None  # a walk's filter on links, by in-link counts
-    min_words: int | None = None  # a walk leaves out smaller pages
-    exact: bool | None = None  # a walk runs to convergence
+    preset: str | None = None
+    depth: int | None = None
+    teleport: str | None = None
+    edges: tuple[str, ...] | None = None
+    generality: float | None = None
+    min_words: int | None = None
+    exact: bool | None = None
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -39,6 +39,7 @@ def _add_relatedness(parser: Parser) -> None:
     )
     parser.add_argument("--scores", metavar="FILE", help="write each pair's score to a .jsonl file")
     relatedness.add_method(parser)
+    command.add_encoder(parser)
     command.add_kb(parser)
     command.add_json(parser)
 
@@ -59,7 +60,7 @@ def _relatedness(arguments: Arguments) -> None:
     ]
     inputs = [*(Path(ratings.name) for ratings in sets), *filter(None, [arguments.documents])]
     scores_file = _scores_file(arguments.scores, inputs) if arguments.scores else None
-    wiki = wikisense.open(arguments.kb)
+    wiki = command.wiki_of(arguments)
     reports = [_evaluated(wiki, method, ratings) for ratings in sets]
     if scores_file:
         _write_scores(scores_file, method, reports)
@@ -67,6 +68,7 @@ def _relatedness(arguments: Arguments) -> None:
     conditions = {
         "method": method.name,
         "settings": method.settings,
+        "encoder": arguments.encoder,
         "wikisense": wikisense.__version__,
         "kb": {"name": info.name, "built": info.built, "articles": info.articles},
     }

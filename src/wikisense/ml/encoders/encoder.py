@@ -13,6 +13,7 @@ from wikisense._core.validation import shown
 from wikisense.errors import InputError
 from wikisense.ml.encoders.pretrained import model_source
 from wikisense.ml.encoders.transformer import sentence_model
+from wikisense.ml.vectors import unit_rows
 
 # "text" is for comparing like with like; the others are the two sides of a search.
 Role = Literal["text", "query", "document"]
@@ -151,13 +152,6 @@ class Encoder:
             text = shown(texts[int(np.argmin(finite))])
             raise InputError(f"The encoder {self.name} returned NaN or infinity for {text}.")
         return rows
-
-
-def unit_rows(rows: F32) -> F32:
-    """Each row scaled to length 1. A row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    scaled: F32 = rows / np.where(lengths > 0, lengths, 1)
-    return scaled
 
 
 def _pieces(text: str) -> Iterator[str]:

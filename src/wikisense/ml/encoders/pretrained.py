@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikisense._core.extras import needing_extra
+from wikisense._core.forks import wait_at_fork
 from wikisense.errors import InputError
 
 # Transformers' loading and its logging settings are global.
 _LOADING = threading.Lock()
+wait_at_fork(_LOADING)
 
 
 class Pretrained(NamedTuple):

@@ -5,6 +5,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, Array, Bools, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import inner, kernel
+from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.stored import I8, TermVectors
 
 
@@ -25,13 +26,6 @@ def products_with(table: I8, vector: F32) -> F32:
     return products
 
 
-def unit(vectors: F32) -> F32:
-    """Each row at length 1, unless it is all 0."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    scaled: F32 = vectors / np.maximum(lengths, 1e-20)[:, None]
-    return scaled
-
-
 def are_known(vectors: Array) -> Bools:
     return np.asarray(vectors.any(axis=1))
 
@@ -43,17 +37,17 @@ def mean_of_terms(vectors: TermVectors, counts: Csr) -> F32:
 
 def mean_of_rows(vectors: TermVectors, counts: Csr) -> F32:
     weights = (1 + np.log(counts.values, dtype=np.float32)) * vectors.weights[counts.ids]
-    return unit(weighted_sums(counts._replace(values=weights), vectors.table))
+    return unit_rows(weighted_sums(counts._replace(values=weights), vectors.table))
 
 
 def centred(vectors: TermVectors, means: F32) -> F32:
     """Takes off what all texts have in common. A text of no known word stays 0."""
-    return unit(means - vectors.centre * means.any(axis=1, keepdims=True))
+    return unit_rows(means - vectors.centre * means.any(axis=1, keepdims=True))
 
 
 def as_topics(vectors: TermVectors, directions: F32) -> F32:
     """Plays down the broadest dimensions, which tell kinds of word apart more than subjects."""
-    return unit(directions * vectors.scales)
+    return unit_rows(directions * vectors.scales)
 
 
 @kernel

@@ -6,6 +6,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Bools
 from wikisense._core.csr import Csr
+from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.compared_texts import ComparedTexts, TextKind
 from wikisense.relatedness.embeddings.arithmetic import (
@@ -14,7 +15,6 @@ from wikisense.relatedness.embeddings.arithmetic import (
     centred,
     mean_of_terms,
     products_with,
-    unit,
     weighted_sums,
 )
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors, TermVectors
@@ -51,7 +51,7 @@ class Vectors:
 
     def of_pages(self, weights: Csr) -> F32:
         """The topic vector of each row of (page, weight)."""
-        return unit(
+        return unit_rows(
             weighted_sums(weights._replace(ids=self.pages.rows[weights.ids]), self.pages.table)
         )
 
@@ -92,8 +92,10 @@ class Vectors:
         terms = texts.docs.term_counts
         vectors = self._of_words(terms, is_lone_word[terms.entry_rows()])
         if len(named := np.flatnonzero(texts.senses.lengths)):
-            pages = unit(self._of_senses(texts.senses.take(named)) / self.terms.scales)
-            vectors[named] = unit(vectors[named] + _PAGE_WEIGHTS[texts.kinds[named], None] * pages)
+            pages = unit_rows(self._of_senses(texts.senses.take(named)) / self.terms.scales)
+            vectors[named] = unit_rows(
+                vectors[named] + _PAGE_WEIGHTS[texts.kinds[named], None] * pages
+            )
         return vectors
 
     def _of_words(self, terms: Csr, with_stop_words: Bools | bool) -> F32:

@@ -5,11 +5,11 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32
 from wikisense._core.csr import Csr
 from wikisense.building.workspace import Workspace
+from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.arithmetic import (
     as_topics,
     centred,
     mean_of_terms,
-    unit,
     weighted_sums,
 )
 from wikisense.relatedness.embeddings.sample import GAP, TextSample
@@ -68,7 +68,7 @@ def _vectors(
         texts = store.pages.bodies(articles).texts(np.isin(articles, pages))
         sums += mean_of_terms(terms, count(texts))[pages - articles.start]
     known = sums.any(axis=1)
-    return pages[known], stored(as_topics(terms, centred(terms, unit(sums[known]))))
+    return pages[known], stored(as_topics(terms, centred(terms, unit_rows(sums[known]))))
 
 
 def _around_links(links: Csr, words: I32, terms: TermVectors) -> F32:
@@ -78,4 +78,4 @@ def _around_links(links: Csr, words: I32, terms: TermVectors) -> F32:
     read = np.flatnonzero((np.arange(len(owners)) - links.offsets[owners]) % strides[owners] == 0)
     rows = words[np.add.outer(links.ids[read], np.arange(-GAP, GAP)).ravel()]
     offsets = np.searchsorted(read, links.offsets) * 2 * GAP
-    return unit(weighted_sums(Csr(offsets, rows, terms.weights[rows]), terms.table))
+    return unit_rows(weighted_sums(Csr(offsets, rows, terms.weights[rows]), terms.table))

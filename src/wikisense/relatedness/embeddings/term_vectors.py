@@ -11,7 +11,8 @@ from wikisense._core.topk import keep_largest, scratch_size
 from wikisense.building.external_sort import entry_ranges, write_transposed
 from wikisense.building.spilling import scratch_part
 from wikisense.building.workspace import Workspace
-from wikisense.relatedness.embeddings.arithmetic import unit, weighted_sums
+from wikisense.ml.vectors import unit_rows
+from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.embeddings.stored import I8, stored
 
 # These were chosen on the development sets.
@@ -86,11 +87,11 @@ def _contexts_of(terms: range, uses: _Uses) -> Csr:
 
 
 def _projected(terms: range, uses: _Uses, projection: F32, centre: F32) -> I8:
-    return _finished(unit(weighted_sums(_contexts_of(terms, uses), projection)), centre)
+    return _finished(unit_rows(weighted_sums(_contexts_of(terms, uses), projection)), centre)
 
 
 def _finished(vectors: F32, centre: F32) -> I8:
-    return stored(unit(vectors - centre * vectors.any(axis=1, keepdims=True)))
+    return stored(unit_rows(vectors - centre * vectors.any(axis=1, keepdims=True)))
 
 
 def _reduced(work: Workspace, contexts: Csr, transposed: Csr) -> tuple[F32, F32]:
@@ -109,8 +110,8 @@ def _reduced(work: Workspace, contexts: Csr, transposed: Csr) -> tuple[F32, F32]
         axes, lengths = _principal_axes(reduced)
         rotation = (axes / np.sqrt(lengths))[:, :_DIMENSIONS].astype(np.float32)
         projection = basis @ rotation
-        as_contexts = unit(projection * lengths[:_DIMENSIONS].astype(np.float32))
-        return projection, unit(unit(reduced @ rotation) + _AS_CONTEXT * as_contexts)
+        as_contexts = unit_rows(projection * lengths[:_DIMENSIONS].astype(np.float32))
+        return projection, unit_rows(unit_rows(reduced @ rotation) + _AS_CONTEXT * as_contexts)
 
 
 def _principal_axes(matrix: F32) -> tuple[Array, Array]:

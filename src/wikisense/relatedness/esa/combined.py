@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from wikisense._core.arrays import F64, I32
+from wikisense._core.pickling import reduce_once
 from wikisense._core.validation import how_many, many_pairs, one_text
 from wikisense.errors import InputError
 from wikisense.relatedness.batches import scores_in_batches
@@ -31,16 +33,19 @@ class Combined:
         self._spaces = [Esa(store) for store in stores]
         self._names = [store.site.database or store.site.name for store in stores]
 
-    def __reduce__(self) -> tuple[type["Combined"], tuple[Sequence[Store]]]:
-        return Combined, (self._stores,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_once(self, Combined, self._stores)
 
     def relatedness(self, a: str, b: str) -> float:
+        """The cosine of the two texts' joined vectors, from 0 to 1."""
         return float(self.relatedness_many([(one_text(a), one_text(b))])[0])
 
     def relatedness_many(self, pairs: Iterable[tuple[str, str]]) -> F64:
+        """The relatedness of each pair of texts."""
         return scores_in_batches(self._scores, many_pairs(pairs))
 
     def concepts(self, text: str, k: int = 10) -> list[Concept]:
+        """A text's heaviest concepts among all the wikis'."""
         scale = self._scales([one_text(text)])[0]
         concepts = [
             Concept(f"{name}:{concept.title}", concept.weight * scale)
@@ -50,6 +55,7 @@ class Combined:
         return sorted(concepts, key=lambda concept: -concept.weight)[:k]
 
     def explain(self, a: str, b: str) -> Explanation:
+        """The relatedness of two texts, with the concepts behind it."""
         parts = [space.explain(one_text(a), one_text(b)) for space in self._spaces]
         score, (of_a, of_b) = self.relatedness(a, b), self._scales([a, b])
         shared = [

@@ -11,7 +11,8 @@ from wikisense._core.arrays import ABSENT, F32, I32, Array, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, kernel
 from wikisense._core.topk import keep_largest, scratch_size
-from wikisense.relatedness.embeddings.arithmetic import unit, weighted_sums
+from wikisense.ml.vectors import unit_rows
+from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors
 from wikisense.relatedness.graph.sparse import where
 from wikisense.relatedness.results import Concept
@@ -24,10 +25,8 @@ from wikisense.text.doc import Docs
 _FADING_WORDS = (20, 60)
 _CANDIDATES = 300
 # These were chosen on phrases from articles, by how many of their links the concepts held.
-_VECTOR_SUPPORT = 1.0
-_STRONGEST_WORD_DISCOUNT = 0.5
-_SENSE_WEIGHT = 1.0
-_NAME_SUPPORT = 1.0
+_STRONGEST_WORD_DISCOUNT = 0.7
+_NAME_SUPPORT = 2.0
 _BEST_FOR_TOPIC = 30
 _TOPIC_EXPONENT = 0.5
 
@@ -42,7 +41,7 @@ def concepts_in_context(weigher: WordWeigher, text: str, k: int) -> list[Concept
     is_function = weigher.are_function_words(docs)
     vector = _in_context(weigher, docs, is_function, k)
     share = float(np.interp(count, _FADING_WORDS, (0, 1))) if vector else 1.0
-    if share or not vector:
+    if share or vector is None:
         plain = esa.vectors_of_terms(content_terms(docs, is_function, np.ones(1, np.bool_)))
         vector = _mixed(vector, plain, share) if vector else plain
     return esa.top_concepts(vector, k)
@@ -57,10 +56,13 @@ def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) ->
     kept = (terms != ABSENT) & ~is_function[words.tokens] & (index.importances[terms] > 0)
     if np.count_nonzero(kept) < 2:
         return None
-    weights, vectors = words.weights[kept], words.table[words.rows[kept]] / np.float32(STORED_LENGTH)
+    weights, vectors = (
+        words.weights[kept],
+        words.table[words.rows[kept]] / np.float32(STORED_LENGTH),
+    )
     senses = _senses_in_context(weigher, docs, is_function, words.tokens[kept], weights, vectors)
     page_rows = senses._replace(ids=pages.rows[senses.ids])
-    vectors = unit(vectors + _SENSE_WEIGHT / STORED_LENGTH * weighted_sums(page_rows, pages.table))
+    vectors = unit_rows(vectors + weighted_sums(page_rows, pages.table) / STORED_LENGTH)
 
     places = np.searchsorted(index.concepts, senses.ids).astype(np.int32)
     is_concept = index.concepts.take(places, mode="clip") == senses.ids
@@ -70,11 +72,11 @@ def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) ->
         concepts, support = _candidates(used, named, weights, max(k, _CANDIDATES), sums)
     rows = pages.rows[index.concepts[concepts]]
     topics = pages.table[rows] * ((rows != ABSENT) / np.float32(STORED_LENGTH))[:, None]
-    support = (support + _VECTOR_SUPPORT * np.maximum(topics @ vectors.T, 0)) * weights
+    support = (support + np.maximum(topics @ vectors.T, 0)) * weights
     scores = support.sum(axis=1) - _STRONGEST_WORD_DISCOUNT * support.max(axis=1)
     # The best concepts show the text's topic, which those that match by chance are far from.
     best = np.argsort(-scores, stable=True)[:_BEST_FOR_TOPIC]
-    topic = unit((scores[best] @ topics[best])[None])[0]
+    topic = unit_rows((scores[best] @ topics[best])[None])[0]
     scores *= np.maximum(topics @ topic, 0.01) ** _TOPIC_EXPONENT
     return _one_row(concepts, scores**2)
 
@@ -90,7 +92,7 @@ def _senses_in_context(
     senses = with_empty_row.take(names.of_tokens(len(is_function))[tokens] + 1)
     pages = weigher.store.part("vectors").columns("pages", PageVectors)
     owners, rows = senses.entry_rows(), pages.rows[senses.ids]
-    contexts = unit(weights @ vectors - weights[:, None] * vectors)
+    contexts = unit_rows(weights @ vectors - weights[:, None] * vectors)
     fits = np.einsum("ij,ij->i", pages.table[rows], contexts[owners]) * (rows != ABSENT)
     odds = senses.values * (np.maximum(fits / STORED_LENGTH, 0) + 0.05) ** 2
     shares = odds / np.bincount(owners, odds)[owners] if len(odds) else odds
@@ -104,7 +106,9 @@ def _mixed(in_context: Csr, plain: Csr, share_of_plain: float) -> Csr:
 
 
 def _one_row(concepts: I32, weights: Array) -> Csr:
-    return Csr(np.array([0, len(concepts)]), concepts, unit(weights.astype(np.float32)[None])[0])
+    return Csr(
+        np.array([0, len(concepts)]), concepts, unit_rows(weights.astype(np.float32)[None])[0]
+    )
 
 
 def _zeros(store: Store) -> F32:
