@@ -24,8 +24,16 @@ from wikisense.ml.vectors import unit_rows
 Labels = dict[str, list[str]]
 
 SUBJECTS = {
-    "music": ["Musical Instruments", "Musical genres styles eras and events", "Performers and composers"],
-    "religion": ["Religious movements traditions and organizations", "Religious figures and leaders", "Religious texts"],
+    "music": [
+        "Musical Instruments",
+        "Musical genres styles eras and events",
+        "Performers and composers",
+    ],
+    "religion": [
+        "Religious movements traditions and organizations",
+        "Religious figures and leaders",
+        "Religious texts",
+    ],
     "sport": ["Sports", "Sports teams", "Sports events", "Sports and games people"],
     "war": ["Military History and War", "World War II"],
     "animals": ["Birds", "Mammals", "Insects Reptiles and Fish"],
@@ -40,7 +48,7 @@ SUBJECTS = {
     "transport": ["Railway transport", "Air and Sea transport", "Road transport"],
     "politics": ["Politics and government", "Political People"],
     "weather": ["Storms", "Climate and the Weather"],
-}  # fmt: skip
+}
 _ARTICLES_A_SUBJECT = 20
 _WORDS_OF_A_PARAGRAPH = 20
 

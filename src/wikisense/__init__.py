@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from wikisense.relatedness.methods import Method as Method
     from wikisense.relatedness.results import Concept as Concept
     from wikisense.relatedness.results import Explanation as Explanation
+    from wikisense.relatedness.results import LabelScore as LabelScore
     from wikisense.search.index import Index as Index
     from wikisense.search.options import IndexOptions as IndexOptions
     from wikisense.search.options import Reading as Reading
@@ -56,6 +57,7 @@ _HOMES = {
     "Snippet": "wiqa.snippets",
     "Method": "relatedness.methods",
     "Concept": "relatedness.results",
+    "LabelScore": "relatedness.results",
     "Explanation": "relatedness.results",
     "Entity": "ner.tagger.tagger",
     "train_coreference": "coref.training",

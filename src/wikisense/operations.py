@@ -95,10 +95,13 @@ GROUPS = {
         Operation(
             "concepts",
             batch="texts",
+            methods=relatedness.CONCEPT_METHODS,
             command="list the articles that a text is about",
             columns=("title", "weight"),
             if_empty="The knowledge base has no concept for any word of this text.",
         ),
+        Operation("embed", returns=list[list[float]]),
+        Operation("classify", tool="classify_texts"),
         Operation("vectors"),
         Operation("concept_titles"),
         Operation("relatedness", on=(WIKI, BRIDGE), methods=relatedness.METHODS),

@@ -15,7 +15,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks, get_tags
 
 from wikisense import WikisenseError
-from wikisense.integrations.sklearn import ConceptVectorizer
+from wikisense.integrations.sklearn import (
+    ConceptVectorizer,
+    EmbeddingVectorizer,
+    ZeroShotClassifier,
+)
 
 SPACE = ["a planet in orbit", "the Sun is a star", "Mars has two moons", "Venus and the Earth"]
 MUSIC = ["a rock band", "the singer wrote a song", "an album by Queen", "guitar and piano"]
@@ -123,3 +127,30 @@ def test_a_column_keeps_its_article_through_a_rebuild(build, tmp_path, sample, b
     np.testing.assert_allclose(after, [[0] * 6, *before[1:], [0] * 6], atol=1e-6)
     with pytest.raises(WikisenseError, match="Fit it again"):
         pickle.loads(saved).set_params(wiki=sample).transform(WORDS)
+
+
+def vowels(texts):
+    return [[1 + text.count(letter) for letter in "aeiou"] for text in texts]
+
+
+def test_embeddings_keep_their_encoder_and_notice_another(sample):
+    wiki = sample.with_encoder(vowels)
+    fitted = pickle.loads(pickle.dumps(clone(EmbeddingVectorizer(wiki)).fit(["a"])))
+    rows = fitted.transform(["lion", "piano"])
+    assert np.array_equal(rows, wiki.embed(["lion", "piano"]))
+    assert len(fitted.get_feature_names_out()) == rows.shape[1]
+    with pytest.raises(WikisenseError, match="another build or encoder"):
+        fitted.set_params(encoder=None).transform(["lion"])
+
+
+def test_the_classifier_needs_no_training_texts_but_can_use_them(sample_kb):
+    texts = ["Mozart wrote operas.", "Lions hunt zebras.", "The Moon orbits the Earth."]
+    untrained = ZeroShotClassifier(sample_kb, ["space", "music", "animals"]).fit()
+    assert untrained.score(texts, ["music", "animals", "space"]) == 1
+    assert untrained.decision_function(texts).argmax(axis=1).tolist() == [1, 0, 2]
+    trained = clone(ZeroShotClassifier(sample_kb)).fit(["a tiger", "a piano concerto"], [10, 2])
+    trained = pickle.loads(pickle.dumps(trained))
+    assert trained.predict(texts[:2]).tolist() == [2, 10]
+    assert (trained.decision_function(texts[:2]) > 0).tolist() == [False, True]
+    with pytest.raises(WikisenseError, match="labels"):
+        ZeroShotClassifier(sample_kb).fit(texts)

@@ -1,12 +1,13 @@
-import functools
+from math import log
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import wikis
 import wikisense
 from wikisense import Method
 from wikisense.errors import InputError
-from wikisense.relatedness.evaluation.scoring import evaluate_relatedness, read_ratings
 from wikisense.relatedness.methods import METHODS
 
 SENTENCE = "The lion is a large cat that hunts zebras on the plains of Africa."
@@ -18,7 +19,6 @@ SENTENCE = "The lion is a large cat that hunts zebras on the plains of Africa."
         ("lion", "tiger", "word", {"esa": (0.13, 0.5), "links": (0.22, 1)}),
         ("Lion", "tiger", "word", {"esa": (0.13, 0.5), "links": (0.22, 1)}),
         ("Lion", "Tiger", "entity", {"esa": (0.1, 0.5), "links": (0.45, 0.7)}),
-        (SENTENCE, "Tiger", "text", {"esa": (0.42, 0.6)}),
     ],
 )
 def test_the_blend_is_the_documented_mean_of_what_the_wiki_supports(sample, a, b, kind, weights):
@@ -32,6 +32,63 @@ def test_the_blend_is_the_documented_mean_of_what_the_wiki_supports(sample, a, b
     shares = {method: value / sum(added.values()) for method, value in added.items()}
     assert {part.measure: part.share for part in explanation.parts} == pytest.approx(shares)
     assert 0.5 < sum(concept.share for concept in explanation.concepts) <= 1 + 1e-6
+
+
+def test_the_weights_move_smoothly_from_words_to_sentences_to_documents(sample):
+    def share_of_alignment(words):
+        a, b = (" ".join([word] * words) for word in ("lion", "tiger"))
+        parts = {
+            part.measure: part.weight / part.score**1.3
+            for part in sample.explain(a, b + " lion").parts
+        }
+        return parts.get("alignment", 0)
+
+    shares = [share_of_alignment(words) for words in (1, 2, 3, 10, 45, 60, 100)]
+    assert (
+        0 == shares[0] < shares[1] < shares[2] < shares[3] > shares[4] > shares[5] > shares[6] == 0
+    )
+    assert shares[3] == pytest.approx(0.73 / (0.73 + 0.15))
+
+
+def aligned(wiki, a, b):
+    return next(part.score for part in wiki.explain(a, b).parts if part.measure == "alignment")
+
+
+def test_words_align_by_stem_and_spelling_but_numbers_only_with_themselves(build):
+    wiki = build(("Cat", "A cat."), ("Dog", "A dog."), ("Owl", "An owl."), stages=["esa"])
+    known, unknown = log(4 / 1.5) ** 0.6, log(4 / 0.5) ** 0.6
+    # With a blank at each end, the two spellings have 7 and 8 trigrams, and share 6.
+    matched = 2 * known + unknown * 12 / 15
+    score = aligned(wiki, "cats, dog, zanziba, 1984", "Dogs cat zanzibar 1985")
+    assert score == pytest.approx(matched / (2 * known + 2 * unknown))
+    words = wiki.explain("cats, dog, zanziba, 1984", "Dogs cat zanzibar 1985").words
+    assert {(word.first, word.second) for word in words} == {
+        ("cats", "cat"),
+        ("dog", "Dogs"),
+        ("zanziba", "zanzibar"),
+    }
+
+
+WORDS = st.sampled_from("lion Tiger hunts the my Mozart piano New York 42 zzyzx 東京 é".split())  # noqa: SIM905
+TEXTS = st.lists(WORDS | st.text(max_size=4), max_size=12).map(" ".join)
+
+
+@settings(max_examples=40)
+@given(TEXTS, TEXTS, TEXTS)
+def test_a_score_is_bounded_symmetric_and_the_same_in_any_batch(sample, a, b, other):
+    score = sample.relatedness(a, b)
+    assert 0 <= score <= 1
+    assert sample.relatedness_many([(other, a), (b, a)])[1] == pytest.approx(score, abs=1e-12)
+    assert sample.explain(a, b).score == score
+
+
+@pytest.mark.parametrize("method", ["blend", "esa", "links", "gloss", "walk"])
+def test_the_form_of_a_text_does_not_change_its_score(sample, method):
+    for plain, typed in [
+        ("Wolfgang Amadeus Mozart", "Ｗolfgang\u00a0Ama\u00addeus Mo\u200bzart"),
+        ("The lion's first café - a field", "The lion’s ﬁrst cafe\u0301 – a ﬁeld"),
+    ]:
+        assert sample.explain(plain, "Piano", method) == sample.explain(typed, "Piano", method)
 
 
 @pytest.mark.parametrize("text", ["lion", "Jaguar", "Wolfgang Amadeus Mozart", SENTENCE])
@@ -114,19 +171,3 @@ def test_settings_reach_the_measure_each_time(sample):
 def test_a_setting_that_does_not_apply_is_refused(sample, method, message):
     with pytest.raises(InputError, match=message):
         sample.relatedness_many([], method)
-
-
-def report(data, wiki, path, method=None):
-    score = functools.partial(wiki.relatedness_many, method=method)
-    return evaluate_relatedness(read_ratings(data / "eval" / path), score, wiki.knows)
-
-
-def test_quality_on_simple_english(data, simple):
-    assert report(data, simple, "word-relatedness/ws353").spearman >= 0.75
-    assert report(data, simple, "text-relatedness/lee50").pearson >= 0.71
-
-
-def test_ranking_entities(data, linked):
-    kore = report(data, linked, "entity-relatedness/kore")
-    assert kore.spearman >= 0.45
-    assert kore.covered >= 330

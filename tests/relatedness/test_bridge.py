@@ -91,3 +91,17 @@ def test_the_commands_take_a_second_knowledge_base(english, spanish, run):
     assert run("translate", *first, "--bridge", second, "dog")[1] == "translation\nPerro\n"
     assert "different languages" in run("relate", *first, "--combine", second, "a", "b")[2]
     assert "no other" in run("relate", *first, "--bridge", second, "--method", "lin", "a", "b")[2]
+
+
+def multilingual(texts):
+    return [[text in ("dog", "perro"), text == "Tea", text == "Bread"] for text in texts]
+
+
+def test_the_first_wikis_encoder_joins_in(english, spanish):
+    alone = english.bridge(spanish)
+    joined = pickle.loads(pickle.dumps(english.with_encoder(multilingual).bridge(spanish)))
+    why = joined.explain("dog", "perro")
+    assert why.score == joined.relatedness("dog", "perro")
+    assert why.score == pytest.approx((alone.relatedness("dog", "perro") ** 0.5 + 1) / 2)
+    assert {part.measure for part in why.parts} == {"esa", "encoder"}
+    assert why.concepts[0].title == "Dog"

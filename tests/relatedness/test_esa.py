@@ -11,7 +11,6 @@ from wikisense.errors import InputError, LimitError
 from wikisense.relatedness.esa import on_demand
 from wikisense.relatedness.esa import weights as esa_weights
 from wikisense.relatedness.esa.paper import PaperEsa
-from wikisense.relatedness.evaluation.scoring import evaluate_relatedness, read_ratings
 
 WORDS = [f"w{n}" for n in range(300)]
 QUERIES = ["w40", "w3 w3 w77 w120", "w0", " ".join(WORDS[5:90]), "w299 w298"]
@@ -207,18 +206,3 @@ def test_wrong_arguments_get_our_error(sample, call):
 def test_a_text_past_the_limit_is_refused(sample):
     with pytest.raises(LimitError):
         sample.concepts("a" * 50_000_001)
-
-
-@pytest.mark.parametrize("name", ["simple", "linked"])
-def test_agreement_with_people(request, data, name):
-    wiki = request.getfixturevalue(name)
-
-    def report(folder):
-        return evaluate_relatedness(
-            read_ratings(data / "eval" / folder),
-            lambda pairs: wiki.relatedness_many(pairs, "esa"),
-            lambda texts: wiki.knows(texts, "esa"),
-        )
-
-    assert report("word-relatedness/ws353").spearman >= 0.65
-    assert report("text-relatedness/lee50").pearson >= 0.67

@@ -195,3 +195,41 @@ def test_a_large_wiki_of_few_words_has_none_either(build):
     wiki = build(("A", "tick tock " * 60_000), stages=["vectors"])
     assert "only 2 words recur" in wiki.info().stages_skipped["vectors"]
     assert wiki.relatedness("tick", "tick") == 1
+
+
+def phrase(subject, *numbers):
+    return " ".join(word(subject, number) for number in numbers)
+
+
+def test_a_short_texts_concepts_need_the_support_of_several_words(wiki):
+    text = f"{phrase(1, 5, 6)} {word(2, 5)} {word(2, 5)} {word(2, 5)} {word(2, 5)} {word(2, 5)}"
+    assert wiki.concepts(text, 1, "esa")[0].title.startswith("Article2x")
+    concepts = wiki.concepts(text, 1000)
+    assert concepts[0].title.startswith("Article1x")
+    assert sum(concept.weight**2 for concept in concepts) == pytest.approx(1)
+    assert wiki.concepts(word(1, 5)) == wiki.concepts(word(1, 5), method="esa")
+
+
+@pytest.mark.parametrize("words", [0, 1, 2, 19, 40, 59, 60])
+def test_texts_of_every_length_have_concepts_and_vectors(wiki, words):
+    text = f"{phrase(3, *range(2, 2 + words))} the xyzzy"
+    assert {concept.title[:9] for concept in wiki.concepts(text)} == {"Article3x"} or not words
+    assert np.linalg.norm(wiki.embed([text])) == pytest.approx(1)
+
+
+def test_sentences_align_by_vectors_and_a_shared_word_by_its_context(wiki):
+    def aligned(a, b):
+        return next(p.score for p in wiki.explain(a, b).parts if p.measure == "alignment")
+
+    assert aligned(phrase(1, 2, 3, 4), phrase(1, 5, 6, 7)) > 0.5
+    assert aligned(phrase(1, 2, 3, 4), f"{phrase(2, 5, 6, 7)} {word(1, 2)}") < 0.5
+
+
+def test_labels_and_embeddings_cover_words_that_they_never_met(wiki):
+    texts, labels = (
+        [phrase(n, 0, 9) for n in range(SUBJECTS)],
+        [word(n, 1) for n in range(SUBJECTS)],
+    )
+    assert [ranked[0].label for ranked in wiki.classify(texts, labels)] == labels
+    nearest = (wiki.embed(texts) @ wiki.embed(labels).T).argmax(axis=1)
+    assert nearest.tolist() == list(range(SUBJECTS))

@@ -12,7 +12,7 @@ from wikisense.batch.linking import SPANS, Linking, parse_spans
 from wikisense.batch.running import Job, Linked, Tally, link_records
 from wikisense.batch.task import Task
 from wikisense.cli import output
-from wikisense.cli.command import Arguments
+from wikisense.cli.command import Arguments, wiki_of
 from wikisense.cli.inputs import check_standard_output, text_or_sources
 from wikisense.cli.status import say, showing_progress
 from wikisense.errors import InputError
@@ -56,7 +56,7 @@ def run_task(task: Task, arguments: Arguments) -> None:
         check_apart(out, [Path(name).expanduser() for name in named if name != "-"])
     else:
         check_standard_output(sources)
-    wiki = wikisense.open(arguments.kb)
+    wiki = wiki_of(arguments)
     job = Job(wiki.with_aliases(arguments.aliases) if arguments.aliases else wiki, task, format)
     if text is not None:
         _link_text(job, text, arguments.spans, out)

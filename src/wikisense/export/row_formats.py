@@ -98,6 +98,7 @@ def _schema(columns: Sequence[str], ids: str) -> Any:
         "id": pa.type_for_alias(ids),
         "candidates": pa.list_(pa.struct({"title": pa.string(), "score": pa.float64()})),
         **dict.fromkeys(["start", "end", "page_id", "count"], pa.int64()),
-        **dict.fromkeys(["confidence", "salience"], pa.float64()),
+        **dict.fromkeys(["confidence", "salience", "score"], pa.float64()),
+        "vector": pa.list_(pa.float32()),
     }
     return pa.schema({name: types.get(name, pa.string()) for name in columns})

@@ -258,8 +258,10 @@ class RelatednessCalls(StoreCalls):
             UnsupportedError: No language link or Wikidata id joins the two wikis.
 
         Example:
-            >>> wiki.bridge(wiki).translate("lion")
-            'Lion'
+            >>> pages = [{"title": "Panthera leo", "text": "El león es un gran felino."}]
+            >>> spanish = wikisense.build(pages, "spanish", lang="es")
+            >>> wiki.bridge(spanish).translate("lion")
+            'Panthera leo'
         """
         from wikisense.relatedness.cross_lingual import Bridge
 
