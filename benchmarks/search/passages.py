@@ -1,58 +1,50 @@
-"""How often the answer to a curated TREC question is in the best of `wiki.passages`.
+"""How well the wiki's own search finds an article, and `passages` the answer to a question.
 
-    python -m benchmarks search.passages SIMPLE_KB [--tune]
+    python -m benchmarks search.passages SIMPLE_KB LINKED_KB
 
-`--tune` varies one setting at a time, on the train split alone.
+The questions are curated TREC's test split. The other queries are made from articles as those
+that the weights were fitted on, with another seed.
 """
 
-import json
-import re
 import sys
 import time
+from collections import defaultdict
 
 import numpy as np
 
 import wikisense
 from benchmarks.timing import data_folder
-from wikisense.search.wiki_passages import PassageSearch, PassageWeights
-from wikisense.search.wiki_search import ArticleWeights, WikiSearch
+from wikisense.search.wiki_fitting import read_questions, wiki_queries
 
 DEPTHS = (1, 5, 20)
-ARTICLE_CHOICES = {"title": (0.0, 0.3, 0.5, 0.8), "length": (0, 0.05, 0.1)}
-PASSAGE_CHOICES = {
-    "b": (0.0, 0.3, 0.6),
-    "k1": (0.4, 0.9),
-    "article": (0.2, 0.5, 1),
-}
 
 
-def report(
-    wiki: wikisense.Wiki, split: str, articles: ArticleWeights, passages: PassageWeights
-) -> str:
-    lines = (data_folder() / f"eval/qa/curated-trec/{split}.jsonl").read_text().splitlines()
-    search = WikiSearch(wiki.store, articles)
-    finder, ranks, start = PassageSearch(search, passages), [], time.process_time()
-    for item in map(json.loads, lines):
-        hits = finder.find(search.query(item["question"]), max(DEPTHS))
-        pattern = re.compile(item["answer_regex"], re.I)
-        ranks.append(next((n for n, hit in enumerate(hits, 1) if pattern.search(hit.text)), np.inf))
+def report_passages(wiki: wikisense.Wiki) -> None:
+    ranks, start = [], time.process_time()
+    for question, answer in read_questions(data_folder() / "eval/qa/curated-trec/test.jsonl"):
+        hits = wiki.passages(question, max(DEPTHS))
+        ranks.append(next((n for n, hit in enumerate(hits, 1) if answer.search(hit.text)), np.inf))
     shares = "".join(f"  top {k}: {np.mean(np.array(ranks) <= k):.3f}" for k in DEPTHS)
-    each = (time.process_time() - start) / len(lines)
-    return f"{shares}  MRR: {np.mean(1 / np.array(ranks)):.3f}  {each * 1000:.1f} ms"
+    print(f"passages{shares}  {(time.process_time() - start) / len(ranks) * 1000:.1f} ms")
+
+
+def report_articles(wiki: wikisense.Wiki, linked: wikisense.Wiki) -> None:
+    found = defaultdict(list)
+    for kind, query, article in wiki_queries(wiki.store, linked.store, 200, seed=1):
+        title = wiki.store.pages.titles.strings.text(article)
+        runs = (wiki.search(query, 3, method) for method in ("bm25", "fused"))
+        found[kind].append([title in [hit.id for hit in hits] for hits in runs])
+    for kind, rows in found.items():
+        lexical, fused = np.mean(rows, axis=0)
+        print(f"{kind:10} {len(rows):4} in the top 3: bm25 {lexical:.2f}, fused {fused:.2f}")
 
 
 def main() -> None:
-    wiki, defaults = wikisense.open(sys.argv[1]), (ArticleWeights(), PassageWeights())
-    print(f"{'train':16}{report(wiki, 'train', *defaults)}")
-    if "--tune" not in sys.argv:
-        print(f"{'test':16}{report(wiki, 'test', *defaults)}")
-        return
-    for side, choices in enumerate((ARTICLE_CHOICES, PASSAGE_CHOICES)):
-        for name, values in choices.items():
-            for value in sorted({*values} - {getattr(defaults[side], name)}):
-                varied = list(defaults)
-                varied[side] = defaults[side]._replace(**{name: value})
-                print(f"{f'{name}={value}':16}{report(wiki, 'train', *varied)}", flush=True)
+    wikis = [wikisense.open(path) for path in sys.argv[1:]]
+    report_passages(wikis[0])
+    for wiki in wikis:
+        print(wiki)
+        report_articles(wiki, wikis[-1])
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ import tantivy
 import wikisense
 from benchmarks.relatedness.blend_speed import MiniLM
 from wikisense.search.options import IndexOptions
-from wikisense.search.words import stop_words
+from wikisense.text.lang import stop_words
 
 STOPS = stop_words("en").strings.texts()
 EMBEDDED = 256

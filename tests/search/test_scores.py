@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import wikisense
 from wikis import dump
 from wikisense._core.csr import Csr
+from wikisense._core.idf import idf
 from wikisense.errors import InputError
 from wikisense.search import bm25
 from wikisense.search.options import IndexOptions
@@ -144,7 +145,7 @@ def test_pruning_and_shards_change_no_ranking(seed, k, shards):
     shares = np.array([0.004, 0.01, 0.02, 0.1, 0.5, 0.9, 0.0])
     counts = (random.random((7, 900)) < shares[:, None]) * random.integers(1, 4, (7, 900))
     norms = bm25.length_norms(random.integers(5, 8, 900), random.random(900) < 0.9)
-    weights = bm25.idf((counts > 0).sum(axis=1), 900) ** random.integers(1, 3)
+    weights = idf((counts > 0).sum(axis=1), 900) ** random.integers(1, 3)
 
     def shard(span):
         terms, documents = counts[:, span].nonzero()

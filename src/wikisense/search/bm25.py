@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64, U16, Array, Out
+from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
+from wikisense._core.idf import idf as idf
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.search.topk import Ranking, offer
+from wikisense._core.topk import Ranking, offer
 
 K1, B = 1.5, 0.75
 # A binary search in a term's postings costs about as much as reading this many of them.
@@ -18,15 +20,24 @@ _COST_OF_A_LOOKUP = 40
 _ROUNDING = 1.001
 
 
-def idf(frequencies: Array, documents: int) -> F32:
-    weights: F32 = np.log((documents + 1) / (frequencies + 0.5)).astype(np.float32)
-    return weights
+def saturation(counts: Array, relative_lengths: Array, k1: float = K1, b: float = B) -> Array:
+    """BM25's term frequency factor, from 0 to 1. Times a vector of idf, it gives the scores.
+
+    `counts` has a row for each text and a column for each term. A text of the usual length has a
+    relative length of 1.
+    """
+    shares: Array = counts / (counts + _norms(relative_lengths, k1, b)[:, None])
+    return shares
 
 
-def length_norms(lengths: Array, live: Array) -> F32:
-    """What is added to a count below the line. It is infinite for a deleted document."""
+def length_norms(lengths: Array, live: Array, b: float = B) -> F32:
+    """What each document adds to a count in the denominator. It is infinite for a deleted one."""
     mean = max(float(lengths[live].sum()), 1) / max(int(np.count_nonzero(live)), 1)
-    return np.where(live, K1 * (1 - B + B * lengths / mean), np.inf).astype(np.float32)
+    return np.where(live, _norms(lengths / mean, K1, b), np.inf).astype(np.float32)
+
+
+def _norms(relative_lengths: Array, k1: float, b: float) -> Array:
+    return k1 * (1 - b + b * relative_lengths)
 
 
 class Shard(NamedTuple):
@@ -132,11 +143,8 @@ def _look_up(
     documents: I32, counts: U16, norms: F32, weight: np.float32, sums: F32, touched: I32
 ) -> None:
     for document in touched:
-        at, size = 0, len(documents)
-        while size > 1:
-            at += size // 2 * (documents[np.uint64(at + size // 2)] <= document)
-            size -= size // 2
-        if documents[at] == document:
+        at = lower_bound(documents, 0, len(documents), document)
+        if at < len(documents) and documents[at] == document:
             sums[document] += _share(counts[at], norms[document], weight)
 
 

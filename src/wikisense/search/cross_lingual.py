@@ -5,8 +5,6 @@ wikis; a name also for what its language link calls it.
 """
 
 import functools
-import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -16,19 +14,19 @@ import numpy as np
 from wikisense._core.arrays import F64, I32, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
+from wikisense._core.topk import Ranking
 from wikisense.errors import InputError
 from wikisense.relatedness.cross_lingual import Bridge
 from wikisense.search.document_vectors import Meaning, Reader, weighted_sum
 from wikisense.search.queries import Queries
 from wikisense.search.snapshot import Snapshot
-from wikisense.search.topk import Ranking
-from wikisense.search.words import QueryWords, wanted_among
+from wikisense.search.words import QueryWords
 from wikisense.store.generation import Store
+from wikisense.text.content_words import is_content
+from wikisense.text.doc import Docs
 from wikisense.text.phrases import HashedTexts, find_phrases
-from wikisense.text.terms import normalised
-from wikisense.text.tokens import tokenise
+from wikisense.text.spellings import base_forms
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _GRAM_BITS = 20
 _LEAST_SPELLING = 0.3
 _WORDS_REMEMBERED = 1 << 16
@@ -58,13 +56,14 @@ class Across:
         self._name_for = functools.lru_cache(_WORDS_REMEMBERED)(self._bridge.translate)
 
     def queries(self, texts: list[str]) -> Queries:
-        words = QueryWords.of(texts, self._source.alphabet, self._source.site.lang)
+        docs = Docs(texts, self._source)
+        words = QueryWords.of(docs)
         askers = rows_of(words.bounds)[words.wanted].tolist()
         found = [
             (asker, *self._terms_for(word))
             for asker, word in zip(askers, words.words.take(words.wanted).texts(), strict=True)
         ]
-        names = Queries.of(list(self._translated_names(texts)), self._index).terms
+        names = Queries.of(list(self._translated_names(docs)), self._index).terms
         parts = [(np.full(len(terms), asker), terms, weights) for asker, terms, weights in found]
         parts.append((names.entry_rows(), names.ids, np.full(len(names.ids), self.weights.names)))
         rows, terms, weights = map(np.concatenate, zip(*parts, strict=True))
@@ -98,15 +97,14 @@ class Across:
         postings = Csr.summed(grams, terms, np.ones(len(terms), np.bool_), 1 << _GRAM_BITS)
         return postings, np.bincount(postings.ids, None, self._index.words.size).astype(np.float64)
 
-    def _translated_names(self, texts: list[str]) -> Iterator[str]:
+    def _translated_names(self, docs: Docs) -> Iterator[str]:
         """For each text, the translations of the names in it, the longest taken first."""
-        source, strings = self._source, normalised(texts)
+        source, strings, tokens = self._source, docs.strings, docs.tokens
         if not source.has("phrases"):
-            yield from [""] * len(texts)
+            yield from [""] * len(docs)
             return
-        tokens = tokenise(strings, source.alphabet)
         matches = find_phrases(source.phrases.slots, HashedTexts.of(tokens))
-        wanted = wanted_among(tokens.words, tokens.bounds, source.site.lang)
+        wanted = is_content(docs)
         for number, text in enumerate(strings.raws()):
             own = slice(*matches.bounds[number : number + 2])
             spans = zip(matches.firsts[own].tolist(), matches.lengths[own].tolist(), strict=True)
@@ -135,7 +133,7 @@ def _towards(store: Store, bridge: Bridge) -> Bridge:
 
 def _trigrams(words: Strings) -> tuple[I32, I32]:
     """Each run of three bytes in the words, without accents: its word, and its hash."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", f" {'  '.join(words.texts())} "))
+    plain = f" {'  '.join(base_forms(words, 'en').texts())} "
     data = np.frombuffer(plain.encode(), np.uint8).astype(np.int64)
     is_space = data == ord(" ")
     owners = (np.cumsum(is_space)[1:-1] - 1) // 2

@@ -8,11 +8,10 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.topk import keep_largest, scratch_size
+from wikisense._core.topk import Ranking, keep_largest, scratch_size
 from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH
 from wikisense.search.document_vectors import Meaning
 from wikisense.search.queries import Queries
-from wikisense.search.topk import Ranking
 from wikisense.search.words import Terms
 from wikisense.store.generation import Store
 

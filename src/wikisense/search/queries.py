@@ -5,6 +5,7 @@ from typing import NamedTuple
 from wikisense._core.csr import Csr
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import QueryWords, Terms
+from wikisense.text.doc import Docs
 
 
 class Queries(NamedTuple):
@@ -14,7 +15,7 @@ class Queries(NamedTuple):
 
     @classmethod
     def of(cls, texts: list[str], index: Snapshot) -> "Queries":
-        words = QueryWords.of(texts, index.alphabet, index.store.site.lang)
+        words = QueryWords.of(Docs(texts, index.store))
         sequences = words.as_terms(index.term_table(words.words))
         return cls(words, sequences, sequences.counted())
 

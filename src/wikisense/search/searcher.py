@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wikisense._core.csr import Csr
+from wikisense._core.topk import Ranking
 from wikisense.errors import InputError
 from wikisense.search.methods import FUSED
 from wikisense.search.queries import Queries
 from wikisense.search.results import Details
 from wikisense.search.snapshot import Snapshot
-from wikisense.search.topk import Ranking
 from wikisense.store.generation import Store
 
 if TYPE_CHECKING:
@@ -81,9 +81,7 @@ class Searcher:
         with index.reading():
             title, text = index.document(document)
             terms = found.terms.row(query), found.queries.terms.row(query)[0]
-            shown = snippets.snippet_and_terms(
-                title, text, *terms, index.alphabet, index.term_table
-            )
+            shown = snippets.snippet_and_terms(title, text, *terms, index.store, index.term_table)
             has_concepts = explained and index.store.has("esa")
             for space in self._spaces_for(explained) if explained and has_concepts else ():
                 asked = space.query_concepts(found.queries.words.of_one(query))

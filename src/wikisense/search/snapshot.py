@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Bools
+from wikisense._core.idf import idf
 from wikisense._core.strings import Strings, StringTable
 from wikisense.search import bm25
 from wikisense.search.folder import IndexFolder, Manifest
@@ -92,7 +93,7 @@ class Snapshot:
 
     @cached_property
     def idf(self) -> F32:
-        return bm25.idf(self.frequencies, self.count)
+        return idf(self.frequencies, self.count)
 
     @cached_property
     def is_stop(self) -> Bools:

@@ -8,8 +8,9 @@ from wikisense._core.arrays import I32, Array, IdIndex
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.relatedness.esa.measure import Esa, explanation
+from wikisense.store.generation import Store
+from wikisense.text.doc import Docs
 from wikisense.text.terms import Words
-from wikisense.text.tokens import tokenise
 
 _WORDS_SHOWN, _WORDS_BEFORE = 36, 5
 _LONGEST_SNIPPET = 400
@@ -21,12 +22,12 @@ def snippet_and_terms(
     text: str,
     query: tuple[I32, Array],
     asked: I32,
-    alphabet: I32,
+    store: Store,
     term_table: Callable[[Strings], I32],
 ) -> tuple[str, list[str]]:
     """`query` is (terms, weights), of which the user gave those `asked`. Heavy terms come first."""
-    texts = Strings.from_texts([text, title or ""])
-    tokens = tokenise(texts, alphabet)
+    docs = Docs([text, title or ""], store)
+    tokens = docs.tokens
     numbers, words = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
     places = IdIndex(query[0]).find(term_table(words).astype(np.int64)).max(axis=1)[numbers]
     matched = np.flatnonzero(places >= 0)
@@ -43,7 +44,7 @@ def snippet_and_terms(
     chosen = own if own.any() else in_text
     first = _best_start(matched[chosen], places[chosen], query[1])
     first = max(min(first, size - _WORDS_SHOWN), 0)
-    stop, content = first + _WORDS_SHOWN, texts.raw(0)
+    stop, content = first + _WORDS_SHOWN, docs.strings.raw(0)
     start = tokens.starts[first] if first else 0
     end = tokens.ends[stop - 1] if stop < size else len(content)
     shown = " ".join(content[start:end].decode().split())

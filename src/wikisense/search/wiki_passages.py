@@ -1,85 +1,131 @@
-"""Finds passages by cutting the best articles as `export passages` does, and scoring the pieces."""
+"""Finds passages by cutting the best articles as `export passages` does, and ranking the pieces."""
 
+import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, Array, IdIndex, offsets_of, rows_of
+from wikisense._core.arrays import ABSENT, Array, Bools, offsets_of
 from wikisense._core.strings import Strings
+from wikisense._core.topk import top_k
+from wikisense.search.chunking import SECTION_SEPARATOR
+from wikisense.search.keywords import Features, Keywords, passage_features, weighted
 from wikisense.search.results import PassageHit
+from wikisense.search.wiki_queries import WikiQuery
+from wikisense.search.wiki_search import WikiSearch, fitted_weights
+from wikisense.search.words import Terms
 from wikisense.store.generation import Store
 from wikisense.store.passages import Passages, cut_passages
 from wikisense.store.scanned import scanned_articles
+from wikisense.text.terms import words_of
 from wikisense.wikitext.scanned import ScannedPages
 
-if TYPE_CHECKING:
-    from wikisense.search.wiki_search import Query, WikiSearch
-
-_ARTICLES = 20
-_USUAL_WORDS = 100
-_MOST_TERMS = 100
-
-
-class PassageWeights(NamedTuple):
-    """benchmarks/search/passages.py chooses these. The best passage's words count as 1."""
-
-    k1: float = 0.4
-    b: float = 0.3
-    article: float = 0.5
+_SOURCES, _MAIN_ARTICLES = 20, 3
+_TEMPERATURE = 0.2
+_COST_OF_A_REPEAT = 0.03
+_LEAST_SCORE = 1e-3
+_ASKS_FOR_YEAR = re.compile(r"\b(?:when|(?:what|which) (?:year|date|day))\b", re.I)
+_ASKS_FOR_NUMBER = re.compile(r"\bhow (?!d[io]|is|are|was|were|can|to)\w", re.I)
 
 
-class PassageSearch:
-    def __init__(self, search: "WikiSearch", weights: PassageWeights | None = None) -> None:
-        self._search, self._store = search, search.store
-        self._weights = weights or PassageWeights()
+class PassageCandidates(NamedTuple):
+    articles: Array
+    passages: Passages
+    features: Features
 
-    def find(self, query: "Query", k: int, favoured: Sequence[int] = ()) -> list[PassageHit]:
-        """`favoured` articles count as much as the best, however they rank."""
-        store = self._store
-        count = min(max(k, _ARTICLES), store.pages.article_count)
-        articles, worth = next(self._search.rank(query, max(count, 100)).first(count).rows())
-        if not len(articles):
-            return []
-        if favoured:
-            others = ~np.isin(articles, favoured)
-            articles = np.append(np.array(favoured, articles.dtype), articles[others])
-            worth = np.append(np.full(len(favoured), worth[0]), worth[others])
-        passages = cut_passages(_scanned(store, articles), store.site.lang)
-        scores = self._scores(query, passages, articles, worth / worth[0])
-        best = np.argsort(-scores, stable=True)[:k]
-        owners = articles[passages.pages[best]]
-        ids = _ids(passages, best, store.pages.articles.ids[articles])
-        titles = store.pages.titles.strings.texts_of(owners)
-        urls = map(store.site.revision_url, titles, store.pages.articles.revisions[owners].tolist())
-        sections = [" > ".join(passages.paths[section]) for section in passages.sections[best]]
-        texts = passages.texts.texts_of(best)
-        return list(map(PassageHit, ids, texts, titles, sections, urls, scores[best].tolist()))
 
-    def _scores(self, query: "Query", passages: Passages, articles: Array, worth: Array) -> F64:
-        """BM25 of each passage, as if it began with its title and headings; and its article's."""
-        settings, owners = self._weights, passages.pages
-        heaviest = np.argsort(-query.terms.values, stable=True)[:_MOST_TERMS]
-        asked, weights = query.terms.ids[heaviest], query.terms.values[heaviest]
-        counts, lengths = self._counts(asked, passages.texts)
-        counts += self._counts(asked, self._store.pages.titles.strings.take(articles))[0][owners]
-        headings = Strings.from_texts(map(" ".join, passages.paths))
-        counts += self._counts(asked, headings)[0][passages.sections]
-        norms = settings.k1 * (1 - settings.b + settings.b * lengths / _USUAL_WORDS)
-        words = counts / (counts + norms[:, None]) @ weights
-        gains = settings.article * worth[owners]
-        scores: F64 = words / words.max(initial=1e-9) + gains
-        return scores
+def best_passages(
+    search: WikiSearch, query: WikiQuery, k: int, favoured: Sequence[int] = ()
+) -> list[PassageHit]:
+    store = search.store
+    if (found := passage_candidates(search, query, k, favoured)) is None:
+        return []
+    articles, passages, features = found
+    scores, owners = weighted(features, fitted_weights("passages")), passages.pages
+    # Each further passage of one article counts for a little less, so that others are seen.
+    order = np.lexsort((-scores, owners))
+    scores[order] -= _COST_OF_A_REPEAT * (np.arange(len(order)) - np.searchsorted(owners, owners))
+    scores = np.logaddexp(0, 10 * scores) / 10
+    best = np.argsort(-scores, stable=True)[:k]
+    owners = articles[owners[best]]
+    ids = _ids(passages, best, store.pages.articles.ids[articles])
+    titles = store.pages.titles.strings.texts_of(owners)
+    urls = map(store.site.revision_url, titles, store.pages.articles.revisions[owners].tolist())
+    sections = [SECTION_SEPARATOR.join(passages.paths[at]) for at in passages.sections[best]]
+    texts = passages.texts.texts_of(best)
+    return list(map(PassageHit, ids, texts, titles, sections, urls, scores[best].tolist()))
 
-    def _counts(self, asked: Array, texts: Strings) -> tuple[F64, Array]:
-        """How often each text has each of the query's terms, and how many terms it has."""
-        terms, bounds = self._search.terms_of(texts)
-        owners, width = rows_of(bounds), len(asked)
-        is_asked = np.isin(terms, asked)
-        places = IdIndex(asked).find(terms[is_asked].astype(np.int64))
-        cells = owners[is_asked].astype(np.int64) * width + places
-        counts = np.bincount(cells, None, texts.size * width).reshape(texts.size, width)
-        return counts.astype(np.float64), np.bincount(owners[terms != ABSENT], None, texts.size)
+
+def passage_candidates(
+    search: WikiSearch, query: WikiQuery, k: int, favoured: Sequence[int] = ()
+) -> PassageCandidates | None:
+    """All passages of the best articles; None if no article matches."""
+    store, keywords = search.store, query.keywords
+    articles = search.candidates(query, k)
+    if not len(articles):
+        return None
+    articles = np.union1d(articles, np.array(favoured, np.int32))
+    found = search.features(query, articles)
+    worth = np.array([weighted(found, fitted_weights(name)) for name in ("sources", "shortlist")])
+    worth = np.maximum(worth, _LEAST_SCORE)
+    chosen = np.searchsorted(articles, favoured)
+    worth[:, chosen] = worth.max(axis=1, keepdims=True)
+    best = top_k(worth[0], max(k, _SOURCES)), top_k(worth[1], _MAIN_ARTICLES), chosen
+    kept = np.unique(np.concatenate(best))
+    articles, worth = articles[kept], (worth - worth.max(axis=1, keepdims=True))[:, kept] + 1
+    passages = cut_passages(_scanned(store, articles), store.site.lang)
+    owners, words = passages.pages, words_of(passages.texts, store.alphabet)
+    table = store.terms.vocabulary.term_table(words.strings)
+    titles = search.terms_of(store.pages.titles.strings.take(articles))
+    paths = search.terms_of(Strings.from_texts(map(" ".join, passages.paths)))
+    headings = keywords.counts_in(titles)[owners] + keywords.counts_in(paths)[passages.sections]
+    terms = Terms(table.ravel(), words.bounds * table.shape[1])
+    sought = _sought(query.text, words.strings).repeat(table.shape[1])
+    features = passage_features(keywords, terms, headings, sought)
+    features["sought_words"] = np.log1p(np.diff(offsets_of(sought)[terms.bounds])) / 2
+    places = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    features["source_score"], features["article_score"] = worth[:, owners]
+    features["article_importance"] = found["importance"][kept][owners]
+    features["near_the_top"] = 1 / (1 + places)
+    features["top_of_named_article"] = found["name_in_query"][kept][owners] / (1 + places)
+    first = features["bm25"] + features["keywords_in_a_sentence"] / 2 + worth[0, owners] / 2
+    features |= _agreement(store, keywords, terms, owners, first)
+    return PassageCandidates(articles, passages, features)
+
+
+def _agreement(
+    store: Store, keywords: Keywords, terms: Terms, owners: Array, scores: Array
+) -> Features:
+    """An answer tends to recur. These say how far a passage has the rare words, other than the
+    query's, that the best passages of other articles have."""
+    rows = terms.counted()
+    rows_of_terms = rows.entry_rows()
+    trust = np.exp((scores - scores.max()) / _TEMPERATURE)[rows_of_terms]
+    distinct, numbers = np.unique(rows.ids, return_inverse=True)
+    cells = np.unique(numbers * (owners.max() + 1) + owners[rows_of_terms], return_inverse=True)
+    of_article = np.zeros(len(cells[0]))
+    np.maximum.at(of_article, cells[1], trust)
+    totals = np.bincount(cells[0] // (owners.max() + 1), of_article)
+    idf = store.terms.idf(distinct) * (keywords.among(distinct) == ABSENT)
+    support = np.log1p(totals[numbers] - of_article[cells[1]]) * idf[numbers]
+    most = np.zeros(len(owners))
+    np.maximum.at(most, rows_of_terms, support)
+    sums = np.sqrt(np.bincount(rows_of_terms, support**2, len(owners)))
+    return {
+        "best_recurring_word": most / most.max(initial=1e-9),
+        "recurring_words": sums / sums.max(initial=1e-9),
+    }
+
+
+def _sought(question: str, words: Strings) -> Bools:
+    """Which words are of the kind that an English question asks for: years, or any numbers."""
+    firsts = words.data[words.offsets[:-1]]
+    is_number: Bools = (firsts >= ord("0")) & (firsts <= ord("9"))
+    if _ASKS_FOR_YEAR.search(question):
+        is_number &= words.lengths == len("2000")
+        return is_number
+    return is_number & bool(_ASKS_FOR_NUMBER.search(question))
 
 
 def _scanned(store: Store, articles: Array) -> ScannedPages:

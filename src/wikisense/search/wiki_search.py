@@ -1,51 +1,59 @@
-"""Finds the wiki's own articles and passages, on the postings that the build made."""
+"""Finds the wiki's own articles and passages, on the postings that the build made.
 
+Candidates come from two BM25 runs and from the names in the query. Linear models rank them by
+named features, and read the text of the best; `wiki_fitting.py` fits the weights.
+"""
+
+import functools
+import json
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from importlib import resources
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, IdIndex
-from wikisense._core.csr import Csr
+from wikisense._core.arrays import ABSENT, F32, F64, I32, Array
+from wikisense._core.idf import document_frequencies
 from wikisense._core.strings import Strings
+from wikisense._core.topk import Ranking, top_k
 from wikisense.errors import UnsupportedError
 from wikisense.search import bm25
+from wikisense.search.keywords import Features, passage_features, weighted
 from wikisense.search.methods import FUSED, method_parts
 from wikisense.search.results import Details, Hit, PassageHit
-from wikisense.search.topk import Ranking
-from wikisense.search.words import QueryWords, Terms
+from wikisense.search.wiki_queries import WikiQuery, WikiSpellings
+from wikisense.search.words import Terms
 from wikisense.store.generation import Store
-from wikisense.store.pages import DISAMBIGUATION
-from wikisense.text.terms import normalised, words_of
+from wikisense.text.qualifiers import without_qualifiers
+from wikisense.text.terms import words_of
 
 if TYPE_CHECKING:
     from wikisense.relatedness.esa.measure import Esa
-    from wikisense.search.wiki_passages import PassageSearch
 
-_POOL = 100
+_POOL, _SHORTLIST = 100, 20
+_OPENING_CHARACTERS, _BYTES_READ = 150, 12_000
+# BM25's usual b favours stubs, and a long main article falls out of its best hundred.
+_B_FOR_LONG_ARTICLES = 0.1
 _METHODS = (FUSED, "bm25", "sr-text")
+_USUAL_ARTICLE_WORDS = 500
+_LEAST_SCORE = 1e-3
+_WORDS_FOR_A_LINK = 20.0
+_SUBJECT_RANK, _LEAST_COVERAGE, _WORTH_OF_AN_OPENING, _TIMES_MORE_IMPORTANT = 3, 0.25, 0.5, 8
 
 
-class ArticleWeights(NamedTuple):
-    """benchmarks/search/passages.py chooses these. The best BM25 score counts as 1."""
-
-    title: float = 0.5  # for a title whose words are all in the query
-    length: float = 0.05  # for each e-fold of words: BM25 alone favours stubs
-    named: float = 1.0  # for the page that the whole query names
-
-
-class Query(NamedTuple):
-    text: str
-    words: QueryWords
-    counts: Csr
-    terms: Csr  # (term, weight)
+@functools.cache
+def fitted_weights(model: str) -> dict[str, float]:
+    """The weight of each feature, in one of the models that `wiki_fitting` describes."""
+    stored = resources.files("wikisense.search").joinpath("data/wiki_weights.json").read_bytes()
+    weights: dict[str, float] = json.loads(stored)[model]
+    return weights
 
 
 class WikiSearch:
-    def __init__(self, store: Store, weights: ArticleWeights | None = None) -> None:
-        self.store, self._weights = store, weights or ArticleWeights()
-        self._vocabulary = store.terms.vocabulary
+    def __init__(self, store: Store) -> None:
+        self.store, self._vocabulary = store, store.terms.vocabulary
+        self._spellings = WikiSpellings(store)
 
     def articles(
         self, query: str, k: int = 10, method: str | None = None, *, explain: bool = False
@@ -65,82 +73,156 @@ class WikiSearch:
         ranking = runs[0] if len(runs) == 1 else Ranking.summed(runs, [1.0] * len(runs), k)
         articles, scores = next(ranking.first(k).rows())
         titles = self.store.pages.titles.strings.texts_of(articles)
-        read = partial(self._details, asked, explain)
+        read = partial(self._details, asked, methods == (FUSED,), explain)
         return Hit.deferred(titles, scores.tolist(), articles.tolist(), read)
 
-    def passages(self, query: str, k: int = 10, favoured: Sequence[int] = ()) -> list[PassageHit]:
-        return self._passages.find(self.query(query), k, favoured) if k else []
+    def best_articles(self, query: str, k: int) -> tuple[I32, F32]:
+        """The numbers and scores of the best articles, best first."""
+        return next(self.rank(self.query(query), k).rows())
 
-    def query(self, text: str) -> Query:
-        words = QueryWords.of([text], self.store.alphabet, self.store.site.lang)
-        counts = words.in_wiki(self._vocabulary)
-        return Query(
-            text, words, counts, counts._replace(values=counts.values * self.idf(counts.ids))
-        )
+    def passages(self, query: str, k: int = 10, favoured: Sequence[int] = ()) -> list[PassageHit]:
+        """`favoured` articles count as much as the best, however they rank."""
+        from wikisense.search.wiki_passages import best_passages
+
+        return best_passages(self, self.query(query), k, favoured) if k else []
+
+    def query(self, text: str) -> WikiQuery:
+        return WikiQuery(text, self.store, self._spellings)
 
     def idf(self, terms: I32) -> F32:
-        return bm25.idf(self.article_counts(terms), self.store.pages.article_count)
+        return self.store.terms.idf(terms)
 
     def article_counts(self, terms: I32) -> Array:
-        offsets = self.store.terms.postings.offsets
-        counts: Array = offsets[terms + 1] - offsets[terms]
-        return counts
+        return self.store.terms.document_frequencies(terms)
 
     def terms_of(self, texts: Strings) -> Terms:
-        """The terms of texts in order, with ABSENT among them."""
+        """The terms of the wiki's own texts in order, with ABSENT among them."""
         words = words_of(texts, self.store.alphabet)
         table = self._vocabulary.term_table(words.strings)
         return Terms(table.ravel(), words.bounds * table.shape[1])
 
-    def rank(self, query: Query, k: int, method: str = FUSED) -> Ranking:
+    def rank(self, query: WikiQuery, k: int, method: str = FUSED) -> Ranking:
         if method == "sr-text":
             _, concepts, weights = self._esa.vectors_of_terms(query.counts)
-            return Ranking.of_scores(
-                [np.bincount(self._esa.index.concepts[concepts], weights)], 1, k
-            )
-        ranking = self._bm25.rank(query.terms, k)
+            scores = np.bincount(self._esa.index.concepts[concepts], weights)
+            return Ranking.of_scores([scores], 1, k)
         if method == "bm25":
-            return ranking
-        articles, scores = next(ranking._replace(scores=ranking.normalised()).rows())
-        named, shares = self._named(query.text)
-        pool = np.union1d(articles[:_POOL], named)
-        gains = self._evidence(query, pool)
-        gains[np.searchsorted(pool, named)] += self._weights.named * (1 + shares)
-        found, places = np.unique(np.append(articles, pool), return_inverse=True)
-        sums = np.bincount(places, np.append(scores, gains)).astype(np.float32)
-        return Ranking(found[None], sums[None]).rescored(sums[None]).first(k)
+            return self._bm25.rank(query.terms, k)
+        articles = self.candidates(query, k)
+        features = self.features(query, articles)
+        scores = np.maximum(weighted(features, fitted_weights("shortlist")), _LEAST_SCORE)
+        best, closer = self.shortlist(query, articles, features)
+        if len(best):
+            again = weighted(closer, fitted_weights("articles"))
+            # The shortlist is reordered above all the rest.
+            scores[best] = scores[best].min() + again - again.min()
+            self._promote(query, articles, scores, best, closer["opening_neighbouring_keywords"])
+        return Ranking(articles[None], scores[None]).rescored(scores[None]).first(k)
 
-    def _evidence(self, query: Query, articles: Array) -> F64:
-        store, weights = self.store, self._weights
-        titles = self.terms_of(store.pages.titles.strings.take(articles)).counted()
-        idf, owners = self.idf(titles.ids), titles.entry_rows()
-        is_asked = IdIndex(query.terms.ids).find(titles.ids.astype(np.int64)) != ABSENT
+    def _promote(
+        self, query: WikiQuery, articles: I32, scores: F64, best: I32, in_opening: F64
+    ) -> None:
+        """The page that the whole query names comes first, and its main subject among the first
+        three. That is the most important page that a part of it names, or whose opening has it."""
+        named, importance = query.named, self._importance(articles)
+        places = np.searchsorted(articles, named.articles)
+        claims = np.zeros(len(articles))
+        claims[best] = _WORTH_OF_AN_OPENING * in_opening
+        is_main = named.is_longest & (named.coverage >= _LEAST_COVERAGE)
+        np.maximum.at(claims, places, named.shares * named.coverage * is_main)
+        subject = int((claims * importance).argmax())
+        if claims[subject] and len(scores) > _SUBJECT_RANK:
+            rival = np.sort(scores)[-_SUBJECT_RANK]
+            scores[subject] = max(scores[subject], rival + _LEAST_SCORE)
+        whole = places[(named.coverage > 1 - 1e-6) & (named.shares >= 0.5)]
+        # A village called Obama does not pass a page that matters many times more.
+        whole = whole[importance[whole] * _TIMES_MORE_IMPORTANT >= importance[scores.argmax()]]
+        if len(whole):
+            first = whole[scores[whole].argmax()]
+            scores[first] = scores.max() + _LEAST_SCORE
+
+    def _importance(self, articles: I32) -> F64:
+        """An article's words, and some more for each link to it."""
+        links = document_frequencies(self.store.links.incoming, articles)
+        importance: F64 = self.store.terms.article_lengths[articles] + _WORDS_FOR_A_LINK * links
+        return importance
+
+    def shortlist(
+        self, query: WikiQuery, articles: I32, features: Features
+    ) -> tuple[I32, Features]:
+        """The places of the best candidates, and their features with those of their text."""
+        scores = weighted(features, fitted_weights("shortlist"))
+        best = top_k(np.maximum(scores, _LEAST_SCORE), _SHORTLIST)
+        closer = {name: values[best] for name, values in features.items()}
+        pages, keywords = self.store.pages, query.keywords
+        texts = [pages.text(article, _BYTES_READ) for article in articles[best].tolist()]
+        titles = keywords.counts_in(self.terms_of(pages.titles.strings.take(articles[best])))
+        for part, size in (("opening", _OPENING_CHARACTERS), ("best_passage", _BYTES_READ)):
+            terms = self.terms_of(Strings.from_texts(text[:size] for text in texts))
+            found = passage_features(keywords, terms, titles)
+            closer[f"{part}_keywords"] = found["keywords_in_a_sentence"]
+            closer[f"{part}_neighbouring_keywords"] = found["neighbouring_keywords"]
+        return best, closer
+
+    def candidates(self, query: WikiQuery, k: int) -> I32:
+        """In rising order."""
+        terms, depth = query.keyword_terms, max(min(k, self.store.pages.article_count), _POOL)
+        runs = self._bm25.rank(terms, depth), self._bm25_for_long.rank(terms, _POOL)
+        found = [next(run.rows())[0] for run in runs]
+        return np.unique(np.concatenate([*found, query.named.articles]))
+
+    def features(self, query: WikiQuery, articles: I32) -> Features:
+        """Most run from 0 to 1. `articles` must be in rising order."""
+        store, weights = self.store, query.keywords.weights
+        counts, lengths = self._counts(query, articles), store.terms.article_lengths[articles]
+        relative = lengths / _USUAL_ARTICLE_WORDS
+        importance = np.log1p(self._importance(articles)) / 10
+        of_title, of_query = self._title_match(query, articles)
+        named, name = query.named, np.zeros(len(articles))
+        worth = named.shares * named.coverage * np.where(named.is_longest, 1.0, 0.5)
+        np.maximum.at(name, np.searchsorted(articles, named.articles), worth)
+        return {
+            "bm25": bm25.saturation(counts, relative) @ weights,
+            "bm25_without_length": bm25.saturation(counts, relative, 3.0, 0.0) @ weights,
+            "keywords_present": (counts > 0) @ weights,
+            "name_in_query": name,
+            "importance": importance,
+            "importance_of_title_match": importance * of_query,
+            "importance_of_named": importance * np.maximum(name, of_title**2 * of_query),
+        }
+
+    def _counts(self, query: WikiQuery, articles: I32) -> F64:
+        """A row for each article: how often it has each keyword."""
+        terms, numbers, weights = query.keywords
+        counts = np.zeros((len(articles), len(weights)))
+        for term, number in zip(terms.tolist(), numbers.tolist(), strict=True):
+            having, own = self.store.terms.postings.row(term)
+            if len(having):
+                places = np.minimum(np.searchsorted(having, articles), len(having) - 1)
+                counts[:, number] += own[places] * (having[places] == articles)
+        return counts
+
+    def _title_match(self, query: WikiQuery, articles: I32) -> tuple[F64, F64]:
+        """The share of each title that the query has, qualifier aside; and the reverse."""
+        titles, keywords = self.store.pages.titles.strings.take(articles), query.keywords
+        short = without_qualifiers(titles)
+        terms = self.terms_of(short).counted()
+        idf, owners = self.store.terms.idf(terms.ids), terms.entry_rows()
+        is_asked = keywords.among(terms.ids) != ABSENT
         asked, whole = (np.bincount(owners, w, len(articles)) for w in (idf * is_asked, idf))
-        gains: F64 = weights.title * (asked / np.maximum(whole, 1e-9)) ** 2
-        gains += weights.length * np.log1p(store.terms.article_lengths[articles])
-        return np.where(store.pages.articles.flags[articles] & DISAMBIGUATION, 0.0, gains)
+        of_title = asked / np.maximum(whole, 1e-9)
+        of_query = (keywords.counts_in(self.terms_of(titles)) > 0) @ keywords.weights
+        return of_title, of_query
 
-    def _named(self, text: str) -> tuple[I32, Array]:
-        """The articles that have the query as a title, redirect or anchor, and their shares."""
-        from wikisense.store.senses import senses_of
-
-        if not self.store.has("phrases"):
-            return np.zeros(0, np.int32), np.zeros(0)
-        _, pages, shares = senses_of(self.store, normalised([text.strip()]))
-        kept = (pages < self.store.pages.article_count) & (shares >= shares[:1])
-        kept[kept] = self.store.counted[pages[kept]]
-        return pages[kept], shares[kept]
-
-    def _details(self, query: Query, explain: bool, article: int) -> Details:
+    def _details(self, query: WikiQuery, is_fused: bool, explain: bool, article: int) -> Details:
         from wikisense.search import snippets
 
         store, concepts = self.store, []
         with store.reading():
-            title = store.pages.titles.strings.text(article)
-            body = store.pages.body_blocks.raw(article)
-            text = body[: store.pages.articles.text_lengths[article]].decode()
-            terms, table = (query.terms.row(0), query.terms.ids), self._vocabulary.term_table
-            shown = snippets.snippet_and_terms(title, text, *terms, store.alphabet, table)
+            title, text = store.pages.titles.strings.text(article), store.pages.text(article)
+            terms = query.keyword_terms if is_fused else query.terms
+            table = self._vocabulary.term_table
+            shown = snippets.snippet_and_terms(title, text, terms.row(0), terms.ids, store, table)
             if explain and store.has("esa"):
                 asked = self._esa.vectors_of_terms(query.counts)
                 concepts = snippets.shared_concepts(self._esa, asked, self._esa.vectors([text]))
@@ -148,8 +230,15 @@ class WikiSearch:
 
     @cached_property
     def _bm25(self) -> bm25.Bm25:
+        return self._engine(bm25.B)
+
+    @cached_property
+    def _bm25_for_long(self) -> bm25.Bm25:
+        return self._engine(_B_FOR_LONG_ARTICLES)
+
+    def _engine(self, b: float) -> bm25.Bm25:
         terms = self.store.terms
-        norms = bm25.length_norms(terms.article_lengths, self.store.counted)
+        norms = bm25.length_norms(terms.article_lengths, self.store.counted, b)
         return bm25.Bm25([bm25.Shard(0, terms.postings, norms)])
 
     @cached_property
@@ -157,9 +246,3 @@ class WikiSearch:
         from wikisense.relatedness.esa.measure import Esa
 
         return Esa(self.store)
-
-    @cached_property
-    def _passages(self) -> "PassageSearch":
-        from wikisense.search.wiki_passages import PassageSearch
-
-        return PassageSearch(self)

@@ -1,26 +1,18 @@
 """The words of queries and documents: which ones a query leaves out, and the parts of compounds."""
 
-import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U8, Bools, Out
+from wikisense._core.arrays import ABSENT, I32, I64, Bools, offsets_of
 from wikisense._core.csr import Csr
-from wikisense._core.jit.kernel import kernel
-from wikisense._core.strings import Strings, StringTable, find_span
+from wikisense._core.strings import Strings
 from wikisense.text.compounds import compound_parts
-from wikisense.text.terms import Vocabulary, counted, normalised, words_of
-
-
-@functools.cache
-def stop_words(lang: str) -> StringTable:
-    import tomllib
-    from importlib import resources
-
-    lists = resources.files("wikisense.search").joinpath("data/stop_words.toml").read_text("utf-8")
-    return StringTable.of(tomllib.loads(lists).get(lang.partition("-")[0], "").split())
+from wikisense.text.content_words import is_content
+from wikisense.text.doc import Docs
+from wikisense.text.lang import stop_words as stop_words
+from wikisense.text.terms import Vocabulary, counted
 
 
 class Terms(NamedTuple):
@@ -36,12 +28,20 @@ class Terms(NamedTuple):
 class QueryWords(NamedTuple):
     words: Strings
     bounds: I64
-    wanted: Bools  # false for a stop word, in a query that has other words
+    wanted: Bools  # false for a stop word that is no part of a name, if the query has other words
 
     @classmethod
-    def of(cls, texts: Iterable[str], alphabet: I32, lang: str) -> "QueryWords":
-        words, bounds, _ = words_of(normalised(texts), alphabet)
-        return cls(words, bounds, wanted_among(words, bounds, lang))
+    def of(cls, docs: Docs) -> "QueryWords":
+        (words, bounds, hashes), tokens = docs.words, docs.tokens
+        wanted = is_content(docs)
+        if words.size > len(wanted):
+            # Pairs of characters were added, in a script without spaces.
+            wanted = ~np.isin(hashes, tokens.hashes[~wanted])
+        if len(docs) > 1:
+            wanted |= (np.diff(offsets_of(wanted)[bounds]) == 0).repeat(np.diff(bounds))
+        elif not np.count_nonzero(wanted):
+            wanted = ~wanted
+        return cls(words, bounds, wanted)
 
     def of_one(self, query: int) -> "QueryWords":
         start, end = self.bounds[query : query + 2].tolist()
@@ -58,12 +58,6 @@ class QueryWords(NamedTuple):
         return self.as_terms(vocabulary.term_table(self.words)).counted()
 
 
-def wanted_among(words: Strings, bounds: I64, lang: str) -> Bools:
-    wanted = np.empty(words.size, np.bool_)
-    _mark_wanted(*stop_words(lang), *words, bounds, wanted)
-    return wanted
-
-
 def term_table(words: Strings, wiki: Vocabulary, terms_of: Callable[[Strings], I32]) -> I32:
     """For each word, its own term and then those of the wiki's words that it is made of."""
     wholes = terms_of(words)[:, None]
@@ -72,17 +66,3 @@ def term_table(words: Strings, wiki: Vocabulary, terms_of: Callable[[Strings], I
     parts = compound_parts(words, wiki.words, wiki.word_counts, wiki.joints)
     parts[parts != ABSENT] = terms_of(wiki.words.strings.take(parts[parts != ABSENT]))
     return np.hstack([wholes, parts])
-
-
-@kernel
-def _mark_wanted(
-    stops: U8, ends: I64, slots: I64, data: U8, offsets: I64, bounds: I64, wanted: Out[Bools]
-) -> None:
-    table = StringTable(stops, ends, slots)
-    for text in range(len(bounds) - 1):
-        has_others = False
-        for word in range(bounds[text], bounds[text + 1]):
-            wanted[word] = find_span(table, data, offsets[word], offsets[word + 1]) == ABSENT
-            has_others |= wanted[word]
-        for word in range(bounds[text], bounds[text + 1]):
-            wanted[word] |= not has_others

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
@@ -17,7 +18,9 @@ from wikisense.text.sentences import SentenceRules, class_at, end_after_stop, sk
 from wikisense.wikitext.scanned import LinkKind, MarkKind, ScannedPages
 
 DEFAULT_CHARACTERS = 1000
-_NEWLINE = ord("\n")
+_NEWLINE, _SPACE = b"\n "
+# Stands for a line break that only wraps a paragraph. It is a space to the sentence rules.
+WRAP = ord("\r")
 _ANY_STOP = sentences.STOP | sentences.UNSPACED_STOP
 
 
@@ -99,9 +102,7 @@ def cut_passages(
         links = _joined(links, _aside_links(pages, rendered, len(data)))
         data = np.concatenate([data, rendered.texts.data])
 
-    cuts = np.empty((len(data), 3), np.int32)
-    count = _cut(sentences.sentence_rules(lang), data, blocks, links, characters, cuts)
-    owners, starts, ends = cuts[:count].T.astype(np.int64)
+    owners, starts, ends = _cuts(data, blocks, links, lang, characters)
     is_text = blocks.kinds[owners] == PassageKind.TEXT
     positions = np.where(is_text, starts, blocks.positions[owners])
     order = np.lexsort((positions, blocks.sections[owners], blocks.pages[owners]))
@@ -125,6 +126,32 @@ def cut_passages(
     )
 
 
+def cut_spans(
+    data: U8, starts: I64, ends: I64, lang: str, characters: int = DEFAULT_CHARACTERS
+) -> I64:
+    """Cut spans of plain text. Returns three rows: each passage's span, start and end."""
+    blocks = _Blocks(starts, ends, starts, starts, np.zeros(len(starts), np.uint8), starts)
+    return _cuts(data, blocks, _Links(*np.zeros((3, 0), np.int64)), lang, characters)
+
+
+def heading_paths(levels: Iterable[int], titles: Iterable[str]) -> list[tuple[str, ...]]:
+    """For each heading, those above it and itself. Level 0 starts a new text, and has none."""
+    paths: list[tuple[str, ...]] = []
+    above: dict[int, str] = {}
+    for level, title in zip(levels, titles, strict=True):
+        above = {outer: text for outer, text in above.items() if outer < level}
+        if level:
+            above[level] = title
+        paths.append(tuple(above.values()))
+    return paths
+
+
+def _cuts(data: U8, blocks: _Blocks, links: _Links, lang: str, characters: int) -> I64:
+    cuts = np.empty((len(data), 3), np.int32)
+    count = _cut(sentences.sentence_rules(lang), data, blocks, links, characters, cuts)
+    return cuts[:count].T.astype(np.int64, order="C")
+
+
 def _joined(first: _Columns, second: _Columns) -> _Columns:
     columns: list[Array] = [np.append(first[at], second[at]) for at in range(len(first))]
     return type(first)(*columns)
@@ -143,14 +170,7 @@ def _sections(pages: ScannedPages) -> tuple[_Blocks, list[tuple[str, ...]]]:
     starts, ends = starts + bases[owners], ends + bases[owners]
     stops = np.minimum(np.append(starts[1:], len(data)), (bases[:-1] + pages.text_lengths)[owners])
 
-    paths: list[tuple[str, ...]] = []
-    above: dict[int, str] = {}
-    titles = Strings.from_spans(data, starts, ends).texts()
-    for level, title in zip(levels.tolist(), titles, strict=True):
-        above = {outer: text for outer, text in above.items() if outer < level}
-        if level:
-            above[level] = title
-        paths.append(tuple(above.values()))
+    paths = heading_paths(levels.tolist(), Strings.from_spans(data, starts, ends).texts())
     numbers = np.arange(len(paths))
     return _Blocks(ends, stops, owners, numbers, np.zeros(len(paths), np.uint8), starts), paths
 
@@ -205,7 +225,11 @@ def _cut(
         while at < len(text):
             while link < len(links.ends) and links.ends[link] <= base + at:
                 link += 1
-            end = _passage_end(rules, text, at, size, least, links, link, base)
+            # Most texts fit as they are, and need not be read.
+            fits = len(text) - at <= size and _SPACE < text[len(text) - 1] < 0x80
+            end = (
+                len(text) if fits else _passage_end(rules, text, at, size, least, links, link, base)
+            )
             cuts[count, 0], cuts[count, 1], cuts[count, 2] = block, base + at, base + end
             count += 1
             at = skip_class(rules.classes, text, end, sentences.SPACE, 0)
@@ -224,7 +248,7 @@ def _passage_end(
     base: int,
 ) -> int:
     """The last place that fits, of the best kind: a line's end, a sentence's, a word's, any."""
-    line = sentence = word = character = pending = ABSENT
+    line = sentence = wrap = word = character = pending = ABSENT
     filled = start = at
     for count in range(size + 1):
         if at == len(text):
@@ -237,6 +261,8 @@ def _passage_end(
                 line = filled
             if text[at] == _NEWLINE or at == pending:
                 sentence = filled
+            if text[at] == WRAP and count >= least:
+                wrap = filled
             if bits & sentences.SPACE:
                 word = filled
             if not bits & sentences.ATTACHED:
@@ -246,12 +272,12 @@ def _passage_end(
         if count < size and not bits & sentences.SPACE:
             filled = after
         at = after
-    return _first_found(line, sentence, word, character, filled)
+    return _first_found(line, sentence, wrap, word, character, filled)
 
 
 @inner
-def _first_found(line: int, sentence: int, word: int, character: int, last: int) -> int:
-    for end in (line, sentence, word, character):
+def _first_found(line: int, sentence: int, wrap: int, word: int, character: int, last: int) -> int:
+    for end in (line, sentence, wrap, word, character):
         if end != ABSENT:
             return end
     return last

@@ -1,0 +1,125 @@
+"""A query's keywords, and the features that say how well a passage matches them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, Array, Bools, Out, rows_of
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense.search.bm25 import saturation
+from wikisense.search.words import Terms
+
+MOST_KEYWORDS = 64
+
+Features = dict[str, Array]
+
+_USUAL_PASSAGE_WORDS = 100
+_PHRASE_WORDS, _SENTENCE_WORDS = 8, 24
+_SOUGHT = -2
+
+
+class Keywords(NamedTuple):
+    """Keywords are numbered in the query's order. One may have a term for each spelling."""
+
+    terms: I32  # in rising order
+    numbers: I32  # the keyword of each term
+    weights: F32  # of each keyword; they add up to 1
+
+    @classmethod
+    def of(cls, keyword_of: dict[int, int], weights: Array) -> "Keywords":
+        terms, numbers = np.array(sorted(keyword_of.items()), np.int32).reshape(-1, 2).T.copy()
+        return cls(terms, numbers, (weights / (weights.sum() or 1)).astype(np.float32))
+
+    def among(self, terms: I32) -> I32:
+        """The keyword that each term is, or ABSENT."""
+        found = np.empty(len(terms), np.int32)
+        _find(self.terms, self.numbers, terms, found)
+        return found
+
+    def counts_in(self, texts: Terms) -> F64:
+        """A row for each text: how often it has each keyword."""
+        return _counts(self.among(texts.terms), texts.bounds, len(self.weights))
+
+
+def passage_features(
+    keywords: Keywords, passages: Terms, headings: F64, sought: Bools | None = None
+) -> Features:
+    """The features of passages that their words alone give.
+
+    Args:
+        keywords: The query.
+        passages: Each passage's terms, in order.
+        headings: For each passage, how often its title and headings have each keyword.
+        sought: For each term, whether it is what a question asks for, such as a year.
+    """
+    weights, found = keywords.weights, keywords.among(passages.terms)
+    counts = _counts(found, passages.bounds, len(weights))
+    lengths = np.diff(passages.bounds) / _USUAL_PASSAGE_WORDS
+    if sought is not None:
+        found[sought & (found == ABSENT)] = _SOUGHT
+    windows = np.zeros((4, len(lengths)), np.float32)
+    _best_windows(found, passages.bounds, weights, headings > 0, windows)
+    return {
+        "bm25": saturation(counts + headings, lengths, 0.9, 0.4) @ weights,
+        "keywords_present": (counts + headings > 0) @ weights,
+        "keywords_in_text": (counts > 0) @ weights,
+        "keywords_in_a_phrase": windows[0],
+        "keywords_in_a_sentence": windows[1],
+        "keywords_near_sought_word": windows[2],
+        "neighbouring_keywords": windows[3],
+        "passage_length": np.log1p(10 * lengths) / np.log(20),
+    }
+
+
+def weighted(features: Features, weights: dict[str, float]) -> F64:
+    """The sum of the features, each times the weight of its name."""
+    return np.array([weights[name] for name in features]) @ np.array([*features.values()], float)
+
+
+def _counts(found: I32, bounds: I64, width: int) -> F64:
+    places, size = np.flatnonzero(found >= 0), len(bounds) - 1
+    cells = rows_of(np.searchsorted(places, bounds)).astype(np.int64) * width + found[places]
+    return np.bincount(cells, None, size * width).reshape(size, width).astype(np.float64)
+
+
+@kernel
+def _find(wanted: I32, numbers: I32, terms: I32, found: Out[I32]) -> None:
+    for at, term in enumerate(terms):
+        found[at] = ABSENT
+        for place in range(len(wanted)):
+            if wanted[place] == term:
+                found[at] = numbers[place]
+
+
+@kernel
+@checked
+def _best_windows(found: I32, bounds: I64, weights: F32, given: Bools, out: Out[F32]) -> None:
+    """The most weight of keywords within a phrase, within a sentence, and near a sought word; and
+    the weight of those that follow each other as in the query. Headings count in each sentence."""
+    latest = np.empty(len(weights), np.int64)
+    for text in range(len(bounds) - 1):
+        latest[:], sought, paired = -_SENTENCE_WORDS, -_SENTENCE_WORDS, 0
+        for at, keyword in enumerate(found[bounds[text] : bounds[text + 1]]):
+            if keyword == ABSENT:
+                continue
+            if keyword == _SOUGHT:
+                sought = at
+            else:
+                if keyword and at - latest[keyword - 1] <= 2 and not paired >> keyword & 1:
+                    out[3, text] += (weights[keyword - 1] + weights[keyword]) / 2
+                    paired |= 1 << keyword
+                latest[keyword] = at
+            phrase = _weight_since(at - _PHRASE_WORDS, latest, weights, given[text, :0])
+            sentence = _weight_since(at - _SENTENCE_WORDS, latest, weights, given[text])
+            out[0, text], out[1, text] = max(out[0, text], phrase), max(out[1, text], sentence)
+            if at - sought < _PHRASE_WORDS:
+                out[2, text] = max(out[2, text], sentence)
+
+
+@inner
+def _weight_since(start: int, latest: I64, weights: F32, given: Bools) -> float:
+    total = 0.0
+    for keyword in range(len(weights)):
+        is_given = keyword < len(given) and given[keyword]
+        total += weights[keyword] * (is_given or latest[keyword] > start)
+    return total
