@@ -76,6 +76,12 @@ def test_a_paragraph_reads_the_same_at_any_width():
     assert {normal_form(textwrap.fill(text, width)) for width in range(20, 130)} == {text}
 
 
+def test_quoted_mail_and_hyphenated_words_are_unwrapped(store):
+    text = "He wrote:\n> We crossed the Paci-\n> fic on a well-\n> known ship.\n>\n> Bye\nSo"
+    unwrapped = "He wrote:\n\nWe crossed the Pacific on a well-known ship.\n\nBye\n\nSo"
+    assert Doc(text, store).text == unwrapped
+
+
 def test_hashtags_split_at_capitals(store):
     doc = Doc("Go #SouthAfrica, @ada_lovelace #NASAMission2020 me@BigHost.org C#", store)
     assert doc.text == "Go #South Africa, @ada lovelace #NASA Mission 2020 me@BigHost.org C#"
@@ -106,7 +112,7 @@ def test_the_layers_of_a_batch_point_into_the_sources(store):
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
-    st.text("abAB .-\n\r\t#_ﬁé\u0301\u00ad\u200b—«»好!\ud800", max_size=30) | st.text(max_size=20)
+    st.text("abAB >.-\n\r\t#_ﬁé\u0301\u00ad\u200b—«»好!\ud800", max_size=30) | st.text(max_size=20)
 )
 def test_any_text_has_ordered_offsets_and_one_normal_form(store, source):
     doc = Doc(source, store)

@@ -124,7 +124,7 @@ def test_the_build_finds_the_words_that_a_doc_has(store, texts):
 
 def test_words_in_bulk_are_those_of_a_doc(store):
     pieces = [
-        *"aA .-+,'`#@_\n\t\fﬁ₂é\u0301\u200b\u00ad’–—«»ｶﾞＡ𝐀…東\u00a0😀ﷺ",
+        *"aA .-+,>'`#@_\n\t\fﬁ₂é\u0301\u200b\u00ad’–—«»ｶﾞＡ𝐀…東\u00a0😀ﷺ",
         *(
             "\r\n",
             "word ",
@@ -134,6 +134,7 @@ def test_words_in_bulk_are_those_of_a_doc(store):
             " the",
             "--",
             ". It is",
+            "Paci-\nfic",
             "plain words " * 6,
             "\n\n",
         ),

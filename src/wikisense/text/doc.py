@@ -38,7 +38,8 @@ class Doc(Rewritten):
 
     Args:
         source: The caller's string.
-        store: The knowledge base. Its words tell "#YouTube" from "#SouthAfrica".
+        store: The knowledge base. Its words tell "#YouTube" from "#SouthAfrica", and
+            "king-⏎dom" from "well-⏎known".
         unwrap: False for text that is known to have no hard wraps, as the wiki's own.
     """
 
@@ -46,9 +47,10 @@ class Doc(Rewritten):
 
     def __init__(self, source: str, store: "Store", *, unwrap: bool = True) -> None:
         super().__init__(source)
-        normalise(self, store.site.lang, unwrap=unwrap)
+        uses = store.terms.vocabulary.uses
+        normalise(self, store.site.lang, unwrap=unwrap, uses=uses)
         if "#" in self.text or "@" in self.text:
-            self.edit(hashtag_edits(self.text, store.terms.vocabulary))
+            self.edit(hashtag_edits(self.text, uses))
 
 
 class DocSpans(NamedTuple):

@@ -214,7 +214,7 @@ def _may_join(text: U8, at: int) -> bool:
     before, after = at - 1, at
     while before > 0 and _NEWLINE != text[before] <= _SPACE:
         before -= 1
-    while after + 1 < len(text) and text[after] <= _SPACE:
+    while after + 1 < len(text) and (text[after] <= _SPACE or text[after] == ord(">")):
         after += 1
     if text[before] == _HYPHEN:
         return before > 0 and _is_letter(text[before - 1])

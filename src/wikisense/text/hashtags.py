@@ -1,11 +1,9 @@
 """Splits hashtags and handles into words: "#BarackObama" reads as "#Barack Obama"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from wikisense._core.arrays import ABSENT
 from wikisense.text.offsets import Edit
-from wikisense.text.terms import Vocabulary
 
 # Not the sign in "C#", "me@host" or "page#Part".
 _TAG = re.compile(r"[#@](?<![\w/&#@].)(\w{3,100})(?!\w|\.\w)")
@@ -13,13 +11,13 @@ _TAG = re.compile(r"[#@](?<![\w/&#@].)(\w{3,100})(?!\w|\.\w)")
 _WHOLE_SHARE = 0.01
 
 
-def hashtag_edits(text: str, vocabulary: Vocabulary) -> Iterator[Edit]:
-    """The spaces to put between the words of each tag."""
+def hashtag_edits(text: str, uses: Callable[[str], int]) -> Iterator[Edit]:
+    """The spaces to put between the words of each tag. `uses` says how common a word is."""
     for tag in _TAG.finditer(text):
         start = tag.start(1)
         for piece in tag[1].split("_"):
             cuts = _cuts(piece)
-            if cuts and not _is_one_word(piece, cuts, vocabulary):
+            if cuts and not _is_one_word(piece, cuts, uses):
                 yield from ((start + cut, start + cut, " ") for cut in cuts)
             start += len(piece) + 1
             if piece and start < tag.end():
@@ -37,10 +35,6 @@ def _cuts(word: str) -> list[int]:
     return cuts
 
 
-def _is_one_word(word: str, cuts: list[int], vocabulary: Vocabulary) -> bool:
-    def uses(text: str) -> int:
-        number = vocabulary.words.find(text.lower())
-        return 0 if number == ABSENT else int(vocabulary.word_counts[number])
-
+def _is_one_word(word: str, cuts: list[int], uses: Callable[[str], int]) -> bool:
     parts = [word[start:end] for start, end in zip([0, *cuts], [*cuts, len(word)], strict=True)]
     return uses(word) > _WHOLE_SHARE * min(map(uses, parts))

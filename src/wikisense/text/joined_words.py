@@ -22,7 +22,7 @@ _TIGHT, _LOOSE, _KEEPS_MARK = 1, 2, 4
 _MOST_TOKENS = 16
 _SPACE, _HYPHEN, _UNDERSCORE, _DOT, _COMMA, _APOSTROPHE, _PLUS, _ZERO = b" -_.,'+0"
 _AMPERSAND, _AT, _COLON, _SLASH = b"&@:/"
-_OPENINGS = tuple(b' \t\n("')
+_OPENINGS = tuple(b' \t\n>("')
 # Languages that write 25,000.5. The others write 25.000,5.
 _DECIMAL_POINT = ("en", "simple", "zh", "ja", "ko", "he", "hi", "th", "ms", "bn", "ta", "ar")
 

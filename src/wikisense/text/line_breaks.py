@@ -5,7 +5,7 @@ a line of an address stays, so that no name runs across it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from wikisense.text.lang import function_words
@@ -15,7 +15,8 @@ from wikisense.text.offsets import Edit
 UNSPACED_SCRIPTS = "\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff"
 
 _UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
-_BREAK = re.compile(r"\n[ \t\n]*")
+_BREAK = re.compile(r"\n[ \t\n>]*")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _ITEM = re.compile(r"(?:[-*+•◦▪‣·]|\(?(?:\d{1,2}|[a-z])[.)])\s")
 # A Markdown heading, table row, fence or rule.
 _LINE_APART = re.compile(r"#{1,6} |\||```|[-=_*]{3}")
@@ -29,44 +30,64 @@ _NEARLY_FULL = 0.75
 _ITEM_WORDS, _HEADLINE_WORDS = 3, 12
 
 
-def line_break_edits(text: str, lang: str, *, unwrap: bool) -> Iterator[Edit]:
+def line_break_edits(
+    text: str, lang: str, *, unwrap: bool, uses: Callable[[str], int] | None = None
+) -> Iterator[Edit]:
     """Turn each break, with the spaces around it, into a space, a newline or a blank line.
 
-    `text` has single spaces, and no white space at its ends.
+    `text` has single spaces, and no white space at its ends. The ">" before the lines of quoted
+    mail is dropped. Without `unwrap`, every break is taken as meant.
+    `uses` says how common a word is, which mends those hyphenated at a wrap.
     """
     lines: list[str] = []
     gaps: list[tuple[int, int]] = []
-    done = 0
+    done, depth = 0, text[: len(text) - len(text.lstrip("> "))].count(">")
     for found in _BREAK.finditer(text):
         start, end = found.span()
         start -= text[start - 1] in " \t"
         lines.append(text[done:start])
-        done = end
-        if found[0].count("\n") == 1:
+        done, last_depth, depth = end, depth, found[0].rpartition("\n")[2].count(">")
+        if found[0].count("\n") == 1 and depth == last_depth and end < len(text):
             gaps.append((start, end))
             continue
-        yield from _paragraph_edits(lines, gaps, lang, unwrap)
-        yield start, end, "\n\n"
+        yield from _paragraph_edits(lines, gaps, lang, unwrap, uses)
+        yield start, end, "\n\n" if end < len(text) else ""
         lines, gaps = [], []
-    yield from _paragraph_edits([*lines, text[done:]], gaps, lang, unwrap)
+    yield from _paragraph_edits([*lines, text[done:]], gaps, lang, unwrap, uses)
 
 
 def _paragraph_edits(
-    lines: list[str], gaps: list[tuple[int, int]], lang: str, unwrap: bool
+    lines: list[str],
+    gaps: list[tuple[int, int]],
+    lang: str,
+    unwrap: bool,
+    uses: Callable[[str], int] | None,
 ) -> Iterator[Edit]:
     if not gaps:
         return
-    paragraph, was_wrap = _Paragraph(lines, lang) if unwrap else None, False
+    paragraph, is_wrap = _Paragraph(lines, lang) if unwrap else None, False
     for number, (start, end) in enumerate(gaps):
-        was_wrap = paragraph is not None and paragraph.is_wrap(number, was_wrap)
-        yield start, end, _joint(lines[number], lines[number + 1]) if was_wrap else "\n"
+        line, following = lines[number : number + 2]
+        is_wrap = paragraph is not None and paragraph.is_wrap(number, is_wrap)
+        if not is_wrap:
+            yield start, end, "\n"
+        elif line[-1] == "-" and line[-2:-1].isalnum():
+            yield start - (uses is not None and _is_hyphenated(line, following, uses)), end, ""
+        else:
+            yield (
+                start,
+                end,
+                "" if _UNSPACED.match(line[-1]) and _UNSPACED.match(following) else " ",
+            )
 
 
-def _joint(line: str, following: str) -> str:
-    """What stood at a wrap: nothing after the hyphen of "well-known", or within Chinese."""
-    if line[-1] == "-" and line[-2:-1].isalnum():
-        return ""
-    return "" if _UNSPACED.match(line[-1]) and _UNSPACED.match(following) else " "
+def _is_hyphenated(line: str, following: str, uses: Callable[[str], int]) -> bool:
+    """Whether the hyphen only serves the wrap: "king-⏎dom" is commoner than one of its pieces."""
+    head, tail = _LETTERS.match(line[-2::-1]), _LETTERS.match(following)
+    if not (head and tail and tail[0].islower()):
+        return False
+    pieces = head[0][::-1], tail[0]
+    return uses("".join(pieces)) > min(map(uses, pieces))
 
 
 class _Paragraph:

@@ -7,6 +7,7 @@ full-width forms or unseen characters. A line break is left only where the write
 import functools
 import re
 import unicodedata
+from collections.abc import Callable
 
 from wikisense.text.characters import EM_DASH, SOFT_HYPHEN, marks, plain_form, variants
 from wikisense.text.line_breaks import UNSPACED_SCRIPTS, line_break_edits
@@ -27,8 +28,10 @@ _SPACES = re.compile(r"  +")
 _TABS = re.compile(r" ?\t[ \t]*")
 
 
-def normalise(text: Rewritten, lang: str, *, unwrap: bool = True) -> None:
-    """Rewrite a text in place. Without `unwrap`, every line break is taken as meant."""
+def normalise(
+    text: Rewritten, lang: str, *, unwrap: bool = True, uses: Callable[[str], int] | None = None
+) -> None:
+    """Rewrite a text in place. See `line_break_edits` for the keywords."""
     # Each step is guarded by a test that is much quicker than its pattern.
     if "\r" in text.text or SOFT_HYPHEN in text.text:
         text.substitute(_WRAP_AT_SOFT_HYPHEN, lambda _: "")
@@ -50,7 +53,7 @@ def normalise(text: Rewritten, lang: str, *, unwrap: bool = True) -> None:
         text.substitute(_TABS, lambda _: "\t")
     _strip(text)
     if "\n" in text.text:
-        text.edit(line_break_edits(text.text, lang, unwrap=unwrap))
+        text.edit(line_break_edits(text.text, lang, unwrap=unwrap, uses=uses))
     if not text.text.isascii() and ("!" in text.text or "?" in text.text):
         # In Chinese and Japanese these end a sentence with no space after them.
         text.substitute(_STOP_BY_UNSPACED, lambda stop: _FULL_WIDTH_STOPS[stop[0]])

@@ -152,6 +152,11 @@ class Vocabulary:
     word_counts: I64
     joints: Strings | None  # None where the language's compounds are not split
 
+    def uses(self, word: str) -> int:
+        """How often the corpus has a word, in any case."""
+        number = self.words.find(word.lower())
+        return 0 if number == ABSENT else int(self.word_counts[number])
+
     def terms_of(self, words: Strings) -> I32:
         """Each word's term, or ABSENT. Only words that the corpus lacks need stemming."""
         terms = np.empty(words.size, np.int32)
