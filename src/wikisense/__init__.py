@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wikisense.export.extracting import read_articles as read_articles
     from wikisense.graph.categories import Category as Category
     from wikisense.graph.facts import Fact as Fact
+    from wikisense.linking.entities.results import DocumentEntity as DocumentEntity
     from wikisense.linking.results import Candidate as Candidate
     from wikisense.linking.results import Mention as Mention
     from wikisense.ml.encoders.encoder import Encoder as Encoder
@@ -61,6 +62,7 @@ _HOMES = {
     "Explanation": "relatedness.results",
     "Entity": "ner.tagger.tagger",
     "train_coreference": "coref.training",
+    "DocumentEntity": "linking.entities.results",
     "Candidate": "linking.results",
     "Mention": "linking.results",
     "Index": "search.index",

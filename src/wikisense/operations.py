@@ -119,6 +119,8 @@ GROUPS = {
         Operation("senses", batch="words"),
     ),
     "entities": (
+        Operation("entities", tool="list_entities", needs=("linker",)),
+        Operation("entities_many"),
         Operation("entity_type", batch="titles"),
         Operation("tag"),
         Operation("tag_many"),

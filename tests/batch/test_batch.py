@@ -12,8 +12,8 @@ import wikis
 import wikisense
 from wikisense.batch import output as batch_output
 from wikisense.batch import running as batch
+from wikisense.batch.linking import entity_rows
 from wikisense.linking.results import Mention
-from wikisense.linking.salience import entities_of
 
 PAGES = [
     ("Paris", "A city near [[Oslo]]."),
@@ -151,7 +151,9 @@ def test_salience():
         mention(90, "B", 1),
     ]
     # A weighs 0.5 * 2, and B (1 + 1) * 1.5.
-    found = [(e.title, e.salience, e.count, e.start) for e in entities_of(mentions, 100)]
+    found = [
+        (e["title"], e["salience"], e["count"], e["start"]) for e in entity_rows(mentions, 100)
+    ]
     assert found == [("B", 0.75, 2, 50), ("A", 0.25, 1, 0)]
 
 
@@ -161,7 +163,7 @@ def test_entities_that_share_a_title_stay_apart():
         Mention(2, 3, "y", "Atlas", None, None, None, 1, entity_id="p7"),
         Mention(4, 5, "z", "Atlas", None, None, None, 1, entity_id="p8"),
     ]
-    found = [(e.type, e.entity_id, e.count) for e in entities_of(mentions, 5)]
+    found = [(e["type"], e["entity_id"], e["count"]) for e in entity_rows(mentions, 5)]
     assert found == [("PER", None, 1), (None, "p7", 1), (None, "p8", 1)]
 
 
@@ -236,4 +238,4 @@ def test_types_choose_among_the_mentions(run, sample_kb):
     line = "link", "--kb", sample_kb, "--json", "Wolfgang Amadeus Mozart was born in Salzburg."
     rows = [json.loads(row) for row in run(*line, "--types", "loc")[1].splitlines()]
     assert [(row["title"], row["type"]) for row in rows] == [("Salzburg", "LOC")]
-    assert "no type 'CITY'" in run(*line, "--types", "city")[2]
+    assert "no type 'city'" in run(*line, "--types", "city")[2]

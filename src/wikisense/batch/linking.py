@@ -10,14 +10,17 @@ from wikisense.batch.task import Span
 from wikisense.errors import InputError
 from wikisense.export.row_formats import Row
 from wikisense.files.documents import BadRecord, Document
+from wikisense.linking.entities.salience import saliences
 from wikisense.linking.results import Mention
-from wikisense.linking.salience import Entity, entities_of
 from wikisense.wiki import Wiki
 
 SPANS = "spans"
 _WRITTEN_SPAN = re.compile(r"([0-9]{1,18})\s*[-:–]\s*([0-9]{1,18})")
 _MENTION_FIELDS = tuple(field.name for field in fields(Mention))
-_ENTITY_FIELDS = tuple(field.name for field in fields(Entity))
+_ENTITY_FIELDS = (
+    *("title", "page_id", "qid", "url", "type", "salience", "count", "confidence"),
+    *("start", "end", "text", "entity_id"),
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Linking:
     per_entity: bool = False
     types: tuple[str, ...] = ()  # only mentions of these; all if there are none
     all_concepts: bool = False
+    within: str | None = None
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -44,7 +48,9 @@ class Linking:
     def rows_of_text(self, wiki: Wiki, text: str, spans: Sequence[Span] | None) -> list[Row]:
         if spans is None:
             return self._rows(self._found(wiki, [text])[0], text, {})
-        return self._rows(wiki.disambiguate(text, spans, self.method, self.threshold), text, {})
+        given = wiki.disambiguate(text, spans, self.method, self.threshold)
+        wanted = wiki._linker.narrowing.wanted(self.types, self.within)
+        return self._rows([m for m in given if wanted.has(m, m.type)], text, {})
 
     def rows_of_records(
         self, wiki: Wiki, records: Sequence[Document | BadRecord]
@@ -67,18 +73,36 @@ class Linking:
 
     def _found(self, wiki: Wiki, texts: list[str]) -> list[list[Mention]]:
         options = {"names_only": self.names_only, "all_concepts": self.all_concepts}
-        return wiki.link_many(texts, self.method, self.threshold, **options)
+        return wiki.link_many(
+            texts, self.method, self.threshold, types=self.types, within=self.within, **options
+        )
 
     def _rows(self, mentions: list[Mention], text: str, first: Row) -> list[Row]:
         """As `to_dict` would give them, which is several times slower."""
-        if self.types:
-            mentions = [mention for mention in mentions if mention.type in self.types]
-        results = entities_of(mentions, len(text)) if self.per_entity else mentions
-        columns = self.columns
-        rows = [first | {name: getattr(result, name) for name in columns} for result in results]
-        for row in () if self.per_entity else rows:
+        if self.per_entity:
+            return [first | row for row in entity_rows(mentions, len(text))]
+        rows = [first | {name: getattr(m, name) for name in _MENTION_FIELDS} for m in mentions]
+        for row in rows:
             row["candidates"] = [{"title": c.title, "score": c.score} for c in row["candidates"]]
         return rows
+
+
+def entity_rows(mentions: Sequence[Mention], text_length: int) -> list[Row]:
+    """A row for each linked page, the most salient first. Its place is its first mention's."""
+    # A user's own entities may share a title, with each other or with a page.
+    by_page: dict[tuple[str, str | None, str | None], list[Mention]] = {}
+    for mention in sorted(mentions, key=lambda mention: mention.start):
+        if mention.title is not None:
+            by_page.setdefault((mention.title, mention.url, mention.entity_id), []).append(mention)
+    groups = list(by_page.values())
+    counts = [sum(mention.confidence for mention in group) for group in groups]
+    shares = saliences(counts, [group[0].start for group in groups], text_length)
+    rows = []
+    for group, share in zip(groups, shares, strict=True):
+        surest = max(mention.confidence for mention in group)
+        row = {name: getattr(group[0], name, None) for name in _ENTITY_FIELDS}
+        rows.append(row | {"salience": share, "count": len(group), "confidence": surest})
+    return sorted(rows, key=lambda row: -row["salience"])
 
 
 def _has_spans(document: Document) -> bool:

@@ -1,4 +1,4 @@
-"""What `link` and `tag` do with their arguments: which inputs they read, and where the rows go."""
+"""What `link`, `entities` and `tag` do with their arguments: what they read, and where rows go."""
 
 import contextlib
 import itertools
@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import wikisense
 from wikisense._core.progress import silent
 from wikisense.batch.linking import SPANS, Linking, parse_spans
 from wikisense.batch.running import Job, Linked, Tally, link_records
@@ -21,7 +20,6 @@ from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import list_files
 from wikisense.files.documents import BadRecord, Document, read_files
 from wikisense.files.lines import read_text, source_name
-from wikisense.store.types import labels_of
 from wikisense.version import VERSION
 
 
@@ -30,17 +28,9 @@ def link(arguments: Arguments) -> None:
         raise InputError("--names-only chooses among the mentions found, so not among --spans.")
     per_entity = arguments.per == "entity"
     asked = arguments.method, arguments.threshold, arguments.names_only
-    run_task(Linking(*asked, per_entity, _types(arguments), arguments.all_concepts), arguments)
-
-
-def _types(arguments: Arguments) -> tuple[str, ...]:
-    if arguments.types is None:
-        return ()
-    labels = {label.upper(): label for label in labels_of(wikisense.open(arguments.kb).store)}
-    asked = [name.strip().upper() for name in arguments.types.split(",")]
-    if unknown := [name for name in asked if name not in labels]:
-        raise InputError(f"There is no type {unknown[0]!r}. Choose from: {', '.join(labels)}.")
-    return tuple(labels[name] for name in asked)
+    types = tuple(arguments.types or ())
+    task = Linking(*asked, per_entity, types, arguments.all_concepts, arguments.within)
+    run_task(task, arguments)
 
 
 def run_task(task: Task, arguments: Arguments) -> None:

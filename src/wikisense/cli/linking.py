@@ -1,4 +1,4 @@
-"""The commands `link` and `senses`."""
+"""The commands `link`, `entities` and `senses`."""
 
 import argparse
 from pathlib import Path
@@ -33,8 +33,7 @@ def _add_link(parser: Parser) -> None:
     concepts.add_argument(
         "--all-concepts", action="store_true", help="link common words that are off the topic too"
     )
-    parser.add_argument("--types", metavar="PER,ORG", help="keep only entities of these types")
-    parser.add_argument("--aliases", type=Path, metavar="FILE", help="your own entities and names")
+    _add_entity_choices(parser)
     parser.add_argument("--spans", metavar="0:5,9:14", help="link just these spans of one text")
     parser.add_argument(
         "--per",
@@ -43,6 +42,14 @@ def _add_link(parser: Parser) -> None:
         help="a row for each mention (default), or for each document and entity, with its salience",
     )
     add_batch_options(parser)
+
+
+def _add_entity_choices(parser: Parser) -> None:
+    parser.add_argument(
+        "--types", type=command.comma_list, metavar="PER,ORG", help="keep only these types"
+    )
+    parser.add_argument("--within", metavar="CATEGORY", help="keep only pages under this category")
+    parser.add_argument("--aliases", type=Path, metavar="FILE", help="your own entities and names")
 
 
 def add_batch_options(parser: Parser) -> None:
@@ -69,6 +76,22 @@ def _link(arguments: Arguments) -> None:
     from wikisense.cli.batch import link
 
     link(arguments)
+
+
+def _add_entities(parser: Parser) -> None:
+    add_inputs(parser)
+    parser.add_argument("--threshold", type=float, help="the least confidence of a link, 0 to 1")
+    _add_entity_choices(parser)
+    add_batch_options(parser)
+    parser.set_defaults(spans=None)
+
+
+def _entities(arguments: Arguments) -> None:
+    from wikisense.batch.entities import EntityListing
+    from wikisense.cli.batch import run_task
+
+    task = EntityListing(arguments.threshold, tuple(arguments.types or ()), arguments.within)
+    run_task(task, arguments)
 
 
 def _add_senses(parser: Parser) -> None:
@@ -123,6 +146,9 @@ def _write_corpus(wiki: "wikisense.Wiki", arguments: Arguments) -> None:
     say(wiki.store.site.licence)
 
 
+ENTITIES = Command(
+    "entities", "list the people, organisations and places of texts", _add_entities, _entities
+)
 COMMANDS = [
     Command("link", "link the names in texts to their pages", _add_link, _link),
     Command("senses", "list a word's senses, or export tagged examples", _add_senses, _senses),

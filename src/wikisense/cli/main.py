@@ -53,7 +53,7 @@ _HAND_WRITTEN = {
     "pages": pages.COMMANDS,
     "relatedness": [*relatedness.COMMANDS, *embedding.COMMANDS],
     "linking": [*linking.COMMANDS, *enrich.COMMANDS],
-    "entities": [*ner.COMMANDS, *coref.COMMANDS],
+    "entities": [linking.ENTITIES, *ner.COMMANDS, *coref.COMMANDS],
     "search and answers": [*search.COMMANDS, *qa.COMMANDS, *wiqa.COMMANDS],
     "measuring and serving": [EVALUATE, *serve.COMMANDS, *mcp.COMMANDS],
 }

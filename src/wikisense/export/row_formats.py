@@ -44,7 +44,7 @@ class Format:
         if self.kind == "parquet":
             return _arrow_batch(rows, self.columns)
         if self.kind != "jsonl":
-            return self._encoded(self._table([row[name] for name in self.columns] for row in rows))
+            return self._encoded(self._table(_cells(row, self.columns) for row in rows))
         return self._encoded(json_text(rows))
 
     def _table(self, rows: Iterable[Sequence[Any]]) -> str:
@@ -58,6 +58,14 @@ class Format:
         from wikisense.export.outputs import COMPRESSORS
 
         return COMPRESSORS[self.compression](content)
+
+
+def _cells(row: Row, columns: Sequence[str]) -> list[Any]:
+    """Spans are written as `link --spans` reads them."""
+    return [
+        ",".join(f"{start}:{end}" for start, end in row[name]) if name == "spans" else row[name]
+        for name in columns
+    ]
 
 
 def id_type(known: str, ids: Iterable[Any]) -> str:
@@ -86,8 +94,11 @@ def _arrow_batch(rows: list[Row], columns: Sequence[str]) -> bytes:
     import pyarrow as pa
 
     values = {name: [row[name] for row in rows] for name in columns}
-    for name in {"id", "text"} & set(columns):
-        values[name] = [str(value).encode(errors="backslashreplace") for value in values[name]]
+    for name in {"id", "text", "name", "entity_id"} & set(columns):
+        values[name] = [
+            None if value is None else str(value).encode(errors="backslashreplace")
+            for value in values[name]
+        ]
     return bytes(pa.RecordBatch.from_pydict(values, _schema(columns, "string")).serialize())
 
 
@@ -97,6 +108,7 @@ def _schema(columns: Sequence[str], ids: str) -> Any:
     types = {
         "id": pa.type_for_alias(ids),
         "candidates": pa.list_(pa.struct({"title": pa.string(), "score": pa.float64()})),
+        "spans": pa.list_(pa.list_(pa.int64())),
         **dict.fromkeys(["start", "end", "page_id", "count"], pa.int64()),
         **dict.fromkeys(["confidence", "salience", "score"], pa.float64()),
         "vector": pa.list_(pa.float32()),

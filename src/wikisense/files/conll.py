@@ -15,7 +15,7 @@ from wikisense.files.lines import all_lines
 LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
 # IOB1, IOB2, BIOES and BILOU. The label may come alone, as in the IO scheme.
 _TAG = re.compile(rf"(?:([BIESLU])[-_])?({LABEL.pattern})")
-_SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
+LABEL_SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
 # What a header calls the columns.
 _TAGS = ("nertag", "nertags", "ner", "tag", "tags", "label", "labels")
 _TOKENS = ("token", "tokens", "word", "words")
@@ -51,7 +51,7 @@ class TaggedSentence(NamedTuple):
 def read_conll(path: Path, labels: Container[str] = ()) -> list[TaggedSentence]:
     """Labels come in upper case. PERSON becomes PER, and so on, unless it is among `labels`."""
     lines = all_lines(path)
-    synonyms = {long: short for long, short in _SYNONYMS.items() if long not in labels}
+    synonyms = {long: short for long, short in LABEL_SYNONYMS.items() if long not in labels}
     sentences: list[TaggedSentence] = []
     rows: list[tuple[str, str, str]] = []
     document = 0

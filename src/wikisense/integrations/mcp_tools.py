@@ -110,6 +110,12 @@ class Tools:
         threshold: Annotated[
             float | None, Field(ge=0, le=1, description="The least confidence; by default 0.4.")
         ] = None,
+        types: Annotated[
+            list[Query] | None, Field(description="Keep only these types: PER, ORG, LOC, MISC.")
+        ] = None,
+        within: Annotated[
+            Query | None, Field(description="Keep only articles under this category.")
+        ] = None,
         offset: Offset = 0,
     ) -> AgentMentions:
         """Find the people, places, organisations and concepts in a text, each with its article.
@@ -117,7 +123,9 @@ class Tools:
         Context tells which meaning is meant, so give whole sentences. Mentions come in the order
         of the text, 50 at a time. `confidence` is the probability that the article is right.
         """
-        found = self._wiki.link(text, threshold=threshold, names_only=names_only)
+        found = self._wiki.link(
+            text, threshold=threshold, names_only=names_only, types=types, within=within
+        )
         stop = offset + _MOST_MENTIONS
         links = [AgentMention.of(mention) for mention in found[offset:stop]]
         return AgentMentions(links, len(found), stop if stop < len(found) else None)

@@ -1,7 +1,7 @@
 """`Wiki`'s calls for entity linking, word senses and the look-up of names."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -16,6 +16,7 @@ from wikisense._core.validation import (
     one_text,
 )
 from wikisense.errors import InputError
+from wikisense.linking.entities.results import DocumentEntity
 from wikisense.store.calls import StoreCalls
 from wikisense.store.page import Page
 
@@ -56,6 +57,8 @@ class LinkingCalls(StoreCalls):
         *,
         names_only: bool = False,
         all_concepts: bool = False,
+        types: Sequence[str] | None = None,
+        within: str | None = None,
     ) -> list["Mention"]:
         """Find the names and concepts in a text, and link each to its page.
 
@@ -67,12 +70,15 @@ class LinkingCalls(StoreCalls):
                 method.
             names_only: Leave out concepts, such as "planet".
             all_concepts: Link every concept, and not only the nouns that belong to the topic.
+            types: Keep only these types, such as ["PER", "ORG"].
+            within: Keep only pages in this category, or up to five levels below it.
 
         Returns:
             The linked mentions, in the order of the text. They do not overlap.
 
         Raises:
-            InputError: The method is unknown, or the threshold is out of range.
+            InputError: The method, a type or the category is unknown, or the threshold is out of
+                range.
             UnsupportedError: The knowledge base has no linker.
 
         Example:
@@ -80,7 +86,8 @@ class LinkingCalls(StoreCalls):
             ['Kurt Cobain', 'Seattle']
         """
         options = {"names_only": names_only, "all_concepts": all_concepts}
-        return self.link_many([one_text(text)], method, threshold, **options)[0]
+        texts = [one_text(text)]
+        return self.link_many(texts, method, threshold, types=types, within=within, **options)[0]
 
     def link_many(
         self,
@@ -90,6 +97,8 @@ class LinkingCalls(StoreCalls):
         *,
         names_only: bool = False,
         all_concepts: bool = False,
+        types: Sequence[str] | None = None,
+        within: str | None = None,
     ) -> list[list["Mention"]]:
         """Link many texts, much faster than one by one.
 
@@ -101,12 +110,15 @@ class LinkingCalls(StoreCalls):
                 method.
             names_only: Leave out concepts, such as "planet".
             all_concepts: Link every concept, and not only the nouns that belong to the topic.
+            types: Keep only these types, such as ["PER", "ORG"].
+            within: Keep only pages in this category, or up to five levels below it.
 
         Returns:
             For each text, what `link` gives.
 
         Raises:
-            InputError: The method is unknown, or the threshold is out of range.
+            InputError: The method, a type or the category is unknown, or the threshold is out of
+                range.
             UnsupportedError: The knowledge base has no linker.
 
         Example:
@@ -114,9 +126,77 @@ class LinkingCalls(StoreCalls):
             [1, 0]
         """
         flags = one_flag(names_only, "names_only"), one_flag(all_concepts, "all_concepts")
-        choices = method, threshold, *flags
+        choices = method, threshold, *flags, types, within
         with self.store.reading():
             return in_their_texts(texts, lambda each: self._linker.link_many(each, *choices))
+
+    def entities(
+        self,
+        text: str,
+        threshold: float | None = None,
+        *,
+        types: Sequence[str] | None = None,
+        within: str | None = None,
+    ) -> list[DocumentEntity]:
+        """List the people, organisations, places and other names of a text, linked or not.
+
+        Args:
+            text: Any text. Give a whole document, since its mentions inform each other.
+            threshold: The least confidence of a link, from 0 to 1; by default 0.4. A name below
+                it is listed without a title.
+            types: Keep only these types, such as ["PER", "ORG"].
+            within: Keep only pages in this category, or up to five levels below it.
+
+        Returns:
+            Each entity once, the most salient first, with its type and its mentions' spans. One
+            that the wiki lacks has no title, and the same id in every text that names it.
+
+        Raises:
+            InputError: A type or the category is unknown, or the threshold is out of range.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> text = "Kurt Cobain met Tessa Quillon in Seattle. Cobain sang."
+            >>> [(entity.id, len(entity.spans)) for entity in wiki.entities(text, types=["PER"])]
+            [('page:Kurt Cobain', 2), ('name:tessa quillon', 1)]
+        """
+        return self.entities_many([one_text(text)], threshold, types=types, within=within)[0]
+
+    def entities_many(
+        self,
+        texts: Iterable[str],
+        threshold: float | None = None,
+        *,
+        types: Sequence[str] | None = None,
+        within: str | None = None,
+    ) -> list[list[DocumentEntity]]:
+        """List the entities of many texts, much faster than one by one.
+
+        Args:
+            texts: Any texts.
+            threshold: The least confidence of a link, from 0 to 1; by default 0.4. A name below
+                it is listed without a title.
+            types: Keep only these types, such as ["PER", "ORG"].
+            within: Keep only pages in this category, or up to five levels below it.
+
+        Returns:
+            For each text, what `entities` gives.
+
+        Raises:
+            InputError: A type or the category is unknown, or the threshold is out of range.
+            UnsupportedError: The knowledge base has no linker.
+
+        Example:
+            >>> [len(found) for found in wiki.entities_many(["Mozart lived in Vienna.", ""])]
+            [2, 0]
+        """
+
+        def find(each: Iterable[str]) -> list[list[DocumentEntity]]:
+            found = self._linker.entities_many(each, threshold, types, within)
+            return [[entity for entity, _ in merged] for merged in found]
+
+        with self.store.reading():
+            return in_their_texts(texts, find)
 
     def disambiguate(
         self,

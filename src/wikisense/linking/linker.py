@@ -3,6 +3,7 @@
 import dataclasses
 import operator
 from collections.abc import Iterable, Iterator
+from itertools import tee
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from wikisense.linking.aliases.overlay import Overlay
 from wikisense.linking.aliases.table import Alias, kept_aliases
 from wikisense.linking.batching import TextBatch, batches_around, batches_of
 from wikisense.linking.deciding import decide
+from wikisense.linking.entities.merging import Merged, merged_entities
+from wikisense.linking.entities.narrowing import Narrowing
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
 from wikisense.linking.mentions.arrays import FOUND, GIVEN
@@ -32,6 +35,7 @@ from wikisense.linking.settings import checked_method, checked_share
 from wikisense.linking.stored import LinkerTables
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
+from wikisense.store.types import labels_of
 
 # The least confidence by default: in words that were found, and in words given as a mention.
 _FOUND_THRESHOLD, _GIVEN_THRESHOLD = 0.4, 0.05
@@ -50,6 +54,10 @@ class Linker:
         self._tagger = Tagger(store) if store.has("tagger") else None
         given, kept = list(aliases), kept_aliases(store)
         self._overlay = Overlay(store, self._tables, given, kept) if given or kept else None
+        labels = labels_of(store) if store.has("types") else []
+        labels += self._tagger.labels if self._tagger else []
+        self._other_type = "MISC" if labels else None
+        self.narrowing = Narrowing(store, labels)
 
     def link_many(
         self,
@@ -58,7 +66,10 @@ class Linker:
         threshold: float | None = None,
         names_only: bool = False,
         all_concepts: bool = False,
+        types: Iterable[str] | None = None,
+        within: str | None = None,
     ) -> list[list[Mention]]:
+        wanted = self.narrowing.wanted(types, within)
         method = checked_method(method, METHODS)
         default = _FOUND_THRESHOLD if method == "full" else _PUBLISHED_THRESHOLD
         threshold = checked_share(default if threshold is None else threshold, "threshold")
@@ -66,17 +77,27 @@ class Linker:
         for batch in batches_of(texts, self._store):
             linked += [[] for _ in range(len(linked), batch.sections[-1].owner + 1)]
             doc = batch.tokenised()
-            if method == "full":
-                mentions: Iterable[tuple[int, Mention]] = self._links(
-                    batch, doc, threshold, names_only, all_concepts
-                )[1].values()
-            else:
-                mentions = self._as_published(batch, doc, method, threshold, names_only)
-            if self._overlay:
-                mentions = self._overlay.over_found(batch, doc, mentions)
-            for owner, mention in mentions:
-                linked[owner].append(mention)
+            links = self._batch_links(batch, doc, method, threshold, names_only, all_concepts)
+            for owner, link in links:
+                if wanted.has(link, link.type):
+                    linked[owner].append(link)
         return linked
+
+    def entities_many(
+        self,
+        texts: Iterable[str],
+        threshold: float | None = None,
+        types: Iterable[str] | None = None,
+        within: str | None = None,
+    ) -> list[list[Merged]]:
+        """Each text's entities with their mentions. Narrowing leaves the saliences as they are."""
+        wanted = self.narrowing.wanted(types, within)
+        read, measured = tee(texts)
+        found = []
+        for names, text in zip(self.names_many(read, threshold), measured, strict=True):
+            merged = merged_entities(names, len(text), self._other_type)
+            found.append([(e, own) for e, own in merged if wanted.has(own[0].mention, e.type)])
+        return found
 
     def names_many(
         self, texts: Iterable[str], threshold: float | None = None
@@ -88,7 +109,10 @@ class Linker:
             named += [[] for _ in range(len(named), batch.sections[-1].owner + 1)]
             doc = batch.tokenised()
             found, links = self._links(batch, doc, threshold, True, False)
-            for owner, name in name_mentions(batch, doc, found, links):
+            names = list(name_mentions(batch, doc, found, links))
+            if self._overlay:
+                names = self._overlay.over_found(batch, doc, names)
+            for owner, name in names:
                 named[owner].append(name)
         return named
 
@@ -125,6 +149,29 @@ class Linker:
             ]
             for owner, (text, spans) in enumerate(checked)
         ]
+
+    def _batch_links(
+        self,
+        batch: TextBatch,
+        doc: Tokenised,
+        method: str,
+        threshold: float,
+        names_only: bool,
+        all_concepts: bool,
+    ) -> list[tuple[int, Mention]]:
+        """A batch's links, users' aliases among them, each with its text's number."""
+        if method == "full":
+            found, links = self._links(batch, doc, threshold, names_only, all_concepts)
+            if not self._overlay:
+                return list(links.values())
+            names = list(name_mentions(batch, doc, found, links))
+        else:
+            published = self._as_published(batch, doc, method, threshold, names_only)
+            if not self._overlay:
+                return list(published)
+            names = [(owner, NameMention(m, m.start, m.text, m.type)) for owner, m in published]
+        names = self._overlay.over_found(batch, doc, names)
+        return [(owner, name.mention) for owner, name in names if name.mention.title is not None]
 
     def _links(
         self,

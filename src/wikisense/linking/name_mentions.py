@@ -11,7 +11,6 @@ from wikisense.linking.batching import TextBatch
 from wikisense.linking.mentions.grouping import FoundMentions, NameUse
 from wikisense.linking.mentions.spotting import covered_words
 from wikisense.linking.mentions.words import Tokenised
-from wikisense.linking.name_variants import bare_name
 from wikisense.linking.reporting import NIL
 from wikisense.linking.results import Mention
 
@@ -20,8 +19,9 @@ class NameMention(NamedTuple):
     mention: Mention  # its title is None if the wiki lacks the name
     # The mentions of one text that have the same group share one decision. It is the offset of one.
     group: int
-    name: str  # the group's longest form, normalised and without a legal form such as "Inc."
+    name: str  # the group's longest form, normalised
     type: str | None  # the group's
+    probability: float = 0.0  # the tagger's, that the group is a name of that type
 
 
 def name_mentions(
@@ -49,19 +49,18 @@ def _members(
     batch: TextBatch, doc: Tokenised, group: list[tuple[NameUse, Mention | None]]
 ) -> Iterator[tuple[int, int, NameMention]]:
     longest = max((use for use, _ in group), key=lambda use: use.stop - use.first)
-    last = longest.first + len(bare_name(doc.spelt(longest.first, longest.stop))) - 1
-    end = longest.end if last == longest.stop - 1 else doc.ends[last]
-    name = doc.data[longest.start : end].tobytes().decode(errors="replace")
+    name = doc.data[longest.start : longest.end].tobytes().decode(errors="replace")
     votes: Counter[str | None] = Counter()
     for use, _ in group:
         if use.probability:
             votes[use.label] += round(100 * use.probability) * (use.stop - use.first)
     link = group[0][1]
     kind = votes.most_common(1)[0][0] if votes else link and link.type
+    probability = max(max(use.probability, (use.long_form or use).probability) for use, _ in group)
     sections = doc.texts_of(np.array([use.first for use, _ in group]))
     spans = batch.offsets_of(sections, *np.array([(use.start, use.end) for use, _ in group]).T)
     owner, base, text = batch.sections[sections[0]]
     for (use, link), start, end in zip(group, *(s.tolist() for s in spans), strict=True):
         label = use.label if use.probability else kind
         mention = link or Mention(start, end, text[start - base : end - base], *NIL, 0.0, label)
-        yield use.first, owner, NameMention(mention, int(spans[0][0]), name, kind)
+        yield use.first, owner, NameMention(mention, int(spans[0][0]), name, kind, probability)

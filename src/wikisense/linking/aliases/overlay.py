@@ -3,7 +3,7 @@
 import bisect
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from wikisense.linking.aliases.table import Alias, checked_pages, pages_of
 from wikisense.linking.batching import TextBatch
 from wikisense.linking.features.similarity import WINDOW
 from wikisense.linking.mentions.words import COMMA, DOT, LOWER, STOP, UNKNOWN, Tokenised, tokenised
+from wikisense.linking.name_mentions import NameMention
 from wikisense.linking.reporting import Identity, identities
 from wikisense.linking.results import Candidate, Mention
 from wikisense.linking.stored import LinkerTables
@@ -95,9 +96,9 @@ class Overlay:
             self._meanings[phrases[number]].append(meaning)
 
     def over_found(
-        self, batch: TextBatch, doc: Tokenised, found: Iterable[tuple[int, Mention]]
-    ) -> list[tuple[int, Mention]]:
-        mentions = list(found)
+        self, batch: TextBatch, doc: Tokenised, found: Sequence[tuple[int, NameMention]]
+    ) -> list[tuple[int, NameMention]]:
+        mentions = [(owner, name.mention) for owner, name in found]
         ends = [(owner, mention.end) for owner, mention in mentions]
         covered: set[int] = set()
         added, reached = [], 0
@@ -111,12 +112,14 @@ class Overlay:
                 mention.end,
             ):
                 last += 1
-            if not any(_holds(other, mention) for _, other in mentions[first:last]):
+            if not any(other.title and _holds(other, mention) for _, other in mentions[first:last]):
                 covered.update(range(first, last))
-                added.append((owner, mention))
+                added.append(
+                    (owner, NameMention(mention, mention.start, mention.text, mention.type))
+                )
                 reached = match.end
-        kept = [item for place, item in enumerate(mentions) if place not in covered]
-        return sorted(kept + added, key=lambda item: (item[0], item[1].start))
+        kept = [item for place, item in enumerate(found) if place not in covered]
+        return sorted(kept + added, key=lambda item: (item[0], item[1].mention.start))
 
     def over_given(
         self, batch: TextBatch, doc: Tokenised, starts: I64, ends: I64

@@ -1,0 +1,1 @@
+"""A text's people, organisations and places, linked or not."""
