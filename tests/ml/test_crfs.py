@@ -13,6 +13,7 @@ from wikisense.ml.linear_crf import (
     Dropout,
     fit_classifier,
     fit_linear_crf,
+    marginals,
     probabilities,
     scores_of,
     viterbi,
@@ -116,3 +117,14 @@ def test_a_chain_carries_a_label_to_items_that_say_nothing():
 def test_runs_are_cut_or_filled_to_one_width():
     rows = padded(np.array([5, 6, 7, 8]), np.array([0, 3, 4]), np.array([3, 4, 4]), 2)
     assert rows.tolist() == [[5, 6], [8, 0], [0, 0]]
+
+
+def test_marginals_sum_over_all_labellings():
+    random = np.random.default_rng(1)
+    scores, transitions = random.normal(size=(5, 3)), random.normal(size=(4, 3)).astype(np.float32)
+    found = marginals(scores, transitions, np.array([0, 1, 1, 5]))
+    wanted = np.zeros((4, 3))
+    for labels in itertools.product(range(3), repeat=4):
+        steps = transitions[[3, *labels[:-1]], labels].sum()
+        wanted[range(4), labels] += np.exp(scores[range(1, 5), labels].sum() + steps)
+    assert np.allclose(found[1:], wanted / wanted.sum(axis=1, keepdims=True), atol=1e-5)

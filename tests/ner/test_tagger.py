@@ -1,5 +1,6 @@
 import json
 import sys
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -11,17 +12,19 @@ import wikis
 import wikisense
 from ner import named_wiki
 from wikisense._core.strings import Strings
-from wikisense.errors import InputError, MissingExtraError, UnsupportedError
+from wikisense.errors import InputError, MissingExtraError, StoreError, UnsupportedError
 from wikisense.files.conll import TaggedSentence, read_conll
 from wikisense.ner.rules import load_rules
 from wikisense.ner.silver.writing import tagged_sentences, write_corpus
 from wikisense.ner.spans import WordSpans, byte_spans
+from wikisense.ner.tagger import features
 from wikisense.ner.tagger.evaluation import evaluate_ner
 from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.quantities import Quantities, merged
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.ner.words import words_in, words_of
 from wikisense.text.doc import Docs
+from wikisense.text.normalisation import normal_form
 
 STORY = """She met [[Ana Baranov|Dr. Ana Baranov's]] son in [[Zo, Bareville]].
 The son wrote to Baranov from Baraville on May 5, 2001.
@@ -36,7 +39,7 @@ She liked the [[Bariville|Barivillian]] food of the [[U.S.]] and its café.
 == A heading without a stop =="""
 PLACES = [(title, "[[Category:Places]]") for title in ("Zo, Bareville", "U.S.")]
 TEXTS = st.lists(
-    st.sampled_from([*"\n .,\"'(é中\ud800\r", "Ana", "Baranov", "Baraville", "in ", "5%", "U.S."])
+    st.sampled_from([*"\n\t .,\"'(é中\ud800\r", "Ana", "Baranov", "Baraville", "in ", "5%", "U.S."])
 ).map("".join)
 
 
@@ -75,6 +78,10 @@ def tagged(wiki, text):
         ("en", "[.5%/PERCENT] of [$.99/MONEY], [$5M/MONEY], [$10K/MONEY] on [2020/12/31/DATE]"),
         ("en", "It fell...[5%/PERCENT] and rose.[6%/PERCENT]"),
         ("en", "May has 1500 sheep, a peak of 1900 m, version v2019 and 5 amps"),
+        ("en", "on [3/9/21/DATE], [15-JAN-2019/DATE], [07Mar20/DATE] and [31.12.99/DATE]"),
+        ("en", "at [2024-03-05T10:22:01.5+01:00/DATE], every [May/DATE], since [June/DATE]"),
+        ("en", "[£2.4mn/MONEY], [US $4 billion/MONEY], [Rs 450/MONEY], [NGN 5,000/MONEY]"),
+        ("en", "version 3.1.2, 10.0.0.1, a 1/2 share, pages 1/2/3/40 and June's book"),
         ("es", "el [3 de mayo de 1808/DATE], [5 millones de euros/MONEY]"),
         ("uk", "[24 серпня 1991 року/DATE], [5 млн грн/MONEY]"),
         ("de", "am [3. Oktober 1990/DATE] um [12 Uhr/TIME]"),
@@ -210,7 +217,7 @@ def test_evaluating(run, kb, write):
     assert (total["precision"], total["recall"]) == (1, 0.5)
 
 
-@pytest.mark.parametrize("parting", ["\n", "\r\n", "\r", "\f", "\u2028"])
+@pytest.mark.parametrize("parting", ["\n", "\r\n", "\r", "\t", "\f", "\u2028"])
 def test_no_entity_runs_across_a_line_end_that_was_meant(wiki, parting):
     text = parting.join(["Ana Baranov", "Ivo Barenov", "Kelax Tools"])
     assert [entity.text for entity in wiki.tag(text)] == text.split(parting)
@@ -275,3 +282,43 @@ def test_the_arrays_hold_the_names_that_tag_gives(wiki, texts):
         wanted = [(e.text, e.label) for e in entities if e.label in tagger.labels]
         assert labelled[found.bounds[number] : found.bounds[number + 1]] == wanted
     assert ((found.probabilities >= 0) & (found.probabilities <= 1)).sum() == len(names)
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("'", "’").replace(" ", "\xa0"),
+        lambda text: text.replace("ff", "ﬀ").replace("ville", "\xadville").replace("$", "＄"),
+        lambda text: f"  {text}".replace("\n", "\r\n"),
+    ],
+)
+def test_texts_that_read_the_same_are_tagged_the_same(wiki, retyped):
+    text = "She met Ana Baranóv's staff in Baraville.\n\nShe worked for Kelax Tools for $5."
+    plain, other = wiki.tag(text), wiki.tag(retyped(text))
+    assert len(plain) == 4
+    assert [(normal_form(e.text), e.label) for e in other] == [(e.text, e.label) for e in plain]
+    assert all(retyped(text)[e.start : e.end] == e.text for e in other)
+
+
+def test_a_stored_tagger_keeps_its_own_templates(wiki, monkeypatch):
+    text = "Lea Prokop was born in Quimper."
+    wanted = wiki.tag(text)
+    monkeypatch.setitem(features.TEMPLATES, "form", ["suffix-2 gap2"])
+    assert Tagger(wiki.store).tag_many([text]) == [wanted]
+    monkeypatch.setitem(wiki.store.part("tagger").facts, "templates", ["colour0"])
+    with pytest.raises(StoreError, match="'colour'"):
+        Tagger(wiki.store)
+
+
+def test_the_order_of_templates_does_not_change_their_features(wiki):
+    text = NameLexicon(wiki.store).look_up(
+        words_of(Strings.from_texts(["She met Ana Baranov there"]), wiki.store.alphabet)
+    )
+    chains, written = features.Chains.of(text.words, False), ["word0", "shape-1 place0"]
+    one, other = (
+        features.word_features(text, chains, features.Templates.parse(order))
+        for order in (written, written[::-1])
+    )
+    assert np.array_equal(one, other[:, ::-1])
+    assert len(set(one[:, 0])) == 5

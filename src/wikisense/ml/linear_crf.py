@@ -20,6 +20,8 @@ _FEWEST_ROWS, _MOST_ROWS, _MOST_WEIGHTS = 1 << 14, 1 << 19, 1 << 23
 
 
 class LinearCrf(NamedTuple):
+    """A labelling's score is the sum of its features' weights and of its transitions."""
+
     weights: F32  # a column for each label; a feature's row is its low bits
     transitions: F32  # from each label, and last from the start, to each label
 
@@ -82,6 +84,7 @@ def scores_of(weights: F32, features: I32) -> F64:
 
 
 def probabilities(scores: Array) -> F64:
+    """The softmax of each row."""
     raised = np.exp(scores - scores.max(axis=1, keepdims=True))
     shares: F64 = raised / raised.sum(axis=1, keepdims=True)
     return shares
@@ -215,6 +218,7 @@ def _drop(features: I32, dropout: Dropout, seed: int, kept: I32) -> None:
 
 @inner
 def _exponentiate(scores: F64) -> None:
+    """Turn scores into potentials, of which the largest is 1."""
     top = -np.inf
     for score in scores:
         top = max(top, score)
@@ -285,7 +289,7 @@ def _step_transitions(
 
 @inner
 def _step(gradient: F64, backward: F64, label: int, features: I32, rate: float, state: F32) -> None:
-    """`gradient` arrives as the item's forward probabilities."""
+    """One AdaGrad step for an item. `gradient` arrives as its forward probabilities."""
     count = len(gradient)
     for other in range(count):
         gradient[other] *= backward[other]

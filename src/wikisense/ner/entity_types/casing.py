@@ -20,7 +20,10 @@ class Casing(NamedTuple):
 
 
 def casing_of(store: Store, pages: range, short_titles: Words, is_qualified: Bools) -> Casing:
-    """Links count in full. Plain uses count as one link, since they may mean something else."""
+    """How each page's title is capitalised, in links to it and in plain text.
+
+    All plain uses together count as about one link, since they may mean something else.
+    """
     phrases = whole_phrases(store.phrases.slots, short_titles.hashed)
     entries = store.names.of_pages.between(pages.start, pages.stop)
     spelt = store.phrases.of_names.take(entries.ids)

@@ -22,8 +22,9 @@ _MOST_EXAMPLES = 300_000
 _CONTEXT_BYTES = 256 << 20
 # What a vote adds to a classifier's score.
 _VOTE_WORTH, _PLACE_WORTH, _NAME_WORTH = 1.0, 3.0, 1.0
-# Features that were often hidden in training are all present in use, and so overstate.
+# Dropout hides features in training. With all of them present, the scores are too sure.
 _TEMPERING = 0.5
+# How far the examples' shares of the types are taken out of the scores again.
 _BALANCING = 0.5
 _IMPERSONAL_PENALTY = 5.0
 # Of the unruled titles that are written as names, the most that are taken for concepts.
@@ -32,7 +33,8 @@ _MOST_COMMON_NAMES = 0.08
 _ROUNDS = (0.9, 0.85, 0.8)
 
 
-def summed_up(scores: Array) -> PageTypes:
+def best_types(scores: Array) -> PageTypes:
+    """Each row's highest-scoring type, with its probability."""
     confidences = probabilities(scores).max(axis=1) * CERTAIN
     return PageTypes(scores.argmax(axis=1).astype(np.uint8), confidences.astype(np.uint8))
 
@@ -43,7 +45,7 @@ def article_scores(work: Workspace, rules: Rules, titles: Titles, voted: F32) ->
     saved = list(work.map_saved("articles", describe_contents, shards, store, rules))
     voted = voted + np.concatenate([each.load().votes for each in saved])
     can_teach = store.counted & (store.pages.articles.flags & DISAMBIGUATION == 0)
-    codes = _with_counterweight(settled(voted), ~voted.any(axis=1), can_teach)
+    codes = _with_negative_examples(settled(voted), ~voted.any(axis=1), can_teach)
     is_example = (codes != ABSENT) & can_teach
     is_example &= _draws(len(codes)) * is_example.sum() < _MOST_EXAMPLES
 
@@ -65,7 +67,7 @@ def article_scores(work: Workspace, rules: Rules, titles: Titles, voted: F32) ->
     return total, voted
 
 
-def _with_counterweight(codes: I32, is_unruled: Bools, can_teach: Bools) -> I32:
+def _with_negative_examples(codes: I32, is_unruled: Bools, can_teach: Bools) -> I32:
     """Where the rules find few common concepts, pages that no rule fits stand in for them."""
     missing = (codes[can_teach] > COMMON).sum() / 4 - (codes[can_teach] == COMMON).sum()
     is_chosen = is_unruled & (_draws(len(codes)) * (is_unruled & can_teach).sum() < missing)
@@ -83,10 +85,12 @@ def outside_scores(work: Workspace, rules: Rules, titles: Titles, articles: Page
         [np.where(is_sure, articles.codes.astype(np.int32), ABSENT), settled(voted[count:])]
     )
     known = examples = seeds
+    ruled = _namesake_features(titles, seeds, voted.shape[1], "ruled")
     for least in (*_ROUNDS, None):
         work.check_running()
-        features = np.hstack([titles.features, _namesake_features(titles, known, voted.shape[1])])
-        scores = _round(features, links, examples, known, voted.shape[1])
+        guessed = _namesake_features(titles, known, voted.shape[1], "guessed")
+        features = np.hstack([titles.features, ruled, guessed])
+        scores = _self_training_round(features, links, examples, known, voted.shape[1])
         _rule_out_people(scores, titles, rules)
         scores += _VOTE_WORTH * voted
         if (place := rules.code("LOC")) != ABSENT:
@@ -109,7 +113,7 @@ def _rule_out_people(scores: Array, titles: Titles, rules: Rules) -> None:
         scores[titles.is_impersonal[: len(scores)], person] -= _IMPERSONAL_PENALTY
 
 
-def _namesake_features(titles: Titles, known: Array, width: int) -> I32:
+def _namesake_features(titles: Titles, known: Array, width: int, source: str) -> I32:
     """For a title of one word, the types of the longer titles that start or end with the word.
 
     A firm's name starts those of its products, and a surname ends those of people.
@@ -125,19 +129,24 @@ def _namesake_features(titles: Titles, known: Array, width: int) -> I32:
         shares = np.digitize(own / np.maximum(total, 1), (0.1, 0.35, 0.7))
         codes = np.broadcast_to(np.arange(width), own.shape)
         amounts = np.broadcast_to(np.digitize(total, (1, 3, 8)), own.shape)
-        columns[f"titles that it {name}"] = block = np.zeros((len(words), width), np.int64)
+        columns[f"{source} titles that it {name}"] = block = np.zeros((len(words), width), np.int64)
         block[titles.is_one_word] = together(codes, shares, amounts) * (shares > 0)
     return features_of(columns)
 
 
 def _cap_common(scores: F64, is_name: Bools) -> None:
-    """Where most examples are common concepts, the rounds would else make every page one."""
+    """Lower the score for a concept until few of the titles written as names get it.
+
+    Where most examples are concepts, self-training would otherwise make every page one.
+    """
     if is_name.any():
         margins = scores[is_name, COMMON] - scores[is_name, COMMON + 1 :].max(axis=1)
         scores[is_name, COMMON] -= max(float(np.quantile(margins, 1 - _MOST_COMMON_NAMES)), 0)
 
 
-def _round(titles: I32, links: Contexts, examples: Array, known: Array, width: int) -> F64:
+def _self_training_round(
+    titles: I32, links: Contexts, examples: Array, known: Array, width: int
+) -> F64:
     """Fit on the links to the examples, and score every page by its title and its links."""
     near = np.append(known, ABSENT)[links.neighbours] + 1
     by_neighbour = together(near, links.relations) * (near > 0)

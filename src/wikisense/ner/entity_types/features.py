@@ -45,6 +45,8 @@ class Titles(NamedTuple):
     is_name: Bools  # whether it is written as names are
     edge_words: I64  # hashes of its first and last words
     is_one_word: Bools
+    singulars: I64  # the hash of its first word, less any mark of the plural
+    is_phrase: Bools  # of two words, the second in lower case, as "Inuit people" is
     is_impersonal: Bools  # it has a number or an ampersand, as no person's name does
 
 
@@ -93,7 +95,29 @@ def describe_titles(pages: range, store: Store, rules: Rules) -> Titles:
     is_odd = np.isin(words.shapes, (NUMBER, YEAR)) | (words.before == AMPERSAND)
     is_impersonal = np.bincount(rows_of(words.bounds), is_odd, len(pages)) > 0
     is_impersonal &= words.nth(words.shapes, 0) != NUMBER
-    return Titles(features_of(columns), voted, places, is_name, edge_words, ~is_long, is_impersonal)
+    is_phrase = (np.diff(words.bounds) == 2) & (words.nth(words.shapes, 1) == SMALL)
+    return Titles(
+        features_of(columns),
+        voted,
+        places,
+        is_name,
+        edge_words,
+        ~is_long & ~is_qualified,
+        _singulars(short, rules, store.alphabet),
+        is_phrase,
+        is_impersonal,
+    )
+
+
+def _singulars(titles: Strings, rules: Rules, alphabet: I32) -> I64:
+    """The plural's mark is what tells two endings of demonyms apart, as "an" and "ans"."""
+    endings = rules.language["demonym_endings"]
+    marks = [ord(ending[-1]) for ending in endings if ending[:-1] in endings and ending.isascii()]
+    ends = titles.offsets[1:] - np.isin(titles.data[titles.offsets[1:] - 1], marks)
+    words = words_in(
+        titles.data, titles.offsets[:-1], np.maximum(ends, titles.offsets[:-1]), alphabet
+    )
+    return words.nth(words.hashes, 0)
 
 
 def _word_case_columns(words: Words, store: Store) -> dict[str, I64]:

@@ -27,7 +27,9 @@ _SURE = 0.8 * CERTAIN
 _KNOWN_WORTH = 10.0
 
 
-class _Said(NamedTuple):
+class _EntryBeliefs(NamedTuple):
+    """For each entry whose page is in doubt: that page, and the probability of each type."""
+
     pages: I32
     shares: F64
 
@@ -51,8 +53,8 @@ def run(work: Workspace) -> None:
     model = fit_graph_crf(matrix, examples.edges(), codes[examples.pages], shape)
 
     sums = np.zeros((store.pages.count, width), np.float32)
-    for said in work.map("lists", _read_lists, sampled_shards(store), store, known, model):
-        np.add.at(sums, said.pages, said.shares)
+    for beliefs in work.map("lists", _read_lists, sampled_shards(store), store, known, model):
+        np.add.at(sums, beliefs.pages, beliefs.shares)
     types = PageTypes(*map(np.array, store.part("types").columns("pages", PageTypes)))
     confidences = CERTAIN * sums.max(axis=1) / np.maximum(sums.sum(axis=1), 1)
     is_better = confidences > np.maximum(types.confidences, _SURE)
@@ -88,8 +90,8 @@ def bounded(entries: Entries) -> Entries:
     return entries.where(draws[entries.articles] * len(entries.pages) < _MOST_ENTRIES)
 
 
-def _read_lists(articles: range, store: Store, known: I32, model: GraphCrf) -> _Said:
-    """Pages with a sure type inform their neighbours. The others keep their own leaning."""
+def _read_lists(articles: range, store: Store, known: I32, model: GraphCrf) -> _EntryBeliefs:
+    """Run belief propagation. Each entry starts from its page's type, as far as that is sure."""
     entries, types = entries_of(articles, store), store.part("types").columns("pages", PageTypes)
     scores = as_matrix(entries.features, known) @ model.weights
     confidences = types.confidences[entries.pages]
@@ -98,4 +100,4 @@ def _read_lists(articles: range, store: Store, known: I32, model: GraphCrf) -> _
     )
     scores[np.arange(len(scores)), types.codes[entries.pages]] += worth
     beliefs = propagate(scores, entries.edges(), model.pairs).nodes
-    return _Said(entries.pages[confidences <= _SURE], beliefs[confidences <= _SURE])
+    return _EntryBeliefs(entries.pages[confidences <= _SURE], beliefs[confidences <= _SURE])

@@ -13,7 +13,7 @@ from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
 from wikisense.ner.entity_types import votes
 from wikisense.ner.entity_types.casing import in_dictionary
-from wikisense.ner.entity_types.classifiers import article_scores, outside_scores, summed_up
+from wikisense.ner.entity_types.classifiers import article_scores, best_types, outside_scores
 from wikisense.ner.entity_types.cross_lingual import (
     Borrowed,
     borrowed_category_codes,
@@ -33,17 +33,18 @@ from wikisense.wikitext.scanned import LinkKind
 
 _FEWEST_EXAMPLES = 20
 _COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
-_CLIMBED_VOTE, _NO_PERSON_PENALTY = 0.25, 3.0
-_SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 16 << 20
+_PEOPLE_VOTES = 3.0
+_ANCESTOR_VOTE, _NO_PERSON_PENALTY = 0.25, 3.0
+_SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 32 << 20
 _HELP = (
     "categories or infoboxes would help, as would rules for this wiki (--type-rules) or an English "
     "knowledge base to borrow types from (--english)"
 )
 
 
-class _Ballot(NamedTuple):
+class _RuleVotes(NamedTuple):
     direct: F32  # a row for each page
-    climbed: F32  # a row for each article
+    from_ancestors: F32  # for each article, by the categories above its own
     is_no_person: Bools  # for each article: it has categories, and none is of people
 
 
@@ -56,25 +57,23 @@ def run(work: Workspace) -> None:
     borrowed = borrowed_types(store, choices.english, rules)
     described = work.map("titles", describe_titles, _title_shards(store), store, rules)
     titles = Titles(*map(np.concatenate, zip(*described, strict=True)))
-    ballot = _ballot(work, rules, titles, borrowed)
+    cast = _rule_votes(work, rules, titles, borrowed)
 
     count = store.pages.article_count
-    scores, voted = article_scores(work, rules, titles, ballot.direct[:count])
+    scores, voted = article_scores(work, rules, titles, cast.direct[:count])
     examples = int(((votes.settled(voted) > COMMON) & store.counted).sum())
     if examples < _FEWEST_EXAMPLES:
         raise UnsupportedError(
             f"the rules found the type of only {examples} articles, and {_FEWEST_EXAMPLES} are "
             f"needed; {_HELP}"
         )
-    ballot.direct[:count] = voted
-    scores[ballot.is_no_person, rules.code("PER")] -= _NO_PERSON_PENALTY
-    types = summed_up(scores + ballot.climbed)
+    cast.direct[:count] = voted
+    scores[cast.is_no_person, rules.code("PER")] -= _NO_PERSON_PENALTY
+    types = best_types(scores + cast.from_ancestors)
     if store.pages.count > count:
-        outside = summed_up(
-            outside_scores(work, rules, titles._replace(votes=ballot.direct), types)
-        )
+        outside = best_types(outside_scores(work, rules, titles._replace(votes=cast.direct), types))
         types = PageTypes(*map(np.concatenate, zip(types, outside, strict=True)))
-    ruled = _by_rules_alone(ballot)
+    ruled = _by_rules_alone(cast)
     for each in (types, ruled):
         _type_disambiguations(store, each, len(rules.labels))
 
@@ -96,16 +95,17 @@ def _title_shards(store: Store) -> list[range]:
     return split_evenly(store.pages.titles.offsets, 1 << 20)
 
 
-def _ballot(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -> _Ballot:
+def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -> _RuleVotes:
     store, width = work.store, len(rules.labels)
     categories, count = store.categories, store.pages.article_count
     codes = votes.category_codes(categories.names.strings, rules, store.alphabet)
     codes = np.where(codes == ABSENT, borrowed_category_codes(store, rules), codes)
     codes[categories.hidden] = ABSENT
-    inherited = votes.climbed(codes, categories.parents, width)
+    inherited = votes.inherited_codes(codes, categories.parents, width)
     inherited[categories.hidden] = ABSENT
 
     direct = titles.votes + _COUNTERPART_VOTES * votes.as_votes(borrowed.codes, width)
+    _vote_for_peoples(direct, titles, count, rules)
     by_categories = votes.tallied(categories.of_articles, codes, width)
     # However many categories say that "Guitarist" is a person, its capitalisation has a say.
     direct[:count] += by_categories / np.maximum(by_categories.sum(axis=1, keepdims=True) / 4, 1)
@@ -115,19 +115,27 @@ def _ballot(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -
         for pages in _title_shards(store):
             is_word = in_dictionary(pages, store, wiktionary)
             direct[pages.start : pages.stop, COMMON] += _DICTIONARY_VOTES * is_word
-    climbed = votes.settled(votes.tallied(categories.of_articles, inherited, width))
-    climbed[by_categories.any(axis=1)] = ABSENT
+    by_ancestors = votes.settled(votes.tallied(categories.of_articles, inherited, width))
+    by_ancestors[by_categories.any(axis=1)] = ABSENT
     # Nearly every person has a category that says so, such as that of a birth or a trade.
     is_no_person = np.zeros(count, np.bool_)
     if (person := rules.code("PER")) != ABSENT:
         shown = votes.tallied(categories.of_articles, -categories.hidden.astype(np.int32), 1)[:, 0]
-        is_no_person = (shown >= 2) & (direct[:count, person] == 0) & (climbed != person)
-    return _Ballot(direct, _CLIMBED_VOTE * votes.as_votes(climbed, width), is_no_person)
+        is_no_person = (shown >= 2) & (direct[:count, person] == 0) & (by_ancestors != person)
+    return _RuleVotes(direct, _ANCESTOR_VOTE * votes.as_votes(by_ancestors, width), is_no_person)
 
 
-def _by_rules_alone(ballot: _Ballot) -> PageTypes:
-    voted = ballot.direct.copy()
-    voted[: len(ballot.climbed)] += ballot.climbed
+def _vote_for_peoples(direct: F32, titles: Titles, articles: int, rules: Rules) -> None:
+    """Outside a slice, "Inuit" and "Inuits" are no places if there is "Inuit language"."""
+    if (other := rules.code("MISC")) != ABSENT:
+        peoples = titles.edge_words[titles.is_phrase & (titles.votes[:, other] > 0), 0]
+        is_people = np.isin(titles.edge_words[:, 0], peoples) | np.isin(titles.singulars, peoples)
+        direct[articles:, other] += _PEOPLE_VOTES * (is_people & titles.is_one_word)[articles:]
+
+
+def _by_rules_alone(cast: _RuleVotes) -> PageTypes:
+    voted = cast.direct.copy()
+    voted[: len(cast.from_ancestors)] += cast.from_ancestors
     shares = voted.max(axis=1) / np.maximum(voted.sum(axis=1), 1e-6)
     return PageTypes(voted.argmax(axis=1).astype(np.uint8), (shares * CERTAIN).astype(np.uint8))
 

@@ -14,7 +14,7 @@ from wikisense.text.phrases import HashedTexts, Matches, PhraseNumbering, find_p
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import tokenise
 
-_CLIMBS = 2
+_ANCESTOR_LEVELS = 2
 _VOTES_AT_ONCE = 1 << 22
 _KIND_VOTES, _TITLE_VOTES = 3.0, 2.0
 # The share of the votes that settles a type.
@@ -90,9 +90,9 @@ def category_codes(names: Strings, rules: Rules, alphabet: I32) -> I32:
     return np.where((endings != ABSENT) & (heads != 0), endings, heads)
 
 
-def climbed(codes: I32, parents: Csr, count: int) -> I32:
+def inherited_codes(codes: I32, parents: Csr, count: int) -> I32:
     """A category without a code takes the one that its parents, or theirs, agree on."""
-    for _ in range(_CLIMBS):
+    for _ in range(_ANCESTOR_LEVELS):
         inherited = np.full(len(codes), ABSENT, np.int32)
         inherited[: parents.size] = settled(tallied(parents, codes, count))
         codes = np.where(codes == ABSENT, inherited, codes)

@@ -21,11 +21,15 @@ Piece = tuple[str, str]
 
 # How often each change is made: to a name of a fitting type, or to a sentence.
 RATES = {
-    "swap": 0.3,  # another name of the same type
+    "swap": 0.2,  # another name of the same type
+    "famous": 0.06,  # a well-known organisation
     "hyphenated": 0.04,  # one with a hyphen
     "unknown": 0.04,  # an unknown word for a person, a place or a thing
+    "composed": 0.15,  # common words, and one that ends names of the type
+    "numbered": 0.02,  # "Abc-12" for a thing
+    "syllable": 0.02,  # "-abc" after a person
     "surname": 0.15,
-    "title": 0.2,  # "Defence Minister" before a person
+    "title": 0.15,  # "Defence Minister" before a person
     "employer": 0.3,  # a name before that title
     "portfolio": 0.15,  # "Minister of Defence" in place of that
     "officer": 0.03,  # "Chairman of" before an organisation
@@ -33,15 +37,16 @@ RATES = {
     "suffix": 0.3,  # "Inc" after that word
     "acronym": 0.08,  # "(ABC)" after an organisation
     "subject": 0.1,  # an organisation where a person was
-    "pair": 0.02,  # "Lima-Quito"
+    "pair": 0.04,  # "Lima-Quito"
     "clause": 0.15,  # a few words around a name, as a sentence
-    "capital": 0.05,  # a common word with a capital
+    "capital": 0.03,  # a common word with a capital
     "dateline": 0.02,
     "headline": 0.03,
     "upper": 0.015,
     "lower": 0.04,
     "tokenised": 0.3,  # spaces around hyphens
 }
+_EXTRA_VARIANTS = 2
 _SWAPPED = ("PER", "ORG", "LOC", "MISC")
 _MOST_TITLES, _MOST_NOUNS = 60_000, 3000
 _NAME = re.compile(r"[^\W\d_][\w.'&-]*(?: [\w.'&-]+){0,5}")
@@ -55,9 +60,10 @@ class Stock(NamedTuple):
     names: dict[str, list[str]]  # by label
     hyphenated: dict[str, list[str]]
     places: list[str]  # well-known ones
+    firms: list[str]  # well-known organisations
     titles: list[str]  # words that stand before people's names
     nouns: list[str]  # common words that the names of organisations have
-    suffixes: list[str]  # words that end those names
+    suffixes: dict[str, list[str]]  # words that end names, by label
     rare_words: list[str]  # from names of any type
     linker: str  # the language's word for "of", if the rules have it
 
@@ -67,8 +73,8 @@ def stock_of(lexicon: NameLexicon) -> Stock:
     store, rules, counts = lexicon.store, lexicon.rules, lexicon.counts
     types, draw = store.part("types").columns("pages", PageTypes), np.random.default_rng(0)
 
-    def names_of(label: str, fewest_links: int) -> list[str]:
-        is_sure = (types.codes == rules.code(label)) & (types.confidences > 0.85 * CERTAIN)
+    def names_of(label: str, fewest_links: int, sureness: float = 0.85) -> list[str]:
+        is_sure = (types.codes == rules.code(label)) & (types.confidences > sureness * CERTAIN)
         pages = np.flatnonzero(is_sure & (np.diff(store.links.incoming.offsets) >= fewest_links))
         pages = np.sort(draw.permutation(pages[~is_held_out(store, pages)])[:_MOST_TITLES])
         titles = without_qualifiers(store.pages.titles.strings.take(pages)).texts()
@@ -85,7 +91,13 @@ def stock_of(lexicon: NameLexicon) -> Stock:
     in_firms = counts.in_titles[:, organisation] * (organisation != ABSENT)
     bearers = np.zeros(len(small))
     bearers[lexicon.title_entries] = counts.before_links[lexicon.title_entries, rules.code("PER")]
-    is_suffix = (counts.title_edges[:, 1] > 0.6 * in_titles) & (in_firms > 0.8 * in_titles)
+
+    def suffixes_of(label: str) -> list[str]:
+        own = counts.in_titles[:, rules.code(label)] * (label != "PER" and label in rules.labels)
+        ends_names = (counts.title_edges[:, 1] > 0.4 * in_titles) & (own > 0.7 * in_titles)
+        is_word = (small > 0) | (label == "ORG")
+        return words_by(np.sqrt(own) * (ends_names & is_word & (own > 3)), _MOST_NOUNS)
+
     is_long = lexicon.vocabulary.strings.lengths > 3
     rare_words = words_by(1.0 * ((in_titles == 1) & (small == 0) & (capital < 3) & is_long), 20_000)
     names = {label: names_of(label, 0) for label in _SWAPPED}
@@ -93,9 +105,10 @@ def stock_of(lexicon: NameLexicon) -> Stock:
         names,
         {label: [t for t in own if "-" in t and t.count(" ") < 2] for label, own in names.items()},
         names_of("LOC", 10),
+        names_of("ORG", 10, 0.5),
         words_by(np.sqrt(bearers), _MOST_NOUNS) + rules.language["personal_titles"] * 10,
         words_by(np.sqrt(in_firms) * ((small > capital) & is_long), _MOST_NOUNS),
-        words_by(np.sqrt(in_firms) * (is_suffix & (in_firms > 3)), _MOST_NOUNS),
+        {label: suffixes_of(label) for label in _SWAPPED},
         [word for word in rare_words if word.isalpha()],
         next(iter(rules.language["linkers"]), ""),
     )
@@ -116,12 +129,18 @@ class Augmenter:
 
     def __init__(self, stock: Stock, seed: int) -> None:
         self._stock, self._random = stock, random.Random(seed)
+        self._famous = set(stock.places)
 
     def vary_all(
         self, texts: list[str], spans: list[list[Span]]
     ) -> tuple[list[str], list[list[Span]]]:
         """A variant of each sentence, which may be the sentence itself, with its names."""
-        varied = [_joined(self._vary(_pieces(*each))) for each in zip(texts, spans, strict=True)]
+        varied = []
+        for text, names in zip(texts, spans, strict=True):
+            pieces = _pieces(text, names)
+            # An encyclopaedia names fewer organisations than other text does.
+            count = 1 + _EXTRA_VARIANTS * any(label == "ORG" for _, _, label in names)
+            varied += [_joined(self._vary(pieces)) for _ in range(count)]
         return [text for text, _ in varied], [names for _, names in varied]
 
     def _vary(self, pieces: list[Piece]) -> list[Piece]:
@@ -154,10 +173,24 @@ class Augmenter:
 
     def _name(self, text: str, label: str, before: str) -> list[Piece]:
         stock = self._stock
-        if label == "PER" and not before and stock.names["ORG"] and self._does("subject"):
-            text, label = self._any(stock.names["ORG"]), "ORG"
+        if label == "LOC" and text in self._famous:
+            # A country acts and speaks. An unknown word that does so is seldom a place.
+            if self._does("pair"):
+                return [(text, label), ("-", ""), (self._any(stock.places), label)]
+        elif label == "PER" and not before and stock.firms and self._does("subject"):
+            text, label = (
+                self._any(self._random.choice((stock.firms, stock.rare_words)), text),
+                "ORG",
+            )
         elif self._does("hyphenated"):
             text = self._any(stock.hyphenated[label], text)
+        elif label == "MISC" and self._does("numbered"):
+            word = self._any(stock.rare_words, text)
+            text = f"{self._random.choice((word, word[:5].upper()))}-{self._random.randint(1, 99)}"
+        elif stock.suffixes[label] and " " in text and self._does("composed"):
+            first = self._any(self._random.choice((stock.nouns, stock.rare_words, stock.places)))
+            nouns = [self._any(stock.nouns) for _ in range(self._random.randrange(3))]
+            text = " ".join(filter(None, [first, *nouns, self._any(stock.suffixes[label])]))
         elif self._does("unknown"):
             text = self._any(stock.rare_words, text)
         elif label != "MISC" and self._does("swap"):
@@ -166,14 +199,14 @@ class Augmenter:
             return self._person(text, before)
         if label == "ORG":
             return self._organisation(text)
-        if label == "LOC" and stock.places and self._does("pair"):
-            return [(text, label), ("-", ""), (self._any(stock.places), label)]
         return [(text, label)]
 
     def _person(self, text: str, before: str) -> list[Piece]:
         stock, last = self._stock, text.rpartition(" ")[2]
         if text.istitle() and len(last) > 3 and self._does("surname"):
             text = last
+        elif text.count(" ") == 1 and self._does("syllable"):
+            text += f"-{self._any(stock.rare_words, last)[: self._random.randint(2, 4)].lower()}"
         if not (stock.titles and self._does("title")) or (
             before[-2:-1].isalpha() and before.split()[-1].istitle()
         ):
@@ -191,16 +224,19 @@ class Augmenter:
             ]
         if not self._does("employer"):
             return [(f"{title} ", ""), (text, "PER")]
-        label = self._random.choice(("ORG", "LOC"))
-        employer = self._any(stock.places if label == "LOC" else stock.names[label])
+        label = self._random.choice(("ORG", "ORG", "LOC"))
+        firms = self._random.choice((stock.firms, stock.names["ORG"], stock.rare_words))
+        employer = self._any(stock.places if label == "LOC" else firms)
         return [(employer, label if employer else ""), (f" {title} ", ""), (text, "PER")]
 
     def _organisation(self, text: str) -> list[Piece]:
         stock = self._stock
-        if self._does("brand"):
+        if self._does("famous"):
+            text = self._any(stock.firms, text)
+        elif self._does("brand"):
             text = self._any(stock.rare_words, text)
-            if stock.suffixes and self._does("suffix"):
-                text += f" {self._any(stock.suffixes)}"
+            if stock.suffixes["ORG"] and self._does("suffix"):
+                text += f" {self._any(stock.suffixes['ORG'])}"
         initials = "".join(word[0] for word in text.split() if word[0].isupper())
         if len(initials) > 2 and self._does("acronym"):
             return [(text, "ORG"), (" (", ""), (initials, "ORG"), (")", "")]
@@ -209,10 +245,10 @@ class Augmenter:
         return [(text, "ORG")]
 
     def _plain(self, text: str) -> str:
-        if len(text) > 20 and self._does("capital") and (words := list(_LONG_WORD.finditer(text))):
-            at = self._random.choice(words).start()
-            return text[:at] + text[at].upper() + text[at + 1 :]
-        return text
+        if not (self._does("capital") and (words := list(_LONG_WORD.finditer(text)))):
+            return text
+        word = self._random.choice(words)
+        return text[: word.start()] + _capitalised(word) + text[word.end() :]
 
     def _restyled(self, pieces: list[Piece]) -> list[Piece]:
         stock = self._stock

@@ -64,7 +64,7 @@ class Silver(NamedTuple):
 
 
 class _Text(NamedTuple):
-    """All but the first two have a value for each word."""
+    """The words of some articles. The fields from `articles` on have a value for each word."""
 
     words: Words
     spotted: GazetteerMatches
@@ -161,11 +161,14 @@ def _linked(
     firsts += (words.shapes[firsts] == SMALL) & words.capitals[ends - 1] & (ends - firsts == 2)
     is_name = (words.shapes[firsts] > SMALL) & _has_any(firsts, ends, words.shapes >= UNCASED)
     if rules.language["title_case"]:
-        is_name &= words.shapes[ends - 1] > SMALL
+        is_name &= (words.shapes[ends - 1] > SMALL) | (words.before[ends - 1] == HYPHEN)
     # A capital that opens a sentence, or a month's, makes no common concept a name.
     is_marked = words.capitals & ~text.is_plain & ~text.is_title
     is_name &= (codes > COMMON) | _has_any(firsts, ends, is_marked)
     names = WordSpans(firsts, ends, codes)
+    is_name &= (ends - firsts > 1) | ~(
+        text.is_title[firsts] & np.isin(words.shapes[firsts], _ABBREVIATED)
+    )
     is_name &= ~_are_offices(names, text, rules)
     names = _retyped(names.where(is_name), pages[is_name], lexicon, text)
     names = _with_named_concepts(names, text, rules.code("MISC"))
@@ -185,14 +188,9 @@ def _are_offices(names: WordSpans, text: _Text, rules: Rules) -> Bools:
     are: Bools = text.is_title[heads] & (names.codes != rules.code("PER"))
     are &= ~_has_any(names.firsts, head_ends, ~(text.is_ordinary | text.is_title))
     # "Queen" may be a band, and "The Lion King" a film.
-    return are & (
-        (names.codes <= COMMON) | (head_ends < names.ends) | _is_plain_office(names, rules)
-    )
-
-
-def _is_plain_office(names: WordSpans, rules: Rules) -> Bools:
-    is_office: Bools = (names.ends - names.firsts > 1) & (names.codes != rules.code("MISC"))
-    return is_office
+    is_work = names.codes == rules.code("MISC")
+    may_be_name = (head_ends == names.ends) & ((names.ends - names.firsts == 1) | is_work)
+    return are & ~(may_be_name & (names.codes > COMMON))
 
 
 def _capitalised_concepts(text: _Text, is_named: Bools) -> Bools:

@@ -30,7 +30,7 @@ class TaggerExamples(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Encoder(NamedTuple):
+class ExampleEncoder(NamedTuple):
     """What all the examples of one tagger share."""
 
     labels: list[str]
@@ -70,6 +70,7 @@ def _as_if_unseen(text: LookedUp, tags: U8, seed: int) -> LookedUp:
     hidden = _ALWAYS_HIDDEN + np.maximum(matches.supports - 2.0, 1) ** -0.7
     is_rare = text.counts.cases[text.entries].sum(axis=1) < _RARE_BELOW
     is_unknown = is_rare & (np.random.default_rng(seed).random(len(tags)) < _UNKNOWN_SHARE)
+    is_unknown &= text.words.firsts | ~text.words.capitals
     return text._replace(
         matches=matches.where(draws > hidden),
         entries=np.where(is_unknown & (tags == 0), np.int32(ABSENT), text.entries),

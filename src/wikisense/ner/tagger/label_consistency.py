@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I64
+from wikisense._core.arrays import ABSENT, F32, F64, I64, Bools
 from wikisense.ml.hashing import together
 from wikisense.ml.linear_crf import probabilities
 from wikisense.ner.rules import Rules
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.features import Chains
 from wikisense.ner.tagger.lexicon import LookedUp
-from wikisense.ner.words import ACRONYM, INFLECTED_ACRONYM, Words
+from wikisense.ner.words import ACRONYM, INFLECTED_ACRONYM, SMALL, Words
 
 # No single mention rules a type out.
 _LEAST_SHARE = 0.003
@@ -20,23 +20,29 @@ _LAST_WORD_VOTES = {"PER": 10.0}
 _FIRST_WORD_VOTES = {"PER": 7.0, "ORG": 5.0, "MISC": 2.0}
 _ACRONYM_VOTES = 6.0
 # What a name adds to the same word where the first reading passed it over.
-_MISSED_VOTES = 4.0
+_MISSED_VOTES = 6.0
+# How much a mention's own context counts, beside that of all the mentions.
+_OWN_WEIGHT = 0.4
+# A report names people in full before it names them by one word. A short note does not.
+_LONE_PERSON_PENALTY, _NAMES_IN_REPORT = 1.5, 15
+_CONCEPT_VOTES = 8.0
 _BRACKET = ord("(")
 
 
-def add_consistency_bonus(
+def consistent_names(
+    items: WordSpans,
     scores: F64,
     transitions: F32,
-    items: WordSpans,
     chains: Chains,
     text: LookedUp,
     texts: I64,
     rules: Rules,
-) -> None:
-    """Move each name's scores towards the type that all its mentions suggest.
+) -> tuple[WordSpans, F64]:
+    """Retype the names that the CRF found, and add the mentions of them that it passed over.
 
     "Smith" also hears from "John Smith", "Acme" from "Acme Tools", and "AT" from what it follows
-    in brackets. `items` are the names of a first reading, and `texts` has the text of each word.
+    in brackets. `items` are spans of the chains' items, and `texts` has the text of each word.
+    Returns such spans, in order, and the probability of each one's type.
     """
     words, names = text.words, chains.in_words(items)
     keys = together(texts, words.hashes)
@@ -44,23 +50,50 @@ def add_consistency_bonus(
     wholes, groups, sizes = np.unique(
         sums[names.ends] - sums[names.firsts], return_inverse=True, return_counts=True
     )
-    own = _type_shares(items, scores, transitions)
-    evidence = np.log(own + _LEAST_SHARE)
-    pooled = np.zeros((len(wholes), own.shape[1]))
+    evidence = np.log(_type_shares(items, scores, transitions) + _LEAST_SHARE)
+    pooled = np.zeros((len(wholes), evidence.shape[1]))
     np.add.at(pooled, groups, evidence)
     pooled /= sizes[:, None] ** _DAMPING
-
-    # A capitalised word that was passed over may be a name after all.
-    loose = np.flatnonzero(words.capitals & (names.owners(words.size) == ABSENT))
     shorts, votes = _short_forms(names, probabilities(pooled)[groups], words, rules)
+    loose = np.flatnonzero(
+        words.capitals & (names.owners(words.size) == ABSENT) & (text.roles == 0)
+    )
     lent = _strongest(keys[shorts], votes, np.append(wholes, keys[loose]))
     pooled += lent[: len(wholes)]
-    shares = probabilities(pooled[groups] + evidence)
-    scores[items.firsts, 1::2] += np.log((shares + 1e-9) / (own + 1e-9))
+    if (person := rules.code("PER") - 1) >= 0:
+        owners = texts[names.firsts]
+        in_report = np.bincount(owners)[owners] >= _NAMES_IN_REPORT
+        lone = groups[in_report & (names.ends - names.firsts == 1)]
+        pooled[lone[lent[lone, person] < 1], person] -= _LONE_PERSON_PENALTY
+    if (other := rules.code("MISC") - 1) >= 0:
+        pooled[groups[_abbreviate_concepts(names, words)], other] += _CONCEPT_VOTES
+    shares = probabilities(pooled[groups] + _OWN_WEIGHT * evidence)
 
     heard = _strongest(wholes, probabilities(pooled) * (sizes / (sizes + 1))[:, None], keys[loose])
     bonus = _MISSED_VOTES * heard + 0.5 * lent[len(wholes) :]
-    scores[np.searchsorted(chains.words, loose), 1::2] += bonus * (text.roles[loose] == 0)[:, None]
+    loose = np.searchsorted(chains.words, loose)
+    margins = scores[loose, 1::2] + bonus - scores[loose, :1]
+    margins += transitions[0, 1::2] + transitions[1:-1:2, 0] - 2 * transitions[0, 0]
+    is_missed = (margins.max(axis=1) > 0) & bonus.any(axis=1)
+
+    firsts, ends = (
+        np.append(items.firsts, loose[is_missed]),
+        np.append(items.ends, loose[is_missed] + 1),
+    )
+    order = np.argsort(firsts)
+    shares = np.vstack([shares, probabilities(margins[is_missed])])[order]
+    return WordSpans(firsts[order], ends[order], shares.argmax(axis=1) + 1), shares.max(axis=1)
+
+
+def _abbreviate_concepts(names: WordSpans, words: Words) -> Bools:
+    """Whether each is a plural such as "NGOs", or is as in "gross domestic product (GDP)"."""
+    firsts, shapes = names.firsts, words.shapes
+    explained = (shapes[firsts] == ACRONYM) & (words.before[firsts] == _BRACKET)
+    for back in (0, 1):
+        explained &= ~words.firsts[np.maximum(firsts - back, 0)]
+        explained &= shapes[np.maximum(firsts - back - 1, 0)] == SMALL
+    are: Bools = (names.ends - firsts == 1) & (explained | (shapes[firsts] == INFLECTED_ACRONYM))
+    return are
 
 
 def _strongest(keys: I64, votes: F64, wanted: I64) -> F64:

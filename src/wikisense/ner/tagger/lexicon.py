@@ -12,7 +12,7 @@ from wikisense.ner.rules import Rules
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.quantities import Quantities
 from wikisense.ner.tagger.truecasing import casings_of, truecased
-from wikisense.ner.words import DASH, SMALL, UNCASED, Words, words_of
+from wikisense.ner.words import DASH, HYPHEN, SMALL, UNCASED, Words, words_of
 from wikisense.store.generation import Store
 from wikisense.store.types import CERTAIN, COMMON, TypedNames, WordCounts, gazetteers
 from wikisense.text.phrases import PhraseNumbering, find_phrases
@@ -21,6 +21,7 @@ from wikisense.text.phrases import PhraseNumbering, find_phrases
 PERSONAL_TITLE, PLAIN_WORD = 1, 2
 # A word is a personal title if this many links follow it, and this share of them are to people.
 _FEWEST_BEARERS, _BEARER_SHARE = 3, 0.7
+_FUNCTION_WORD_USES, _WELL_ATTESTED = 5000, 10
 
 
 class GazetteerMatches(NamedTuple):
@@ -70,7 +71,13 @@ class NameLexicon:
             in_name = self._in_sure_names(words, np.repeat(casings > 0, np.diff(words.bounds)))
             words = truecased(words, casings, entries, self.counts.cases, in_name)
         roles, unnamed = self.roles(words, entries), np.zeros(words.size, np.uint8)
-        return LookedUp(words, casings, self.spot(words), self.counts, entries, roles, unnamed)
+        matches = self.spot(words)
+        # "The Senate" may be a little-known title, but mostly its "The" only opens the sentence.
+        firsts = matches.names.firsts
+        small, capital = self.counts.cases[entries[firsts]].T
+        is_chance = words.firsts[firsts] & (small > np.maximum(6.0 * capital, _FUNCTION_WORD_USES))
+        matches = matches.where(~is_chance | (matches.supports >= _WELL_ATTESTED))
+        return LookedUp(words, casings, matches, self.counts, entries, roles, unnamed)
 
     def spot(self, words: Words) -> GazetteerMatches:
         """Names that start as names do, and that no comma or bracket parts."""
@@ -78,7 +85,7 @@ class NameLexicon:
 
     def _spot(self, words: Words, may_start: Bools) -> GazetteerMatches:
         breaks = offsets_of(~words.joined & ((words.before != DASH) | words.firsts))
-        may_end = may_start | (not self.rules.language["title_case"])
+        may_end = may_start | (words.before == HYPHEN) | (not self.rules.language["title_case"])
         letters = offsets_of((words.shapes >= UNCASED) | (words.shapes == SMALL) & may_start)
         found = []
         for number, (slots, typed) in enumerate(self._gazetteers):

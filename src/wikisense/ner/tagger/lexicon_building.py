@@ -62,6 +62,8 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
     sureness = np.where(is_derived, 1, types.confidences[entries.ids] / CERTAIN)
     # A table that links "France" to its football team says little about the word.
     weights = worth * np.where(is_title | is_person | is_derived | (is_akin & ~is_part), 1, _PIPED)
+    # Nor does a page whose type is a guess.
+    weights *= np.maximum(sureness, 0.3) ** 4
     # A disambiguation page whose entries have no one type says as little.
     is_mixed = store.pages.articles.flags.take(entries.ids, mode="clip") & DISAMBIGUATION > 0
     is_mixed &= (entries.ids < store.pages.article_count) & (codes == COMMON)
@@ -196,6 +198,11 @@ def count_words(batches: Iterable[list[WordUses]], codes: int) -> tuple[StringTa
 
     def matrix(table: str) -> U16:
         counts = np.bincount(np.concatenate(cells[table]), None, numbering.size * widths[table])
-        return np.minimum(counts, 0xFFFF).astype(np.uint16).reshape(-1, widths[table])
+        rows = counts.reshape(-1, widths[table])
+        # The commonest words' counts are scaled down, so that they keep their shares.
+        scaled: U16 = (rows * 0xFFFF // np.maximum(rows.max(axis=1), 0xFFFF)[:, None]).astype(
+            np.uint16
+        )
+        return scaled
 
     return numbering.table, WordCounts(**{table: matrix(table) for table in widths})

@@ -7,7 +7,7 @@ from wikisense.ner.rules import Lists
 
 Span = tuple[int, int, str]
 
-_SPACE = r"[^\S\n]"
+_SPACE = r"[^\S\n\t]"
 _NUMBER = rf"(?:\d{{1,15}}(?:[.,]\d{{1,6}}|{_SPACE}\d{{3}}(?!\d)){{0,6}}|(?<!\.)\.\d{{1,6}})"
 _SYMBOLS = "$€£¥₹₴₽₩₦₱₪₺₫฿"
 _SIGN = rf"(?:[A-Z]{{1,2}}\$|(?:US|U\.S\.|HK|NZ|NT|AU|CA|SG) \$|[{_SYMBOLS}])"
@@ -30,7 +30,7 @@ class Quantities:
         # The first look-ahead spares most places the trying of every alternative.
         self._pattern = re.compile(
             rf"(?=[\d.{_SYMBOLS}A-Z{starts}])(?<!\w)(?<!\d[.,:])"
-            rf"(?:{groups}|(?P<YEAR>{_YEAR})|(?P<MONTH>{either['months']})){_END}"
+            rf"(?:{groups}|(?P<YEAR>{_YEAR})|(?P<MONTH>{either['months']})(?!['’])){_END}"
         )
         self._before_year = re.compile(
             rf"(?:(?<!\w)(?i:{either['before_years']}){_SPACE}|[(–—]{_SPACE}?|{_YEAR}-)\Z"

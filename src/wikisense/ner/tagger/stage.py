@@ -18,7 +18,7 @@ from wikisense.ner.layout import sampled_shards
 from wikisense.ner.silver.augmentation import Augmenter, Stock, stock_of
 from wikisense.ner.silver.labelling import sentences_with_names, silver_of
 from wikisense.ner.spans import WordSpans
-from wikisense.ner.tagger.examples import Encoder, TaggerExamples
+from wikisense.ner.tagger.examples import ExampleEncoder, TaggerExamples
 from wikisense.ner.tagger.features import TEMPLATES, Templates
 from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.lexicon_building import opening_bytes
@@ -53,7 +53,7 @@ def run(work: Workspace) -> None:
     own = [s for path in work.settings.config.ner_data for s in read_conll(Path(path), labels)]
     labels += sorted({name[2] for sentence in own for name in sentence.names} - set(labels))
     written = [template for group in TEMPLATES.values() for template in group]
-    encoder = Encoder(labels, Templates.parse(written), any(map(_has_small_name, own)))
+    encoder = ExampleEncoder(labels, Templates.parse(written), any(map(_has_small_name, own)))
     texts, spans = [s.text for s in own], [s.character_spans(0) for s in own]
     own_examples = [encoder.encode(texts, spans, NameLexicon(store))] if own else []
     checked: list[TaggerExamples] = []
@@ -93,7 +93,7 @@ def _has_small_name(sentence: TaggedSentence) -> bool:
 
 
 def _from_the_wiki(
-    work: Workspace, encoder: Encoder, checked: list[TaggerExamples], sizes: dict[str, int]
+    work: Workspace, encoder: ExampleEncoder, checked: list[TaggerExamples], sizes: dict[str, int]
 ) -> Iterator[TaggerExamples]:
     """The examples to fit on. Adds those to check with to `checked`, and counts in `sizes`."""
     store = work.store
@@ -121,7 +121,12 @@ def _affordable_share(store: Store, shards: list[range], most_bytes: int) -> flo
 
 
 def _silver_examples(
-    articles: range, store: Store, encoder: Encoder, stock: Stock, most_bytes: int, share: float
+    articles: range,
+    store: Store,
+    encoder: ExampleEncoder,
+    stock: Stock,
+    most_bytes: int,
+    share: float,
 ) -> tuple[TaggerExamples, TaggerExamples, int, int]:
     """Those to fit on and to check with, and how many sentences and names the first came from."""
     lexicon = NameLexicon(store)

@@ -12,8 +12,8 @@ from wikisense._core.arrays import F32, F64, I64, U8, Bools, rows_of
 from wikisense.ml.linear_crf import LinearCrf, marginals, scores_of, viterbi
 from wikisense.ner.spans import WordSpans, byte_spans
 from wikisense.ner.tagger.features import Chains, Templates, word_features
-from wikisense.ner.tagger.label_consistency import add_consistency_bonus
-from wikisense.ner.tagger.lexicon import NameLexicon
+from wikisense.ner.tagger.label_consistency import consistent_names
+from wikisense.ner.tagger.lexicon import LookedUp, NameLexicon
 from wikisense.ner.tagger.quantities import Span, merged
 from wikisense.ner.words import COMMA, DASH, Words, words_in
 from wikisense.results import Result
@@ -29,7 +29,14 @@ _PARTING_PENALTY = 5.0
 
 @dataclass(frozen=True, slots=True)
 class Entity(Result):
-    """Offsets count code points."""
+    """A name or a quantity that `tag` found in a text.
+
+    Attributes:
+        start: Where it starts, in code points of the caller's string.
+        end: Where it ends.
+        text: The characters between the two.
+        label: PER, ORG, LOC, MISC, DATE, TIME, MONEY or PERCENT, or a label of the build's own.
+    """
 
     start: int
     end: int
@@ -82,44 +89,44 @@ class Tagger:
         return self._find(docs, with_probabilities=True)
 
     def _find(self, docs: Docs, with_probabilities: bool) -> FoundNames:
-        data, offsets = docs.strings
+        (data, offsets), transitions = docs.strings, self._crf.transitions
         starts, ends = _shortened(data, docs.sentences.starts, docs.sentences.ends)
+        if any("\t" in text for text in docs.texts):
+            starts, ends = _cut_at_tabs(data, starts, ends)
         owners = np.searchsorted(offsets, starts, "right") - 1
         found, shares = [np.empty((3, 0), np.int64)], [np.empty(0, np.float32)]
         for piece in _pieces(starts, owners):
             words = words_in(data, starts[piece], ends[piece], self._store.alphabet)
+            text = self._lexicon.look_up(words)
+            chains, scores = self._scores(text, _in_addresses(words, docs))
+            items = WordSpans.from_tags(viterbi(scores.copy(), transitions, chains.bounds))
+            if not len(items.firsts):
+                continue
             texts = owners[piece][rows_of(words.bounds)]
-            chains, scores = self._scores(words, texts, _in_addresses(words, docs))
-            items = WordSpans.from_tags(
-                viterbi(scores.copy(), self._crf.transitions, chains.bounds)
+            items, of_types = consistent_names(
+                items, scores, transitions, chains, text, texts, self._lexicon.rules
             )
             names = chains.in_words(items)
             limits = offsets[texts[names.firsts] + 1]
             found.append(
                 np.array([*byte_spans(names, words, data, limits, docs.lang), names.codes])
             )
-            if with_probabilities and len(names.firsts):
-                by_tag = marginals(scores, self._crf.transitions, chains.bounds)
-                shares.append(_probabilities(items, by_tag))
+            if with_probabilities:
+                of_spans = _span_probabilities(items, marginals(scores, transitions, chains.bounds))
+                shares.append((of_spans * of_types).astype(np.float32))
         starts, ends, codes = np.hstack(found)
         bounds = np.searchsorted(starts, offsets)
         return FoundNames(bounds, starts, ends, codes, np.concatenate(shares))
 
-    def _scores(self, words: Words, texts: I64, in_address: Bools | None) -> tuple[Chains, F64]:
-        """Each tag's score for each word that may be in a name. `texts` has each word's text."""
-        text = self._lexicon.look_up(words)
+    def _scores(self, text: LookedUp, in_address: Bools | None) -> tuple[Chains, F64]:
+        """Each tag's score for each word that may be in a name."""
+        words = text.words
         chains = Chains.of(text.words, self._everywhere)
         scores = scores_of(self._crf.weights, word_features(text, chains, self._templates))
         is_parted = ~words.joined & (words.before != COMMA) & (words.before != DASH)
         scores[is_parted[chains.words], 2::2] -= _PARTING_PENALTY
         if in_address is not None:
             scores[in_address[chains.words], 1:] = _FORBIDDEN
-        first_reading = viterbi(scores.copy(), self._crf.transitions, chains.bounds)
-        if first_reading.any():
-            items = WordSpans.from_tags(first_reading)
-            add_consistency_bonus(
-                scores, self._crf.transitions, items, chains, text, texts, self._lexicon.rules
-            )
         return chains, scores
 
 
@@ -131,14 +138,12 @@ def _in_addresses(words: Words, docs: Docs) -> Bools | None:
     return found
 
 
-def _probabilities(names: WordSpans, by_tag: F64) -> F32:
+def _span_probabilities(items: WordSpans, by_tag: F64) -> F64:
     """The least of three marginals: that a name starts here, reaches its last word, and stops."""
-    inside, lasts = 2 * names.codes, names.ends - 1
-    starts = by_tag[names.firsts, inside - 1]
-    reaches = by_tag[lasts, inside - (lasts == names.firsts)]
-    goes_on = by_tag[np.minimum(names.ends, len(by_tag) - 1), inside] * (names.ends < len(by_tag))
-    least: F32 = np.minimum(np.minimum(starts, reaches), 1 - goes_on).astype(np.float32)
-    return least
+    begins, goes_on = by_tag[:, 1::2].sum(axis=1), np.append(by_tag[:, 2::2].sum(axis=1), 0)
+    reaches = np.where(items.ends - items.firsts > 1, goes_on[items.ends - 1], 1)
+    least: F64 = np.minimum(np.minimum(begins[items.firsts], reaches), 1 - goes_on[items.ends])
+    return least.clip(0, 1)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -151,6 +156,13 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _cut_at_tabs(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:
+    """Each cell of a pasted table is read as a sentence."""
+    tabs = np.flatnonzero(data == ord("\t"))
+    tabs = tabs[np.searchsorted(starts, tabs, "right") > np.searchsorted(ends, tabs, "right")]
+    return np.sort(np.append(starts, tabs + 1)), np.sort(np.append(ends, tabs))
 
 
 def _shortened(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:

@@ -1,0 +1,44 @@
+import pytest
+
+from wikisense.ner.silver import augmentation
+from wikisense.ner.silver.augmentation import Augmenter, Stock
+
+NAMES = {"PER": ["Ivo Brandt"], "ORG": ["Kelax Tools"], "LOC": ["Dorville"], "MISC": ["Tulian"]}
+NONE = {label: [] for label in NAMES}
+STOCK = Stock(NAMES, NONE, ["Peru"], ["Kelax"], ["Judge"], [], NONE, ["Zorp"], "of")
+TEXT, SPANS = "Ana Moss sold tools in Peru for years.", [(0, 8, "PER"), (23, 27, "LOC")]
+
+
+def marked(text, spans):
+    for start, end, label in reversed(spans):
+        text = f"{text[:start]}[{text[start:end]}/{label}]{text[end:]}"
+    return text
+
+
+@pytest.mark.parametrize(
+    ("changes", "wanted"),
+    [
+        ("", "[Ana Moss/PER] sold tools in [Peru/LOC] for years."),
+        ("swap", "[Ivo Brandt/PER] sold tools in [Peru/LOC] for years."),
+        ("surname title", "Judge [Moss/PER] sold tools in [Peru/LOC] for years."),
+        ("subject brand", "[Zorp/ORG] sold tools in [Peru/LOC] for years."),
+        ("pair", "[Ana Moss/PER] sold tools in [Peru/LOC]-[Peru/LOC] for years."),
+        ("headline", "[Ana Moss/PER] Sold Tools in [Peru/LOC] for Years."),
+        ("lower", "[ana moss/PER] sold tools in [peru/LOC] for years."),
+    ],
+)
+def test_each_change_keeps_the_names_marked(monkeypatch, changes, wanted):
+    rates = {change: float(change in changes.split()) for change in augmentation.RATES}
+    monkeypatch.setattr(augmentation, "RATES", rates)
+    assert list(map(marked, *Augmenter(STOCK, 0).vary_all([TEXT], [SPANS]))) == [wanted]
+
+
+@pytest.mark.parametrize("stock", [STOCK, Stock(NONE, NONE, [], [], [], [], NONE, [], "")])
+def test_spans_are_sound_and_the_seed_decides(stock):
+    given = [TEXT, "Straße İ Co left."] * 500, [SPANS, [(0, 11, "ORG")]] * 500
+    texts, spans = Augmenter(stock, 7).vary_all(*given)
+    assert (texts, spans) == Augmenter(stock, 7).vary_all(*given)
+    for text, names in zip(texts, spans, strict=True):
+        assert all(text[start:end] == text[start:end].strip() != "" for start, end, _ in names)
+        bounds = [place for name in names for place in name[:2]]
+        assert bounds == sorted(bounds)
