@@ -8,6 +8,13 @@ PAGE_BYTES = 32 * MEGABYTE
 PAGE_XML_BYTES = 256 * MEGABYTE
 # Templates, links or tables inside one another. Deeper markup is not interpreted.
 NESTING_DEPTH = 100
+# A wiki's own templates: how deep they call one another; the calls and parameters that one call
+# may take, and the bytes that they may add to a page, both as in MediaWiki; and the bytes that they
+# may add to the pages of one chunk of a dump. A call that goes further is dropped and counted.
+TEMPLATE_DEPTH = 40
+EXPANSION_STEPS = 1_000_000
+EXPANSION_BYTES = 2 * MEGABYTE
+BATCH_EXPANSION_BYTES = 256 * MEGABYTE
 # A title, as in MediaWiki. Brackets around anything longer are not a link.
 TITLE_BYTES = 255
 # An anchor with more words is a sentence, not a name, and is not looked for in text.
