@@ -1,5 +1,6 @@
 """From a chunk of XML to scanned pages, each with its role. Serves the build and `extract`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -16,8 +17,9 @@ from wikisense.dumps.xml_pages import RawPages, read_pages
 from wikisense.errors import DumpError, InputError
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.dictionary import EntryCutter
+from wikisense.wikitext.expansion.library import TemplateLibrary
 from wikisense.wikitext.scanned import ScannedPages
-from wikisense.wikitext.scanner import scan
+from wikisense.wikitext.scanner import scan_and_count
 
 CATEGORY_NAMESPACE = 14
 _MAIN_NAMESPACE_NAMES = ("", "main", "(main)", "article", "articles")
@@ -37,6 +39,7 @@ class ScannedChunk(NamedTuple):
     scanned: ScannedPages
     roles: U8
     redirects: Strings  # empty for other pages, and where the target cannot be an article
+    dropped_templates: Counter[str]
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,15 @@ class PageScanner:
 
     dialect: Dialect
     namespaces: frozenset[int]
+    library: TemplateLibrary | None = None
 
     @classmethod
     def for_file(
         cls, file: XmlFile, site: Site, namespaces: frozenset[int], templates: Path | None
     ) -> "PageScanner":
         """`site` is what all the files have in common; each may name its namespaces otherwise."""
-        names = {**file.site.namespaces, **site.namespaces} or None
-        dialect = Dialect(site.lang, names, site.case_sensitive, templates, namespaces, site.habits)
+        names = {**site.namespaces, **file.site.namespaces, **site.namespaces} or None
+        dialect = Dialect(site.lang, names, site.case_sensitive, templates, namespaces, site.kind)
         return cls(dialect, namespaces)
 
     def scan(self, chunk: Chunk, *, for_build: bool) -> ScannedChunk:
@@ -65,7 +69,7 @@ class PageScanner:
             entries = EntryCutter(self.dialect.dictionary["entry"]).cut(raw.texts.take(is_entry))
             raw = raw._replace(texts=raw.texts.replaced(is_entry, entries))
             roles_if_empty[is_entry] = Role.FOREIGN
-        scanned = scan(raw.texts, self.dialect, raw.titles)
+        scanned, dropped = scan_and_count(raw.texts, self.dialect, raw.titles, self.library)
         roles = np.select(
             [
                 ~np.isin(raw.namespaces, list(self.namespaces)),
@@ -75,7 +79,7 @@ class PageScanner:
             [Role.CATEGORY, Role.REDIRECT, roles_if_empty],
             Role.ARTICLE,
         ).astype(np.uint8)
-        return ScannedChunk(raw, scanned, roles, self._redirects(raw, scanned))
+        return ScannedChunk(raw, scanned, roles, self._redirects(raw, scanned), dropped)
 
     def _redirects(self, raw: RawPages, scanned: ScannedPages) -> Strings:
         named = raw.redirects.lengths > 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from wikisense.errors import InputError
-from wikisense.wikitext.dialect import Habits
+from wikisense.wikitext.dialect import WikiKind
 
 # The database name of a knowledge base made from a user's own documents.
 DOCUMENTS = "documents"
@@ -44,8 +44,8 @@ class Site:
         return self.database.endswith("wiktionary") or self.project == "wiktionary"
 
     @property
-    def habits(self) -> Habits:
-        return Habits(self.link_codes[0], self.project, self.is_dictionary)
+    def kind(self) -> WikiKind:
+        return WikiKind(self.link_codes[0], self.project, self.is_dictionary)
 
     def is_same_wiki(self, other: "Site") -> bool:
         """False only where the two say different things of themselves."""

@@ -27,9 +27,11 @@ class RawPages(NamedTuple):
     texts: Strings
     skipped: dict[str, int]  # how many other pages there were, by reason
     oversized: list[str]  # the titles of those past the size limit
+    all_titles: Strings  # also of the pages that are not wanted
 
 
-def read_pages(chunk: Chunk, dialect: Dialect, namespaces: Collection[int]) -> RawPages:
+def read_pages(chunk: Chunk, dialect: Dialect, namespaces: Collection[int] | None) -> RawPages:
+    """The pages of these namespaces, or of all."""
     fields = _Fields(chunk)
     titles = fields.strings(xml_scan.TITLE)
     if not titles.lengths.all():
@@ -39,7 +41,7 @@ def read_pages(chunk: Chunk, dialect: Dialect, namespaces: Collection[int]) -> R
     lengths = fields.lengths(xml_scan.TEXT)
     marked_redirect = fields.spans[:, xml_scan.REDIRECT, 1] > 0
 
-    wanted = np.isin(page_namespaces, list(namespaces))
+    wanted = np.isin(page_namespaces, page_namespaces if namespaces is None else list(namespaces))
     skipped = {"in other namespaces": int((~wanted).sum())}
     if (lengths > limits.PAGE_BYTES).any():
         lengths = fields.strings(xml_scan.TEXT).lengths  # Escapes do not count.
@@ -62,6 +64,7 @@ def read_pages(chunk: Chunk, dialect: Dialect, namespaces: Collection[int]) -> R
         texts=fields.strings(xml_scan.TEXT),
         skipped=skipped,
         oversized=titles.take(oversized).texts(),
+        all_titles=titles,
     )
 
 

@@ -17,6 +17,7 @@ from wikisense._core.validation import many, one_path, one_text
 from wikisense.dumps.scanning import namespace_numbers
 from wikisense.dumps.site import Site
 from wikisense.dumps.sources import Sources, StrPath, find_sources
+from wikisense.dumps.templates import commonest
 from wikisense.errors import InputError
 from wikisense.export.columns import Columns
 from wikisense.export.folders import Folder
@@ -38,7 +39,17 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class ExtractSummary(Result):
-    """`records` is the number of articles or of passages. `out` is None for standard output."""
+    """What `extract` read and wrote.
+
+    Attributes:
+        out: the file or folder; None for standard output.
+        pages_read: all the pages of the sources.
+        articles: those that were written.
+        records: the number of articles or, with `passages`, of passages.
+        skipped: the other pages, counted by reason.
+        licence: the notice that must go with the text.
+        dropped_templates: the commonest templates that could not be expanded, with their uses.
+    """
 
     out: str | None
     pages_read: int
@@ -46,16 +57,18 @@ class ExtractSummary(Result):
     records: int
     skipped: dict[str, int]
     licence: str
+    dropped_templates: dict[str, int]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class ExtractOptions:
     """The keywords of `extract` and `read_articles`."""
 
     namespaces: Namespaces = None
     lang: str | None = None
     base_url: str | None = None
     templates: StrPath | None = None
+    expand_templates: bool = True
     min_chars: int = 0
     skip_disambiguation: bool = False
     passages: bool = False
@@ -72,7 +85,7 @@ class Options:
     compress: bool = False
 
     @classmethod
-    def of(cls, options: dict[str, Any]) -> "Options":
+    def of(cls, options: dict[str, Any]) -> "ExtractOptions":
         known = [field.name for field in fields(cls)]
         if unknown := options.keys() - known:
             raise InputError(f"There is no option {min(unknown)!r}. There are: {', '.join(known)}.")
@@ -103,17 +116,37 @@ class _NewerCopyError(Exception):
 def extract(
     sources: StrPath | Iterable[StrPath], out: StrPath | None, **options: Any
 ) -> ExtractSummary:
-    """Write the articles of dumps to a .jsonl or .parquet file, a folder, or "-".
+    """Write the articles of dumps as clean text, without building a knowledge base.
 
-    A folder gets WikiExtractor's files. The keywords are the fields of `Options`.
+    Args:
+        sources: XML dumps, as files, folders or patterns, and optionally a `page_props` table.
+        out: a .jsonl, .jsonl.gz, .jsonl.bz2 or .parquet file; a folder, which gets
+            WikiExtractor's files; or "-" or None for standard output.
+        **options: which pages to take (`namespaces`, `min_chars`, `skip_disambiguation`); how to
+            read them (`lang`, `base_url`, `templates`, `expand_templates`); whether to cut them
+            (`passages`, `max_chars`, `tables`); WikiExtractor's layouts (`layout`, `links`,
+            `link_namespaces`, `html_safe`, `file_bytes`, `compress`); `workers` and `progress`.
+
+    Returns:
+        The counts of what was written, skipped and dropped.
+
+    Raises:
+        DumpError: a source is missing, cut or damaged, or there is no article to write.
+        InputError: an option is unknown, or does not fit the output.
+
+    Example:
+        >>> from wikisense.sample import SAMPLE_DUMP
+        >>> summary = wikisense.extract(SAMPLE_DUMP, "articles.jsonl")
+        >>> summary.articles == summary.records > 0
+        True
     """
-    chosen = Options.of(options)
+    chosen = ExtractOptions.of(options)
     if out is not None:
         one_path(out, "output")
     found, reader = _opened(sources, chosen)
     name = "-" if out is None else os.fspath(out)
     output, layout = _output(name, chosen, found.paths)
-    with local_workers(chosen.workers) as workers:
+    with local_workers(chosen.workers) as workers, reader.templates_read(workers):
         try:
             records = _write(reader, output, layout, chosen, found.site, workers)
         except _NewerCopyError:
@@ -128,12 +161,34 @@ def extract(
         records=records,
         skipped=skipped,
         licence=found.site.licence,
+        dropped_templates=commonest(reader.dropped_templates),
     )
 
 
 def read_articles(sources: StrPath | Iterable[StrPath], **options: Any) -> Iterator[dict[str, Any]]:
-    """The records that `extract` would print, as dicts. A wrong source fails at the call."""
-    chosen = Options.of(options)
+    """Stream the records that `extract` would write, as dicts.
+
+    The first record comes after one pass over the dumps for their templates, or at once with
+    `expand_templates=False`.
+
+    Args:
+        sources: XML dumps, as for `extract`.
+        **options: those of `extract`, but for WikiExtractor's layouts.
+
+    Returns:
+        The articles or passages, in the order of the dumps.
+
+    Raises:
+        DumpError: at the call, if a source is missing or is no dump; later, if one is damaged.
+        InputError: an option is unknown or wrong.
+
+    Example:
+        >>> from wikisense.sample import SAMPLE_DUMP
+        >>> article = next(wikisense.read_articles(SAMPLE_DUMP))
+        >>> {"title", "text", "links", "categories"} <= article.keys()
+        True
+    """
+    chosen = ExtractOptions.of(options)
     _check_fit(chosen, None, is_folder=False)
     found, reader = _opened(sources, chosen)
 
@@ -143,6 +198,7 @@ def read_articles(sources: StrPath | Iterable[StrPath], **options: Any) -> Itera
     def records() -> Iterator[dict[str, Any]]:
         with (
             local_workers(chosen.workers) as workers,
+            reader.templates_read(workers),
             contextlib.closing(reader.batches(workers)) as chunks,
         ):
             for lines in workers.map(lines_of, chunks):
@@ -152,7 +208,9 @@ def read_articles(sources: StrPath | Iterable[StrPath], **options: Any) -> Itera
     return records()
 
 
-def _opened(names: StrPath | Iterable[StrPath], options: Options) -> tuple[Sources, ArticleReader]:
+def _opened(
+    names: StrPath | Iterable[StrPath], options: ExtractOptions
+) -> tuple[Sources, ArticleReader]:
     listed = [names] if isinstance(names, str | os.PathLike) else list(many(names, "sources"))
     for name in listed:
         one_path(name, "source")
@@ -165,11 +223,14 @@ def _opened(names: StrPath | Iterable[StrPath], options: Options) -> tuple[Sourc
         options.min_chars,
         options.skip_disambiguation,
         options.tables,
+        options.expand_templates,
     )
     return sources, ArticleReader(sources, selection, options.progress)
 
 
-def _output(name: str, options: Options, inputs: list[Path]) -> tuple[Output | Folder, str | None]:
+def _output(
+    name: str, options: ExtractOptions, inputs: list[Path]
+) -> tuple[Output | Folder, str | None]:
     """Where to write, and in which of WikiExtractor's layouts, if any."""
     if names_records(name):
         _check_fit(options, None, is_folder=False)
@@ -183,7 +244,7 @@ def _output(name: str, options: Options, inputs: list[Path]) -> tuple[Output | F
     return folder, layout
 
 
-def _check_fit(options: Options, layout: str | None, *, is_folder: bool) -> None:
+def _check_fit(options: ExtractOptions, layout: str | None, *, is_folder: bool) -> None:
     if layout and options.passages:
         raise InputError("WikiExtractor's layouts hold no passages. Use --out FILE.jsonl.")
     if not layout and (options.layout or options.html_safe):
@@ -202,7 +263,7 @@ def _write(
     reader: ArticleReader,
     output: Output | Folder,
     layout: str | None,
-    options: Options,
+    options: ExtractOptions,
     site: Site,
     workers: Workers,
 ) -> int:
@@ -223,7 +284,7 @@ def _write(
         )
 
 
-def _columns(chunk: _Chunk, options: Options, site: Site) -> Columns:
+def _columns(chunk: _Chunk, options: ExtractOptions, site: Site) -> Columns:
     batch = chunk[0].where(chunk[1])
     if options.passages:
         return passage_columns(batch, site, checked_size(options.max_chars), options.tables)

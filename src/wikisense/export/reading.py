@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import tempfile
 from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from wikisense._core.progress import Progress
 from wikisense.dumps.page_props import PageProps
 from wikisense.dumps.scanning import PageScanner, Role, ScannedChunk, no_articles
 from wikisense.dumps.sources import Sources
+from wikisense.dumps.templates import read_templates
 from wikisense.dumps.xml_file import Chunk
 from wikisense.export.copies import Copies
 from wikisense.export.records import ArticleBatch, running_texts
@@ -36,6 +38,7 @@ class Selection:
     min_chars: int
     skip_disambiguation: bool
     asides: bool  # whether a page with only an infobox or a table has something to give
+    expand_templates: bool
 
 
 class ArticleReader:
@@ -43,6 +46,7 @@ class ArticleReader:
         self.copies = Copies()
         self.articles = 0
         self.skipped = Counter[str]()
+        self.dropped_templates = Counter[str]()
         self._sources, self._selection, self._progress = sources, selection, progress
         linked = selection.namespaces | selection.link_namespaces
         self._scanners = [
@@ -58,9 +62,20 @@ class ArticleReader:
             if table != "page_props":
                 _log.warning("%s is not read: only `build` uses the %s table", path, table)
 
+    @contextlib.contextmanager
+    def templates_read(self, workers: Workers) -> Iterator[None]:
+        """Within the block, `batches` expands the wiki's templates, from a temporary file."""
+        with tempfile.TemporaryDirectory(prefix="wikisense-", ignore_cleanup_errors=True) as folder:
+            if self._selection.expand_templates:
+                library = read_templates(
+                    self._sources, self._scanners, Path(folder), workers, self._progress
+                )
+                self._scanners = [replace(scanner, library=library) for scanner in self._scanners]
+            yield
+
     def batches(self, workers: Workers) -> Generator[tuple[ArticleBatch, Bools], None, None]:
         """Each chunk's pages, and which of them to keep. Raises DumpError if none is kept."""
-        self.articles, self.skipped = 0, Counter()
+        self.articles, self.skipped, self.dropped_templates = 0, Counter(), Counter()
         self.copies.start_again()
         if self._props is None and (path := self._sources.tables.get("page_props")):
             self._props = PageProps(path, self._progress)
@@ -93,6 +108,7 @@ class ArticleReader:
     def _kept(self, chunk: ScannedChunk, batch: ArticleBatch) -> Bools:
         raw = chunk.raw
         self.skipped.update(raw.skipped)
+        self.dropped_templates.update(chunk.dropped_templates)
         for title in raw.oversized:
             _log.warning("Skipped %r: it is over %d MB", title, limits.PAGE_BYTES >> 20)
         reasons = dict(self._reasons(chunk, batch))

@@ -17,7 +17,7 @@ from wikisense.wikitext.reading import (
     skip,
     trimmed,
 )
-from wikisense.wikitext.results import put, put_span
+from wikisense.wikitext.replacements import put, put_span
 from wikisense.wikitext.state import ARGUMENTS, KEY_BYTES, State
 
 _SPLITTERS = c.IS_PIPE | c.IS_EQUALS | c.IS_BRACKET | c.IS_STRUCTURE
@@ -144,10 +144,13 @@ def put_number(s: State, work: U8, start: int, end: int) -> None:
     if point < end and (work[point] != c.DOT or skip(work, point + 1, end, c.IS_DIGIT) < end):
         put_span(s, work, work, start, end)
         return
+    is_grouped = point - digits >= 3 + s.grouping_digits
     for at in range(start, end):
-        if digits < at < point and (point - at) % 3 == 0:
-            put(s, work, s.thousands)
-        put(s, work, s.decimal if at == point else work[at] + 0)
+        if s.made + 8 > len(work):
+            return
+        if is_grouped and digits < at < point and (point - at) % 3 == 0:
+            s.made = encode(s.thousands + 0, work, s.made)
+        s.made = encode(s.decimal + 0 if at == point else work[at] + 0, work, s.made)
 
 
 @inner

@@ -17,6 +17,7 @@ STAR, PLUS, COMMA, MINUS, DOT, SLASH, COLON, SEMICOLON = b"*+,-./:;"
 EQUALS, BACKSLASH, CARET, UNDERSCORE, PIPE, ZERO, SMALL_X = b"=\\^_|0x"
 LEFT_PAREN, RIGHT_PAREN, LEFT_BRACKET, RIGHT_BRACKET = b"()[]"
 LEFT_BRACE, RIGHT_BRACE, LESS, GREATER = b"{}<>"
+QUOTE, QUESTION_MARK, SMALL_A, SMALL_E, SMALL_Z = b'"?aez'
 LATIN_1_LEAD = 0xC2  # starts the no-break space and the soft hyphen
 CASE_BIT = 0x20
 
@@ -26,6 +27,9 @@ HELD_PIPE, HELD_EQUALS = 3, 4  # from an inner template: they must not split the
 BREAK, BLOCK, ITEM, VERSE, VERSE_END = 5, 6, 7, 8, 11
 INFOBOX, NOTE, GALLERY, CLOSE, FIELD, VALUE = range(14, 20)  # CLOSE ends any of the first three
 TABLE, INFOBOX_TABLE, TABLE_END, ROW, CELL, HEADER_CELL, TABLE_CAPTION = range(20, 27)
+
+# Signals to the first pass, in its source: from template expansion, and from the reading of tabs.
+SOURCE_PIPE, SOURCE_EQUALS, SOURCE_BLOCK = _SOURCE_SIGNALS = b"\xc0\xc1\xf5"
 
 _MARKUP = b"[]{}|'=*#:;!_"
 _STAND_INS = bytes([0xC0, 0xC1, *range(0xF5, 0x100)])
@@ -41,6 +45,8 @@ def _translation(old: bytes, new: bytes) -> U8:
 TO_LITERAL = _translation(_MARKUP + _CONTROLS, _STAND_INS + b" " * 32)
 FROM_LITERAL = _translation(_STAND_INS, _MARKUP)
 HOLD = _translation(b"|=", _HELD)
+FROM_SOURCE = _translation(_SOURCE_SIGNALS + b"\t", _HELD + bytes([BLOCK, SPACE]))
+TO_PLAIN = _translation(_SOURCE_SIGNALS, b"|= ")
 RELEASE = _translation(_HELD, b"|=")
 
 CLASSES = np.zeros(256, np.int32)
@@ -73,7 +79,7 @@ IS_OPERATOR = _new_class(b"+-=,/")
 IS_OPENER = _new_class(bytes([INFOBOX, NOTE, GALLERY]))
 IS_STRUCTURE = _new_class(bytes(range(INFOBOX, VALUE + 1)))
 IS_CONTROL = _new_class(_CONTROLS + _STAND_INS)
-ENDS_SOURCE_RUN = _new_class(b"<{}" + _CONTROLS.replace(b"\n", b""))
+ENDS_SOURCE_RUN = _new_class(b"<{}" + _SOURCE_SIGNALS + _CONTROLS.replace(b"\n", b""))
 ENDS_TEXT_RUN = _new_class(b"[]{}|!'&_\xc2" + _CONTROLS + _STAND_INS)
 ENDS_TITLE_RUN = _new_class(b"#%&_\xc2\xe1\xe2\xe3" + _CONTROLS)
 

@@ -1,5 +1,6 @@
 """How one wiki writes: its language's data, its own namespaces, and its user's templates."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
@@ -15,6 +16,7 @@ from wikisense._core.arrays import Array
 from wikisense._core.strings import StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
+from wikisense.wikitext.expansion.names import function_meanings
 from wikisense.wikitext.lexicon import folded, make_lexicon
 from wikisense.wikitext.rules import (
     Meaning,
@@ -53,6 +55,7 @@ _EXTENSION_TAGS = {
     "code": known.CODE,
     "formula": known.FORMULA,
     "gallery": known.GALLERY,
+    "tabs": known.TABS,
 }
 # For each list of names in the data: its group in the lexicon, and its kind.
 _NAME_LISTS = {
@@ -64,13 +67,13 @@ _NAME_LISTS = {
     "image_options": (known.OPTIONS, known.PLAIN),
     "image_frames": (known.OPTIONS, known.FRAMED),
     "template_prefixes": (known.FUNCTIONS, known.PREFIX),
-    "if_equal": (known.FUNCTIONS, known.IF_EQUAL),
-    "switch": (known.FUNCTIONS, known.SWITCH),
+    "module_calls": (known.FUNCTIONS, known.MODULE),
+    "settings": (known.SETTINGS, known.PLAIN),
 }
 
 
-class Habits(NamedTuple):
-    """What kind of wiki it is."""
+class WikiKind(NamedTuple):
+    """What a wiki is, as far as that changes how its markup reads."""
 
     code: str  # the prefix by which it links to itself
     project: str | None = "wikipedia"  # None for a wiki that is not Wikimedia's
@@ -91,15 +94,17 @@ class Dialect:
         case_sensitive: bool = False,
         templates: str | PathLike[str] | None = None,
         link_namespaces: Collection[int] = (0,),
-        habits: Habits | None = None,
+        wiki_kind: WikiKind | None = None,
     ) -> None:
         self.lang = lang.strip().lower().replace("_", "-")
         self.namespaces = None if namespaces is None else dict(namespaces)
         self.case_sensitive = case_sensitive
         self.link_namespaces = frozenset(link_namespaces)
-        self._habits = habits or Habits(self.lang)
+        self._wiki_kind = wiki_kind or WikiKind(self.lang)
         # How a Wiktionary lays out its entries; empty for other wikis, and for unknown editions.
-        self.dictionary = _shipped(f"{self.lang}-wiktionary") if self._habits.is_dictionary else {}
+        self.dictionary = (
+            shipped(f"{self.lang}-wiktionary") if self._wiki_kind.is_dictionary else {}
+        )
         self._users_rules: Rules = {}
         if templates is not None:
             self._users_rules = read_users_rules(Path(templates), self._template_layers())
@@ -124,6 +129,16 @@ class Dialect:
         prefix = f"{self._namespace_names[number][0]}:" if number else ""
         return prefix + self.normalize_title(rest)
 
+    def namespace_name(self, number: int) -> str:
+        return self._namespace_names.get(number, [""])[0]
+
+    def is_redirect_word(self, word: str) -> bool:
+        return folded(word) in self._redirect_words
+
+    @cached_property
+    def _redirect_words(self) -> set[str]:
+        return set(map(folded, self._listed("redirects")))
+
     def leaves_wiki(self, target: str) -> bool:
         """Whether a scanned target starts with the prefix of another wiki."""
         prefix, colon, _ = target.partition(":")
@@ -131,7 +146,7 @@ class Dialect:
 
     @cached_property
     def _other_wikis(self) -> set[str]:
-        site = _shipped("mediawiki")
+        site = shipped("mediawiki")
         return {*site["other_wikis"].split(), *site["languages"].split()}
 
     @cached_property
@@ -141,21 +156,51 @@ class Dialect:
         for name, (group, kind) in _NAME_LISTS.items():
             meanings.update((key(group, word), (kind, "")) for word in self._listed(name))
         meanings.update(self._prefix_meanings())
-        layers = [*self._template_layers(), self._users_rules]
+        meanings.update((key(known.VARIANTS, code), (known.PLAIN, "")) for code in self._variants)
+        meanings.update(function_meanings(self._namespace_names))
+        layers = self._template_layers()
+        tables = word_tables([*layers, self._users_rules])
         for rules in layers:
-            meanings.update(template_meanings(rules, word_tables(layers)))
+            meanings.update(template_meanings(rules, tables))
+        meanings.update(list(self._translated_functions(meanings)))
+        for name, meaning in template_meanings(self._users_rules, tables):
+            meanings[name] = meaning
+            if name[0] == chr(known.FUNCTIONS):
+                meanings.pop(key(known.PARSER_FUNCTIONS, name[1:]), None)
+            elif name[0] == chr(known.TEMPLATES):
+                meanings[key(known.USERS_TEMPLATES, name[1:])] = known.PLAIN, ""
+                meanings.pop(key(known.VARIABLES, name[1:]), None)
         return make_lexicon(meanings)
+
+    def _translated_functions(self, meanings: Mapping[str, tuple[int, str]]) -> Iterator[Meaning]:
+        """The language's names for functions and variables, with the English names' meanings."""
+        groups = known.FUNCTIONS, known.PARSER_FUNCTIONS, known.VARIABLES, known.TEMPLATES
+        for english, names in self._language.get("functions", {}).items():
+            for group, sign in itertools.product(groups, ("", "#")):
+                meaning = meanings.get(key(group, sign + english))
+                # The template {{language}} is not the function of that name.
+                if meaning and (group != known.TEMPLATES or meaning[0] == known.PAGE_NAME):
+                    keys = (key(group, sign + name) for name in names)
+                    yield from ((name, meaning) for name in keys if name not in meanings)
+
+    @property
+    def _variants(self) -> list[str]:
+        """The codes of the language's scripts and regions, between which -{...}- chooses."""
+        code = self.lang.partition("-")[0]
+        endings = shipped("mediawiki")["variants"].get(code, "").split()
+        return [code, *(f"{code}-{ending}" for ending in endings)] if endings else []
 
     def new_state(self) -> Array:
         """The scanner's variables, with this dialect's settings filled in."""
         state = np.zeros(1, STATE)
         state["keeps_case"] = self.case_sensitive
-        state["is_wikimedia"] = self._habits.project is not None
-        state["has_subpages"] = self._habits.project not in ("wikipedia", "wiktionary")
-        state["has_variants"] = self.lang.partition("-")[0] in self._listed("variant_languages")
+        state["is_wikimedia"] = self._wiki_kind.project is not None
+        state["has_subpages"] = self._wiki_kind.project not in ("wikipedia", "wiktionary")
+        state["has_variants"] = bool(self._variants)
         state["has_prefixes"] = bool(self._setting("prefix"))
         state["thousands"] = ord(self._setting("thousands"))
         state["decimal"] = ord(self._setting("decimal"))
+        state["grouping_digits"] = self._language["grouping_digits"]
         for name, flag in (("trail", IN_TRAIL), ("prefix", IN_PREFIX)):
             for first, last in re.findall("(.)(?:-(.))?", self._setting(name)):
                 state["letters"][0, ord(first) : ord(last or first) + 1] |= flag
@@ -163,17 +208,25 @@ class Dialect:
 
     @cached_property
     def _language(self) -> Rules:
-        """The language's own file; English for one that has none."""
-        return language_facts(self.lang) or _shipped("en")
+        """English, for a language that MediaWiki does not know."""
+        facts = language_facts(self.lang)
+        return facts if "code" in facts else language_facts("en")
 
     def _template_layers(self) -> list[Rules]:
-        return [_shipped("templates"), self._language, self.dictionary]
+        """Later layers replace the entries of earlier ones."""
+        site, common = shipped("mediawiki"), shipped("templates")
+        date = self._language["date"]
+        derived = {
+            "inline": {common["dates"]: f"<{date}||{{2:month_name}} {{1}}||{{1}}>"},
+            "words": {"language": {code: code for code in site["languages"].split()}},
+        }
+        return [derived, common, self._language, self.dictionary]
 
     def _setting(self, name: str) -> Any:
-        return self._language.get(name, _shipped("mediawiki")[name])
+        return self._language[name]
 
     def _listed(self, name: str) -> list[str]:
-        return [*_shipped("mediawiki").get(name, []), *self._language.get(name, [])]
+        return [*shipped("mediawiki").get(name, []), *self._language.get(name, [])]
 
     @cached_property
     def _namespace_names(self) -> dict[int, list[str]]:
@@ -181,7 +234,7 @@ class Dialect:
         names: dict[int, list[str]] = {}
         for name, number in (self.namespaces or {}).items():
             names.setdefault(number, []).append(name)
-        site = _shipped("mediawiki")
+        site = shipped("mediawiki")
         tables = [self._language.get("namespaces", {}), site["namespaces"]]
         if self.namespaces is None or "Wikipedia" in self.namespaces:
             tables.insert(1, site["wikipedia_namespaces"])
@@ -199,11 +252,11 @@ class Dialect:
         return aliases | {folded(n): number for n, number in (self.namespaces or {}).items() if n}
 
     def _prefix_meanings(self) -> Iterator[Meaning]:
-        site = _shipped("mediawiki")
+        site = shipped("mediawiki")
         for name in site["other_wikis"].split():
             yield key(known.PREFIXES, name), (known.OTHER_WIKI, name)
         for code in site["languages"].split():
-            kind = known.THIS_WIKI if code == self._habits.code else known.LANGUAGE
+            kind = known.THIS_WIKI if code == self._wiki_kind.code else known.LANGUAGE
             yield key(known.PREFIXES, code), (kind, code)
         for name, number in self._namespace_numbers.items():
             if number:
@@ -215,13 +268,9 @@ class Dialect:
                 yield key(known.FUNCTIONS, name), (known.PREFIX, "")
 
 
-def _shipped(name: str) -> Rules:
-    return shipped(name) or {}
-
-
 def _markup_meanings() -> Iterator[Meaning]:
     """Entities, tags and TeX commands: the same on every wiki."""
-    site = _shipped("mediawiki")
+    site = shipped("mediawiki")
     for name, text in html5.items():
         if name.endswith(";"):
             yield f"&{name[:-1]}", (known.PLAIN, text)

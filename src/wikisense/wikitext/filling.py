@@ -18,13 +18,13 @@ from wikisense.wikitext.arguments import (
     whole_number,
     word_entry,
 )
-from wikisense.wikitext.reading import find, is_a, seek
-from wikisense.wikitext.results import put, put_span
+from wikisense.wikitext.reading import find, is_a, seek, skip
+from wikisense.wikitext.replacements import put, put_span
 from wikisense.wikitext.state import State
 
 _RANGE = np.frombuffer(b"range", np.uint8)
 _UNIT = np.frombuffer(b"unit", np.uint8)
-_DEFAULT = np.frombuffer(b"#default", np.uint8)
+_POWER = np.frombuffer(b"power", np.uint8)
 # As in "1 by 2 by 3 m" or "5 ft 7 in".
 _QUANTITY_PARTS = 4
 
@@ -82,6 +82,8 @@ def _operate(s: State, work: U8, lexicon: StringTable, operation: int, at: int) 
     if index == ABSENT:
         return False, end + 1
     start, stop = value_of(s, work, index)
+    if operation == p.TEST and len(filter_):
+        return _passes(s, work, lexicon, filter_, start, stop), end + 1
     if operation == p.TEST:
         return len(extra) == 0 or _is_among(work, start, stop, extra), end + 1
     argument = s.arguments[index]
@@ -91,6 +93,16 @@ def _operate(s: State, work: U8, lexicon: StringTable, operation: int, at: int) 
         stop = argument.end + 0 if pattern[end + 1] == 0 else stop
     put_filtered(s, work, lexicon, filter_, start, stop)
     return True, end + 1
+
+
+@inner
+def _passes(s: State, work: U8, lexicon: StringTable, filter_: U8, start: int, end: int) -> bool:
+    """Whether a value is in a table of words or, for the filter `upper`, all capitals."""
+    if filter_[0] > p.CAPITAL:
+        return word_entry(s, work, lexicon, filter_, start, end) != ABSENT
+    while start < end and is_a(work[start] + 0, c.IS_LETTER) and not work[start] & c.CASE_BIT:
+        start += 1
+    return start == end
 
 
 @inner
@@ -131,6 +143,9 @@ def fill_quantity(s: State, work: U8, lexicon: StringTable) -> None:
     """{{convert}}: the quantity as its author gave it, without the conversion."""
     for number in range(1, 2 * _QUANTITY_PARTS, 2):
         start, end = value_of(s, work, numbered(s, number))
+        plus = find(work, min(start + 1, end), end, c.PLUS)
+        if plus < end:
+            work[plus] = c.SPACE  # 2+1/2 is two and a half.
         put_number(s, work, start, end)
         start, end = value_of(s, work, numbered(s, number + 1))
         entry = word_entry(s, work, lexicon, _RANGE, start, end)
@@ -138,37 +153,15 @@ def fill_quantity(s: State, work: U8, lexicon: StringTable) -> None:
             put_entry(s, work, lexicon, entry)
             continue
         put(s, work, c.SPACE)
+        # The unit e6m3 is a million cubic metres.
+        power = skip(work, min(start + 1, end), end, c.IS_DIGIT)
+        entry = word_entry(s, work, lexicon, _POWER, start, power)
+        if entry != ABSENT:
+            put_entry(s, work, lexicon, entry)
+            start = power
         put_filtered(s, work, lexicon, _UNIT, start, end)
         start, end = value_of(s, work, numbered(s, number + 2))
         unit_start, unit_end = value_of(s, work, numbered(s, number + 3))
         if unit_start == unit_end or not _is_quantity(work, start, end):
             return
         put(s, work, c.SPACE)
-
-
-@inner
-def fill_if_equal(s: State, work: U8) -> None:
-    start, end = value_of(s, work, numbered(s, 1))
-    other_start, other_end = value_of(s, work, numbered(s, 2))
-    branch = 3 if are_equal(work, start, end, work, other_start, other_end) else 4
-    start, end = value_of(s, work, numbered(s, branch))
-    put_span(s, work, work, start, end)
-
-
-@inner
-def fill_switch(s: State, work: U8) -> None:
-    start, end = value_of(s, work, 0)
-    chosen, has_matched = ABSENT, False
-    for index in range(1, s.argument_count):
-        name_start, name_end = s.arguments[index].name_start + 0, s.arguments[index].name_end + 0
-        if name_start == s.arguments[index].start:
-            name_start, name_end = value_of(s, work, index)
-            has_matched |= are_equal(work, start, end, work, name_start, name_end)
-            chosen = index if index == s.argument_count - 1 else chosen
-        elif has_matched or are_equal(work, start, end, work, name_start, name_end):
-            chosen = index
-            break
-        elif are_equal(work, name_start, name_end, _DEFAULT, 0, len(_DEFAULT)):
-            chosen = index
-    start, end = value_of(s, work, chosen)
-    put_span(s, work, work, start, end)

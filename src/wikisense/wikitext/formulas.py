@@ -10,7 +10,7 @@ from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.arguments import put_entry
 from wikisense.wikitext.lexicon import exact_entry, kind_of
 from wikisense.wikitext.reading import is_a, peek, seek, skip, skip_back
-from wikisense.wikitext.results import put, put_span
+from wikisense.wikitext.replacements import put, put_span
 from wikisense.wikitext.state import State
 
 # Longer formulas stand on their own lines, and cannot be read without their layout.

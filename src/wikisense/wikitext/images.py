@@ -8,7 +8,7 @@ from wikisense.wikitext import lexicon as known
 from wikisense.wikitext import writing as w
 from wikisense.wikitext.arguments import nesting_step
 from wikisense.wikitext.lexicon import kind_of, look_up
-from wikisense.wikitext.reading import is_a, peek, seek, skip, skip_back, trimmed
+from wikisense.wikitext.reading import find, is_a, peek, seek, skip, skip_back, trimmed
 from wikisense.wikitext.scanned import MarkKind
 from wikisense.wikitext.state import State
 from wikisense.wikitext.writing import add_row, has_room, open_frame, top
@@ -55,8 +55,9 @@ def _option_kind(s: State, src: U8, lexicon: StringTable, start: int, end: int) 
     has_value = equals < end and src[equals] == c.EQUALS
     if has_value and equals == stop:
         return max(kind_of(lexicon, look_up(s, lexicon, known.OPTIONS, src, start, stop)), 1)
-    if has_value:
-        end = stop
+    equals = find(src, equals, min(end, start + _LONGEST_OPTION), c.EQUALS)
+    if equals < end and src[equals] == c.EQUALS:
+        end = equals
     if end - start > _LONGEST_OPTION:
         return 0
     at = skip(src, start, end, c.IS_DIGIT)

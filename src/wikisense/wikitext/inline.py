@@ -19,7 +19,7 @@ from wikisense.wikitext.writing import (
 )
 
 _LOOK_BACK = 60
-_LONGEST_VARIANT_CODE = 8
+_LONGEST_VARIANT_CODE = 12
 _SHOWN_FLAGS = (ord("A"), ord("R"))
 
 
@@ -133,22 +133,40 @@ def _unclosed(s: State, out: U8, closer: int) -> int:
 
 
 @inner
-def read_variants(s: State, src: U8, out: U8) -> bool:
+def read_variants(s: State, src: U8, out: U8, lexicon: StringTable) -> bool:
     """Keep the first spelling of -{zh-hans:one;zh-hant:other}-, whose hyphen is written."""
     start, limit = s.at + 1, top(s).limit
-    if s.end <= s.floor or out[s.end - 1] != c.MINUS or not has_room(s):
+    if s.end <= s.floor or out[s.end - 1] != c.MINUS or not has_room(s) or s.budget < 0:
         return False
-    close = end = seek(src, start, limit, c.IS_BRACE | c.IS_STRUCTURE)
-    if peek(src, close) != c.RIGHT_BRACE or peek(src, close + 1) != c.MINUS:
+    close = end = _at_own_level(src, start, limit, c.RIGHT_BRACE)
+    s.budget -= close - start
+    if close == limit or peek(src, close + 1) != c.MINUS:
         return False
     pipe = skip(src, start, end, c.IS_LETTER | c.IS_OPERATOR)
     if peek(src, pipe) == c.PIPE:
         start = pipe + 1 if peek(src, start) in _SHOWN_FLAGS else end
-    start = skip(src, start, end, c.IS_SPACE)
-    colon = skip(src, start, min(end, start + _LONGEST_VARIANT_CODE), c.IS_LETTER | c.IS_OPERATOR)
-    if colon > start and peek(src, colon) == c.COLON:
-        start, end = colon + 1, find(src, colon, end, c.SEMICOLON)
+    arrow = _at_own_level(src, start, end, c.EQUALS)
+    is_one_way = arrow < end and src[arrow + 1] == c.GREATER
+    code = arrow + 2 if is_one_way else start
+    colon = find(src, code, min(end, code + _LONGEST_VARIANT_CODE), c.COLON)
+    if look_up(s, lexicon, known.VARIANTS, src, code, colon) != ABSENT and src[colon] == c.COLON:
+        if is_one_way:
+            end = arrow
+        else:
+            start, end = colon + 1, _at_own_level(src, colon, end, c.SEMICOLON)
     s.end -= 1
     frame = open_frame(s, out, LABEL, top(s).link_kind)
     s.at, frame.limit, frame.resume = start, end, close + 2
     return True
+
+
+@inner
+def _at_own_level(src: U8, at: int, end: int, wanted: int) -> int:
+    """The next `wanted` byte outside braces, or `end`."""
+    depth = 0
+    while at < end and (depth > 0 or src[at] != wanted):
+        if c.CLASSES[src[at]] & c.IS_STRUCTURE:
+            return end
+        depth += 1 if src[at] == c.LEFT_BRACE else -1 if src[at] == c.RIGHT_BRACE else 0
+        at += 1
+    return at

@@ -16,16 +16,19 @@ from wikisense.wikitext.state import KEY_BYTES, State
 
 # Groups whose keys ignore case. Those of entities, TeX commands and words start with & \ and :
 TEMPLATES, FUNCTIONS, TAGS, PREFIXES, SWITCHES, REDIRECTS, OPTIONS, SUFFIXES = b"tfgpsroq"
+VARIANTS, SETTINGS, PARSER_FUNCTIONS, OPERATORS, BOXES = b"cexyb"
+# Variables such as PAGENAME, and the names of the templates in a user's own file.
+VARIABLES, USERS_TEMPLATES = b"vu"
 
 PLAIN = 1
 # Kinds of template and parser function. The first two have a pattern for their text.
 INLINE, HATNOTE, INFOBOX, DISAMBIGUATION = range(2, 6)
-CONVERT, IF_EQUAL, SWITCH, PAGE_NAME, PREFIX = range(6, 11)
+CONVERT, LINKS_ONLY, MODULE, PAGE_NAME, PREFIX = range(6, 11)
 # Kinds of tag. The text of an HTML tag is the signals that its opening and its closing give;
 # that of the others is their number.
-HTML, SUPERSCRIPT, SPAN, HIDDEN, LITERAL, CODE, FORMULA, GALLERY = range(11, 19)
+HTML, SUPERSCRIPT, SPAN, HIDDEN, LITERAL, CODE, FORMULA, GALLERY, TABS = range(11, 20)
 # Kinds of link prefix. The text is its standard spelling.
-NAMESPACE, FILE, CATEGORY, LANGUAGE, OTHER_WIKI, THIS_WIKI = range(19, 25)
+NAMESPACE, FILE, CATEGORY, LANGUAGE, OTHER_WIKI, THIS_WIKI = range(20, 26)
 # Added to the kind of a namespace whose links are kept.
 IS_LINKED = 64
 # An image option that shows the caption.

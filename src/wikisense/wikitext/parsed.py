@@ -93,7 +93,30 @@ class ParsedText(Result):
 def parse(
     wikitext: str, lang: str = "en", *, templates: str | PathLike[str] | None = None
 ) -> ParsedText:
-    """Clean text, links and structure of one page. `templates` is a TOML file of your own."""
+    """Turn one page of wikitext into clean text, links and structure.
+
+    There is no dump here, so only built-in templates, your own patterns and the parser functions
+    are expanded.
+
+    Args:
+        wikitext: the source of the page.
+        lang: the code of the wiki's language, such as "de" or "zh-yue".
+        templates: a TOML file of patterns for your own templates.
+
+    Returns:
+        The text, with its links, sections, categories, infoboxes and tables.
+
+    Raises:
+        InputError: the wikitext is not a str, or the file of templates is unreadable or wrong.
+        LimitError: the wikitext is longer than 32 MB.
+
+    Example:
+        >>> page = wikisense.parse("The [[canal]] runs for {{convert|37|km|mi}}.")
+        >>> page.text
+        'The canal runs for 37 km.'
+        >>> page.links[0].target
+        'Canal'
+    """
     from wikisense.wikitext.dialect import Dialect
     from wikisense.wikitext.scanner import scan
 

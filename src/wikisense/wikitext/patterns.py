@@ -14,12 +14,14 @@ GROUP, OTHERWISE, GROUP_END, WRITE, WRITE_ALL, TEST, FIELD_END = range(20, 27)
 # Filters that are code. Any other is the name of a table of words.
 NUMBER, UPPER, LOWER, CAPITAL = range(27, 31)
 _FILTERS = {"number": NUMBER, "upper": UPPER, "lower": LOWER, "capital": CAPITAL}
+# Stands for {0} until the template's name is put in its place.
+OWN_NAME = "\x1f"
 
 _TOKEN = re.compile(r"\\.|\{[^{}]*\}|\|\||.", re.DOTALL)
 _NAMES = r"(?P<names>[^|:*=?]+(?:\|[^|:*=?]+)*)"
 _FILTER = r"(?::(?P<filter>\w+))?"
 _OPERATIONS = {
-    TEST: re.compile(rf"\?{_NAMES}(?:=(?P<extra>.+))?"),
+    TEST: re.compile(rf"\?{_NAMES}{_FILTER}(?:=(?P<extra>.+))?"),
     WRITE_ALL: re.compile(rf"(?P<names>[0-9]*){_FILTER}\*(?P<extra>.*)", re.DOTALL),
     WRITE: re.compile(_NAMES + _FILTER),
 }
@@ -47,6 +49,8 @@ def compile_pattern(pattern: str, word_tables: Collection[str]) -> str:
 def _compile_token(token: str, depth: int, word_tables: Collection[str]) -> str:
     if token in ("{", "}"):
         raise ValueError(rf"'{token}' has no partner; write \{token} for the character")
+    if token == "{0}":
+        return OWN_NAME
     if token.startswith("{"):
         return _compile_operation(token, word_tables)
     if token == "||" and depth:

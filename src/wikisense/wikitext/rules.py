@@ -1,6 +1,8 @@
-"""Reads the TOML files that describe languages and templates: ours, and a user's own."""
+"""Reads the data files that describe languages and templates: ours, and a user's own."""
 
 import functools
+import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from importlib import resources
@@ -11,7 +13,7 @@ from wikisense.errors import InputError
 from wikisense.files.lines import read_text
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.lexicon import folded
-from wikisense.wikitext.patterns import CONTROL_CHARACTER, compile_pattern
+from wikisense.wikitext.patterns import CONTROL_CHARACTER, OWN_NAME, compile_pattern
 
 Rules = Mapping[str, Any]
 Meaning = tuple[str, tuple[int, str]]
@@ -19,6 +21,7 @@ Meaning = tuple[str, tuple[int, str]]
 _PATTERN_TABLES = {"inline": known.INLINE, "hatnotes": known.HATNOTE}
 _NAME_LISTS = {
     "dropped": known.INLINE,
+    "links_only": known.LINKS_ONLY,
     "infoboxes": known.INFOBOX,
     "disambiguation": known.DISAMBIGUATION,
     "quantities": known.CONVERT,
@@ -26,19 +29,36 @@ _NAME_LISTS = {
 }
 
 
+_DATA = resources.files(__package__) / "data"
+
+
 @functools.cache
-def shipped(name: str) -> Rules | None:
-    """One of the package's data files, if there is one of this name."""
-    for file in (resources.files(__package__) / "data").iterdir():
+def shipped(name: str) -> Rules:
+    """One of the package's TOML files; empty if there is none of this name."""
+    for file in _DATA.iterdir():
         if file.name == f"{name}.toml":
             return tomllib.loads(file.read_text(encoding="utf-8"))
-    return None
+    return {}
 
 
+@functools.lru_cache(maxsize=32)
 def language_facts(lang: str) -> Rules:
-    """A language's own file; nothing for one that has none."""
+    """What MediaWiki knows of a language, with our own tables for it. Empty for an unknown one."""
     code = lang.partition("-")[0]
-    return (shipped(code) if len(code) <= 3 else None) or {}
+    lines = (_DATA / "languages.jsonl").read_bytes()
+    starts = (lines.find(b'{"code":%s,' % json.dumps(name).encode()) for name in (lang, code))
+    start = next((start for start in starts if start >= 0), None)
+    generated = {} if start is None else json.loads(lines[start : lines.index(b"\n", start)])
+    own = (shipped(code) if len(code) <= 3 else {}) or shipped("other-languages").get(code, {})
+    merged: Rules = _merged(generated, own)
+    return merged
+
+
+def _merged(base: Any, own: Any) -> Any:
+    """Lists and tables are joined. Of two other values, `own` counts."""
+    if isinstance(base, dict):
+        return base | {name: _merged(base.get(name), value) for name, value in own.items()}
+    return base + own if isinstance(base, list) else own
 
 
 def key(group: int, name: str) -> str:
@@ -60,12 +80,30 @@ def template_meanings(rules: Rules, tables: set[str]) -> Iterator[Meaning]:
                 compiled = compile_pattern(pattern, tables)
             except ValueError as error:
                 raise ValueError(f"the pattern of '{names}' in [{section}]: {error}") from None
-            for name in names.split("|"):
-                yield _template_key(name), (kind, compiled)
+            for name in _spelt_out(names):
+                yield _template_key(name), (kind, compiled.replace(OWN_NAME, name))
     for table, words in rules.get("words", {}).items():
         for spellings, text in words.items():
             for spelling in spellings.split("|"):
                 yield f":{table}:{spelling}", (known.PLAIN, text)
+
+
+def _spelt_out(names: str) -> Iterator[str]:
+    """Each of the names, with `<number>`, `<roman>` and `<language>` filled in every way."""
+    for name in map(str.strip, names.split("|")):
+        if blank := re.search("<(number|roman|language)>", name):
+            yield from (name.replace(blank[0], value) for value in _blank_values(blank[1]))
+        else:
+            yield name
+
+
+def _blank_values(blank: str) -> list[str]:
+    if blank == "language":
+        return [code for code in shipped("mediawiki")["languages"].split() if len(code) == 2]
+    if blank == "number":
+        return [str(number) for number in range(1, 201)]
+    units = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+    return ["X" * (number // 10) + units[number % 10] for number in range(1, 40)]
 
 
 def _template_key(name: str) -> str:

@@ -1,4 +1,6 @@
-"""Scans a batch of pages with one kernel: expands each, renders it, and collects the result."""
+"""Scans a batch of pages with one kernel, which makes two passes over each page."""
+
+from collections import Counter
 
 import numpy as np
 
@@ -9,11 +11,13 @@ from wikisense.limits import TITLE_BYTES
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.collecting import collect
 from wikisense.wikitext.dialect import Dialect
-from wikisense.wikitext.expanding import expand, work_size
+from wikisense.wikitext.expansion.expander import expand_pages
+from wikisense.wikitext.expansion.library import TemplateLibrary
+from wikisense.wikitext.first_pass import strip_markup, work_size
 from wikisense.wikitext.lexicon import SUFFIXES, look_up
 from wikisense.wikitext.reading import copy
-from wikisense.wikitext.rendering import MARGIN, render
 from wikisense.wikitext.scanned import ScannedPages
+from wikisense.wikitext.second_pass import MARGIN, render
 from wikisense.wikitext.state import LACKS_BYTES, ROW, State
 
 # Real pages have far more bytes than this for each link or mark.
@@ -22,13 +26,25 @@ _BYTES_PER_ROW = 12
 
 def scan(pages: Strings, dialect: Dialect, titles: Strings | None = None) -> ScannedPages:
     """Clean text, links and structure of each page. Titles serve {{PAGENAME}} and qualifiers."""
+    return scan_and_count(pages, dialect, titles)[0]
+
+
+def scan_and_count(
+    pages: Strings,
+    dialect: Dialect,
+    titles: Strings | None = None,
+    library: TemplateLibrary | None = None,
+) -> tuple[ScannedPages, Counter[str]]:
+    """`scan` with a wiki's own templates. Also counts the uses of those that were dropped."""
     if titles is None:
         titles = Strings(np.empty(0, np.uint8), np.zeros(pages.size + 1, np.int64))
     if titles.size != pages.size:
         raise ValueError(f"{titles.size} titles for {pages.size} pages")
+    pages = expand_pages(pages, titles, dialect, library)
     total = int(pages.offsets[-1] - pages.offsets[0]) + MARGIN
     longest = int(pages.lengths.max(initial=0))
     work = np.empty(work_size(longest), np.uint8)
+    dropped = np.empty(total, np.uint8)
     # Buffers that prove too small grow geometrically, so starting again keeps time linear.
     byte_room = row_room = 1
     while True:
@@ -37,13 +53,27 @@ def scan(pages: Strings, dialect: Dialect, titles: Strings | None = None) -> Sca
         rows = np.empty(row_room * (longest + MARGIN) // _BYTES_PER_ROW, ROW)
         seen = np.zeros(1 << (longest // 4 + 1).bit_length(), np.int64)
         batch = _empty_batch(pages.size, byte_room * total, row_room * total // _BYTES_PER_ROW)
-        lacks = _scan_pages(state, pages, titles, dialect.lexicon, work, out, rows, seen, batch)
+        buffers = work, out, rows, seen, dropped
+        lacks = _scan_pages(state, pages, titles, dialect.lexicon, *buffers, batch)
         if not lacks:
-            return _filled_part(batch)
+            return _filled_part(batch), _counted(dropped[: state["dropped_end"][0]])
         if lacks == LACKS_BYTES:
             byte_room *= 2
         else:
             row_room *= 4
+
+
+def _counted(lines: U8) -> Counter[str]:
+    """The names in `lines`, each in one spelling. A function goes without its argument."""
+    counts = Counter[str]()
+    for line, count in Counter(lines.tobytes().splitlines()).items():
+        name = " ".join(line.decode(errors="ignore").replace("_", " ").split())
+        function, colon, _ = name.partition(":")
+        if colon and function.lower() != "#invoke" and (name[0] == "#" or function.islower()):
+            counts[function.lower()] += count
+        else:
+            counts[name[:1].upper() + name[1:]] += count
+    return counts
 
 
 def _empty_batch(pages: int, size: int, rows: int) -> ScannedPages:
@@ -96,6 +126,7 @@ def _scan_pages(
     out: Out[U8],
     rows: Out[Array],
     seen: Out[I64],
+    dropped: Out[U8],
     batch: Out[ScannedPages],
 ) -> int:
     """Fills `batch`. Returns 0, or which kind of buffer was too small."""
@@ -103,7 +134,7 @@ def _scan_pages(
     for number in range(len(pages.offsets) - 1):
         page = pages.data[pages.offsets[number] : pages.offsets[number + 1]]
         _take_title(s, titles.data[titles.offsets[number] : titles.offsets[number + 1]], lexicon)
-        expand(s, page, work[: work_size(len(page))], lexicon)
+        strip_markup(s, page, work[: work_size(len(page))], lexicon, dropped)
         render(s, work[: s.end], out, rows, lexicon)
         if not s.lacks:
             collect(s, out, rows, seen, number, batch)

@@ -19,7 +19,7 @@ FRAMES = 2 * NESTING_DEPTH + 2
 # Link trails and prefixes are made of code points below this.
 LETTERS = 0x2100
 IN_TRAIL, IN_PREFIX = 1, 2
-EXTENSION_TAGS = 64
+EXTENSION_TAGS = 128
 
 # Which kind of buffer proved too small.
 LACKS_BYTES, LACKS_ROWS = 1, 2
@@ -28,18 +28,18 @@ LINK_ROW = 16
 REDIRECT_ROW = 32
 
 
-def _record(numbers: str, *others: Any, width: type = np.int64) -> np.dtype[Any]:
+def record(numbers: str, *others: Any, width: type = np.int64) -> np.dtype[Any]:
     fields = [(name, width) for name in numbers.split()]
     return np.dtype((np.record, np.dtype([*fields, *others], align=True)))
 
 
 # A mark or link of the page in hand. A link's level is the length of its target.
-ROW = _record("kind level start end", width=np.int32)
+ROW = record("kind level start end", width=np.int32)
 # A run of opening braces: where it ends in the output, and how many are still open.
-BRACES = _record("end count")
+BRACES = record("end count")
 # An argument of a template. A named one has the number 0. The value is not trimmed.
-ARGUMENT = _record("number name_start name_end start end", width=np.int32)
-FRAME = _record(
+ARGUMENT = record("number name_start name_end start end", width=np.int32)
+FRAME = record(
     "kind"
     " row"  # the mark or link whose span it fills, or -1
     " limit resume"  # where its source ends, and where reading then goes on
@@ -50,13 +50,14 @@ FRAME = _record(
     " is_implied"  # a table whose opening line came from a template
 )
 
-STATE = _record(
+STATE = record(
     # The dialect.
     "keeps_case has_variants has_prefixes is_wikimedia has_subpages thousands decimal"
+    " grouping_digits"
     # Both passes. Work that could be repeated on the same bytes is paid from the budget.
     " at end depth budget lacks is_disambiguation is_hidden"
     # The first pass.
-    " stop made too_deep argument_count gallery_end title_length"
+    " stop made too_deep argument_count gallery_end title_length dropped_end has_held"
     # The second pass.
     " floor other_end other_floor row_count targets_end is_after_gap is_verse"
     " quotes_end apostrophe_at table_end",

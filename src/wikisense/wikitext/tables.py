@@ -124,10 +124,22 @@ def read_table_line(s: State, src: U8, out: U8, rows: Array, at: int) -> bool:
         end = seek(src, at, frame.limit, c.IS_PIPE | c.ENDS_LINE)
         if frame.link_kind != w.CONTENT or peek(src, end) != c.PIPE or not has_room(s):
             return False
+        if byte == c.PIPE and following == c.MINUS and not _has_cell_next(src, at, frame.limit):
+            # A row's mark with no row is not the start of a table.
+            s.at = skip(src, at, frame.limit, c.IS_PIPE | c.IS_OPERATOR)
+            end_line(s, out)
+            return True
         apply_to_table(s, out, rows, c.TABLE)
         top(s).is_implied = True
     _read_row_or_cell(s, src, out, rows, at)
     return True
+
+
+@inner
+def _has_cell_next(src: U8, at: int, limit: int) -> bool:
+    """Whether the line after the one at `at` is a table's."""
+    line = skip(src, seek(src, at, limit, c.ENDS_LINE), limit, c.IS_BLANK)
+    return line < limit and bool(c.CLASSES[src[line]] & (c.IS_PIPE | c.IS_BANG))
 
 
 @inner

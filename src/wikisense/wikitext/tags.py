@@ -10,7 +10,7 @@ from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.formulas import make_formula
 from wikisense.wikitext.lexicon import kind_of, look_up
 from wikisense.wikitext.reading import contains, find, is_a, peek, seek, skip, skip_back
-from wikisense.wikitext.results import emit, place_result
+from wikisense.wikitext.replacements import emit, place_result
 from wikisense.wikitext.state import State
 
 INFOBOX_CLASS = np.frombuffer(b"infobox", np.uint8)
@@ -23,8 +23,8 @@ _UNICODE_MINUS_LEAD = 0xE2
 def read_tag(s: State, work: U8, lexicon: StringTable) -> None:
     """Handle whatever the `<` at `s.at` begins."""
     at, stop = s.at, s.stop
-    if at + 3 < stop and work[at + 1] == c.BANG and work[at + 2] == work[at + 3] == c.MINUS:
-        _skip_comment(s, work)
+    s.at = comment_end(work, at, stop, peek(work, s.end - 1) == c.NEWLINE)
+    if s.at > at:
         return
     is_closing = at + 1 < stop and work[at + 1] == c.SLASH
     name = at + 2 if is_closing else at + 1
@@ -62,18 +62,19 @@ def _read_unfinished(s: State, work: U8, name_end: int, end: int) -> None:
 
 
 @inner
-def _skip_comment(s: State, work: U8) -> None:
-    at = min(s.at + 6, s.stop)
+def comment_end(text: U8, at: int, stop: int, starts_line: bool) -> int:
+    """Where the comment at `at` ends; `at` if there is none. Alone on a line, it takes the line."""
+    if at + 3 >= stop or text[at + 1] != c.BANG or not text[at + 2] == text[at + 3] == c.MINUS:
+        return at
+    at = min(at + 6, stop)
     while True:
-        at = find(work, at, s.stop, c.GREATER)
-        if at == s.stop or work[at - 1] == work[at - 2] == c.MINUS:
+        at = find(text, at, stop, c.GREATER)
+        if at == stop or text[at - 1] == text[at - 2] == c.MINUS:
             break
         at += 1
-    s.at = min(at + 1, s.stop)
-    # A comment on a line of its own takes the line with it.
-    after = skip(work, s.at, s.stop, c.IS_SPACE)
-    if after < s.stop and work[after] == c.NEWLINE and peek(work, s.end - 1) == c.NEWLINE:
-        s.at = after + 1
+    end = min(at + 1, stop)
+    after = skip(text, end, stop, c.IS_SPACE)
+    return after + 1 if starts_line and after < stop and text[after] == c.NEWLINE else end
 
 
 @inner
@@ -90,13 +91,13 @@ def _opening_signal(
             return c.CARET
     if kind == known.SPAN and contains(work, name_end, s.at, _HIDDEN_STYLE):
         close = find(work, s.at, s.stop, c.LESS)
-        if _closing_end(work, close, s.stop, name, name_end) != ABSENT:
+        if closing_end(work, close, s.stop, name, name_end) != ABSENT:
             s.at = close
     return signal
 
 
 @inner
-def _closing_end(work: U8, at: int, stop: int, name: int, name_end: int) -> int:
+def closing_end(work: U8, at: int, stop: int, name: int, name_end: int) -> int:
     """The end of the tag at `at` if it closes the one with this name, else ABSENT."""
     length = name_end - name
     if at + length + 2 >= stop or work[at + 1] != c.SLASH:
@@ -109,12 +110,13 @@ def _closing_end(work: U8, at: int, stop: int, name: int, name_end: int) -> int:
 
 
 @inner
-def _find_closing(s: State, work: U8, number: int, name: int, name_end: int) -> tuple[int, int]:
-    """The span of the closing tag. A search that fails is not made twice."""
-    at = s.stop if s.never_closes[number] else s.at
-    while at < s.stop:
-        at = find(work, at, s.stop, c.LESS)
-        end = _closing_end(work, at, s.stop, name, name_end)
+def find_closing(
+    s: State, work: U8, at: int, stop: int, number: int, name: int, name_end: int
+) -> tuple[int, int]:
+    """The span of the tag that closes this one. A search that fails is not made twice."""
+    while at < stop and not s.never_closes[number]:
+        at = find(work, at, stop, c.LESS)
+        end = closing_end(work, at, stop, name, name_end)
         if end != ABSENT:
             return at, end
         at += 1
@@ -131,10 +133,21 @@ def _read_extension(
     if kind == known.GALLERY and start <= s.gallery_end:
         emit(s, work, c.CLOSE if start == s.gallery_end else c.GAP)
         return
+    if kind == known.TABS:
+        emit(s, work, c.BLOCK)
+        if work[name - 1] != c.SLASH:
+            close = find_closing(
+                s, work, s.at, s.stop, lexicon.data[entry + 1] + 0, name, name_end
+            )[0]
+            s.budget -= max(close - start, 0)
+            _mark_tabs(work, start, close if s.budget > 0 else start)
+        return
     close, end = ABSENT, ABSENT
     is_empty = work[skip_back(work, name_end, start - 1, c.IS_WHITE) - 1] == c.SLASH
     if work[name - 1] != c.SLASH and not is_empty:
-        close, end = _find_closing(s, work, lexicon.data[entry + 1] + 0, name, name_end)
+        close, end = find_closing(
+            s, work, s.at, s.stop, lexicon.data[entry + 1] + 0, name, name_end
+        )
     if close == ABSENT:
         emit(s, work, c.JOIN if kind == known.LITERAL else c.GAP)
     elif kind == known.GALLERY:
@@ -144,6 +157,19 @@ def _read_extension(
     else:
         s.at = end
         _replace_content(s, work, lexicon, kind, start, close)
+
+
+@inner
+def _mark_tabs(work: U8, start: int, end: int) -> None:
+    """In `One=text |-| Two=text`, make a paragraph of each label and of each text."""
+    is_label = True
+    for at in range(start, end):
+        byte = c.TO_PLAIN[work[at]]
+        if byte == c.MINUS and c.TO_PLAIN[work[at - 1]] == c.TO_PLAIN[work[at + 1]] == c.PIPE:
+            work[at - 1] = work[at] = work[at + 1] = c.SOURCE_BLOCK
+            is_label = True
+        elif is_label and byte == c.EQUALS:
+            work[at], is_label = c.SOURCE_BLOCK, False
 
 
 @inner
@@ -161,6 +187,9 @@ def _is_code_block(s: State, work: U8, kind: int, start: int, end: int) -> bool:
 def _replace_content(
     s: State, work: U8, lexicon: StringTable, kind: int, start: int, end: int
 ) -> None:
+    if kind != known.HIDDEN:
+        for at in range(start, end):
+            work[at] = c.TO_PLAIN[work[at]]
     if kind == known.FORMULA:
         s.made = s.stop
         make_formula(s, work, lexicon, start, end)

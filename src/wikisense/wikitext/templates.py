@@ -14,33 +14,51 @@ from wikisense.wikitext.arguments import (
     split_arguments,
     word_entry,
 )
-from wikisense.wikitext.filling import fill_if_equal, fill_pattern, fill_quantity, fill_switch
+from wikisense.wikitext.filling import fill_pattern, fill_quantity
 from wikisense.wikitext.lexicon import exact_entry, fold, kind_of, look_up
 from wikisense.wikitext.reading import copy, find, seek, trimmed
-from wikisense.wikitext.results import put, put_span
+from wikisense.wikitext.replacements import put, put_span
 from wikisense.wikitext.state import State
+from wikisense.wikitext.unknown_templates import (
+    is_in_sentence,
+    looks_like_infobox,
+    note_dropped,
+    put_authors_words,
+)
 
 _COUNTRY = np.frombuffer(b"country", np.uint8)
 
 
 @inner
-def make_template(s: State, work: U8, lexicon: StringTable, start: int, end: int) -> None:
+def make_template(
+    s: State, work: U8, lexicon: StringTable, start: int, end: int, dropped: U8
+) -> None:
     """Make the result for the template whose braces hold `work[start:end]`."""
-    name_end = find(work, start, end, c.PIPE)
-    entry, name, separator = _identify(s, work, lexicon, start, name_end)
+    name_end = arguments = find(work, start, end, c.PIPE)
+    entry, name, separator, is_module = identify(s, work, lexicon, start, name_end)
+    if is_module:
+        separator = arguments = find(work, min(name_end + 1, end), end, c.PIPE)
     kind = kind_of(lexicon, entry)
-    if kind == known.INFOBOX:
-        _put_infobox(s, work, name, name_end, end)
-    elif kind == known.PAGE_NAME:
+    if kind == known.PAGE_NAME:
         for at in range(s.title_length):
             put(s, work, max(s.title[at] + 0, c.SPACE))
-    elif kind == 0 or kind == known.DISAMBIGUATION:
+    elif kind == known.LINKS_ONLY or kind == known.DISAMBIGUATION:
         s.is_disambiguation |= kind == known.DISAMBIGUATION
-        if not _put_country(s, work, lexicon, name, name_end):
-            _put_links(s, work, name_end, end)
-    else:
-        split_arguments(s, work, separator, end, separator == name_end or kind == known.SWITCH)
-        _put_text(s, work, lexicon, entry)
+        _put_links(s, work, arguments, end)
+    elif kind == known.INFOBOX:
+        _put_infobox(s, work, name, name_end, arguments, end)
+    elif kind or not _put_country(s, work, lexicon, name, name_end):
+        split_arguments(s, work, separator, end, separator == arguments)
+        if kind:
+            _put_text(s, work, lexicon, entry)
+        elif looks_like_infobox(s, work, start, name):
+            _put_infobox(s, work, name, name_end, arguments, end)
+        else:
+            note_dropped(s, work, start if is_module else name, name_end, dropped)
+            if is_in_sentence(s, work, start):
+                put_authors_words(s, work, lexicon)
+            if s.made == s.stop:
+                _put_links(s, work, arguments, end)
 
 
 @inner
@@ -48,10 +66,6 @@ def _put_text(s: State, work: U8, lexicon: StringTable, entry: int) -> None:
     kind = kind_of(lexicon, entry)
     if kind == known.CONVERT:
         fill_quantity(s, work, lexicon)
-    elif kind == known.IF_EQUAL:
-        fill_if_equal(s, work)
-    elif kind == known.SWITCH:
-        fill_switch(s, work)
     else:
         fill_pattern(s, work, lexicon, entry + 1)
     if kind == known.HATNOTE:
@@ -61,40 +75,54 @@ def _put_text(s: State, work: U8, lexicon: StringTable, entry: int) -> None:
 
 
 @inner
-def _identify(
+def identify(
     s: State, work: U8, lexicon: StringTable, start: int, end: int
-) -> tuple[int, int, int]:
-    """A template's entry, where its name starts, and the separator before its arguments."""
-    colon = find(work, start, end, c.COLON)
-    while colon < end:
+) -> tuple[int, int, int, bool]:
+    """A template's entry, where its name starts, and the separator before its arguments.
+
+    The last value tells a Lua module's call. It has the entry of the template of the same name.
+    """
+    colon, is_module = find(work, start, end, c.COLON), False
+    while colon < end and not is_module:
         entry = look_up(s, lexicon, known.FUNCTIONS, work, start, colon)
+        kind = kind_of(lexicon, entry)
         if entry == ABSENT:
             break
-        if kind_of(lexicon, entry) != known.PREFIX:
-            return entry, start, colon
-        start = colon + 1
+        if kind == known.INFOBOX:
+            return entry, colon + 1, end, False
+        if kind != known.PREFIX and kind != known.MODULE:
+            return entry, start, colon, False
+        start, is_module = colon + 1, kind == known.MODULE
         colon = find(work, start, end, c.COLON)
     length = fold(s, known.TEMPLATES, work, start, end)
     entry = exact_entry(lexicon, s.key[:], 0, length)
-    return (_family_entry(s.key[:], length, lexicon) if entry == ABSENT else entry), start, end
+    if entry == ABSENT:
+        entry = _family_entry(s.key[:], length, lexicon)
+    return entry, start, end, is_module
+
+
+@inner
+def _is_word_break(byte: int) -> bool:
+    return byte == c.SPACE or byte == c.MINUS or byte == c.SLASH or byte == c.COLON
 
 
 @inner
 def _family_entry(key: U8, length: int, lexicon: StringTable) -> int:
-    """The entry that matches the name's first words, as `lang-*` does, or its last word."""
-    last_break = 0
+    """The entry that matches the name's first words, as `lang-*` does, or else its last words."""
     for at in range(length - 2, 1, -1):
-        if key[at] == c.SPACE or key[at] == c.MINUS or key[at] == c.SLASH:
-            last_break = max(last_break, at)
+        if _is_word_break(key[at] + 0):
             following, key[at + 1] = key[at + 1], c.STAR
             entry = exact_entry(lexicon, key, 0, at + 2)
             key[at + 1] = following
             if entry != ABSENT:
                 return entry
-    if last_break == 0:
-        return ABSENT
-    key[last_break - 2], key[last_break - 1] = known.TEMPLATES, c.STAR
-    return exact_entry(lexicon, key, last_break - 2, length)
+    for at in range(2, length - 1):
+        if _is_word_break(key[at] + 0):
+            key[at - 2], key[at - 1] = known.TEMPLATES, c.STAR
+            entry = exact_entry(lexicon, key, at - 2, length)
+            if entry != ABSENT:
+                return entry
+    return ABSENT
 
 
 @inner
@@ -112,9 +140,9 @@ def _put_country(s: State, work: U8, lexicon: StringTable, start: int, end: int)
 
 
 @inner
-def _put_infobox(s: State, work: U8, name: int, at: int, end: int) -> None:
+def _put_infobox(s: State, work: U8, name: int, name_end: int, at: int, end: int) -> None:
     put(s, work, c.INFOBOX)
-    name, name_end = trimmed(work, name, seek(work, name, at, c.IS_STRUCTURE))
+    name, name_end = trimmed(work, name, seek(work, name, name_end, c.IS_STRUCTURE))
     for place in range(name, name_end):
         put(s, work, c.SPACE if work[place] == c.UNDERSCORE else work[place] + 0)
     while at < end:

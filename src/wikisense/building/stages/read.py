@@ -1,8 +1,10 @@
-"""Reads the XML once, into a checkpoint for each chunk. The next stages all start from those."""
+"""Reads the XML into a checkpoint for each chunk. The next stages all start from those."""
 
 import logging
+import shutil
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +13,17 @@ from wikisense import limits
 from wikisense._core.arrays import I32, I64, U8, Bools, rows_of
 from wikisense._core.strings import Numbering, Strings
 from wikisense.building.checkpoints import Saved, run_and_save
-from wikisense.building.config import source_key
+from wikisense.building.config import digest, source_key
 from wikisense.building.draft import READ
 from wikisense.building.workspace import Workspace
 from wikisense.dumps.receipts import sha1_of, size_and_time
 from wikisense.dumps.scanning import PageScanner, Role
+from wikisense.dumps.templates import commonest, read_templates
 from wikisense.dumps.xml_file import Chunk, XmlFile
 from wikisense.store.blocks import Compressed
 from wikisense.store.links import Spans
 from wikisense.store.pages import DISAMBIGUATION, LIST
+from wikisense.wikitext.expansion.library import TemplateLibrary
 from wikisense.wikitext.scanned import MarkKind, ScannedPages
 
 # Only on a category's record, in place of the article flags.
@@ -49,34 +53,49 @@ class Shard(NamedTuple):
     targets: Strings
     skipped: dict[str, int]
     oversized: list[str]
+    dropped_templates: dict[str, int]
 
 
 class _FileRead(NamedTuple):
     shards: list[str]
 
 
+class _TemplatesRead(NamedTuple):
+    found_any: bool
+
+
 def run(work: Workspace) -> None:
-    files = {
-        source_key(f.path, work.sources.site, work.settings): f for f in work.sources.xml_files
-    }
+    site, settings = work.sources.site, work.settings
+    keys = [source_key(file.path, site, settings) for file in work.sources.xml_files]
+    scanners = [
+        PageScanner.for_file(file, site, settings.namespaces, settings.templates)
+        for file in work.sources.xml_files
+    ]
+    library_key = digest(keys)
+    if library := _template_library(work, library_key, scanners):
+        # Any of the files may hold a template that changes the pages of the others.
+        keys = [digest(key, library_key) for key in keys]
     for stale in work.scratch.iterdir():
-        if stale.name.partition("-")[0] not in files:
-            stale.unlink()
+        if stale.name.partition("-")[0] not in (library_key, *keys):
+            shutil.rmtree(stale) if stale.is_dir() else stale.unlink()
     checksums = work.map("checksums", sha1_of, work.sources.paths)
     names = []
-    for key, file in files.items():
-        names += _read_file(work, key, file)
+    for key, file, scanner in zip(keys, work.sources.xml_files, scanners, strict=True):
+        names += _read_file(work, key, file, replace(scanner, library=library))
         work.sources.finish_with(file)
     work.summary.update(shards=names, sha1=list(checksums))
 
-    skipped, oversized = Counter[str](), []
+    skipped, dropped, oversized = Counter[str](), Counter[str](), []
     for name in names:
         shard = work.checkpoint(name, Shard).load()
         skipped.update(shard.skipped)
+        dropped.update(shard.dropped_templates)
         oversized += shard.oversized
     for title in oversized:
         _log.warning("Skipped %r: it is over %d MB", title, limits.PAGE_BYTES >> 20)
-    work.summary.update(skipped=dict(skipped), oversized=oversized)
+    work.summary.update(
+        skipped=dict(skipped), oversized=oversized, dropped_templates=commonest(dropped)
+    )
 
 
 def shards(work: Workspace) -> list[Saved[Shard]]:
@@ -85,14 +104,29 @@ def shards(work: Workspace) -> list[Saved[Shard]]:
     return [Saved(work.draft.scratch(READ) / name, Shard) for name in names]
 
 
-def _read_file(work: Workspace, key: str, file: XmlFile) -> list[str]:
+def _template_library(
+    work: Workspace, key: str, scanners: list[PageScanner]
+) -> TemplateLibrary | None:
+    folder = work.scratch / f"{key}-templates"
+    finished = work.checkpoint(f"{key}-all", _TemplatesRead)
+    if not finished.exists:
+
+        def progress(step: str, done: int, total: int) -> None:
+            work.check_running()
+            work.progress(f"{READ}: {step}", done, total)
+
+        folder.mkdir(exist_ok=True)
+        library = read_templates(work.sources, scanners, folder, work.workers, progress)
+        finished.save(_TemplatesRead(library is not None))
+    return TemplateLibrary(folder) if finished.load().found_any else None
+
+
+def _read_file(work: Workspace, key: str, file: XmlFile, scanner: PageScanner) -> list[str]:
     finished = work.checkpoint(f"{key}-all", _FileRead)
     if finished.exists:
         names = finished.load().shards
         if all(work.checkpoint(name, Shard).exists for name in names):
             return names
-    settings = work.settings
-    scanner = PageScanner.for_file(file, work.sources.site, settings.namespaces, settings.templates)
     saved = work.map("pages", run_and_save, _tasks(work, key, file), _read_shard, scanner)
     names = [shard.path.name for shard in saved]
     finished.save(_FileRead(names))
@@ -110,7 +144,7 @@ def _tasks(work: Workspace, key: str, file: XmlFile) -> Iterator[tuple[Saved[Sha
 
 
 def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
-    raw, scanned, roles, redirects = scanner.scan(chunk, for_build=True)
+    raw, scanned, roles, redirects, dropped = scanner.scan(chunk, for_build=True)
     flags = np.where(scanned.is_disambiguation, DISAMBIGUATION, 0) | LIST * _is_list(scanned)
     is_category = roles == Role.CATEGORY
     flags[is_category] = HIDDEN * scanned.is_hidden[is_category]
@@ -143,6 +177,7 @@ def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
         targets.table.strings,
         raw.skipped,
         raw.oversized,
+        dict(dropped),
     )
 
 

@@ -8,7 +8,7 @@ from wikisense._core.strings import StringTable
 from wikisense.limits import NESTING_DEPTH
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.reading import copy, skip_run
-from wikisense.wikitext.results import emit, place_result
+from wikisense.wikitext.replacements import emit, place_result
 from wikisense.wikitext.state import EXTENSION_TAGS, State
 from wikisense.wikitext.tags import read_tag
 from wikisense.wikitext.templates import make_parameter, make_template
@@ -26,12 +26,12 @@ def work_size(page_length: int) -> int:
 
 
 @inner
-def expand(s: State, page: U8, work: U8, lexicon: StringTable) -> None:
-    """Leave the expanded page in `work[: s.end]`. `work` is `work_size` long."""
+def strip_markup(s: State, page: U8, work: U8, lexicon: StringTable, dropped: U8) -> None:
+    """Leave the result in `work[: s.end]`, and add the unknown templates' names to `dropped`."""
     s.stop = len(work) // 2
     s.at = s.stop - len(page)
     copy(page, 0, len(page), work, s.at)
-    s.end = s.depth = s.too_deep = s.gallery_end = 0
+    s.end = s.depth = s.too_deep = s.gallery_end = s.has_held = 0
     s.budget = _REREADINGS * (len(page) + _ALLOWANCE)
     for number in range(EXTENSION_TAGS):
         s.never_closes[number] = False
@@ -42,12 +42,13 @@ def expand(s: State, page: U8, work: U8, lexicon: StringTable) -> None:
         elif byte == c.LEFT_BRACE:
             _open_braces(s, work)
         elif byte == c.RIGHT_BRACE:
-            _close_braces(s, work, lexicon)
+            _close_braces(s, work, lexicon, dropped)
         else:
             s.at += 1
-            if byte == c.TAB:
-                emit(s, work, c.SPACE)
-    if s.depth > 0 or s.budget < 0:
+            if c.FROM_SOURCE[byte] != byte:
+                emit(s, work, c.FROM_SOURCE[byte] + 0)
+                s.has_held |= s.depth == 0
+    if s.depth > 0 or s.budget < 0 or s.has_held:
         for at in range(s.end):
             work[at] = c.RELEASE[work[at]]
 
@@ -84,7 +85,7 @@ def _open_braces(s: State, work: U8) -> None:
 
 
 @inner
-def _close_braces(s: State, work: U8, lexicon: StringTable) -> None:
+def _close_braces(s: State, work: U8, lexicon: StringTable, dropped: U8) -> None:
     count = skip_run(work, s.at, min(s.at + 3, s.stop), c.RIGHT_BRACE) - s.at
     if count < 2 or s.depth == 0 or s.budget < 0:
         _copy_braces(s, work, count)
@@ -105,5 +106,5 @@ def _close_braces(s: State, work: U8, lexicon: StringTable) -> None:
     if count == 3:
         make_parameter(s, work, start, s.end)
     else:
-        make_template(s, work, lexicon, start, s.end)
+        make_template(s, work, lexicon, start, s.end, dropped)
     place_result(s, work, start - count)

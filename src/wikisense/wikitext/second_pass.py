@@ -1,4 +1,4 @@
-"""The second pass: turns an expanded page into text, with a row for each link and mark."""
+"""The second pass: turns what the first pass left into text, with a row for each link and mark."""
 
 import numpy as np
 
@@ -142,7 +142,7 @@ def _read_inline(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable) 
     elif byte == c.UNDERSCORE:
         read_underscore(s, src, out, lexicon)
     elif byte in (c.LEFT_BRACE, c.RIGHT_BRACE, c.RIGHT_BRACKET):
-        if not (s.has_variants and byte == c.LEFT_BRACE and read_variants(s, src, out)):
+        if not (s.has_variants and byte == c.LEFT_BRACE and read_variants(s, src, out, lexicon)):
             read_stray(s, src, out)
     elif byte > c.PIPE or not read_cell_separator(s, src, out, rows):
         s.at += 1

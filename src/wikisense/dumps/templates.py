@@ -1,0 +1,272 @@
+"""Reads a dump's Template pages, and the other pages that are transcluded, before its articles.
+
+They may come anywhere in the dump, so this takes a pass of its own.
+"""
+
+import contextlib
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Generator, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense import limits
+from wikisense._core.arrays import I64, U8, Array, Out
+from wikisense._core.jit.kernel import kernel
+from wikisense._core.parallel.workers import Workers
+from wikisense._core.progress import Progress
+from wikisense._core.strings import Strings
+from wikisense.dumps.scanning import CATEGORY_NAMESPACE, PageScanner
+from wikisense.dumps.site import DOCUMENTS, Site
+from wikisense.dumps.sources import Sources
+from wikisense.dumps.xml_file import Chunk
+from wikisense.dumps.xml_pages import RawPages, read_pages
+from wikisense.wikitext import codes as c
+from wikisense.wikitext.dialect import Dialect
+from wikisense.wikitext.expansion.expander import template_paragraphs
+from wikisense.wikitext.expansion.library import (
+    REDIRECT,
+    LibraryWriter,
+    TemplateLibrary,
+    included_part,
+)
+from wikisense.wikitext.rules import language_facts
+
+TEMPLATE_NAMESPACE = 10
+# How many of the commonest dropped templates a summary names.
+DROPPED_TEMPLATES = 20
+
+_CHUNK_BYTES = 4 << 20
+# A notice is a paragraph that templates give on this many pages of a sample of at most this size.
+_NOTICE_PAGES = 10
+_SAMPLE_BYTES = 16 << 20
+_MOST_NOTICES = 20_000
+# Passes for transcluded pages, and then for the pages that those call or redirect to.
+_FURTHER_PASSES = 3
+_REDIRECT = re.compile(r"\s*([^\s\[:]+)\s*:?\s*\[\[([^\[\]|]+)")
+_ENDS_NAME = c.IS_PIPE | c.IS_BRACE | c.IS_NEWLINE | c.IS_ANGLE
+
+
+class _Pages(NamedTuple):
+    """Pages as the library holds them."""
+
+    titles: Strings
+    texts: Strings
+    timestamps: I64
+
+
+class _ChunkFindings(NamedTuple):
+    pages: _Pages  # for the library
+    called: set[str]  # the titles of the pages outside the Template namespace that are called
+    title_hashes: Array  # of all the chunk's pages
+    sample: list[tuple[int, bytes, bytes]]  # articles, each as its title's hash, title and text
+    newest: int  # a timestamp
+
+
+def read_templates(
+    sources: Sources,
+    scanners: Sequence[PageScanner],
+    folder: Path,
+    workers: Workers,
+    progress: Progress,
+) -> TemplateLibrary | None:
+    """Fill `folder`. None if the sources have no page to transclude. Each file has its scanner."""
+    if sources.site.database == DOCUMENTS:
+        return None
+    writer, sample = LibraryWriter(folder), _Sample()
+    called, hashes, newest = set[str](), [], 0
+    with contextlib.closing(_chunks(sources, scanners, workers.count, progress)) as chunks:
+        tasks = ((chunk, scanner, sample.hash_limit) for chunk, scanner in chunks)
+        for found in workers.map(_survey, tasks):
+            writer.add(*found.pages)
+            sample.add(found.sample)
+            called |= found.called
+            hashes.append(found.title_hashes)
+            newest = max(newest, found.newest)
+
+    asked = set[str]()
+    for _ in range(_FURTHER_PASSES):
+        wanted, asked = called - asked, asked | called
+        codes = _hashes([title.encode() for title in wanted])
+        places = {n for n, own in enumerate(hashes) if wanted and np.isin(own, codes).any()}
+        if not places:
+            break
+        with contextlib.closing(_chunks(sources, scanners, workers.count, progress)) as chunks:
+            numbered = zip(range(max(places) + 1), chunks, strict=False)
+            holding = (task for number, task in numbered if number in places)
+            for pages, further in workers.map(_fetch, holding, wanted):
+                writer.add(*pages)
+                called |= further
+    if not writer.titles.size:
+        return None
+    values = _site_values(sources.site, newest)
+    writer.add(*map(Strings.from_texts, (values, values.values())), np.zeros(len(values), np.int64))
+    return writer.save(sample.notices(scanners[0].dialect, writer.save({})))
+
+
+def commonest(dropped: Counter[str], count: int = DROPPED_TEMPLATES) -> dict[str, int]:
+    """The most used of these templates, in an order that does not depend on how they came."""
+    return dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0]))[:count])
+
+
+def _chunks(
+    sources: Sources, scanners: Sequence[PageScanner], threads: int, progress: Progress
+) -> Generator[tuple[Chunk, PageScanner], None, None]:
+    sizes = [file.path.stat().st_size for file in sources.xml_files]
+    for place, (file, scanner) in enumerate(zip(sources.xml_files, scanners, strict=True)):
+        for chunk in file.chunks(_CHUNK_BYTES, threads):
+            yield chunk, scanner
+            progress("templates", sum(sizes[:place]) + chunk.position, sum(sizes))
+
+
+def _hashes(titles: list[bytes]) -> Array:
+    return np.fromiter(map(zlib.crc32, titles), np.uint32, len(titles))
+
+
+def _survey(task: tuple[Chunk, PageScanner, int]) -> _ChunkFindings:
+    chunk, scanner, hash_limit = task
+    dialect = scanner.dialect
+    raw = read_pages(chunk, dialect, scanner.namespaces | {TEMPLATE_NAMESPACE, CATEGORY_NAMESPACE})
+    templates, called = _for_library(raw, raw.namespaces == TEMPLATE_NAMESPACE, dialect)
+    hashes = _hashes(raw.titles.raws())
+    is_sampled = np.isin(raw.namespaces, list(scanner.namespaces)) & (hashes < hash_limit)
+    columns = raw.titles.take(is_sampled).raws(), raw.texts.take(is_sampled).raws()
+    return _ChunkFindings(
+        templates,
+        called | set(_called_pages(raw.titles, raw.texts, dialect)),
+        _hashes(raw.all_titles.raws()),
+        list(zip(hashes[is_sampled].tolist(), *columns, strict=True)),
+        int(raw.timestamps.max(initial=0)),
+    )
+
+
+def _fetch(task: tuple[Chunk, PageScanner], titles: Collection[str]) -> tuple[_Pages, set[str]]:
+    chunk, scanner = task
+    raw = read_pages(chunk, scanner.dialect, None)
+    is_wanted = np.array([title in titles for title in raw.titles.texts()], np.bool_)
+    pages, targets = _for_library(raw, is_wanted, scanner.dialect)
+    return pages, targets | set(_called_pages(pages.titles, pages.texts, scanner.dialect))
+
+
+def _for_library(raw: RawPages, chosen: Array, dialect: Dialect) -> tuple[_Pages, set[str]]:
+    """The chosen pages, and the pages other than templates to which they redirect."""
+    titles, texts, targets = [], [], set()
+    chosen = chosen & (raw.texts.lengths <= limits.EXPANSION_BYTES)
+    for page in np.flatnonzero(chosen).tolist():
+        title, text, namespace = raw.titles.text(page), raw.texts.raw(page), raw.namespaces[page]
+        if namespace == TEMPLATE_NAMESPACE:
+            title = f"{dialect.namespace_name(TEMPLATE_NAMESPACE)}:{title.partition(':')[2]}"
+        if target := raw.redirects.text(page) or _redirect_in(text, dialect):
+            namespace, name = dialect.split_namespace(target)
+            if namespace != TEMPLATE_NAMESPACE:
+                name = f":{target}"
+                targets.add(dialect.full_title(target))
+            text = bytes([REDIRECT]) + name.encode()
+        else:
+            text = included_part(text).lstrip(bytes([REDIRECT]))
+        titles.append(title)
+        texts.append(text)
+    timestamps = raw.timestamps[chosen]
+    return _Pages(Strings.from_texts(titles), Strings.from_bytes(texts), timestamps), targets
+
+
+def _redirect_in(text: bytes, dialect: Dialect) -> str:
+    found = _REDIRECT.match(text[: 4 * limits.TITLE_BYTES].decode(errors="ignore"))
+    return found[2].strip(": ") if found and dialect.is_redirect_word(found[1]) else ""
+
+
+def _called_pages(titles: Strings, texts: Strings, dialect: Dialect) -> Iterator[str]:
+    """The full titles in calls such as {{:Page}}, {{Help:Page}} and {{/Subpage}}."""
+    spans = np.empty((len(texts.data) // 3 + 1, 2), np.int64)
+    starts, ends = spans[: _find_prefixed_names(texts.data, spans)].T
+    pages = np.searchsorted(texts.offsets, starts, "right") - 1
+    names = Strings.from_spans(texts.data, starts, ends).raws()
+    seen = set()
+    for page, raw_name in zip(pages.tolist(), names, strict=True):
+        name = raw_name.decode(errors="ignore").strip()
+        if name.startswith("/"):
+            name = f":{titles.text(page)}{name}"
+        if name not in seen:
+            seen.add(name)
+            namespace = dialect.split_namespace(name.removeprefix(":"))[0]
+            if namespace != TEMPLATE_NAMESPACE and (namespace or name.startswith(":")):
+                yield dialect.full_title(name.removeprefix(":"))
+
+
+@kernel
+def _find_prefixed_names(text: U8, spans: Out[I64]) -> int:
+    """Fill `spans` with the names after `{{` that have a colon or begin with a slash."""
+    count = 0
+    for at in range(2, len(text)):
+        if text[at - 1] != c.LEFT_BRACE or text[at - 2] != c.LEFT_BRACE or text[at] == c.HASH:
+            continue
+        end, has_prefix = at, text[at] == c.SLASH
+        while end < min(len(text), at + limits.TITLE_BYTES):
+            if c.CLASSES[text[end]] & _ENDS_NAME:
+                break
+            has_prefix |= text[end] == c.COLON
+            end += 1
+        if has_prefix:
+            spans[count, 0], spans[count, 1] = at, end
+            count += 1
+    return count
+
+
+class _Sample:
+    """The articles whose titles' hashes are below a limit, which halves as they fill the room.
+
+    So the sample is spread over the whole dump, and does not depend on its order or chunks.
+    """
+
+    def __init__(self) -> None:
+        self.hash_limit = 1 << 32
+        self._articles: list[tuple[int, bytes, bytes]] = []
+        self._size = 0
+
+    def add(self, articles: list[tuple[int, bytes, bytes]]) -> None:
+        added = [article for article in articles if article[0] < self.hash_limit]
+        self._articles += added
+        self._size += _size(added)
+        while self._size > _SAMPLE_BYTES:
+            self.hash_limit //= 2
+            self._articles = [article for article in self._articles if article[0] < self.hash_limit]
+            self._size = _size(self._articles)
+
+    def notices(self, dialect: Dialect, library: TemplateLibrary) -> dict[bytes, bytes]:
+        """Each notice, and the title of the first page that has it."""
+        articles = {title: text for _, title, text in self._articles}
+        titles, texts = Strings.from_bytes(list(articles)), Strings.from_bytes([*articles.values()])
+        counts, first_pages = Counter[bytes](), dict[bytes, bytes]()
+        found = template_paragraphs(texts, titles, dialect, library)
+        for title, paragraphs in zip(articles, found, strict=True):
+            for paragraph in dict.fromkeys(paragraphs):
+                counts[paragraph] += 1
+                first_pages.setdefault(paragraph, title)
+        return {
+            paragraph: first_pages[paragraph]
+            for paragraph, count in counts.most_common(_MOST_NOTICES)
+            if count >= _NOTICE_PAGES
+        }
+
+
+def _size(articles: list[tuple[int, bytes, bytes]]) -> int:
+    return sum(len(title) + len(text) + 200 for _, title, text in articles)
+
+
+def _site_values(site: Site, newest: int) -> dict[str, str]:
+    """The values of variables. Today is the day of the newest revision, so that builds repeat."""
+    values = {"SITENAME": site.name, "CONTENTLANGUAGE": site.lang, "SERVERNAME": site.host}
+    values["SERVER"] = site.host and f"https://{site.host}"
+    stamp = str(newest)
+    year, month, day = stamp[:4], stamp[4:6], stamp[6:8]
+    words = (language_facts(site.lang) or language_facts("en"))["words"]
+    if len(stamp) == len("20001231235959") and 1 <= int(month) <= 12:
+        values |= {"TODAY": f"{year}-{month}-{day}", "TIMESTAMP": stamp, "YEAR": year}
+        values |= {"MONTH": month, "MONTH2": month, "MONTH1": month.lstrip("0")}
+        values |= {"DAY2": day, "DAY": day.lstrip("0")}
+        for name, table in (("MONTHNAME", "month_name"), ("MONTHNAMEGEN", "month")):
+            values[name] = list(words[table].values())[int(month) - 1]
+    return {f"#{name}": value for name, value in values.items()}
