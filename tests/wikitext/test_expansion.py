@@ -47,7 +47,7 @@ PAGES = {
     "Template:Side": '{| style="float: right"\n|{{{a}}}\n|}',
     "Template:Infobox tool": "{{Infobox|data1={{{use}}}}}[[Category:Tools]]",
     "Template:Fleet": '<div class="navbox"><div>[[Lark]]</div>[[Wren]]</div>[[Category:Fleet]]',
-    "Template:Plain fleet": "{|\n|align=center|[[Lark]], [[Wren]], [[Tern]], [[Swift]], [[Kite]]\n|}",
+    "Template:Plain fleet": "{|\n|align=left|[[Lark]] [[Wren]] [[Tern]] [[Rook]] [[Kite]]\n|}",
     "Template:Source": '<cite class="citation">{{{title}}}</cite>',
     "Template:Same name": "This page lists [[name]]s.__DISAMBIG__",
     "Template:Old list": '<div id="disambigbox">This page lists names.</div>',
@@ -67,7 +67,9 @@ PAGES = {
 
 def dump_of(pages):
     names = "".join(f'<namespace key="{n}">{name}</namespace>' for name, n in NAMESPACES.items())
-    xml = f"<mediawiki><siteinfo><sitename>Docs</sitename><namespaces>{names}</namespaces></siteinfo>"
+    xml = (
+        f"<mediawiki><siteinfo><sitename>Docs</sitename><namespaces>{names}</namespaces></siteinfo>"
+    )
     for number, (title, text) in enumerate(pages.items(), 1):
         xml += (
             f"<page><title>{title}</title><ns>{NAMESPACES.get(title.partition(':')[0], 0)}</ns>"
@@ -84,7 +86,9 @@ def expand(tmp_path_factory):
     (folder / "wiki.xml").write_bytes(dump_of(PAGES))
     sources = find_sources([folder / "wiki.xml"])
     scanner = PageScanner.for_file(sources.xml_files[0], sources.site, frozenset({0}), None)
-    library = pickle.loads(pickle.dumps(read_templates(sources, [scanner], folder, Workers(), silent)))
+    library = pickle.loads(
+        pickle.dumps(read_templates(sources, [scanner], folder, Workers(), silent))
+    )
 
     def expanded(wikitext, title="Harbour"):
         texts, titles = Strings.from_texts([wikitext]), Strings.from_texts([title])
@@ -100,7 +104,8 @@ def expand(tmp_path_factory):
 
 
 AS_MEDIAWIKI = {
-    "{{Product}}, {{ product }}, {{Template:Product}}, {{alias}}": "Kestrel, Kestrel, Kestrel, Kestrel",
+    "{{Product}}, {{ product }}": "Kestrel, Kestrel",
+    "{{Template:Product}}, {{alias}}": "Kestrel, Kestrel",
     "{{Pair|a}} {{Pair|a|b|name= c }} {{Pair| a |other=d}}": "(a/two/none) (a/b/c) ( a /two/d)",
     "{{Pair|a|1=b|2=}} {{Pair|2=x|y|z}}": "(b//none) (y/z/none)",
     "{{Pair|[[a|b]]|c{{!}}d|name=e=f}}": "(b/c|d/e=f)",
@@ -113,7 +118,8 @@ AS_MEDIAWIKI = {
     "{{Help:Keys}}": "Press Kestrel.",
     "{{#ifexist:Template:Product|a|b}} {{#ifexist:Template:None|c|d}}": "a d",
     "[{{fullurl:Main Page|action=edit}} Edit it]": "Edit it",
-    "{{PAGENAME}} {{NAMESPACE}}{{NAMESPACENUMBER}} {{ns:10}} {{ns:image}}": "Harbour 0 Template File",
+    "{{PAGENAME}} {{NAMESPACE}}{{NAMESPACENUMBER}}": "Harbour 0",
+    "{{ns:10}} {{ns:image}}": "Template File",
     "{{BASEPAGENAME:Help:A/B/C}} {{SUBPAGENAME:Help:A/B}} {{ROOTPAGENAME:Help:A/B/C}}": "A/B B A",
     "{{#switch:{{lc:AB}}|ab=one|two}} {{uc:é}} {{ucfirst:ab}} {{plural:2|is|are}}": "one É Ab are",
     "{{padleft:7|3}} {{padright:a|4|xy}} {{padleft:|1|word}}": "007 axyx w",
@@ -229,7 +235,8 @@ def test_disambiguation_templates_are_known_by_what_they_give(expand, name):
 SPACED_PIECES = """
 {{ }} {{{ }}} [[ ]] | = <!-- --> <ref> </ref> <nowiki> </nowiki> <div> </div> {| |} é a 1 ( *
 {{Pair| {{Wrap| {{Call| {{Box| {{Lua| {{Town|mayor= {{Vessel|built= {{Fleet}} {{Loop}} {{nowrap|
-{{#if: {{#ifeq: {{#switch: {{#expr: {{#sub: {{#time: {{#replace: {{padleft: {{uc: {{#tag: {{!}} }} }}
+{{#if: {{#ifeq: {{#switch: {{#expr: {{#sub: {{#time: {{#replace: {{padleft: {{uc: {{#tag: {{!}}
+}} }}
 """
 
 

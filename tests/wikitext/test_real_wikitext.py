@@ -3,6 +3,9 @@ import json
 import re
 from xml.etree import ElementTree
 
+import pytest
+
+from benchmarks.wikitext.quality import RENDERED, fidelity, with_markup
 from wikisense._core.strings import Strings
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.parsed import parse
@@ -49,3 +52,22 @@ def test_few_articles_keep_any_markup(data):
     marked = sum(MARKUP.search(text) is not None for text in texts)
     assert len(texts) > 10_000
     assert marked / len(texts) < 0.005, f"{marked} of {len(texts)}"
+
+
+@pytest.mark.parametrize(("name", "floor"), [("Kicksecure", 0.96), ("Papiamento", 0.975)])
+def test_paragraphs_and_categories_are_mediawikis(data, name, floor):
+    found = fidelity(*(data / "wiki" / file for file in RENDERED[name]))
+    assert found["whole"] > floor
+    assert len(found["shared"]) > 500
+    assert not found["only ours"]
+
+
+def test_present_day_english_paragraphs_are_mediawikis(data):
+    assert fidelity(*(data / "wiki" / file for file in RENDERED["English, 2025"]))["whole"] > 0.98
+
+
+@pytest.mark.parametrize("folder", ["slices-2023", "small-wikis-2022"])
+def test_few_articles_in_other_languages_keep_markup(data, folder):
+    counts = [with_markup(dump) for dump in (data / "wiki" / folder).glob("*.xml.bz2")]
+    marked, articles = map(sum, zip(*counts, strict=True))
+    assert marked / articles < 0.005

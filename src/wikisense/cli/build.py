@@ -179,6 +179,7 @@ def write_info(info: "Info", *, as_json: bool = False) -> None:
         "kept": f"{info.articles:,} articles, {info.redirects:,} redirects "
         f"({info.broken_redirects:,} lead nowhere), {info.category_pages:,} category pages",
         "skipped": skipped or "none",
+        "templates dropped": ", ".join(f"{n} ({k:,})" for n, k in info.dropped_templates.items()),
         "held out": f"{info.held_out:,} articles" if info.held_out else None,
         "links": f"{info.links:,} kept; {info.outside_share:.1%} of those read end outside the "
         f"articles, and are {outside}",

@@ -17,7 +17,7 @@ from wikisense.version import VERSION
 
 _FILES = "F.jsonl, F.jsonl.gz, F.jsonl.bz2 or F.parquet (default: standard output)"
 # WikiExtractor's flags that ask for what is always done.
-_ALWAYS_SO = ("--no-templates", "--discard_empty", "--lists", "--sections", "-s")
+_ALWAYS_SO = ("--discard_empty", "--lists", "--sections", "-s")
 _REFUSED = {
     "--html": "there is no HTML output; -l keeps links, and F.jsonl has sections",
     "--keep_tables": "tables are not part of the running text; use --passages --tables",
@@ -38,6 +38,12 @@ def _add_extract(parser: Parser) -> None:
         "--namespaces", action="append", metavar="LIST", help="such as Main,Help (default: Main)"
     )
     command.add_site_choices(parser)
+    parser.add_argument(
+        "--no-templates",
+        dest="expand_templates",
+        action="store_false",
+        help="do not read the wiki's template pages, which takes a pass of its own",
+    )
     parser.add_argument(
         "--min-chars",
         "--min_text_length",
@@ -99,7 +105,7 @@ def _extract(arguments: Arguments) -> None:
     started = time.monotonic()
     out, layout = _out_and_layout(arguments)
     passed = """namespaces lang base_url templates min_chars skip_disambiguation passages max_chars
-        tables workers links html_safe compress""".split()  # noqa: SIM905
+        tables workers links html_safe compress expand_templates""".split()  # noqa: SIM905
     with contextlib.nullcontext(silent) if arguments.quiet else showing_progress() as progress:
         summary = extract(
             arguments.sources,
@@ -118,6 +124,9 @@ def _extract(arguments: Arguments) -> None:
             f"Wrote {passages}{summary.articles:,} articles to {summary.out or 'standard output'}. "
             f"Skipped: {skipped or 'none'}."
         )
+        if dropped := summary.dropped_templates:
+            uses = ", ".join(f"{name} ({count:,})" for name, count in dropped.items())
+            say(f"Templates most often dropped: {uses}.")
     if not arguments.quiet or summary.out is None:
         say(summary.licence)
 
@@ -135,6 +144,7 @@ def _out_and_layout(arguments: Arguments) -> tuple[str, str | None]:
     out = next(name for name in names if name is not None)
     is_stream = out == "-" or Output(Path(out)).is_stream
     has_its_flags = arguments.output or arguments.links or arguments.html_safe is not None
+    has_its_flags = has_its_flags or not arguments.expand_templates
     if not arguments.text and (names_records(out) or arguments.passages):
         return out, None
     if is_stream and not (arguments.json or arguments.text or arguments.always_so or has_its_flags):

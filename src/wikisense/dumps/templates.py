@@ -19,6 +19,7 @@ from wikisense._core.jit.kernel import kernel
 from wikisense._core.parallel.workers import Workers
 from wikisense._core.progress import Progress
 from wikisense._core.strings import Strings
+from wikisense.dumps.receipts import size_and_time
 from wikisense.dumps.scanning import CATEGORY_NAMESPACE, PageScanner
 from wikisense.dumps.site import DOCUMENTS, Site
 from wikisense.dumps.sources import Sources
@@ -115,7 +116,7 @@ def commonest(dropped: Counter[str], count: int = DROPPED_TEMPLATES) -> dict[str
 def _chunks(
     sources: Sources, scanners: Sequence[PageScanner], threads: int, progress: Progress
 ) -> Generator[tuple[Chunk, PageScanner], None, None]:
-    sizes = [file.path.stat().st_size for file in sources.xml_files]
+    sizes = [size_and_time(file.path)[0] for file in sources.xml_files]
     for place, (file, scanner) in enumerate(zip(sources.xml_files, scanners, strict=True)):
         for chunk in file.chunks(_CHUNK_BYTES, threads):
             yield chunk, scanner

@@ -27,6 +27,7 @@ class Info(Result):
     redirects: int
     category_pages: int
     pages_skipped: dict[str, int]  # by reason
+    dropped_templates: dict[str, int]  # the commonest that could not be expanded, with their uses
     broken_redirects: int
     outside_pages: int
     held_out: int
@@ -78,6 +79,7 @@ def info_of(store: Store) -> Info:
         redirects=roster["kept"]["redirects"],
         category_pages=roster["kept"]["categories"],
         pages_skipped=roster["skipped"],
+        dropped_templates=stages.get("read", {}).get("dropped_templates", {}),
         broken_redirects=pages["broken_redirects"],
         outside_pages=pages["outside"],
         held_out=stages["holdout"]["articles"],

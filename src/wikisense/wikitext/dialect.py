@@ -18,6 +18,7 @@ from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.expansion.names import function_meanings
 from wikisense.wikitext.lexicon import folded, make_lexicon
+from wikisense.wikitext.patterns import needs_arguments
 from wikisense.wikitext.rules import (
     Meaning,
     Rules,
@@ -68,6 +69,7 @@ _NAME_LISTS = {
     "image_frames": (known.OPTIONS, known.FRAMED),
     "template_prefixes": (known.FUNCTIONS, known.PREFIX),
     "module_calls": (known.FUNCTIONS, known.MODULE),
+    "image_endings": (known.SETTINGS, known.FILE),
     "settings": (known.SETTINGS, known.PLAIN),
 }
 
@@ -161,14 +163,13 @@ class Dialect:
         layers = self._template_layers()
         tables = word_tables([*layers, self._users_rules])
         for rules in layers:
-            meanings.update(template_meanings(rules, tables))
+            meanings.update(map(_with_needs, template_meanings(rules, tables)))
         meanings.update(list(self._translated_functions(meanings)))
         for name, meaning in template_meanings(self._users_rules, tables):
             meanings[name] = meaning
             if name[0] == chr(known.FUNCTIONS):
                 meanings.pop(key(known.PARSER_FUNCTIONS, name[1:]), None)
             elif name[0] == chr(known.TEMPLATES):
-                meanings[key(known.USERS_TEMPLATES, name[1:])] = known.PLAIN, ""
                 meanings.pop(key(known.VARIABLES, name[1:]), None)
         return make_lexicon(meanings)
 
@@ -198,7 +199,7 @@ class Dialect:
         state["has_subpages"] = self._wiki_kind.project not in ("wikipedia", "wiktionary")
         state["has_variants"] = bool(self._variants)
         state["has_prefixes"] = bool(self._setting("prefix"))
-        state["thousands"] = ord(self._setting("thousands"))
+        state["thousands"] = ord(self._setting("thousands") or chr(c.JOIN))
         state["decimal"] = ord(self._setting("decimal"))
         state["grouping_digits"] = self._language["grouping_digits"]
         for name, flag in (("trail", IN_TRAIL), ("prefix", IN_PREFIX)):
@@ -266,6 +267,13 @@ class Dialect:
                 yield key(known.PREFIXES, name), (kind + known.IS_LINKED * linked, prefix)
             if number == _TEMPLATE:
                 yield key(known.FUNCTIONS, name), (known.PREFIX, "")
+
+
+def _with_needs(meaning: Meaning) -> Meaning:
+    """Mark a built-in pattern that has nothing to show without arguments."""
+    name, (kind, pattern) = meaning
+    is_marked = kind == known.INLINE and needs_arguments(pattern)
+    return name, (known.NEEDS_ARGUMENTS if is_marked else kind, pattern)
 
 
 def _markup_meanings() -> Iterator[Meaning]:

@@ -16,9 +16,7 @@ from wikisense.wikitext.state import KEY_BYTES, State
 
 # Groups whose keys ignore case. Those of entities, TeX commands and words start with & \ and :
 TEMPLATES, FUNCTIONS, TAGS, PREFIXES, SWITCHES, REDIRECTS, OPTIONS, SUFFIXES = b"tfgpsroq"
-VARIANTS, SETTINGS, PARSER_FUNCTIONS, OPERATORS, BOXES = b"cexyb"
-# Variables such as PAGENAME, and the names of the templates in a user's own file.
-VARIABLES, USERS_TEMPLATES = b"vu"
+VARIANTS, SETTINGS, PARSER_FUNCTIONS, VARIABLES, OPERATORS, BOXES = b"cexvyb"
 
 PLAIN = 1
 # Kinds of template and parser function. The first two have a pattern for their text.
@@ -35,6 +33,8 @@ IS_LINKED = 64
 FRAMED = 26
 # TeX commands whose arguments need brackets.
 FRACTION, ROOT = 27, 28
+# An inline template that gives way to the wiki's own page if it is called without arguments.
+NEEDS_ARGUMENTS = 29
 
 
 def folded(name: str) -> str:

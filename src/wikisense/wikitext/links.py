@@ -220,7 +220,8 @@ def _read_link(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable, en
     has_colon = src[start] == c.COLON
     prefix, title_start, title_end = _read_target(s, src, lexicon, start, end)
     kind = kind_of(lexicon, prefix) & ~known.IS_LINKED
-    if kind == known.FILE and not has_colon:
+    is_file = kind == known.FILE or (not kind and _names_image(s, lexicon, title_start, title_end))
+    if is_file and not has_colon:
         read_image(s, src, out, rows, lexicon, start)
         return
     close = _label_end(src, end, top(s).limit)
@@ -242,6 +243,16 @@ def _read_link(s: State, src: U8, out: U8, rows: Array, lexicon: StringTable, en
         rows[frame.row].start = anchor_start
     s.at, frame.limit = _shown_span(src, start + has_colon, end, close, prefix != ABSENT)
     frame.resume = close + 2
+
+
+@inner
+def _names_image(s: State, lexicon: StringTable, start: int, end: int) -> bool:
+    """Whether the target is like "Xyz:Name.jpg", with a word for File that we do not know."""
+    title = s.target[:]
+    ending = skip_back(title, start, end, c.IS_LETTER)
+    if ending == start or title[ending - 1] != c.DOT or find(title, start, end, c.COLON) == end:
+        return False
+    return kind_of(lexicon, look_up(s, lexicon, known.SETTINGS, title, ending, end)) == known.FILE
 
 
 @inner

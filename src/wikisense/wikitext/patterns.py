@@ -25,6 +25,8 @@ _OPERATIONS = {
     WRITE_ALL: re.compile(rf"(?P<names>[0-9]*){_FILTER}\*(?P<extra>.*)", re.DOTALL),
     WRITE: re.compile(_NAMES + _FILTER),
 }
+_COMPILED_OPERATION = re.compile(f"[{WRITE:c}-{TEST:c}](?:.*?{FIELD_END:c}){{3}}", re.DOTALL)
+_INNERMOST_GROUP = re.compile(f"{GROUP:c}([^{GROUP:c}{GROUP_END:c}]*){GROUP_END:c}")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f]")
 
 
@@ -44,6 +46,17 @@ def compile_pattern(pattern: str, word_tables: Collection[str]) -> str:
     if depth:
         raise ValueError(r"'<' is never closed; write \< for the character")
     return "".join(compiled)
+
+
+def needs_arguments(compiled: str) -> bool:
+    """Whether a call without arguments gives no text, or a text with a hole."""
+    text = _COMPILED_OPERATION.sub(chr(WRITE), compiled)
+    while group := _INNERMOST_GROUP.search(text):
+        choice = next(
+            (each for each in group[1].split(chr(OTHERWISE)) if chr(WRITE) not in each), ""
+        )
+        text = text[: group.start()] + choice + text[group.end() :]
+    return chr(WRITE) in text or (bool(compiled) and not text)
 
 
 def _compile_token(token: str, depth: int, word_tables: Collection[str]) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wikisense._core.arrays import I32, U8
+from wikisense._core.bisection import lower_bound
 from wikisense._core.jit.kernel import inner
 from wikisense.wikitext import codes as c
 
@@ -122,14 +123,8 @@ def raised(code: int) -> int:
     """The capital of a letter."""
     if code < 0x80:
         return code - c.CASE_BIT if 0x61 <= code <= 0x7A else code
-    low, high = 0, len(_SMALL) - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if _SMALL[middle] < code:
-            low = middle + 1
-        else:
-            high = middle
-    return int(_CAPITAL[low]) if _SMALL[low] == code else code
+    place = lower_bound(_SMALL, 0, len(_SMALL) - 1, code)
+    return int(_CAPITAL[place]) if _SMALL[place] == code else code
 
 
 @inner

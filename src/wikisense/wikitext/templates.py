@@ -20,10 +20,9 @@ from wikisense.wikitext.reading import copy, find, seek, trimmed
 from wikisense.wikitext.replacements import put, put_span
 from wikisense.wikitext.state import State
 from wikisense.wikitext.unknown_templates import (
-    is_in_sentence,
     looks_like_infobox,
     note_dropped,
-    put_authors_words,
+    put_words_in_place,
 )
 
 _COUNTRY = np.frombuffer(b"country", np.uint8)
@@ -55,8 +54,7 @@ def make_template(
             _put_infobox(s, work, name, name_end, arguments, end)
         else:
             note_dropped(s, work, start if is_module else name, name_end, dropped)
-            if is_in_sentence(s, work, start):
-                put_authors_words(s, work, lexicon)
+            put_words_in_place(s, work, lexicon, start)
             if s.made == s.stop:
                 _put_links(s, work, arguments, end)
 

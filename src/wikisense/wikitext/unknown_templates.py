@@ -28,12 +28,13 @@ from wikisense.wikitext.state import KEY_BYTES, State
 _TEXT_ARGUMENTS = np.frombuffer(b"text|label|content|code", np.uint8)
 _MOST_ARGUMENTS = 3
 _LONGEST_CODE = 3
+_LOOK_BACK = 100
 # An infobox has at least this many fields, and at most this many bytes before it.
 _INFOBOX_FIELDS = 4
 _INFOBOX_PLACE = 600
 # Scripts from Thai on include those written without spaces.
 _FIRST_UNSPACED = 0xE00
-_IDEOGRAPHIC_FULL_STOP = 0x3002
+_IDEOGRAPHIC_FULL_STOP, _LEFT_GUILLEMET = map(ord, "。«")
 _ENDS_CLAUSE = c.IS_CONTROL | c.IS_PIPE | c.IS_EQUALS | c.IS_BANG | c.IS_BULLET
 
 
@@ -50,7 +51,7 @@ def note_dropped(s: State, work: U8, start: int, end: int, dropped: U8) -> None:
 @inner
 def looks_like_infobox(s: State, work: U8, start: int, name: int) -> bool:
     """Whether it heads the page, with only named arguments, on lines of their own."""
-    line = skip_back(work, 0, start - 2, c.IS_VOID)
+    line = skip_back(work, max(start - _LOOK_BACK, 0), start - 2, c.IS_VOID)
     if s.depth or line > _INFOBOX_PLACE or peek(work, line - 1) >= c.SPACE:
         return False
     if work[name] == c.HASH or find(work, 0, line, c.EQUALS) < line:
@@ -74,27 +75,37 @@ def _character_before(work: U8, end: int) -> int:
 
 
 @inner
-def is_in_sentence(s: State, work: U8, start: int) -> bool:
-    """Whether the template, whose name is at `start`, stands where words of a sentence would.
+def put_words_in_place(s: State, work: U8, lexicon: StringTable, start: int) -> None:
+    """Keep the author's words of the template at `start`, where a sentence needs them."""
+    line = skip_back(work, max(start - _LOOK_BACK, 0), start - 2, c.IS_SPACE)
+    is_item = peek(work, line - 1) == c.STAR and peek(work, line - 2) <= c.STAR
+    is_needed = _is_in_sentence(s, work, start)
+    index = first_given(s, work, _TEXT_ARGUMENTS, 0, len(_TEXT_ARGUMENTS))
+    if index != ABSENT and (is_needed or is_item):
+        first, last = value_of(s, work, index)
+        put_span(s, work, work, first, last)
+    elif is_needed:
+        _put_unnamed(s, work, lexicon)
 
-    A footnote or a tag does not: it touches the word before it, or follows a full stop.
-    """
-    end = start - 2
-    while end > 0 and (work[end - 1] == c.APOSTROPHE or work[end - 1] == c.JOIN):
+
+@inner
+def _is_in_sentence(s: State, work: U8, start: int) -> bool:
+    """A footnote or a tag is not: it touches the word or note before it, or follows a full stop."""
+    end, floor = start - 2, max(start - _LOOK_BACK, 0)
+    while end > floor and (work[end - 1] == c.APOSTROPHE or work[end - 1] == c.JOIN):
         end -= 1
     touched = _character_before(work, end)
-    if touched > c.SPACE and touched < _FIRST_UNSPACED:
-        return touched in (c.LEFT_PAREN, c.QUOTE, c.MINUS, c.SLASH, 0xAB)
-    end = skip_back(work, 0, end, c.IS_VOID)
+    if touched in (c.GAP, _IDEOGRAPHIC_FULL_STOP):
+        return False
+    if c.SPACE < touched < _FIRST_UNSPACED:
+        return touched in (c.LEFT_PAREN, c.QUOTE, c.MINUS, c.SLASH, _LEFT_GUILLEMET)
+    end = skip_back(work, floor, end, c.IS_VOID)
     last = _character_before(work, end)
-    is_after_stop = last in (c.DOT, c.QUESTION_MARK, _IDEOGRAPHIC_FULL_STOP)
-    is_after_word = last == c.COLON or last == c.SEMICOLON
-    if is_after_word and peek(work, end - 2) > c.SEMICOLON:
-        return True
+    if last in (c.COLON, c.SEMICOLON) and peek(work, end - 2) > c.SEMICOLON:
+        return True  # After a word, these are no marks of a list.
+    is_after_stop = last in (c.DOT, c.QUESTION_MARK, c.SLASH, _IDEOGRAPHIC_FULL_STOP)
     if not is_after_stop and (last >= 0x80 or not is_a(last, _ENDS_CLAUSE)):
         return True
-    if touched == c.GAP or touched == _IDEOGRAPHIC_FULL_STOP:
-        return False
     # It begins a sentence if one goes on after it.
     after = int(s.at)
     while after < s.stop and work[after] == c.APOSTROPHE:
@@ -107,17 +118,18 @@ def is_in_sentence(s: State, work: U8, start: int) -> bool:
 
 
 @inner
-def put_authors_words(s: State, work: U8, lexicon: StringTable) -> None:
-    """Write the argument `text`, or else the first unnamed ones that are not settings."""
-    index = first_given(s, work, _TEXT_ARGUMENTS, 0, len(_TEXT_ARGUMENTS))
-    if index != ABSENT:
-        start, end = value_of(s, work, index)
-        put_span(s, work, work, start, end)
-        return
-    kept = 0
+def _put_unnamed(s: State, work: U8, lexicon: StringTable) -> None:
+    """Write the first unnamed arguments that are not settings."""
+    kept = numbers = 0
     for index in range(s.argument_count):
         start, end = value_of(s, work, index)
-        if not s.arguments[index].number or start == end or kept == _MOST_ARGUMENTS:
+        if not s.arguments[index].number or start == end:
+            continue
+        numbers += skip(work, start, end, c.IS_DIGIT | c.HUGS_LEFT) == end
+        if numbers > 1:
+            s.made = s.stop  # They are the input of a calculation, such as an age.
+            return
+        if kept == _MOST_ARGUMENTS:
             continue
         is_unit = kept == 1 and is_a(work[s.made - 1] + 0, c.IS_DIGIT)
         if not is_unit and _is_setting(s, work, lexicon, start, end):

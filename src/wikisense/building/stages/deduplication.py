@@ -11,7 +11,7 @@ from wikisense.building.checkpoints import Saved
 from wikisense.building.spilling import joined_on_disk
 from wikisense.building.sql_joins import edited_after, joined_rows, note_join, titles_of
 from wikisense.building.stages import read
-from wikisense.building.stages.read import HIDDEN, Records, Shard
+from wikisense.building.stages.read import HIDDEN, Records, ScannedShard
 from wikisense.building.workspace import Workspace
 from wikisense.dumps.page_props import PageProps
 from wikisense.dumps.scanning import Role, no_articles
@@ -19,6 +19,7 @@ from wikisense.store.links import Spans
 from wikisense.store.pages import DISAMBIGUATION
 from wikisense.wikitext.scanned import LinkKind
 
+# The name under which manifests record this stage.
 ROSTER = "roster"
 _NO_ID = -2  # a NULL in a table reads as -1
 
@@ -27,7 +28,7 @@ _NO_ID = -2  # a NULL in a table reads as -1
 PageLinks = tuple[Array, Strings, Array]
 
 
-class Roster(NamedTuple):
+class DeduplicatedRecords(NamedTuple):
     """All records. Shard `i` has those from `bounds[i]` to `bounds[i + 1]`."""
 
     records: Records
@@ -42,7 +43,7 @@ class Roster(NamedTuple):
 class SettledShard(NamedTuple):
     """A shard, with its records' final roles and the numbers of its first article and category."""
 
-    saved: Saved[Shard]
+    saved: Saved[ScannedShard]
     roles: Array
     firsts: dict[Role, int]
 
@@ -75,24 +76,24 @@ def run(work: Workspace) -> None:
     if "redirect" in work.sources.tables:
         redirects = _with_redirect_table(work, IdIndex(ids), records)
         records = records._replace(redirects=redirects)
-    _saved(work).save(Roster(records, qids, bounds))
+    _saved(work).save(DeduplicatedRecords(records, qids, bounds))
 
 
-def load(work: Workspace) -> Roster:
+def load(work: Workspace) -> DeduplicatedRecords:
     return _saved(work).load()
 
 
 def settled_shards(work: Workspace) -> list[SettledShard]:
-    roster = load(work)
-    numbers = {role: roster.numbers(role) for role in (Role.ARTICLE, Role.CATEGORY)}
+    deduplicated = load(work)
+    numbers = {role: deduplicated.numbers(role) for role in (Role.ARTICLE, Role.CATEGORY)}
     return [
         SettledShard(
             saved,
-            roster.records.roles[start:stop],
+            deduplicated.records.roles[start:stop],
             {role: int(before[start]) for role, before in numbers.items()},
         )
         for saved, start, stop in zip(
-            read.shards(work), roster.bounds, roster.bounds[1:], strict=False
+            read.shards(work), deduplicated.bounds, deduplicated.bounds[1:], strict=False
         )
     ]
 
@@ -131,11 +132,11 @@ def _links_of_kind(
     return batches
 
 
-def _saved(work: Workspace) -> Saved[Roster]:
-    return Saved(work.draft.scratch(ROSTER) / ROSTER, Roster)
+def _saved(work: Workspace) -> Saved[DeduplicatedRecords]:
+    return Saved(work.draft.scratch(ROSTER) / ROSTER, DeduplicatedRecords)
 
 
-def _all_records(work: Workspace, shards: list[Saved[Shard]]) -> tuple[Records, I64]:
+def _all_records(work: Workspace, shards: list[Saved[ScannedShard]]) -> tuple[Records, I64]:
     """Their roles and flags can be changed."""
     records = joined_on_disk(work, "records", (saved.load().records for saved in shards))
     bounds = offsets_of(np.array([len(saved.load().records.ids) for saved in shards], np.int64))

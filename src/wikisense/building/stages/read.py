@@ -45,7 +45,7 @@ class Records(NamedTuple):
     text_lengths: I32
 
 
-class Shard(NamedTuple):
+class ScannedShard(NamedTuple):
     records: Records
     bodies: Compressed
     marks: Compressed
@@ -87,7 +87,7 @@ def run(work: Workspace) -> None:
 
     skipped, dropped, oversized = Counter[str](), Counter[str](), []
     for name in names:
-        shard = work.checkpoint(name, Shard).load()
+        shard = work.checkpoint(name, ScannedShard).load()
         skipped.update(shard.skipped)
         dropped.update(shard.dropped_templates)
         oversized += shard.oversized
@@ -98,10 +98,10 @@ def run(work: Workspace) -> None:
     )
 
 
-def shards(work: Workspace) -> list[Saved[Shard]]:
+def shards(work: Workspace) -> list[Saved[ScannedShard]]:
     """What this stage left, in the order of the sources."""
     names = work.draft.manifest["stages"][READ]["shards"]
-    return [Saved(work.draft.scratch(READ) / name, Shard) for name in names]
+    return [Saved(work.draft.scratch(READ) / name, ScannedShard) for name in names]
 
 
 def _template_library(
@@ -125,7 +125,7 @@ def _read_file(work: Workspace, key: str, file: XmlFile, scanner: PageScanner) -
     finished = work.checkpoint(f"{key}-all", _FileRead)
     if finished.exists:
         names = finished.load().shards
-        if all(work.checkpoint(name, Shard).exists for name in names):
+        if all(work.checkpoint(name, ScannedShard).exists for name in names):
             return names
     saved = work.map("pages", run_and_save, _tasks(work, key, file), _read_shard, scanner)
     names = [shard.path.name for shard in saved]
@@ -133,17 +133,17 @@ def _read_file(work: Workspace, key: str, file: XmlFile, scanner: PageScanner) -
     return names
 
 
-def _tasks(work: Workspace, key: str, file: XmlFile) -> Iterator[tuple[Saved[Shard], Chunk]]:
+def _tasks(work: Workspace, key: str, file: XmlFile) -> Iterator[tuple[Saved[ScannedShard], Chunk]]:
     sizes = [size_and_time(other.path)[0] for other in work.sources.xml_files]
     place = work.sources.xml_files.index(file)
     # Small chunks stay in cache and share out well; large ones keep a large wiki's files few.
     chunk_size = 32 << 20 if sizes[place] > 256 << 20 else 4 << 20
     for chunk in file.chunks(chunk_size, work.workers.count):
-        yield work.checkpoint(f"{key}-{chunk.number}", Shard), chunk
+        yield work.checkpoint(f"{key}-{chunk.number}", ScannedShard), chunk
         work.progress(f"{READ}: pages", sum(sizes[:place]) + chunk.position, sum(sizes))
 
 
-def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
+def _read_shard(chunk: Chunk, scanner: PageScanner) -> ScannedShard:
     raw, scanned, roles, redirects, dropped = scanner.scan(chunk, for_build=True)
     flags = np.where(scanned.is_disambiguation, DISAMBIGUATION, 0) | LIST * _is_list(scanned)
     is_category = roles == Role.CATEGORY
@@ -169,7 +169,7 @@ def _read_shard(chunk: Chunk, scanner: PageScanner) -> Shard:
     )
     mark_bytes = np.ascontiguousarray(scanned.marks, "<i4").reshape(-1).view(np.uint8)
     marks = Strings(mark_bytes, scanned.mark_offsets * 16)
-    return Shard(
+    return ScannedShard(
         records,
         Compressed.of(scanned.bodies),
         Compressed.of(marks),

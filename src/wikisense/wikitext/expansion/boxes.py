@@ -50,7 +50,7 @@ def next_token(s: State, work: U8, at: int, end: int, lexicon: StringTable) -> t
     if byte == c.LESS and (following == c.SLASH or is_a(following, c.IS_LETTER)):
         close = seek(work, after, end, c.IS_ANGLE)
         return (TAG, close + 1) if close < end and work[close] == c.GREATER else (OTHER, after)
-    if byte == c.LEFT_BRACKET and following == byte:
+    if byte == c.LEFT_BRACKET and following == byte and s.budget > 0:
         return _link_token(s, work, at, min(end, at + _LONGEST_LINK), lexicon)
     if byte == c.LEFT_BRACE and following == c.PIPE:
         return TABLE, seek(work, after, end, c.IS_NEWLINE | IS_CALL_MARKER)

@@ -8,7 +8,6 @@ from wikisense._core.strings import ABSENT, StringTable, find_span, hash_span
 from wikisense.limits import TEMPLATE_DEPTH, TITLE_BYTES
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
-from wikisense.wikitext import patterns
 from wikisense.wikitext.arguments import are_equal, whole_number
 from wikisense.wikitext.expansion import names as n
 from wikisense.wikitext.expansion import tasks as t
@@ -36,10 +35,12 @@ from wikisense.wikitext.state import State
 from wikisense.wikitext.templates import identify
 from wikisense.wikitext.titles import after_colon, clean_title, write_title
 
-_TEMPLATE, _INFOBOX_PREFIX, _LINKS_PREFIX, _DISAMBIGUATION = (
+_NO_PREFIX, _TEMPLATE, _INFOBOX_PREFIX, _LINKS_PREFIX, _DISAMBIGUATION = (
     np.frombuffer(text.encode(), np.uint8)
-    for text in ("Template", f"{n.INFOBOX_FUNCTION}:", f"{n.LINKS_FUNCTION}:", "__DISAMBIG__")
+    for text in ("", "Template", f"{n.INFOBOX_FUNCTION}:", f"{n.LINKS_FUNCTION}:", "__DISAMBIG__")
 )
+# Without arguments these have nothing to show, so the wiki's own page is used.
+_NEED_ARGUMENTS = (known.NEEDS_ARGUMENTS, known.INFOBOX, known.CONVERT)
 # As in MediaWiki.
 _REDIRECTS = 2
 # A table at the side is an infobox if the call has this many named arguments.
@@ -78,21 +79,6 @@ def find_page(
 
 
 @inner
-def _needs_arguments(lexicon: StringTable, entry: int) -> bool:
-    """Whether a built-in template has nothing to show without arguments."""
-    kind = kind_of(lexicon, entry)
-    if kind != known.INLINE:
-        return kind == known.INFOBOX or kind == known.CONVERT
-    depth = 0
-    for at in range(entry + 1, text_end(lexicon, entry)):
-        byte = lexicon.data[at]
-        depth += 1 if byte == patterns.GROUP else -1 if byte == patterns.GROUP_END else 0
-        if depth == 0 and (byte == patterns.WRITE or byte == patterns.WRITE_ALL):
-            return True
-    return False
-
-
-@inner
 def _marker_of(lexicon: StringTable, entry: int) -> int:
     kind = kind_of(lexicon, entry)
     if kind == known.INFOBOX:
@@ -117,9 +103,7 @@ def start_template(
         if is_module or separator < s.made or (name < s.made and work[name] == c.HASH):
             task.marker = task.marker if kind else FAILED_CALL
             break
-        is_overruled = kind > 0 and not has_arguments and _needs_arguments(lexicon, entry)
-        if is_overruled:
-            is_overruled = look_up(s, lexicon, known.USERS_TEMPLATES, work, name, s.made + 0) < 0
+        is_overruled = not has_arguments and kind in _NEED_ARGUMENTS
         # The page of a known infobox or disambiguation template still gives its categories.
         if kind and not (is_overruled or kind == known.INFOBOX or kind == known.DISAMBIGUATION):
             break
@@ -226,14 +210,14 @@ def finish_template(s: State, task: Task, work: U8, links: I32, lexicon: StringT
         t.deliver(s, task, work, start, end)
     elif task.marker:
         erase(s, work, start, end, lexicon, False)
-        _defer_after(s, task, work, links, _INFOBOX_PREFIX[:0])
+        _defer_after(s, task, work, links, _NO_PREFIX)
     elif not _handle_box(s, task, work, links, lexicon):
         if task.is_blocked or task.caller == PAGE:
             measure(s, work, start, end, lexicon)
             if s.failures and (s.words == 0 or _lost_authors_words(s, task)):
                 erase(s, work, start, end, lexicon, s.words == 0)
                 task.marker = MISSING_CALL
-                _defer_after(s, task, work, links, _INFOBOX_PREFIX[:0])
+                _defer_after(s, task, work, links, _NO_PREFIX)
                 return
             if s.is_disambiguation and task.argument_count == 0:
                 erase(s, work, start, end, lexicon, False)
@@ -257,7 +241,7 @@ def _handle_box(s: State, task: Task, work: U8, links: I32, lexicon: StringTable
     if is_infobox or task.has_infobox:
         erase(s, work, start, end if is_infobox else start, lexicon, False)
         task.marker = INFOBOX_CALL
-        _defer_after(s, task, work, links, _INFOBOX_PREFIX[:])
+        _defer_after(s, task, work, links, _INFOBOX_PREFIX)
         return True
     if kind >= n.SIDE_BOX and task.argument_count == 0:
         measure(s, work, start, end, lexicon)
@@ -272,7 +256,7 @@ def _handle_box(s: State, task: Task, work: U8, links: I32, lexicon: StringTable
     if s.words:
         return False
     task.marker = SILENT_CALL
-    _defer_after(s, task, work, links, _LINKS_PREFIX[:])
+    _defer_after(s, task, work, links, _LINKS_PREFIX)
     return True
 
 

@@ -10,12 +10,13 @@ from wikisense.wikitext import codes as c
 from wikisense.wikitext.expansion import boxes
 from wikisense.wikitext.expansion.library import LibraryArrays
 from wikisense.wikitext.lexicon import HTML, TAGS, kind_of, look_up
-from wikisense.wikitext.reading import copy, is_a, skip, trimmed
+from wikisense.wikitext.reading import copy, is_a, skip, skip_back, trimmed
 from wikisense.wikitext.state import State
 
 # Anything shorter is a label, a name or a heading. Bytes count for scripts without spaces.
 _FEWEST_WORDS = 6
 _FEWEST_BYTES = 48
+_LOOK_BACK = 1000
 _STARTS_BLOCK = c.IS_NEWLINE | c.IS_BULLET | c.IS_EQUALS | c.IS_PIPE | c.IS_BANG | c.IS_ANGLE
 
 
@@ -35,10 +36,8 @@ def handle_notices(
     """
     end = s.made
     at = first = skip(work, start, end, c.IS_VOID)
-    before = start - 1
-    while before >= s.stop and is_a(work[before] + 0, c.IS_VOID):
-        before -= 1
-    is_whole = before < s.stop or work[before] == c.NEWLINE
+    line = skip_back(work, max(start - _LOOK_BACK, s.stop), start, c.IS_VOID)
+    is_whole = line == s.stop or work[line - 1] == c.NEWLINE
     words = size = 0
     while at <= end:
         kind, after = boxes.OTHER, end + 1
