@@ -16,7 +16,7 @@ from wikisense.dispatch.endpoints import ENDPOINTS  # noqa: E402
 # These take or make files or other objects, change something, or have a route of another name.
 NOT_SERVED = {
     WIKI: "info verify close pack export index open_index with_aliases with_encoder bridge combine",
-    INDEX: "create open of_files verify close add delete sync refresh search_many rank",
+    INDEX: "verify close reload add delete sync refresh search_many rank",
 }
 
 

@@ -14,9 +14,9 @@ import numpy as np
 import wikisense
 from benchmarks.timing import data_folder
 from wikisense._core.arrays import ABSENT
-from wikisense.search.cross_lingual import Across, AcrossWeights
+from wikisense.search.cross_lingual import CrossLingualSearch, CrossLingualWeights
 from wikisense.search.evaluation import Judged, evaluate_retrieval
-from wikisense.search.index import Index
+from wikisense.search.index import index_files
 
 LEFT_OUT = 500
 CHOICES = {
@@ -45,14 +45,14 @@ def tune(english: wikisense.Wiki, spanish: wikisense.Wiki, folder: str) -> None:
     index = spanish.index(docs, folder)
     judged = Judged("left out", topics, {key: {key: 1} for key in topics})
     across = index._searcher.across(bridge)
-    varied = {"defaults": AcrossWeights()} | {
-        f"{name}={value}": AcrossWeights()._replace(**{name: value})
+    varied = {"defaults": CrossLingualWeights()} | {
+        f"{name}={value}": CrossLingualWeights()._replace(**{name: value})
         for name, values in CHOICES.items()
         for value in values
-        if value != getattr(AcrossWeights(), name)
+        if value != getattr(CrossLingualWeights(), name)
     }
     for label, weights in varied.items():
-        other = Across(index._searcher.index, bridge, weights)
+        other = CrossLingualSearch(index._searcher.index, bridge, weights)
         other.meaning, other._name_for = across.meaning, across._name_for
         index._searcher.across = lambda _, other=other: other
         report = next(evaluate_retrieval(index, judged, ["fused"], bridge=bridge))
@@ -66,7 +66,7 @@ def main() -> None:
             tune(english, spanish, folder)
             return
         sets = data_folder() / "eval/retrieval"
-        index, _ = Index.of_files(spanish.store, [sets / "xquad-es"], folder)
+        index, _ = index_files(spanish, [sets / "xquad-es"], folder)
         judged, methods = (
             Judged.of_folder(sets / "xquad-en"),
             ["bm25", "sr-text", "sr-word", "fused"],

@@ -36,6 +36,9 @@ WORKERS = 4096
 QUESTION_CHARACTERS = 2000
 # The ancestors of one category. A few levels up, most of Wikipedia's categories are among them.
 CATEGORY_ANCESTORS = 10_000
+# An indexed metadata value is filtered by its start, and a longer list of fractions not at all.
+FILTER_VALUE_CHARACTERS = 1000
+FILTER_FRACTIONS = 32
 # A status file or folder listing on a download server.
 LISTING_BYTES = 64 * MEGABYTE
 # The longest Retry-After that a download waits for.

@@ -135,8 +135,12 @@ GROUPS = {
             hidden=("spaces",),
             index_tool="search_documents",
         ),
-        Operation("passages", batch="queries"),
-        Operation("ask", batch="questions"),
+        Operation(
+            "passages", on=(WIKI, INDEX), batch="queries", index_tool="search_document_passages"
+        ),
+        Operation("ask", on=(WIKI, INDEX), batch="questions", index_tool="ask_documents"),
+        Operation("get", on=(INDEX,), batch="ids", index_tool="get_document"),
+        Operation("counts", on=(INDEX,), index_tool="count_documents"),
         Operation("snippets", batch="titles"),
     ),
 }

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wikisense.search.evaluation import Judged, evaluate_retrieval, paired_p_value
-from wikisense.search.index import Index
+from wikisense.search.index import index_files
 
 
 @pytest.fixture
@@ -78,9 +78,9 @@ def test_a_file_does_not_replace_its_namesake_in_another_folder(cli, monkeypatch
 def test_a_file_that_lost_a_document_to_another_is_read_again(cli):
     files(a_csv="id,text\nx,tiger", b_csv="id,text\nx,piano")
     cli("index", "a.csv", "--index", "ix")
-    cli("index", "b.csv", "--index", "ix")
+    cli("index", "b.csv", "--index", "ix", "--replace")
     assert "is a duplicate" in cli("index", "a.csv", "b.csv", "--index", "ix")
-    assert counts(cli("index", "a.csv", "--index", "ix")[0]) == [0, 1, 0, 1]
+    assert counts(cli("index", "a.csv", "--index", "ix", "--replace")[0]) == [0, 1, 0, 1]
     assert found(cli, "tiger") == ["x"]
     assert counts(cli("index", "a.csv", "--index", "ix")[0]) == [0, 0, 0, 0]
 
@@ -92,7 +92,7 @@ def test_a_file_that_can_no_longer_be_read_keeps_its_documents(cli):
     assert "not UTF-8" in cli("index", "d", "--index", "ix")[0]["skipped"][0]["reason"]
     assert found(cli, "tiger") == ["d/a.txt"]
     Path("d/a.txt").unlink()
-    assert cli("index", "d", "--index", "ix")[0]["total"] == 0
+    assert cli("index", "d", "--index", "ix", "--allow-empty")[0]["total"] == 0
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_pipe_deleting_and_refreshing(cli, run):
     assert cli("index", "--index", "ix", "--refresh")[0]["total"] == 1
     # The index knows its knowledge base.
     header, row = run("search", "tigers", "--index", "ix", "--explain")[1].splitlines()
-    assert header == "id\tscore\tsnippet\tterms\tconcepts"
+    assert header == "id\tscore\tsnippet\tterms\tconcepts\taliases"
     assert row.split("\t")[2:4] == ["tiger", "tiger"]
     assert "Tiger" in row
 
@@ -181,7 +181,24 @@ def test_the_p_value_is_that_of_all_changes_of_sign():
 def test_bm25_reaches_the_usual_figure_and_fused_passes_it(simple, data, tmp_path):
     pytest.importorskip("ir_measures")
     folder = data / "eval/retrieval/cranfield"
-    index, _ = Index.of_files(simple.store, [folder], tmp_path / "ix")
+    index, _ = index_files(simple, [folder], tmp_path / "ix")
     lexical, fused = evaluate_retrieval(index, Judged.of_folder(folder), ["bm25", "fused"])
-    assert lexical.map == pytest.approx(0.310, abs=0.005)
-    assert fused.gain > 0.1
+    assert lexical.map == pytest.approx(0.314, abs=0.005)
+    assert fused.gain > 0.17
+
+
+def test_filters_passages_documents_and_counts(cli):
+    files(a_csv='id,text,year\nx,"# Diet\nTigers eat deer.",2023\ny,A tiger.,2024\nz,Tiger.,2025')
+    cli("index", "a.csv", "--index", "ix")
+
+    def among(*filters):
+        flags = [part for each in filters for part in ("--where", each)]
+        return sorted(hit["id"] for hit in cli("search", "tiger", "--index", "ix", *flags))
+
+    assert among("year=2023", "year=2025") == among("year!=2024") == ["x", "z"]
+    assert among("year>2023", '{"year": {"lt": 2025}}') == ["y"]
+    assert cli("search", "deer", "--index", "ix", "--passages")[0]["section"] == "Diet"
+    assert cli("get", "y", "--index", "ix")[0]["metadata"] == {"year": "2024"}
+    assert "no document 'w'" in cli("get", "w", "--index", "ix")
+    assert cli("counts", "year", "--index", "ix", "-k", "1") == [{"value": "2023", "count": 1}]
+    assert "needs an --index" in cli("search", "tiger", "--where", "year=2023")

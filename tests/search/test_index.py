@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import wikisense
 from wikis import dump
 from wikisense.errors import InputError, StoreError
-from wikisense.search import entries, writing
+from wikisense.search import entries, updating, writing
 from wikisense.search.options import IndexOptions
 
 DOCS = [
@@ -46,6 +46,9 @@ def test_a_hit_is_a_frozen_record_with_its_reasons(index):
         "snippet": "Tigers and lions hunt.",
         "terms": ["big", "tigers"],
         "concepts": hit.concepts,
+        "aliases": [],
+        "text": "Tigers and lions hunt.",
+        "metadata": {},
     }
     assert "Tiger" in hit.concepts
     assert pickle.loads(pickle.dumps(index.search("loan")[0])).snippet == "The bank gave a loan."
@@ -88,7 +91,7 @@ def test_adding_replacing_and_deleting_last(sample, index):
     index.delete([7, "empty"])
     assert index.search("piano") == []
     assert index.add(DOCS).total == 3
-    assert sample.index([], index.path).search("tiger") == []
+    assert sample.index([], index.path, replace=True).search("tiger") == []
 
 
 WORDS = st.lists(
@@ -103,7 +106,8 @@ def test_any_updates_give_the_scores_of_a_fresh_index(sample, steps):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         with patch.context() as small:
             small.setattr(entries, "_CHARACTERS_AT_ONCE", 1)
-            small.setattr(writing, "SEGMENT_TERMS", 1500)
+            small.setattr(writing, "SEGMENT_COST", 1500)
+            small.setattr(updating, "_PURGED_AT_ONCE", 0)
             index, texts = sample.index([], f"{folder}/updated"), {}
             for step in steps:
                 index.add({"id": k, "text": text} for k, text in step.items() if text is not None)
@@ -111,7 +115,7 @@ def test_any_updates_give_the_scores_of_a_fresh_index(sample, steps):
                 texts |= step
         docs = [{"id": k, "text": text} for k, text in texts.items() if text is not None]
         fresh = sample.index(docs, f"{folder}/fresh")
-        for method in ("bm25", "tfidf", "sr-text", "sr-word", "fused"):
+        for method in ("bm25", "rm3", "tfidf", "sr-text", "sr-word", "fused"):
             own, other = (i.search("tiger loan zib", 20, method) for i in (index, fresh))
             expected = pytest.approx({hit.id: hit.score for hit in other}, rel=1e-4)
             assert {hit.id: hit.score for hit in own} == expected
@@ -160,7 +164,7 @@ def test_a_killed_update_leaves_the_index_whole_and_unlocked(sample, sample_kb, 
     again.verify()
     assert (found(again, "tiger"), found(again, "piano")) == (["cats"], [])
     again.delete([])
-    assert len(list((index.path / "parts").iterdir())) == 2
+    assert len(list((index.path / "parts").iterdir())) == 1
 
 
 def test_writers_take_turns_and_readers_stay_on_what_they_opened(sample, index):
@@ -195,12 +199,12 @@ def test_a_folder_that_is_not_an_index_is_left_alone(sample, sample_kb, tmp_path
 
 
 def test_damage_and_newer_formats_are_named(sample, index):
-    path = next(index.path.glob("parts/segment*/postings.ids.npy"))
-    path.write_bytes(path.read_bytes()[:-1] + b"\x7f")
-    with pytest.raises(StoreError, match=r"The index is damaged: .*postings\.ids"):
+    [path] = index.path.glob("parts/segment*")
+    path.write_bytes(path.read_bytes().replace(b"tiger", b"tyger"))
+    with pytest.raises(StoreError, match=r"The index is damaged: .*segment_"):
         sample.open_index(index.path).search("tiger")
     manifest = index.path / "index.json"
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
     with pytest.raises(StoreError, match="newer release"):
         sample.open_index(index.path)
 
@@ -288,7 +292,7 @@ def test_dense_vectors_find_a_topic_whether_stored_or_not(build, tmp_path):
         wiki.index(docs, tmp_path / str(wanted), options=IndexOptions(vectors=wanted))
         for wanted in (True, False)
     )
-    assert [len(list(i.path.rglob("vectors.npy"))) for i in (stored, unstored)] == [1, 0]
+    assert [i._searcher.index.segments[0].part.has("vectors") for i in (stored, unstored)] == [1, 0]
     assert stored.search("t3w20 t3w21")[0].id == 3
     assert stored.search("t3w20 t5w1") == unstored.search("t3w20 t5w1")
     stored.delete(3)

@@ -139,10 +139,9 @@ def many_documents(docs: Any) -> Any:
         return many(docs, "documents") if hasattr(docs, "shape") else docs
     names, columns = _column_names(docs), {}
     for name in names:
-        if (key := str(name).strip().lower()) in columns:
+        if (key := str(name).strip().lower()) in _DOCUMENT_COLUMNS and key in columns:
             raise InputError(f"The table of documents has two columns called {key!r}.")
-        if key in _DOCUMENT_COLUMNS:
-            columns[key] = docs[name]
+        columns[key if key in _DOCUMENT_COLUMNS else str(name)] = docs[name]
     index = getattr(docs, "index", None)
     if str(getattr(index, "name", "")).lower() in ("id", "_id"):
         columns.setdefault("id", index)

@@ -1,8 +1,10 @@
-"""The commands `index` and `search`."""
+"""The commands `index`, `search`, `get` and `counts`."""
 
 import argparse
 import contextlib
+import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -16,10 +18,11 @@ from wikisense.errors import InputError
 from wikisense.search.methods import FUSED, METHODS, method_parts
 
 if TYPE_CHECKING:
-    from wikisense.search.index import Choices, Index
+    from wikisense.search.index import Index, SearchChoices
     from wikisense.search.results import IndexChanges
 
 _RUN_DEPTH, _HITS_SHOWN = 1000, 10
+_REASONS = ("terms", "concepts", "aliases")
 _TOPIC_FIELDS = ("title", "desc", "narr")
 
 
@@ -30,8 +33,8 @@ def open_wiki(arguments: Arguments) -> "wikisense.Wiki":
 
         folder = IndexFolder.at(arguments.index)
         if folder.is_made and Path(made_with := folder.manifest()["origin"]["path"]).is_dir():
-            return wikisense.open(made_with)
-    return wikisense.open(arguments.kb)
+            arguments.kb = made_with
+    return command.wiki_of(arguments)
 
 
 def _add_index(parser: Parser) -> None:
@@ -53,9 +56,15 @@ def _add_index(parser: Parser) -> None:
     add("--header", action=argparse.BooleanOptionalAction, help="whether a table has a header")
     add("--line-ids", action="store_true", help="records without an id column go by file:line")
     add("--skip-bad", action="store_true", help="list bad records and go on, rather than stop")
+    add = parser.add_argument_group("what is refused unless you ask").add_argument
+    add("--replace", action="store_true", help="overwrite other sources' documents of the same id")
+    add("--allow-empty", action="store_true", help="delete what an emptied folder or file had")
+    add("--restore", action="store_true", help="read every file; bring back deleted documents")
     add = parser.add_argument_group("what a new or refreshed index stores").add_argument
     add("--vectors", action=argparse.BooleanOptionalAction, help="for fused (default: yes)")
     add("--concepts", action=argparse.BooleanOptionalAction, help="for sr-text (default: no)")
+    add("--entities", action=argparse.BooleanOptionalAction, help="for filters (default: no)")
+    command.add_encoder(parser)
     command.add_kb(parser)
     command.add_json(parser)
 
@@ -75,7 +84,7 @@ def _index(arguments: Arguments) -> None:
         wiki.open_index(arguments.index).verify()
         say("Every checksum is right.")
         return
-    told = {name: getattr(arguments, name) for name in ("vectors", "concepts")}
+    told = {name: getattr(arguments, name) for name in ("vectors", "concepts", "entities")}
     told = {name: value for name, value in told.items() if value is not None}
     if arguments.sources:
         index, changes = _indexed(wiki, arguments, told)
@@ -88,7 +97,8 @@ def _index(arguments: Arguments) -> None:
         index = wiki.open_index(arguments.index)
         index.refresh(dataclasses.replace(index.options, **told))
         changes = IndexChanges(0, len(index), 0, len(index))
-    if dataclasses.replace(index.options, **told) != index.options:
+    lacks_encoder = arguments.encoder and index.encoder_name is None
+    if lacks_encoder or dataclasses.replace(index.options, **told) != index.options:
         say("What an index stores changes only with --refresh.")
     _say_if_outdated(index)
     _write_changes(index, changes, arguments.json)
@@ -97,14 +107,15 @@ def _index(arguments: Arguments) -> None:
 def _indexed(
     wiki: "wikisense.Wiki", arguments: Arguments, options: dict[str, bool]
 ) -> tuple["Index", "IndexChanges"]:
-    from wikisense.search.index import Index
+    from wikisense.search.index import index_files
     from wikisense.search.options import IndexOptions, Reading
 
-    names = "id_column", "text_column", "title_column", "format", "header", "line_ids", "skip_bad"
+    names = ["id_column", "text_column", "title_column", "format", "header", "line_ids"]
+    names += ["skip_bad", "replace", "allow_empty", "restore"]
     with showing_progress() as progress:
         reading = Reading(**{name: getattr(arguments, name) for name in names}, progress=progress)
         sources, path = arguments.sources, arguments.index
-        return Index.of_files(wiki.store, sources, path, reading, IndexOptions(**options))
+        return index_files(wiki, sources, path, reading, IndexOptions(**options))
 
 
 def _write_changes(index: "Index", changes: "IndexChanges", as_json: bool) -> None:
@@ -141,9 +152,10 @@ def add_choices(parser: Parser) -> None:
     add("--bridge", metavar="DIR", help="a knowledge base in the language of the queries")
     add("--space", action="append", metavar="DIR", help="sr-text, sr-word: go by these wikis")
     add("--rerank", action="store_true", help="sr-text, sr-word: score only the lexical hits")
+    command.add_encoder(parser)
 
 
-def choices_of(arguments: Arguments, wiki: "wikisense.Wiki") -> "Choices":
+def choices_of(arguments: Arguments, wiki: "wikisense.Wiki") -> "SearchChoices":
     return {
         "bridge": wikisense.open(arguments.bridge).bridge(wiki) if arguments.bridge else None,
         "spaces": [wikisense.open(path) for path in arguments.space or ()],
@@ -158,11 +170,52 @@ def _fields(text: str) -> tuple[str, ...]:
     return names
 
 
+def add_where(parser: Parser) -> None:
+    parser.add_argument(
+        "--where",
+        action="append",
+        type=_condition,
+        metavar="FILTER",
+        help="in an index: FIELD=VALUE, 'FIELD>=VALUE' and so on, or JSON; may be repeated",
+    )
+
+
+def where_of(arguments: Arguments) -> dict[str, Any] | None:
+    """Several values for one field mean any of them."""
+    if not arguments.where:
+        return None
+    if not arguments.index:
+        raise InputError("--where needs an --index.")
+    where: dict[str, dict[str, Any]] = {}
+    for field, given in (item for each in arguments.where for item in each.items()):
+        own = where.setdefault(field, {})
+        for operator, value in (given if isinstance(given, dict) else {"in": given}).items():
+            if operator in ("in", "nin"):
+                value = own.get(operator, []) + (value if isinstance(value, list) else [value])
+            own[operator] = value
+    return where
+
+
+def _condition(text: str) -> dict[str, Any]:
+    if text.lstrip().startswith("{"):
+        try:
+            return dict(json.loads(text))
+        except (ValueError, RecursionError) as error:
+            raise argparse.ArgumentTypeError(f"this is not JSON: {error}") from None
+    if not (found := re.fullmatch(r"(.+?) *(>=|<=|!=|==?|<|>) *(.*)", text, re.S)):
+        raise argparse.ArgumentTypeError("write FIELD=VALUE or 'FIELD>=VALUE', or give JSON")
+    field, sign, value = found.groups()
+    if sign[0] in "=!":
+        return {field: {"nin" if sign == "!=" else "in": value}}
+    return {field: {sign: float(value) if re.fullmatch(r"-?\d+(\.\d+)?", value) else value}}
+
+
 def _add_search(parser: Parser) -> None:
     command.add_text(parser)
     add = parser.add_argument
     add("--index", metavar="DIR", help="the index to search (default: the wiki's own articles)")
-    add("--passages", action="store_true", help="search the wiki's passages")
+    add("--passages", action="store_true", help="find passages in place of whole texts")
+    add_where(parser)
     add("--method", default=FUSED, help=f"{', '.join(METHODS)}, or a sum such as bm25+sr-text")
     add("-k", "--k", "--top", type=command.positive, help="how many (default: 10; in a run, 1000)")
     add("--explain", action="store_true", help="show the terms and concepts behind each hit")
@@ -174,9 +227,14 @@ def _add_search(parser: Parser) -> None:
 
 def _search(arguments: Arguments) -> None:
     methods = method_parts(arguments.method)
-    if arguments.passages and (arguments.index or methods != (FUSED,) or arguments.explain):
-        raise InputError("--passages goes with none of --index, --method and --explain.")
-    if not arguments.index and (arguments.bridge or arguments.space or arguments.rerank):
+    choices = arguments.bridge, arguments.space, arguments.rerank
+    if arguments.passages and (methods != (FUSED,) or arguments.explain or any(choices)):
+        raise InputError(
+            "--passages goes with none of --method, --explain, --bridge, --space and --rerank."
+        )
+    if arguments.passages and arguments.index and arguments.run_file:
+        raise InputError("A run lists each document once, so --run cannot hold their passages.")
+    if not arguments.index and any(choices):
         raise InputError("--bridge, --space and --rerank need an --index.")
     topics = _topics(arguments)
     k = arguments.k or (_RUN_DEPTH if arguments.run_file else _HITS_SHOWN)
@@ -184,12 +242,10 @@ def _search(arguments: Arguments) -> None:
     if arguments.run_file:
         _write_run(found, arguments, "wikisense-" + "+".join(methods))
         return
-    columns = (
-        ["title", "section", "score", "text"] if arguments.passages else ["id", "score", "snippet"]
-    )
-    columns = (
-        ["query"] * bool(arguments.topics) + columns + ["terms", "concepts"] * arguments.explain
-    )
+    columns = ["id", "score", "snippet"]
+    if arguments.passages:
+        columns = ["id" if arguments.index else "title", "section", "score", "text"]
+    columns = ["query"] * bool(arguments.topics) + columns + [*_REASONS] * arguments.explain
     output.write_records(_records(found, arguments), columns, as_json=arguments.json)
 
 
@@ -207,7 +263,8 @@ def _topics(arguments: Arguments) -> dict[str, str]:
 
 def _hits(arguments: Arguments, queries: Iterable[str], k: int) -> Iterator[list[Any]]:
     wiki, method, explain = open_wiki(arguments), arguments.method, arguments.explain
-    if arguments.passages:
+    where = where_of(arguments)
+    if arguments.passages and not arguments.index:
         return (wiki.passages(query, k) for query in queries)
     if not arguments.index:
         from wikisense.search.wiki_search import WikiSearch
@@ -216,7 +273,9 @@ def _hits(arguments: Arguments, queries: Iterable[str], k: int) -> Iterator[list
         return (search.articles(query, k, method, explain=explain) for query in queries)
     index, choices = wiki.open_index(arguments.index), choices_of(arguments, wiki)
     _say_if_outdated(index)
-    return (index.search(query, k, method, explain=explain, **choices) for query in queries)
+    if arguments.passages:
+        return (index.passages(query, k, where) for query in queries)
+    return (index.search(q, k, method, where=where, explain=explain, **choices) for q in queries)
 
 
 def _records(
@@ -228,7 +287,7 @@ def _records(
         for rank, hit in enumerate(hits, 1):
             record = ({"query": topic, "rank": rank} if arguments.topics else {}) | hit.to_dict()
             if arguments.explain and not arguments.json:
-                record |= {name: ", ".join(record[name]) for name in ("terms", "concepts")}
+                record |= {name: ", ".join(record[name]) for name in _REASONS}
             yield record
 
 
@@ -263,7 +322,43 @@ def _run_id(key: object, is_title: bool = False) -> str:
     return "_".join(words)
 
 
+def _add_get(parser: Parser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID")
+    _add_its_index(parser)
+
+
+def _get(arguments: Arguments) -> None:
+    index, records = open_wiki(arguments).open_index(arguments.index), []
+    for key in arguments.ids:
+        if (document := index.get(key)) is None:
+            raise InputError(f"The index has no document {key!r}.")
+        records.append(document.to_dict())
+    output.write_records(records, ["id", "title", "metadata", "text"], as_json=arguments.json)
+
+
+def _add_counts(parser: Parser) -> None:
+    parser.add_argument("field", help="a field of the metadata, or entity")
+    parser.add_argument("-k", "--k", "--top", type=command.positive, default=100, help="how many")
+    add_where(parser)
+    _add_its_index(parser)
+
+
+def _counts(arguments: Arguments) -> None:
+    index = open_wiki(arguments).open_index(arguments.index)
+    counts = index.counts(arguments.field, arguments.k, where_of(arguments))
+    records = (each.to_dict() for each in counts)
+    output.write_records(records, ["value", "count"], as_json=arguments.json)
+
+
+def _add_its_index(parser: Parser) -> None:
+    parser.add_argument("--index", required=True, metavar="DIR", help="the index")
+    command.add_kb(parser)
+    command.add_json(parser)
+
+
 COMMANDS = [
     Command("index", "make or update a search index of your documents", _add_index, _index),
     Command("search", "search an index, or the wiki's articles or passages", _add_search, _search),
+    Command("get", "show documents of an index", _add_get, _get),
+    Command("counts", "count an index's documents by a field or entity", _add_counts, _counts),
 ]

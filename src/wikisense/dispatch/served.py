@@ -48,7 +48,7 @@ class Served:
     coreference_model: Path | None = None
     has_aliases: bool = False
     encoder: str | None = None  # a model for `load`
-    _opened: dict[str, tuple[object, "Index"]] = field(default_factory=dict, init=False)
+    _opened: dict[str, "Index"] = field(default_factory=dict, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         given = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
@@ -67,10 +67,10 @@ class Served:
         if name is None or name not in self.indexes:
             problem = "Name an index" if name is None else f"There is no index {name!r:.80}"
             raise InputError(f"{problem}. Choose from: {', '.join(self.indexes)}.")
-        state = _state_of(self.indexes[name])
-        if name not in self._opened or self._opened[name][0] != state:
-            self._opened[name] = state, self.wiki.open_index(self.indexes[name])
-        return self._opened[name][1]
+        if name not in self._opened:
+            self._opened[name] = self.wiki.open_index(self.indexes[name])
+        self._opened[name].reload()
+        return self._opened[name]
 
     def load(self) -> None:
         """Loads the encoder and opens the indexes, in the process that will use them."""
@@ -92,15 +92,6 @@ class Served:
     def _builds(self) -> str:
         manifests = [wiki.store.manifest for wiki in (self.wiki, self.other) if wiki is not None]
         return hashlib.sha256(json.dumps(manifests, sort_keys=True).encode()).hexdigest()
-
-
-def _state_of(index: Path) -> object:
-    """Differs after any update of the index, since each replaces this file."""
-    try:
-        facts = (index / "index.json").stat()
-    except OSError:
-        return None
-    return facts.st_ino, facts.st_mtime_ns
 
 
 def _reopened(builds: str, given: dict[str, Any]) -> Served:

@@ -1,12 +1,12 @@
 """BM25 as Lucene scores it, over the postings of a wiki or of an index's segments."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I32, I64, U16, Array, Out
+from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out
 from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
 from wikisense._core.idf import idf as idf
@@ -18,6 +18,7 @@ K1, B = 1.5, 0.75
 _COST_OF_A_LOOKUP = 40
 # Sums of 32-bit weights are exact to well within this.
 _ROUNDING = 1.001
+_NO_BONUSES = Csr(*(np.frombuffer(b"", kind) for kind in (np.int64, np.int32, np.float32)))
 
 
 def saturation(counts: Array, relative_lengths: Array, k1: float = K1, b: float = B) -> Array:
@@ -44,16 +45,30 @@ class Shard(NamedTuple):
     first: int  # the number of its first document
     postings: Csr  # for each term, (document, count)
     norms: F32
+    # Gives its own rows for the queries' terms, with ABSENT for those that it lacks.
+    rows_of: Callable[[I32], I32] = lambda terms: terms
 
 
 class Bm25:
+    """A query is a row of distinct (term, weight). The weight includes the idf."""
+
     def __init__(self, shards: Sequence[Shard]) -> None:
         self._shards = shards
         self._room = max((len(shard.norms) for shard in shards), default=0) + 1
         self._per_thread = threading.local()
 
-    def rank(self, queries: Csr, k: int) -> Ranking:
-        """A query is a row of distinct (term, weight). The weight includes the idf."""
+    def among(self, chosen: Bools) -> "Bm25":
+        """The same, but it finds only the chosen documents. Their scores do not change."""
+        never = np.float32(np.inf)
+        return Bm25(
+            [
+                s._replace(norms=np.where(chosen[s.first :][: len(s.norms)], s.norms, never))
+                for s in self._shards
+            ]
+        )
+
+    def rank(self, queries: Csr, k: int, bonuses: Csr | None = None) -> Ranking:
+        """`bonuses` has a row of (document, score) for each query, which is added to BM25's."""
         heaps = np.zeros((queries.size, k), np.int64)
         bounds, terms, weights = *queries[:2], queries.values.astype(np.float32, copy=False)
         # It is put back only after the kernel succeeds, so a failure cannot leave sums behind.
@@ -61,10 +76,44 @@ class Bm25:
             np.zeros(self._room, np.float32),
             np.empty(self._room, np.int32),
         )
-        for first, postings, norms in self._shards:
-            _rank(*postings, norms, first, bounds, terms, weights, sums, touched, heaps)
+        for first, postings, norms, rows_of in self._shards:
+            asked = bounds, rows_of(terms), weights, *(bonuses or _NO_BONUSES)
+            _rank(*postings, norms, first, *asked, sums, touched, heaps)
         self._per_thread.scratch = sums, touched
         return Ranking.of_heaps(heaps)
+
+    def coverage(self, queries: Csr, hits: Ranking) -> F32:
+        """For each hit, the sum of the weights of its query's terms that it has."""
+        sums = np.zeros(hits.scores.shape, np.float32)
+        documents = np.where(hits.scores > 0, hits.documents, np.int32(-1))
+        for first, postings, norms, rows_of in self._shards:
+            asked = queries.offsets, rows_of(queries.ids), queries.values.astype(np.float32)
+            _cover(*postings[:2], len(norms), *asked, documents - np.int32(first), sums)
+        return sums
+
+
+@kernel
+@checked
+def _cover(
+    offsets: I64,
+    documents: I32,
+    size: int,
+    bounds: I64,
+    terms: I32,
+    weights: F32,
+    hits: I32,
+    sums: Out[F32],
+) -> None:
+    for query in range(len(hits)):
+        for at in range(bounds[query], bounds[query + 1]):
+            if terms[at] < 0:
+                continue
+            having = documents[offsets[terms[at]] : offsets[terms[at] + 1]]
+            for hit, document in enumerate(hits[query]):
+                if 0 <= document < size:
+                    place = lower_bound(having, 0, len(having), document)
+                    if place < len(having) and having[place] == document:
+                        sums[query, hit] += weights[at]
 
 
 @kernel
@@ -78,6 +127,9 @@ def _rank(
     bounds: I64,
     terms: I32,
     weights: F32,
+    bonus_bounds: I64,
+    favoured: I32,
+    bonuses: F32,
     sums: Out[F32],
     touched: Out[I32],
     heaps: Out[I64],
@@ -91,9 +143,12 @@ def _rank(
         for weight in own:
             total += weight
         count, is_open, rest = 0, True, total
+        if len(bonus_bounds):
+            given = slice(bonus_bounds[query], bonus_bounds[query + 1])
+            count = _start_with(favoured[given], bonuses[given], first, norms, sums, touched)
         for at in np.argsort(-own):
             term, weight = terms[bounds[query] + at], own[at]
-            if term + 1 < len(offsets):
+            if 0 <= term < len(offsets) - 1 and weight > 0:
                 span = slice(offsets[term], offsets[term + 1])
                 if len(documents[span]) > count and 2 * rest < total:
                     spare[:] = heaps[query]
@@ -107,6 +162,20 @@ def _rank(
                     _look_up(documents[span], counts[span], norms, weight, sums, touched[:count])
             rest -= weight
         _drain(sums, touched[:count], first, heaps[query])
+
+
+@inner
+def _start_with(
+    favoured: I32, bonuses: F32, first: int, norms: F32, sums: F32, touched: I32
+) -> int:
+    count = 0
+    for at in range(min(len(favoured), len(bonuses))):
+        document = favoured[at] - first
+        if 0 <= document < len(norms) and norms[document] < np.inf and bonuses[at] > 0:
+            touched[count] = document
+            count += sums[document] == 0
+            sums[document] += bonuses[at]
+    return count
 
 
 @inner

@@ -17,7 +17,7 @@ from wikisense._core.strings import Strings
 from wikisense._core.topk import Ranking
 from wikisense.errors import InputError
 from wikisense.relatedness.cross_lingual import Bridge
-from wikisense.search.document_vectors import Meaning, Reader, weighted_sum
+from wikisense.search.document_vectors import ConceptSpace, WikiReader, weighted_sum
 from wikisense.search.queries import Queries
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import QueryWords
@@ -32,7 +32,7 @@ _LEAST_SPELLING = 0.3
 _WORDS_REMEMBERED = 1 << 16
 
 
-class AcrossWeights(NamedTuple):
+class CrossLingualWeights(NamedTuple):
     """benchmarks/search/cross_lingual.py chooses these, on articles left out of the bridge."""
 
     spelling: float = 1.0
@@ -43,16 +43,18 @@ class AcrossWeights(NamedTuple):
     most_terms: int = 4  # for one word
 
 
-class Across:
+class CrossLingualSearch:
     def __init__(
-        self, index: Snapshot, bridge: Bridge, weights: AcrossWeights | None = None
+        self, index: Snapshot, bridge: Bridge, weights: CrossLingualWeights | None = None
     ) -> None:
-        self.weights = weights or AcrossWeights()
+        self.weights = weights or CrossLingualWeights()
         self._index, self._bridge = index, _towards(index.store, bridge)
         self._source, target = stores_of(self._bridge)
         asking, reading = self._bridge.spaces
-        self.meaning = Meaning(index, Reader(target, reading), Reader(self._source, asking))
-        self._terms_for = functools.lru_cache(_WORDS_REMEMBERED)(self._likest_terms)
+        self.space = ConceptSpace(
+            index, WikiReader(target, reading), WikiReader(self._source, asking)
+        )
+        self._terms_for = functools.lru_cache(_WORDS_REMEMBERED)(self._likeliest_terms)
         self._name_for = functools.lru_cache(_WORDS_REMEMBERED)(self._bridge.translate)
 
     def queries(self, texts: list[str]) -> Queries:
@@ -67,18 +69,18 @@ class Across:
         parts = [(np.full(len(terms), asker), terms, weights) for asker, terms, weights in found]
         parts.append((names.entry_rows(), names.ids, np.full(len(names.ids), self.weights.names)))
         rows, terms, weights = map(np.concatenate, zip(*parts, strict=True))
-        as_written = words.as_terms(self._index.term_table(words.words))
-        return Queries(words, as_written, Csr.summed(rows, terms, weights, len(texts)))
+        as_written = words.as_terms(self._index.lexicon.term_table(words.words))
+        return Queries(docs, words, as_written, Csr.summed(rows, terms, weights, len(texts)))
 
-    def _likest_terms(self, word: str) -> tuple[I32, F64]:
+    def _likeliest_terms(self, word: str) -> tuple[I32, F64]:
         """The terms that a word stands for, and how much each counts."""
         index, weights, words = self._index, self.weights, Strings.from_texts([word])
-        usage = next(self.meaning.related_terms(self._source.terms.vocabulary.terms_of(words)))
+        usage = next(self.space.related_terms(self._source.terms.vocabulary.terms_of(words)))
         spelling = np.zeros(len(usage)) if word.isdecimal() else self._spelt_like(words)
-        same = index.terms_of(words)
+        same = index.lexicon.terms_of(words)
         spelling[same[same >= 0]] = 1
         likeness = 1 - (1 - weights.spelling * spelling) * (1 - weights.usage * usage)
-        likeness *= (index.frequencies > 0) & ~index.is_stop
+        likeness *= (index.documents.frequencies > 0) & ~index.lexicon.is_stop
         terms, values = next(Ranking.of_scores([likeness], 1, weights.most_terms).rows())
         shares = values.astype(np.float64) ** (2 * weights.sharpness)
         return terms, values[:1] ** weights.sharpness * shares / np.sqrt(shares.sum() * shares[:1])
@@ -93,9 +95,11 @@ class Across:
 
     @cached_property
     def _spellings(self) -> tuple[Csr, F64]:
-        terms, grams = _trigrams(self._index.words)
+        terms, grams = _trigrams(self._index.lexicon.words)
         postings = Csr.summed(grams, terms, np.ones(len(terms), np.bool_), 1 << _GRAM_BITS)
-        return postings, np.bincount(postings.ids, None, self._index.words.size).astype(np.float64)
+        return postings, np.bincount(postings.ids, None, self._index.lexicon.size).astype(
+            np.float64
+        )
 
     def _translated_names(self, docs: Docs) -> Iterator[str]:
         """For each text, the translations of the names in it, the longest taken first."""

@@ -1,4 +1,4 @@
-"""What a wiki makes of an index's terms and documents: concepts and dense vectors.
+"""An index's terms and documents as a wiki's ESA concepts and dense vectors.
 
 What a segment has not stored is worked out on first use, and kept in memory.
 """
@@ -28,8 +28,8 @@ _TERMS_AT_ONCE = 1 << 17
 _TEXTS_AT_ONCE = 2048
 
 
-class Reader:
-    """Reads documents by one wiki. Its methods take rows of (that wiki's term, count)."""
+class WikiReader:
+    """Makes vectors with one wiki. Its methods take rows of (that wiki's term, count)."""
 
     def __init__(self, store: Store, esa: Esa | None = None) -> None:
         self.store = store
@@ -94,10 +94,12 @@ def weighted_sum(rows: Csr, numbers: Array, weights: Array, size: int) -> F64:
     return np.bincount(taken.ids, products, size).astype(np.float64, copy=False)
 
 
-class Meaning:
+class ConceptSpace:
     """An index in one concept space. Across languages, `asker` reads queries in the other one."""
 
-    def __init__(self, index: Snapshot, reader: Reader, asker: Reader | None = None) -> None:
+    def __init__(
+        self, index: Snapshot, reader: WikiReader, asker: WikiReader | None = None
+    ) -> None:
         self.index, self.reader, self.asker = index, reader, asker or reader
         self._stored_as = None if asker else fingerprint(reader.store)
         self._vectors: dict[str, I8] = {}
@@ -106,11 +108,15 @@ class Meaning:
     @cached_property
     def wiki_terms(self) -> I32:
         """For each term of the index, the wiki's term; ABSENT for a stop word."""
-        if self.index.manifest["origin"]["fingerprint"] == self._stored_as:
-            terms = self.index.state.array("wiki_terms")
-        else:
-            terms = self.reader.store.terms.vocabulary.terms_of(self.index.words)
-        return np.where(self.index.is_stop, np.int32(ABSENT), terms)
+        lexicon = self.index.lexicon
+        terms = np.empty(lexicon.size, np.int32)
+        for segment in self.index.segments:
+            terms[lexicon.places_of(segment)] = (
+                segment.part.array("wiki_terms")
+                if segment.part.facts["origin"] == self._stored_as
+                else self.reader.store.terms.vocabulary.terms_of(segment.words)
+            )
+        return np.where(lexicon.is_stop, np.int32(ABSENT), terms)
 
     def query_terms(self, words: QueryWords) -> Csr:
         return words.in_wiki(self.asker.store.terms.vocabulary)
@@ -119,12 +125,12 @@ class Meaning:
         return self.asker.esa.vectors_of_terms(self.query_terms(words))
 
     def concepts_of(self, documents: Array) -> Csr:
-        terms, bounds = self.index.sequences(documents)
+        terms, bounds = self.index.documents.sequences(documents)
         return self.reader.concepts(Terms(self.wiki_terms[terms], bounds).counted())
 
     def cosines(self, concepts: I32, weights: Array, among: Array | None = None) -> F64:
         """Of an ESA vector with every document, or with those `among` and 0 for the rest."""
-        cosines = np.zeros(len(self.index.live))
+        cosines = np.zeros(len(self.index.documents.live))
         if among is not None and len(cosines) > _FEW_DOCUMENTS:
             query = np.bincount(concepts, weights, len(self.reader.esa.index.concepts))
             rows = self.concepts_of(among)
@@ -133,23 +139,25 @@ class Meaning:
             return cosines
         for segment in self.index.segments:
             postings = self._concept_postings(segment)
-            cosines[segment.span] = weighted_sum(postings, concepts, weights, segment.size)
+            cosines[self.index.documents.spans[segment]] = weighted_sum(
+                postings, concepts, weights, segment.size
+            )
         return cosines * (
-            self.index.live if among is None else np.bincount(among, None, len(cosines))
+            self.index.documents.live if among is None else np.bincount(among, None, len(cosines))
         )
 
     def related_terms(self, terms: I32) -> Iterator[F64]:
         """For each of the asker's terms, its relatedness to every term of the index."""
         vectors = self.asker.concepts(singly(terms))
         for row in range(vectors.size):
-            yield weighted_sum(self._term_postings, *vectors.row(row), self.index.words.size)
+            yield weighted_sum(self._term_postings, *vectors.row(row), self.index.lexicon.size)
 
     def vectors(self, segment: Segment) -> I8:
         if segment.name not in self._vectors:
             if self._has_stored(segment, "vectors"):
                 self._vectors[segment.name] = segment.part.array("vectors")
             else:
-                batches = in_batches(segment.sequences, self.wiki_terms)
+                batches = self._batches(segment)
                 self._vectors[segment.name] = np.vstack(list(map(self.reader.vectors, batches)))
         return self._vectors[segment.name]
 
@@ -157,17 +165,21 @@ class Meaning:
         if segment.name not in self._concepts:
             self._concepts[segment.name] = (
                 segment.part.columns("concepts", Csr)
-                if self._has_stored(segment, "concepts")
-                else self.reader.inverted_concepts(in_batches(segment.sequences, self.wiki_terms))
+                if self._has_stored(segment, "concepts.ids")
+                else self.reader.inverted_concepts(self._batches(segment))
             )
         return self._concepts[segment.name]
 
     @cached_property
     def _term_postings(self) -> Csr:
-        terms = np.arange(self.index.words.size, dtype=np.int32)
-        used = np.where(self.index.frequencies > 0, self.wiki_terms, np.int32(ABSENT))
+        terms = np.arange(self.index.lexicon.size, dtype=np.int32)
+        used = np.where(self.index.documents.frequencies > 0, self.wiki_terms, np.int32(ABSENT))
         alone = Terms(terms, np.arange(len(terms) + 1))
         return self.reader.inverted_concepts(in_batches(alone, used))
 
     def _has_stored(self, segment: Segment, name: str) -> bool:
-        return bool(segment.part.facts[name] and segment.part.facts["origin"] == self._stored_as)
+        return segment.part.has(name) and segment.part.facts["origin"] == self._stored_as
+
+    def _batches(self, segment: Segment) -> Iterator[Csr]:
+        own = self.wiki_terms[self.index.lexicon.places_of(segment)]
+        return in_batches(segment.documents.sequences, own)

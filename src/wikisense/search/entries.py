@@ -1,30 +1,29 @@
-"""Checks the documents that callers give, and packs them into batches."""
+"""Checks the documents that callers give, and groups them into batches."""
 
 import math
 import operator
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from wikisense import limits
 from wikisense._core.strings import Strings
 from wikisense._core.validation import one_text
 from wikisense.errors import InputError
+from wikisense.search.metadata import json_value
 from wikisense.search.results import DocumentId
-from wikisense.search.segment import Batch
 
 _CHARACTERS_AT_ONCE = 1 << 19
 _COST_OF_A_DOCUMENT = 32
+_OWN_FIELDS = frozenset({"id", "_id", "text", "title"})
 
 
 class Entry(NamedTuple):
     id: DocumentId
     text: str
     title: str | None
+    metadata: dict[str, Any]  # in its JSON form
     place: int | str  # its number among those given, or its file and line
-    file: int = 0
+    file: int = 0  # the key of the file that it was read from
 
     @property
     def where(self) -> str:
@@ -52,7 +51,7 @@ def checked_ids(values: Any) -> list[DocumentId]:
 
 
 def entries_of(docs: Any) -> Iterator[Entry]:
-    """From dicts with `id` (or `_id`), `text` and perhaps `title`."""
+    """From dicts with `id` (or `_id`), `text`, and perhaps `title` and other fields."""
     if isinstance(docs, str | bytes | Mapping) or not isinstance(docs, Iterable):
         raise InputError(
             "The documents must be a list or other iterable of dicts with an id and a text, "
@@ -68,7 +67,20 @@ def entries_of(docs: Any) -> Iterator[Entry]:
             raise InputError(f"Document {place} (id {key!r}) has no text. It has {list(doc)}.")
         if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
             text = one_text(text, f"text of document {place} (id {key!r})")
-        yield Entry(key, text, _title(title), place)
+        metadata = {} if doc.keys() <= _OWN_FIELDS else metadata_of(doc, f"Document {place}")
+        yield Entry(key, text, _title(title), metadata, place)
+
+
+def metadata_of(fields: Mapping[str, Any], where: str) -> dict[str, Any]:
+    """A document's other fields. Those in a dict called "metadata" count as its own."""
+    others = {name: value for name, value in fields.items() if name not in _OWN_FIELDS}
+    if isinstance(others.get("metadata"), Mapping) and others.keys().isdisjoint(others["metadata"]):
+        others = {**others.pop("metadata"), **others}
+    try:
+        metadata: dict[str, Any] = json_value(others)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    return metadata
 
 
 def _title(value: Any) -> str | None:
@@ -92,24 +104,3 @@ def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 def id_strings(ids: Iterable[DocumentId]) -> Strings:
     """The number 7 and the text "7" are one id."""
     return Strings.from_bytes([str(key).encode(errors="backslashreplace") for key in ids])
-
-
-def batch_of(entries: list[Entry]) -> Batch:
-    ids, texts, titles, _, files = zip(*entries, strict=True)
-    bodies, heads = [_encoded(text) for text in texts], [b""] * len(ids)
-    if any(titles):
-        heads = [_encoded(title) if title else b"" for title in titles]
-        bodies = [
-            b"%b\n%b" % both if both[0] else both[1] for both in zip(heads, bodies, strict=True)
-        ]
-    return Batch(
-        id_strings(ids),
-        np.array([type(key) is int for key in ids], np.bool_),
-        Strings.from_bytes(bodies),
-        np.fromiter(map(len, heads), np.int32, len(ids)),
-        np.array(files, np.int64),
-    )
-
-
-def _encoded(text: str) -> bytes:
-    return unicodedata.normalize("NFC", text).encode(errors="replace")

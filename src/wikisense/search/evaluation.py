@@ -13,7 +13,7 @@ from wikisense._core.extras import needing_extra
 from wikisense.errors import InputError
 from wikisense.files.topics import read_judgements, read_topics, unpadded
 from wikisense.results import Result
-from wikisense.search.index import Choices, Index
+from wikisense.search.index import Index, SearchChoices
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ def qrels_in(folder: Path, split: str) -> Path:
 
 
 def evaluate_retrieval(
-    index: Index, judged: Judged, methods: Sequence[str], **choices: Unpack[Choices]
+    index: Index, judged: Judged, methods: Sequence[str], **choices: Unpack[SearchChoices]
 ) -> Iterator[RetrievalReport]:
     """A report for each method. The first is the baseline that the others are tested against."""
     if not any(key in index for own in judged.grades.values() for key in own):

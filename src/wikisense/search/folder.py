@@ -1,25 +1,22 @@
-"""An index's folder: parts that never change, and the one file that says which of them count."""
+"""An index's folder: files that never change, and the manifest that says which of them count."""
 
 import contextlib
 import os
 import shutil
-import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wikisense.errors import InputError, StoreError
-from wikisense.store import leases
+from wikisense._core.validation import one_path
+from wikisense.errors import StoreError
+from wikisense.search.array_file import ArrayFile, ArrayFileWriter
 from wikisense.store.claims import Claim
-from wikisense.store.disk import damaged
 from wikisense.store.manifests import read_manifest, write_manifest
-from wikisense.store.parts import Part, PartWriter
 
-FORMAT = 1
+FORMAT = 2
 Manifest = dict[str, Any]
 
-_LEASE = "lease"
 _CLAIM = Claim(
     kind="an index",
     job="update",
@@ -34,9 +31,7 @@ class IndexFolder:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "IndexFolder":
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"An index's path must be a str or a Path, not {type(path).__name__}.")
-        return cls(Path(path).expanduser().absolute())
+        return cls(one_path(path, "index's path").absolute())
 
     @property
     def is_made(self) -> bool:
@@ -47,29 +42,46 @@ class IndexFolder:
         return self.path / "index.json"
 
     @property
-    def _parts(self) -> Path:
+    def parts(self) -> Path:
         return self.path / "parts"
 
     def holder(self, fingerprint: str) -> Path:
-        """The file whose being there keeps a generation of the knowledge base pinned."""
+        """While this file exists, the knowledge base keeps the generation that the index needs."""
         return self.path / f"needs-{fingerprint}"
 
-    def manifest(self) -> Manifest:
+    def version(self) -> object:
+        """Differs after any update, since each replaces the manifest."""
+        try:
+            facts = self._manifest.stat()
+        except OSError:
+            return None
+        return facts.st_ino, facts.st_mtime_ns, facts.st_size
+
+    def manifest(self, *, any_format: bool = False) -> Manifest:
         if not self.is_made:
             raise StoreError(f"There is no index at {self.path}. Make one with `wikisense index`.")
         with self.naming_damage():
-            return read_manifest(self._manifest, FORMAT, {}, "segments")
+            manifest = read_manifest(self._manifest, FORMAT, {}, "segments")
+        if manifest["format"] < FORMAT and not any_format:
+            raise StoreError(
+                f"The index {self.path} was made by an older release. To bring it up to date, "
+                f"with all its documents, run: wikisense upgrade {self.path}"
+            )
+        return manifest
 
-    def read(self, pinned: Manifest | None = None) -> tuple[Manifest, dict[str, Part]]:
-        """The index as it stands, or as `pinned` lists it. Updates leave parts in use alone."""
+    def read(self, opened: Mapping[str, ArrayFile]) -> tuple[Manifest, dict[str, ArrayFile]]:
+        """The manifest and its files, by name. Those in `opened` are not opened again."""
         while True:
-            manifest = pinned or self.manifest()
+            manifest = self.manifest()
             try:
                 with self.naming_damage():
-                    parts = manifest["parts"].items()
-                    return manifest, {name: self._leased(name, entry) for name, entry in parts}
+                    return manifest, {
+                        name: opened.get(name) or ArrayFile(self.parts / name, entry)
+                        for name, entry in manifest["parts"].items()
+                    }
             except StoreError:
-                if pinned or self.manifest() == manifest:
+                # An update may have published the next manifest, and deleted these files.
+                if self.manifest() == manifest:
                     raise
 
     @contextlib.contextmanager
@@ -84,7 +96,7 @@ class IndexFolder:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Claim the folder for one update, and clear away afterwards what the index lacks."""
+        """Claim the folder for one update, and afterwards delete what the manifest lacks."""
         try:
             with _CLAIM.on(self.path):
                 try:
@@ -97,35 +109,27 @@ class IndexFolder:
             where = error.filename or self.path
             raise StoreError(f"Cannot update the index: {where}: {error.strerror}.") from error
 
-    def new_part(self, kind: str) -> tuple[str, PartWriter]:
+    def save(self, kind: str, arrays: ArrayFileWriter) -> tuple[str, ArrayFile]:
+        """Write a new file. It counts once a published manifest names it."""
         name = f"{kind}_{os.urandom(6).hex()}"
-        writer = PartWriter(self._parts / name)
-        (self._parts / name / _LEASE).touch()
-        return name, writer
+        self.parts.mkdir(exist_ok=True)
+        return name, ArrayFile(self.parts / name, arrays.save(self.parts / name))
 
-    def publish(self, manifest: Manifest) -> None:
-        write_manifest(self._manifest, {**manifest, "format": FORMAT})
-
-    def _leased(self, name: str, entry: dict[str, Any]) -> Part:
-        part, lease = Part(self._parts / name, entry), self._parts / name / _LEASE
-        with contextlib.ExitStack() as on_failure:
-            try:
-                on_failure.enter_context(leases.lease(lease))
-            except OSError as error:
-                raise damaged(lease, error.strerror or "it cannot be read") from error
-            part.check_sizes()
-            weakref.finalize(part, on_failure.pop_all().close)
-        return part
+    def publish(self, manifest: Manifest, files: Mapping[str, ArrayFile]) -> None:
+        # Each file has its own table of arrays, so the manifest stays small.
+        parts = {name: file.entry | {"arrays": {}} for name, file in files.items()}
+        write_manifest(self._manifest, {**manifest, "parts": parts, "format": FORMAT})
 
     def _clear_unused(self) -> None:
         try:
-            manifest = self.manifest() if self.is_made else None
+            manifest = self.manifest(any_format=True) if self.is_made else None
         except StoreError:
             return
-        for folder in self._parts.glob("*"):
-            if not manifest or folder.name not in manifest["parts"]:
-                with contextlib.suppress(OSError), leases.unleased(folder / _LEASE):
-                    shutil.rmtree(folder.rename(folder.with_suffix(".old")), ignore_errors=True)
+        for path in self.parts.glob("*"):
+            if not manifest or path.name not in manifest["parts"]:
+                # Windows keeps a file that a reader has mapped. The next update tries again.
+                with contextlib.suppress(OSError):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
         needed = manifest and self.holder(manifest["origin"]["fingerprint"])
         for path in {*self.path.glob("needs-*"), *self.path.glob("index.json.*.tmp")} - {needed}:
             path.unlink(missing_ok=True)

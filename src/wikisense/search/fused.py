@@ -1,4 +1,4 @@
-"""The default method: BM25 with the wiki's term weights, dense vectors, word pairs and feedback."""
+"""The default method: BM25 with the wiki's thesaurus, term weights and vectors, and feedback."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -8,125 +8,144 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.topk import Ranking, keep_largest, scratch_size
+from wikisense._core.topk import Ranking
 from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH
-from wikisense.search.document_vectors import Meaning
-from wikisense.search.queries import Queries
+from wikisense.search import feedback
+from wikisense.search.corpus import Scope
+from wikisense.search.document_vectors import ConceptSpace
+from wikisense.search.queries import Queries, summed_rows
+from wikisense.search.thesaurus import Alias, Thesaurus
 from wikisense.search.words import Terms
-from wikisense.store.generation import Store
 
-# How many of the best are looked at closely: before feedback, and after it.
-_FIRST_POOL, _POOL = 20, 50
-_FEEDBACK_DOCUMENTS = 10
-# How much of a long document, and of a long query, that close look takes in.
-_DOCUMENT_TERMS, _QUERY_TERMS = 2000, 200
-# Feedback adds no term that has more postings than this, and than this share of the query's own.
-_FEW_POSTINGS, _SHARE_OF_POSTINGS = 500, 0.05
+# How many of the best are looked at closely before feedback, and how many of those may be pinned.
+_FIRST_POOL, _PINNED = 20, 10
+# Where words find fewer documents than this, those nearest in meaning follow.
+_FILLED = 50
+_QUERY_TERMS = 200
 # A document that only its meaning finds needs this cosine.
 _LEAST_COSINE, _LEAST_CONCEPT_COSINE = 0.2, 0.01
-# To the wiki's eye, a word is as rare as can be at one article in this many.
+# A word counts as rare as can be if one in this many of the wiki's articles has it.
 _RAREST = 6000
+_WORTH_OF_A_FUNCTION_WORD = 0.3
+_POWER_OF_A_REPEAT = 0.6
 _PLAIN, _STOP, _ASKED = 0, 1, 2
 
 
-class Weights(NamedTuple):
-    """The best lexical score counts as 1. benchmarks/search/quality.py compares settings.
-
-    Its grid favours more feedback than this, which makes a known document harder to find again.
-    """
+class FusedWeights(NamedTuple):
+    """The best lexical score counts as 1. benchmarks/search/quality.py compares settings."""
 
     rarity: float = 0.25  # the exponent of a word's idf in the wiki
-    vectors: float = 0.3
-    pairs: float = 0.3
+    vectors: float = 0.3  # of the cosine of the wiki's dense vectors
+    thesaurus: bool = True
+    pairs: float = 0.45  # of the query's words side by side
+    coverage: float = 0.3  # of having all the query's words
+    title: float = 0.1  # of having them in the title
     feedback: float = 6.0  # the sum of the weights that feedback adds
-    feedback_terms: int = 60
     temperature: float = 0.15  # the lower, the more feedback keeps to the very best hits
+    pool: int = 150  # how many hits are looked at closely after feedback
+    neighbours: float = 1.0  # of the scores of the hits that are like a hit
+    encoder: float = 2.0  # of the encoder's best passage, if the index has its vectors
 
 
-def rarity_in_wiki(store: Store, terms: Array) -> F32:
-    """The idf of the wiki's terms. A query's "describe" may be rare in the user's documents."""
-    offsets, articles = store.terms.postings.offsets, store.pages.article_count
-    frequencies = np.where(terms == ABSENT, 0, offsets[terms + 1] - offsets[terms])
-    rarity: F32 = np.log(1 + articles / (frequencies + max(articles / _RAREST, 1)))
-    return rarity.astype(np.float32)
+class FusedRanker:
+    def __init__(self, space: ConceptSpace, weights: FusedWeights | None = None) -> None:
+        self._space, self._index, self._corpus = space, space.index, space.index.documents
+        self._weights = weights or FusedWeights()
+        self._thesaurus = Thesaurus(self._index.store, self._corpus)
 
+    def rank(
+        self, queries: Queries, k: int, scope: Scope, encoded: Csr | None
+    ) -> tuple[Ranking, Csr, list[list[Alias]]]:
+        """The hits, and the terms and aliases that found them.
 
-class Fused:
-    def __init__(self, meaning: Meaning, weights: Weights | None = None) -> None:
-        self._meaning, self._index = meaning, meaning.index
-        self._weights = weights or Weights()
-        self._has_vectors = self._index.store.has("vectors")
-
-    def rank(self, queries: Queries, k: int) -> tuple[Ranking, Csr]:
-        """The hits, and the terms that found them."""
-        index, meaning = self._index, self._meaning
-        offsets, terms, weights = queries.weighted(index)
-        rarity = rarity_in_wiki(index.store, meaning.wiki_terms[terms]) ** self._weights.rarity
-        asked = Csr(offsets, terms, (weights * rarity).astype(np.float32))
-        first = index.bm25.rank(asked, _FIRST_POOL)
-        best = first.scores[:, 0]
-        scales = 1 / np.where(best > 0, best, np.float32(1))
-        asked = Csr(offsets, terms, asked.values * scales.repeat(asked.lengths))
+        `encoded` has a row of (document, the encoder's score from 0 to 1) for each query.
+        """
+        corpus, settings, (offsets, terms, counts) = self._corpus, self._weights, queries.terms
+        worth = np.minimum(counts, counts**_POWER_OF_A_REPEAT) * self._rarity[terms]
+        asked = Csr(offsets, terms, (worth * corpus.idf[terms]).astype(np.float32))
+        bonuses, aliases = self._thesaurus.matches(queries, names=settings.thesaurus)
+        bonuses = scaled(bonuses, np.full(asked.size, self._rarest))
+        first = scope.bm25.rank(corpus.with_variants(asked), _FIRST_POOL, bonuses)
+        scales = 1 / np.where(first.scores[:, 0] > 0, first.scores[:, 0], np.float32(1))
+        asked, bonuses = scaled(asked, scales), scaled(bonuses, scales)
         vectors = None
-        if self._has_vectors:
-            vectors = meaning.reader.query_vectors(meaning.query_terms(queries.words))
+        if self._index.store.has("vectors"):
+            vectors = self._space.reader.query_vectors(self._space.query_terms(queries.words))
 
-        def refined(ranking: Ranking, scores: Array) -> Ranking:
-            scores[:, :_POOL] += self._evidence(ranking.first(_POOL), queries, asked, vectors)
-            return ranking.rescored(scores)
+        def refined(hits: Ranking) -> Ranking:
+            scores = hits.scores.copy()
+            scores[:, : settings.pool] += self._evidence(
+                hits.first(settings.pool), queries, asked, vectors
+            )
+            return hits.rescored(scores)
 
-        expanded = self._expanded(asked, refined(first, first.scores * scales[:, None]))
-        second = index.bm25.rank(expanded, max(k, _POOL))
-        ranking = refined(second, second.scores.copy())
-        for query in np.flatnonzero(ranking.scores[:, min(_POOL, index.count) - 1] == 0).tolist():
-            self._fill(ranking, query, self._closeness(queries, vectors, query))
-        return ranking.first(k), expanded
+        first = refined(first._replace(scores=first.scores * scales[:, None]))
+        pinned = self._complete(first.first(_PINNED), asked, bonuses)
+        if encoded is not None:
+            bonuses = added(bonuses, scaled(encoded, np.full(asked.size, settings.encoder)))
+            first = refined(scope.bm25.rank(corpus.with_variants(asked), _FIRST_POOL, bonuses))
+        wider = feedback.expanded(
+            corpus, asked, first, self._feedback_worth, settings.feedback, settings.temperature
+        )
+        hits = refined(scope.bm25.rank(corpus.with_variants(wider), max(k, settings.pool), bonuses))
+        scores = hits.scores.copy()
+        likeness = feedback.neighbour_scores(corpus, hits.first(settings.pool))
+        scores[:, : settings.pool] += settings.neighbours * likeness
+        hits = _with_first(hits.rescored(scores), pinned)
+        if encoded is None:
+            enough = min(_FILLED, int(np.count_nonzero(scope.passing)))
+            for query in np.flatnonzero((hits.scores > 0).sum(axis=1) < enough).tolist():
+                self._fill(hits, query, self._closeness(queries, vectors, query) * scope.passing)
+        return hits.first(k), wider, aliases
+
+    def _complete(self, hits: Ranking, asked: Csr, bonuses: Csr) -> Ranking:
+        """The hits that have every word of their query, or another name for a part of it where
+        some hit has every word. Feedback may not push them down: someone may want just one."""
+        is_complete = self._coverage(hits, asked) > 1 - 1e-4
+        for query in np.flatnonzero(is_complete.any(axis=1) & (bonuses.lengths > 0)).tolist():
+            last = np.flatnonzero(is_complete[query])[-1]
+            is_complete[query, :last] |= np.isin(
+                hits.documents[query, :last], bonuses.row(query)[0]
+            )
+        return hits._replace(scores=hits.scores * is_complete)
+
+    def _coverage(self, hits: Ranking, asked: Csr) -> F32:
+        """The share of its query's weight that each hit has, of the terms that any has."""
+        weights = asked.values * (self._corpus.frequencies[asked.ids] > 0)
+        totals = np.maximum(np.bincount(asked.entry_rows(), weights, asked.size), 1e-9)
+        return self._corpus.bm25.coverage(scaled(asked._replace(values=weights), 1 / totals), hits)
 
     def _evidence(self, pool: Ranking, queries: Queries, asked: Csr, vectors: I8 | None) -> F32:
-        """What each hit gains by its meaning, and by having the query's words side by side."""
-        found = pool.scores > 0
+        """What each hit gains by how it has the query's words, and by its dense vector."""
+        settings, found = self._weights, pool.scores > 0
         documents, bounds = pool.documents[found], offsets_of(found.sum(axis=1))
-        gains = np.zeros(len(documents), np.float32)
-        read = self._index.sequences(documents, _DOCUMENT_TERMS)
-        _score_pairs(queries.sequences, asked, bounds, read, self._marks.copy(), gains)
-        gains *= self._weights.pairs
-        if vectors is not None:
-            askers = found.nonzero()[0]
-            for segment, places, own in self._index.by_segment(documents):
-                cosines = _cosines(self._meaning.vectors(segment), own, vectors, askers[places])
-                gains[places] += self._weights.vectors * np.maximum(cosines, 0)
-        evidence = np.zeros(found.shape, np.float32)
-        evidence[found] = gains
+        askers, titles = found.nonzero()[0], np.empty(len(documents), np.int32)
+        pairs, in_title, cosines = np.zeros((3, len(documents)), np.float32)
+        for segment, places, own in self._corpus.by_segment(documents):
+            titles[places] = segment.part.array("title_words")[own]
+            if vectors is not None:
+                table = self._space.vectors(segment)
+                cosines[places] = _cosines(table, own.astype(np.int32), vectors, askers[places])
+        read = self._corpus.sequences(documents, feedback.DOCUMENT_TERMS)
+        marks = self._marks.copy()
+        _score_order(queries.sequences, asked, bounds, read, titles, marks, pairs, in_title)
+        evidence = settings.coverage * self._coverage(pool, asked)
+        evidence[found] += settings.pairs * pairs + settings.title * in_title
+        evidence[found] += settings.vectors * np.maximum(cosines, 0)
         return evidence
-
-    def _expanded(self, asked: Csr, ranking: Ranking) -> Csr:
-        """The queries, with the terms that their best hits are about (after Rocchio)."""
-        index, settings, best = self._index, self._weights, ranking.first(_FEEDBACK_DOCUMENTS)
-        found = best.scores > 0
-        trust = np.exp((best.normalised()[found] - 1) / np.float32(settings.temperature))
-        counts = index.sequences(best.documents[found], _DOCUMENT_TERMS).counted()
-        room = len(asked.ids) + asked.size * settings.feedback_terms
-        out = Csr(np.zeros_like(asked.offsets), np.empty(room, np.int32), np.empty(room, "f4"))
-        bounds, idf = offsets_of(found.sum(axis=1)), self._content_idf
-        most, total = settings.feedback_terms, settings.feedback
-        _expand(asked, bounds, trust, counts, idf, index.frequencies, most, total, out)
-        return out.between(0, out.size)
 
     def _closeness(self, queries: Queries, vectors: I8 | None, query: int) -> Array:
         """Every document's cosine with a query, or 0 where that says nothing."""
-        index, meaning = self._index, self._meaning
-        cosines = np.zeros(len(index.live), np.float32)
+        space, cosines = self._space, np.zeros(len(self._corpus.live), np.float32)
         if vectors is None:
-            if not index.store.has("esa"):
+            if not self._index.store.has("esa"):
                 return cosines
-            cosines[:] = meaning.cosines(
-                *meaning.query_concepts(queries.words.of_one(query)).row(0)
-            )
+            cosines[:] = space.cosines(*space.query_concepts(queries.words.of_one(query)).row(0))
             return cosines * (cosines >= _LEAST_CONCEPT_COSINE)
-        for segment in index.segments if vectors[query].any() else ():
+        for segment, span in self._corpus.spans.items() if vectors[query].any() else ():
             own, askers = np.arange(segment.size, dtype=np.int32), np.full(segment.size, query)
-            cosines[segment.span] = _cosines(meaning.vectors(segment), own, vectors, askers)
-        return cosines * (cosines >= _LEAST_COSINE) * index.live
+            cosines[span] = _cosines(space.vectors(segment), own, vectors, askers)
+        return cosines * (cosines >= _LEAST_COSINE)
 
     def _fill(self, ranking: Ranking, query: int, closeness: Array) -> None:
         """Where words find few documents, add those that are nearest in meaning."""
@@ -136,12 +155,53 @@ class Fused:
         documents[:], scores[:] = Ranking.of_scores([all_scores], 1, len(scores))
 
     @cached_property
-    def _marks(self) -> U8:
-        return self._index.is_stop.astype(np.uint8) * np.uint8(_STOP)
+    def _rarity(self) -> F32:
+        """A factor for each term. "Describe" may be rare in the documents, but not in the wiki."""
+        terms, lexicon = self._index.store.terms, self._corpus.lexicon
+        rarity = self._rarity_at(terms.document_frequencies(self._space.wiki_terms))
+        # A stop word is in a query only where it is part of a name.
+        rarity[lexicon.is_function_word & ~lexicon.is_stop] *= _WORTH_OF_A_FUNCTION_WORD
+        return rarity
 
     @cached_property
-    def _content_idf(self) -> F32:
-        return self._index.idf * ~self._index.is_stop
+    def _rarest(self) -> float:
+        return float(self._rarity_at(np.zeros(1))[0])
+
+    def _rarity_at(self, frequencies: Array) -> F32:
+        articles = self._index.store.pages.article_count
+        rarity = np.log(1 + articles / (frequencies + max(articles / _RAREST, 1)))
+        factors: F32 = rarity.astype(np.float32) ** np.float32(self._weights.rarity)
+        return factors
+
+    @cached_property
+    def _feedback_worth(self) -> F32:
+        worth: F32 = np.sqrt(self._corpus.content_idf) * self._rarity
+        return worth
+
+    @cached_property
+    def _marks(self) -> U8:
+        return self._corpus.lexicon.is_stop.astype(np.uint8) * np.uint8(_STOP)
+
+
+def scaled(rows: Csr, factors: Array) -> Csr:
+    return rows._replace(values=(rows.values * factors.repeat(rows.lengths)).astype(np.float32))
+
+
+def added(first: Csr, second: Csr) -> Csr:
+    entries = ((rows.entry_rows(), rows.ids, rows.values) for rows in (first, second))
+    rows, ids, values = map(np.concatenate, zip(*entries, strict=True))
+    return summed_rows(rows, ids, values, first.size)
+
+
+def _with_first(hits: Ranking, pinned: Ranking) -> Ranking:
+    """The pinned documents in their order, and then the other hits."""
+    is_pinned = pinned.scores > 0
+    if not is_pinned.any():
+        return hits
+    chosen = np.where(is_pinned, pinned.documents, ABSENT)
+    others = hits.scores * (hits.documents[:, :, None] != chosen[:, None]).all(axis=2)
+    scores = np.hstack([(pinned.scores + hits.scores[:, :1]) * is_pinned, others])
+    return Ranking(np.hstack([pinned.documents, hits.documents]), scores).rescored(scores)
 
 
 @kernel
@@ -162,30 +222,50 @@ def _dot(left: I8, right: I8) -> np.int32:
 
 @kernel
 @checked
-def _score_pairs(
-    queries: Terms, asked: Csr, hit_bounds: I64, hits: Terms, marks: Out[U8], gains: Out[F32]
+def _score_order(
+    queries: Terms,
+    asked: Csr,
+    hit_bounds: I64,
+    hits: Terms,
+    titles: I32,
+    marks: Out[U8],
+    pairs: Out[F32],
+    in_title: Out[F32],
 ) -> None:
+    """Weighs the query's words that each hit has side by side, and those in its title."""
     sequences, sequence_bounds = queries
     offsets, terms, weights = asked
     read, read_bounds = hits
     order, worth = np.empty(_QUERY_TERMS, np.int32), np.empty(_QUERY_TERMS, np.float32)
-    counts = np.empty(_QUERY_TERMS, np.int32)
+    counts, before = np.empty(_QUERY_TERMS, np.int32), np.empty(_QUERY_TERMS, np.uint8)
     for query in range(len(offsets) - 1):
         size = 0
         for term in sequences[sequence_bounds[query] : sequence_bounds[query + 1]]:
-            if term != ABSENT and marks[term] != _STOP and size < _QUERY_TERMS:
+            if term != ABSENT and size < _QUERY_TERMS:
                 place = offsets[query]
                 while terms[place] != term:
                     place += 1
-                order[size], worth[size], marks[term] = term, weights[place], _ASKED
-                size += 1
-        for hit in range(hit_bounds[query], hit_bounds[query + 1] if size > 1 else 0):
-            counts[:size] = 0
-            _count_pairs(read[read_bounds[hit] : read_bounds[hit + 1]], marks, order[:size], counts)
+                order[size], worth[size], before[size] = term, weights[place], marks[term]
+                marks[term], size = _ASKED, size + 1
+        for hit in range(hit_bounds[query], hit_bounds[query + 1]):
+            text, counts[:size] = read[read_bounds[hit] : read_bounds[hit + 1]], 0
+            _count_pairs(text, marks, order[:size], counts)
             for at in range(1, size):
-                gains[hit] += (worth[at - 1] + worth[at]) / 2 * counts[at] / (counts[at] + 1.5)
-        for term in order[:size]:
-            marks[term] = _PLAIN
+                pairs[hit] += (worth[at - 1] + worth[at]) / 2 * counts[at] / (counts[at] + 1.5)
+            in_title[hit] = _weight_among(text[: titles[hit]], order[:size], worth)
+        for at in range(size - 1, -1, -1):
+            marks[order[at]] = before[at]
+
+
+@inner
+def _weight_among(text: I32, terms: I32, weights: F32) -> float:
+    total = 0.0
+    for at in range(len(terms)):
+        is_there = False
+        for term in text:
+            is_there |= term == terms[at]
+        total += weights[at] * is_there
+    return total
 
 
 @inner
@@ -199,67 +279,3 @@ def _count_pairs(text: I32, marks: U8, order: I32, counts: I32) -> None:
             for at in range(1, len(order)):
                 counts[at] += order[at] == term and order[at - 1] == previous
         previous = previous if mark == _STOP else term if mark == _ASKED else ABSENT
-
-
-@kernel
-@checked
-def _expand(
-    asked: Csr,
-    hit_bounds: I64,
-    trust: F32,
-    hits: Csr,
-    idf: F32,
-    frequencies: I32,
-    most: int,
-    total: float,
-    out: Out[Csr],
-) -> None:
-    """Add to each query the `most` heaviest terms of its hits, with weights that sum to `total`."""
-    offsets, terms, weights = asked
-    read_offsets, read, counts = hits
-    new_offsets, new_terms, new_weights = out
-    sums, room = np.zeros(len(idf), np.float32), _FEEDBACK_DOCUMENTS * _DOCUMENT_TERMS + 1
-    found, values = np.empty(room, np.int32), np.empty(room, np.float32)
-    scratch, size = np.empty(scratch_size(room), np.int32), 0
-    for query in range(len(offsets) - 1):
-        count = 0
-        for hit in range(hit_bounds[query], hit_bounds[query + 1]):
-            own = slice(read_offsets[hit], read_offsets[hit + 1])
-            count = _add_unit(read[own], counts[own], idf, trust[hit], sums, found, values, count)
-        for at in range(count):
-            values[at], sums[found[at]] = sums[found[at]], 0
-        count = keep_largest(found[:count], values[:count], most, scratch)[0]
-        mass = postings = 0.0
-        for at in range(count):
-            sums[found[at]] = values[at] * np.sqrt(idf[found[at]])
-            mass += sums[found[at]]
-        scale = total / max(mass, 1e-30)
-        for at in range(offsets[query], offsets[query + 1]):
-            new_terms[size], new_weights[size] = terms[at], weights[at] + scale * sums[terms[at]]
-            size, sums[terms[at]], postings = size + 1, 0, postings + frequencies[terms[at]]
-        for term in found[:count]:
-            if sums[term] and frequencies[term] <= max(
-                _FEW_POSTINGS, _SHARE_OF_POSTINGS * postings
-            ):
-                new_terms[size], new_weights[size] = term, scale * sums[term]
-                size += 1
-            sums[term] = 0
-        new_offsets[query + 1] = size
-
-
-@inner
-@checked
-def _add_unit(
-    terms: I32, counts: I32, idf: F32, trust: float, sums: F32, found: I32, values: F32, count: int
-) -> int:
-    """Add a document's tf-idf vector, at length `trust`, and note the terms that are new."""
-    squares = 1e-30
-    for at in range(len(terms)):
-        values[at] = idf[terms[at]] * (1.0 if counts[at] == 1 else 1 + np.log(counts[at]))
-        squares += values[at] ** 2
-    scale = trust / np.sqrt(squares)
-    for at in range(len(terms)):
-        before, found[count] = sums[terms[at]], terms[at]
-        sums[terms[at]] += values[at] * scale
-        count += (before == 0) & (sums[terms[at]] > 0)
-    return count

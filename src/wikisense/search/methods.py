@@ -3,7 +3,7 @@
 from wikisense.errors import InputError
 
 FUSED = "fused"
-METHODS = (FUSED, "bm25", "tfidf", "sr-text", "sr-word")
+METHODS = (FUSED, "bm25", "rm3", "tfidf", "sr-text", "sr-word")
 
 
 def method_parts(method: object) -> tuple[str, ...]:
@@ -12,6 +12,8 @@ def method_parts(method: object) -> tuple[str, ...]:
         return (FUSED,)
     names = method.lower().replace("_", "-").split("+") if isinstance(method, str) else [""]
     parts = tuple(dict.fromkeys(name.strip() for name in names))
+    if parts == ("bm25", "rm3"):  # The usual name of BM25 with RM3 feedback, and no sum.
+        return ("rm3",)
     if not set(parts) <= set(METHODS):
         raise InputError(
             f"There is no search method {method!r}. There are {', '.join(METHODS)}, and sums of "

@@ -44,6 +44,17 @@ def generation_for(origin: dict[str, Any], given: Store, folder: IndexFolder) ->
         if fingerprint(store) == origin["fingerprint"]:
             pins.pin(store.folder, folder.holder(origin["fingerprint"]))
             return store
+    check_related(origin, given, folder)
+    log.warning(
+        "The index was made with another build of this wiki, so its vectors are worked out at "
+        "each opening. To store them: wikisense index --index %s --refresh",
+        folder.path,
+    )
+    return given
+
+
+def check_related(origin: dict[str, Any], given: Store, folder: IndexFolder) -> None:
+    """Another build of the same wiki has its name, and most of a sample of its titles."""
     shared = sum(given.pages.find(title) != ABSENT for title in origin["titles"])
     if _name(given) != origin["wiki"] or 2 * shared <= len(origin["titles"]):
         raise InputError(
@@ -51,12 +62,6 @@ def generation_for(origin: dict[str, Any], given: Store, folder: IndexFolder) ->
             f"{origin['path']}, and {given.folder.parent.parent} is unrelated to that. Use that "
             "one, or index the documents anew."
         )
-    log.warning(
-        "The index was made with another build of this wiki, so its vectors are worked out at "
-        "each opening. To store them: wikisense index --index %s --refresh",
-        folder.path,
-    )
-    return given
 
 
 def _generations(given: Store) -> Iterator[Store]:

@@ -1,25 +1,74 @@
-"""A batch of queries, as each method needs them."""
+"""A batch of queries, as an index's terms."""
 
 from typing import NamedTuple
 
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, Array, offsets_of, rows_of
 from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.search.corpus import IndexCorpus
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import QueryWords, Terms
 from wikisense.text.doc import Docs
+from wikisense.text.joined_words import joined_words
+from wikisense.text.spellings import base_forms
+
+# What another spelling counts for, beside the words that the query has.
+_WORTH_OF_A_SPELLING = 0.5
 
 
 class Queries(NamedTuple):
+    docs: Docs
     words: QueryWords
-    sequences: Terms  # the index's terms that the words have as they stand
-    terms: Csr  # (the index's term, how much it counts)
+    sequences: Terms  # the terms of the wanted words, in order
+    terms: Csr  # (term, how much it counts), with those of other spellings
 
     @classmethod
     def of(cls, texts: list[str], index: Snapshot) -> "Queries":
-        words = QueryWords.of(Docs(texts, index.store))
-        sequences = words.as_terms(index.term_table(words.words))
-        return cls(words, sequences, sequences.counted())
+        docs = Docs(texts, index.store)
+        words = QueryWords.of(docs)
+        table = index.lexicon.term_table(words.words)
+        sequences = words.as_terms(table)
+        terms = sequences.counted()
+        plain = "".join(docs.texts).rstrip("?").replace(" ", "")
+        if not (plain.isascii() and plain.isalpha()):
+            terms = _with_spellings(terms, docs, words, table[:, 0], index)
+        return cls(docs, words, sequences, terms)
 
-    def weighted(self, index: Snapshot) -> Csr:
+    def weighted(self, corpus: IndexCorpus) -> Csr:
         """The terms, with their weights for BM25."""
         offsets, terms, counts = self.terms
-        return Csr(offsets, terms, counts * index.idf.take(terms))
+        return Csr(offsets, terms, counts * corpus.idf.take(terms))
+
+
+def summed_rows(rows: Array, ids: Array, values: Array, size: int) -> Csr:
+    """As `Csr.summed`, for a few entries: SciPy's fixed cost would double a query's time."""
+    keys, places = np.unique(rows.astype(np.int64) << 32 | ids, return_inverse=True)
+    offsets = offsets_of(np.bincount(keys >> 32, minlength=size))
+    sums = np.bincount(places, values, len(keys)).astype(np.float32)
+    return Csr(offsets, keys.astype(np.int32), sums)
+
+
+def _with_spellings(terms: Csr, docs: Docs, words: QueryWords, own: Array, index: Snapshot) -> Csr:
+    """Adds each word without its accents, and the words that punctuation joins."""
+    lexicon, joined = index.lexicon, joined_words(docs)
+    parts: list[tuple[Array, Array, Array]] = []
+    if joined.words.size:
+        # The parts of "3.1.2" or "AT&T" say little, and those of "well-known" say nearly all.
+        worth = [_WORTH_OF_A_SPELLING if w.isalpha() else 1.0 for w in joined.words.texts()]
+        found = lexicon.terms_of(base_forms(joined.words, docs.lang))
+        parts.append((rows_of(joined.bounds), found, np.array(worth)))
+    bases: Strings = base_forms(words.words, docs.lang)
+    if bases is not words.words:
+        found = lexicon.terms_of(bases)
+        found[(found == own) | ~words.wanted] = ABSENT
+        is_absent = (own == ABSENT) | ~np.append(index.documents.is_used, False)[own]
+        parts.append((rows_of(words.bounds), found, np.where(is_absent, 1.0, _WORTH_OF_A_SPELLING)))
+    if not any((found != ABSENT).any() for _, found, _ in parts):
+        return terms
+    rows, ids, values = map(
+        np.concatenate, zip((terms.entry_rows(), *terms[1:]), *parts, strict=True)
+    )
+    kept = ids != ABSENT
+    return summed_rows(rows[kept], ids[kept], values[kept], terms.size)

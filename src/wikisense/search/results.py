@@ -2,20 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from wikisense.results import Result
 
 DocumentId = str | int
 
 
-class Details(NamedTuple):
-    """The fields of a hit for which its document has to be read."""
-
-    title: str | None
-    snippet: str
-    terms: list[str]
-    concepts: list[str]
+# Gives the number of a hit's document and a field's name, and gets that field and perhaps others.
+ReadFields = Callable[[int, str], dict[str, Any]]
+_READ_LATER = frozenset({"title", "snippet", "terms", "concepts", "aliases", "text", "metadata"})
 
 
 class _Deferring(Result):
@@ -25,23 +21,42 @@ class _Deferring(Result):
 
         def __getattr__(self, name: str) -> Any:
             """Python comes here only for a slot that is not filled yet."""
-            if name not in Details._fields:
+            if name not in _READ_LATER:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            for known, value in self._read(self._number)._asdict().items():
+            for known, value in self._read(self._number, name).items():
                 object.__setattr__(self, known, value)
             return object.__getattribute__(self, name)
 
 
 @dataclass(frozen=True, slots=True)
 class Hit(_Deferring):
-    """A document or an article that a query found."""
+    """A document or an article that a query found.
+
+    Attributes:
+        id: The document's id, or the article's title.
+        score: Higher is better. Scores compare only within one query and method.
+        title: None for a document without one.
+        snippet: The stretch of its text where the query weighs most.
+        terms: Its words that matched the query, or what the search added to the query.
+        concepts: With `explain`, the articles that it and the query are both about.
+        aliases: The other names for something in the query by which it was found.
+        text: A document's whole text, or an article's first paragraph.
+        metadata: The document's other fields.
+
+    Example:
+        >>> wiki.search("black hole", k=1)[0].id
+        'Black hole'
+    """
 
     id: DocumentId
     score: float
     title: str | None
     snippet: str
-    terms: list[str]  # its words that the query, or what the search added to it, has
-    concepts: list[str]  # with `explain`, the articles that it and the query are both about
+    terms: list[str]
+    concepts: list[str]
+    aliases: list[str]
+    text: str
+    metadata: dict[str, Any]
 
     @classmethod
     def deferred(
@@ -49,7 +64,7 @@ class Hit(_Deferring):
         ids: Iterable[DocumentId],
         scores: Iterable[float],
         numbers: Iterable[int],
-        read: Callable[[int], Details],
+        read: ReadFields,
     ) -> list["Hit"]:
         """Reading a document takes longer than finding it, so that waits until it is needed."""
         hits, (set_id, set_score, set_number, set_read) = [], _SETTERS
@@ -67,7 +82,12 @@ _SETTERS = [getattr(Hit, name).__set__ for name in ("id", "score", "_number", "_
 
 @dataclass(frozen=True, slots=True)
 class PassageHit(Result):
-    """A passage of an article. `id`, `section` and `url` are those that `export passages` gives."""
+    """A passage of an article. `id`, `section` and `url` are those that `export passages` gives.
+
+    Example:
+        >>> "Salzburg" in wiki.passages("Where was Mozart born?", k=1)[0].text
+        True
+    """
 
     id: str
     text: str
@@ -78,7 +98,45 @@ class PassageHit(Result):
 
 
 @dataclass(frozen=True, slots=True)
+class IndexedDocument(Result):
+    """A document as it was given to an index. `metadata` holds its other fields."""
+
+    id: DocumentId
+    title: str | None
+    text: str
+    metadata: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentPassage(Result):
+    """A passage of an indexed document: its text from `start` to `end`, in code points.
+
+    `id`, `title` and `metadata` are the document's. `section` has the headings above the passage,
+    joined by " > ".
+    """
+
+    id: DocumentId
+    text: str
+    start: int
+    end: int
+    section: str
+    score: float
+    title: str | None
+    metadata: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ValueCount(Result):
+    """A value of a field, as text, and how many documents have it."""
+
+    value: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Skipped(Result):
+    """A file or record that an update did not index."""
+
     path: str
     reason: str
 

@@ -1,67 +1,87 @@
-"""Runs the methods on one snapshot of an index."""
+"""Runs the search methods on one snapshot of an index."""
 
+import contextlib
 import threading
+import weakref
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wikisense._core.arrays import Array, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.topk import Ranking
-from wikisense.errors import InputError
+from wikisense.errors import InputError, StoreError
+from wikisense.search.corpus import IndexCorpus, Scope
+from wikisense.search.encoder_vectors import IndexEncoder, QuantisedVectors
+from wikisense.search.filters import Condition
+from wikisense.search.hits import HitReader
 from wikisense.search.methods import FUSED
 from wikisense.search.queries import Queries
-from wikisense.search.results import Details
+from wikisense.search.results import DocumentPassage
 from wikisense.search.snapshot import Snapshot
 from wikisense.store.generation import Store
 
 if TYPE_CHECKING:
     from wikisense.relatedness.cross_lingual import Bridge
-    from wikisense.search.cross_lingual import Across
-    from wikisense.search.document_vectors import Meaning
-    from wikisense.search.fused import Fused
+    from wikisense.search.cross_lingual import CrossLingualSearch
+    from wikisense.search.document_vectors import ConceptSpace
+    from wikisense.search.fused import FusedRanker
+    from wikisense.search.index_passages import PassageRanker
+    from wikisense.search.thesaurus import Alias
 
 # How many hits of each method go into a sum, and how many lexical hits `rerank` takes.
 DEPTH = 1000
 _RERANKED_ACROSS = 100
-_SPACES_REMEMBERED = 4
+_SPACES_REMEMBERED, _FILTERS_REMEMBERED = 4, 8
 
 
-class Request(NamedTuple):
+class SearchRequest(NamedTuple):
     methods: tuple[str, ...]
+    conditions: tuple[Condition, ...] = ()
     bridge: "Bridge | None" = None
     translator: Callable[[str], str] | None = None
     spaces: tuple[Store, ...] = ()
     rerank: bool = False
 
 
-class Found(NamedTuple):
+class SearchRun(NamedTuple):
     ranking: Ranking
     queries: Queries
     terms: Csr  # (term, weight) of all that each query looked for
+    aliases: "Sequence[Sequence[Alias]]" = ()  # for each query, if the method uses any
 
 
 class Searcher:
-    def __init__(self, index: Snapshot) -> None:
-        self.index = index
+    def __init__(self, index: Snapshot, encoder: IndexEncoder | None) -> None:
+        self.index, self.encoder = index, encoder
         self._lock = threading.Lock()
-        self._bridges: dict[tuple[Store, ...], Across] = {}
-        self._spaces: dict[Store, Meaning] = {}
+        self._bridges: dict[tuple[Store, ...], CrossLingualSearch] = {}
+        self._spaces: dict[Store, ConceptSpace] = {}
+        self._scopes: dict[tuple[IndexCorpus, str], Scope] = {}
+        self._readers: weakref.WeakSet[HitReader] = weakref.WeakSet()
+        self._is_released = False
 
     @cached_property
-    def meaning(self) -> "Meaning":
-        from wikisense.search.document_vectors import Meaning, Reader
+    def space(self) -> "ConceptSpace":
+        from wikisense.search.document_vectors import ConceptSpace, WikiReader
 
-        return Meaning(self.index, Reader(self.index.store))
+        return ConceptSpace(self.index, WikiReader(self.index.store))
 
     @cached_property
-    def fused(self) -> "Fused":
-        from wikisense.search.fused import Fused
+    def fused(self) -> "FusedRanker":
+        from wikisense.search.fused import FusedRanker
 
-        return Fused(self.meaning)
+        return FusedRanker(self.space)
 
-    def find(self, texts: list[str], k: int, request: Request) -> Found:
+    @cached_property
+    def _passage_ranker(self) -> "PassageRanker":
+        from wikisense.search.index_passages import PassageRanker
+
+        return PassageRanker(self.index)
+
+    def find(self, texts: list[str], k: int, request: SearchRequest) -> SearchRun:
         if request.translator:
             return self._with_translator(texts, k, request, request.translator)
         across = None if request.bridge is None else self.across(request.bridge)
@@ -72,67 +92,136 @@ class Searcher:
         ranking = Ranking.summed([run.ranking for run in runs], [1.0] * len(runs), k)
         return runs[0]._replace(ranking=ranking)
 
-    def details(
-        self, found: Found, query: int, explained: Request | None, document: int
-    ) -> Details:
-        from wikisense.search import snippets
+    def passages(
+        self, text: str, k: int, conditions: tuple[Condition, ...]
+    ) -> list[DocumentPassage]:
+        query, scope = Queries.of([text], self.index), self.scope(self.index.passages, conditions)
+        return self._passage_ranker.find(query, k, scope, self._encoded(query, scope, None))
 
-        index, concepts = self.index, []
-        with index.reading():
-            title, text = index.document(document)
-            terms = found.terms.row(query), found.queries.terms.row(query)[0]
-            shown = snippets.snippet_and_terms(title, text, *terms, index.store, index.term_table)
-            has_concepts = explained and index.store.has("esa")
-            for space in self._spaces_for(explained) if explained and has_concepts else ():
-                asked = space.query_concepts(found.queries.words.of_one(query))
-                read = space.concepts_of(np.array([document]))
-                concepts += snippets.shared_concepts(space.asker.esa, asked, read)
-        return Details(title, *shown, concepts)
+    def scope(self, corpus: IndexCorpus, conditions: tuple[Condition, ...]) -> Scope:
+        if not conditions:
+            return corpus.everything
+        # Unlike the conditions themselves, their text tells 1 from True.
+        if (scope := self._scopes.get(key := (corpus, repr(conditions)))) is None:
+            passing = self.index.passing(conditions)
+            if corpus is not self.index.documents:
+                passing = passing.repeat(np.diff(self.index.passage_bounds)) & corpus.live
+            scope = Scope(passing, corpus.bm25.among(passing))
+            self._scopes = dict([*self._scopes.items(), (key, scope)][-_FILTERS_REMEMBERED:])
+        return scope
 
-    def across(self, bridge: "Bridge") -> "Across":
-        from wikisense.search.cross_lingual import Across, stores_of
+    def reader(self, run: SearchRun, query: int, count: int, store: Store) -> HitReader:
+        """What reads the fields of one query's `count` hits."""
+        hits, aliases = run.ranking.documents[query, :count], run.aliases and run.aliases[query]
+        reader = HitReader(self.index, hits, (run.terms, run.queries.terms, query), aliases, store)
+        with self._lock:
+            self._readers.add(reader)
+        if self._is_released:
+            self.release()
+        return reader
+
+    def release(self) -> None:
+        """Give the hits that are still in use their documents, so that none keeps the snapshot."""
+        with self._lock:
+            self._is_released, readers = True, list(self._readers)
+            self._readers.clear()
+        # The hits of a damaged index report that when they are read.
+        with contextlib.suppress(StoreError), self.index.reading():
+            if readers:
+                documents = self.index.read(np.concatenate([reader.hits for reader in readers]))
+                for reader in readers:
+                    reader.detach(documents)
+
+    def concepts(
+        self, run: SearchRun, query: int, request: SearchRequest, document: int
+    ) -> list[str]:
+        """The articles that a query and a document are both about."""
+        from wikisense.search.snippets import shared_concepts
+
+        aliases = run.aliases[query] if run.aliases else ()
+        titles = [alias.concept for alias in aliases if alias.concept and document in alias.texts]
+        for space in self._spaces_for(request) if self.index.store.has("esa") else ():
+            asked = space.query_concepts(run.queries.words.of_one(query))
+            titles += shared_concepts(
+                space.asker.esa, asked, space.concepts_of(np.array([document]))
+            )
+        return list(dict.fromkeys(titles))
+
+    def across(self, bridge: "Bridge") -> "CrossLingualSearch":
+        from wikisense.search.cross_lingual import CrossLingualSearch, stores_of
 
         with self._lock:
             if (key := stores_of(bridge)) not in self._bridges:
-                self._bridges = {key: Across(self.index, bridge)}
+                self._bridges = {key: CrossLingualSearch(self.index, bridge)}
             return self._bridges[key]
 
-    def _run(self, method: str, queries: Queries, k: int, request: Request) -> Found:
-        index = self.index
+    def _run(self, method: str, queries: Queries, k: int, request: SearchRequest) -> SearchRun:
+        corpus = self.index.documents
+        scope = self.scope(corpus, request.conditions)
         if method == FUSED and request.bridge is None:
-            ranking, terms = self.fused.rank(queries, k)
-            return Found(ranking, queries, terms)
-        terms = queries.weighted(index)
-        if method == "bm25":
-            return Found(index.bm25.rank(terms, k), queries, terms)
-        if method == FUSED and request.bridge is not None:
-            return Found(
-                self._fused_across(queries, k, self.across(request.bridge)), queries, terms
-            )
+            encoded = self._encoded(queries, scope, self.index.passage_bounds)
+            ranking, terms, aliases = self.fused.rank(queries, k, scope, encoded)
+            return SearchRun(ranking, queries, terms, aliases)
+        terms = queries.weighted(corpus)
+        if method == "rm3":
+            from wikisense.search.feedback import FEEDBACK_DOCUMENTS, rm3
+
+            first = scope.bm25.rank(corpus.with_variants(terms), FEEDBACK_DOCUMENTS)
+            terms = rm3(corpus, queries.terms, first)
+        if method in ("bm25", "rm3"):
+            return SearchRun(scope.bm25.rank(corpus.with_variants(terms), k), queries, terms)
+        return SearchRun(self._by_the_paper(method, queries, k, request, scope), queries, terms)
+
+    def _by_the_paper(
+        self, method: str, queries: Queries, k: int, request: SearchRequest, scope: Scope
+    ) -> Ranking:
+        """The methods of `classic`, and `fused` across languages, which is built on them."""
         from wikisense.search import classic
 
+        corpus, size = self.index.documents, queries.terms.size
+        lexical = None
+        if request.rerank or method == FUSED:
+            lexical = scope.bm25.rank(
+                corpus.with_variants(queries.weighted(corpus)), self._depth(k)
+            )
+        if method == FUSED and lexical is not None and request.bridge is not None:
+            across = self.across(request.bridge)
+            best = [documents for documents, _ in lexical.first(_RERANKED_ACROSS).rows()]
+            scores = classic.sr_text([across.space], queries, best)
+            by_concepts = Ranking.of_scores(scores, size, _RERANKED_ACROSS)
+            return Ranking.summed([lexical, by_concepts], [1.0, across.weights.concepts], k)
         if method == "tfidf":
-            scores = classic.tfidf(index, queries.terms)
+            scores = classic.tfidf(corpus, queries.terms)
         else:
-            among = None
-            if request.rerank:
-                among = [hits for hits, _ in index.bm25.rank(terms, self._depth(k)).rows()]
+            among = None if lexical is None else [hits for hits, _ in lexical.rows()]
             measure = classic.sr_text if method == "sr-text" else classic.sr_word
             scores = measure(self._spaces_for(request), queries, among)
-        return Found(Ranking.of_scores(scores, terms.size, k), queries, terms)
+        return Ranking.of_scores((row * scope.passing for row in scores), size, k)
 
-    def _fused_across(self, queries: Queries, k: int, across: "Across") -> Ranking:
-        from wikisense.search.classic import sr_text
+    def _encoded(self, queries: Queries, scope: Scope, bounds: Array | None) -> Csr | None:
+        """For each query, the texts that are nearest by the encoder; None without its vectors.
 
-        lexical = self.index.bm25.rank(queries.weighted(self.index), self._depth(k))
-        among = [documents for documents, _ in lexical.first(_RERANKED_ACROSS).rows()]
-        scores = sr_text([across.meaning], queries, among)
-        by_concepts = Ranking.of_scores(scores, len(among), _RERANKED_ACROSS)
-        return Ranking.summed([lexical, by_concepts], [1.0, across.weights.concepts], k)
+        With `bounds`, a document counts as its best passage. A score is 0 at the mean cosine and 1
+        at the best, so it does not depend on the model's own range.
+        """
+        vectors = self.encoder.queries(queries.docs.texts) if self.encoder else None
+        if vectors is None:
+            return None
+        stored = (s.part.columns("encoded", QuantisedVectors) for s in self.index.segments)
+        cosines = np.hstack([table.cosines(vectors) for table in stored])
+        live = self.index.passages.live
+        if bounds is not None:
+            cosines = np.maximum.reduceat(cosines, bounds[:-1], axis=1)
+            live = self.index.documents.live
+        # The one more is an unrelated text, so that the mean is below the best in a tiny index.
+        cosines -= cosines[:, live].sum(axis=1, keepdims=True) / (np.count_nonzero(live) + 1)
+        best = Ranking.of_scores(cosines * scope.passing, len(cosines), min(DEPTH, len(live)))
+        found = best.scores > 0
+        return Csr(offsets_of(found.sum(axis=1)), best.documents[found], best.normalised()[found])
 
     def _with_translator(
-        self, texts: list[str], k: int, request: Request, translator: Callable[[str], str]
-    ) -> Found:
+        self, texts: list[str], k: int, request: SearchRequest, translator: Callable[[str], str]
+    ) -> SearchRun:
         """With a bridge, the translation's lexical run joins the rest. Without, it is the query."""
         translations = [translator(text) for text in texts]
         if wrong := [text for text in translations if not isinstance(text, str)]:
@@ -140,21 +229,21 @@ class Searcher:
         request = request._replace(translator=None)
         if request.bridge is None:
             return self.find(translations, k, request)
-        found = self.find(texts, self._depth(k), request)
-        lexical = self.find(translations, self._depth(k), Request(("bm25",)))
-        ranking = Ranking.summed([found.ranking, lexical.ranking], [1.0, 1.0], k)
-        return found._replace(ranking=ranking)
+        run = self.find(texts, self._depth(k), request)
+        plain = SearchRequest(("bm25",), request.conditions)
+        lexical = self.find(translations, self._depth(k), plain)
+        return run._replace(ranking=Ranking.summed([run.ranking, lexical.ranking], [1.0, 1.0], k))
 
     def _depth(self, k: int) -> int:
         return max(k, min(DEPTH, self.index.count))
 
-    def _spaces_for(self, request: Request) -> Sequence["Meaning"]:
+    def _spaces_for(self, request: SearchRequest) -> Sequence["ConceptSpace"]:
         if request.bridge is not None:
-            return [self.across(request.bridge).meaning]
-        return [self._space(store) for store in request.spaces] or [self.meaning]
+            return [self.across(request.bridge).space]
+        return [self._space(store) for store in request.spaces] or [self.space]
 
-    def _space(self, store: Store) -> "Meaning":
-        from wikisense.search.document_vectors import Meaning, Reader
+    def _space(self, store: Store) -> "ConceptSpace":
+        from wikisense.search.document_vectors import ConceptSpace, WikiReader
 
         own, other = (known.site.lang.partition("-")[0] for known in (self.index.store, store))
         if own != other:
@@ -165,5 +254,5 @@ class Searcher:
         with self._lock:
             if store not in self._spaces:
                 self._spaces = dict(list(self._spaces.items())[1 - _SPACES_REMEMBERED :])
-                self._spaces[store] = Meaning(self.index, Reader(store))
+                self._spaces[store] = ConceptSpace(self.index, WikiReader(store))
             return self._spaces[store]

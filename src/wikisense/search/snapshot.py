@@ -1,55 +1,59 @@
-"""An index as one update left it. Documents are numbered through its segments, in order."""
+"""An index as one update left it. Documents are numbered through its segments, in order.
 
-import itertools
+Opening one takes no time in proportion to the index: all that does waits for the first search.
+"""
+
+import logging
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Bools
-from wikisense._core.idf import idf
-from wikisense._core.strings import Strings, StringTable
-from wikisense.search import bm25
+from wikisense._core.arrays import ABSENT, I64, Array, Bools, offsets_of
+from wikisense._core.strings import Strings
+from wikisense.search.array_file import ArrayFile
+from wikisense.search.corpus import IndexCorpus, by_segment
+from wikisense.search.filters import Condition
 from wikisense.search.folder import IndexFolder, Manifest
-from wikisense.search.results import DocumentId
-from wikisense.search.segment import Segment, as_terms
-from wikisense.search.words import Terms, stop_words, term_table
+from wikisense.search.lexicon import IndexLexicon
+from wikisense.search.origin import generation_for
+from wikisense.search.results import DocumentId, IndexedDocument
+from wikisense.search.segment import Segment
 from wikisense.store.generation import SIGNS_OF_DAMAGE, Store
-from wikisense.store.parts import Part
-from wikisense.text.stems import stems
 
-WHOLE = np.iinfo(np.int32).max
-
-
-class Files(NamedTuple):
-    """The files that `sync` has read."""
-
-    data: Array  # with `offsets`, their full paths
-    offsets: I64
-    stamps: I64  # a hash of the size, the time of change and how it was read
+log = logging.getLogger(__name__)
 
 
 class Snapshot:
     """Immutable, and safe to share between threads. `store` gives the words their meaning."""
 
     def __init__(
-        self, folder: IndexFolder, manifest: Manifest, parts: dict[str, Part], store: Store
+        self, folder: IndexFolder, given: Store, previous: "Snapshot | None" = None
     ) -> None:
-        self.folder, self.manifest, self.store = folder, manifest, store
-        self.state = parts[manifest["state"]]
-        self.count: int = self.state.facts["documents"]
-        self.stemmer: str | None = self.state.facts["stemmer"]
-        sizes = [parts[name].facts["documents"] for name in manifest["segments"]]
-        self._firsts = np.array([0, *itertools.accumulate(sizes)])
-        self.segments = [
-            Segment(name, parts[name], first)
-            for name, first in zip(manifest["segments"], self._firsts.tolist(), strict=False)
+        """Read the index as it now is. What `previous` has opened is not opened again."""
+        self.folder, self.version = folder, folder.version()
+        self.manifest: Manifest
+        self.files: dict[str, ArrayFile]
+        self.manifest, self.files = folder.read(previous.files if previous else {})
+        origin = self.manifest["origin"]
+        is_same = previous and previous.manifest["origin"] == origin
+        self.store: Store = (
+            previous.store if previous and is_same else generation_for(origin, given, folder)
+        )
+        known = {segment.name: segment for segment in previous.segments} if previous else {}
+        self.segments: list[Segment] = [
+            known.get(name) or Segment(name, self.files[name]) for name in self.manifest["segments"]
         ]
+        # For each segment, its documents that were replaced by later ones.
+        self.replaced: dict[Segment, list[int]] = {
+            segment: self.manifest["replaced"].get(segment.name, []) for segment in self.segments
+        }
+        self._firsts = offsets_of(np.array([segment.size for segment in self.segments], np.int64))
+        self.count = int(self._firsts[-1]) - sum(map(len, self.replaced.values()))
 
     def verify(self) -> None:
-        for part in (self.state, *(segment.part for segment in self.segments)):
-            part.verify()
+        for file in self.files.values():
+            file.verify()
 
     def reading(self) -> "Snapshot":
         """In this context, if a large, unchecked array makes a reader fail, the damage is named."""
@@ -66,81 +70,64 @@ class Snapshot:
                 raise error
 
     @cached_property
-    def alphabet(self) -> I32:
-        return self.state.array("alphabet")
+    def lexicon(self) -> IndexLexicon:
+        return IndexLexicon(self.segments, self.store, self.manifest["stemmer"])
 
     @cached_property
-    def terms(self) -> StringTable:
-        return self.state.columns("terms", StringTable)
+    def documents(self) -> IndexCorpus:
+        live = np.ones(self._firsts[-1], np.bool_)
+        for first, replaced in zip(self._firsts, self.replaced.values(), strict=False):
+            live[first + np.array(replaced, np.int64)] = False
+        return IndexCorpus({s: s.documents for s in self.segments}, live, self.lexicon)
 
     @cached_property
-    def words(self) -> Strings:
-        """For each term, the first word that had it."""
-        return self.state.columns("words", Strings)
-
-    @property
-    def frequencies(self) -> I32:
-        """For each term, how many of the live documents have it."""
-        return self.state.array("frequencies")
-
-    @property
-    def lengths(self) -> I32:
-        return self.state.array("lengths")
-
-    @property
-    def live(self) -> Bools:
-        return self.state.array("live")
+    def passages(self) -> IndexCorpus:
+        """A document without text has an empty passage, which is not live."""
+        has_text = _joined([s.spans.ends > s.spans.starts for s in self.segments])
+        live = has_text & self.documents.live.repeat(np.diff(self.passage_bounds))
+        return IndexCorpus({s: s.passages for s in self.segments}, live, self.lexicon)
 
     @cached_property
-    def idf(self) -> F32:
-        return idf(self.frequencies, self.count)
+    def passage_bounds(self) -> I64:
+        counts = [np.diff(segment.passage_bounds) for segment in self.segments]
+        return offsets_of(np.concatenate([np.zeros(0, np.int64), *counts]))
 
-    @cached_property
-    def is_stop(self) -> Bools:
-        terms = self.terms_of(stop_words(self.store.site.lang).strings)
-        marks = np.zeros(self.words.size, np.bool_)
-        marks[terms[terms != ABSENT]] = True
-        return marks
+    def passing(self, conditions: tuple[Condition, ...]) -> Bools:
+        """For each document, whether it is live and meets the conditions."""
+        passing = self.documents.live.copy()
+        for condition in conditions:
+            passing &= _joined([condition.passing(segment) for segment in self.segments])
+            if not passing.any():
+                self.warn_if_unknown(condition.field)
+                break
+        return passing
 
-    @cached_property
-    def bm25(self) -> bm25.Bm25:
-        norms = bm25.length_norms(self.lengths, self.live)
-        return bm25.Bm25([bm25.Shard(s.first, s.postings, norms[s.span]) for s in self.segments])
-
-    def terms_of(self, words: Strings) -> I32:
-        return self.terms.find_all(stems(words, self.stemmer))
-
-    def term_table(self, words: Strings) -> I32:
-        return term_table(words, self.store.terms.vocabulary, self.terms_of)
+    def warn_if_unknown(self, field: str) -> None:
+        known = {name for segment in self.segments for name in segment.values.names}
+        if self.count and field not in {"id", "title", *known}:
+            listed = ", ".join(sorted(known)[:20]) or "no metadata"
+            hint = " Entities are indexed only on request." * (field == "entity")
+            log.warning("No document has the field %r. The index has: %s.%s", field, listed, hint)
 
     def find(self, ids: Strings) -> I64:
         """The live document that has each id, or ABSENT."""
         found = np.full(ids.size, ABSENT, np.int64)
-        for segment in self.segments:
+        for first, (segment, replaced) in zip(self._firsts, self.replaced.items(), strict=False):
             own = segment.ids.find_all(ids)
-            has = (own != ABSENT) & self.live[segment.span][own]
-            found[has] = own[has] + segment.first
+            has = (own != ABSENT) & ~np.isin(own, replaced) if replaced else own != ABSENT
+            found[has] = own[has] + first
         return found
 
     def by_segment(self, documents: Array) -> Iterator[tuple[Segment, Array | slice, Array]]:
         """Each segment that has some of these documents, their places, and their numbers in it."""
-        if len(self.segments) == 1:
-            yield self.segments[0], slice(None), documents
-            return
-        owners = np.searchsorted(self._firsts, documents, "right") - 1
-        for number, segment in enumerate(self.segments):
-            if len(places := np.flatnonzero(owners == number)):
-                yield segment, places, documents[places] - segment.first
+        return by_segment(self.segments, self._firsts, documents)
 
-    def sequences(self, documents: Array, most: int = WHOLE) -> Terms:
-        """The first `most` terms of each document."""
-        if len(self.segments) == 1:
-            return as_terms(self.segments[0].sequence_bytes(documents, most))
-        order, parts, done = np.empty(len(documents), np.int64), [], 0
-        for segment, places, own in self.by_segment(documents):
-            parts.append(segment.sequence_bytes(own, most))
-            order[places] = np.arange(done, done := done + len(own))
-        return as_terms(Strings.joined(parts).take(order))
+    def has_file(self, key: int) -> bool:
+        """Whether any document came from the file with this key."""
+        return bool(key) and any(key in s.part.array("files") for s in self.segments)
+
+    def live_in(self, segment: Segment) -> Array:
+        return np.delete(np.arange(segment.size), self.replaced[segment])
 
     def ids(self, documents: Array) -> list[DocumentId]:
         if len(self.segments) == 1:
@@ -150,9 +137,17 @@ class Snapshot:
             ids[places] = segment.ids_of(own)
         return list(ids.tolist())
 
-    def document(self, number: int) -> tuple[str | None, str]:
-        """A document's title and text."""
+    def document(self, number: int) -> IndexedDocument:
         segment, _, own = next(self.by_segment(np.array([number])))
-        batch = segment.batch(own)
-        content, length = batch.texts.raw(0), int(batch.title_lengths[0])
-        return content[:length].decode() or None, content[length + bool(length) :].decode()
+        with self.reading():
+            return segment.document(int(own[0]))
+
+    def read(self, documents: Array) -> dict[int, IndexedDocument]:
+        """Many documents, by number."""
+        numbers = np.unique(documents)
+        read = (each for segment, _, own in self.by_segment(numbers) for each in segment.read(own))
+        return dict(zip(numbers.tolist(), read, strict=True))
+
+
+def _joined(masks: list[Bools]) -> Bools:
+    return np.concatenate([np.zeros(0, np.bool_), *masks])

@@ -1,6 +1,7 @@
 """What to show of a hit: the stretch where the query weighs most, and why it matched."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from wikisense._core.strings import Strings
 from wikisense.relatedness.esa.measure import Esa, explanation
 from wikisense.store.generation import Store
 from wikisense.text.doc import Docs
+from wikisense.text.spellings import base_forms
 from wikisense.text.terms import Words
 
 _WORDS_SHOWN, _WORDS_BEFORE = 36, 5
@@ -24,12 +26,16 @@ def snippet_and_terms(
     asked: I32,
     store: Store,
     term_table: Callable[[Strings], I32],
-) -> tuple[str, list[str]]:
-    """`query` is (terms, weights), of which the user gave those `asked`. Heavy terms come first."""
+) -> dict[str, Any]:
+    """A hit's fields `snippet` and `terms`, with the heavy terms first.
+
+    `query` is (terms, weights), of which the user gave those `asked`.
+    """
     docs = Docs([text, title or ""], store)
     tokens = docs.tokens
     numbers, words = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
-    places = IdIndex(query[0]).find(term_table(words).astype(np.int64)).max(axis=1)[numbers]
+    table = np.hstack([term_table(words), term_table(base_forms(words, store.site.lang))])
+    places = IdIndex(query[0]).find(table.astype(np.int64)).max(axis=1)[numbers]
     matched = np.flatnonzero(places >= 0)
     places = places[matched]
     distinct, firsts = np.unique(places, return_index=True)
@@ -38,7 +44,8 @@ def snippet_and_terms(
 
     size = int(tokens.bounds[1])
     if not size:
-        return " ".join((text.strip() or title or "").split())[:_LONGEST_SNIPPET], terms
+        shown = " ".join((text.strip() or title or "").split())
+        return {"snippet": shown[:_LONGEST_SNIPPET], "terms": terms}
     in_text = matched < size
     own = in_text & np.isin(query[0], asked)[places]
     chosen = own if own.any() else in_text
@@ -49,7 +56,7 @@ def snippet_and_terms(
     end = tokens.ends[stop - 1] if stop < size else len(content)
     shown = " ".join(content[start:end].decode().split())
     is_cut = stop < size or len(shown) > _LONGEST_SNIPPET
-    return "…" * (first > 0) + shown[:_LONGEST_SNIPPET] + "…" * is_cut, terms
+    return {"snippet": "…" * (first > 0) + shown[:_LONGEST_SNIPPET] + "…" * is_cut, "terms": terms}
 
 
 def _best_start(words: Array, places: Array, weights: Array) -> int:

@@ -1,25 +1,30 @@
 """Brings an index up to date with files and folders, reading only the files that have changed."""
 
 import dataclasses
-import filecmp
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+import numpy as np
+
+from wikisense._core.arrays import Array
 from wikisense.errors import InputError
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import DocumentFile, list_files
 from wikisense.files.documents import BadRecord, Document, read_files
-from wikisense.search.entries import Entry, checked_id, id_strings
+from wikisense.search.entries import Entry, checked_id, metadata_of
 from wikisense.search.options import Reading
 from wikisense.search.results import IndexChanges, Skipped
-from wikisense.search.updating import Update, key_of
+from wikisense.search.sources import deletion_keys, key_of
+from wikisense.search.updating import IndexUpdate, duplicate_id
 
 _Source = str | os.PathLike[str]
 
 
-class Sync:
+class FileSync:
     def __init__(self, sources: _Source | Iterable[_Source], reading: Reading, index: Path) -> None:
         named = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
         self._reading, self._index = reading, index.resolve()
@@ -35,39 +40,88 @@ class Sync:
                 if file.path is None or not self._is_ours(file.path):
                     self._files.setdefault(_full_path(file, Path(source).expanduser()), file)
         self._read = self._done = 0
+        # By the keys of files: all that the index knows, those that are named and have not
+        # changed, and those whose documents this update reads again or deletes.
+        self._paths: dict[int, bytes] = {}
+        self._unchanged: dict[int, str] = {}
+        self._renewed: set[int] = set()
 
-    def run(self, update: Update) -> IndexChanges:
-        unlisted = (p for p in update.files if p.startswith(self._folders) and p not in self._files)
+    def run(self, update: IndexUpdate) -> IndexChanges:
+        stamps = update.synced.stamps
+        unlisted = (p for p in stamps if p.startswith(self._folders) and p not in self._files)
         gone = [path for path in unlisted if not Path(os.fsdecode(path)).is_file()]
         if not self._files and not gone:
             example = "".join(f" Skipped {s.path}: {s.reason}." for s in self._skipped[:3])
             raise InputError(f"There are no documents in {self._names}.{example}")
-        changed, outdated = {}, [key_of(path) for path in gone]
+        self._check_not_emptied(gone)
+        self._paths = {key_of(path): path for path in stamps}
+        changed = {
+            path: file
+            for path, file in self._files.items()
+            if self._reading.restore or not path or stamps.get(path) != self._stamp(file)
+        }
+        self._unchanged = {key_of(p): f.name for p, f in self._files.items() if p not in changed}
+        self._renewed = {key_of(path) for path in (*changed, *gone) if path}
+        outdated = [key_of(path) for path in gone]
         for path in gone:
-            del update.files[path]
-        for path, file in self._files.items():
-            if path and update.files.get(path) == self._stamp(file):
-                update.standing[key_of(path)] = file.name
-            else:
-                changed[path] = file
-        update.add(self._entries(changed, update, outdated))
+            del stamps[path]
+        update.add(self._entries(changed, update, outdated), partial(self._on_replacing, update))
         if changed and not (self._read or update.old):
             raise InputError(f"No file of {self._names} can be read. {self._skipped[-1].reason}.")
         update.delete_files(outdated)
-        counts = {"files_read": self._read, "files_unchanged": len(update.standing)}
+        counts = {"files_read": self._read, "files_unchanged": len(self._unchanged)}
         return dataclasses.replace(update.commit(), skipped=self._skipped, **counts)
+
+    def _check_not_emptied(self, gone: list[bytes]) -> None:
+        """A share that is not mounted looks like an empty folder. One that is named is suspect as
+        soon as it has lost its last file, and one inside it when it has lost several at once."""
+        if self._reading.allow_empty:
+            return
+        lost = Counter(folder for path in gone for folder in Path(os.fsdecode(path)).parents)
+        for folder, count in lost.items():
+            prefix = os.fsencode(folder / "_")[:-1]
+            is_inside = prefix.startswith(self._folders) and count > 1 and os.path.lexists(folder)
+            is_suspect = prefix in self._folders or is_inside
+            if is_suspect and not any(path.startswith(prefix) for path in self._files):
+                raise _emptied(f"{folder} has none of the {count:,} files that it had")
+
+    def _on_replacing(self, update: IndexUpdate, entries: list[Entry], documents: Array) -> None:
+        """A document may replace its own older version, or its copy. Any other needs `replace`."""
+        assert update.old is not None
+        files = np.empty(len(documents), np.int64)
+        for segment, places, own in update.old.by_segment(documents):
+            files[places] = segment.part.array("files")[own]
+        rows = zip(entries, documents.tolist(), files.tolist(), strict=True)
+        others = [row for row in rows if row[2] not in self._renewed]
+        before = update.old.read(np.array([number for _, number, _ in others], np.int64))
+        for entry, number, file in others:
+            if file in self._unchanged:
+                raise duplicate_id(entry, f"a document of {self._unchanged[file]}")
+            old, path = before[number], self._paths.get(file)
+            is_copy = (old.text, old.title) == (entry.text, entry.title)
+            is_copy = is_copy and old.metadata.items() <= entry.metadata.items()
+            if not (is_copy or self._reading.replace):
+                owner = f"another file, {os.fsdecode(path)}" if path else "a different document"
+                raise InputError(
+                    f"{entry.where}: the id {entry.id!r} is taken by {owner}. Nothing was changed. "
+                    "Pass --replace to overwrite it. To keep both, give them different ids, or "
+                    "name a folder by its full path."
+                )
+            if path and entry.file:
+                # That file has lost a document, so it must be read when it is next named.
+                update.synced.stamps[path] = 0
 
     @property
     def _names(self) -> str:
         return ", ".join(sorted(map(str, self._named)))
 
     def _entries(
-        self, files: dict[bytes, DocumentFile], update: Update, outdated: list[int]
+        self, files: dict[bytes, DocumentFile], update: IndexUpdate, outdated: list[int]
     ) -> Iterator[Entry]:
         """A file in a folder that cannot be read is skipped, and keeps the documents it had."""
         reading, total = self._reading, sum(file.size for file in files.values())
         columns = reading.id_column, reading.text_column, reading.title_column
-        wanted = WantedColumns(*columns, header=reading.header)
+        wanted = WantedColumns(*columns, header=reading.header, rest=True)
 
         def report(step: str, done: int, _: int) -> None:
             reading.progress(step, self._done + done, total)
@@ -81,14 +135,25 @@ class Sync:
                     raise
                 self._skip(file.path, str(error).rstrip("."))
                 continue
-            if path and first and isinstance(first[0], Document):
-                _check_namesake(first[0], path, update)
             key = key_of(path) if path else 0
-            yield from self._checked(chain(first, records), key)
+            if not (first or reading.allow_empty) and update.old and update.old.has_file(key):
+                raise _emptied(f"{file.name} has none of the documents that it had")
+            yield from self._undeleted(self._checked(chain(first, records), key), update)
             self._read, self._done = self._read + 1, self._done + file.size
             if path:
-                update.files[path] = self._stamp(file)
+                update.synced.stamps[path] = self._stamp(file)
                 outdated.append(key)
+
+    def _undeleted(self, entries: Iterable[Entry], update: IndexUpdate) -> Iterator[Entry]:
+        deleted = update.synced.deleted
+        for entry in entries:
+            if deleted and (keys := deletion_keys(entry.id, entry.file, entry.text)) & deleted:
+                if not self._reading.restore:
+                    reason = f"the document {entry.id!r} was deleted; --restore brings it back"
+                    self._skipped.append(Skipped(entry.where, reason))
+                    continue
+                deleted -= keys
+            yield entry
 
     def _checked(self, records: Iterable[Document | BadRecord], key: int) -> Iterator[Entry]:
         for record in records:
@@ -100,7 +165,8 @@ class Sync:
                         "--line-ids to use each record's file and line."
                     )
                 if (given := checked_id(record.id)) is not None:
-                    yield Entry(given, record.text, record.title, place, key)
+                    metadata = metadata_of(record.extra, place) if record.extra else {}
+                    yield Entry(given, record.text, record.title, metadata, place, key)
                     continue
                 record = BadRecord(record.source, record.line, "the record has no id")
             if not self._reading.skip_bad:
@@ -119,16 +185,11 @@ class Sync:
         return path.resolve().is_relative_to(self._index)
 
 
-def _check_namesake(first: Document, path: bytes, update: Update) -> None:
-    """Ids that come from a relative path may be those of another folder's file."""
-    if first.id not in (first.source, f"{first.source}:{first.line}"):
-        return
-    other = update.file_with(id_strings([first.id])) or path
-    if other != path and Path(os.fsdecode(other)).is_file() and not filecmp.cmp(other, path):
-        raise InputError(
-            f"The id {first.id!r} is taken by another file, {os.fsdecode(other)}. Nothing was "
-            "changed. To keep both, name this source by its full path; or --delete that id first."
-        )
+def _emptied(what: str) -> InputError:
+    return InputError(
+        f"{what}. Nothing was changed, in case it is only unmounted or half copied. To delete "
+        "them from the index, pass --allow-empty."
+    )
 
 
 def _full_path(file: DocumentFile, source: Path) -> bytes:

@@ -1,203 +1,183 @@
-"""One atomic change to an index: new segments, marks on what is deleted, and a new manifest."""
+"""One atomic change to an index: new segments, merged or purged old ones, and a new manifest."""
 
-import contextlib
 import dataclasses
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I64, Array, offsets_of, split_evenly
-from wikisense._core.strings import Numbering, Strings
+from wikisense._core.arrays import ABSENT, Array
+from wikisense._core.strings import Numbering
 from wikisense.errors import InputError
-from wikisense.search.entries import Entry, batch_of, in_groups
+from wikisense.search import merging, writing
+from wikisense.search.encoder_vectors import KnownVectors, known_vectors
+from wikisense.search.entries import Entry, id_strings, in_groups
 from wikisense.search.folder import IndexFolder
-from wikisense.search.options import IndexOptions
 from wikisense.search.origin import origin_of
 from wikisense.search.results import IndexChanges
-from wikisense.search.segment import Batch, Segment
-from wikisense.search.snapshot import Files, Snapshot
-from wikisense.search.writing import SEGMENT_TERMS, Lexicon, SegmentWriter
+from wikisense.search.segment import Segment
+from wikisense.search.snapshot import Snapshot
+from wikisense.search.sources import SyncedFiles, deletion_keys
+from wikisense.search.writing import IndexSetup, SegmentWriter
 from wikisense.store import pins
-from wikisense.store.generation import Store
 from wikisense.text.stems import stemmer_version
 from wikisense.text.tokens import TOKENISER_VERSION
 
-_BYTES_AT_ONCE = 1 << 19
-_TERMS_AT_ONCE = 1 << 22
+# Replaced documents are purged at once from a segment up to this cost, and from a larger one when
+# there are more than so many. Purging at every replacement would make its time grow with the index.
+_PURGED_AT_ONCE, _MOST_REPLACED = 1 << 17, 1000
+
+# Hears of documents that take the ids of older ones: the entries, and those documents' numbers.
+OnReplacing = Callable[[list[Entry], Array], None]
 
 
-class Update(contextlib.ExitStack):
+class IndexUpdate:
     """Needs the folder's `writing`. Nothing shows until `commit`. Without `old`, it starts anew."""
 
-    def __init__(
-        self, folder: IndexFolder, store: Store, options: IndexOptions, old: Snapshot | None
-    ) -> None:
-        super().__init__()
-        self.old, self._folder, self._store, self._options = old, folder, store, options
-        self.files = files_of(old)
-        # Files whose documents were not read again, but still count as given.
-        self.standing: dict[int, str] = {}
-        # Files that lost a document to another file, and so must be read when next they are given.
-        self._displaced: set[int] = set()
-        self._lexicon = Lexicon(store, old)
-        self._live = old.live.copy() if old else np.zeros(0, np.bool_)
-        self._frequencies = np.array(old.frequencies if old else [], np.int64)
-        self._given, self._replaced = Numbering(), 0
+    def __init__(self, folder: IndexFolder, setup: IndexSetup, old: Snapshot | None) -> None:
+        self.old, self._folder, self._setup = old, folder, setup
+        # For each segment in order, the documents that no longer count.
+        self._dead = {segment: set(own) for segment, own in old.replaced.items()} if old else {}
+        self._given, self._replaced, self._deleted = Numbering(), 0, 0
         self._writer: SegmentWriter | None = None
-        self._written: dict[str, dict[str, Any]] = {}
-        self._lengths: list[I64] = []
+        self._written: list[Segment] = []
 
-    def add(self, entries: Iterable[Entry]) -> None:
+    @cached_property
+    def synced(self) -> SyncedFiles:
+        """Changes to it are committed too."""
+        return synced_files(self.old)
+
+    def add(self, entries: Iterable[Entry], on_replacing: OnReplacing | None = None) -> None:
         for group in in_groups(entries):
-            batch, known = batch_of(group), self._given.size
-            repeats = np.flatnonzero(self._given.add(batch.ids) != known + np.arange(len(group)))
+            ids, before = id_strings(entry.id for entry in group), self._given.size
+            repeats = np.flatnonzero(self._given.add(ids) != before + np.arange(len(group)))
             if len(repeats):
-                raise _duplicate(group[repeats[0]], "an earlier document")
-            if self.old:
-                self._replace(self.old, group, self.old.find(batch.ids))
-            self._write(batch)
+                raise duplicate_id(group[repeats[0]], "an earlier document")
+            known: KnownVectors = {}
+            if self.old and len(places := np.flatnonzero((found := self.old.find(ids)) != ABSENT)):
+                if on_replacing:
+                    on_replacing([group[place] for place in places], found[places])
+                self._replaced += len(places)
+                for segment, _, own in self.old.by_segment(np.sort(found[places])):
+                    self._dead[segment].update(own.tolist())
+                    known |= known_vectors(segment, own)
+            self._write(group, known)
 
     def delete(self, documents: Array) -> None:
-        self._live[documents] = False
-
-    def file_with(self, id: Strings) -> bytes | None:
-        """The full path of the file that one document was read from."""
-        if not self.old or (found := self.old.find(id))[0] == ABSENT:
-            return None
-        segment, _, own = next(self.old.by_segment(found))
-        return self._paths.get(int(segment.part.array("files")[own[0]]))
+        """For good: those that came from files do not return when the files are read again."""
+        for segment, _, own in self.old.by_segment(np.unique(documents)) if self.old else ():
+            self._drop(segment, own)
+            files = segment.part.array("files")
+            filed = own[files[own] != 0]
+            for file, document in zip(files[filed].tolist(), segment.read(filed), strict=True):
+                self.synced.deleted |= deletion_keys(document.id, file, document.text)
 
     def delete_files(self, keys: list[int]) -> None:
-        self._displaced.difference_update(keys)
-        for segment in self.old.segments if self.old and keys else ():
-            self._live[segment.span] &= ~np.isin(segment.part.array("files"), keys)
+        """Delete what the index had from these files, and has not been given again."""
+        for segment in self._dead if keys else ():
+            self._drop(segment, np.flatnonzero(np.isin(segment.part.array("files"), keys)))
 
     def copy(self, source: Snapshot) -> None:
         """Index another snapshot's documents again."""
-        self.files = files_of(source)
+        self.synced = synced_files(source)
         for segment in source.segments:
-            for batch in _batches(segment, source.live[segment.span]):
-                self._given.add(batch.ids)
-                self._write(batch)
+            for some, fields in segment.stored(source.live_in(segment)):
+                rows = zip(segment.read(some), fields.files.tolist(), strict=True)
+                entries = [Entry(d.id, d.text, d.title, d.metadata, 0, file) for d, file in rows]
+                self._given.add(fields.ids)
+                self._write(entries, known_vectors(segment, some))
+
+    def lacking(self, other: Snapshot) -> str | None:
+        """The id of a document that `other` has, and that was not given with the same text."""
+        self._finish_segment()
+        for old in other.segments:
+            for some, fields in old.stored(other.live_in(old)):
+                texts, is_kept = fields.texts.raws(), np.zeros(len(some), np.bool_)
+                for new in self._written:
+                    found = new.ids.find_all(fields.ids)
+                    places = np.argsort(found)[np.count_nonzero(found == ABSENT) :]
+                    again = (t for _, own in new.stored(found[places]) for t in own.texts.raws())
+                    is_kept[places] = [texts[at] == t for at, t in zip(places, again, strict=True)]
+                if not is_kept.all():
+                    return fields.ids.text(int(is_kept.argmin()))
+        return None
 
     def commit(self) -> IndexChanges:
         old, added = self.old, self._given.size - self._replaced
-        deleted = old.count - int(self._live.sum()) - self._replaced if old else 0
-        total = (old.count if old else 0) + added - deleted
-        changes = IndexChanges(added, self._replaced, deleted, total)
-        if old and not (self._given.size or deleted or self.files != files_of(old)):
+        total = (old.count if old else 0) + added - self._deleted
+        changes = IndexChanges(added, self._replaced, self._deleted, total)
+        has_news = "synced" in vars(self) and self.synced != synced_files(old)
+        if old and not (self._given.size or self._deleted or has_news):
             return changes
-        self.files.update({self._paths[key]: 0 for key in self._displaced})
-        kept = self._merge(old) if old else []
         self._finish_segment()
-        parts = {s.name: old.manifest["parts"][s.name] for s in kept if old} | self._written
-        state, entry = self._write_state(kept, total)
-        origin = origin_of(self._store)
+        segments = self._merged()
+        files = {segment.name: segment.part for segment in segments}
+        sources = old.manifest["sources"] if old else None
+        if has_news:
+            sources, files[sources] = self._folder.save("sources", self.synced.arrays())
+        elif old and sources:
+            files[sources] = old.files[sources]
+        setup, origin = self._setup, origin_of(self._setup.store)
         holder = self._folder.holder(origin["fingerprint"])
         holder.touch()
-        pins.pin(self._store.folder, holder)
-        options = dataclasses.asdict(self._options)
-        layout = {"state": state, "segments": list(parts), "parts": parts | {state: entry}}
-        self._folder.publish({"origin": origin, "options": options, **layout})
+        pins.pin(setup.store.folder, holder)
+        manifest = {
+            "origin": origin,
+            "options": dataclasses.asdict(setup.options),
+            "encoder": setup.encoder and dict(setup.encoder.identity),
+            "stemmer": setup.stemmer,
+            "versions": {"tokeniser": TOKENISER_VERSION, "stemmer": stemmer_version(setup.stemmer)},
+            "segments": [segment.name for segment in segments],
+            "replaced": {s.name: sorted(self._dead[s]) for s in segments if self._dead.get(s)},
+            "sources": sources,
+        }
+        self._folder.publish(manifest, files)
         return changes
 
-    @cached_property
-    def _paths(self) -> dict[int, bytes]:
-        return {key_of(path): path for path in files_of(self.old)}
+    def _drop(self, segment: Segment, documents: Array) -> None:
+        new = set(documents.tolist()) - self._dead[segment]
+        self._dead[segment] |= new
+        self._deleted += len(new)
 
-    def _replace(self, old: Snapshot, group: list[Entry], found: I64) -> None:
-        places = np.flatnonzero(found != ABSENT)
-        for segment, among, own in old.by_segment(found[places]) if self._paths else ():
-            keys = segment.part.array("files")[own].tolist()
-            for place, key in zip(places[among].tolist(), keys, strict=True):
-                if key in self.standing:
-                    raise _duplicate(group[place], f"a document of {self.standing[key]}")
-                if key and group[place].file:
-                    self._displaced.add(key)
-        self._replaced += len(places)
-        self.delete(found[places])
-
-    def _write(self, batch: Batch) -> None:
-        if self._writer is None:
-            writer = SegmentWriter(self._folder, self._lexicon, self._options)
-            self._writer = self.enter_context(writer)
-        self._writer.add(batch)
-        if self._writer.is_full:
+    def _write(self, entries: list[Entry], known: KnownVectors) -> None:
+        self._writer = self._writer or SegmentWriter(self._setup)
+        self._writer.add(entries, known)
+        if self._writer.cost >= writing.SEGMENT_COST:
             self._finish_segment()
 
     def _finish_segment(self) -> None:
         if self._writer:
-            self._written[self._writer.name], lengths, frequencies = self._writer.finish()
-            frequencies[: len(self._frequencies)] += self._frequencies
-            self._frequencies, self._writer = frequencies, None
-            self._lengths.append(lengths)
+            self._written.append(self._writer.finish(self._folder))
+            self._writer = None
 
-    def _merge(self, old: Snapshot) -> list[Segment]:
-        """Index again the segments that are mostly deleted, or not much larger than the new one.
+    def _merged(self) -> list[Segment]:
+        """The segments to publish. After a deletion, none holds anything that no longer counts."""
+        every = self._dead | {segment: set() for segment in self._written}
+        kept = [(segment, dead) for segment, dead in every.items() if len(dead) < segment.size]
+        costs = [
+            segment.cost * (segment.size - len(dead)) // segment.size for segment, dead in kept
+        ]
+        segments = []
+        for group in merging.merge_groups(costs, writing.SEGMENT_COST):
+            segment, dead = kept[group.start]
+            if len(group) > 1 or (dead and self._needs_purging(segment, len(dead))):
+                writer = SegmentWriter(self._setup)
+                for segment, dead in kept[group.start : group.stop]:
+                    writer.copy(segment, np.delete(np.arange(segment.size), list(dead)))
+                segment = writer.finish(self._folder)
+            segments.append(segment)
+        return segments
 
-        So there are few segments, and a document is indexed again only a few times.
-        Returns those that stay.
-        """
-        kept: list[Segment] = []
-        for segment in reversed(old.segments):
-            live = self._live[segment.span]
-            size = int(old.lengths[segment.span][live].sum())
-            is_small = self._writer and size <= min(2 * self._writer.terms, SEGMENT_TERMS // 2)
-            if is_small or 2 * np.count_nonzero(live) < segment.size:
-                for batch in _batches(segment, live):
-                    self._write(batch)
-                live[:] = False
-            else:
-                kept.insert(0, segment)
-        gone = np.flatnonzero(old.live & ~self._live)
-        for some in split_evenly(offsets_of(old.lengths[gone]), _TERMS_AT_ONCE):
-            terms = old.sequences(gone[some.start : some.stop]).counted().ids
-            self._frequencies -= np.bincount(terms, minlength=len(self._frequencies))
-        return kept
-
-    def _write_state(self, kept: list[Segment], total: int) -> tuple[str, dict[str, Any]]:
-        name, part = self._folder.new_part("state")
-        lexicon, stemmer = self._lexicon, self._lexicon.growing.stemmer
-        lengths = [self.old.lengths[s.span] for s in kept if self.old] + self._lengths
-        live = [self._live[s.span] for s in kept] + [own >= 0 for own in self._lengths]
-        paths = Strings.from_bytes(list(self.files))
-        with part:
-            part.facts.update(documents=total, tokeniser=TOKENISER_VERSION, stemmer=stemmer)
-            part.facts.update(stemmer_version=stemmer_version(stemmer))
-            part.append("alphabet", lexicon.alphabet)
-            part.write("terms", lexicon.growing.terms.table)
-            part.write("words", lexicon.words())
-            part.append("wiki_terms", lexicon.wiki_terms())
-            part.append("frequencies", self._frequencies.astype(np.int32))
-            part.append("lengths", np.concatenate([[], *lengths]).astype(np.int32))
-            part.append("live", np.concatenate([np.zeros(0, np.bool_), *live]))
-            part.write("files", Files(*paths, np.array(list(self.files.values()), np.int64)))
-        return name, part.entry
+    def _needs_purging(self, segment: Segment, dead: int) -> bool:
+        are_many = dead > min(_MOST_REPLACED, segment.size // 4)
+        return bool(self._deleted) or segment.cost <= _PURGED_AT_ONCE or are_many
 
 
-def key_of(content: bytes) -> int:
-    """What stands for a file's path, or for its stamp."""
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
+def synced_files(index: Snapshot | None) -> SyncedFiles:
+    return SyncedFiles.read(index.files.get(index.manifest["sources"]) if index else None)
 
 
-def files_of(index: Snapshot | None) -> dict[bytes, int]:
-    """The stamp of each file that was read, by its full path."""
-    if index is None:
-        return {}
-    data, offsets, stamps = index.state.columns("files", Files)
-    return dict(zip(Strings(data, offsets).raws(), stamps.tolist(), strict=True))
-
-
-def _batches(segment: Segment, live: Array) -> Iterator[Batch]:
-    for some in split_evenly(np.append(0, segment.texts.ends), _BYTES_AT_ONCE):
-        if len(documents := np.flatnonzero(live[some.start : some.stop])):
-            yield segment.batch(documents + some.start)
-
-
-def _duplicate(entry: Entry, other: str) -> InputError:
+def duplicate_id(entry: Entry, other: str) -> InputError:
     return InputError(
         f"{entry.where}: the id {entry.id!r} is a duplicate: {other} has it too. "
         "Give each document an id of its own."

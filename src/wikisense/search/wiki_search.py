@@ -9,7 +9,7 @@ import json
 from collections.abc import Sequence
 from functools import cached_property, partial
 from importlib import resources
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from wikisense.errors import UnsupportedError
 from wikisense.search import bm25
 from wikisense.search.keywords import Features, passage_features, weighted
 from wikisense.search.methods import FUSED, method_parts
-from wikisense.search.results import Details, Hit, PassageHit
+from wikisense.search.results import Hit, PassageHit
 from wikisense.search.wiki_queries import WikiQuery, WikiSpellings
 from wikisense.search.words import Terms
 from wikisense.store.generation import Store
@@ -214,7 +214,9 @@ class WikiSearch:
         of_query = (keywords.counts_in(self.terms_of(titles)) > 0) @ keywords.weights
         return of_title, of_query
 
-    def _details(self, query: WikiQuery, is_fused: bool, explain: bool, article: int) -> Details:
+    def _details(
+        self, query: WikiQuery, is_fused: bool, explain: bool, article: int, _: str
+    ) -> dict[str, Any]:
         from wikisense.search import snippets
 
         store, concepts = self.store, []
@@ -226,7 +228,9 @@ class WikiSearch:
             if explain and store.has("esa"):
                 asked = self._esa.vectors_of_terms(query.counts)
                 concepts = snippets.shared_concepts(self._esa, asked, self._esa.vectors([text]))
-        return Details(title, *shown, concepts)
+        opening = text.lstrip().partition("\n")[0]
+        known = {"title": title, "text": opening, "metadata": {}, "aliases": []}
+        return {**known, **shown, "concepts": concepts}
 
     @cached_property
     def _bm25(self) -> bm25.Bm25:

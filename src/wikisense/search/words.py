@@ -1,17 +1,18 @@
-"""The words of queries and documents: which ones a query leaves out, and the parts of compounds."""
+"""Texts as runs of terms, the words that a query leaves out, and the parts of compounds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, Bools, offsets_of
+from wikisense._core.arrays import ABSENT, I32, I64, Array, Bools, offsets_of
 from wikisense._core.csr import Csr
-from wikisense._core.strings import Strings
+from wikisense._core.strings import Strings, StringTable
 from wikisense.text.compounds import compound_parts
 from wikisense.text.content_words import is_content
 from wikisense.text.doc import Docs
 from wikisense.text.lang import stop_words as stop_words
+from wikisense.text.stems import stems
 from wikisense.text.terms import Vocabulary, counted
 
 
@@ -23,6 +24,22 @@ class Terms(NamedTuple):
 
     def counted(self) -> Csr:
         return counted(self.terms, self.bounds)
+
+    def take(self, numbers: Array, most: int | None = None) -> "Terms":
+        """Copies of some texts, or of the first `most` terms of each."""
+        starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
+        ends = ends if most is None else np.minimum(ends, starts + most)
+        if len(starts) and not 0 <= starts.min() <= ends.max() <= len(self.terms):
+            raise IndexError("a text's terms lie outside their array")
+        size = self.terms.itemsize
+        data, offsets = Strings.from_spans(self.terms.view(np.uint8), starts * size, ends * size)
+        return Terms(data.view(np.int32), offsets // size)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Terms"]) -> "Terms":
+        terms = np.concatenate([np.zeros(0, np.int32), *(part.terms for part in parts)])
+        lengths = np.concatenate([np.zeros(0, np.int64), *(np.diff(part.bounds) for part in parts)])
+        return cls(terms, offsets_of(lengths))
 
 
 class QueryWords(NamedTuple):
@@ -66,3 +83,11 @@ def term_table(words: Strings, wiki: Vocabulary, terms_of: Callable[[Strings], I
     parts = compound_parts(words, wiki.words, wiki.word_counts, wiki.joints)
     parts[parts != ABSENT] = terms_of(wiki.words.strings.take(parts[parts != ABSENT]))
     return np.hstack([wholes, parts])
+
+
+def stop_marks(terms: StringTable, lang: str, stemmer: str | None) -> Bools:
+    """For each term of a table, whether it is a stop word's."""
+    found = terms.find_all(stems(stop_words(lang).strings, stemmer))
+    marks = np.zeros(terms.strings.size, np.bool_)
+    marks[found[found != ABSENT]] = True
+    return marks

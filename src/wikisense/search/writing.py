@@ -1,163 +1,235 @@
-"""Turns batches of documents into segments, in bounded memory."""
+"""Writes one segment, from new documents or from those of other segments."""
 
-import contextlib
-from typing import Any
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, offsets_of
-from wikisense._core.csr import Csr
-from wikisense._core.jit.kernel import kernel
+from wikisense._core.arrays import ABSENT, I32, Array, offsets_of, rows_of
 from wikisense._core.strings import Numbering, Strings
-from wikisense.search.document_vectors import Reader, in_batches
+from wikisense.search.analysis import TermNumbering
+from wikisense.search.array_file import ArrayFileWriter
+from wikisense.search.chunking import Chunks, chunks_of
+from wikisense.search.document_vectors import WikiReader, in_batches
+from wikisense.search.encoder_vectors import (
+    IndexEncoder,
+    KnownVectors,
+    QuantisedVectors,
+    texts_to_encode,
+)
+from wikisense.search.entries import Entry, id_strings
 from wikisense.search.folder import IndexFolder
+from wikisense.search.metadata import ENTITY, value_key, value_keys
 from wikisense.search.options import IndexOptions
 from wikisense.search.origin import fingerprint
-from wikisense.search.segment import Batch
-from wikisense.search.snapshot import Snapshot
-from wikisense.search.words import Terms, stop_words, term_table
+from wikisense.search.postings import inverted
+from wikisense.search.segment import PassageSpans, Segment, StoredFields
+from wikisense.search.words import Terms, stop_marks
 from wikisense.store.blocks import BlocksWriter, Compressed
 from wikisense.store.generation import Store
-from wikisense.text.growing import GrowingVocabulary
-from wikisense.text.stems import stems
-from wikisense.text.terms import words_of
+from wikisense.text.doc import DocWords
 
-# A segment is full at this many terms. Each document counts for a few more than it has.
-SEGMENT_TERMS = 1 << 25
-_COST_OF_A_DOCUMENT, _COST_OF_ITS_CONCEPTS = 8, 600
-_LARGEST_COUNT = np.iinfo(np.uint16).max
+# A segment is held in memory while it is written, and written again when a document is deleted
+# from it. It is full at this cost: one for each term, and the following for other things.
+SEGMENT_COST = 1 << 24
+_COST_OF_A_PASSAGE, _COST_OF_ITS_ENCODING, _COST_OF_CONCEPTS, _BYTES_FOR_ONE = 24, 64, 600, 16
 
 
-class Lexicon:
-    """The terms of an index while it is updated. Those that it has keep their numbers."""
+@dataclass(frozen=True)
+class IndexSetup:
+    """What every segment of an index is made with."""
 
-    def __init__(self, store: Store, old: Snapshot | None) -> None:
-        self.store, self._wiki = store, store.terms.vocabulary
-        self.alphabet = old.alphabet if old else store.alphabet
-        self.growing = GrowingVocabulary(old.stemmer if old else self._wiki.stemmer)
-        self._old_words = old.words if old else Strings.from_bytes([])
-        self._wiki_terms = np.zeros(0, np.int32)
-        if old:
-            self.growing.terms.add(old.terms.strings)
-            if old.manifest["origin"]["fingerprint"] == fingerprint(store):
-                self._wiki_terms = old.state.array("wiki_terms")
+    store: Store
+    options: IndexOptions
+    stemmer: str | None
+    encoder: IndexEncoder | None = None
+    # Gives the names of each text's entities, if they are to be indexed.
+    entities_of: Callable[[list[str]], list[list[str]]] | None = None
 
-    def sequences(self, texts: Strings) -> Terms:
-        words = words_of(texts, self.alphabet)
-        numbers, distinct = words.numbered()
-        table = term_table(distinct, self._wiki, self._terms_of)
-        if table.shape[1] == 1:
-            return Terms(table.ravel().take(numbers), words.bounds)
-        terms = table[numbers]
-        return Terms(terms[terms != ABSENT], offsets_of((terms != ABSENT).sum(1))[words.bounds])
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.store)
 
-    def words(self) -> Strings:
-        """For each term, the first word that had it."""
-        terms, firsts = np.unique(self.growing.word_terms, return_index=True)
-        new = self.growing.words.table.strings.take(firsts[terms >= self._old_words.size])
-        return Strings.joined([self._old_words, new])
-
-    def wiki_terms(self) -> I32:
-        if len(self._wiki_terms) < self.growing.terms.size:
-            new = self.words().between(len(self._wiki_terms), self.growing.terms.size)
-            self._wiki_terms = np.append(self._wiki_terms, self._wiki.terms_of(new))
-        return self._wiki_terms
-
-    def content_terms(self) -> I32:
-        """As `wiki_terms`, with ABSENT for stop words."""
-        stops = stems(stop_words(self.store.site.lang).strings, self.growing.stemmer)
-        found, terms = self.growing.terms.table.find_all(stops), self.wiki_terms().copy()
-        terms[found[found != ABSENT]] = ABSENT
-        return terms
-
-    def _terms_of(self, words: Strings) -> I32:
-        numbers = self.growing.add(words)
-        return self.growing.word_terms[numbers]
-
-
-class SegmentWriter(contextlib.ExitStack):
-    """`finish` completes the segment. Leaving the context without it leaves only litter."""
-
-    def __init__(self, folder: IndexFolder, lexicon: Lexicon, options: IndexOptions) -> None:
-        super().__init__()
-        self.name, part = folder.new_part("segment")
-        self._part = self.enter_context(part)
-        self._lexicon, self._texts = lexicon, BlocksWriter(part, "texts")
-        self._ids, self._has_numbers = Numbering(), False
-        has = lexicon.store.has
-        self._vectors = options.vectors and has("vectors")
-        # Without dense vectors, `fused` goes by concepts.
-        self._concepts = has("esa") and (options.concepts or options.vectors > self._vectors)
-        self.terms = self._cost = 0
+    @cached_property
+    def reader(self) -> WikiReader:
+        return WikiReader(self.store)
 
     @property
-    def is_full(self) -> bool:
-        return self._cost >= SEGMENT_TERMS
+    def stores_vectors(self) -> bool:
+        return self.options.vectors and self.store.has("vectors")
 
-    def add(self, batch: Batch) -> None:
-        terms, bounds = self._lexicon.sequences(batch.texts)
-        self._part.append("sequences.terms", terms)
-        self._part.append_offsets("sequences.bounds", bounds)
-        self._texts.append(Compressed.of(batch.texts), np.arange(batch.ids.size))
-        for name in ("is_number", "title_lengths", "files"):
-            self._part.append(name, getattr(batch, name))
-        self._ids.add(batch.ids)
-        self._has_numbers |= bool(batch.is_number.any())
-        each = _COST_OF_A_DOCUMENT + _COST_OF_ITS_CONCEPTS * self._concepts
-        self.terms += len(terms)
-        self._cost += len(terms) + each * batch.ids.size
-
-    def finish(self) -> tuple[dict[str, Any], I64, I64]:
-        """Returns the part's entry, each document's length, and each term's frequency."""
-        part, store = self._part, self._lexicon.store
-        sequences = part.written("sequences", Terms)
-        postings = _inverted(sequences, self._lexicon.growing.terms.size)
-        part.write("postings", postings)
-        part.write("ids", self._ids.table)
-        reader = Reader(store)
-        if self._vectors:
-            for terms in in_batches(sequences, self._lexicon.content_terms()):
-                part.append("vectors", reader.vectors(terms))
-        if self._concepts:
-            batches = in_batches(sequences, self._lexicon.content_terms())
-            part.write("concepts", reader.inverted_concepts(batches))
-        part.facts.update(documents=self._ids.size, has_numbers=self._has_numbers)
-        part.facts.update(origin=fingerprint(store), vectors=self._vectors, concepts=self._concepts)
-        self.close()
-        return part.entry, np.diff(sequences.bounds), postings.lengths
+    @property
+    def stores_concepts(self) -> bool:
+        """In a wiki that is too small for dense vectors, `fused` goes by concepts."""
+        stand_in = self.options.vectors and not self.stores_vectors
+        return self.store.has("esa") and (self.options.concepts or stand_in)
 
 
-def _inverted(sequences: Terms, terms: int) -> Csr:
-    """For each term, (document, count)."""
-    ends = np.zeros(terms, np.int64)
-    _count_documents(*sequences, np.full(terms, ABSENT, np.int32), ends)
-    offsets = offsets_of(ends)
-    rows = Csr(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint16))
-    last = np.full(terms, ABSENT, np.int32)
-    _fill(*sequences, last, offsets[:-1] - 1, rows.ids, rows.values)
-    return rows
+class SegmentWriter:
+    def __init__(self, setup: IndexSetup) -> None:
+        self._setup, self._arrays, self.cost = setup, ArrayFileWriter(), 0
+        self._terms = TermNumbering(setup.store, setup.stemmer)
+        self._ids, self._value_keys = Numbering(), Numbering()
+        self._texts = BlocksWriter(self._arrays, "texts")
+        self._metadata = BlocksWriter(self._arrays, "metadata")
+        self._vectors: list[Array] = []
+
+    def add(self, entries: list[Entry], known: KnownVectors) -> None:
+        setup, fields = self._setup, _stored_fields(entries)
+        chunks = chunks_of(fields.texts, setup.store.site.lang)
+        sequences, variants = self._terms.analyse(_pieces(fields, chunks))
+        title_words = np.zeros(len(entries), np.int64)
+        if len(fields.titles.data):
+            title_words = np.diff(DocWords(fields.titles, setup.store).words.bounds)
+        self._append_documents(fields, title_words.astype(np.int32), self._values(entries))
+        spans = PassageSpans(chunks.starts, chunks.ends, _first_characters(fields.texts, chunks))
+        self._append_passages(chunks.bounds, spans, chunks.sections, sequences, variants)
+        if setup.encoder:
+            texts = texts_to_encode(fields.titles, fields.texts, *chunks)
+            self._arrays.write("encoded", setup.encoder.passages(texts, known))
+
+    def copy(self, segment: Segment, documents: Array) -> None:
+        """Take over some documents, in rising order, without analysing or encoding them again."""
+        part, passages = segment.part, segment.passages
+        terms = _Renumbering(segment.words, self._terms.terms_of)
+        values = _Renumbering(segment.values.keys.strings, self._value_keys.add)
+        has_vectors = part.has("vectors") and part.facts["origin"] == self._setup.fingerprint
+        for some, fields in segment.stored(documents):
+            own_values = values.of(segment.values.of_documents.take(some))
+            self._append_documents(fields, part.array("title_words")[some], own_values)
+            own, bounds = segment.passages_of(some)
+            spans = PassageSpans(*(column[own] for column in segment.spans))
+            analysed = terms.of(passages.sequences.take(own)), terms.of(passages.variants.take(own))
+            self._append_passages(bounds, spans, segment.sections.take(own), *analysed)
+            if has_vectors:
+                self._vectors.append(part.array("vectors")[some])
+            if self._setup.encoder:
+                rows, scales = part.columns("encoded", QuantisedVectors)
+                self._arrays.write("encoded", QuantisedVectors(rows[own], scales[own]))
+
+    def finish(self, folder: IndexFolder) -> Segment:
+        arrays, table = self._arrays, self._terms.growing.terms.table
+        bounds = arrays.array("passage_bounds")
+        sequences, variants = (
+            Terms(terms, own[bounds])
+            for terms, own in (arrays.written(name, Terms) for name in ("sequences", "variants"))
+        )
+        words = self._terms.first_words()
+        arrays.write("postings", inverted(sequences, variants, words.size))
+        arrays.write("terms", table)
+        arrays.write("words", words)
+        arrays.write("ids", self._ids.table)
+        arrays.write("value_keys", self._value_keys.table)
+        store = self._setup.store
+        wiki_terms = store.terms.vocabulary.terms_of(words)
+        arrays.append("wiki_terms", wiki_terms)
+        is_stop = stop_marks(table, store.site.lang, self._setup.stemmer)
+        self._write_meaning(sequences, np.where(is_stop, np.int32(ABSENT), wiki_terms))
+        arrays.facts.update(documents=self._ids.size, passages=int(bounds[-1]), terms=words.size)
+        arrays.facts.update(cost=self.cost, origin=self._setup.fingerprint)
+        arrays.facts.update(has_numbers=bool(arrays.array("is_number").any()))
+        return Segment(*folder.save("segment", arrays))
+
+    def _write_meaning(self, sequences: Terms, wiki_terms: I32) -> None:
+        setup = self._setup
+        if setup.stores_vectors:
+            vectors: Iterable[Array] = self._vectors
+            if sum(map(len, self._vectors)) < self._ids.size:
+                vectors = map(setup.reader.vectors, in_batches(sequences, wiki_terms))
+            for rows in vectors:
+                self._arrays.append("vectors", rows)
+        if setup.stores_concepts:
+            concepts = setup.reader.inverted_concepts(in_batches(sequences, wiki_terms))
+            self._arrays.write("concepts", concepts)
+
+    def _values(self, entries: list[Entry]) -> Terms:
+        keys = [[*value_keys(entry.metadata)] if entry.metadata else [] for entry in entries]
+        if self._setup.entities_of:
+            texts = [f"{e.title}\n\n{e.text}" if e.title else e.text for e in entries]
+            for own, names in zip(keys, self._setup.entities_of(texts), strict=True):
+                own += (value_key(ENTITY, name) for name in names)
+        if not any(keys):
+            return Terms(np.zeros(0, np.int32), np.zeros(len(keys) + 1, np.int64))
+        distinct = [dict.fromkeys(own) for own in keys]
+        numbers = self._value_keys.add(Strings.from_texts(key for own in distinct for key in own))
+        return Terms(numbers, offsets_of(np.array(list(map(len, distinct)))))
+
+    def _append_documents(self, fields: StoredFields, title_words: I32, values: Terms) -> None:
+        arrays, size = self._arrays, fields.ids.size
+        self._ids.add(fields.ids)
+        self._texts.append(Compressed.of(fields.texts), np.arange(size))
+        self._metadata.append(Compressed.of(fields.metadata), np.arange(size))
+        arrays.append_runs("titles", fields.titles)
+        arrays.append("is_number", fields.is_number)
+        arrays.append("files", fields.files)
+        arrays.append("title_words", title_words)
+        self._append_terms("values", values)
+        self.cost += (len(fields.texts.data) + len(fields.metadata.data)) // _BYTES_FOR_ONE
+        self.cost += _COST_OF_CONCEPTS * self._setup.stores_concepts * size
+
+    def _append_passages(
+        self, bounds: Array, spans: PassageSpans, sections: Strings, terms: Terms, variants: Terms
+    ) -> None:
+        self._arrays.append_offsets("passage_bounds", bounds)
+        self._arrays.write("spans", spans)
+        self._arrays.append_runs("sections", sections)
+        self._append_terms("sequences", terms)
+        self._append_terms("variants", variants)
+        each = _COST_OF_A_PASSAGE + _COST_OF_ITS_ENCODING * bool(self._setup.encoder)
+        self.cost += each * sections.size
+
+    def _append_terms(self, name: str, texts: Terms) -> None:
+        self._arrays.append(f"{name}.terms", texts.terms)
+        self._arrays.append_offsets(f"{name}.bounds", texts.bounds)
+        self.cost += len(texts.terms)
 
 
-@kernel
-def _count_documents(terms: I32, bounds: I64, last: Out[I32], frequencies: Out[I64]) -> None:
-    for document in range(len(bounds) - 1):
-        for at in range(bounds[document], bounds[document + 1]):
-            term = np.uint32(terms[np.uint64(at)])
-            frequencies[term] += last[term] != document
-            last[term] = document
+class _Renumbering:
+    """From an old segment's numbers to the new one's. What no document uses is left behind."""
+
+    def __init__(self, strings: Strings, numbers_of: Callable[[Strings], I32]) -> None:
+        self._strings, self._numbers_of = strings, numbers_of
+        self._numbers = np.full(strings.size, ABSENT, np.int32)
+
+    def of(self, texts: Terms) -> Terms:
+        new = np.unique(texts.terms[self._numbers[texts.terms] == ABSENT])
+        self._numbers[new] = self._numbers_of(self._strings.take(new))
+        return Terms(self._numbers[texts.terms], texts.bounds)
 
 
-@kernel
-def _fill(
-    terms: I32, bounds: I64, last: Out[I32], places: Out[I64], documents: Out[I32], counts: Out[U16]
-) -> None:
-    """`places` has each term's latest entry."""
-    seen = np.zeros(len(last), np.int32)
-    for document in range(len(bounds) - 1):
-        for at in range(bounds[document], bounds[document + 1]):
-            term = np.uint32(terms[np.uint64(at)])
-            is_new = last[term] != document
-            seen[term] = seen[term] * (not is_new) + 1
-            places[term] += is_new
-            place, last[term] = np.uint64(places[term]), document
-            documents[place], counts[place] = document, min(seen[term], _LARGEST_COUNT)
+def _stored_fields(entries: list[Entry]) -> StoredFields:
+    ids, texts, titles, metadata, _, files = zip(*entries, strict=True)
+    nothing = Strings(np.zeros(0, np.uint8), np.zeros(len(ids) + 1, np.int64))
+    encoded = (json.dumps(own) if own else "" for own in metadata)
+    return StoredFields(
+        id_strings(ids),
+        np.array([type(key) is int for key in ids], np.bool_),
+        Strings.from_texts(title or "" for title in titles) if any(titles) else nothing,
+        Strings.from_texts(texts),
+        Strings.from_texts(encoded) if any(metadata) else nothing,
+        np.array(files, np.int64),
+    )
+
+
+def _pieces(fields: StoredFields, chunks: Chunks) -> Strings:
+    """What is indexed for each passage: all since the one before, so its headings too. The first
+    also has the document's title."""
+    texts, heads = fields.texts, np.zeros(fields.texts.size, np.int64)
+    if len(fields.titles.data):
+        titles = Strings.from_bytes([title and title + b". " for title in fields.titles.raws()])
+        texts, heads = texts.prefixed(titles), titles.lengths
+    ends = (texts.offsets[:-1] + heads)[rows_of(chunks.bounds)] + chunks.ends
+    ends[chunks.bounds[1:] - 1] = texts.offsets[1:]
+    return Strings(texts.data, np.append(0, ends))
+
+
+def _first_characters(texts: Strings, chunks: Chunks) -> I32:
+    if not chunks.starts.any():
+        return chunks.starts
+    bases = texts.offsets[rows_of(chunks.bounds)]
+    continuations = np.flatnonzero(texts.data & 0xC0 == 0x80)
+    before, upto = np.searchsorted(continuations, [bases, bases + chunks.starts])
+    firsts: I32 = (chunks.starts - (upto - before)).astype(np.int32)
+    return firsts

@@ -63,7 +63,7 @@ def _reports(
 
     from wikisense.files.document_files import beir_corpus
     from wikisense.search.evaluation import evaluate_retrieval
-    from wikisense.search.index import Index
+    from wikisense.search.index import index_files
 
     wiki = search.open_wiki(arguments)
     choices = search.choices_of(arguments, wiki)
@@ -73,7 +73,7 @@ def _reports(
                 index = wiki.open_index(arguments.index)
             elif corpus := beir_corpus(folder):
                 scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-                index, _ = Index.of_files(wiki.store, [corpus], stack.enter_context(scratch))
+                index, _ = index_files(wiki, [corpus], stack.enter_context(scratch))
             else:
                 raise InputError(f"{folder} has no corpus.jsonl. Name an --index of its documents.")
             yield from (r.to_dict() for r in evaluate_retrieval(index, judged, methods, **choices))

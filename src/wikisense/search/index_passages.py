@@ -1,0 +1,84 @@
+"""Ranks the passages of an index's documents."""
+
+import numpy as np
+
+from wikisense._core.arrays import F64, Array
+from wikisense._core.csr import Csr
+from wikisense._core.strings import Strings
+from wikisense.search.corpus import Scope
+from wikisense.search.fused import added, scaled
+from wikisense.search.keywords import MOST_KEYWORDS, Keywords, passage_features
+from wikisense.search.queries import Queries
+from wikisense.search.results import DocumentPassage
+from wikisense.search.segment import Segment
+from wikisense.search.snapshot import Snapshot
+from wikisense.search.thesaurus import Thesaurus
+from wikisense.search.words import Terms
+from wikisense.text.doc import DocWords
+
+_POOL = 50
+# The best BM25 score counts as 1. The title and headings count towards the first two.
+_WEIGHTS = {"keywords_present": 0.6, "keywords_in_a_sentence": 0.4, "neighbouring_keywords": 0.3}
+_WEIGHT_OF_THE_ENCODER = 1.5
+
+
+class PassageRanker:
+    def __init__(self, index: Snapshot) -> None:
+        self._index, self._corpus = index, index.passages
+        self._thesaurus = Thesaurus(index.store, self._corpus)
+
+    def find(
+        self, query: Queries, k: int, scope: Scope, encoded: Csr | None
+    ) -> list[DocumentPassage]:
+        """For a batch of one query. `encoded` has the encoder's scores, from 0 to 1."""
+        asked, depth = query.weighted(self._corpus), max(k, _POOL)
+        rows, bonuses = self._corpus.with_variants(asked), self._thesaurus.matches(query).bonuses
+        hits = scope.bm25.rank(rows, depth, bonuses)
+        scale = 1 / np.where(hits.scores[:, 0] > 0, hits.scores[:, 0], 1)
+        scores = (hits.scores * scale).astype(np.float32)
+        if encoded is not None:
+            bonuses = added(
+                scaled(bonuses, scale), scaled(encoded, np.array([_WEIGHT_OF_THE_ENCODER]))
+            )
+            hits = scope.bm25.rank(scaled(rows, scale), depth, bonuses)
+            scores = hits.scores.copy()
+        pool = next(hits.first(_POOL).rows())[0]
+        if len(pool) and len(asked.ids):
+            scores[0, : len(pool)] += self._evidence(query, pool)
+        passages, scores = next(hits.rescored(scores).first(k).rows())
+        return list(map(self._passage, passages.tolist(), scores.tolist()))
+
+    def _evidence(self, query: Queries, pool: Array) -> F64:
+        """Keywords are numbered in the query's order, so that neighbours can be told."""
+        index, written = self._index, query.sequences.terms
+        terms = list(dict.fromkeys(written[written >= 0].tolist()))[:MOST_KEYWORDS]
+        keywords = Keywords.of({term: at for at, term in enumerate(terms)}, self._corpus.idf[terms])
+        places = map(self._place, pool.tolist())
+        above = (
+            f"{s.titles.text(document)}. {s.sections.text(own)}" for s, document, own in places
+        )
+        words = DocWords(Strings.from_texts(above), index.store).words
+        table = index.lexicon.term_table(words.strings)
+        headings = keywords.counts_in(Terms(table.ravel(), words.bounds * table.shape[1]))
+        features = passage_features(keywords, self._corpus.sequences(pool), headings)
+        gains: F64 = np.sum([weight * features[name] for name, weight in _WEIGHTS.items()], axis=0)
+        return gains
+
+    def _place(self, passage: int) -> tuple[Segment, int, int]:
+        """Its segment, and the numbers there of its document and of itself."""
+        segment, _, (own,) = next(self._corpus.by_segment(np.array([passage])))
+        return segment, int(np.searchsorted(segment.passage_bounds, own, "right")) - 1, int(own)
+
+    def _passage(self, passage: int, score: float) -> DocumentPassage:
+        segment, document, own = self._place(passage)
+        text, start = segment.passage_text(document, own), int(segment.spans.first_characters[own])
+        return DocumentPassage(
+            id=segment.ids_of(np.array([document]))[0],
+            text=text,
+            start=start,
+            end=start + len(text),
+            section=segment.sections.text(own),
+            score=score,
+            title=segment.titles.text(document) or None,
+            metadata=segment.metadata(document),
+        )

@@ -1,0 +1,68 @@
+"""Inverts texts' terms into postings, and finds phrases by them."""
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, offsets_of
+from wikisense._core.csr import Csr
+from wikisense._core.jit.kernel import checked, kernel
+from wikisense.search.words import Terms
+
+_LARGEST_COUNT = np.iinfo(np.uint16).max
+
+
+def inverted(sequences: Terms, variants: Terms, terms: int) -> Csr:
+    """Rows of (text, count): row `t` for term `t` as written, and row `terms + t` as a variant."""
+    sizes = np.zeros((2, terms), np.int64)
+    for texts, own in zip((sequences, variants), sizes, strict=True):
+        _count_texts(*texts, np.full(terms, ABSENT, np.int32), own)
+    offsets = offsets_of(sizes.ravel())
+    rows = Csr(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint16))
+    for texts, places in zip((sequences, variants), (offsets[:-1] - 1).reshape(2, -1), strict=True):
+        _fill(*texts, np.full(terms, ABSENT, np.int32), places, rows.ids, rows.values)
+    return rows
+
+
+def phrase_counts(phrase: I32, sequences: Terms, postings: Csr) -> tuple[I32, I32]:
+    """The texts that have these terms side by side, and how often."""
+    texts, counts = min((postings.row(term) for term in phrase), key=lambda row: len(row[0]))
+    if len(phrase) > 1:
+        counts = np.zeros(len(texts), np.int32)
+        _count_phrase(phrase, *sequences, texts, counts)
+    return texts[counts > 0], counts[counts > 0].astype(np.int32)
+
+
+@kernel
+def _count_texts(terms: I32, bounds: I64, last: Out[I32], frequencies: Out[I64]) -> None:
+    for text in range(len(bounds) - 1):
+        for at in range(bounds[text], bounds[text + 1]):
+            term = np.uint32(terms[np.uint64(at)])
+            frequencies[term] += last[term] != text
+            last[term] = text
+
+
+@kernel
+def _fill(
+    terms: I32, bounds: I64, last: Out[I32], places: Out[I64], texts: Out[I32], counts: Out[U16]
+) -> None:
+    """`places` has each term's latest entry."""
+    seen = np.zeros(len(last), np.int32)
+    for text in range(len(bounds) - 1):
+        for at in range(bounds[text], bounds[text + 1]):
+            term = np.uint32(terms[np.uint64(at)])
+            is_new = last[term] != text
+            seen[term] = seen[term] * (not is_new) + 1
+            places[term] += is_new
+            place, last[term] = np.uint64(places[term]), text
+            texts[place], counts[place] = text, min(seen[term], _LARGEST_COUNT)
+
+
+@kernel
+@checked
+def _count_phrase(phrase: I32, terms: I32, bounds: I64, texts: I32, counts: Out[I32]) -> None:
+    for place, text in enumerate(texts):
+        own = terms[bounds[text] : bounds[text + 1]]
+        for start in range(len(own) - len(phrase) + 1):
+            length = 0
+            while length < len(phrase) and own[start + length] == phrase[length]:
+                length += 1
+            counts[place] += length == len(phrase)

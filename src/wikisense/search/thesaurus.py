@@ -1,0 +1,220 @@
+"""Finds the documents that say the same as a part of a query in other words.
+
+The wiki's titles, redirects and link texts give other names: "heart attack" for "myocardial
+infarction". Spelling gives the rest: "data base" for "database" and the reverse, and slips.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT, F32, I32, Array, offsets_of
+from wikisense._core.csr import Csr
+from wikisense._core.idf import idf
+from wikisense._core.strings import Strings
+from wikisense.search import bm25
+from wikisense.search.corpus import IndexCorpus
+from wikisense.search.queries import Queries
+from wikisense.search.spelling import likeliest_word, may_be_misspelt
+from wikisense.store.generation import Store
+from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
+from wikisense.store.senses import senses_of
+from wikisense.text.doc import DocWords
+from wikisense.text.joined_words import joined_neighbours
+from wikisense.text.phrases import HashedTexts, find_phrases
+from wikisense.text.qualifiers import without_qualifiers
+from wikisense.text.spellings import base_forms, split_forms
+
+_MOST_SENSES, _MOST_ALIASES, _MOST_NAMES = 3, 12, 12
+_LEAST_CONFIDENCE = 0.1
+# A phrase that is a link this often where it is used counts fully as a name.
+_SURE_LINK_PROBABILITY = 0.2
+# As the query's own words gain by standing side by side, so does a whole name.
+_WORTH_OF_A_PHRASE = 1.3
+_WORTH_OF_A_RESPELLING = 0.7
+# A word that is in this many of the wiki's articles is no slip.
+_ARTICLES_FOR_A_WORD = 5
+_MOST_REMEMBERED = 1024
+
+
+class Alias(NamedTuple):
+    """Another way to say something, and the texts that have it."""
+
+    text: str
+    concept: str | None  # the title of the page that both name
+    texts: I32
+    strengths: F32  # BM25's factor for its count in each, times the confidence that it is meant
+    idf: float
+
+
+class AliasMatches(NamedTuple):
+    bonuses: Csr  # for each query, (text, score)
+    aliases: list[list[Alias]]
+
+
+class Thesaurus:
+    def __init__(self, store: Store, corpus: IndexCorpus) -> None:
+        self._store, self._corpus, self._lexicon = store, corpus, corpus.lexicon
+        self._mean_length = max(corpus.lengths[corpus.live].sum(), 1) / max(corpus.count, 1)
+        self._remembered: dict[tuple[str, str], list[Alias]] = {}
+
+    def matches(self, queries: Queries, *, names: bool = True) -> AliasMatches:
+        """Scores are on the scale of BM25 for the words that the aliases stand for."""
+        docs, words = queries.docs, queries.words
+        found: list[list[tuple[float, list[Alias]]]] = [[] for _ in docs.texts]
+        tokens, (terms, wanted) = docs.tokens, self._token_terms(queries)
+        unseen = idf(np.zeros(1), self._corpus.count)
+        worth = (
+            np.where(terms == ABSENT, unseen, self._corpus.idf.take(terms, mode="clip")) * wanted
+        )
+        spans = [*(self._names(queries, wanted) if names else ())]
+        if words.words.size == len(terms):
+            spans += self._respellings(queries, terms, wanted)
+        for first, stop, trust, aliases in spans:
+            if aliases:
+                query = int(np.searchsorted(tokens.bounds, first, "right")) - 1
+                found[query].append((trust * float(worth[first:stop].sum()), aliases))
+        rows = [[_best_scores(*name) for name in own] for own in found]
+        flat = [(np.zeros(0, np.int32), np.zeros(0, np.float32)), *(r for own in rows for r in own)]
+        offsets = offsets_of(np.array([sum(len(texts) for texts, _ in own) for own in rows]))
+        aliases_used = [[alias for _, aliases in own for alias in aliases] for own in found]
+        return AliasMatches(
+            Csr(offsets, *map(np.concatenate, zip(*flat, strict=True))), aliases_used
+        )
+
+    def _token_terms(self, queries: Queries) -> tuple[I32, Array]:
+        tokens, words = queries.docs.tokens, queries.words
+        wanted = np.isin(tokens.hashes, queries.docs.words.hashes[words.wanted])
+        return self._lexicon.terms_of(tokens.words), wanted
+
+    def _names(
+        self, queries: Queries, wanted: Array
+    ) -> Iterator[tuple[int, int, float, list[Alias]]]:
+        """The longest names in each query: their tokens, how surely they are names, and aliases."""
+        if not self._store.has("phrases"):
+            return
+        docs, phrases = queries.docs, self._store.phrases
+        matches, spans = find_phrases(phrases.slots, HashedTexts.of(docs.tokens)), docs.token_spans
+        before = offsets_of(wanted).tolist()
+        used, linked = (
+            c[matches.phrases].sum(axis=1) for c in (phrases.used_in, phrases.linked_in)
+        )
+        trust = np.minimum((linked + 1) / (used + 1) / _SURE_LINK_PROBABILITY, 1).tolist()
+        stops = matches.firsts + matches.lengths
+        rows = list(zip(matches.firsts.tolist(), stops.tolist(), trust, strict=True))
+        for query in range(len(docs)):
+            own, done, count = rows[matches.bounds[query] : matches.bounds[query + 1]], 0, 0
+            whole = before[spans.bounds[query + 1]] - before[spans.bounds[query]]
+            for first, stop, sure in sorted(own, key=lambda row: (row[0], -row[1])):
+                size = before[stop] - before[first]
+                sure = 1.0 if size == whole else sure
+                if size and stop > done and sure >= _LEAST_CONFIDENCE and count < _MOST_NAMES:
+                    name = docs.strings.data[spans.starts[first] : spans.ends[stop - 1]]
+                    done, count = stop, count + 1
+                    yield first, stop, sure, self._aliases("name", name.tobytes().decode())
+
+    def _respellings(
+        self, queries: Queries, terms: I32, wanted: Array
+    ) -> Iterator[tuple[int, int, float, list[Alias]]]:
+        docs, is_used = queries.docs, self._corpus.is_used
+        joined = joined_neighbours(docs)
+        together = self._lexicon.terms_of(joined)
+        for at in np.flatnonzero((together != ABSENT)[:-1] & wanted[:-1] & wanted[1:]).tolist():
+            # Words that punctuation joins are already among the query's terms.
+            is_spaced = docs.strings.data[docs.token_spans.ends[at]] == ord(" ")
+            if is_spaced and is_used[together[at]]:
+                yield at, at + 2, 0.5, self._aliases("spelling", joined.text(at))
+        is_absent = wanted & ((terms == ABSENT) | ~is_used.take(terms, mode="clip"))
+        for at in np.flatnonzero(is_absent)[: _MOST_NAMES * len(docs)].tolist():
+            yield at, at + 1, 1.0, self._aliases("absent", docs.tokens.words.text(at))
+
+    def _aliases(self, kind: str, text: str) -> list[Alias]:
+        if (aliases := self._remembered.get((kind, text))) is None:
+            if kind == "name":
+                options = self._other_names(text)
+            else:
+                spellings = [text] if kind == "spelling" else self._other_spellings(text)
+                options = [(spelling, None, _WORTH_OF_A_RESPELLING) for spelling in spellings]
+            aliases = self._in_corpus(options, text if kind == "name" else "")
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered = {}
+            self._remembered[kind, text] = aliases
+        return aliases
+
+    def _other_names(self, name: str) -> list[tuple[str, str | None, float]]:
+        """Each with its page, and the confidence that it and `name` both mean that page."""
+        store, options = self._store, list[tuple[str, str | None, float]]()
+        pages, shares = senses_of(store, Strings.from_texts([name])).row(0)
+        for page, share in zip(pages[:_MOST_SENSES].tolist(), shares.tolist(), strict=False):
+            if share < _LEAST_CONFIDENCE:
+                break
+            title = store.pages.titles.strings.take(np.array([page]))
+            short = without_qualifiers(title)
+            # Without its qualifier, a title may mean something else.
+            sure = 1.0 if short.lengths[0] == title.lengths[0] else 0.5
+            options.append((short.text(0), title.text(0), share * sure))
+            options += [(text, title.text(0), share * own) for text, own in self._names_of(page)]
+        return [option for option in options if option[2] >= _LEAST_CONFIDENCE]
+
+    def _names_of(self, page: int) -> Iterator[tuple[str, float]]:
+        """A page's redirects and repeated link texts, and how surely each means it in any text."""
+        store = self._store
+        names, values = store.names.of_pages.row(page)
+        links, is_redirect = values >> COUNT_SHIFT, values & IS_REDIRECT > 0
+        kept = np.flatnonzero((is_redirect | (links > 1)) & (values & IS_TITLE == 0))
+        kept = kept[np.argsort(-values[kept], stable=True)[:_MOST_ALIASES]]
+        if len(kept):
+            uses = store.names.pages.take(names[kept])
+            totals = np.bincount(uses.entry_rows(), uses.values >> COUNT_SHIFT, len(kept))
+            shares = (links[kept] + is_redirect[kept]) / (totals + 1)
+            as_name = store.phrases.link_probabilities(names[kept]) / _SURE_LINK_PROBABILITY
+            sure = shares * np.clip(as_name, 0.8 * is_redirect[kept], 1)
+            yield from zip(store.names.table.strings.texts_of(names[kept]), sure, strict=True)
+
+    def _other_spellings(self, word: str) -> list[str]:
+        """For a word that no text has: the words run together in it, and the one meant."""
+        store, lexicon, words = self._store, self._lexicon, Strings.from_texts([word])
+        if lexicon.terms_of(base_forms(words, store.site.lang))[0] != lexicon.terms_of(words)[0]:
+            return []
+        spellings = [
+            " ".join(parts) for parts in split_forms(words, store.terms.vocabulary) if parts
+        ]
+        articles = store.terms.document_frequencies(store.terms.vocabulary.terms_of(words))[0]
+        if may_be_misspelt(word) and articles < _ARTICLES_FOR_A_WORD:
+            counts = self._corpus.frequencies
+            spellings.append(likeliest_word(word, lexicon.words, counts, store.alphabet, 1))
+        return spellings
+
+    def _in_corpus(self, options: list[tuple[str, str | None, float]], name: str) -> list[Alias]:
+        """Those that some text has. One made of the name's own words would add nothing."""
+        if not options:
+            return []
+        corpus, aliases = self._corpus, []
+        words = DocWords(Strings.from_texts([name, *(text for text, _, _ in options)]), self._store)
+        table, bounds = self._lexicon.term_table(words.words.strings), words.words.bounds
+        own, seen = set(table[: bounds[1]].ravel().tolist()), set()
+        for at, (text, concept, confidence) in enumerate(options, 1):
+            rows = table[bounds[at] : bounds[at + 1]]
+            phrase = rows[rows != ABSENT]
+            if ABSENT in rows[:, 0] or phrase.tobytes() in seen:
+                continue
+            seen.add(phrase.tobytes())
+            if own.issuperset(phrase[~self._lexicon.is_stop[phrase]].tolist()):
+                continue
+            texts, counts = corpus.phrase_postings(phrase)
+            if len(texts):
+                shares = bm25.saturation(counts[:, None], corpus.lengths[texts] / self._mean_length)
+                rarity = float(idf(np.array([len(texts)]), corpus.count)[0]) * len(rows)
+                strengths = (confidence * shares[:, 0]).astype(np.float32)
+                aliases.append(Alias(text, concept, texts, strengths, rarity))
+        return aliases
+
+
+def _best_scores(worth: float, aliases: list[Alias]) -> tuple[I32, F32]:
+    """Each text that has an alias, and the score of its best. A common alias counts for less."""
+    texts = np.concatenate([alias.texts for alias in aliases])
+    scores = np.concatenate([a.strengths * min(worth, 2 * a.idf) for a in aliases])
+    order = np.argsort(-scores, stable=True)
+    distinct, firsts = np.unique(texts[order], return_index=True)
+    return distinct, (_WORTH_OF_A_PHRASE * scores[order[firsts]]).astype(np.float32)
