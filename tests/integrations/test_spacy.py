@@ -101,9 +101,22 @@ def test_mentions_grow_to_tokens_and_never_overlap(pipeline, sample):
 
 
 def test_an_entity_of_your_own_has_its_own_id(pipeline, write):
-    aliases = write(b"name,id\nQuillfeather,p7\n", "aliases.csv")
+    aliases = write(b"name,id,type\nQuillfeather,p7,product\n", "aliases.csv")
     doc = pipeline(aliases=str(aliases))("We met Quillfeather.")
-    assert named(doc) == {"Quillfeather": ("ENTITY", "p7")}
+    assert named(doc) == {"Quillfeather": ("PRODUCT", "p7")}
+
+
+def test_a_name_that_the_wiki_lacks_is_an_entity_too(pipeline, sample):
+    text = "Kurt Cobain met Tessa Quillon in Seattle. Quillon sang."
+    found = [
+        ((e.start_char, e.end_char), e.label_, e.kb_id_, e._.wiki_entity_id, e._.wiki_salience)
+        for e in pipeline(names_only=True)(text).ents
+    ]
+    entities = sample.entities(text)
+    assert found == sorted(
+        (span, e.type, e.title or "", e.id, e.salience) for e in entities for span in e.spans
+    )
+    assert found[1][:4] == ((16, 29), "PER", "", "name:tessa quillon")
 
 
 def test_a_saved_pipeline_loads_in_a_fresh_process(pipeline, sample_kb, tmp_path, monkeypatch):

@@ -93,7 +93,8 @@ def entity_rows(mentions: Sequence[Mention], text_length: int) -> list[Row]:
     by_page: dict[tuple[str, str | None, str | None], list[Mention]] = {}
     for mention in sorted(mentions, key=lambda mention: mention.start):
         if mention.title is not None:
-            by_page.setdefault((mention.title, mention.url, mention.entity_id), []).append(mention)
+            own_id = mention.entity_id if mention.page_id is None else None
+            by_page.setdefault((mention.title, mention.url, own_id), []).append(mention)
     groups = list(by_page.values())
     counts = [sum(mention.confidence for mention in group) for group in groups]
     shares = saliences(counts, [group[0].start for group in groups], text_length)

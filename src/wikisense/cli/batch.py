@@ -117,7 +117,7 @@ def _link_documents(job: Job, sources: list[str], out: Path | None, arguments: A
         if out is None or job.format is None:
             return _print(job, records, arguments)
         from wikisense.batch.output import BatchFile
-        from wikisense.linking.aliases.table import kept_aliases
+        from wikisense.linking.aliases.kept import kept_aliases
 
         if out.exists():
             records = _unless_empty(records, out)

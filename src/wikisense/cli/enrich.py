@@ -69,21 +69,20 @@ def _add_aliases(parser: Parser) -> None:
 
 
 def _aliases(arguments: Arguments) -> None:
-    from wikisense.linking.aliases import table
+    from wikisense.linking.aliases.kept import forget_aliases, keep_aliases, kept_aliases
+    from wikisense.linking.aliases.resolving import pages_of
+    from wikisense.linking.aliases.table import read_aliases
 
     store = wikisense.open(arguments.kb).store
     if arguments.add:
-        say(f"Added {table.keep_aliases(store, table.read_aliases(arguments.add)):,} aliases.")
+        say(f"Added {keep_aliases(store, read_aliases(arguments.add)):,} aliases.")
     elif arguments.remove:
-        say(f"Removed {table.forget_aliases(store, arguments.remove):,} aliases.")
+        say(f"Removed {forget_aliases(store, arguments.remove):,} aliases.")
     else:
-        kept = table.kept_aliases(store)
+        kept = kept_aliases(store)
         records = (
-            {
-                **alias.fields(),
-                "status": "page" if page >= 0 else "entity" if alias.is_entity else "gone",
-            }
-            for alias, page in zip(kept, table.pages_of(store, kept), strict=True)
+            alias.fields() | {"status": "page" if page >= 0 else "entity" if alias.new else "gone"}
+            for alias, page in zip(kept, pages_of(store, kept), strict=True)
         )
         output.write_records(
             records, ("name", "title", "qid", "id", "status"), as_json=arguments.json

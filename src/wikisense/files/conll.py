@@ -16,6 +16,7 @@ LABEL = re.compile(r"[^\W\d_](?:[\w./-]{0,38}\w)?")
 # IOB1, IOB2, BIOES and BILOU. The label may come alone, as in the IO scheme.
 _TAG = re.compile(rf"(?:([BIESLU])[-_])?({LABEL.pattern})")
 LABEL_SYNONYMS = {"PERSON": "PER", "PERS": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
+LABEL_SYNONYMS["ORGANISATION"] = "ORG"
 # What a header calls the columns.
 _TAGS = ("nertag", "nertags", "ner", "tag", "tags", "label", "labels")
 _TOKENS = ("token", "tokens", "word", "words")

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikisense._core.extras import needing_extra
-from wikisense._core.validation import one_path
+from wikisense._core.validation import many_texts, one_path
 from wikisense.errors import InputError
 
 with needing_extra("spacy", "The spaCy component"):
@@ -21,6 +21,7 @@ with needing_extra("spacy", "The spaCy component"):
     from spacy.util import minibatch
 
 if TYPE_CHECKING:
+    from wikisense.linking.entities.results import DocumentEntity
     from wikisense.linking.results import Mention
     from wikisense.wiki import Wiki
 
@@ -28,9 +29,15 @@ _FORMAT = 1
 _CHOICES = {"ents": ("auto", "link", "add", "replace"), "kb_id": ("title", "qid", "url", "page_id")}
 _QUANTITIES = ["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"]
 _POSSESSIVES = ("'s", "’s", "'", "’")
-_EXTENSIONS = ("wiki_title", "wiki_qid", "wiki_url", "wiki_confidence", "wiki_candidates")
+_EXTENSIONS = ("title", "qid", "url", "confidence", "candidates", "entity_id", "salience")
 # Values of a token's `ent_iob`. One that is blocked from being an entity also has the second.
 _INSIDE, _BEGINS = 1, 3
+
+
+class _Found(NamedTuple):
+    mention: "Mention"
+    label: str
+    entity: "DocumentEntity | None" = None  # None for a concept
 
 
 @Language.factory(
@@ -65,7 +72,7 @@ def make_linker(
 
 @dataclass(eq=False)
 class EntityLinker:
-    """Fills `doc.ents` with linked mentions, or links the entities that are there."""
+    """Fills `doc.ents` with names and linked concepts, or links the entities that are there."""
 
     paths: dict[str, str | None]  # as the config has them
     ents: str
@@ -132,10 +139,28 @@ class EntityLinker:
         if self.ents == "auto":
             docs = [doc for doc in docs if not doc.has_annotation("ENT_IOB")]
         if docs and self.ents != "link":
-            texts, choices = (doc.text for doc in docs), (self.method, self.threshold)
-            found = self.wiki.link_many(texts, *choices, names_only=self.names_only)
-            for doc, mentions in zip(docs, found, strict=True):
-                self._add_entities(doc, mentions)
+            for doc, found in zip(docs, self._found([doc.text for doc in docs]), strict=True):
+                self._add_entities(doc, found)
+
+    def _found(self, texts: list[str]) -> Iterator[list[_Found]]:
+        """Each text's names, linked or not, and its concepts. A published method has links only."""
+        from wikisense.linking.entities.merging import merged_entities
+
+        wiki, store = self.wiki, self.wiki.store
+        concept = "CONCEPT" if store.has("types") else "ENTITY"
+        if not store.has("types") or (self.method or "full").strip().lower() != "full":
+            linked = wiki.link_many(texts, self.method, self.threshold, names_only=self.names_only)
+            yield from ([_Found(m, m.type or concept) for m in own] for own in linked)
+            return
+        with store.reading():
+            every = wiki._linker.names_and_concepts(many_texts(texts), self.threshold)
+        for text, (names, concepts) in zip(texts, every, strict=True):
+            found = [
+                _Found(name.mention, entity.type or concept, entity)
+                for entity, own in merged_entities(store, text, names)
+                for name in own
+            ]
+            yield found + [_Found(m, m.type or concept) for m in concepts if not self.names_only]
 
     def _link_entities(self, docs: list[Doc]) -> None:
         unlinked = (
@@ -151,23 +176,24 @@ class EntityLinker:
                 token.ent_kb_id_ = self._id_of(mention)
             _describe(entity, mention)
 
-    def _add_entities(self, doc: Doc, mentions: list["Mention"]) -> None:
-        """A mention grows to whole tokens. Of two that then overlap, the surer one stays."""
+    def _add_entities(self, doc: Doc, found: list[_Found]) -> None:
+        """A mention grows to whole tokens. Of two that then overlap, a name stays, or the surer."""
         states = doc.to_array("ENT_IOB")
-        taken = bytearray((states == _INSIDE) | (states == _BEGINS))
-        is_typed, entities = self.wiki.store.has("types"), []
-        for mention in sorted(mentions, key=lambda mention: -mention.confidence):
-            label = mention.type or ("CONCEPT" if is_typed and not mention.entity_id else "ENTITY")
+        taken, entities = bytearray((states == _INSIDE) | (states == _BEGINS)), []
+        ranked = sorted(found, key=lambda each: (not each.entity, -each.mention.confidence))
+        for mention, label, entity in ranked:
             key = self._id_of(mention)
             span = doc.char_span(mention.start, mention.end, label, key, alignment_mode="expand")
             if span and not any(taken[span.start : span.end]):
                 taken[span.start : span.end] = b"\1" * len(span)
                 entities.append(span)
                 _describe(span, mention)
+                if entity:
+                    span._.wiki_entity_id, span._.wiki_salience = entity.id, entity.salience
         doc.set_ents(entities, default="unmodified" if states.any() else "outside")
 
     def _id_of(self, mention: "Mention") -> str:
-        key = mention.entity_id or getattr(mention, self.kb_id)
+        key = (mention.page_id is None and mention.entity_id) or getattr(mention, self.kb_id)
         return "" if key is None else str(key)
 
 
@@ -199,5 +225,5 @@ def _clear_entities(doc: Doc) -> None:
 
 def _register_extensions() -> None:
     for name in _EXTENSIONS:
-        if not Span.has_extension(name):
-            Span.set_extension(name, default=None)
+        if not Span.has_extension(f"wiki_{name}"):
+            Span.set_extension(f"wiki_{name}", default=None)

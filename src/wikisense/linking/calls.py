@@ -372,7 +372,8 @@ class LinkingCalls(StoreCalls):
         """Also link your own names and entities.
 
         Args:
-            path: A CSV, TSV or JSON Lines file of names, each with a title, `qid`, `id` or `url`.
+            path: A CSV, TSV or JSON Lines file of names, each with a page's `title` or `qid`,
+                or with a new entity's `id`, `url`, `type` or `description`.
 
         Returns:
             The same knowledge base, with those names. This one is unchanged.
@@ -386,9 +387,12 @@ class LinkingCalls(StoreCalls):
             >>> wiki.with_aliases("ours.csv").link("We saw Hesper.")[0].title
             'Venus'
         """
+        from wikisense.linking.aliases.resolving import checked
         from wikisense.linking.aliases.table import read_aliases
 
-        return type(self)(self.store, read_aliases(one_path(path, "aliases' path")), self.encoder)
+        aliases = read_aliases(one_path(path, "aliases' path"))
+        with self.store.reading():
+            return type(self)(self.store, checked(self.store, aliases), self.encoder)
 
     @cached_property
     def _linker(self) -> "Linker":

@@ -11,11 +11,12 @@ import numpy as np
 from wikisense._core.arrays import I64
 from wikisense._core.validation import many_rows, shown
 from wikisense.errors import InputError
+from wikisense.linking.aliases.kept import kept_aliases
 from wikisense.linking.aliases.overlay import Overlay
-from wikisense.linking.aliases.table import Alias, kept_aliases
+from wikisense.linking.aliases.table import Alias
 from wikisense.linking.batching import TextBatch, batches_around, batches_of
 from wikisense.linking.deciding import decide
-from wikisense.linking.entities.merging import Merged, merged_entities
+from wikisense.linking.entities.merging import Merged, is_entity, merged_entities
 from wikisense.linking.entities.narrowing import Narrowing
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
@@ -52,12 +53,12 @@ class Linker:
         self._tables = LinkerTables.of(self._part)
         self._models = LinkerModels.of(self._part)
         self._tagger = Tagger(store) if store.has("tagger") else None
-        given, kept = list(aliases), kept_aliases(store)
-        self._overlay = Overlay(store, self._tables, given, kept) if given or kept else None
         labels = labels_of(store) if store.has("types") else []
         labels += self._tagger.labels if self._tagger else []
-        self._other_type = "MISC" if labels else None
-        self.narrowing = Narrowing(store, labels)
+        other_type = "MISC" if labels else None
+        every = [*aliases, *kept_aliases(store)]
+        self._overlay = Overlay(store, self._tables, every, other_type) if every else None
+        self.narrowing = Narrowing(store, [*labels, *(a.type for a in every if a.type)])
 
     def link_many(
         self,
@@ -92,10 +93,10 @@ class Linker:
     ) -> list[list[Merged]]:
         """Each text's entities with their mentions. Narrowing leaves the saliences as they are."""
         wanted = self.narrowing.wanted(types, within)
-        read, measured = tee(texts)
+        read, kept = tee(texts)
         found = []
-        for names, text in zip(self.names_many(read, threshold), measured, strict=True):
-            merged = merged_entities(names, len(text), self._other_type)
+        for names, text in zip(self.names_many(read, threshold), kept, strict=True):
+            merged = merged_entities(self._store, text, names)
             found.append([(e, own) for e, own in merged if wanted.has(own[0].mention, e.type)])
         return found
 
@@ -103,18 +104,30 @@ class Linker:
         self, texts: Iterable[str], threshold: float | None = None
     ) -> list[list[NameMention]]:
         """Each text's mentions of names, linked or not, in order. They do not overlap."""
+        return [names for names, _ in self.names_and_concepts(texts, threshold)]
+
+    def names_and_concepts(
+        self, texts: Iterable[str], threshold: float | None = None
+    ) -> list[tuple[list[NameMention], list[Mention]]]:
+        """Each text's names, and its other links. A wiki without types gives only the names."""
         threshold = checked_share(_FOUND_THRESHOLD if threshold is None else threshold, "threshold")
-        named: list[list[NameMention]] = []
+        # Types tell "tokyo" from a concept. Without them, only capitals do.
+        has_types, has_tagger = self._store.has("types"), self._tagger is not None
+        of_texts: list[tuple[list[NameMention], list[Mention]]] = []
         for batch in batches_of(texts, self._store):
-            named += [[] for _ in range(len(named), batch.sections[-1].owner + 1)]
+            of_texts += [([], []) for _ in range(len(of_texts), batch.sections[-1].owner + 1)]
             doc = batch.tokenised()
-            found, links = self._links(batch, doc, threshold, True, False)
-            names = list(name_mentions(batch, doc, found, links))
+            found, links = self._links(batch, doc, threshold, not has_types, False)
+            every = list(name_mentions(batch, doc, found, links))
             if self._overlay:
-                names = self._overlay.over_found(batch, doc, names)
-            for owner, name in names:
-                named[owner].append(name)
-        return named
+                every = self._overlay.over_found(batch, doc, every, threshold)
+            for owner, name in every:
+                names, concepts = of_texts[owner]
+                if not has_types or is_entity(name, names, has_tagger):
+                    names.append(name)
+                elif name.mention.title is not None:
+                    concepts.append(name.mention)
+        return of_texts
 
     def disambiguate(
         self,
@@ -170,7 +183,9 @@ class Linker:
             if not self._overlay:
                 return list(published)
             names = [(owner, NameMention(m, m.start, m.text, m.type)) for owner, m in published]
-        names = self._overlay.over_found(batch, doc, names)
+            # These methods' thresholds are on a lower scale than an alias's probability.
+            threshold = max(threshold, _FOUND_THRESHOLD)
+        names = self._overlay.over_found(batch, doc, names, threshold)
         return [(owner, name.mention) for owner, name in names if name.mention.title is not None]
 
     def _links(

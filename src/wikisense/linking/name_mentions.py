@@ -22,6 +22,8 @@ class NameMention(NamedTuple):
     name: str  # the group's longest form, normalised
     type: str | None  # the group's
     probability: float = 0.0  # the tagger's, that the group is a name of that type
+    is_alias: bool = False  # whether one of the user's aliases decided it
+    own_id: str | None = None  # of a user's own entity, which is no page
 
 
 def name_mentions(

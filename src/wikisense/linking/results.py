@@ -33,7 +33,7 @@ class Mention(Result):
         confidence: The probability that the link is right.
         type: PER, ORG, LOC or MISC; None for a concept.
         candidates: The pages that were weighed, best first.
-        entity_id: The id that a user gave to an entity of their own.
+        entity_id: The `id` of the user's alias that it spells, if that has one.
     """
 
     start: int

@@ -1,207 +1,233 @@
-"""Finds users' aliases in a text, and lays them over what the wiki's own names gave."""
+"""Lays users' aliases over the names that the linker found, where their context allows."""
 
 import bisect
-import logging
-from collections import defaultdict
+import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64
-from wikisense._core.strings import Strings
-from wikisense.linking.aliases.table import Alias, checked_pages, pages_of
+from wikisense._core.arrays import I64
+from wikisense.linking.aliases.common_words import CommonWords, has_telling_capital
+from wikisense.linking.aliases.matching import AliasMatch, AliasMatcher, is_part_of_address
+from wikisense.linking.aliases.meanings import Meaning, Meanings, TermVector, cosine
+from wikisense.linking.aliases.table import Alias
 from wikisense.linking.batching import TextBatch
+from wikisense.linking.entities.ids import name_key
 from wikisense.linking.features.similarity import WINDOW
-from wikisense.linking.mentions.words import COMMA, DOT, LOWER, STOP, UNKNOWN, Tokenised, tokenised
+from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.name_mentions import NameMention
-from wikisense.linking.reporting import Identity, identities
 from wikisense.linking.results import Candidate, Mention
 from wikisense.linking.stored import LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
 from wikisense.text.normalisation import normal_form
-from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases
 
 # Among entities that share a name, each gets this much beside its cosine with the context.
 _EVEN_CHANCE = 0.01
-_BREAKS = DOT | COMMA | STOP
+# From this cosine on, a context speaks of what a description or an article does.
+_ON_TOPIC = 0.05
+# The tagger's type is believed from this probability.
+_SURE_TYPE = 0.9
+# What is left of an alias's probability where the text speaks of a namesake.
+_BESIDE_NAMESAKE = 0.2
 
-_log = logging.getLogger(__name__)
-
-
-class _Meaning(NamedTuple):
-    name: bytes
-    breaks: list[int]  # the punctuation between its words
-    tail: bytes  # signs after its last word, as in "GTK+"
-    identity: Identity
-    type: str | None
-    entity_id: str | None
-    vector: dict[int, float]
+Owned = tuple[int, NameMention]  # with the number of its text
 
 
-class _Match(NamedTuple):
-    start: int  # in bytes
-    end: int
-    first: int  # in words
-    stop: int
-    meanings: list[_Meaning]
+class _Placed(NamedTuple):
+    """A match in its text, with the meaning that suits it best."""
+
+    match: AliasMatch
+    owner: int
+    mention: Mention
+    name: str  # the alias's, normalised
+    meaning: Meaning
+    context: TermVector
 
 
 class Overlay:
-    """An alias wins over the wiki's own names, unless one of those is longer and holds it."""
+    """An alias wins over the wiki's own names, unless it is part of a longer name, or its context
+    shows that a common word or a namesake is meant."""
 
     def __init__(
-        self, store: Store, tables: LinkerTables, given: Sequence[Alias], kept: Sequence[Alias]
+        self, store: Store, tables: LinkerTables, aliases: Sequence[Alias], other_type: str | None
     ) -> None:
-        self._store, self._tables = store, tables
-        aliases, pages = [*given, *kept], [*checked_pages(store, given), *pages_of(store, kept)]
-        gone = [
-            a.name
-            for a, page in zip(aliases, pages, strict=True)
-            if page == ABSENT and not a.is_entity
-        ]
-        if gone:
-            _log.warning(
-                "The pages of %d kept aliases, such as %r, are gone; they still link to their old "
-                "titles. `wikisense aliases` lists them.",
-                len(gone),
-                gone[0],
-            )
-        names = Strings.from_texts(normal_form(alias.name, store.site.lang) for alias in aliases)
-        doc = tokenised(names, store.terms.vocabulary, plain=False)
-        descriptions = tokenised(
-            Strings.from_texts(a.description or "" for a in aliases),
-            store.terms.vocabulary,
-            plain=False,
-        )
-        self._phrases = PhraseNumbering(len(doc.words))
-        self._meanings: dict[int, list[_Meaning]] = defaultdict(list)
-        phrases = self._phrases.add(HashedTexts(doc.words, doc.bounds)).tolist()
-        types = types_of(store, pages)
-        for number in np.flatnonzero(np.array(phrases) != ABSENT).tolist():
-            first, stop = doc.bounds[number : number + 2]
-            terms = descriptions.terms[
-                descriptions.bounds[number] : descriptions.bounds[number + 1]
-            ]
-            meaning = _Meaning(
-                names.data[doc.starts[first] : doc.ends[stop - 1]].tobytes(),
-                (doc.gaps[first + 1 : stop] & _BREAKS).tolist(),
-                names.data[doc.ends[stop - 1] : names.offsets[number + 1]].tobytes(),
-                self._identity(aliases[number], pages[number]),
-                types[number],
-                aliases[number].id,
-                self._vector(terms) or self._article_vector(pages[number]),
-            )
-            self._meanings[phrases[number]].append(meaning)
+        """`other_type` is for a new entity that nothing gives a type."""
+        self._store, self._other_type = store, other_type
+        self._matcher = AliasMatcher(store, [alias.name for alias in aliases])
+        self._meanings = Meanings(store, tables, aliases)
+        self._common_words = CommonWords(store, tables)
+        self._new_by_key: dict[str, list[int]] = {}
+        for place, (alias, name) in enumerate(zip(aliases, self._matcher.names, strict=True)):
+            if alias.new:
+                self._new_by_key.setdefault(name_key(name), []).append(place)
 
     def over_found(
-        self, batch: TextBatch, doc: Tokenised, found: Sequence[tuple[int, NameMention]]
-    ) -> list[tuple[int, NameMention]]:
-        mentions = [(owner, name.mention) for owner, name in found]
-        ends = [(owner, mention.end) for owner, mention in mentions]
+        self, batch: TextBatch, doc: Tokenised, found: Sequence[Owned], threshold: float
+    ) -> list[Owned]:
+        """`found` are in order, and so is the result. Neither has overlaps."""
+        ends = [(owner, name.mention.end) for owner, name in found]
+        starts = [(owner, name.mention.start) for owner, name in found]
+        every = [self._placed(batch, doc, match) for match in self._matches(batch, doc, found)]
+        told = {(each.owner, each.name) for each in every if has_telling_capital(doc, each.match)}
+        added: list[Owned] = []
         covered: set[int] = set()
-        added, reached = [], 0
-        for match in sorted(self._matches(doc), key=lambda match: (match.start, -match.end)):
-            if match.start < reached:
+        of_groups: dict[tuple[int, int], NameMention] = {}
+        reached = 0, 0
+        for each in every:
+            owner, start, end = each.owner, each.mention.start, each.mention.end
+            places = range(
+                bisect.bisect_right(ends, (owner, start)), bisect.bisect_left(starts, (owner, end))
+            )
+            others = [found[place][1] for place in places]
+            if (owner, start) < reached or any(_is_longer_name(o, each) for o in others):
                 continue
-            owner, mention = self._mention(batch, doc, match)
-            first = last = bisect.bisect_right(ends, (owner, mention.start))
-            while last < len(ends) and (mentions[last][0], mentions[last][1].start) < (
-                owner,
-                mention.end,
-            ):
-                last += 1
-            if not any(other.title and _holds(other, mention) for _, other in mentions[first:last]):
-                covered.update(range(first, last))
-                added.append(
-                    (owner, NameMention(mention, mention.start, mention.text, mention.type))
-                )
-                reached = match.end
-        kept = [item for place, item in enumerate(found) if place not in covered]
+            probability = self._probability(doc, each, others, (owner, each.name) in told)
+            if probability < threshold:
+                continue
+            name = self._name_mention(each, others, probability)
+            added.append((owner, name))
+            covered.update(places)
+            reached = owner, name.mention.end
+            # "Whitlock" follows "Dana Whitlock".
+            of_groups |= {(owner, o.group): name for o in others if _is_same_name(o.name, each)}
+        kept = [
+            (owner, _following(name, of_groups.get((owner, name.group))))
+            for place, (owner, name) in enumerate(found)
+            if place not in covered
+        ]
         return sorted(kept + added, key=lambda item: (item[0], item[1].mention.start))
 
     def over_given(
         self, batch: TextBatch, doc: Tokenised, starts: I64, ends: I64
     ) -> Iterator[tuple[int, Mention]]:
-        matches = {(match.first, match.stop): match for match in self._matches(doc)}
+        """The spans that spell an alias, by their places. No context can reject them."""
+        matches = {(match.first, match.stop): match for match in self._matcher.matches(doc)}
         for place, words in enumerate(zip(*doc.words_at(starts, ends), strict=True)):
             if match := matches.get(words):
-                given = match._replace(start=starts[place], end=ends[place])
-                yield place, self._mention(batch, doc, given)[1]
+                each = self._placed(
+                    batch, doc, match._replace(start=starts[place], end=ends[place])
+                )
+                yield place, self._name_mention(each, [], 1.0).mention
 
-    def _matches(self, doc: Tokenised) -> Iterator[_Match]:
-        found = find_phrases(self._phrases.slots, HashedTexts(doc.words, doc.bounds))
-        for phrase, first, length in zip(*(column.tolist() for column in found[:3]), strict=True):
-            stop = first + length
-            fitting = [m for m in self._meanings[phrase] if _fits(m, doc, first, stop)]
-            if fitting:
-                start, end = int(doc.starts[first]), int(doc.ends[stop - 1])
-                tails = [len(m.tail) * _has_tail(m, doc, stop) for m in fitting]
-                longest = [m for m, tail in zip(fitting, tails, strict=True) if tail == max(tails)]
-                yield _Match(start, end + max(tails), first, stop, longest)
+    def _matches(
+        self, batch: TextBatch, doc: Tokenised, found: Sequence[Owned]
+    ) -> list[AliasMatch]:
+        """In order, the longest first. An unlinked name matches a new entity in any legal form."""
+        matches, in_address = list(self._matcher.matches(doc)), batch.docs.in_address
+        for owner, name in found if self._new_by_key else ():
+            if name.mention.title is None and _is_long_form(name):
+                matches += self._by_key(batch, doc, owner, name)
+        kept = (match for match in matches if not is_part_of_address(match, in_address))
+        return sorted(kept, key=lambda match: (match.start, -match.end))
 
-    def _mention(self, batch: TextBatch, doc: Tokenised, match: _Match) -> tuple[int, Mention]:
+    def _by_key(
+        self, batch: TextBatch, doc: Tokenised, owner: int, name: NameMention
+    ) -> Iterator[AliasMatch]:
+        if aliases := self._new_by_key.get(name_key(name.name)):
+            start, end = name.mention.start, name.mention.end
+            after = bisect.bisect_right(batch.sections, (owner, start), key=lambda s: s[:2])
+            edges = batch.bytes_of(*np.array([[after - 1], [start], [end]]))
+            start, end, first, stop = (int(c[0]) for c in (*edges, *doc.words_at(*edges)))
+            yield AliasMatch(start, end, first, stop, aliases)
+
+    def _placed(self, batch: TextBatch, doc: Tokenised, match: AliasMatch) -> _Placed:
         section = int(doc.texts_of(np.array(match.first)))
-        meanings = list({(m.identity, m.entity_id): m for m in match.meanings}.values())
-        scores = [1.0]
-        if len(meanings) > 1:
-            first, stop = doc.bounds[section : section + 2]
-            before = doc.terms[max(first, match.first - WINDOW) : match.first]
-            after = doc.terms[match.stop : min(stop, match.stop + WINDOW)]
-            context = self._vector(np.append(before, after)).items()
-            scores = [
-                _EVEN_CHANCE + sum(w * m.vector.get(t, 0) for t, w in context) for m in meanings
-            ]
-        ranked = sorted(zip(scores, meanings, strict=True), key=lambda pair: -pair[0])
-        candidates = [Candidate(m.identity[0] or "", score / sum(scores)) for score, m in ranked]
+        first, stop = doc.bounds[section : section + 2]
+        before = doc.terms[max(first, match.first - WINDOW) : match.first]
+        terms = np.append(before, doc.terms[match.stop : min(stop, match.stop + WINDOW)])
+        # The name itself, said again, tells nothing of its meaning.
+        context = self._meanings.vector(terms[~np.isin(terms, doc.terms[match.first : match.stop])])
+        distinct = {m[:2]: m for m in map(self._meanings.__getitem__, match.aliases)}.values()
+        scored = [(_EVEN_CHANCE + cosine(context, meaning.vector), meaning) for meaning in distinct]
+        scored.sort(key=lambda pair: -pair[0])
+        total, best = sum(score for score, _ in scored), scored[0][1]
+        candidates = [Candidate(m.identity[0] or "", score / total) for score, m in scored]
         spans = batch.offsets_of(*np.array([[section], [match.start], [match.end]]))
         start, end = (int(column[0]) for column in spans)
-        (owner, base, text), best = batch.sections[section], ranked[0][1]
-        words, confidence = text[start - base : end - base], candidates[0].score
-        return owner, Mention(
-            start, end, words, *best.identity, confidence, best.type, candidates, best.entity_id
+        owner, base, text = batch.sections[section]
+        words, share = text[start - base : end - base], candidates[0].score
+        mention = Mention(
+            start, end, words, *best.identity, share, best.type, candidates, best.entity_id
         )
+        return _Placed(match, owner, mention, self._matcher.names[match.aliases[0]], best, context)
 
-    def _identity(self, alias: Alias, page: int) -> Identity:
-        if page == ABSENT:
-            return alias.title or alias.name, None, alias.qid, alias.url
-        title, page_id, qid, url = identities(self._store, np.array([page], np.int32))[0]
-        return title, page_id, qid or alias.qid, url
+    def _probability(
+        self, doc: Tokenised, each: _Placed, others: Sequence[NameMention], is_told: bool
+    ) -> float:
+        """That the words mean the alias. `is_told` is whether a capital shows it elsewhere."""
+        fit = cosine(each.context, each.meaning.vector)
+        tagged = max((other.probability for other in others), default=0)
+        support = 2 * is_told + (fit >= _ON_TOPIC) + tagged / 2
+        probability = self._common_words.name_probability(doc, each.match, each.name, support)
+        if any(self._is_namesake(other, each, fit) for other in others):
+            probability *= _BESIDE_NAMESAKE
+        return probability
 
-    def _vector(self, terms: I32) -> dict[int, float]:
-        distinct, counts = np.unique(terms[terms != ABSENT], return_counts=True)
-        weights = counts * self._tables.terms.idfs[distinct]
-        weights /= np.linalg.norm(weights) + 1e-12
-        return dict(zip(distinct.tolist(), weights.tolist(), strict=True))
+    def _is_namesake(self, other: NameMention, each: _Placed, fit: float) -> bool:
+        """Whether the linker's reading of the same words is of another type, and the text bears it
+        out: by a longer name that they are short for, or by the topic of the page."""
+        kind, title = each.meaning.type, other.mention.title
+        if not kind or title == each.mention.title:
+            return False
+        if not _is_same_name(other.name, each) and not _is_long_form(other):
+            return other.type not in (kind, None) and (bool(title) or other.type == "PER")
+        if not (title and each.meaning.is_new):
+            return False
+        page = self._store.find_title(title)
+        rival = cosine(each.context, self._meanings.article_vector(page))
+        return types_of(self._store, [page]) != [kind] and rival >= fit + _ON_TOPIC
 
-    def _article_vector(self, page: int) -> dict[int, float]:
-        if not 0 <= page < self._tables.vectors.size:
-            return {}
-        terms, weights = self._tables.vectors.row(page)
-        return dict(zip(terms.tolist(), weights.tolist(), strict=True))
+    def _name_mention(
+        self, each: _Placed, others: Sequence[NameMention], probability: float
+    ) -> NameMention:
+        mention, meaning, name = each.mention, each.meaning, each.name
+        for other in others:
+            # "Acme" takes in the "Inc." after it.
+            if _holds(other.mention, mention) and _is_same_name(other.mention.text, each):
+                mention, name = _moved(mention, other.mention), other.name
+        kind = meaning.type
+        if meaning.is_new and not kind:
+            tagged = (other.type for other in others if other.probability >= _SURE_TYPE)
+            kind = next(tagged, self._other_type)
+        confidence = mention.confidence * probability
+        mention = dataclasses.replace(mention, type=kind, confidence=confidence)
+        own_id = None
+        if meaning.is_new:
+            own_id = mention.entity_id or mention.url or f"own:{mention.title}"
+        return NameMention(mention, mention.start, name, kind, confidence, True, own_id)
 
 
-def _fits(meaning: _Meaning, doc: Tokenised, first: int, stop: int) -> bool:
-    """The name's capitals must be there, unless the text has no use for them: "IT" is not "it"."""
-    breaks = (doc.gaps[first + 1 : stop] & _BREAKS).tolist()
-    if any(found & ~own for found, own in zip(breaks, meaning.breaks, strict=True)):
+def _is_longer_name(other: NameMention, each: _Placed) -> bool:
+    """Whether the alias is only a part of it, as "Atlas" is of "Sam Atlas"."""
+    if not _holds(other.mention, each.mention) or _is_same_name(other.mention.text, each):
         return False
-    if meaning.tail.strip(b".!)") and not _has_tail(meaning, doc, stop):
-        return False
-    name = meaning.name.decode()
-    if doc.cases[first] == UNKNOWN:
-        return True
-    if name.isupper() and stop - first == 1:
-        return doc.data[doc.starts[first] : doc.ends[first]].tobytes().decode().isupper()
-    return stop - first > 1 or not name[0].isupper() or bool(doc.cases[first] != LOWER)
+    is_person = other.type == "PER" and other.probability >= _SURE_TYPE
+    return bool(other.mention.title) or (is_person and each.meaning.type not in ("PER", None))
 
 
-def _has_tail(meaning: _Meaning, doc: Tokenised, stop: int) -> bool:
-    gap = doc.data[doc.ends[stop - 1] : doc.gap_ends(np.array(stop - 1))]
-    return gap.tobytes().startswith(meaning.tail)
+def _is_same_name(written: str, each: _Placed) -> bool:
+    return _key(written) == _key(each.name)
+
+
+def _is_long_form(name: NameMention) -> bool:
+    return _key(name.mention.text) == _key(name.name)
+
+
+def _key(written: str) -> str:
+    return name_key(normal_form(written))
 
 
 def _holds(outer: Mention, inner: Mention) -> bool:
     is_longer = outer.end - outer.start > inner.end - inner.start
     return is_longer and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _following(name: NameMention, alias: NameMention | None) -> NameMention:
+    """A mention of the group whose long form an alias has taken means that alias too."""
+    return alias._replace(mention=_moved(alias.mention, name.mention)) if alias else name
+
+
+def _moved(mention: Mention, place: Mention) -> Mention:
+    return dataclasses.replace(mention, start=place.start, end=place.end, text=place.text)

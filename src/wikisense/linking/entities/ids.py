@@ -12,8 +12,8 @@ _POSSESSIVE = re.compile(r"(?<=\w)'s\b", re.I)
 
 def entity_id(name: NameMention) -> str:
     mention = name.mention
-    if mention.entity_id:
-        return mention.entity_id
+    if name.own_id:
+        return name.own_id
     return f"name:{name_key(name.name)}" if mention.title is None else f"page:{mention.title}"
 
 

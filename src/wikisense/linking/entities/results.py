@@ -11,7 +11,8 @@ class DocumentEntity(Result):
 
     Attributes:
         id: The same in every text: "page:" and the title; "name:" and a plain form of the name,
-            where the wiki has no page; or the id that a user gave to an entity of their own.
+            where the wiki has no page; or, for a user's own entity, its id, else its URL, else
+            "own:" and its title.
         name: The fullest form that the text has.
         type: PER, ORG, LOC, MISC or a label of the user's. None only if the wiki has no types.
         title: Its page's title, or None where the wiki has no page for it.

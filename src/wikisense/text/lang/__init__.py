@@ -9,13 +9,13 @@ from wikisense.text.lang import en
 @functools.cache
 def stop_words(lang: str) -> StringTable:
     """The commonest function words, which a query leaves out. In lower case."""
-    return StringTable.of(sorted(en.STOP_WORDS if _is_english(lang) else function_words(lang)))
+    return StringTable.of(sorted(en.STOP_WORDS if is_english(lang) else function_words(lang)))
 
 
 @functools.cache
 def function_words(lang: str) -> frozenset[str]:
     """Articles, pronouns, prepositions, conjunctions and auxiliaries. In lower case."""
-    if _is_english(lang):
+    if is_english(lang):
         return en.FUNCTION_WORDS
     import tomllib
     from importlib import resources
@@ -24,5 +24,5 @@ def function_words(lang: str) -> frozenset[str]:
     return frozenset(lists.get(lang.partition("-")[0], "").split())
 
 
-def _is_english(lang: str) -> bool:
+def is_english(lang: str) -> bool:
     return lang.partition("-")[0] in ("en", "simple")

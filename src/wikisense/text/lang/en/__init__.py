@@ -20,6 +20,7 @@ PERSONAL_PRONOUNS = _words(
     """i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
     himself she her hers herself it its itself they them their theirs themselves"""
 )
+POSSESSIVE_DETERMINERS = _words("my your his her its our their")
 INDEFINITE_PRONOUNS = _words(
     """anybody anyone anything everybody everyone everything nobody none nothing others somebody
     someone something there"""
@@ -43,6 +44,16 @@ FORMS_OF_BE = _words("am are aren be been being is isn was wasn were weren")
 AUXILIARIES = _words(
     """can cannot could couldn did didn do does doesn don had hadn has hasn have haven having may
     might must shall should shouldn will would wouldn"""
+)
+# Past tenses that do not end in "-ed", and the few in "-eed".
+IRREGULAR_PASTS = _words(
+    """agreed arose ate beat became began bent bet bid bit blew bought broke brought built came cast
+    caught chose cost cut dealt disagreed drank drew drove dug fed fell felt fled flew forbade
+    forgot fought found freed froze gave got grew guaranteed heard held hid hit hung hurt kept knew
+    laid led left lent let lost made meant met overtook paid put quit ran rang read rode rose said
+    sang sank sat saw sent set shed shook shot shrank shut slept slid sold sought spent split spoke
+    spread spun stole stood struck stuck swept swore swung taught thought threw told took tore
+    understood undertook went withdrew woke won wore wrote"""
 )
 # Adverbs of degree, time and place that say little of a text's subject.
 LIGHT_ADVERBS = _words(
