@@ -35,17 +35,18 @@ class _Role(NamedTuple):
 
 # These were chosen on the development sets.
 _ROLES = {
-    "esa": _Role(parts.EsaPart, (0.1, 0.13, 0.15, 0.35), (0.5, 0.5, 0.4, 0.6)),
+    "esa": _Role(parts.EsaPart, (0.1, 0.13, 0.15, 0.35), (0.5, 0.5, 0.4, 0.45)),
     "vectors": _Role(parts.VectorsPart, (0.45, 0.61, 0, 0), (1, 1, 1, 1)),
-    "topics": _Role(parts.TopicsPart, (0, 0.04, 0.12, 0.4), (1, 1, 1, 1.5)),
+    "topics": _Role(parts.TopicsPart, (0, 0.04, 0.12, 0.35), (1, 1, 1, 1)),
     "links": _Role(parts.LinksPart, (0.45, 0.22, 0, 0), (0.7, 1, 1, 1)),
-    "words": _Role(parts.WordsPart, (0, 0, 0, 0.25), (1, 1, 1, 1.5)),
+    "words": _Role(parts.WordsPart, (0, 0, 0, 0.3), (1, 1, 1, 1)),
     "alignment": _Role(parts.AlignmentPart, (0, 0, 0.73, 0), (1, 1, 1.3, 1.3)),
 }
-_ENCODER_WEIGHTS: ByKind = (0.3, 0.6, 3.5, 0.65)
+_ENCODER_WEIGHTS: ByKind = (0.2, 0.6, 3.5, 1.2)
+_ENCODER_POWERS: ByKind = (1, 1, 1, 1.35)
 _NAMES = [*_ROLES, "encoder"]
 _WEIGHTS = np.array([*(role.weights for role in _ROLES.values()), _ENCODER_WEIGHTS])
-_POWERS = np.array([*(role.powers for role in _ROLES.values()), (1, 1, 1, 1)])
+_POWERS = np.array([*(role.powers for role in _ROLES.values()), _ENCODER_POWERS])
 # Between these numbers of words, sentences turn into documents.
 _DOCUMENT_WORDS = (35, 80)
 
@@ -151,5 +152,8 @@ def _kind_shares(texts: ComparedTexts, pairs: I32) -> F64:
     as_text = share_as_text(longer)
     # Texts of very unequal length cannot be matched word for word, so they compare as documents.
     as_document = as_text * np.interp(np.log(longer**2 / shorter), np.log(_DOCUMENT_WORDS), (0, 1))
-    as_entity = (1 - as_text) * (texts.kinds_of(pairs) == TextKind.ENTITY)
+    as_entity = np.zeros(len(pairs))
+    if (as_text < 1).any():
+        is_entity = np.where(texts.senses.lengths, texts.kinds == TextKind.ENTITY, texts.is_name)
+        as_entity = (1 - as_text) * is_entity[pairs].all(axis=1)
     return np.array([as_entity, 1 - as_text - as_entity, as_text - as_document, as_document])

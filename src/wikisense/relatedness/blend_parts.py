@@ -110,7 +110,7 @@ class LinksPart:
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
         if not _both(texts.senses.lengths > 0, pairs).any():
             return np.zeros(len(pairs)), np.zeros(len(pairs), np.bool_)
-        return self._links.compare(texts.texts, pairs)
+        return self._links.compare(texts.senses, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         why = self._links.explain(*texts.texts)

@@ -7,14 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import F32, F64, I32, Array, Bools, lengths_of
+from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Bools, lengths_of, offsets_of
 from wikisense._core.csr import Csr
 from wikisense.relatedness.embeddings.arithmetic import weighted_sums
-from wikisense.relatedness.graph.senses import named_pages
+from wikisense.relatedness.graph.senses import WORDS_OF_AN_INFLECTED_NAME, named_pages
 from wikisense.relatedness.word_weights import WeightedWords, WordWeigher, content_terms
+from wikisense.text.alphabet import CAPITAL
 from wikisense.text.doc import Docs
+from wikisense.text.phrases import HashedTexts, whole_phrases
 
 _TERMS_OF_A_PHRASE = 4
+_WORDS_OF_A_NAME = 6
 # A text of no more words than this is taken as one term, whose words all count.
 WORDS_OF_A_TERM = 2
 SENTENCE_WORDS = 5
@@ -44,16 +47,45 @@ class ComparedTexts:
     @cached_property
     def senses(self) -> Csr:
         """For each text, (page, share) for the pages that it names as a whole."""
-        store = self._weigher.store
+        store, tokens = self._weigher.store, self.docs.tokens
         if not store.has("phrases"):
             return Csr.empty(len(self.texts))
-        names = [text if len(text) <= limits.TITLE_BYTES else "" for text in self.texts]
-        return named_pages(store, names)
+        # Most sentences are ruled out here, which is far cheaper than looking for their senses.
+        may_name = lengths_of(tokens.bounds) <= WORDS_OF_AN_INFLECTED_NAME
+        if not may_name.all():
+            may_name |= whole_phrases(store.phrases.slots, HashedTexts.of(tokens)) != ABSENT
+            if not may_name.any():
+                return Csr.empty(len(self.texts))
+        names = zip(self.texts, may_name.tolist(), strict=True)
+        return named_pages(
+            store, [t if may and len(t) <= limits.TITLE_BYTES else "" for t, may in names]
+        )
+
+    @cached_property
+    def is_name(self) -> Bools:
+        """Whether each text is short, and has capitals on all but its function words."""
+        tokens = self.docs.tokens
+        has_capital = tokens.flags & CAPITAL > 0
+        if not has_capital.any():
+            return np.zeros(len(self.texts), np.bool_)
+        is_number = tokens.words.data[tokens.words.offsets[:-1]] <= ord("9")
+        capitals = self._count(has_capital & ~self.is_function_word)
+        others = self._count(~(has_capital | is_number | self.is_function_word))
+        found: Bools = (
+            (capitals > 0) & (others == 0) & (lengths_of(tokens.bounds) <= _WORDS_OF_A_NAME)
+        )
+        return found
 
     @cached_property
     def lengths(self) -> Array:
-        """How many words each text has; 1 for one that names a page as a whole."""
-        return np.where(self.senses.lengths, 1, lengths_of(self.docs.tokens.bounds))
+        """How many words each text counts as. A name is one word, even if the wiki lacks it."""
+        lengths = np.where(self.senses.lengths, 1, lengths_of(self.docs.tokens.bounds))
+        if ((lengths > WORDS_OF_A_TERM) & (lengths <= _WORDS_OF_A_NAME)).any():
+            # Without a function word, a few words are likelier a compound term than a sentence.
+            is_compound = (self._count(self.is_function_word) == 0) & (lengths <= SENTENCE_WORDS)
+            shortened = np.where(self.is_name, 1, lengths - is_compound)
+            lengths = np.where(lengths > WORDS_OF_A_TERM, shortened, lengths)
+        return lengths
 
     @cached_property
     def kinds(self) -> Array:
@@ -86,6 +118,10 @@ class ComparedTexts:
     def word_sums(self) -> F32:
         """Each text's weighted sum of its words' topic vectors."""
         return weighted_sums(self.words.as_csr(), self.words.table)
+
+    def _count(self, of_tokens: Bools) -> Array:
+        """How many of each text's tokens are marked."""
+        return lengths_of(offsets_of(of_tokens)[self.docs.tokens.bounds])
 
     def kinds_of(self, pairs: I32) -> Array:
         kinds: Array = self.kinds[pairs].max(axis=1)

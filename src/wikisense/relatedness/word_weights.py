@@ -79,7 +79,7 @@ class WordWeigher:
         self._terms: TermVectors | None = None
         if store.has("vectors"):
             self._terms = store.part("vectors").columns("terms", TermVectors)
-            self._pages = store.part("vectors").columns("pages", PageVectors)
+            self.pages = store.part("vectors").columns("pages", PageVectors)
             # By row of the terms' table; 0 until it is first needed.
             self._topicalities = np.zeros(len(self._terms.table), np.float32)
 
@@ -99,7 +99,7 @@ class WordWeigher:
         found = np.full(len(terms), _USUAL_TOPICALITY, np.float32)
         if self._terms is not None:
             index, vectors = self.esa.index, self._terms
-            known = vectors.rows, vectors.table, vectors.scales, self._pages.rows, self._pages.table
+            known = vectors.rows, vectors.table, vectors.scales, self.pages.rows, self.pages.table
             _topicalities(terms, *index.weights, index.concepts, *known, self._topicalities, found)
         return found
 
@@ -153,11 +153,11 @@ class WordWeigher:
         if len(names.senses.ids):
             senses, page_rows = names.senses, np.zeros(len(names.firsts) + 1, np.int32)
             usual = np.flatnonzero(senses.values > _LEAST_SENSE_SHARE)
-            page_rows[senses.entry_rows()[usual]] = self._pages.rows[senses.ids[usual]] + 1
+            page_rows[senses.entry_rows()[usual]] = self.pages.rows[senses.ids[usual]] + 1
             both |= page_rows[names.of_tokens(len(docs.token_terms))[tokens]]
         distinct, rows = np.unique(both, return_inverse=True)
         table = np.empty((len(distinct), len(self._terms.scales)), np.int8)
-        _word_vectors(distinct, self._terms.table, self._terms.scales, self._pages.table, table)
+        _word_vectors(distinct, self._terms.table, self._terms.scales, self.pages.table, table)
         return rows.astype(np.int32), table
 
 

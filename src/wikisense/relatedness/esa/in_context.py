@@ -13,7 +13,7 @@ from wikisense._core.jit.kernel import checked, kernel
 from wikisense._core.topk import keep_largest, scratch_size
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.arithmetic import weighted_sums
-from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors
+from wikisense.relatedness.embeddings.stored import STORED_LENGTH
 from wikisense.relatedness.graph.sparse import where
 from wikisense.relatedness.results import Concept
 from wikisense.relatedness.word_weights import WordWeigher, content_terms
@@ -49,8 +49,7 @@ def concepts_in_context(weigher: WordWeigher, text: str, k: int) -> list[Concept
 
 def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) -> Csr | None:
     """None if fewer than two words have concepts."""
-    store, index = weigher.store, weigher.esa.index
-    pages = store.part("vectors").columns("pages", PageVectors)
+    store, index, pages = weigher.store, weigher.esa.index, weigher.pages
     words = weigher.weigh(docs, is_function, with_names=False)
     terms = docs.token_terms[words.tokens]
     kept = (terms != ABSENT) & ~is_function[words.tokens] & (index.importances[terms] > 0)
@@ -71,7 +70,8 @@ def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) ->
         used = index.weights.take(terms[kept])
         concepts, support = _candidates(used, named, weights, max(k, _CANDIDATES), sums)
     rows = pages.rows[index.concepts[concepts]]
-    topics = pages.table[rows] * ((rows != ABSENT) / np.float32(STORED_LENGTH))[:, None]
+    topics = pages.table[rows].astype(np.float32)
+    topics *= ((rows != ABSENT) / STORED_LENGTH).astype(np.float32)[:, None]
     support = (support + np.maximum(topics @ vectors.T, 0)) * weights
     scores = support.sum(axis=1) - _STRONGEST_WORD_DISCOUNT * support.max(axis=1)
     # The best concepts show the text's topic, which those that match by chance are far from.
@@ -90,7 +90,7 @@ def _senses_in_context(
         offsets=np.append(0, names.senses.offsets), values=names.senses.values.astype(np.float32)
     )
     senses = with_empty_row.take(names.of_tokens(len(is_function))[tokens] + 1)
-    pages = weigher.store.part("vectors").columns("pages", PageVectors)
+    pages = weigher.pages
     owners, rows = senses.entry_rows(), pages.rows[senses.ids]
     contexts = unit_rows(weights @ vectors - weights[:, None] * vectors)
     fits = np.einsum("ij,ij->i", pages.table[rows], contexts[owners]) * (rows != ABSENT)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
+from wikisense._core.csr import Csr
 from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.explaining import Support, shared_concepts, unknown_texts, which_lacks
 from wikisense.relatedness.graph.senses import (
@@ -26,6 +27,15 @@ class Pairings(NamedTuple):
     a: I32
     b: I32
     commonness: F64  # the product of the senses' shares, where that of the likeliest is 1
+
+    @classmethod
+    def of(cls, senses: Csr, pairs: I32) -> "Pairings":
+        firsts = senses.take(pairs[:, 0])
+        owners = firsts.entry_rows()
+        seconds = senses.take(pairs[owners, 1])
+        each = seconds.entry_rows()
+        commonness = firsts.values[each] * seconds.values
+        return cls(owners[each], firsts.ids[each], seconds.ids, commonness)
 
 
 class PageMeasure(ABC):
@@ -57,11 +67,12 @@ class PageMeasure(ABC):
         """What is behind the score of two pages."""
 
     def scores(self, texts: Sequence[str], pairs: I32) -> F64:
-        return self.compare(as_names(self._store, texts), pairs)[0]
+        return self._chosen(self._pairings(as_names(self._store, texts), pairs), len(pairs))[0]
 
-    def compare(self, names: Sequence[str], pairs: I32) -> tuple[F64, Bools]:
-        """For normalised texts: each pair's score, and whether both have a sense to score."""
-        scores, pages = self._chosen(names, pairs)
+    def compare(self, senses: Csr, pairs: I32) -> tuple[F64, Bools]:
+        """Given `named_pages`: each pair's score, and whether both texts have a sense to score."""
+        pairings = Pairings.of(plausible_senses(senses, self.usable).senses, pairs)
+        scores, pages = self._chosen(pairings, len(pairs))
         return scores, pages[:, 0] != ABSENT
 
     def knows(self, texts: Sequence[str]) -> Bools:
@@ -69,7 +80,7 @@ class PageMeasure(ABC):
 
     def explain(self, a: str, b: str) -> Explanation:
         names = as_names(self._store, [a, b])
-        scores, pages = self._chosen(names, ONE_PAIR)
+        scores, pages = self._chosen(self._pairings(names, ONE_PAIR), 1)
         score, (first, second) = float(scores[0]), pages[0].tolist()
         if first == ABSENT:
             found = self._senses(names)
@@ -108,28 +119,21 @@ class PageMeasure(ABC):
         return [[a, b]] if a in incoming.row(b)[0] or b in incoming.row(a)[0] else []
 
     def _pairings(self, names: Sequence[str], pairs: I32) -> Pairings:
-        senses = self._senses(names).senses
-        firsts = senses.take(pairs[:, 0])
-        owners = firsts.entry_rows()
-        seconds = senses.take(pairs[owners, 1])
-        each = seconds.entry_rows()
-        commonness = firsts.values[each] * seconds.values
-        return Pairings(owners[each], firsts.ids[each], seconds.ids, commonness)
+        return Pairings.of(self._senses(names).senses, pairs)
 
     def _rate(self, pairings: Pairings, scores: F64) -> tuple[F64, F64]:
         """How much each pairing is preferred, and the score that it would give."""
         discounted = scores * pairings.commonness**self.commonness_power
         return discounted, discounted
 
-    def _chosen(self, names: Sequence[str], pairs: I32) -> tuple[F64, I32]:
-        """The score of each pair of texts, and the two pages that give it."""
-        pairings = self._pairings(names, pairs)
+    def _chosen(self, pairings: Pairings, count: int) -> tuple[F64, I32]:
+        """The score of each of `count` pairs of texts, and the two pages that give it."""
         # The lower page goes first, so that no rounding depends on the order of the texts.
         lower, higher = np.minimum(pairings.a, pairings.b), np.maximum(pairings.a, pairings.b)
         preference, scores = self._rate(pairings, self.page_scores(lower, higher))
         order = np.lexsort((-scores, -preference, pairings.pairs))
         best = order[np.diff(pairings.pairs[order], prepend=-1) > 0]
-        chosen, pages = np.zeros(len(pairs)), np.full((len(pairs), 2), ABSENT, np.int32)
+        chosen, pages = np.zeros(count), np.full((count, 2), ABSENT, np.int32)
         chosen[pairings.pairs[best]] = scores[best]
         pages[pairings.pairs[best]] = np.column_stack((pairings.a[best], pairings.b[best]))
         return chosen, pages

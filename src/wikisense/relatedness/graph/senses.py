@@ -22,6 +22,8 @@ _MOST_SENSES = 20
 # the measure cannot use the usual sense, one that stands in for it must be nearly as common.
 _LEAST_COMMONNESS = 0.02
 _LEAST_COMMONNESS_OF_STAND_IN = 0.33
+# An unknown name of up to this many words is tried with other forms of its last word.
+WORDS_OF_AN_INFLECTED_NAME = 3
 _MOST_FORMS = 4
 _FEW_TERMS = 8
 
@@ -98,7 +100,7 @@ def _other_forms(store: Store, texts: Sequence[str]) -> tuple[I32, list[str]]:
     tokens = tokenise(Strings.from_texts(texts), vocabulary.alphabet)
     words, bounds = tokens.words, tokens.bounds
     lengths = np.diff(bounds)
-    short = np.flatnonzero((lengths > 0) & (lengths <= 3))
+    short = np.flatnonzero((lengths > 0) & (lengths <= WORDS_OF_AN_INFLECTED_NAME))
     terms = vocabulary.terms_of(words.take(bounds[short + 1] - 1))
     short, terms = short[terms != ABSENT], terms[terms != ABSENT]
     owners, forms = [], []
