@@ -74,10 +74,10 @@ def _paragraphs() -> list[tuple[str, str, str]]:
     dump = next((data_folder() / "wiki/wikispeedia-2007").glob("*.bz2"))
     found = []
     for article in wikisense.read_articles(dump):
-        subjects = [name for name, own in SUBJECTS.items() if set(own) & set(article.categories)]
-        lines = (n for n in article.text.split("\n") if len(n.split()) >= _WORDS_OF_A_PARAGRAPH)
-        if len(subjects) == 1 and zlib.crc32(article.title.encode()) % 2:
-            found += [(article.title, subjects[0], line) for line in lines][:1]
+        subjects = [name for name, own in SUBJECTS.items() if set(own) & set(article["categories"])]
+        lines = (n for n in article["text"].split("\n") if len(n.split()) >= _WORDS_OF_A_PARAGRAPH)
+        if len(subjects) == 1 and zlib.crc32(article["title"].encode()) % 2:
+            found += [(article["title"], subjects[0], line) for line in lines][:1]
     return found
 
 

@@ -1,6 +1,6 @@
-"""English against Spanish, by the concepts of aligned articles alone.
+"""English against Spanish, by the concepts of aligned articles.
 
-Usage: python -m benchmarks relatedness.cross_lingual ENGLISH_KB SPANISH_KB
+Usage: python -m benchmarks relatedness.cross_lingual ENGLISH_KB SPANISH_KB [ENCODER]
 """
 
 import gzip
@@ -25,7 +25,10 @@ def paragraphs(lang: str) -> list[str]:
 
 
 def main() -> None:
-    bridge = wikisense.open(sys.argv[1]).bridge(wikisense.open(sys.argv[2]))
+    wiki = wikisense.open(sys.argv[1])
+    if len(sys.argv) > 3:
+        wiki = wiki.with_encoder(sys.argv[3])
+    bridge = wiki.bridge(wikisense.open(sys.argv[2]))
     print(f"{len(bridge):,} aligned articles")
     english, spanish = paragraphs("en"), paragraphs("es")
     scores = bridge.relatedness_many(itertools.product(english, spanish)).reshape(len(english), -1)

@@ -83,13 +83,13 @@ def texts_of(words: int) -> list[str]:
 def time_concepts(wiki: wikisense.Wiki) -> None:
     rival = WithScipy(wiki)
     calls = {
-        "wikisense": wiki.concepts,
+        "wikisense": functools.partial(wiki.concepts, method="esa"),
         "sparse product": functools.partial(rival.concepts, rival.product),
         "rows by factors": functools.partial(rival.concepts, rival.rows),
     }
     for words in (3, 30, 300):
         texts = texts_of(words)
-        answers = [(wiki.concepts(text), calls["rows by factors"](text)) for text in texts]
+        answers = [(calls["wikisense"](text), calls["rows by factors"](text)) for text in texts]
         same = np.mean([abs(a[0].weight - b[0][1]) < 1e-3 for a, b in answers if a and b])
         assert same > 0.97, same
         rounds = {

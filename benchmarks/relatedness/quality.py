@@ -1,6 +1,7 @@
 """Correlation of each measure with people's ratings.
 
     python -m benchmarks relatedness.quality KB... [--methods blend,esa] [--development]
+        [--encoder MODEL]
 
 Spearman's rho, averaged by seed for KORE; Pearson's r for Lee-50. Pairs that a measure does not
 know score 0 and stay in. `words` is the mean over the English word sets that were run.
@@ -8,7 +9,10 @@ know score 0 and stay in. `words` is the mean over the English word sets that we
 
 import argparse
 import functools
+from collections.abc import Callable
 from statistics import fmean
+
+import numpy as np
 
 import wikisense
 from benchmarks.timing import data_folder
@@ -20,6 +24,7 @@ DEVELOPMENT = {
     "MTurk-287": "word-relatedness/mturk287",
     "RG-65": "word-relatedness/rg65",
     "SemEval-17": "word-relatedness/semeval17/en.tsv",
+    "STS-dev": "text-relatedness/stsb-dev",
     "WiRe": "entity-relatedness/wire",
 }
 TEST = {
@@ -31,15 +36,16 @@ TEST = {
 }
 
 
-def row_of(wiki: wikisense.Wiki, method: str, sets: dict[str, str]) -> list[str]:
+def cosines(encoder: wikisense.Encoder, pairs: list[tuple[str, str]]) -> np.ndarray:
+    rows = encoder.encode([text for pair in pairs for text in pair])
+    return (rows[::2] * rows[1::2]).sum(axis=1)
+
+
+def row_of(score: Callable, knows: Callable, sets: dict[str, str]) -> list[str]:
     data = data_folder() / "eval"
     cells, of_words = [], []
     for name, path in sets.items():
-        report = evaluate_relatedness(
-            read_ratings(data / path),
-            functools.partial(wiki.relatedness_many, method=method),
-            functools.partial(wiki.knows, method=method),
-        )
+        report = evaluate_relatedness(read_ratings(data / path), score, knows)
         value = (report.pearson if name == "Lee-50" else report.spearman) or 0.0
         cells.append(f"{value:.3f} {report.covered:>4}")
         of_words += [value] * path.startswith("word")
@@ -51,15 +57,27 @@ def main() -> None:
     parser.add_argument("kbs", nargs="+", metavar="KB")
     parser.add_argument("--methods", default=",".join(METHODS))
     parser.add_argument("--development", action="store_true", help="leave out the test sets")
+    parser.add_argument("--encoder", metavar="MODEL", help="also run it alone, and in the blend")
     arguments = parser.parse_args()
     sets = DEVELOPMENT if arguments.development else DEVELOPMENT | TEST
     for kb in arguments.kbs:
         wiki = wikisense.open(kb)
         print(f"\n{kb}: correlation, and pairs covered")
         print(*(f"{name:11}" for name in ("method", *sets, "words")))
-        for method in arguments.methods.split(","):
+        rivals = {
+            method: [
+                functools.partial(f, method=method) for f in (wiki.relatedness_many, wiki.knows)
+            ]
+            for method in arguments.methods.split(",")
+        }
+        if arguments.encoder:
+            encoder = wikisense.Encoder(arguments.encoder)
+            joined = wiki.with_encoder(encoder)
+            rivals["encoder"] = [functools.partial(cosines, encoder), joined.knows]
+            rivals["joined"] = [joined.relatedness_many, joined.knows]
+        for method, calls in rivals.items():
             try:
-                cells = row_of(wiki, method, sets)
+                cells = row_of(*calls, sets)
             except UnsupportedError as reason:
                 cells = [str(reason)]
             print(*(f"{cell:11}" for cell in (method, *cells)), flush=True)

@@ -1,4 +1,4 @@
-"""Takes a stream of texts, or of pairs, in bounded memory."""
+"""Cuts a stream of texts, or of pairs, into batches, so that memory stays bounded."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -13,7 +13,7 @@ _TEXTS_AT_ONCE = 1024
 _PAIRS_AT_ONCE = 2048
 _CHARACTERS_AT_ONCE = 1 << 23
 
-# The pairs of a batch that is two texts.
+# The `pairs` argument for a batch of just two texts.
 ONE_PAIR = np.array([[0, 1]], np.int32)
 
 
@@ -33,7 +33,7 @@ def scores_in_batches(
     return np.concatenate(batches)
 
 
-def own_texts(texts: Sequence[str], pairs: I32) -> tuple[list[str], I32]:
+def used_texts(texts: Sequence[str], pairs: I32) -> tuple[list[str], I32]:
     """The texts that some pairs use, and the pairs by their numbers among those."""
     used, numbers = np.unique(pairs, return_inverse=True)
     return [texts[n] for n in used.tolist()], numbers.astype(np.int32).reshape(pairs.shape)

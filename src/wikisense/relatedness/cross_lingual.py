@@ -12,7 +12,7 @@ from wikisense._core.pickling import reduce_once
 from wikisense._core.strings import Strings, StringTable
 from wikisense._core.validation import how_many, many_pairs, one_text
 from wikisense.errors import UnsupportedError
-from wikisense.relatedness.batches import ONE_PAIR, own_texts, scores_in_batches
+from wikisense.relatedness.batches import ONE_PAIR, scores_in_batches, used_texts
 from wikisense.relatedness.compared_texts import SENTENCE_WORDS, share_as_text
 from wikisense.relatedness.encoder_part import EncoderPart
 from wikisense.relatedness.esa.measure import Esa, explanation
@@ -120,7 +120,7 @@ class Bridge:
         sides, numbers = [], np.empty_like(pairs)
         with self.stores[0].reading(), self.stores[1].reading():
             for side, space in enumerate(self.spaces):
-                used, numbers[:, side] = own_texts(texts, pairs[:, side])
+                used, numbers[:, side] = used_texts(texts, pairs[:, side])
                 sides.append(space.vectors(used))
         numbers[:, 1] += sides[0].size
         return self.spaces[0].cosines(Csr.stacked(*sides), numbers)

@@ -27,26 +27,28 @@ def products_with(table: I8, vector: F32) -> F32:
 
 
 def are_known(vectors: Array) -> Bools:
+    """Whether each row has anything but zeros."""
     return np.asarray(vectors.any(axis=1))
 
 
 def mean_of_terms(vectors: TermVectors, counts: Csr) -> F32:
-    """The direction of each row of (term, count)."""
+    """For each row of (term, count), the weighted mean of its terms' vectors, at length 1."""
     return mean_of_rows(vectors, counts._replace(ids=vectors.rows[counts.ids]))
 
 
 def mean_of_rows(vectors: TermVectors, counts: Csr) -> F32:
+    """As `mean_of_terms`, with rows of the table in place of terms."""
     weights = (1 + np.log(counts.values, dtype=np.float32)) * vectors.weights[counts.ids]
     return unit_rows(weighted_sums(counts._replace(values=weights), vectors.table))
 
 
 def centred(vectors: TermVectors, means: F32) -> F32:
-    """Takes off what all texts have in common. A text of no known word stays 0."""
+    """Subtracts the mean vector of an article. A text with no known word stays 0."""
     return unit_rows(means - vectors.centre * means.any(axis=1, keepdims=True))
 
 
 def as_topics(vectors: TermVectors, directions: F32) -> F32:
-    """Plays down the broadest dimensions, which tell kinds of word apart more than subjects."""
+    """Scales down the dimensions of most variance, which encode parts of speech, not subjects."""
     return unit_rows(directions * vectors.scales)
 
 

@@ -66,14 +66,14 @@ class Vectors:
         return as_topics(self.terms, self._of_texts(texts))
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        """As `compared`. Words compare as they are; entities and longer texts by topic."""
+        """Scores as from `compared`: of word vectors for words, and else of topic vectors."""
         vectors = self._of_texts(texts)
         both = np.concatenate([vectors, as_topics(self.terms, vectors)])
         by_topic = texts.kinds_of(pairs) != TextKind.WORD
         return compared(both, pairs + len(vectors) * by_topic[:, None])
 
     def between(self, texts: ComparedTexts, topics: F32, score: float) -> list[SharedConcept]:
-        """Of two texts' own concepts and senses, those nearest to both. They share the score."""
+        """The articles that explain a score: the texts' concepts and senses nearest to both."""
         pages = np.union1d(self._esa.index.concepts[texts.concepts.ids], texts.senses.ids)
         pages = pages[self.pages.rows[pages] != ABSENT]
         first, second = (self.closeness(topic, self.pages.rows[pages]) for topic in topics)

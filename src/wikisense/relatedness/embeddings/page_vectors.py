@@ -47,7 +47,7 @@ def write_pages(work: Workspace, part: PartWriter, terms: TermVectors, sample: T
 
 
 def _chosen_pages(store: Store) -> I32:
-    """Those that the wiki says most about."""
+    """The pages that get a vector: those with the most words and in-links."""
     evidence = store.links.incoming.lengths * _WORDS_WORTH_A_LINK
     articles, outside = np.split(evidence, [store.pages.article_count])
     articles += store.terms.article_lengths
@@ -72,7 +72,7 @@ def _vectors(
 
 
 def _around_links(links: Csr, words: I32, terms: TermVectors) -> F32:
-    """The direction of the words around each page's links, of which an even sample is read."""
+    """The mean vector of the words around links to each page, from an even sample of the links."""
     owners = links.entry_rows()
     strides = -(-links.lengths // _LINKS_READ)
     read = np.flatnonzero((np.arange(len(owners)) - links.offsets[owners]) % strides[owners] == 0)

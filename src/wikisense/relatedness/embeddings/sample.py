@@ -36,7 +36,7 @@ class SamplePlan(NamedTuple):
 
 
 class TextSample(NamedTuple):
-    words: I32  # as rows
+    words: I32  # each word's row of the table of vectors
     bounds: I64  # of the articles
     link_places: I64  # in `words`
     link_pages: I32
@@ -71,7 +71,7 @@ def read_sample(work: Workspace, plan: SamplePlan) -> TextSample:
 
 
 def _end_to_end(shards: Iterable[TextSample]) -> Iterator[TextSample]:
-    """A gap, and then each shard with its places counted from the start of that."""
+    """A leading gap, and then each shard with its positions shifted to follow those before it."""
     none, start = np.zeros(0, np.int64), GAP
     yield TextSample(np.full(GAP, ABSENT, np.int32), np.array([GAP]), none, none.astype(np.int32))
     for words, bounds, link_places, link_pages in shards:

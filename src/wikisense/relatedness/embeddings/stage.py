@@ -41,7 +41,7 @@ def _weights(store: Store, plan: SamplePlan) -> F32:
 
 
 def _centre(terms: TermVectors, sample: TextSample) -> F32:
-    """The mean vector of the articles at evenly spaced words, so that stubs count for little."""
+    """The mean vector of an article. Articles are sampled by length, so stubs count for little."""
     places = np.linspace(sample.bounds[0], sample.bounds[-1] - 1, _ARTICLES_FOR_CENTRE)
     articles, hits = np.unique(
         np.searchsorted(sample.bounds, places, "right") - 1, return_counts=True

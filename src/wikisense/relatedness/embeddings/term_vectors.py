@@ -22,9 +22,8 @@ _CONTEXT_EXPONENT = 0.75  # keeps rare contexts from dominating (Levy et al. 201
 _CONTEXTS_KEPT = 3000  # for each term
 _PMI_SHIFT = 2.0
 _LEAST_WEIGHT = 0.1
-_AS_CONTEXT = (
-    0.5  # what a term's vector as a context adds, which draws it to its neighbours in text
-)
+# The weight of a term's vector as a context, which draws it towards the words that occur near it.
+_AS_CONTEXT = 0.5
 _DIMENSIONS = 256
 _SPARE_DIMENSIONS = 64
 _ITERATIONS = 3
@@ -100,7 +99,7 @@ def _reduced(work: Workspace, contexts: Csr, transposed: Csr) -> tuple[F32, F32]
 
     random = np.random.default_rng(_SEED)
     basis = random.standard_normal((transposed.size, _DIMENSIONS + _SPARE_DIMENSIONS), np.float32)
-    # BLAS rounds otherwise with another number of threads.
+    # BLAS's rounding depends on its number of threads, and builds must be reproducible.
     with threadpool_limits(1, "blas"):
         for _ in range(_ITERATIONS):
             basis = _product(work, transposed, _product(work, contexts, basis))
@@ -134,7 +133,7 @@ def _sort_places(words: I32, offsets: Out[I64], places: Out[I32]) -> None:
     total = 0
     for at in range(1, len(offsets)):
         offsets[at], total = total, total + offsets[at]
-    # Each term's start now stands one place late, and moves on to its end as it is filled.
+    # A counting sort: offsets[i + 1] now holds term i's start, and advances to its end.
     for place, word in enumerate(words):
         if word != ABSENT:
             places[offsets[word + 1]] = place

@@ -11,11 +11,11 @@ from wikisense.wikitext.rules import language_facts
 
 # In a wiki smaller than this, even a stub or a list may be the only page on its subject.
 _FEW_ARTICLES = 1000
-# A filter that would leave less than this share misjudges the wiki, as one on links does
-# where there are none.
+# A filter is skipped if it would leave less than this share of the articles, as the one on links
+# would in a wiki of plain text.
 _LEAST_SHARE_LEFT = 0.5
 _FEWEST_LINKS = 5
-# A stub has fewer words than this. The bar rises with the wiki's size, up to five times.
+# A stub has fewer words than this. The threshold rises with the wiki's size, up to five times.
 _STUB_WORDS = 30
 _STUB_BAR_RISES_FROM = 250_000
 

@@ -26,6 +26,8 @@ _FEW_TOUCHED = 2
 
 
 class Esa:
+    """A concept space: turns texts into sparse vectors of articles, and compares those."""
+
     def __init__(self, store: Store) -> None:
         self.index = EsaIndex.of(store.part("esa"))
         self._store = store
@@ -112,7 +114,7 @@ class Esa:
         return self.index, terms
 
     def _take_scratch(self) -> tuple[F32, I32, F32, I32]:
-        """Sums for all concepts, which kernels leave at 0, and room to rank them.
+        """This thread's accumulator for all concepts, which kernels leave at 0, and spare arrays.
 
         It is put back only after a kernel succeeds, so that a failure cannot leave sums behind.
         """
@@ -169,7 +171,7 @@ def _vectors(
         count = entries = 0
         for term in terms[bounds[text] : bounds[text + 1]]:
             entries += index_offsets[term + 1] - index_offsets[term]
-        # Noting which sums were touched pays only where they are few.
+        # With few entries, list the concepts that they touch. With many, scan all the sums.
         noted = touched[: 0 if entries * _FEW_TOUCHED > len(sums) else len(touched)]
         for at in range(bounds[text], bounds[text + 1]):
             factor = np.float32((1 + np.log(counts[at])) * importances[terms[at]])
@@ -226,6 +228,7 @@ def _add(
 
 @inner
 def _drain(sums: F32, touched: I32, weights: F32) -> None:
+    """Move the touched concepts' sums into `weights`, and reset them to 0."""
     for at in range(len(touched)):
         concept = np.uint32(touched[at])
         weights[at], sums[concept] = sums[concept], 0
@@ -233,6 +236,7 @@ def _drain(sums: F32, touched: I32, weights: F32) -> None:
 
 @inner
 def _drain_above(sums: F32, floor: float, concepts: I32, weights: F32) -> int:
+    """List the concepts whose sums exceed `floor`, and reset all sums. Returns how many."""
     count = 0
     for concept in range(len(sums)):
         if sums[concept] > floor:
@@ -264,5 +268,5 @@ def _cosines(vectors: Csr, pairs: I32, dense: Out[F32], cosines: Out[F64]) -> No
             total += np.float64(dense[np.uint32(ids[at])]) * values[at]
         for at in range(offsets[a], offsets[a + 1]):
             dense[np.uint32(ids[at])] = 0
-        # Weights have seven digits. Beyond those, order would matter and equal texts miss 1.
+        # Round to float32, so that the score is symmetric and equal texts get exactly 1.
         cosines[pair] = 1.0 if total > 1 - 1e-6 else np.float32(total)

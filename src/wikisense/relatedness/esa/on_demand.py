@@ -51,7 +51,7 @@ class OnDemandEsa(Esa):
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
 
     def _weights_of_common(self, term: int) -> TermWeights:
-        """Such terms are few, and nearly every text has some, so each is weighed only once."""
+        """Very common terms are few, costly and in nearly every text, so they are cached."""
         if term not in self._common:
             self._common[term] = self._weights(np.array([term], np.int32))
         return self._common[term]
@@ -60,5 +60,5 @@ class OnDemandEsa(Esa):
         rows, importances = weights.pruned_weights(
             self._counts.take(terms), self._formula, self._scales, self.index.vector_size
         )
-        # Copies let go of the room that all the postings took.
+        # The slices are copied, to free the much larger arrays behind them.
         return TermWeights(Csr(rows.offsets, rows.ids.copy(), rows.values.copy()), importances)

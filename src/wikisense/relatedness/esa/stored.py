@@ -12,7 +12,7 @@ class EsaIndex(NamedTuple):
     weights: Csr  # for each term, (concept, tf-idf weight)
     importances: F32  # what a term of a text counts for; 0 for a stop word, -1 if in no concept
     vector_size: int  # how many concepts a text's vector keeps
-    shrinkage: float  # the share of its lightest weight that a vector which was cut takes off all
+    shrinkage: float  # after a cut, this share of the lightest weight is subtracted from all
 
     @classmethod
     def of(cls, part: Part) -> "EsaIndex":

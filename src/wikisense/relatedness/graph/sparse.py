@@ -43,7 +43,7 @@ def cosines(vectors: Csr, a: Array, b: Array) -> F64:
     """For each pair of numbers of unit vectors, the dot product."""
     products = np.empty(len(a))
     _dot(vectors, a.astype(np.int32), b.astype(np.int32), products)
-    # Weights have seven digits, so equal vectors would miss 1.
+    # With float32 weights, equal vectors would score just under 1.
     return np.where(products > 1 - 1e-6, 1.0, products)
 
 

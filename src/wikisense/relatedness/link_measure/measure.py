@@ -16,7 +16,7 @@ from wikisense.store.generation import Store
 
 # The paper takes the commonest pair of senses of those within this share of the most related.
 _NEAR_BEST = 0.4
-# The formula is erratic on a few shared links, so its part of the default grows with them.
+# The paper's formula is noisy with few shared links, so its weight grows with their number.
 _FORMULA_SHARE = 0.5
 _SHARED_FOR_HALF_OF_IT = 10
 # Where one list is this many times as long as the other, searching it beats reading it.

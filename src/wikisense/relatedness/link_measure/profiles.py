@@ -43,8 +43,8 @@ def _profiles(store: Store, pages: I32) -> Csr:
     ]
     rows, ids, weights = map(np.concatenate, zip(*entries, strict=True))
     summed = Csr.summed(rows, ids, weights, len(pages))
-    rarity = np.log((store.pages.article_count + 1) / in_link_counts(store, summed.ids).clip(1))
-    return unit_vectors(summed._replace(values=summed.values * rarity), _PROFILE_SIZE)
+    idf = np.log((store.pages.article_count + 1) / in_link_counts(store, summed.ids).clip(1))
+    return unit_vectors(summed._replace(values=summed.values * idf), _PROFILE_SIZE)
 
 
 def _sampled_sources(store: Store, pages: I32) -> tuple[I32, I32, F64]:

@@ -11,7 +11,7 @@ import numpy as np
 from wikisense._core.arrays import F64, I32, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.relatedness.batches import ONE_PAIR, own_texts
+from wikisense.relatedness.batches import ONE_PAIR, used_texts
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import heaviest, shared_concepts, unknown_texts, which_lacks
 from wikisense.relatedness.graph.pairs import category_title
@@ -77,7 +77,7 @@ class WalkMeasure:
         scores = np.empty(len(pairs))
         for start in range(0, len(pairs), most_texts // 2):
             some = slice(start, start + most_texts // 2)
-            scores[some] = self.scores(*own_texts(texts, pairs[some]))
+            scores[some] = self.scores(*used_texts(texts, pairs[some]))
         return scores
 
     def knows(self, texts: Sequence[str]) -> Bools:
@@ -124,15 +124,15 @@ class WalkMeasure:
             if len(texts) and len((own := seeds.row(texts[0]))[0]):
                 nodes, ranks = self._walker.ranks(*own, exact=self._is_exact)
                 if not self._is_paper:
-                    ranks = self._surprising(nodes, ranks, *own)
+                    ranks = self._without_hub_bias(nodes, ranks, *own)
             cut = unit_vectors(Csr(np.array([0, len(nodes)]), nodes, ranks), self._size)
             order = np.argsort(cut.ids)
             return Csr(cut.offsets, cut.ids[order], cut.values[order])
 
         return joined(vector, np.arange(seeds.size, dtype=np.int32), 1)
 
-    def _surprising(self, nodes: I32, ranks: F64, seeds: I32, weights: Array) -> F64:
-        """Discounts what any walk would bring to a node. Else hubs would join all texts."""
+    def _without_hub_bias(self, nodes: I32, ranks: F64, seeds: I32, weights: Array) -> F64:
+        """Discounts the rank that any walk would give a node, or hubs would relate all texts."""
         placed = np.zeros(len(nodes))
         order = np.argsort(seeds)
         is_seed = np.isin(nodes, seeds)
@@ -140,8 +140,8 @@ class WalkMeasure:
         placed[is_seed] = (1 - DAMPING) * weights[own] / weights.sum()
         walked = (ranks - placed).clip(1e-12)
         expected = _HUB_DISCOUNT * self._walker.edge_shares(nodes)
-        surprising: F64 = placed + walked**2 / (walked + expected)
-        return surprising
+        discounted: F64 = placed + walked**2 / (walked + expected)
+        return discounted
 
     def _path_ends(self, a: str, b: str, seeds: Csr) -> Csr:
         """Where each text's paths may start: at its plausible senses if any, else at its seeds."""

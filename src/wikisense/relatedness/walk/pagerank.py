@@ -12,13 +12,13 @@ from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
 DAMPING = 0.85
 # A node pushes while it holds more than this for each of its links. Seeds push at least once.
 _LEAST_PER_LINK = 4e-6
-_FEWEST_LINKS = 4  # what any push costs, so that most nodes need no look at their rows
+_FEWEST_LINKS = 4  # a lower bound on a push's cost, which rules out most nodes without a look-up
 # Exact mode ends after a round that moves less than this share of the mass.
 _EXACT_TOLERANCE = 1e-6
 
 
 class WalkGraph(NamedTuple):
-    """Which edges a walk follows. They are picked as it goes, so no setting costs a copy."""
+    """Which edges a walk follows. They are filtered during the walk, so the graph is not copied."""
 
     links: Csr  # for each article, (page, bits of LinkKind)
     back_links: Csr  # the same the other way, or no rows
@@ -79,8 +79,8 @@ class Walker:
 class _Scratch(NamedTuple):
     places: I32  # each node's place in `touched`, from 1; kernels leave it at 0
     touched: I32
-    ranks: F64  # by place, as `waiting` is
-    waiting: F64
+    ranks: F64  # by place in `touched`
+    waiting: F64  # the residual mass that each has yet to push
     neighbours: I32  # a page that is linked both ways is there twice
 
     @classmethod

@@ -106,8 +106,8 @@ def _count_below(
 ) -> None:
     """Each node, in random order, adds one to itself and all above it (Cohen 1997).
 
-    How soon a category reaches the bound tells its size. All above it have reached the bound by
-    then too, so no later node need climb past it.
+    A category's size is estimated from how early its count reaches the bound. All above it have
+    reached the bound by then too, so no later node need climb past it.
     """
     # For each category, side by side for the cache's sake: its count, and the last node to add.
     state = np.zeros((len(kept), 2), np.int32)
