@@ -23,7 +23,7 @@ NOT_RUN = {
     r"^(\.venv/bin/)?pytest": "runs these tests",
     r"^dask |--scheduler": "needs a cluster; test_cluster.py starts one",
     r"^python -m benchmarks": "takes minutes, or real data",
-    r"--neural|--reader|neural=": "needs pretrained models",
+    r"--neural|--encoder|with_encoder\(\"|--reader|neural=": "needs pretrained models",
     r"--open|--serve": "opens a browser",
 }
 _ADDRESS = re.compile(r"\w+://[^\s\"'/]+|\blocalhost[:\d]*|\b\d+(?:\.\d+){3}[:\d]*")

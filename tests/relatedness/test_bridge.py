@@ -102,6 +102,6 @@ def test_the_first_wikis_encoder_joins_in(english, spanish):
     joined = pickle.loads(pickle.dumps(english.with_encoder(multilingual).bridge(spanish)))
     why = joined.explain("dog", "perro")
     assert why.score == joined.relatedness("dog", "perro")
-    assert why.score == pytest.approx((alone.relatedness("dog", "perro") ** 0.5 + 1) / 2)
+    assert why.score == pytest.approx(0.2 * alone.relatedness("dog", "perro") ** 0.5 + 0.8)
     assert {part.measure for part in why.parts} == {"esa", "encoder"}
     assert why.concepts[0].title == "Dog"

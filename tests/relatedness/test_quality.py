@@ -23,7 +23,7 @@ def correlation(data, score, folder):
     ("name", "method", "folder", "floor"),
     [
         ("simple", "blend", WS353, 0.75),
-        ("simple", "blend", LEE50, 0.71),
+        ("simple", "blend", LEE50, 0.72),
         ("simple", "blend", STS, 0.80),
         ("simple", "vectors", WS353, 0.74),
         ("simple", "esa", WS353, 0.70),
@@ -59,10 +59,10 @@ def test_embeddings_agree_with_people(data, simple):
 
 def test_joined_with_an_encoder(data, simple):
     pytest.importorskip("transformers")
-    assert correlation(data, simple.with_encoder(MINILM).relatedness_many, WS353) >= 0.79
+    assert correlation(data, simple.with_encoder(MINILM).relatedness_many, WS353) >= 0.80
 
 
-@pytest.mark.parametrize(("given", "floor"), [("name", 0.6), ("description", 0.65)])
+@pytest.mark.parametrize(("given", "floor"), [("name", 0.69), ("description", 0.73), ("examples", 0.76)])
 def test_classifying_short_texts(simple, given, floor):
     classify = functools.partial(classification.by_wiki, simple)
     assert classification.accuracy(classify, list(classification.short_texts(given))) >= floor

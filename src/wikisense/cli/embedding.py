@@ -19,6 +19,8 @@ def _embed(arguments: Arguments) -> None:
     from wikisense.batch.embedding import Embedding
     from wikisense.cli.batch import run_task
 
+    # A table would round the numbers.
+    arguments.json |= arguments.out is None
     run_task(Embedding(arguments.encoder), _with_workers(arguments))
 
 

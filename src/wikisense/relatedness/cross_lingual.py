@@ -30,6 +30,8 @@ from wikisense.text.qualifiers import without_qualifiers
 # An article's length differs from one language to the next, so it is divided out in full. Chosen
 # by matching the opening words of aligned articles that were left out of the concepts.
 _FORMULA = EsaFormula(length_exponent=1.0, idf_exponent=1.0, size_factor=5.0)
+# About what an encoder weighs beside ESA in the blend.
+_ENCODER_SHARE = 0.8
 _LINKS_AT_ONCE = 1 << 20
 # A sense rarer than this does not translate a term.
 _LEAST_SHARE = 0.05
@@ -142,7 +144,7 @@ def _by_encoder(encoder: EncoderPart, texts: Sequence[str], pairs: I32) -> F64:
 
 def _added(by_esa: F64, by_encoder: F64) -> F64:
     """What each adds to a joined score. The root puts ESA's cosines on the encoder's scale."""
-    return np.array([np.sqrt(by_esa), by_encoder]) / 2
+    return np.array([(1 - _ENCODER_SHARE) * np.sqrt(by_esa), _ENCODER_SHARE * by_encoder])
 
 
 def counterparts(first: Store, second: Store) -> I32:

@@ -89,6 +89,11 @@ class WordWeigher:
         is_name = (tokens.flags & CAPITAL > 0) & (tokens.words.lengths > 1)
         is_name[tokens.bounds[:-1][tokens.bounds[:-1] < tokens.bounds[1:]]] = False
         found: Bools = (self._function_words.find_all(tokens.words) != ABSENT) & ~is_name
+        if any("n't" in text for text in docs.texts):  # "won't" is not a form of "win".
+            ends, data = docs.token_spans.ends, docs.strings.data
+            around = data.take(ends[:, None] + np.arange(-1, 2), mode="clip")
+            is_inside = ends + 2 <= docs.strings.offsets[rows_of(tokens.bounds) + 1]
+            found |= is_inside & (around == list(b"n't")).all(axis=1)
         return found
 
     def topicalities(self, terms: I32) -> F32:
