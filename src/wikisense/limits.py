@@ -39,6 +39,9 @@ CATEGORY_ANCESTORS = 10_000
 # An indexed metadata value is filtered by its start, and a longer list of fractions not at all.
 FILTER_VALUE_CHARACTERS = 1000
 FILTER_FRACTIONS = 32
+# The labels of `classify`; and their names, descriptions and examples together.
+LABELS = 10_000
+LABEL_TEXTS = 100_000
 # A status file or folder listing on a download server.
 LISTING_BYTES = 64 * MEGABYTE
 # The longest Retry-After that a download waits for.

@@ -70,7 +70,9 @@ def test_words_align_by_stem_and_spelling_but_numbers_only_with_themselves(build
 
 
 def test_a_contraction_is_a_function_word(build):
-    wiki = build(("Cup", "They won it."), ("Dog", "It barks."), ("Owl", "It hoots."), stages=["esa"])
+    wiki = build(
+        ("Cup", "They won it."), ("Dog", "It barks."), ("Owl", "It hoots."), stages=["esa"]
+    )
     assert wiki.explain("the dog won't bark", "the team won the cup").concepts == []
     assert wiki.explain("the dog won by barking", "the team won the cup").concepts[0].title == "Cup"
 

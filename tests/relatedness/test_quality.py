@@ -62,7 +62,9 @@ def test_joined_with_an_encoder(data, simple):
     assert correlation(data, simple.with_encoder(MINILM).relatedness_many, WS353) >= 0.80
 
 
-@pytest.mark.parametrize(("given", "floor"), [("name", 0.69), ("description", 0.73), ("examples", 0.76)])
+@pytest.mark.parametrize(
+    ("given", "floor"), [("name", 0.69), ("description", 0.73), ("examples", 0.76)]
+)
 def test_classifying_short_texts(simple, given, floor):
     classify = functools.partial(classification.by_wiki, simple)
     assert classification.accuracy(classify, list(classification.short_texts(given))) >= floor

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from wikisense import limits
 from wikisense._core.validation import many, one_text, shown
 from wikisense.errors import InputError, LimitError
-
-_MOST_LABELS, _MOST_TEXTS = 10_000, 100_000
 
 # Each label's name, and the texts that describe it, of which the name is the first.
 CheckedLabels = tuple[tuple[str, tuple[str, ...]], ...]
@@ -34,9 +33,9 @@ def checked_labels(labels: Iterable[str] | Mapping[str, Any]) -> CheckedLabels:
             *(text for text in texts if one_text(text, role).strip()),
         )
         count += len(checked[name])
-        if len(checked) > _MOST_LABELS or count > _MOST_TEXTS:
+        if len(checked) > limits.LABELS or count > limits.LABEL_TEXTS:
             raise LimitError(
-                f"There can be at most {_MOST_LABELS:,} labels, and {_MOST_TEXTS:,} names, "
+                f"There can be at most {limits.LABELS:,} labels, and {limits.LABEL_TEXTS:,} names, "
                 "descriptions and examples in all."
             )
     if not checked:
