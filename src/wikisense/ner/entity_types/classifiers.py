@@ -26,7 +26,7 @@ _VOTE_WORTH, _PLACE_WORTH, _NAME_WORTH = 1.0, 3.0, 1.0
 _TEMPERING = 0.5
 # How far the examples' shares of the types are taken out of the scores again.
 _BALANCING = 0.5
-_IMPERSONAL_PENALTY = 5.0
+_IMPERSONAL_PENALTY, _SYNONYM_WORTH = 6.0, 4.0
 # Of the unruled titles that are written as names, the most that are taken for concepts.
 _MOST_COMMON_NAMES = 0.08
 # The probability from which a page serves as an example in each further round.
@@ -85,14 +85,17 @@ def outside_scores(work: Workspace, rules: Rules, titles: Titles, articles: Page
         [np.where(is_sure, articles.codes.astype(np.int32), ABSENT), settled(voted[count:])]
     )
     known = examples = seeds
-    ruled = _namesake_features(titles, seeds, voted.shape[1], "ruled")
     for least in (*_ROUNDS, None):
         work.check_running()
-        guessed = _namesake_features(titles, known, voted.shape[1], "guessed")
-        features = np.hstack([titles.features, ruled, guessed])
+        features = np.hstack([titles.features, _namesake_features(titles, known, voted.shape[1])])
         scores = _self_training_round(features, links, examples, known, voted.shape[1])
         _rule_out_people(scores, titles, rules)
         scores += _VOTE_WORTH * voted
+        lent = np.append(known, ABSENT)[titles.synonyms]
+        borrowers = np.flatnonzero(lent > COMMON)
+        scores[borrowers, lent[borrowers]] += (
+            _SYNONYM_WORTH * titles.synonym_shares[borrowers] ** 0.5
+        )
         if (place := rules.code("LOC")) != ABSENT:
             # "Ely, Nevada" is a place, because Nevada is.
             scores[:, place] += _PLACE_WORTH * (np.append(known, ABSENT)[titles.places] == place)
@@ -113,7 +116,7 @@ def _rule_out_people(scores: Array, titles: Titles, rules: Rules) -> None:
         scores[titles.is_impersonal[: len(scores)], person] -= _IMPERSONAL_PENALTY
 
 
-def _namesake_features(titles: Titles, known: Array, width: int, source: str) -> I32:
+def _namesake_features(titles: Titles, known: Array, width: int) -> I32:
     """For a title of one word, the types of the longer titles that start or end with the word.
 
     A firm's name starts those of its products, and a surname ends those of people.
@@ -129,7 +132,7 @@ def _namesake_features(titles: Titles, known: Array, width: int, source: str) ->
         shares = np.digitize(own / np.maximum(total, 1), (0.1, 0.35, 0.7))
         codes = np.broadcast_to(np.arange(width), own.shape)
         amounts = np.broadcast_to(np.digitize(total, (1, 3, 8)), own.shape)
-        columns[f"{source} titles that it {name}"] = block = np.zeros((len(words), width), np.int64)
+        columns[f"titles that it {name}"] = block = np.zeros((len(words), width), np.int64)
         block[titles.is_one_word] = together(codes, shares, amounts) * (shares > 0)
     return features_of(columns)
 

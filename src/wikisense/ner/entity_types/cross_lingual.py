@@ -12,7 +12,7 @@ from wikisense.ner.entity_types.votes import category_codes
 from wikisense.ner.rules import NO_LABEL, Rules, load_rules
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
-from wikisense.store.types import labels_of, page_types
+from wikisense.store.types import CERTAIN, COMMON, labels_of, page_types
 
 _LINKS_AT_ONCE = 1 << 22
 
@@ -21,11 +21,13 @@ class Borrowed(NamedTuple):
     codes: I32  # for each page, or ABSENT
     titles: Strings  # that English articles link to, and this wiki lacks
     title_codes: U8
+    by_spelling: I32  # for each page, the code of the English name that is spelt alike, or ABSENT
 
 
 def borrowed_types(store: Store, path: str | None, rules: Rules) -> Borrowed:
     """Follows the links of both wikis, since either may lack them."""
     codes = np.full(store.pages.count, ABSENT, np.int32)
+    by_spelling = codes.copy()
     titles, title_codes = [], [np.empty(0, np.uint8)]
     if path:
         english = KbDirectory.at(path).open()
@@ -40,7 +42,10 @@ def borrowed_types(store: Store, path: str | None, rules: Rules) -> Borrowed:
         for pages, named in _links(store, store.languages.of_articles, english.site.link_codes):
             lent = np.append(theirs, ABSENT)[english.pages.find_all(named)]
             codes[pages[lent != ABSENT]] = lent[lent != ABSENT]
-    return Borrowed(codes, Strings.joined(titles), np.concatenate(title_codes))
+        is_sure = (theirs > COMMON) & (types.confidences > 0.8 * CERTAIN)
+        names = np.append(np.where(is_sure, theirs, ABSENT), ABSENT)
+        by_spelling[:] = names[english.pages.find_all(store.pages.titles.strings)]
+    return Borrowed(codes, Strings.joined(titles), np.concatenate(title_codes), by_spelling)
 
 
 def borrowed_category_codes(store: Store, rules: Rules) -> I32:

@@ -9,6 +9,7 @@ from wikisense._core.strings import Strings
 from wikisense.ml.hashing import features_of, padded, together
 from wikisense.ner.entity_types import votes
 from wikisense.ner.entity_types.casing import casing_of
+from wikisense.ner.entity_types.synonyms import synonyms_of
 from wikisense.ner.layout import LinkLayout, first_places, layout_of
 from wikisense.ner.rules import Rules
 from wikisense.ner.words import (
@@ -47,7 +48,9 @@ class Titles(NamedTuple):
     is_one_word: Bools
     singulars: I64  # the hash of its first word, less any mark of the plural
     is_phrase: Bools  # of two words, the second in lower case, as "Inuit people" is
-    is_impersonal: Bools  # it has a number or an ampersand, as no person's name does
+    is_impersonal: Bools  # it has a number or an ampersand, or only common words
+    synonyms: I32  # see `Synonyms`
+    synonym_shares: F32
 
 
 class Contents(NamedTuple):
@@ -90,11 +93,15 @@ def describe_titles(pages: range, store: Store, rules: Rules) -> Titles:
     is_name = (words.nth(words.capitals, -1) > 0) & (
         is_long | (casing.uses >= 2) & (casing.small < 0.05)
     )
-    columns = name_columns(words) | {"usage": usage} | _word_case_columns(words, store)
+    cases = _word_cases(words, store)
+    by_case = together(words.nth(cases, 0), words.nth(cases, -1), np.diff(words.bounds).clip(0, 3))
+    columns = name_columns(words) | {"usage": usage, "word cases": by_case}
     edge_words = np.column_stack([words.nth(words.hashes, place) for place in (0, -1)])
     is_odd = np.isin(words.shapes, (NUMBER, YEAR)) | (words.before == AMPERSAND)
     is_impersonal = np.bincount(rows_of(words.bounds), is_odd, len(pages)) > 0
+    is_impersonal |= is_long & (words.nth(cases, -1) == 3) & (words.nth(cases, 0) == 3)
     is_impersonal &= words.nth(words.shapes, 0) != NUMBER
+    synonyms = synonyms_of(store, pages, words)
     is_phrase = (np.diff(words.bounds) == 2) & (words.nth(words.shapes, 1) == SMALL)
     return Titles(
         features_of(columns),
@@ -106,6 +113,8 @@ def describe_titles(pages: range, store: Store, rules: Rules) -> Titles:
         _singulars(short, rules, store.alphabet),
         is_phrase,
         is_impersonal,
+        synonyms.pages,
+        synonyms.shares * ~is_qualified,
     )
 
 
@@ -120,16 +129,14 @@ def _singulars(titles: Strings, rules: Rules, alphabet: I32) -> I64:
     return words.nth(words.hashes, 0)
 
 
-def _word_case_columns(words: Words, store: Store) -> dict[str, I64]:
-    """How often a title's words are in lower case by themselves: "Curtain" is, "Cobain" is not."""
+def _word_cases(words: Words, store: Store) -> I64:
+    """How often each word is in lower case by itself: 1 seldom, 3 mostly, and 0 if unknown."""
     each = HashedTexts(words.hashes, np.arange(words.size + 1))
     phrases = whole_phrases(store.phrases.slots, each)
     used = np.zeros((words.size, 2))
     used[phrases != ABSENT] = store.phrases.used_in[phrases[phrases != ABSENT]]
     total = used.sum(axis=1)
-    cases = (total > 0) * (1 + np.digitize(used[:, 0] / np.maximum(total, 1), (0.1, 0.5)))
-    count = np.minimum(np.diff(words.bounds), 3)
-    return {"word cases": together(words.nth(cases, 0), words.nth(cases, -1), count)}
+    return (total > 0) * (1 + np.digitize(used[:, 0] / np.maximum(total, 1), (0.1, 0.5)))
 
 
 def name_columns(words: Words) -> dict[str, I64]:

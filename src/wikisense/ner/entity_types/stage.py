@@ -33,7 +33,7 @@ from wikisense.wikitext.scanned import LinkKind
 
 _FEWEST_EXAMPLES = 20
 _COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
-_PEOPLE_VOTES = 3.0
+_PEOPLE_VOTES, _SPELLING_VOTES = 3.0, 3.0
 _ANCESTOR_VOTE, _NO_PERSON_PENALTY = 0.25, 3.0
 _SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 32 << 20
 _HELP = (
@@ -105,6 +105,7 @@ def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowe
     inherited[categories.hidden] = ABSENT
 
     direct = titles.votes + _COUNTERPART_VOTES * votes.as_votes(borrowed.codes, width)
+    direct[count:] += _SPELLING_VOTES * votes.as_votes(borrowed.by_spelling[count:], width)
     _vote_for_peoples(direct, titles, count, rules)
     by_categories = votes.tallied(categories.of_articles, codes, width)
     # However many categories say that "Guitarist" is a person, its capitalisation has a say.
@@ -176,7 +177,9 @@ def _write_lexicon(
         part.write("names", names)
     part.facts["foreign_titles"] = borrowed.titles.size
     if borrowed.titles.size:
-        foreign = lexicon_building.foreign_gazetteer(*borrowed[1:], width, store.alphabet)
+        foreign = lexicon_building.foreign_gazetteer(
+            borrowed.titles, borrowed.title_codes, width, store.alphabet
+        )
         part.append("foreign_slots", foreign.slots)
         part.write("foreign", foreign.names)
     pages = _title_shards(store)

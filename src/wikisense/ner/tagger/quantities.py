@@ -35,9 +35,7 @@ class Quantities:
         self._before_year = re.compile(
             rf"(?:(?<!\w)(?i:{either['before_years']}){_SPACE}|[(–—]{_SPACE}?|{_YEAR}-)\Z"
         )
-        self._before_month = re.compile(
-            rf"(?<!\w)(?i:{either['before_years']}|{either['before_months']})[ -]\Z"
-        )
+        self._before_month = re.compile(rf"(?<!\w)(?i:{either['before_months']})[ -]\Z")
         self._after_year = re.compile(rf"{_SPACE}?(?:[)–—]|-{_YEAR})")
         self._counts = re.compile(rf"{_SPACE}(?:{either['units']})(?!\w)")
 
