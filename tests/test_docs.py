@@ -16,6 +16,7 @@ from manual import FENCE, NOT_RUN, PAGES, ROOT, Block, Reader, blocks
 
 # The name under which a page's commands know the file that it shows.
 SHOWN_FILES = {
+    "aliases.md": "ours.csv",
     "entities.md": "rules.toml",
     "linking.md": "ours.csv",
     "tables.md": "pairs.csv",

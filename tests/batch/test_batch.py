@@ -14,6 +14,7 @@ from wikisense.batch import output as batch_output
 from wikisense.batch import running as batch
 from wikisense.batch.linking import entity_rows
 from wikisense.linking.results import Mention
+from wikisense.text.doc import Doc
 
 PAGES = [
     ("Paris", "A city near [[Oslo]]."),
@@ -140,7 +141,7 @@ def test_aliases(link, write):
     assert picked(out, "id", "text", "title") == [(1, "Christiania", "Oslo")]
 
 
-def test_salience():
+def test_salience(sample):
     def mention(start, title, confidence):
         return Mention(start, start + 1, "x", title, None, None, None, confidence)
 
@@ -152,18 +153,22 @@ def test_salience():
     ]
     # A weighs 0.5 * 2, and B (1 + 1) * 1.5.
     found = [
-        (e["title"], e["salience"], e["count"], e["start"]) for e in entity_rows(mentions, 100)
+        (e["title"], e["salience"], e["count"], e["start"])
+        for e in entity_rows(mentions, Doc("x" * 100, sample.store))
     ]
     assert found == [("B", 0.75, 2, 50), ("A", 0.25, 1, 0)]
 
 
-def test_entities_that_share_a_title_stay_apart():
+def test_entities_that_share_a_title_stay_apart(sample):
     mentions = [
         Mention(0, 1, "x", "Atlas", 4, None, None, 1, "PER"),
         Mention(2, 3, "y", "Atlas", None, None, None, 1, entity_id="p7"),
         Mention(4, 5, "z", "Atlas", None, None, None, 1, entity_id="p8"),
     ]
-    found = [(e["type"], e["entity_id"], e["count"]) for e in entity_rows(mentions, 5)]
+    found = [
+        (e["type"], e["entity_id"], e["count"])
+        for e in entity_rows(mentions, Doc("x y z", sample.store))
+    ]
     assert found == [("PER", None, 1), (None, "p7", 1), (None, "p8", 1)]
 
 

@@ -127,6 +127,15 @@ def test_mentions_come_in_pages(sample):
     assert [m["text"] for m in first["mentions"] + rest["mentions"]] == ["Venus", "Jupiter"] * 30
 
 
+def test_entities_and_links_can_be_narrowed(sample):
+    call, text = caller(sample), "Kurt Cobain saw Venus."
+    assert [e["id"] for e in call("list_entities", text=text, types=["PER"])["result"]] == [
+        "page:Kurt Cobain"
+    ]
+    links = call("link_entities", text=text, within="Planets", types=["LOC"])["mentions"]
+    assert [mention["title"] for mention in links] == ["Venus"]
+
+
 def test_an_error_says_what_to_do_next(town):
     call = caller(town)
     errors = {

@@ -5,7 +5,10 @@ import unicodedata
 import pytest
 
 from wikisense.errors import InputError, UnsupportedError
+from wikisense.files.conll import read_conll
 from wikisense.linking.entities.ids import name_key
+from wikisense.ml.metrics import precision_recall_f1
+from wikisense.ner.tagger.evaluation import as_texts
 
 TEXT = "🎤 Kurt Cobain met Tessa Quillon in Seattle. Cobain sang of a planet."
 
@@ -120,3 +123,19 @@ def test_an_unknown_name_keeps_its_id(linked):
 def test_a_dateline_does_not_lead(linked):
     text = "LONDON (Reuters) — Zorvex Inc. will open a plant in Spain."
     assert [entity.name for entity in linked.entities(text)][:2] == ["Zorvex Inc.", "Spain"]
+
+
+def test_quality_on_news(linked, data):
+    texts = as_texts(read_conll(data / "eval/ner/worldwide/dev.conll.gz"), by_document=True)[::8]
+    kinds, found = ("PER", "ORG", "LOC"), linked.entities_many(text for text, _ in texts)
+    wanted = {
+        (n, *span) for n, (_, spans) in enumerate(texts) for span in spans if span[2] in kinds
+    }
+    given = {
+        (n, *span, entity.type)
+        for n, entities in enumerate(found)
+        for entity in entities
+        for span in entity.spans
+        if entity.type in kinds
+    }
+    assert precision_recall_f1(len(wanted), len(given), len(wanted & given))[2] > 0.77

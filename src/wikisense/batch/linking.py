@@ -12,6 +12,7 @@ from wikisense.export.row_formats import Row
 from wikisense.files.documents import BadRecord, Document
 from wikisense.linking.entities.salience import saliences
 from wikisense.linking.results import Mention
+from wikisense.text.doc import Doc
 from wikisense.wiki import Wiki
 
 SPANS = "spans"
@@ -47,10 +48,10 @@ class Linking:
 
     def rows_of_text(self, wiki: Wiki, text: str, spans: Sequence[Span] | None) -> list[Row]:
         if spans is None:
-            return self._rows(self._found(wiki, [text])[0], text, {})
+            return self._rows(wiki, self._found(wiki, [text])[0], text, {})
         given = wiki.disambiguate(text, spans, self.method, self.threshold)
         wanted = wiki._linker.narrowing.wanted(self.types, self.within)
-        return self._rows([m for m in given if wanted.has(m, m.type)], text, {})
+        return self._rows(wiki, [m for m in given if wanted.has(m, m.type)], text, {})
 
     def rows_of_records(
         self, wiki: Wiki, records: Sequence[Document | BadRecord]
@@ -62,7 +63,7 @@ class Linking:
             if isinstance(record, BadRecord):
                 bad.append(record)
             elif not _has_spans(record):
-                rows += self._rows(next(found), record.text, {"id": record.id})
+                rows += self._rows(wiki, next(found), record.text, {"id": record.id})
             else:
                 try:
                     given = self.rows_of_text(wiki, record.text, parse_spans(record.extra[SPANS]))
@@ -77,17 +78,17 @@ class Linking:
             texts, self.method, self.threshold, types=self.types, within=self.within, **options
         )
 
-    def _rows(self, mentions: list[Mention], text: str, first: Row) -> list[Row]:
+    def _rows(self, wiki: Wiki, mentions: list[Mention], text: str, first: Row) -> list[Row]:
         """As `to_dict` would give them, which is several times slower."""
         if self.per_entity:
-            return [first | row for row in entity_rows(mentions, len(text))]
+            return [first | row for row in entity_rows(mentions, Doc(text, wiki.store))]
         rows = [first | {name: getattr(m, name) for name in _MENTION_FIELDS} for m in mentions]
         for row in rows:
             row["candidates"] = [{"title": c.title, "score": c.score} for c in row["candidates"]]
         return rows
 
 
-def entity_rows(mentions: Sequence[Mention], text_length: int) -> list[Row]:
+def entity_rows(mentions: Sequence[Mention], doc: Doc) -> list[Row]:
     """A row for each linked page, the most salient first. Its place is its first mention's."""
     # A user's own entities may share a title, with each other or with a page.
     by_page: dict[tuple[str, str | None, str | None], list[Mention]] = {}
@@ -97,7 +98,8 @@ def entity_rows(mentions: Sequence[Mention], text_length: int) -> list[Row]:
             by_page.setdefault((mention.title, mention.url, own_id), []).append(mention)
     groups = list(by_page.values())
     counts = [sum(mention.confidence for mention in group) for group in groups]
-    shares = saliences(counts, [group[0].start for group in groups], text_length)
+    firsts = [doc.from_source(group[0].start, group[0].end)[0] for group in groups]
+    shares = saliences(counts, firsts, len(doc.text))
     rows = []
     for group, share in zip(groups, shares, strict=True):
         surest = max(mention.confidence for mention in group)
