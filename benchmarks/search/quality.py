@@ -1,77 +1,130 @@
-"""MAP of the search methods on four collections, with `fused` tuned leave-one-collection-out.
+"""The search methods on four collections, with `fused` tuned leaving each collection out.
 
-    python -m benchmarks search.quality SIMPLE_KB
+    python -m benchmarks search.quality SIMPLE_KB [--encoder MODEL] [--paper]
 
-A setting's worth is its mean MAP, among those that are nowhere more than 2% below BM25.
+It gives MAP and nDCG@10, and how well one known document is found again by a few of its words.
+`--paper` adds the slow methods of Müller and Gurevych.
 """
 
+import argparse
 import itertools
-import os
-import sys
+import random
+import re
 import tempfile
-from pathlib import Path
+from collections import defaultdict
 
 import numpy as np
 
 import wikisense
-from wikisense.search.evaluation import DEPTH, Judged, paired_p_value, per_query
-from wikisense.search.fused import Fused, Weights
-from wikisense.search.index import Index
+from benchmarks.timing import data_folder
+from wikisense.search.encoder_vectors import QuantisedVectors
+from wikisense.search.evaluation import DEPTH, Judged, per_query
+from wikisense.search.fused import FusedRanker, FusedWeights
+from wikisense.search.index import Index, index_files
+from wikisense.text.lang import function_words
 
 SETS = ("cranfield", "med", "cacm", "scifact")
-METHODS = ("bm25", "tfidf", "sr-text", "sr-word", "bm25+sr-text", "bm25+sr-word")
-GRID = {
-    "rarity": (0.0, 0.25),
-    "vectors": (0.0, 0.3),
-    "pairs": (0.0, 0.3),
-    "feedback": (3.0, 6.0, 12.0),
-    "temperature": (0.1, 0.2),
+GRID = {"feedback": (6.0, 10.0), "temperature": (0.1, 0.15), "pool": (100, 200)}
+ENCODER_GRID = {"encoder": (1.0, 2.0, 3.0), "temperature": (0.1, 0.15)}
+ABLATIONS = {
+    "the wiki": {"rarity": 0.0, "vectors": 0.0, "thesaurus": False},
+    "feedback": {"feedback": 0.0},
+    "neighbours": {"neighbours": 0.0},
 }
+PLAIN_SUM = "bm25 + encoder, each from 0 to 1"
 
 
-def precisions(index: Index, judged: Judged, method: str | Weights) -> np.ndarray:
-    """The average precision of each query."""
-    if isinstance(method, Weights):
-        index._searcher.fused, method = Fused(index._searcher.meaning, method), "fused"
-    ranked = zip(judged.topics, index.rank(judged.topics.values(), DEPTH, method), strict=True)
-    run = {topic: dict(zip(*hits, strict=True)) for topic, hits in ranked}
-    return per_query(run, judged.grades, {"map": "AP"})["map"]
+def run_of(index: Index, queries: list[str], method: str | FusedWeights) -> list[dict]:
+    if method == PLAIN_SUM:
+        return plain_sum(index, queries)
+    if isinstance(method, FusedWeights):
+        index._searcher.fused, method = FusedRanker(index._searcher.space, method), "fused"
+    return [dict(zip(*hits, strict=True)) for hits in index.rank(queries, DEPTH, method)]
+
+
+def plain_sum(index: Index, queries: list[str]) -> list[dict]:
+    """Over all documents. Each is the mean of its passages' vectors, which suits this sum best."""
+    snapshot, runs = index._searcher.index, []
+    tables = [s.part.columns("encoded", QuantisedVectors) for s in snapshot.segments]
+    rows = np.vstack([table.rows * table.scales[:, None] for table in tables])
+    sizes = np.concatenate([s.spans.ends - s.spans.starts + 1 for s in snapshot.segments])
+    rows = np.add.reduceat(rows * sizes[:, None], snapshot.passage_bounds[:-1])
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    ids, vectors = snapshot.ids(np.arange(len(rows))), index._searcher.encoder.queries(queries)
+    for vector, hits in zip(vectors, index.rank(queries, len(ids), "bm25"), strict=True):
+        lexical = dict(zip(*hits, strict=True))
+        both = np.array([[lexical.get(id, 0) for id in ids], rows @ vector])
+        sums = ((both.T - both.min(axis=1)) / np.maximum(np.ptp(both, axis=1), 1e-9)).sum(axis=1)
+        runs.append({ids[at]: float(sums[at]) for at in np.argsort(-sums)[:DEPTH]})
+    return runs
+
+
+def known_items(index: Index, count: int = 150) -> dict[str, list[float]]:
+    """MRR in the top ten, for two to four words drawn from a document, and for three in a row."""
+    rng, snapshot, cases = random.Random(0), index._searcher.index, defaultdict(list)
+    for document in snapshot.read(np.array(rng.sample(range(len(index)), count))).values():
+        text = f"{document.title or ''} {document.text}".lower()
+        words = [w for w in re.findall(r"\w+", text) if w not in function_words("en")]
+        if len(words) > 4:
+            start = rng.randrange(len(words) - 2)
+            cases["in a row"].append((" ".join(words[start : start + 3]), document.id))
+            for size in (2, 3, 4):
+                cases[f"{size} words"].append((" ".join(rng.sample(words, size)), document.id))
+
+    def mrr(own: list, method: str) -> float:
+        found = zip(own, index.rank([query for query, _ in own], 10, method), strict=True)
+        return np.mean([1 / (ids.index(id) + 1) if id in ids else 0 for (_, id), (ids, _) in found])
+
+    return {kind: [mrr(own, "bm25"), mrr(own, "fused")] for kind, own in cases.items()}
+
+
+def report(wiki: wikisense.Wiki, paper: bool = False) -> None:
+    choices = ENCODER_GRID if wiki.encoder else GRID
+    settings = (dict(zip(choices, v, strict=True)) for v in itertools.product(*choices.values()))
+    grid = [FusedWeights(**setting) for setting in settings]
+    named = {m: m for m in ("bm25", PLAIN_SUM if wiki.encoder else "rm3")}
+    named |= {m: m for m in ("tfidf", "sr-text", "sr-word") if paper}
+    named["fused as shipped"] = FusedWeights()
+    if not wiki.encoder:
+        named |= {f"  without {name}": FusedWeights(**off) for name, off in ABLATIONS.items()}
+    values, known = defaultdict(list), defaultdict(list)
+    for name in SETS:
+        root = data_folder() / "eval/retrieval" / name
+        with tempfile.TemporaryDirectory() as folder:
+            index, judged = index_files(wiki, [root], folder)[0], Judged.of_folder(root)
+            for kind, both in known_items(index).items():
+                known[kind].append(both)
+            for method in dict.fromkeys([*named.values(), *grid]):
+                runs = run_of(index, [*judged.topics.values()], method)
+                run = dict(zip(judged.topics, runs, strict=True))
+                found = per_query(run, judged.grades, {"map": "AP", "ndcg": "nDCG@10"})
+                values[method].append([own.mean() for own in found.values()])
+    table = {method: np.array(rows) for method, rows in values.items()}
+    folds = [
+        max(grid, key=lambda w: np.delete(table[w][:, 0], at).mean()) for at in range(len(SETS))
+    ]
+    rows = {label: table[method] for label, method in named.items()}
+    rows["fused, each set left out"] = np.array([table[w][at] for at, w in enumerate(folds)])
+    print(f"{'MAP':34}" + "".join(f"{name:>10}" for name in (*SETS, "vs bm25", "nDCG@10")))
+    for label, row in rows.items():
+        gain, cells = row[:, 0].mean() / table["bm25"][:, 0].mean() - 1, row[:, 0]
+        print(
+            f"{label:34}{''.join(f'{v:10.3f}' for v in cells)}{gain:+10.1%}{row[:, 1].mean():10.3f}"
+        )
+    for weights in grid:
+        print({name: getattr(weights, name) for name in choices}, table[weights].mean(0).round(4))
+    for kind, both in known.items():
+        print("known document, {}: MRR bm25 {:.3f}, fused {:.3f}".format(kind, *np.mean(both, 0)))
 
 
 def main() -> None:
-    wiki, root = wikisense.open(sys.argv[1]), Path(os.environ["WIKISENSE_DATA"], "eval/retrieval")
-    grid = [Weights(**dict(zip(GRID, v, strict=True))) for v in itertools.product(*GRID.values())]
-    ablations = {f"  without {n}": Weights()._replace(**{n: 0.0}) for n in list(GRID)[:4]}
-    values: dict = {}
-    for name in SETS:
-        with tempfile.TemporaryDirectory() as folder:
-            index, _ = Index.of_files(wiki.store, [root / name / "corpus.jsonl.gz"], folder)
-            judged = Judged.of_folder(root / name)
-            for method in dict.fromkeys([*METHODS, *grid, Weights(), *ablations.values()]):
-                values.setdefault(method, []).append(precisions(index, judged, method))
-    maps = {method: np.array([own.mean() for own in sets]) for method, sets in values.items()}
-
-    def chosen(sets: np.ndarray) -> Weights:
-        def worth(weights: Weights) -> tuple[bool, float]:
-            return bool((maps[weights] >= 0.98 * maps["bm25"])[sets].all()), maps[weights][
-                sets
-            ].mean()
-
-        return max(grid, key=worth)
-
-    folds = [chosen(np.arange(len(SETS)) != out) for out in range(len(SETS))]
-    rows = {method: maps[method] for method in METHODS}
-    rows["fused, each set left out"] = np.array([maps[w][at] for at, w in enumerate(folds)])
-    rows["fused, defaults (fit on all)"] = maps[Weights()]
-    rows |= {label: maps[weights] for label, weights in ablations.items()}
-    print(f"{'':30}" + "".join(f"{name:>10}" for name in (*SETS, "mean", "vs bm25", "vs tfidf")))
-    for label, row in rows.items():
-        gains = "".join(f"{row.mean() / maps[base].mean() - 1:+10.1%}" for base in METHODS[:2])
-        print(f"{label:30}" + "".join(f"{value:10.4f}" for value in (*row, row.mean())) + gains)
-    for at, weights in enumerate(folds):
-        p_value = paired_p_value(values[weights][at] - values["bm25"][at])
-        print(f"without {SETS[at]}: {weights}; against BM25, p = {p_value:.4f}")
-    print(f"on all four: {chosen(np.ones(len(SETS), bool))}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kb")
+    parser.add_argument("--encoder")
+    parser.add_argument("--paper", action="store_true")
+    arguments = parser.parse_args()
+    wiki = wikisense.open(arguments.kb)
+    report(wiki.with_encoder(arguments.encoder) if arguments.encoder else wiki, arguments.paper)
 
 
 if __name__ == "__main__":

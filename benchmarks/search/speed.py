@@ -106,8 +106,8 @@ def main() -> None:
         jobs = {
             "tantivy": lambda: Tantivy(texts, folder),
             "bm25s": lambda: Bm25s(texts),
-            "bm25": lambda: wiki.index(docs, f"{folder}/bm25", options=plain),
-            "fused": lambda: wiki.index(docs, f"{folder}/fused"),
+            "bm25": lambda: wiki.index(docs, f"{folder}/bm25", options=plain, replace=True),
+            "fused": lambda: wiki.index(docs, f"{folder}/fused", replace=True),
             "MiniLM": lambda: embed(texts[:EMBEDDED]),
         }
         times, made = best_times(jobs, arguments.rounds)

@@ -213,8 +213,8 @@ def test_feedback_does_not_push_down_the_document_with_every_word(index_of):
 def test_rm3_adds_the_words_of_the_best_hits(index_of):
     index = index_of("zib wug", "wug fep", "dax toma")
     assert ids(index.search("zib", method="bm25+rm3")) == [0, 1]
-    # "zib" counts 0.5 as the query and 0.25 by feedback, and "wug" 0.25. One use weighs 0.4.
-    expected = 0.4 * (0.75 * np.log(4 / 1.5) + 0.25 * np.log(4 / 2.5))
+    # "zib" counts 0.7 as the query and 0.15 by feedback, and "wug" 0.15. One use weighs 0.4.
+    expected = 0.4 * (0.85 * np.log(4 / 1.5) + 0.15 * np.log(4 / 2.5))
     assert index.search("zib", method="rm3")[0].score == pytest.approx(expected, rel=1e-4)
 
 

@@ -50,3 +50,17 @@ def test_a_passage_is_found_by_its_heading_and_repeats_keep_their_ids(build):
     hits = build(("Tiger", text), ("Tea", "Leaves."), stages=["terms"]).passages("tiger diet", 2)
     assert [(hit.section, hit.text) for hit in hits] == [("Diet", "Deer.")] * 2
     assert hits[1].id == f"{hits[0].id}-2"
+
+
+def test_slips_and_missing_accents_are_mended(build):
+    pages = ("Düsseldorf", "A city."), ("Photosynthesis", "Plants use light."), ("Tea", "Leaves.")
+    wiki = build(*pages, stages=["terms", "phrases"])
+    for query, title in {"dusseldorf": "Düsseldorf", "photosynthsis": "Photosynthesis"}.items():
+        assert wiki.search(query)[0].id == wiki.passages(query)[0].title == title
+
+
+def test_the_main_subject_is_among_the_first_three_though_it_lacks_a_word(build):
+    stubs = [(f"Town {n}", "The history of Zibland has history.") for n in range(150)]
+    main = "Zibland", "A land. " + " ".join(f"w{n}" for n in range(3000))
+    wiki = build(*stubs, main, stages=["terms", "phrases"])
+    assert "Zibland" in [hit.id for hit in wiki.search("history of Zibland", 3)]
