@@ -39,6 +39,7 @@ def test_types_against_dbpedia(linked, data):
         ("we flew from new york to japan last night", "new york/LOC, japan/LOC"),
         ("Microsoft Opens Another Office In Ireland", "Microsoft/ORG, Ireland/LOC"),
         ("The Madrid-Lisbon line is closed.", "Madrid/LOC, Lisbon/LOC"),
+        ("LIMA - The Senate voted.", "LIMA/LOC, Senate/ORG"),
         ("Sony sued Microsoft.", "Sony/ORG, Microsoft/ORG"),
         ("Write to Paris.Office@example.org or see https://example.org/France/Lyon today.", ""),
     ],

@@ -17,7 +17,9 @@ from wikisense.ner.entity_types import votes
 from wikisense.ner.entity_types.evaluation import evaluate_types, read_types
 from wikisense.ner.entity_types.list_graph import EDGE_KINDS, entries_of
 from wikisense.ner.entity_types.page_type import entity_type
+from wikisense.ner.entity_types.synonyms import synonyms_of
 from wikisense.ner.rules import load_rules
+from wikisense.ner.words import words_of
 from wikisense.store.types import types_of
 from wikisense.text.alphabet import alphabet
 
@@ -294,3 +296,16 @@ def test_votes_are_tallied_in_batches(monkeypatch):
     rows = Csr(np.array([0, 3, 3, 4, 6]), np.array([0, 1, 1, 2, 0, 0], np.int32), np.zeros(6))
     tally = votes.tallied(rows, np.array([0, 1, -1]), 2, np.arange(1.0, 7))
     assert tally.tolist() == [[1, 5], [0, 0], [0, 0], [11, 0]]
+
+
+def test_a_title_outside_a_slice_finds_the_page_that_it_also_names(build):
+    links = "[[Kelax Tools|KT]] " * 3 + "[[Baraville|KT]] [[KT]] [[Qux]]"
+    store = build(*named_wiki.pages(), ("Story", links), partial=True, **TYPES).store
+    found = {}
+    for title in ("KT", "Qux"):
+        page = store.find_title(title)
+        words = words_of(Strings.from_texts([title]), store.alphabet)
+        (other,), (share,) = synonyms_of(store, range(page, page + 1), words)
+        found[title] = other, share
+    # Three of the five links, with one more in the count for smoothing.
+    assert found == {"KT": (store.find_title("Kelax Tools"), 0.5), "Qux": (-1, 0)}

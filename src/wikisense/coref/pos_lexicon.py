@@ -8,7 +8,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I64, Array
 from wikisense._core.strings import Strings
 from wikisense.coref.grammar import PERSON, UNKNOWN, grammar
-from wikisense.ner.words import COMMA, PLAIN, Words, hashes_of, words_of
+from wikisense.ner.words import COMMA, PLAIN, ShapedWords, hashes_of, words_of
 from wikisense.store.generation import Store
 from wikisense.text.lang.en import IRREGULAR_PLURALS, singular
 
@@ -109,7 +109,7 @@ class Usage:
         counts = [0 if number == ABSENT else int(terms.word_counts[number]) for number in numbers]
         return counts[0], counts[1], counts[2], sum(counts[3:])
 
-    def _places(self, words: Words, numbers: I64) -> list[Array]:
+    def _places(self, words: ShapedWords, numbers: I64) -> list[Array]:
         """For each field of `Counts`, whether each word stands in that place."""
 
         def among(listed: str) -> Array:

@@ -10,7 +10,7 @@ from wikisense import limits
 from wikisense._core.arrays import I32, I64, U8, Array, Bools
 from wikisense.coref.grammar import grammar
 from wikisense.coref.pos_lexicon import Usage
-from wikisense.ner.words import ACRONYM, APOSTROPHE, DOT, HYPHEN, STOP, Words, words_in
+from wikisense.ner.words import ACRONYM, APOSTROPHE, DOT, HYPHEN, STOP, ShapedWords, words_in
 from wikisense.text.sentences import in_characters, sentence_spans
 
 _LONGEST_NAME = 12
@@ -99,7 +99,7 @@ def symbols_of(text: str, tagged: Sequence[Span], usage: Usage, alphabet: I32) -
     )
 
 
-def _with_marks(words: Words, firsts: I64, letters: U8, owns: Bools) -> U8:
+def _with_marks(words: ShapedWords, firsts: I64, letters: U8, owns: Bools) -> U8:
     """For each unit: what ends the sentence before it, the marks before it, and its own letter."""
     opens, gaps = words.firsts[firsts], words.before[firsts]
     closing = np.where(opens & (firsts > 0), words.after[firsts - 1], 0)
@@ -112,7 +112,7 @@ def _with_marks(words: Words, firsts: I64, letters: U8, owns: Bools) -> U8:
 class _Reader:
     """Gives each word a letter, and joins the words of a name or a compound."""
 
-    def __init__(self, words: Words, distinct: list[str], numbers: I64, usage: Usage) -> None:
+    def __init__(self, words: ShapedWords, distinct: list[str], numbers: I64, usage: Usage) -> None:
         self._words, self._distinct, self._numbers, self._usage = words, distinct, numbers, usage
         self._letters = np.array([ord(usage.symbol(word)) for word in distinct], np.uint8)[numbers]
         self._is_clitic = self._among("clitics") & (words.before == APOSTROPHE) & ~words.firsts

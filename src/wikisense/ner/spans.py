@@ -7,7 +7,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Out
 from wikisense._core.jit.kernel import kernel
 from wikisense._core.strings import Strings
-from wikisense.ner.words import DOT, INITIAL, STOP, Words
+from wikisense.ner.words import DOT, INITIAL, STOP, ShapedWords
 from wikisense.text.sentences import sentence_rules
 
 
@@ -60,7 +60,7 @@ class WordSpans(NamedTuple):
 
 
 def byte_spans(
-    names: WordSpans, words: Words, data: U8, limits: Array, lang: str
+    names: WordSpans, words: ShapedWords, data: U8, limits: Array, lang: str
 ) -> tuple[I64, I64]:
     """A name takes in the full stop of its last abbreviation, as "U.S." and "Acme Inc." do.
 

@@ -24,7 +24,7 @@ DASH, _QUOTE, _BACKTICK = b'-"`'
 _LONGEST_GAP = 0xFFFFFF
 
 
-class Words(NamedTuple):
+class ShapedWords(NamedTuple):
     """The words of many texts in one buffer: text `i` has those from `bounds[i]` to `[i + 1]`."""
 
     folded: Strings
@@ -75,7 +75,7 @@ class Words(NamedTuple):
         return np.append(values, 0)[np.where(is_inside, at, -1)].astype(np.int64)
 
 
-def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> Words:
+def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> ShapedWords:
     """The texts are the given parts of `data`."""
     starts, ends = np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64)
     tokens = tokenise_spans(data, starts, ends, alphabet)
@@ -95,10 +95,10 @@ def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> Words:
     classes = sentence_rules("").classes
     _describe(data, starts, ends, classes, *placed)
     _hash_affixes(tokens.words, endings, beginnings)
-    return Words(tokens.words, tokens.hashes, *placed, endings, beginnings)
+    return ShapedWords(tokens.words, tokens.hashes, *placed, endings, beginnings)
 
 
-def words_of(texts: Strings, alphabet: I32) -> Words:
+def words_of(texts: Strings, alphabet: I32) -> ShapedWords:
     return words_in(texts.data, texts.offsets[:-1], texts.offsets[1:], alphabet)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, Bools
 from wikisense._core.strings import Strings
-from wikisense.ner.words import Words
+from wikisense.ner.words import ShapedWords
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.text.phrases import whole_phrases
@@ -19,7 +19,7 @@ class Casing(NamedTuple):
     uses: F32  # how much evidence there is, in links
 
 
-def casing_of(store: Store, pages: range, short_titles: Words, is_qualified: Bools) -> Casing:
+def casing_of(store: Store, pages: range, short_titles: ShapedWords, is_qualified: Bools) -> Casing:
     """How each page's title is capitalised, in links to it and in plain text.
 
     All plain uses together count as about one link, since they may mean something else.

@@ -19,7 +19,7 @@ from wikisense.ner.words import (
     SMALL,
     UNCASED,
     YEAR,
-    Words,
+    ShapedWords,
     hashes_of,
     words_in,
     words_of,
@@ -129,7 +129,7 @@ def _singulars(titles: Strings, rules: Rules, alphabet: I32) -> I64:
     return words.nth(words.hashes, 0)
 
 
-def _word_cases(words: Words, store: Store) -> I64:
+def _word_cases(words: ShapedWords, store: Store) -> I64:
     """How often each word is in lower case by itself: 1 seldom, 3 mostly, and 0 if unknown."""
     each = HashedTexts(words.hashes, np.arange(words.size + 1))
     phrases = whole_phrases(store.phrases.slots, each)
@@ -139,7 +139,7 @@ def _word_cases(words: Words, store: Store) -> I64:
     return (total > 0) * (1 + np.digitize(used[:, 0] / np.maximum(total, 1), (0.1, 0.5)))
 
 
-def name_columns(words: Words) -> dict[str, I64]:
+def name_columns(words: ShapedWords) -> dict[str, I64]:
     """The spelling of each text, which is a name. The first column is a constant."""
     first, second, last = (words.nth(words.hashes, place) for place in (0, 1, -1))
     count = np.minimum(np.diff(words.bounds), 5)
@@ -160,7 +160,7 @@ def name_columns(words: Words) -> dict[str, I64]:
     }
 
 
-def _is_date(words: Words, rules: Rules, alphabet: I32) -> Bools:
+def _is_date(words: ShapedWords, rules: Rules, alphabet: I32) -> Bools:
     """A month or a weekday, perhaps with numbers."""
     calendar = hashes_of(rules.quantities["months"] + rules.quantities["weekdays"], alphabet)
     is_other = ~np.isin(words.hashes, calendar) & (
@@ -173,11 +173,11 @@ def describe_contents(articles: range, store: Store, rules: Rules) -> Contents:
     layout = layout_of(store, articles)
     marks, numbers = layout.marks, np.arange(len(articles))
 
-    def marked(chosen: I64) -> Words:
+    def marked(chosen: I64) -> ShapedWords:
         starts, ends = np.append(marks.starts, 0)[chosen], np.append(marks.ends, 0)[chosen]
         return words_in(layout.data, starts, ends, store.alphabet)
 
-    def firsts(kind: MarkKind, width: int) -> tuple[Words, I32, I64]:
+    def firsts(kind: MarkKind, width: int) -> tuple[ShapedWords, I32, I64]:
         chosen = np.flatnonzero(marks.kinds == kind)
         words, owners = marked(chosen), marks.articles[chosen]
         bounds = offsets_of(np.bincount(owners, minlength=len(articles)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32
-from wikisense.ner.words import Words
+from wikisense.ner.words import ShapedWords
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.text.phrases import whole_phrases
@@ -18,7 +18,7 @@ class Synonyms(NamedTuple):
     shares: F32  # of the links with that anchor
 
 
-def synonyms_of(store: Store, pages: range, titles: Words) -> Synonyms:
+def synonyms_of(store: Store, pages: range, titles: ShapedWords) -> Synonyms:
     """As "United States" is for "US", and "Acme Corporation" for "Acme"."""
     phrases = whole_phrases(store.phrases.slots, titles.hashed)
     known = np.flatnonzero(phrases != ABSENT)

@@ -9,7 +9,7 @@ from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, rows_of, split_
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.ner.rules import Rules
-from wikisense.ner.words import COMMA, SMALL, UNCASED, Words, hashes_of, words_of
+from wikisense.ner.words import COMMA, SMALL, UNCASED, ShapedWords, hashes_of, words_of
 from wikisense.text.phrases import HashedTexts, Matches, PhraseNumbering, find_phrases
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import tokenise
@@ -40,7 +40,7 @@ class KeyPhrases:
         self._has_capitals = np.zeros(table.size + 1, np.bool_)
         self._has_capitals[numbers[[not phrase.islower() for phrase in phrases]]] = True
 
-    def codes(self, words: Words, place: str, stops: I64 | None = None) -> I32:
+    def codes(self, words: ShapedWords, place: str, stops: I64 | None = None) -> I32:
         """For each text, the code of the phrase at this place, or ABSENT.
 
         `place` is "start", "end" or "whole"; or "first" or "last" of those that start before
@@ -65,13 +65,13 @@ class KeyPhrases:
         codes[texts[order]] = self._codes[matches.phrases[order]]
         return codes
 
-    def _has_its_case(self, words: Words, matches: Matches) -> Array:
+    def _has_its_case(self, words: ShapedWords, matches: Matches) -> Array:
         """The Cold War is a name, and a civil war is not."""
         fits: Array = ~self._has_capitals[matches.phrases] | (words.shapes[matches.firsts] != SMALL)
         return fits
 
 
-def head_ends(words: Words, rules: Rules, alphabet: I32) -> I64:
+def head_ends(words: ShapedWords, rules: Rules, alphabet: I32) -> I64:
     """Where each category name's first linker is, as "in" in "Cities in Peru"; else its end."""
     is_linker = np.isin(words.hashes, hashes_of(rules.language["linkers"], alphabet))
     linkers = np.append(np.flatnonzero(is_linker & ~words.firsts), words.size)
@@ -116,7 +116,9 @@ def title_votes(titles: Strings, rules: Rules, alphabet: I32) -> F32:
     return np.where(kinds[:, None] == ABSENT, named, _KIND_VOTES * as_votes(kinds, count))
 
 
-def infobox_votes(names: Words, fields: Words, owners: I32, rules: Rules, alphabet: I32) -> F32:
+def infobox_votes(
+    names: ShapedWords, fields: ShapedWords, owners: I32, rules: Rules, alphabet: I32
+) -> F32:
     """`names` has each article's first infobox, and `owners` the article of each field."""
     count = len(rules.labels)
     kinds = KeyPhrases(rules, "kinds", alphabet).codes(names, rules.language["head"])

@@ -33,7 +33,7 @@ from wikisense.ner.words import (
     SMALL,
     STOP,
     UNCASED,
-    Words,
+    ShapedWords,
     words_of,
 )
 from wikisense.store.generation import Store
@@ -58,7 +58,7 @@ class Silver(NamedTuple):
     data: U8
     spans: I64  # two rows: the start and end of each sentence in `data`
     articles: I32  # of each sentence
-    words: Words
+    words: ShapedWords
     names: WordSpans  # in the order of the text
     kept: Bools  # whether a sentence is whole, and all its names are accounted for
 
@@ -66,7 +66,7 @@ class Silver(NamedTuple):
 class _Text(NamedTuple):
     """The words of some articles. The fields from `articles` on have a value for each word."""
 
-    words: Words
+    words: ShapedWords
     spotted: GazetteerMatches
     articles: I64
     joined: Bools

@@ -16,7 +16,7 @@ from wikisense.errors import StoreError
 from wikisense.ml.hashing import feature, mixed, salt_of
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.lexicon import PERSONAL_TITLE, LookedUp
-from wikisense.ner.words import ACRONYM, CAPITALISED, DASH, NUMBER, SMALL, UNCASED, Words
+from wikisense.ner.words import ACRONYM, CAPITALISED, DASH, NUMBER, SMALL, UNCASED, ShapedWords
 
 # A template joins attributes of words. A word is given by its distance from the one being tagged,
 # or from the first (<) or last (>) of the run of capitalised words that this is in. A distance
@@ -117,7 +117,7 @@ class Chains(NamedTuple):
     bounds: I64
 
     @classmethod
-    def of(cls, words: Words, everywhere: bool) -> "Chains":
+    def of(cls, words: ShapedWords, everywhere: bool) -> "Chains":
         """Unless names are `everywhere`, one needs a capital, or a neighbour with one."""
         firsts, is_near = words.firsts, (words.shapes >= UNCASED) | everywhere
         is_item = is_near.copy()

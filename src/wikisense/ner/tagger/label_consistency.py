@@ -9,7 +9,7 @@ from wikisense.ner.rules import Rules
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.features import Chains
 from wikisense.ner.tagger.lexicon import LookedUp
-from wikisense.ner.words import ACRONYM, INFLECTED_ACRONYM, SMALL, Words
+from wikisense.ner.words import ACRONYM, INFLECTED_ACRONYM, SMALL, ShapedWords
 
 # No single mention rules a type out.
 _LEAST_SHARE = 0.003
@@ -85,7 +85,7 @@ def consistent_names(
     return WordSpans(firsts[order], ends[order], shares.argmax(axis=1) + 1), shares.max(axis=1)
 
 
-def _abbreviate_concepts(names: WordSpans, words: Words) -> Bools:
+def _abbreviate_concepts(names: WordSpans, words: ShapedWords) -> Bools:
     """Whether each is a plural such as "NGOs", or is as in "gross domestic product (GDP)"."""
     firsts, shapes = names.firsts, words.shapes
     explained = (shapes[firsts] == ACRONYM) & (words.before[firsts] == _BRACKET)
@@ -104,7 +104,9 @@ def _strongest(keys: I64, votes: F64, wanted: I64) -> F64:
     return best[rows[len(keys) :]]
 
 
-def _short_forms(names: WordSpans, shares: F64, words: Words, rules: Rules) -> tuple[I64, F64]:
+def _short_forms(
+    names: WordSpans, shares: F64, words: ShapedWords, rules: Rules
+) -> tuple[I64, F64]:
     """The words that may stand for something longer, and the votes that each gets from it."""
     codes = range(1, shares.shape[1] + 1)
 

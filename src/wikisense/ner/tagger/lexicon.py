@@ -12,7 +12,7 @@ from wikisense.ner.rules import Rules
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.quantities import Quantities
 from wikisense.ner.tagger.truecasing import casings_of, truecased
-from wikisense.ner.words import DASH, HYPHEN, SMALL, UNCASED, Words, words_of
+from wikisense.ner.words import DASH, HYPHEN, SMALL, UNCASED, ShapedWords, words_of
 from wikisense.store.generation import Store
 from wikisense.store.types import CERTAIN, COMMON, TypedNames, WordCounts, gazetteers
 from wikisense.text.phrases import PhraseNumbering, find_phrases
@@ -39,7 +39,7 @@ class GazetteerMatches(NamedTuple):
 class LookedUp(NamedTuple):
     """Sentences, with all that the lexicon says of their words."""
 
-    words: Words  # with their case restored, where the sentence's own tells nothing
+    words: ShapedWords  # with their case restored, where the sentence's own tells nothing
     casings: U8  # of each sentence, as it was written
     matches: GazetteerMatches
     counts: WordCounts
@@ -63,7 +63,7 @@ class NameLexicon:
     def quantities(self) -> Quantities:
         return Quantities(self.rules.quantities)
 
-    def look_up(self, words: Words) -> LookedUp:
+    def look_up(self, words: ShapedWords) -> LookedUp:
         """Everything that the tagger's features need. Each text of `words` is a sentence."""
         entries = self.vocabulary.find_all(words.folded)
         casings = casings_of(words, entries, self.counts.cases)
@@ -74,16 +74,15 @@ class NameLexicon:
         matches = self.spot(words)
         # "The Senate" may be a little-known title, but mostly its "The" only opens the sentence.
         firsts = matches.names.firsts
-        small, capital = self.counts.cases[entries[firsts]].T
-        is_chance = words.firsts[firsts] & (small > np.maximum(6.0 * capital, _FUNCTION_WORD_USES))
+        is_chance = words.firsts[firsts] & self.are_function_words(entries[firsts])
         matches = matches.where(~is_chance | (matches.supports >= _WELL_ATTESTED))
         return LookedUp(words, casings, matches, self.counts, entries, roles, unnamed)
 
-    def spot(self, words: Words) -> GazetteerMatches:
+    def spot(self, words: ShapedWords) -> GazetteerMatches:
         """Names that start as names do, and that no comma or bracket parts."""
         return self._spot(words, words.shapes > SMALL)
 
-    def _spot(self, words: Words, may_start: Bools) -> GazetteerMatches:
+    def _spot(self, words: ShapedWords, may_start: Bools) -> GazetteerMatches:
         breaks = offsets_of(~words.joined & ((words.before != DASH) | words.firsts))
         may_end = may_start | (words.before == HYPHEN) | (not self.rules.language["title_case"])
         letters = offsets_of((words.shapes >= UNCASED) | (words.shapes == SMALL) & may_start)
@@ -105,7 +104,7 @@ class NameLexicon:
         names = WordSpans.joined(WordSpans(firsts, ends, codes))
         return GazetteerMatches(names, phrases, purities, supports).where(names.longest_first())
 
-    def _in_sure_names(self, words: Words, chosen: Bools) -> Bools:
+    def _in_sure_names(self, words: ShapedWords, chosen: Bools) -> Bools:
         """Whether each chosen word is in a well-known name of several words that is no work's."""
         found = self._spot(words, chosen)
         firsts, ends, codes = found.names
@@ -117,7 +116,13 @@ class NameLexicon:
         """The rows of these entries of the vocabulary; zeros for ABSENT."""
         return WordCounts(*(table[entries] * (entries != ABSENT)[:, None] for table in self.counts))
 
-    def are_titles(self, entries: Array) -> Bools:
+    def are_function_words(self, entries: I32) -> Bools:
+        """Whether each word is very common, and nearly always in lower case."""
+        small, capital = self.counts.cases[entries].T
+        are: Bools = (small > np.maximum(6.0 * capital, _FUNCTION_WORD_USES)) & (entries != ABSENT)
+        return are
+
+    def _are_titles(self, entries: Array) -> Bools:
         """Whether the wiki puts each word before people's names, as it does "Judge" and "coach"."""
         person = self.rules.code("PER")
         links, cases = self.counts.before_links[entries], self.counts.cases[entries]
@@ -128,7 +133,7 @@ class NameLexicon:
         are: Bools = (bearers >= _FEWEST_BEARERS) & (bearers >= _BEARER_SHARE * links.sum(axis=1))
         return are & is_word & cases.any(axis=1)
 
-    def roles(self, words: Words, entries: I32) -> I32:
+    def roles(self, words: ShapedWords, entries: I32) -> I32:
         """PERSONAL_TITLE or PLAIN_WORD for each capitalised word that is one; else 0."""
         slots, of_phrases = self._listed
         phrases, firsts, lengths, _ = find_phrases(slots, words.hashed)
@@ -150,7 +155,7 @@ class NameLexicon:
     def title_entries(self) -> I64:
         often = self.counts.before_links[:, self.rules.code("PER")] >= _FEWEST_BEARERS
         entries = np.flatnonzero(often)
-        return entries[self.are_titles(entries)]
+        return entries[self._are_titles(entries)]
 
     @cached_property
     def _listed(self) -> tuple[I64, I32]:

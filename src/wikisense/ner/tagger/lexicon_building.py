@@ -11,7 +11,7 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Numbering, Strings, StringTable
 from wikisense.ner.entity_types.votes import tallied
 from wikisense.ner.rules import Rules
-from wikisense.ner.words import INITIAL, PLAIN, SMALL, Words, as_lines, words_in, words_of
+from wikisense.ner.words import INITIAL, PLAIN, SMALL, ShapedWords, as_lines, words_in, words_of
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
@@ -171,7 +171,9 @@ def text_words(articles: range, store: Store, types: PageTypes, most_bytes: int)
     return [cases, WordUses("before_links", before, types.codes[links.pages[touches]])]
 
 
-def opening_words(store: Store, articles: range, most_bytes: int) -> tuple[Strings, Words, Array]:
+def opening_words(
+    store: Store, articles: range, most_bytes: int
+) -> tuple[Strings, ShapedWords, Array]:
     """The start of each article that counts, its words by sentence, and those sentences' spans."""
     bodies = store.pages.bodies(articles)
     lengths = np.minimum(bodies.text_lengths, most_bytes)

@@ -15,7 +15,7 @@ from wikisense.ner.tagger.features import Chains, Templates, word_features
 from wikisense.ner.tagger.label_consistency import consistent_names
 from wikisense.ner.tagger.lexicon import LookedUp, NameLexicon
 from wikisense.ner.tagger.quantities import Span, merged
-from wikisense.ner.words import COMMA, DASH, Words, words_in
+from wikisense.ner.words import COMMA, DASH, ShapedWords, words_in
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.text.doc import Docs
@@ -92,7 +92,7 @@ class Tagger:
         (data, offsets), transitions = docs.strings, self._crf.transitions
         starts, ends = _shortened(data, docs.sentences.starts, docs.sentences.ends)
         if any("\t" in text for text in docs.texts):
-            starts, ends = _cut_at_tabs(data, starts, ends)
+            starts, ends = _cut_at(np.flatnonzero(data == ord("\t")), starts, ends)
         owners = np.searchsorted(offsets, starts, "right") - 1
         found, shares = [np.empty((3, 0), np.int64)], [np.empty(0, np.float32)]
         for piece in _pieces(starts, owners):
@@ -125,12 +125,17 @@ class Tagger:
         scores = scores_of(self._crf.weights, word_features(text, chains, self._templates))
         is_parted = ~words.joined & (words.before != COMMA) & (words.before != DASH)
         scores[is_parted[chains.words], 2::2] -= _PARTING_PENALTY
+        # A function word with a capital after a dateline's dash opens the sentence proper.
+        dashed = np.flatnonzero(((words.before & 0xFF == DASH) & words.capitals)[chains.words])
+        if len(dashed):
+            opens = self._lexicon.are_function_words(text.entries[chains.words[dashed]])
+            scores[dashed[opens], 1:] = _FORBIDDEN
         if in_address is not None:
             scores[in_address[chains.words], 1:] = _FORBIDDEN
         return chains, scores
 
 
-def _in_addresses(words: Words, docs: Docs) -> Bools | None:
+def _in_addresses(words: ShapedWords, docs: Docs) -> Bools | None:
     """Whether each word is in a web or mail address; None if the texts cannot have one."""
     if not any("@" in text or "://" in text or "www." in text for text in docs.texts):
         return None
@@ -158,11 +163,11 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _cut_at_tabs(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:
-    """Each cell of a pasted table is read as a sentence."""
-    tabs = np.flatnonzero(data == ord("\t"))
-    tabs = tabs[np.searchsorted(starts, tabs, "right") > np.searchsorted(ends, tabs, "right")]
-    return np.sort(np.append(starts, tabs + 1)), np.sort(np.append(ends, tabs))
+def _cut_at(places: I64, starts: I64, ends: I64) -> tuple[I64, I64]:
+    """Cut sentences at these bytes, so that each cell of a pasted table is read by itself."""
+    is_inside = np.searchsorted(starts, places, "right") > np.searchsorted(ends, places, "right")
+    places = places[is_inside]
+    return np.sort(np.append(starts, places + 1)), np.sort(np.append(ends, places))
 
 
 def _shortened(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:

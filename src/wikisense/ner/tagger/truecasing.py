@@ -1,10 +1,10 @@
-"""Restores the case of sentences whose own tells nothing: headlines, and text all in lower case."""
+"""Restores the case of sentences whose own tells nothing: headlines, and text in lower case."""
 
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, U8, U16, Bools, Out
 from wikisense._core.jit.kernel import kernel
-from wikisense.ner.words import ACRONYM, CAPITALISED, SMALL, Words
+from wikisense.ner.words import ACRONYM, CAPITALISED, SMALL, ShapedWords
 
 # How a sentence is written. In a headline, all words but the shortest have a capital.
 USUAL, LOWER_CASE, HEADLINE = range(3)
@@ -14,14 +14,16 @@ _LONGEST_MINOR_WORD = 3
 _CAPITAL_FROM = np.array([0.0, 0.85, 0.5])
 
 
-def casings_of(words: Words, entries: I32, cases: U16) -> U8:
+def casings_of(words: ShapedWords, entries: I32, cases: U16) -> U8:
     """How each sentence is written. `entries` are the words' rows in `cases`."""
     casings = np.empty(len(words.bounds) - 1, np.uint8)
     _find_casings(words.bounds, words.shapes, words.folded.offsets, entries, cases, casings)
     return casings
 
 
-def truecased(words: Words, casings: U8, entries: I32, cases: U16, in_name: Bools) -> Words:
+def truecased(
+    words: ShapedWords, casings: U8, entries: I32, cases: U16, in_name: Bools
+) -> ShapedWords:
     """The words with the shapes that they usually have. Those `in_name` get a capital."""
     casing = np.repeat(casings, np.diff(words.bounds))
     chosen = np.flatnonzero(
@@ -29,9 +31,9 @@ def truecased(words: Words, casings: U8, entries: I32, cases: U16, in_name: Bool
     )
     casing, own = casing[chosen], words.shapes[chosen]
     small, capital = cases[entries[chosen]].T.astype(np.float32) * (entries[chosen] != ABSENT)
-    # A word that the wiki lacks keeps what it has.
     is_capital = capital >= _CAPITAL_FROM[casing] * (small + capital + 0.1)
-    is_capital |= (small + capital == 0) & (own != SMALL)
+    # A capital stays if the wiki lacks the word, or if the writer uses hardly any.
+    is_capital |= (own != SMALL) & ((small + capital == 0) | (casing == LOWER_CASE))
     is_short = words.folded.lengths[chosen] <= _LONGEST_MINOR_WORD
     is_capital |= in_name[chosen] & ~(is_short & (small > 20 * capital))
     shapes = words.shapes.copy()
@@ -56,7 +58,9 @@ def _find_casings(
                 if word > bounds[sentence] and entry != ABSENT:
                     needless += cases[entry, 0] > 6.0 * cases[entry, 1]
         casings[sentence] = USUAL
-        if smalls and not capitals:
+        if smalls and (
+            not capitals or (shapes[bounds[sentence]] == SMALL and 5 * capitals < smalls)
+        ):
             casings[sentence] = LOWER_CASE
         elif (
             capitals >= _FEWEST_HEADLINE_WORDS
