@@ -97,6 +97,7 @@ def test_run_together_words_are_split(store):
         ("can I visit Elizabeth I now", "visit elizabeth i now"),
         ("How To Bake The Bread", "bake bread"),
         ("WHAT IS THE COMET", "comet"),
+        ("comets, i.e. ice", "comets e ice"),
         ("cats AND dogs", "cats dogs"),
     ],
 )

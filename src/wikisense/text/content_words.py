@@ -11,7 +11,7 @@ from wikisense.text.lang import stop_words
 from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.tokens import Tokens
 
-_SPACE, _APOSTROPHE, _AMPERSAND, _PLUS, _HYPHEN, _DOT, _LETTER_I, _A, _Z = b" '&+-.IAZ"
+_SPACE, _APOSTROPHE, _AMPERSAND, _PLUS, _HYPHEN, _LETTER_I, _A, _Z = b" '&+-IAZ"
 # In a text of this many words that all have capitals, a capital says nothing.
 _TITLE_WORDS = 4
 _OPERATORS = StringTable.of(["AND", "OR", "NOT"])
@@ -93,12 +93,9 @@ def _is_upper(word: U8) -> bool:
 
 @inner
 def _is_bound(text: U8, start: int, end: int) -> bool:
-    """Whether punctuation makes a word part of a name: "AT&T", "A+", "T-shirt" or "U.S.A."."""
+    """Whether punctuation makes a word part of a name: "AT&T", "A+" or "T-shirt"."""
     before = text[start - 1] if start else _SPACE
     after = text[end] if end < len(text) else _SPACE
     if _AMPERSAND in (before, after) or after == _PLUS:
         return True
-    if end - start > 1 or before == _APOSTROPHE:
-        return False
-    goes_on = after == _DOT and end + 1 < len(text) and text[end + 1] >= _A
-    return before == _DOT or goes_on or (after == _HYPHEN and before != _HYPHEN)
+    return end - start == 1 and after == _HYPHEN and before not in (_APOSTROPHE, _HYPHEN)
