@@ -18,7 +18,6 @@ from manual import FENCE, NOT_RUN, PAGES, ROOT, Block, Reader, blocks
 SHOWN_FILES = {
     "aliases.md": "ours.csv",
     "entities.md": "rules.toml",
-    "linking.md": "ours.csv",
     "tables.md": "pairs.csv",
     "wikitext.md": "templates.toml",
 }

@@ -160,6 +160,19 @@ def test_the_context_can_reject_an_alias(linked, write, text, count):
     assert any(m.entity_id for m in wiki.link(text, threshold=0)) or "Gerald" in text
 
 
+def test_a_rejected_alias_of_a_page_is_not_linked_by_the_wiki_instead(linked, write):
+    wiki = linked.with_aliases(write(b"name,title\nTarget,Target Corporation\n", "a.csv"))
+    texts = ["Walmart cut its prices. Target practice begins at noon.", "Target cut its prices."]
+    titles = [[mention.title for mention in own] for own in wiki.link_many(texts)]
+    assert ["Target Corporation" in own for own in titles] == [False, True]
+
+
+def test_a_namesake_wins_where_the_text_is_on_its_topic(aliased):
+    wiki = aliased("name,id,type,description\nMercury,m1,program,our system for invoices\n")
+    texts = ["Mercury is the closest planet to the Sun.", "We asked why Mercury sent two invoices."]
+    assert [own[0].entity_id for own in wiki.link_many(texts, names_only=True)] == [None, "m1"]
+
+
 def test_a_kept_file_without_the_newer_fields_loads(build, tmp_path):
     build(*PAGES, stages=["linker"])
     empty = dict.fromkeys(["title", "qid", "id", "url", "description"])

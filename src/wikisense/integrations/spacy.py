@@ -144,8 +144,6 @@ class EntityLinker:
 
     def _found(self, texts: list[str]) -> Iterator[list[_Found]]:
         """Each text's names, linked or not, and its concepts. A published method has links only."""
-        from wikisense.linking.entities.merging import merged_entities
-
         wiki, store = self.wiki, self.wiki.store
         concept = "CONCEPT" if store.has("types") else "ENTITY"
         if not store.has("types") or (self.method or "full").strip().lower() != "full":
@@ -157,7 +155,7 @@ class EntityLinker:
         for text, (names, concepts) in zip(texts, every, strict=True):
             found = [
                 _Found(name.mention, entity.type or concept, entity)
-                for entity, own in merged_entities(store, text, names)
+                for entity, own in wiki._linker.merger.merged(text, names)
                 for name in own
             ]
             yield found + [_Found(m, m.type or concept) for m in concepts if not self.names_only]

@@ -16,7 +16,7 @@ from wikisense.linking.aliases.overlay import Overlay
 from wikisense.linking.aliases.table import Alias
 from wikisense.linking.batching import TextBatch, batches_around, batches_of
 from wikisense.linking.deciding import decide
-from wikisense.linking.entities.merging import Merged, is_entity, merged_entities
+from wikisense.linking.entities.merging import EntityMerger, Merged
 from wikisense.linking.entities.narrowing import Narrowing
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
@@ -58,6 +58,7 @@ class Linker:
         other_type = "MISC" if labels else None
         every = [*aliases, *kept_aliases(store)]
         self._overlay = Overlay(store, self._tables, every, other_type) if every else None
+        self.merger = EntityMerger(store)
         self.narrowing = Narrowing(store, [*labels, *(a.type for a in every if a.type)])
 
     def link_many(
@@ -96,7 +97,7 @@ class Linker:
         read, kept = tee(texts)
         found = []
         for names, text in zip(self.names_many(read, threshold), kept, strict=True):
-            merged = merged_entities(self._store, text, names)
+            merged = self.merger.merged(text, names)
             found.append([(e, own) for e, own in merged if wanted.has(own[0].mention, e.type)])
         return found
 
@@ -112,7 +113,7 @@ class Linker:
         """Each text's names, and its other links. A wiki without types gives only the names."""
         threshold = checked_share(_FOUND_THRESHOLD if threshold is None else threshold, "threshold")
         # Types tell "tokyo" from a concept. Without them, only capitals do.
-        has_types, has_tagger = self._store.has("types"), self._tagger is not None
+        has_types = self._store.has("types")
         of_texts: list[tuple[list[NameMention], list[Mention]]] = []
         for batch in batches_of(texts, self._store):
             of_texts += [([], []) for _ in range(len(of_texts), batch.sections[-1].owner + 1)]
@@ -123,7 +124,7 @@ class Linker:
                 every = self._overlay.over_found(batch, doc, every, threshold)
             for owner, name in every:
                 names, concepts = of_texts[owner]
-                if not has_types or is_entity(name, names, has_tagger):
+                if not has_types or self.merger.is_name(name, names):
                     names.append(name)
                 elif name.mention.title is not None:
                     concepts.append(name.mention)

@@ -1,7 +1,7 @@
 """Every mention of a name in a text, linked or not, with its type and its group."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -43,26 +43,40 @@ def name_mentions(
         head = use.long_form or use
         if max(use.probability, head.probability) > 0 and not is_taken[use.first : use.stop].any():
             groups.setdefault(ABSENT - head.first, []).append((use, None))
-    members = [member for group in groups.values() for member in _members(batch, doc, group)]
+    ordered = [use for group in groups.values() for use, _ in group]
+    firsts, starts, ends = (
+        np.array([(u.first, u.start, u.end) for u in ordered], np.int64).reshape(-1, 3).T
+    )
+    sections = doc.texts_of(firsts)
+    columns = sections, *batch.offsets_of(sections, starts, ends)
+    spans = zip(*(column.tolist() for column in columns), strict=True)
+    members = [
+        member
+        for group in groups.values()
+        for member in _members(batch, doc, group, list(islice(spans, len(group))))
+    ]
     return (member[1:] for member in sorted(members, key=lambda member: member[0]))
 
 
 def _members(
-    batch: TextBatch, doc: Tokenised, group: list[tuple[NameUse, Mention | None]]
+    batch: TextBatch,
+    doc: Tokenised,
+    group: list[tuple[NameUse, Mention | None]],
+    spans: list[tuple[int, ...]],
 ) -> Iterator[tuple[int, int, NameMention]]:
+    """`spans` has each mention's section, and its start and end in the caller's text."""
     longest = max((use for use, _ in group), key=lambda use: use.stop - use.first)
     name = doc.data[longest.start : longest.end].tobytes().decode(errors="replace")
-    votes: Counter[str | None] = Counter()
+    votes: dict[str | None, int] = {}
     for use, _ in group:
         if use.probability:
-            votes[use.label] += round(100 * use.probability) * (use.stop - use.first)
+            weight = round(100 * use.probability) * (use.stop - use.first)
+            votes[use.label] = votes.get(use.label, 0) + weight
     link = group[0][1]
-    kind = votes.most_common(1)[0][0] if votes else link and link.type
+    kind = max(votes, key=votes.__getitem__) if votes else link.type if link else None
     probability = max(max(use.probability, (use.long_form or use).probability) for use, _ in group)
-    sections = doc.texts_of(np.array([use.first for use, _ in group]))
-    spans = batch.offsets_of(sections, *np.array([(use.start, use.end) for use, _ in group]).T)
-    owner, base, text = batch.sections[sections[0]]
-    for (use, link), start, end in zip(group, *(s.tolist() for s in spans), strict=True):
+    owner, base, text = batch.sections[spans[0][0]]
+    for (use, link), (_, start, end) in zip(group, spans, strict=True):
         label = use.label if use.probability else kind
         mention = link or Mention(start, end, text[start - base : end - base], *NIL, 0.0, label)
-        yield use.first, owner, NameMention(mention, int(spans[0][0]), name, kind, probability)
+        yield use.first, owner, NameMention(mention, spans[0][1], name, kind, probability)

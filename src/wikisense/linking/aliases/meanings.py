@@ -10,8 +10,8 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32
 from wikisense.linking.aliases.resolving import pages_of
 from wikisense.linking.aliases.table import Alias
+from wikisense.linking.entities.ids import has_legal_form
 from wikisense.linking.mentions.words import tokenised
-from wikisense.linking.name_variants import bare_name
 from wikisense.linking.reporting import Identity, identities
 from wikisense.linking.stored import LinkerTables
 from wikisense.ner.rules import NO_LABEL, load_rules
@@ -87,10 +87,8 @@ def cosine(one: TermVector, other: TermVector) -> float:
 
 def _described_type(alias: Alias, lang: str) -> str | None:
     """ORG for "Acme Ltd", and for an entity described as "a Danish shipping company"."""
-    for name in (alias.name, alias.title or ""):
-        words = name.replace(".", " ").replace(",", " ").split()
-        if len(bare_name(words)) < len(words):
-            return "ORG"
+    if has_legal_form(alias.name) or has_legal_form(alias.title or ""):
+        return "ORG"
     heads = definition_in(f"It is {alias.description or ''}").heads
     return next(filter(None, map(_types_of_nouns(lang).get, heads)), None)
 

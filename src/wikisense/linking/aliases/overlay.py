@@ -85,6 +85,8 @@ class Overlay:
                 continue
             probability = self._probability(doc, each, others, (owner, each.name) in told)
             if probability < threshold:
+                # The wiki's own link to the same thing is no better than the alias.
+                covered.update(place for place in places if _is_alike(found[place][1], each))
                 continue
             name = self._name_mention(each, others, probability)
             added.append((owner, name))
@@ -205,6 +207,16 @@ def _is_longer_name(other: NameMention, each: _Placed) -> bool:
         return False
     is_person = other.type == "PER" and other.probability >= _SURE_TYPE
     return bool(other.mention.title) or (is_person and each.meaning.type not in ("PER", None))
+
+
+def _is_alike(other: NameMention, each: _Placed) -> bool:
+    """Whether the linker takes the same words for the alias's page, or for a name of its type."""
+    is_same_span = (other.mention.start, other.mention.end) == (
+        each.mention.start,
+        each.mention.end,
+    )
+    is_same_type = other.type is not None and other.type == each.meaning.type
+    return is_same_span and (other.mention.title == each.mention.title or is_same_type)
 
 
 def _is_same_name(written: str, each: _Placed) -> bool:

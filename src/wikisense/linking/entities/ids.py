@@ -1,5 +1,6 @@
 """Entities' ids. They depend on the page or the name alone, so workers need share nothing."""
 
+import functools
 import re
 
 from wikisense.linking.name_mentions import NameMention
@@ -17,6 +18,13 @@ def entity_id(name: NameMention) -> str:
     return f"name:{name_key(name.name)}" if mention.title is None else f"page:{mention.title}"
 
 
+def has_legal_form(name: str) -> bool:
+    """Whether it ends in "Ltd", "S.A." or the like."""
+    words = _BETWEEN_WORDS.sub(" ", name).split()
+    return len(bare_name(words)) < len(words)
+
+
+@functools.lru_cache(1 << 14)
 def name_key(name: str) -> str:
     """What spellings of a normalised name share: "hale moss" for "The Hale & Moss Co., Ltd."."""
     words = _BETWEEN_WORDS.split(_POSSESSIVE.sub("s", name).upper())
