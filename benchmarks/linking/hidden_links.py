@@ -73,7 +73,7 @@ def main() -> None:
     options.work.mkdir(exist_ok=True)
     format = "markdown" if options.source.is_dir() else "wikitext"
     copy, pages = prepared(options.source, options.work)
-    wiki = wikisense.build(copy, options.work / "kb")
+    wiki = wikisense.build(copy, options.work / "kb", stages=["linker"])
     wanted = restored = 0
     proposals = []
     for title, (source, hidden) in pages.items():
@@ -84,10 +84,10 @@ def main() -> None:
         new = {t: at for t, at in targets(wiki, linked, format).items() if t not in before}
         wanted, restored = wanted + len(lost), restored + len(lost & new.keys())
         for target, (start, end) in new.items():
-            around = " ".join(linked[max(start - 70, 0) : end + 50].split())
+            around = " ".join(linked[max(start - 60, 0) : end + 30].split())
             proposals.append(f"{'hidden' if target in lost else 'new'}\t{target}\t{around}")
     print(f"{restored:,} of {wanted:,} hidden links restored, of {len(proposals):,} proposals")
-    print(*random.Random(1).sample(proposals, min(options.sample, len(proposals))), sep="\n")
+    print(*random.Random(2).sample(proposals, min(options.sample, len(proposals))), sep="\n")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I64, Bools
 from wikisense.errors import InputError
+from wikisense.linking import small_wikis
 from wikisense.linking.batching import TextBatch, TextSection
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
@@ -64,8 +65,12 @@ class Enricher:
         self._store, part = store, store.part("linker")
         self._tables, self._models = LinkerTables.of(part), LinkerModels.of(part)
         self._method, self._repeats = checked_method(method, ENRICH_METHODS), repeats
-        self._precision = checked_share(precision, "precision")
-        self._threshold = threshold_for(precisions(part, self._method), self._precision)
+        precision, curve = checked_share(precision, "precision"), precisions(part, self._method)
+        self._threshold = threshold_for(curve, precision)
+        is_unmeasured = np.array_equal(curve[:, 0], curve[:, 1]) or self._threshold == np.inf
+        self._takes_evident = (
+            is_unmeasured and self._method == "full" and precision <= small_wikis.PRECISION
+        )
 
     def article(self, title: str) -> int:
         page = self._store.find_title(title)
@@ -123,7 +128,7 @@ class Enricher:
         is_chosen = is_possible & self._are_sure(context, predicted)
         if not self._repeats:
             linked = owners << 32 | pages
-            is_chosen = _first_mentions(context, predicted, is_possible, is_chosen, linked)
+            is_chosen = _first_mentions(context, predicted, is_chosen, linked)
         chosen = np.flatnonzero(is_chosen)
         for number, mention in report(batch, context, predicted, chosen, 0, _CANDIDATES_SHOWN):
             proposals[number].append(mention)
@@ -146,19 +151,20 @@ class Enricher:
     def _are_sure(self, context: FeatureContext, predicted: Predictions) -> Bools:
         is_worthy = predicted.link_worthiness >= LEAST_LINK_WORTHINESS[self._method]
         are_sure: Bools = (predicted.confidences >= self._threshold) & is_worthy
+        if self._takes_evident:
+            are_sure |= small_wikis.are_evident(context, predicted)
         return are_sure
 
 
 def _first_mentions(
-    context: FeatureContext, predicted: Predictions, is_possible: Bools, is_sure: Bools, linked: I64
+    context: FeatureContext, predicted: Predictions, is_sure: Bools, linked: I64
 ) -> Bools:
-    """For each page that a text lacks a link to, the first use of a name that is sure to mean it.
+    """The first sure mention of each page that its text does not link.
 
     `linked` has a text's number above a page's for each link that there is.
     """
     pages = context.texts << 32 | context.candidates.pages[predicted.best]
-    _, uses = np.unique([pages, context.spots.names], axis=1, return_inverse=True)
-    places = np.flatnonzero(is_possible & np.isin(uses, uses[is_sure]) & ~np.isin(pages, linked))
+    places = np.flatnonzero(is_sure & ~np.isin(pages, linked))
     is_first = np.zeros(len(pages), np.bool_)
     is_first[places[np.unique(pages[places], return_index=True)[1]]] = True
     return is_first
