@@ -116,6 +116,7 @@ GROUPS = {
         Operation("disambiguate", methods=linking.METHODS),
         Operation("disambiguate_many", methods=linking.METHODS),
         Operation("enrich", batch="titles", methods=linking.ENRICH_METHODS),
+        Operation("add_links", methods=linking.ENRICH_METHODS, tool="add_links"),
         Operation("senses", batch="words"),
     ),
     "entities": (

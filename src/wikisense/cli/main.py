@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from wikisense import operations
 from wikisense.cli import (
+    add_links,
     build,
     coref,
     demo,
@@ -52,7 +53,7 @@ _HAND_WRITTEN = {
     ],
     "pages": pages.COMMANDS,
     "relatedness": [*relatedness.COMMANDS, *embedding.COMMANDS],
-    "linking": [*linking.COMMANDS, *enrich.COMMANDS],
+    "linking": [*linking.COMMANDS, *enrich.COMMANDS, add_links.ADD_LINKS],
     "entities": [linking.ENTITIES, *ner.COMMANDS, *coref.COMMANDS],
     "search and answers": [*search.COMMANDS, *qa.COMMANDS, *wiqa.COMMANDS],
     "measuring and serving": [EVALUATE, *serve.COMMANDS, *mcp.COMMANDS],
