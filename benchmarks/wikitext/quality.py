@@ -15,6 +15,7 @@ import lxml.html
 
 import wikisense
 from benchmarks.timing import data_folder
+from wikisense.errors import DumpError
 
 # Each wiki's dump, and the pages that MediaWiki made of it.
 RENDERED = {
@@ -88,7 +89,7 @@ def main() -> None:
     for folder in ("slices-2023", "small-wikis-2022", "many-languages"):
         counts = {}
         for dump in sorted((wikis / folder).glob("*.xml.bz2")):
-            with contextlib.suppress(wikisense.DumpError):  # One file has only a redirect.
+            with contextlib.suppress(DumpError):  # One file has only a redirect.
                 counts[dump.name] = with_markup(dump)
         marked, articles = map(sum, zip(*counts.values(), strict=True))
         files = {name: count for name, count in counts.items() if count[0]}

@@ -12,8 +12,9 @@ import pytest
 
 import wikisense
 from wikis import dump, page, redirect
+from wikisense.dumps import passes
 from wikisense.errors import DumpError, InputError
-from wikisense.export import outputs, reading
+from wikisense.export import outputs
 from wikisense.export.extracting import extract, read_articles
 from wikisense.sample import SAMPLE_DUMP
 
@@ -42,7 +43,7 @@ def source(write):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(reading, "_CHUNK_BYTES", 300)
+    monkeypatch.setattr(passes, "_CHUNK_BYTES", 300)
 
 
 def test_a_line_for_each_article(source, tmp_path):
@@ -90,7 +91,7 @@ def test_choices(source):
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "A.JSONL.BZ2", "a.parquet"])
 def test_any_number_of_workers_writes_the_same_bytes(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(reading, "_CHUNK_BYTES", 9000)
+    monkeypatch.setattr(passes, "_CHUNK_BYTES", 9000)
     one, three = tmp_path / "one" / name, tmp_path / "three" / name
     extract(SAMPLE_DUMP, one, workers=1)
     extract(SAMPLE_DUMP, three, workers=3)
@@ -107,7 +108,7 @@ def test_any_number_of_workers_writes_the_same_bytes(tmp_path, monkeypatch, name
 @pytest.mark.parametrize("flags", [[], ["--passages", "--tables"], ["-l"], ["--json"]])
 def test_chunks_without_an_article_change_nothing(source, run, monkeypatch, flags):
     whole = run("extract", source, *flags)[:2]
-    monkeypatch.setattr(reading, "_CHUNK_BYTES", 100)
+    monkeypatch.setattr(passes, "_CHUNK_BYTES", 100)
     assert "Leaves." in whole[1]
     assert run("extract", source, *flags)[:2] == whole
 

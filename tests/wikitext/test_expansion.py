@@ -9,9 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import wikisense
 from wikisense._core.parallel.workers import Workers
 from wikisense._core.progress import silent
 from wikisense._core.strings import Strings
+from wikisense.dumps.passes import DumpPasses
 from wikisense.dumps.scanning import PageScanner
 from wikisense.dumps.sources import find_sources
 from wikisense.dumps.templates import read_templates
@@ -86,9 +88,9 @@ def expand(tmp_path_factory):
     (folder / "wiki.xml").write_bytes(dump_of(PAGES))
     sources = find_sources([folder / "wiki.xml"])
     scanner = PageScanner.for_file(sources.xml_files[0], sources.site, frozenset({0}), None)
-    library = pickle.loads(
-        pickle.dumps(read_templates(sources, [scanner], folder, Workers(), silent))
-    )
+    passes = DumpPasses(sources.xml_files, silent)
+    library = read_templates(sources.site, passes, [scanner], folder, Workers())
+    library = pickle.loads(pickle.dumps(library))
 
     def expanded(wikitext, title="Harbour"):
         texts, titles = Strings.from_texts([wikitext]), Strings.from_texts([title])
@@ -273,3 +275,27 @@ def test_templates_may_be_in_another_file_and_may_be_left_unread(tmp_path):
     assert extract(files, tmp_path / "out.jsonl").dropped_templates == {"Absent": 1}
     unread = extract(files, tmp_path / "out.jsonl", expand_templates=False)
     assert unread.dropped_templates == Counter(["Absent", "Product"])
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 1 << 20])
+def test_pages_are_transcluded_in_a_wiki_without_templates(tmp_path, monkeypatch, kept_bytes):
+    monkeypatch.setattr("wikisense.export.reading._KEPT_BYTES", kept_bytes)
+    pages = {
+        "A": "Tea.",
+        "Help:B": "{{:A}} Milk.",
+        "C": "{{help:b}}",
+        "D": " {{:C}}",
+        "E": "{{:F}}e",
+    }
+    (tmp_path / "wiki.xml").write_bytes(dump_of(pages))
+    texts = [article["text"] for article in read_articles(tmp_path / "wiki.xml")]
+    assert texts == ["Tea.", "Tea. Milk.", "Tea. Milk.", "e"]
+
+
+def test_a_build_expands_templates_and_counts_the_dropped(tmp_path):
+    pages = {"Lark": "{{Product}} is {{Absent}} a ship.{{Filed|Sea}}", "Category:Old": "{{Hide}}"}
+    (tmp_path / "wiki.xml").write_bytes(dump_of(PAGES | pages | {"Template:Hide": "__HIDDENCAT__"}))
+    wiki = wikisense.build(tmp_path / "wiki.xml", tmp_path / "kb", stages=[], workers=1)
+    assert wiki.page("Lark").text == "Kestrel is a ship."
+    assert wiki.page("Lark").categories == ["Sea tools"]
+    assert (wiki.info().dropped_templates, wiki.info().hidden_categories) == ({"Absent": 1}, 1)

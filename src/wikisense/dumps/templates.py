@@ -4,10 +4,11 @@ They may come anywhere in the dump, so this takes a pass of its own.
 """
 
 import contextlib
+import functools
 import re
 import zlib
 from collections import Counter
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,12 +18,10 @@ from wikisense import limits
 from wikisense._core.arrays import I64, U8, Array, Out
 from wikisense._core.jit.kernel import kernel
 from wikisense._core.parallel.workers import Workers
-from wikisense._core.progress import Progress
 from wikisense._core.strings import Strings
-from wikisense.dumps.receipts import size_and_time
+from wikisense.dumps.passes import DumpPasses
 from wikisense.dumps.scanning import CATEGORY_NAMESPACE, PageScanner
 from wikisense.dumps.site import DOCUMENTS, Site
-from wikisense.dumps.sources import Sources
 from wikisense.dumps.xml_file import Chunk
 from wikisense.dumps.xml_pages import RawPages, read_pages
 from wikisense.wikitext import codes as c
@@ -40,7 +39,6 @@ TEMPLATE_NAMESPACE = 10
 # How many of the commonest dropped templates a summary names.
 DROPPED_TEMPLATES = 20
 
-_CHUNK_BYTES = 4 << 20
 # A notice is a paragraph that templates give on this many pages of a sample of at most this size.
 _NOTICE_PAGES = 10
 _SAMPLE_BYTES = 16 << 20
@@ -62,32 +60,33 @@ class _Pages(NamedTuple):
 class _ChunkFindings(NamedTuple):
     pages: _Pages  # for the library
     called: set[str]  # the titles of the pages outside the Template namespace that are called
+    callers: set[str]  # the titles of the pages that call them
     title_hashes: Array  # of all the chunk's pages
     sample: list[tuple[int, bytes, bytes]]  # articles, each as its title's hash, title and text
     newest: int  # a timestamp
 
 
 def read_templates(
-    sources: Sources,
-    scanners: Sequence[PageScanner],
-    folder: Path,
-    workers: Workers,
-    progress: Progress,
+    site: Site, passes: DumpPasses, scanners: Sequence[PageScanner], folder: Path, workers: Workers
 ) -> TemplateLibrary | None:
     """Fill `folder`. None if the sources have no page to transclude. Each file has its scanner."""
-    if sources.site.database == DOCUMENTS:
+    if site.database == DOCUMENTS:
         return None
     writer, sample = LibraryWriter(folder), _Sample()
-    called, hashes, newest = set[str](), [], 0
-    with contextlib.closing(_chunks(sources, scanners, workers.count, progress)) as chunks:
-        tasks = ((chunk, scanner, sample.hash_limit) for chunk, scanner in chunks)
+    called, callers, hashes, newest = set[str](), set[str](), [], 0
+    with contextlib.closing(passes.chunks("templates", workers.count)) as chunks:
+        tasks = ((chunk, scanners[file], sample.hash_limit) for file, chunk in chunks)
         for found in workers.map(_survey, tasks):
             writer.add(*found.pages)
             sample.add(found.sample)
             called |= found.called
+            callers |= found.callers
             hashes.append(found.title_hashes)
             newest = max(newest, found.newest)
 
+    if not writer.titles.size:
+        writer.limit_to(callers)
+        sample.keep_only(callers)
     asked = set[str]()
     for _ in range(_FURTHER_PASSES):
         wanted, asked = called - asked, asked | called
@@ -95,15 +94,15 @@ def read_templates(
         places = {n for n, own in enumerate(hashes) if wanted and np.isin(own, codes).any()}
         if not places:
             break
-        with contextlib.closing(_chunks(sources, scanners, workers.count, progress)) as chunks:
+        with contextlib.closing(passes.chunks("templates", workers.count)) as chunks:
             numbered = zip(range(max(places) + 1), chunks, strict=False)
-            holding = (task for number, task in numbered if number in places)
+            holding = ((chunk, scanners[file]) for n, (file, chunk) in numbered if n in places)
             for pages, further in workers.map(_fetch, holding, wanted):
                 writer.add(*pages)
                 called |= further
     if not writer.titles.size:
         return None
-    values = _site_values(sources.site, newest)
+    values = _site_values(site, newest)
     writer.add(*map(Strings.from_texts, (values, values.values())), np.zeros(len(values), np.int64))
     return writer.save(sample.notices(scanners[0].dialect, writer.save({})))
 
@@ -111,16 +110,6 @@ def read_templates(
 def commonest(dropped: Counter[str], count: int = DROPPED_TEMPLATES) -> dict[str, int]:
     """The most used of these templates, in an order that does not depend on how they came."""
     return dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0]))[:count])
-
-
-def _chunks(
-    sources: Sources, scanners: Sequence[PageScanner], threads: int, progress: Progress
-) -> Generator[tuple[Chunk, PageScanner], None, None]:
-    sizes = [size_and_time(file.path)[0] for file in sources.xml_files]
-    for place, (file, scanner) in enumerate(zip(sources.xml_files, scanners, strict=True)):
-        for chunk in file.chunks(_CHUNK_BYTES, threads):
-            yield chunk, scanner
-            progress("templates", sum(sizes[:place]) + chunk.position, sum(sizes))
 
 
 def _hashes(titles: list[bytes]) -> Array:
@@ -135,9 +124,11 @@ def _survey(task: tuple[Chunk, PageScanner, int]) -> _ChunkFindings:
     hashes = _hashes(raw.titles.raws())
     is_sampled = np.isin(raw.namespaces, list(scanner.namespaces)) & (hashes < hash_limit)
     columns = raw.titles.take(is_sampled).raws(), raw.texts.take(is_sampled).raws()
+    calls = set(_page_calls(raw.titles, raw.texts, dialect))
     return _ChunkFindings(
         templates,
-        called | set(_called_pages(raw.titles, raw.texts, dialect)),
+        called | {title for _, title in calls},
+        {caller for caller, _ in calls},
         _hashes(raw.all_titles.raws()),
         list(zip(hashes[is_sampled].tolist(), *columns, strict=True)),
         int(raw.timestamps.max(initial=0)),
@@ -149,7 +140,8 @@ def _fetch(task: tuple[Chunk, PageScanner], titles: Collection[str]) -> tuple[_P
     raw = read_pages(chunk, scanner.dialect, None)
     is_wanted = np.array([title in titles for title in raw.titles.texts()], np.bool_)
     pages, targets = _for_library(raw, is_wanted, scanner.dialect)
-    return pages, targets | set(_called_pages(pages.titles, pages.texts, scanner.dialect))
+    calls = _page_calls(pages.titles, pages.texts, scanner.dialect)
+    return pages, targets | {title for _, title in calls}
 
 
 def _for_library(raw: RawPages, chosen: Array, dialect: Dialect) -> tuple[_Pages, set[str]]:
@@ -179,30 +171,32 @@ def _redirect_in(text: bytes, dialect: Dialect) -> str:
     return found[2].strip(": ") if found and dialect.is_redirect_word(found[1]) else ""
 
 
-def _called_pages(titles: Strings, texts: Strings, dialect: Dialect) -> Iterator[str]:
-    """The full titles in calls such as {{:Page}}, {{Help:Page}} and {{/Subpage}}."""
+def _page_calls(titles: Strings, texts: Strings, dialect: Dialect) -> Iterator[tuple[str, str]]:
+    """Calls such as {{:Page}}, {{Help:Page}} and {{/Subpage}}: the titles of caller and called."""
     spans = np.empty((len(texts.data) // 3 + 1, 2), np.int64)
     starts, ends = spans[: _find_prefixed_names(texts.data, spans)].T
     pages = np.searchsorted(texts.offsets, starts, "right") - 1
     names = Strings.from_spans(texts.data, starts, ends).raws()
-    seen = set()
-    for page, raw_name in zip(pages.tolist(), names, strict=True):
+    full_title = functools.cache(dialect.full_title)
+    for page, raw_name in dict.fromkeys(zip(pages.tolist(), names, strict=True)):
         name = raw_name.decode(errors="ignore").strip()
         if name.startswith("/"):
             name = f":{titles.text(page)}{name}"
-        if name not in seen:
-            seen.add(name)
-            namespace = dialect.split_namespace(name.removeprefix(":"))[0]
-            if namespace != TEMPLATE_NAMESPACE and (namespace or name.startswith(":")):
-                yield dialect.full_title(name.removeprefix(":"))
+        namespace = dialect.split_namespace(name.removeprefix(":"))[0]
+        if namespace != TEMPLATE_NAMESPACE and (namespace or name.startswith(":")):
+            yield titles.text(page), full_title(name.removeprefix(":"))
 
 
 @kernel
 def _find_prefixed_names(text: U8, spans: Out[I64]) -> int:
     """Fill `spans` with the names after `{{` that have a colon or begin with a slash."""
     count = 0
-    for at in range(2, len(text)):
-        if text[at - 1] != c.LEFT_BRACE or text[at - 2] != c.LEFT_BRACE or text[at] == c.HASH:
+    # One of two braces in a row is at an odd place.
+    for brace in range(1, len(text) - 2, 2):
+        if text[np.uint64(brace)] != c.LEFT_BRACE:
+            continue
+        at = brace + 1 + (text[brace + 1] == c.LEFT_BRACE)
+        if text[at - 2] != c.LEFT_BRACE or text[at] == c.HASH:
             continue
         end, has_prefix = at, text[at] == c.SLASH
         while end < min(len(text), at + limits.TITLE_BYTES):
@@ -235,6 +229,9 @@ class _Sample:
             self.hash_limit //= 2
             self._articles = [article for article in self._articles if article[0] < self.hash_limit]
             self._size = _size(self._articles)
+
+    def keep_only(self, titles: set[str]) -> None:
+        self._articles = [article for article in self._articles if article[1].decode() in titles]
 
     def notices(self, dialect: Dialect, library: TemplateLibrary) -> dict[bytes, bytes]:
         """Each notice, and the title of the first page that has it."""

@@ -15,6 +15,7 @@ from wikisense._core.arrays import Bools
 from wikisense._core.parallel.workers import Workers
 from wikisense._core.progress import Progress
 from wikisense.dumps.page_props import PageProps
+from wikisense.dumps.passes import DumpPasses
 from wikisense.dumps.scanning import PageScanner, Role, ScannedChunk, no_articles
 from wikisense.dumps.sources import Sources
 from wikisense.dumps.templates import read_templates
@@ -23,7 +24,8 @@ from wikisense.export.copies import Copies
 from wikisense.export.records import ArticleBatch, running_texts
 from wikisense.text.sentences import in_characters
 
-_CHUNK_BYTES = 4 << 20
+# A dump of at most this much XML stays in memory between the passes for templates and articles.
+_KEPT_BYTES = 128 << 20
 
 _log = logging.getLogger(__name__)
 
@@ -48,6 +50,8 @@ class ArticleReader:
         self.skipped = Counter[str]()
         self.dropped_templates = Counter[str]()
         self._sources, self._selection, self._progress = sources, selection, progress
+        kept_bytes = _KEPT_BYTES if selection.expand_templates else 0
+        self._passes = DumpPasses(sources.xml_files, progress, kept_bytes)
         linked = selection.namespaces | selection.link_namespaces
         self._scanners = [
             replace(
@@ -67,9 +71,8 @@ class ArticleReader:
         """Within the block, `batches` expands the wiki's templates, from a temporary file."""
         with tempfile.TemporaryDirectory(prefix="wikisense-", ignore_cleanup_errors=True) as folder:
             if self._selection.expand_templates:
-                library = read_templates(
-                    self._sources, self._scanners, Path(folder), workers, self._progress
-                )
+                site = self._sources.site
+                library = read_templates(site, self._passes, self._scanners, Path(folder), workers)
                 self._scanners = [replace(scanner, library=library) for scanner in self._scanners]
             yield
 
@@ -79,22 +82,14 @@ class ArticleReader:
         self.copies.start_again()
         if self._props is None and (path := self._sources.tables.get("page_props")):
             self._props = PageProps(path, self._progress)
-        with contextlib.closing(self._chunks(workers.count)) as chunks:
-            for chunk in workers.map(_scan, chunks):
+        with contextlib.closing(self._passes.chunks("extract", workers.count)) as chunks:
+            for chunk in workers.map(_scan, chunks, self._scanners):
                 batch = self._batch(chunk)
                 yield batch, self._kept(chunk, batch)
         if not self.articles:
             raise no_articles([file.path for file in self._sources.xml_files], self.skipped)
         if self._props and not self._props_joined:
             _log.warning("No page that was read is in the page_props table. Is it of this wiki?")
-
-    def _chunks(self, threads: int) -> Generator[tuple[PageScanner, Chunk], None, None]:
-        files = self._sources.xml_files
-        sizes = [file.path.stat().st_size for file in files]
-        for place, (file, scanner) in enumerate(zip(files, self._scanners, strict=True)):
-            for chunk in file.chunks(_CHUNK_BYTES, threads):
-                yield scanner, chunk
-                self._progress("extract", sum(sizes[:place]) + chunk.position, sum(sizes))
 
     def _batch(self, chunk: ScannedChunk) -> ArticleBatch:
         raw, pages = chunk.raw, chunk.scanned
@@ -135,6 +130,6 @@ class ArticleReader:
             yield f"under {selection.min_chars:,} characters", lengths < selection.min_chars
 
 
-def _scan(task: tuple[PageScanner, Chunk]) -> ScannedChunk:
-    scanner, chunk = task
-    return scanner.scan(chunk, for_build=False)
+def _scan(task: tuple[int, Chunk], scanners: list[PageScanner]) -> ScannedChunk:
+    file, chunk = task
+    return scanners[file].scan(chunk, for_build=False)

@@ -16,6 +16,7 @@ from wikisense.building.checkpoints import Saved, run_and_save
 from wikisense.building.config import digest, source_key
 from wikisense.building.draft import READ
 from wikisense.building.workspace import Workspace
+from wikisense.dumps.passes import DumpPasses
 from wikisense.dumps.receipts import sha1_of, size_and_time
 from wikisense.dumps.scanning import PageScanner, Role
 from wikisense.dumps.templates import commonest, read_templates
@@ -116,7 +117,8 @@ def _template_library(
             work.progress(f"{READ}: {step}", done, total)
 
         folder.mkdir(exist_ok=True)
-        library = read_templates(work.sources, scanners, folder, work.workers, progress)
+        passes = DumpPasses(work.sources.xml_files, progress)
+        library = read_templates(work.sources.site, passes, scanners, folder, work.workers)
         finished.save(_TemplatesRead(library is not None))
     return TemplateLibrary(folder) if finished.load().found_any else None
 

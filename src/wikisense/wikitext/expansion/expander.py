@@ -5,7 +5,7 @@ import numpy as np
 from wikisense import limits
 from wikisense._core.arrays import I32, I64, U8, Array, Bools, Out
 from wikisense._core.jit.kernel import inner, kernel
-from wikisense._core.strings import Strings, StringTable, hash_span
+from wikisense._core.strings import ABSENT, Strings, StringTable, hash_span
 from wikisense.wikitext import codes as c
 from wikisense.wikitext.dialect import Dialect
 from wikisense.wikitext.expansion import calls, conditions
@@ -47,14 +47,17 @@ def expand_pages(
     pages: Strings, titles: Strings, dialect: Dialect, library: TemplateLibrary | None
 ) -> Strings:
     """The pages' wikitext, expanded. Without a library, only parser functions are."""
-    if library is not None:
-        return _run(pages, titles, dialect, library.arrays, is_census=False)
+    if library is not None and library.callers is None:
+        expanded = _run(pages, titles, dialect, library.arrays, is_census=False)
+        library.release_memory()
+        return expanded
     chosen = _have_functions(pages)
+    if library is not None and library.callers is not None:
+        chosen |= library.callers.find_all(titles) != ABSENT
     if not chosen.any():
         return pages
-    expanded = _run(
-        pages.take(chosen), titles.take(chosen), dialect, empty_arrays(), is_census=False
-    )
+    arrays = empty_arrays() if library is None else library.arrays
+    expanded = _run(pages.take(chosen), titles.take(chosen), dialect, arrays, is_census=False)
     return pages.replaced(chosen, expanded)
 
 

@@ -18,6 +18,8 @@ from wikisense.wikitext.expansion.names import INFOBOX_FUNCTION
 REDIRECT = 1
 
 _TEXTS = "texts"
+_RESIDENT_BYTES = 64 << 20
+_CALLERS = "callers"
 _INDEX = "index.npz"
 _ONLY_INCLUDED = re.compile(rb"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S)
 _INCLUSION = re.compile(
@@ -62,14 +64,32 @@ class TemplateLibrary:
     folder: Path
 
     @cached_property
-    def arrays(self) -> LibraryArrays:
+    def _mapping(self) -> mmap.mmap:
         with (self.folder / _TEXTS).open("rb") as file:
-            texts = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    def release_memory(self) -> None:
+        """Hand a large file's pages back. They stay in the system's cache, but no longer count."""
+        if len(self._mapping) > _RESIDENT_BYTES and hasattr(mmap, "MADV_DONTNEED"):
+            self._mapping.madvise(mmap.MADV_DONTNEED)
+
+    @cached_property
+    def arrays(self) -> LibraryArrays:
+        texts = np.frombuffer(self._mapping, np.uint8)
         with np.load(self.folder / _INDEX) as index:
             saved = [index[name] for name in index.files]
         return LibraryArrays(
             StringTable(*saved[:3]), saved[3], texts, StringTable(*saved[4:7]), saved[7]
         )
+
+    @cached_property
+    def callers(self) -> StringTable | None:
+        """If the dump has no templates, the few pages that transclude others; else None."""
+        if not (path := self.folder / _CALLERS).exists():
+            return None
+        titles = Numbering()
+        titles.add(Strings.from_bytes(path.read_bytes().split(b"\n")))
+        return titles.table
 
     def __getstate__(self) -> dict[str, Any]:
         return {"folder": self.folder}
@@ -97,6 +117,10 @@ class LibraryWriter:
         with (self._folder / _TEXTS).open("ab") as file:
             self._size += file.write(texts.data.data)
         self._rows.append(np.c_[self.titles.add(titles), timestamps, offsets[:-1], offsets[1:]])
+
+    def limit_to(self, callers: set[str]) -> None:
+        """Say that only the pages of these titles need the library."""
+        (self._folder / _CALLERS).write_bytes("\n".join(sorted(callers)).encode())
 
     def save(self, notices: dict[bytes, bytes]) -> TemplateLibrary:
         """Of two pages with one title the newer counts. `notices` gives each one's page."""
