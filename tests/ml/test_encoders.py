@@ -120,6 +120,22 @@ def test_a_models_own_pooling_prompts_and_length_are_used(folder):
     assert Encoder.restored(encoder.identity()).matches(encoder.identity())
 
 
+def test_a_dense_layer_follows_the_first_tokens_state(folder):
+    import safetensors.numpy
+
+    modules = [{"type": f"models.{kind}", "path": kind} for kind in ("Pooling", "Dense")]
+    files = {
+        "modules.json": modules,
+        "Pooling/config.json": {"pooling_mode_cls_token": True},
+        "Dense/config.json": {"activation_function": "torch.nn.modules.activation.Tanh"},
+    }
+    configure(folder, files)
+    weight = np.random.default_rng(0).normal(size=(3, 8)).astype(np.float32)
+    safetensors.numpy.save_file({"linear.weight": weight}, folder / "Dense/model.safetensors")
+    expected = np.tanh(weight @ states(folder, "the river")[0])
+    assert Encoder(folder).encode(["the river"])[0] == unit(expected)
+
+
 def test_what_cannot_be_run_safely_is_refused(folder, sample):
     configure(folder, {"modules.json": [{"type": "custom.Module", "path": ""}]})
     with pytest.raises(InputError, match="does not run"):

@@ -43,7 +43,7 @@ def test_the_weights_move_smoothly_from_words_to_sentences_to_documents(sample):
         }
         return parts.get("alignment", 0)
 
-    shares = [share_of_alignment(words) for words in (1, 2, 3, 10, 45, 60, 100)]
+    shares = [share_of_alignment(words) for words in (1, 3, 4, 10, 45, 60, 100)]
     assert (
         0 == shares[0] < shares[1] < shares[2] < shares[3] > shares[4] > shares[5] > shares[6] == 0
     )

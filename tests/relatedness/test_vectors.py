@@ -221,8 +221,15 @@ def test_sentences_align_by_vectors_and_a_shared_word_by_its_context(wiki):
     def aligned(a, b):
         return next(p.score for p in wiki.explain(a, b).parts if p.measure == "alignment")
 
-    assert aligned(phrase(1, 2, 3, 4), phrase(1, 5, 6, 7)) > 0.5
-    assert aligned(phrase(1, 2, 3, 4), f"{phrase(2, 5, 6, 7)} {word(1, 2)}") < 0.5
+    assert aligned(phrase(1, 2, 3, 4, 5), phrase(1, 6, 7, 8, 9)) > 0.5
+    assert aligned(phrase(1, 2, 3, 4, 5), phrase(2, 6, 7, 8, 9)) < 0.1
+
+    def share_of_xyzzy(subject):
+        why = wiki.explain(f"xyzzy {phrase(1, 2, 3, 4)}", f"xyzzy {phrase(subject, 2, 3, 4)}")
+        return why.words[0].share * next(p.score for p in why.parts if p.measure == "alignment")
+
+    # An unknown word has a topicality of a half, so an unrelated context takes off a quarter.
+    assert share_of_xyzzy(2) / share_of_xyzzy(1) == pytest.approx(0.75, abs=0.03)
 
 
 def test_labels_and_embeddings_cover_words_that_they_never_met(wiki):

@@ -44,6 +44,7 @@ def _classify(arguments: Arguments) -> None:
 
     if not 0 <= arguments.threshold <= 1:
         raise InputError(f"--threshold must be from 0 to 1, not {arguments.threshold}.")
+    labels: tuple[tuple[str, tuple[str, ...]], ...]
     if arguments.labels_file is None:
         labels = tuple((name, ()) for name in _names(arguments.labels))
     else:

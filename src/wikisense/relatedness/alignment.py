@@ -38,7 +38,7 @@ def align(words: WeightedWords, sums: F32, tokens: Tokens, pairs: I32) -> Alignm
     found = Alignments(
         np.empty(len(pairs)), np.zeros(_MOST_WORDS, np.int32), np.zeros(_MOST_WORDS, np.float32)
     )
-    _align(words, sums, *tokens.words, pairs, _OTHER_SENSE_DISCOUNT, *found)
+    _align(words, sums, tokens.words.data, tokens.words.offsets, pairs, *found)
     return found
 
 
@@ -49,7 +49,6 @@ def _align(
     letters: U8,
     ends: I64,
     pairs: I32,
-    discount: float,
     scores: Out[F64],
     partners: Out[I32],
     of_first: Out[F32],
@@ -70,7 +69,7 @@ def _align(
                 second = letters[ends[words.tokens[y]] : ends[words.tokens[y] + 1]]
                 if words.keys[x] == words.keys[y]:
                     # A word that is a subject of its own seldom changes its sense.
-                    doubt = discount * (1 - words.topicalities[x])
+                    doubt = _OTHER_SENSE_DISCOUNT * (1 - words.topicalities[x])
                     similarity = 1 - doubt * (1 - _context_agreement(words, x, y, sums[a], sums[b]))
                 elif _ZERO <= first[0] <= _NINE and _ZERO <= second[0] <= _NINE:
                     similarity = 0.0  # All numbers have like vectors.

@@ -76,7 +76,7 @@ class Blend:
 
     def scorer(self) -> Callable[[Sequence[str], I32], F64]:
         """`scores` for the batches of one call, which encodes a text once however many have it."""
-        encoder = self._encoder and EncoderPart(self._encoder)
+        encoder = EncoderPart.of(self._encoder)
         return lambda texts, pairs: self._mix(self._analysed(texts), pairs, encoder).means
 
     def knows(self, texts: Sequence[str]) -> Bools:
@@ -87,7 +87,7 @@ class Blend:
 
     def explain(self, a: str, b: str) -> Explanation:
         texts = self._analysed([a, b])
-        mix = self._mix(texts, ONE_PAIR, self._encoder and EncoderPart(self._encoder))
+        mix = self._mix(texts, ONE_PAIR, EncoderPart.of(self._encoder))
         score, shares = float(mix.means[0]), _kind_shares(texts, ONE_PAIR)[:, 0]
         kind = "text" if shares[2:].sum() > 0.5 else "entity" if shares[0] else "word"
         unknown = self._weigher.esa.unknown_words([a, b])

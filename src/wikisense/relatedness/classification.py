@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wikisense._core.arrays import F32, F64, offsets_of
+from wikisense._core.arrays import F32, F64, Array, offsets_of
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.batches import text_batches
 from wikisense.relatedness.compared_texts import ComparedTexts
@@ -48,7 +48,7 @@ class Classifier:
     def _similarities(self, texts: Iterable[str]) -> Iterator[F64]:
         """For each batch, a row for each text and a column for each label."""
         encoder = self._embedder.encoder
-        part = encoder and EncoderPart(encoder)
+        part = EncoderPart.of(encoder)
         for batch in text_batches(texts):
             analysed = ComparedTexts(self._embedder.weigher, batch)
             cosines = _products(self._embedder.of_wiki(analysed), self._of_wiki)
@@ -78,6 +78,6 @@ class Classifier:
         return unit_rows(labels)
 
 
-def _products(texts: F32, labels: F32) -> F64:
+def _products(texts: F32, labels: Array) -> F64:
     """In double precision, so that a text's scores do not depend on the rest of its batch."""
     return np.round(texts.astype(np.float64) @ labels.astype(np.float64).T, 7)

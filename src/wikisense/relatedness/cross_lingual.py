@@ -63,7 +63,7 @@ class Bridge:
 
     def relatedness_many(self, pairs: Iterable[tuple[str, str]]) -> F64:
         """The relatedness of each pair of texts."""
-        encoder = self._encoder and EncoderPart(self._encoder)
+        encoder = EncoderPart.of(self._encoder)
 
         def scores(texts: Sequence[str], pairs: I32) -> F64:
             by_esa = self._scores(texts, pairs)

@@ -20,6 +20,10 @@ class EncoderPart:
         self._remembered: OrderedDict[str, F32] = OrderedDict()
         self._bytes = 0
 
+    @classmethod
+    def of(cls, encoder: WikiEncoder | None) -> "EncoderPart | None":
+        return None if encoder is None else cls(encoder)
+
     def vectors(self, texts: Sequence[str]) -> F32:
         """A unit row for each of one or more texts. Only those not yet seen are encoded."""
         remembered = self._remembered

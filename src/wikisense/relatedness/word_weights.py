@@ -105,7 +105,10 @@ class WordWeigher:
         if self._terms is not None:
             index, vectors = self.esa.index, self._terms
             known = vectors.rows, vectors.table, vectors.scales, self.pages.rows, self.pages.table
-            _topicalities(terms, *index.weights, index.concepts, *known, self._topicalities, found)
+            offsets, concepts, weights = index.weights
+            _topicalities(
+                terms, offsets, concepts, weights, index.concepts, *known, self._topicalities, found
+            )
         return found
 
     def names(self, docs: Docs, is_function: Bools, fewest_words: int) -> NameSpans:
@@ -144,7 +147,7 @@ class WordWeigher:
             np.searchsorted(owners[firsts], np.arange(len(docs) + 1)),
             firsts.astype(np.int32),
             keys[firsts],
-            weights[order],
+            weights[order].astype(np.float32, copy=False),
             topicalities[order],
             *self._vectors(docs, names, firsts),
         )

@@ -13,6 +13,7 @@ from wikisense._core.csr import Csr
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.batches import text_batches
 from wikisense.relatedness.compared_texts import ComparedTexts
+from wikisense.relatedness.embeddings.arithmetic import are_known
 from wikisense.relatedness.embeddings.measure import Vectors
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH
 from wikisense.relatedness.encoder_part import EncoderPart
@@ -38,7 +39,7 @@ class Embedder:
 
     def embed(self, texts: Iterable[str]) -> F32:
         """A unit row for each text. All texts without a word share one row."""
-        part = self.encoder and EncoderPart(self.encoder)
+        part = EncoderPart.of(self.encoder)
         blocks = [self._joined(batch, part) for batch in text_batches(texts)]
         if not blocks:
             return self._joined(["text"], part)[:0]
@@ -54,7 +55,7 @@ class Embedder:
             )
             topics = _folded(texts.concepts) * np.sqrt(known_weights, dtype=np.float32)[:, None]
         else:
-            is_unknown = ~words.table.any(axis=1)[words.rows]
+            is_unknown = ~are_known(words.table)[words.rows]
             topics = texts.word_sums / np.float32(STORED_LENGTH)
         hashed = np.zeros((len(topics), _HASHED_DIMENSIONS), np.float32)
         if is_unknown.any():

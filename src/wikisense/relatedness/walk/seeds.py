@@ -34,7 +34,9 @@ def name_seeds(store: Store, texts: Sequence[str], *, is_paper: bool) -> Csr:
     """The senses of the whole text if it is a name, and else those of the names in it."""
     whole = named_pages(store, as_names(store, texts))
     others = np.flatnonzero(whole.lengths == 0)
-    owners, names, probabilities = _names_in(store, Docs([texts[n] for n in others], store))
+    owners, names, probabilities = _names_in(
+        store, Docs([texts[n] for n in others.tolist()], store)
+    )
     # A name may have hundreds of rare senses, and a long text repeats its names.
     distinct = Numbering()
     numbers = distinct.add(names)
