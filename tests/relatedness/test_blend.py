@@ -36,14 +36,12 @@ def test_the_blend_is_the_documented_mean_of_what_the_wiki_supports(sample, a, b
 
 def test_the_weights_move_smoothly_from_words_to_sentences_to_documents(sample):
     def share_of_alignment(words):
-        a, b = (" ".join([word] * words) for word in ("lion", "tiger"))
-        parts = {
-            part.measure: part.weight / part.score**1.3
-            for part in sample.explain(a, b + " lion").parts
-        }
+        # Equal texts get 1 from every measure, so the shares are the weights.
+        text = "lion " * words
+        parts = {part.measure: part.share for part in sample.explain(text, text).parts}
         return parts.get("alignment", 0)
 
-    shares = [share_of_alignment(words) for words in (1, 3, 4, 10, 45, 60, 100)]
+    shares = [share_of_alignment(words) for words in (1, 4, 5, 10, 45, 60, 100)]
     assert (
         0 == shares[0] < shares[1] < shares[2] < shares[3] > shares[4] > shares[5] > shares[6] == 0
     )
