@@ -68,6 +68,9 @@ class Reader:
             program, *arguments = shlex.split(_OPTIONAL.sub(r" \1", written).partition(" | ")[0])
             if program == "wikisense":
                 _parser(arguments).parse_args(arguments)
+            elif program == "python" and arguments[:2] == ["-m", "benchmarks"]:
+                names = [name.replace(".", "/") + ".py" for name in arguments[2:3]]
+                assert all((ROOT / "benchmarks" / name).exists() for name in names), written
             elif program == "python":
                 assert (ROOT / arguments[0]).exists(), f"{block.place}: {written}"
             if is_run(command := _OPTIONAL.sub("", written)):
