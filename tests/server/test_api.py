@@ -29,6 +29,8 @@ CALLS = {
     "disambiguate_many": {"texts": [TEXT, None, "Paris"], "spans": [[[2, 13]], [], [[0, 5]]]},
     "enrich": {"title": "Jaguar", "precision": 0.5},
     "senses": {"word": "bar"},
+    "entities": {"text": TEXT, "types": ["PER", "LOC"]},
+    "entities_many": {"texts": [TEXT, None, "We saw Venus."], "within": "Planets"},
     "entity_type": {"title": "Salzburg"},
     "tag": {"text": TEXT},
     "tag_many": {"texts": [TEXT, ""]},

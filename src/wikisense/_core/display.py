@@ -168,7 +168,7 @@ def _marks_of(items: Iterable[Any]) -> Iterator[_Mark]:
             yield from (_Mark(start, end, place * 137 % 360, str(place)) for start, end in item)
         elif hasattr(item, "salience"):
             hue, tip = _HUES.get(item.type, 55), item.title or item.name
-            yield from (_Mark(*span, hue, item.type or "", tip, item.url) for span in item.spans)
+            yield from (_Mark(a, b, hue, item.type or "", tip, item.url) for a, b in item.spans)
         elif hasattr(item, "label"):
             yield _Mark(item.start, item.end, _HUES.get(item.label, 55), item.label)
         elif hasattr(item, "confidence"):
