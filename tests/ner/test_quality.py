@@ -10,7 +10,7 @@ from wikisense.ner.tagger.evaluation import evaluate_ner
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("worldwide/dev", 0.70), ("wikigold/test", 0.69), ("uner-ewt/dev", 0.62)]
+    ("name", "floor"), [("worldwide/dev", 0.76), ("wikigold/test", 0.71), ("uner-ewt/dev", 0.64)]
 )
 def test_tagging(linked, data, name, floor):
     def tag(texts):

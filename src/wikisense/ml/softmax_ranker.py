@@ -1,6 +1,6 @@
 """A log-linear ranker: a softmax over each group of candidates, of which any may be right."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -39,7 +39,8 @@ def fit_softmax_ranker(
     from scipy.optimize import minimize
 
     # A sparse product runs on one thread, so its rounding is the same on every machine.
-    rows, sizes = sparse.csr_array(features, dtype=np.float64), np.diff(offsets)
+    rows: Any = sparse.csr_array(features).astype(np.float64)
+    sizes = np.diff(offsets)
     mean = np.zeros(rows.shape[1]) if start is None else start.astype(np.float64)
     worth = np.ones(len(sizes)) if group_weights is None else group_weights
 

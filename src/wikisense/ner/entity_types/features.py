@@ -136,7 +136,8 @@ def _word_cases(words: ShapedWords, store: Store) -> I64:
     used = np.zeros((words.size, 2))
     used[phrases != ABSENT] = store.phrases.used_in[phrases[phrases != ABSENT]]
     total = used.sum(axis=1)
-    return (total > 0) * (1 + np.digitize(used[:, 0] / np.maximum(total, 1), (0.1, 0.5)))
+    cases: I64 = (total > 0) * (1 + np.digitize(used[:, 0] / np.maximum(total, 1), (0.1, 0.5)))
+    return cases
 
 
 def name_columns(words: ShapedWords) -> dict[str, I64]:

@@ -190,7 +190,8 @@ def _are_offices(names: WordSpans, text: _Text, rules: Rules) -> Bools:
     # "Queen" may be a band, and "The Lion King" a film.
     is_work = names.codes == rules.code("MISC")
     may_be_name = (head_ends == names.ends) & ((names.ends - names.firsts == 1) | is_work)
-    return are & ~(may_be_name & (names.codes > COMMON))
+    are_offices: Bools = are & ~(may_be_name & (names.codes > COMMON))
+    return are_offices
 
 
 def _capitalised_concepts(text: _Text, is_named: Bools) -> Bools:
@@ -213,7 +214,10 @@ def _capitalised_concepts(text: _Text, is_named: Bools) -> Bools:
         for chosen in (is_pure & is_common, ~is_common & (spotted.supports > 2))
     )
     is_lone = is_alone & (is_spare | np.isin(words.shapes, _ABBREVIATED)) & in_concept & ~in_name
-    return is_lone | (runs.where(has_title | follows_title).owners(words.size) != ABSENT)
+    are_concepts: Bools = is_lone | (
+        runs.where(has_title | follows_title).owners(words.size) != ABSENT
+    )
+    return are_concepts
 
 
 def _with_acronyms(names: WordSpans, text: _Text) -> WordSpans:

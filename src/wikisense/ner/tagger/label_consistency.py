@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I64, Bools
+from wikisense._core.arrays import ABSENT, F32, F64, I64, Bools, Out
+from wikisense._core.jit.kernel import kernel
 from wikisense.ml.hashing import together
 from wikisense.ml.linear_crf import probabilities
 from wikisense.ner.rules import Rules
@@ -46,11 +47,14 @@ def consistent_names(
     """
     words, names = text.words, chains.in_words(items)
     keys = together(texts, words.hashes)
+    evidence = np.log(_type_shares(items, scores, transitions) + _LEAST_SHARE)
+    if _stand_alone(names, words, keys):
+        shares = probabilities(evidence + _OWN_WEIGHT * evidence)
+        return items._replace(codes=shares.argmax(axis=1) + 1), shares.max(axis=1)
     sums = np.append(0, np.cumsum(keys))
     wholes, groups, sizes = np.unique(
         sums[names.ends] - sums[names.firsts], return_inverse=True, return_counts=True
     )
-    evidence = np.log(_type_shares(items, scores, transitions) + _LEAST_SHARE)
     pooled = np.zeros((len(wholes), evidence.shape[1]))
     np.add.at(pooled, groups, evidence)
     pooled /= sizes[:, None] ** _DAMPING
@@ -83,6 +87,18 @@ def consistent_names(
     order = np.argsort(firsts)
     shares = np.vstack([shares, probabilities(margins[is_missed])])[order]
     return WordSpans(firsts[order], ends[order], shares.argmax(axis=1) + 1), shares.max(axis=1)
+
+
+def _stand_alone(names: WordSpans, words: ShapedWords, keys: I64) -> bool:
+    """Whether no name can hear from another, as in most single sentences."""
+    if len(names.firsts) >= _NAMES_IN_REPORT:
+        return False
+    counted = words.capitals
+    if (counted & (words.before == _BRACKET) | (words.shapes == INFLECTED_ACRONYM)).any():
+        return False
+    counted[names.firsts] = counted[names.ends - 1] = True
+    seen = keys[counted].tolist()
+    return len(set(seen)) == len(seen)
 
 
 def _abbreviate_concepts(names: WordSpans, words: ShapedWords) -> Bools:
@@ -126,12 +142,19 @@ def _short_forms(
 
 def _type_shares(names: WordSpans, scores: F64, transitions: F32) -> F64:
     """For each name, how likely each type is, given its span."""
-    # Summed name by name, so that the other texts of a batch cannot change the rounding.
-    bounds = np.column_stack([names.firsts, names.ends]).ravel()
-    inside = np.add.reduceat(np.vstack([scores[:, 2::2], scores[:1, 2::2]]), bounds)[::2]
-    begins = np.arange(1, scores.shape[1], 2)
-    further = (names.ends - names.firsts - 1)[:, None]
-    inside += transitions[0, begins] + (further > 0) * transitions[begins, begins + 1]
-    inside += np.maximum(further - 1, 0) * transitions[begins + 1, begins + 1]
-    inside += np.where(further > 0, transitions[begins + 1, 0], transitions[begins, 0])
-    return probabilities(inside + scores[names.firsts, 1::2] - scores[names.firsts, 2::2])
+    totals = np.empty((len(names.firsts), scores.shape[1] // 2))
+    _score_spans(names.firsts, names.ends, scores, transitions, totals)
+    return probabilities(totals)
+
+
+@kernel
+def _score_spans(firsts: I64, ends: I64, scores: F64, transitions: F32, totals: Out[F64]) -> None:
+    """The CRF's score for each span as each type, with no name just before or after it."""
+    for name in range(len(firsts)):
+        for code in range(totals.shape[1]):
+            total, before = 0.0, 0
+            for item in range(firsts[name], ends[name]):
+                tag = 2 * code + 1 + (item > firsts[name])
+                total += transitions[before, tag] + scores[item, tag]
+                before = tag
+            totals[name, code] = total + transitions[before, 0]

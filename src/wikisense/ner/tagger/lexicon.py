@@ -75,7 +75,8 @@ class NameLexicon:
         # "The Senate" may be a little-known title, but mostly its "The" only opens the sentence.
         firsts = matches.names.firsts
         is_chance = words.firsts[firsts] & self.are_function_words(entries[firsts])
-        matches = matches.where(~is_chance | (matches.supports >= _WELL_ATTESTED))
+        if is_chance.any():
+            matches = matches.where(~is_chance | (matches.supports >= _WELL_ATTESTED))
         return LookedUp(words, casings, matches, self.counts, entries, roles, unnamed)
 
     def spot(self, words: ShapedWords) -> GazetteerMatches:
@@ -98,10 +99,9 @@ class NameLexicon:
             found.append(
                 (firsts[fits], ends[fits], *known, 2 * phrases[fits].astype(np.int64) + number)
             )
-        firsts, ends, codes, purities, supports, phrases = map(
-            np.concatenate, zip(*found, strict=True)
-        )
-        names = WordSpans.joined(WordSpans(firsts, ends, codes))
+        columns = found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True))
+        firsts, ends, codes, purities, supports, phrases = columns
+        names = WordSpans(*(column.astype(np.int64) for column in (firsts, ends, codes)))
         return GazetteerMatches(names, phrases, purities, supports).where(names.longest_first())
 
     def _in_sure_names(self, words: ShapedWords, chosen: Bools) -> Bools:
@@ -110,7 +110,8 @@ class NameLexicon:
         firsts, ends, codes = found.names
         is_sure = (codes != COMMON) & (codes != self.rules.code("MISC")) & (ends - firsts > 1)
         is_sure &= (found.purities > 0.6 * CERTAIN) & (found.supports >= 2)
-        return found.names.where(is_sure).owners(words.size) != ABSENT
+        in_name: Bools = found.names.where(is_sure).owners(words.size) != ABSENT
+        return in_name
 
     def word_counts(self, entries: I32) -> WordCounts:
         """The rows of these entries of the vocabulary; zeros for ABSENT."""
@@ -131,7 +132,8 @@ class NameLexicon:
         in_titles = self.counts.in_titles[entries].sum(axis=1)
         is_word = (cases[:, 0] > 0.1 * cases[:, 1]) | (in_titles < 2.0 * bearers)
         are: Bools = (bearers >= _FEWEST_BEARERS) & (bearers >= _BEARER_SHARE * links.sum(axis=1))
-        return are & is_word & cases.any(axis=1)
+        are_titles: Bools = are & is_word & cases.any(axis=1)
+        return are_titles
 
     def roles(self, words: ShapedWords, entries: I32) -> I32:
         """PERSONAL_TITLE or PLAIN_WORD for each capitalised word that is one; else 0."""

@@ -187,6 +187,8 @@ def _shortened(data: U8, starts: I64, ends: I64) -> tuple[I64, I64]:
 
 def _pieces(starts: I64, owners: I64) -> list[slice]:
     """Runs of sentences. A long text is cut by its own offsets, so its batch does not matter."""
+    if not len(starts) or starts[-1] < _BATCH_BYTES:
+        return [slice(None)]
     within = starts - starts[np.searchsorted(owners, owners)]
     cuts = np.flatnonzero(np.diff(within // _BATCH_BYTES) > 0) + 1
     bounds = [0, *cuts.tolist(), len(starts)]
