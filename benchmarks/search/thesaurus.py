@@ -47,14 +47,12 @@ def found_shares(wiki: wikisense.Wiki, count: int) -> dict[str, tuple[int, float
     pages, pairs = wiki.store.pages, other_names(wiki.store)
     texts = [pages.text(article, OPENING_BYTES) for article in range(pages.article_count)]
     titles = pages.titles.strings.between(0, pages.article_count).texts()
+    used = [words(" ".join(both).replace("(", "")) for both in zip(titles, texts, strict=True)]
     kinds = {
         "any other name": pairs,
         "no word of the title": [(q, n) for q, n in pairs if not words(q) & words(titles[n])],
-        "not in the document": [
-            (q, n)
-            for q, n in pairs
-            if not words(q) <= words(f"{titles[n]} {texts[n]}".replace("(", ""))
-        ],
+        "not in the document": [(q, n) for q, n in pairs if not words(q) <= used[n]],
+        "no word of it": [(q, n) for q, n in pairs if not words(q) & used[n]],
     }
     docs = ({"id": n, "title": titles[n], "text": text} for n, text in enumerate(texts))
     shares = {}

@@ -184,7 +184,7 @@ def test_bm25_reaches_the_usual_figure_and_fused_passes_it(simple, data, tmp_pat
     index, _ = index_files(simple, [folder], tmp_path / "ix")
     lexical, fused = evaluate_retrieval(index, Judged.of_folder(folder), ["bm25", "fused"])
     assert lexical.map == pytest.approx(0.314, abs=0.005)
-    assert fused.gain > 0.17
+    assert fused.gain > 0.18
 
 
 def test_filters_passages_documents_and_counts(cli):

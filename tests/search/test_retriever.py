@@ -257,3 +257,24 @@ def test_an_encoders_vectors_are_stored_and_made_once(sample, index_of, caplog):
     assert "searched without them" in caplog.text
     with pytest.raises(InputError, match="with_encoder"):
         plain.add([{"id": 3, "text": "More."}])
+
+
+ODD = st.lists(st.sampled_from([*"a. -'#\n?é北京", "The", "tiger", "\ud800", "3", "은"])).map(
+    "".join
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(ODD, min_size=1, max_size=3), st.lists(ODD, min_size=1, max_size=3))
+def test_odd_texts_and_queries_are_searched(sample, tmp_path_factory, texts, queries):
+    docs = [{"id": n, "text": text, "title": texts[0]} for n, text in enumerate(texts)]
+    index = sample.index(docs, tmp_path_factory.mktemp("odd"))
+    for method in ("fused", "rm3"):
+        found = index.search_many(queries, method=method, explain=True)
+        assert [ids(hits) for hits in found] == [
+            ids(index.search(q, method=method)) for q in queries
+        ]
+        assert all(hit.to_dict()["text"] == index.get(hit.id).text for own in found for hit in own)
+    for query in queries:
+        assert all(index.get(p.id).text[p.start : p.end] == p.text for p in index.passages(query))
+        assert bool(sample.search(query)) == bool(sample.passages(query))

@@ -15,6 +15,8 @@ from wikisense._core.idf import idf
 from wikisense.errors import InputError
 from wikisense.search import bm25
 from wikisense.search.options import IndexOptions
+from wikisense.search.words import QueryWords
+from wikisense.text.doc import Docs
 
 # No word here has a stem other than itself.
 TEXTS = {
@@ -232,3 +234,15 @@ def test_a_query_finds_documents_in_another_language(wiki_of, tmp_path):
         index.search("dog", bridge=english.bridge(german))
     with pytest.raises(InputError, match=r"wiki\.bridge"):
         index.search("dog", bridge=english)
+
+
+WORDS = "a A the The THE who Who IT I tiger Vitamin 7 b2"
+
+
+@given(st.lists(st.sampled_from(WORDS.split())))
+def test_a_lone_query_has_the_words_that_it_has_in_a_batch(sample, words):
+    text = " ".join(words)
+    alone = QueryWords.of(Docs([text], sample.store))
+    among = QueryWords.of(Docs([text, "other"], sample.store)).of_one(0)
+    assert alone.words.texts() == among.words.texts()
+    assert alone.wanted.tolist() == among.wanted.tolist()

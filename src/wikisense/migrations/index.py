@@ -12,7 +12,7 @@ import numpy as np
 
 from wikisense._core.progress import Progress, silent
 from wikisense._core.strings import Strings, StringTable
-from wikisense.search.entries import Entry
+from wikisense.search.entries import IndexEntry
 from wikisense.search.folder import FORMAT, IndexFolder, Manifest
 from wikisense.search.options import IndexOptions
 from wikisense.search.origin import check_related
@@ -68,7 +68,9 @@ def _synced_files(state: Part) -> SyncedFiles:
     return SyncedFiles(dict(zip(paths, stamps, strict=True)))
 
 
-def _entries(manifest: Manifest, parts: dict[str, Part], progress: Progress) -> Iterator[Entry]:
+def _entries(
+    manifest: Manifest, parts: dict[str, Part], progress: Progress
+) -> Iterator[IndexEntry]:
     """A stored text came after its title and a line break, if it had a title."""
     live, first = parts[manifest["state"]].array("live"), 0
     for segment in (parts[name] for name in manifest["segments"]):
@@ -87,6 +89,6 @@ def _entries(manifest: Manifest, parts: dict[str, Part], progress: Progress) -> 
                 )
                 title, text = content[:length].decode(), content[length + bool(length) :].decode()
                 id = int(ids.text(n)) if is_number[n] else ids.text(n)
-                yield Entry(id, text, title or None, {}, first + n, int(files[n]))
+                yield IndexEntry(id, text, title or None, {}, first + n, int(files[n]))
             progress("documents", first + stop, len(live))
         first += ids.size

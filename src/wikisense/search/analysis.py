@@ -10,7 +10,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, Array, Bools, offsets_of, rows_of
 from wikisense._core.strings import Strings
-from wikisense.search.words import Terms, term_table
+from wikisense.search.words import TermRuns, term_table
 from wikisense.store.generation import Store
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.doc import DocWords
@@ -18,6 +18,8 @@ from wikisense.text.growing import GrowingVocabulary
 from wikisense.text.joined_words import joined_words
 from wikisense.text.lang import stop_words
 from wikisense.text.spellings import base_forms
+from wikisense.text.terms import Words
+from wikisense.text.tokens import tokenise
 
 _ENDS_SENTENCE = np.isin(np.arange(256), list(b".!?:"))
 
@@ -27,6 +29,7 @@ class TermNumbering:
 
     def __init__(self, store: Store, stemmer: str | None) -> None:
         self._store, self.growing = store, GrowingVocabulary(stemmer)
+        self._stop_hashes = tokenise(stop_words(store.site.lang).strings, store.alphabet).hashes
 
     def terms_of(self, words: Strings) -> I32:
         numbers = self.growing.add(words)
@@ -37,28 +40,25 @@ class TermNumbering:
         firsts = np.unique(self.growing.word_terms, return_index=True)[1]
         return self.growing.words.table.strings.take(firsts)
 
-    def analyse(self, texts: Strings) -> tuple[Terms, Terms]:
+    def analyse(self, texts: Strings) -> tuple[TermRuns, TermRuns]:
         """Each text's terms in order, and its variants."""
         docs = DocWords(texts, self._store)
         numbers, distinct = docs.words.numbered()
         table = term_table(distinct, docs.vocabulary, self.terms_of)
         variants = self._variants(docs, numbers, distinct, table[:, 0])
         if table.shape[1] == 1:
-            return Terms(table.ravel().take(numbers), docs.words.bounds), variants
+            return TermRuns(table.ravel().take(numbers), docs.words.bounds), variants
         terms = table[numbers]
         bounds = offsets_of((terms != ABSENT).sum(1))[docs.words.bounds]
-        return Terms(terms[terms != ABSENT], bounds), variants
+        return TermRuns(terms[terms != ABSENT], bounds), variants
 
-    def _variants(self, docs: DocWords, numbers: I32, distinct: Strings, own: I32) -> Terms:
+    def _variants(self, docs: DocWords, numbers: I32, distinct: Strings, own: I32) -> TermRuns:
         joined, tokens = joined_words(docs), docs.tokens
         owners: list[Array] = [rows_of(joined.bounds)]
-        terms = [self.terms_of(base_forms(joined.words, docs.lang))]
-        is_stop = stop_words(docs.lang).find_all(distinct) != ABSENT
+        among, wholes = Words(joined.words, joined.bounds, joined.hashes).numbered()
+        terms = [self.terms_of(base_forms(wholes, docs.lang))[among]]
         capitals = np.flatnonzero((tokens.flags & CAPITAL).astype(np.bool_))
-        if len(numbers) == len(tokens.flags):
-            capitals = capitals[is_stop[numbers[capitals]]]
-        else:  # In scripts without spaces, there are more words than tokens.
-            capitals = capitals[stop_words(docs.lang).find_all(tokens.words.take(capitals)) >= 0]
+        capitals = capitals[np.isin(tokens.hashes[capitals], self._stop_hashes)]
         texts = _owners(tokens.bounds, capitals)
         has_reason = _has_reason(docs, capitals, texts)
         owners.append(texts[has_reason])
@@ -72,7 +72,7 @@ class TermNumbering:
             terms.append(plain[numbers[places]])
         texts = np.concatenate(owners)
         bounds = offsets_of(np.bincount(texts, minlength=len(tokens.bounds) - 1))
-        return Terms(np.concatenate(terms)[np.argsort(texts, stable=True)], bounds)
+        return TermRuns(np.concatenate(terms)[np.argsort(texts, stable=True)], bounds)
 
 
 def _owners(bounds: I64, places: Array) -> Array:

@@ -18,7 +18,9 @@ K1, B = 1.5, 0.75
 _COST_OF_A_LOOKUP = 40
 # Sums of 32-bit weights are exact to well within this.
 _ROUNDING = 1.001
-_NO_BONUSES = Csr(*(np.frombuffer(b"", kind) for kind in (np.int64, np.int32, np.float32)))
+_NO_BONUSES = Csr(
+    np.frombuffer(b"", np.int64), np.frombuffer(b"", np.int32), np.frombuffer(b"", np.float32)
+)
 
 
 def saturation(counts: Array, relative_lengths: Array, k1: float = K1, b: float = B) -> Array:
@@ -88,7 +90,8 @@ class Bm25:
         documents = np.where(hits.scores > 0, hits.documents, np.int32(-1))
         for first, postings, norms, rows_of in self._shards:
             asked = queries.offsets, rows_of(queries.ids), queries.values.astype(np.float32)
-            _cover(*postings[:2], len(norms), *asked, documents - np.int32(first), sums)
+            own = documents - np.int32(first)
+            _cover(postings.offsets, postings.ids, len(norms), *asked, own, sums)
         return sums
 
 

@@ -15,8 +15,8 @@ from wikisense._core.idf import idf
 from wikisense.search.bm25 import Bm25, Shard, length_norms
 from wikisense.search.lexicon import IndexLexicon
 from wikisense.search.postings import phrase_counts
-from wikisense.search.segment import SearchableTexts, Segment
-from wikisense.search.words import Terms
+from wikisense.search.segment import IndexSegment, SearchableTexts
+from wikisense.search.words import TermRuns
 
 WHOLE = np.iinfo(np.int32).max
 # What a variant counts for beside the exact form, where the collection has both.
@@ -32,7 +32,7 @@ class Scope(NamedTuple):
 
 class IndexCorpus:
     def __init__(
-        self, texts: dict[Segment, SearchableTexts], live: Bools, lexicon: IndexLexicon
+        self, texts: dict[IndexSegment, SearchableTexts], live: Bools, lexicon: IndexLexicon
     ) -> None:
         self.texts, self.live, self.lexicon = texts, live, lexicon
         self.count = int(np.count_nonzero(live))
@@ -96,18 +96,18 @@ class IndexCorpus:
         both[1::2] *= factors
         return Csr(2 * offsets, rows, both)
 
-    def by_segment(self, numbers: Array) -> Iterator[tuple[Segment, Array | slice, Array]]:
+    def by_segment(self, numbers: Array) -> Iterator[tuple[IndexSegment, Array | slice, Array]]:
         """Each segment that has some of these texts, their places, and their numbers in it."""
         return by_segment([*self.texts], self._firsts, numbers)
 
-    def sequences(self, numbers: Array, most: int = WHOLE) -> Terms:
+    def sequences(self, numbers: Array, most: int = WHOLE) -> TermRuns:
         """The first `most` terms of each text."""
         order, parts, done = np.empty(len(numbers), np.int64), [], 0
         for segment, places, own in self.by_segment(numbers):
             terms, bounds = self.texts[segment].sequences.take(own, most)
-            parts.append(Terms(self.lexicon.from_segment(segment, terms), bounds))
+            parts.append(TermRuns(self.lexicon.from_segment(segment, terms), bounds))
             order[places] = np.arange(done, done := done + len(own))
-        return parts[0] if len(parts) == 1 else Terms.joined(parts).take(order)
+        return parts[0] if len(parts) == 1 else TermRuns.joined(parts).take(order)
 
     def postings(self, terms: I32) -> Iterator[tuple[Array, Array, Array]]:
         """By segment, each posting's place among `terms`, its text and its count."""
@@ -117,16 +117,17 @@ class IndexCorpus:
             rows = self.texts[segment].postings.take(own[places])
             yield places[rows.entry_rows()], rows.ids + span.start, rows.values.astype(np.float64)
 
-    def phrase_postings(self, phrase: I32) -> tuple[I32, I32]:
-        """The live texts that have these terms side by side, and how often."""
-        found = [np.zeros((2, 0), np.int32)]
+    def phrase_postings(self, phrase: I32) -> I32:
+        """Three rows: the live texts that have the phrase, how often, and at which term first."""
+        parts = [np.zeros((3, 0), np.int32)]
         for segment, span in self.spans.items():
             if (own := self.lexicon.in_segment(segment, phrase)).min() != ABSENT:
                 texts = self.texts[segment]
-                numbers, counts = phrase_counts(own, texts.sequences, texts.postings)
-                found.append(np.array([numbers + span.start, counts], np.int32))
-        numbers, counts = np.hstack(found)
-        return numbers[self.live[numbers]], counts[self.live[numbers]]
+                parts.append(phrase_counts(own, texts.sequences, texts.postings))
+                parts[-1][0] += span.start
+        found = np.hstack(parts)
+        live: I32 = found[:, self.live[found[0]]]
+        return live
 
     @cached_property
     def _frequencies(self) -> I32:
@@ -153,8 +154,8 @@ class IndexCorpus:
 
 
 def by_segment(
-    segments: Sequence[Segment], firsts: I64, numbers: Array
-) -> Iterator[tuple[Segment, Array | slice, Array]]:
+    segments: Sequence[IndexSegment], firsts: I64, numbers: Array
+) -> Iterator[tuple[IndexSegment, Array | slice, Array]]:
     """`firsts` has the first number of each segment."""
     if len(segments) == 1:
         yield segments[0], slice(None), numbers

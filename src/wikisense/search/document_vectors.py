@@ -15,9 +15,9 @@ from wikisense.relatedness.embeddings.measure import Vectors
 from wikisense.relatedness.embeddings.stored import I8, stored
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.search.origin import fingerprint
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.search.snapshot import Snapshot
-from wikisense.search.words import QueryWords, Terms
+from wikisense.search.words import QueryWords, TermRuns
 from wikisense.store.generation import Store
 
 # How many concepts a document's or a term's vector keeps.
@@ -73,18 +73,18 @@ class WikiReader:
         return Csr.summed(ids, texts, values, len(self.esa.index.concepts))
 
 
-def in_batches(sequences: Terms, wiki_terms: I32) -> Iterator[Csr]:
+def in_batches(sequences: TermRuns, wiki_terms: I32) -> Iterator[Csr]:
     """Rows of (wiki's term, count), for a few texts at a time."""
     terms, bounds = sequences
     costs = bounds + np.arange(len(bounds)) * (_TERMS_AT_ONCE // _TEXTS_AT_ONCE)
     for texts in split_evenly(costs, _TERMS_AT_ONCE):
         own = bounds[texts.start : texts.stop + 1]
-        yield Terms(wiki_terms[terms[own[0] : own[-1]]], own - own[0]).counted()
+        yield TermRuns(wiki_terms[terms[own[0] : own[-1]]], own - own[0]).counted()
 
 
 def singly(terms: I32) -> Csr:
     """A text of each term alone."""
-    return Terms(terms, np.arange(len(terms) + 1)).counted()
+    return TermRuns(terms, np.arange(len(terms) + 1)).counted()
 
 
 def weighted_sum(rows: Csr, numbers: Array, weights: Array, size: int) -> F64:
@@ -126,7 +126,7 @@ class ConceptSpace:
 
     def concepts_of(self, documents: Array) -> Csr:
         terms, bounds = self.index.documents.sequences(documents)
-        return self.reader.concepts(Terms(self.wiki_terms[terms], bounds).counted())
+        return self.reader.concepts(TermRuns(self.wiki_terms[terms], bounds).counted())
 
     def cosines(self, concepts: I32, weights: Array, among: Array | None = None) -> F64:
         """Of an ESA vector with every document, or with those `among` and 0 for the rest."""
@@ -152,7 +152,7 @@ class ConceptSpace:
         for row in range(vectors.size):
             yield weighted_sum(self._term_postings, *vectors.row(row), self.index.lexicon.size)
 
-    def vectors(self, segment: Segment) -> I8:
+    def vectors(self, segment: IndexSegment) -> I8:
         if segment.name not in self._vectors:
             if self._has_stored(segment, "vectors"):
                 self._vectors[segment.name] = segment.part.array("vectors")
@@ -161,7 +161,7 @@ class ConceptSpace:
                 self._vectors[segment.name] = np.vstack(list(map(self.reader.vectors, batches)))
         return self._vectors[segment.name]
 
-    def _concept_postings(self, segment: Segment) -> Csr:
+    def _concept_postings(self, segment: IndexSegment) -> Csr:
         if segment.name not in self._concepts:
             self._concepts[segment.name] = (
                 segment.part.columns("concepts", Csr)
@@ -174,12 +174,12 @@ class ConceptSpace:
     def _term_postings(self) -> Csr:
         terms = np.arange(self.index.lexicon.size, dtype=np.int32)
         used = np.where(self.index.documents.frequencies > 0, self.wiki_terms, np.int32(ABSENT))
-        alone = Terms(terms, np.arange(len(terms) + 1))
+        alone = TermRuns(terms, np.arange(len(terms) + 1))
         return self.reader.inverted_concepts(in_batches(alone, used))
 
-    def _has_stored(self, segment: Segment, name: str) -> bool:
+    def _has_stored(self, segment: IndexSegment, name: str) -> bool:
         return segment.part.has(name) and segment.part.facts["origin"] == self._stored_as
 
-    def _batches(self, segment: Segment) -> Iterator[Csr]:
+    def _batches(self, segment: IndexSegment) -> Iterator[Csr]:
         own = self.wiki_terms[self.index.lexicon.places_of(segment)]
         return in_batches(segment.documents.sequences, own)

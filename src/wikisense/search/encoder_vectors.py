@@ -10,7 +10,7 @@ import numpy as np
 from wikisense._core.arrays import F32, Array, rows_of
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.text.normalisation import normal_form
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def texts_to_encode(
     return ["\n".join(normal_form(part) for part in row if part) for row in rows]
 
 
-def known_vectors(segment: Segment, documents: Array) -> KnownVectors:
+def known_vectors(segment: IndexSegment, documents: Array) -> KnownVectors:
     """The stored vectors of some documents, in rising order, so that they are not made again."""
     known: KnownVectors = {}
     if segment.part.has("encoded.rows"):

@@ -12,12 +12,12 @@ from wikisense.errors import InputError
 from wikisense.search.metadata import json_value
 from wikisense.search.results import DocumentId
 
-_CHARACTERS_AT_ONCE = 1 << 19
+_CHARACTERS_AT_ONCE = 1 << 21
 _COST_OF_A_DOCUMENT = 32
 _OWN_FIELDS = frozenset({"id", "_id", "text", "title"})
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     id: DocumentId
     text: str
     title: str | None
@@ -50,7 +50,7 @@ def checked_ids(values: Any) -> list[DocumentId]:
     return ids
 
 
-def entries_of(docs: Any) -> Iterator[Entry]:
+def entries_of(docs: Any) -> Iterator[IndexEntry]:
     """From dicts with `id` (or `_id`), `text`, and perhaps `title` and other fields."""
     if isinstance(docs, str | bytes | Mapping) or not isinstance(docs, Iterable):
         raise InputError(
@@ -68,7 +68,7 @@ def entries_of(docs: Any) -> Iterator[Entry]:
         if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
             text = one_text(text, f"text of document {place} (id {key!r})")
         metadata = {} if doc.keys() <= _OWN_FIELDS else metadata_of(doc, f"Document {place}")
-        yield Entry(key, text, _title(title), metadata, place)
+        yield IndexEntry(key, text, _title(title), metadata, place)
 
 
 def metadata_of(fields: Mapping[str, Any], where: str) -> dict[str, Any]:
@@ -89,7 +89,7 @@ def _title(value: Any) -> str | None:
     return None if known is None else str(known)
 
 
-def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def in_groups(entries: Iterable[IndexEntry]) -> Iterator[list[IndexEntry]]:
     group, size = [], 0
     for entry in entries:
         group.append(entry)

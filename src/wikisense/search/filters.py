@@ -11,7 +11,7 @@ from wikisense._core.strings import Numbering, Strings
 from wikisense._core.validation import shown
 from wikisense.errors import InputError
 from wikisense.search.metadata import ENTITY, json_value, value_key, value_text
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.store.generation import Store
 
 Where = Mapping[str, Any]
@@ -30,19 +30,20 @@ class Condition(NamedTuple):
     bounds: tuple[tuple[str, Any], ...] = ()
     is_negated: bool = False
 
-    def passing(self, segment: Segment) -> Bools:
+    def passing(self, segment: IndexSegment) -> Bools:
         if self.field in ("id", "title"):
             strings = segment.ids.strings if self.field == "id" else segment.titles
             wanted = Numbering()
             wanted.add(Strings.from_texts(str(v) for v in self.values if v is not None))
-            return (wanted.table.find_all(strings) != ABSENT) ^ self.is_negated
+            found: Bools = wanted.table.find_all(strings) != ABSENT
+            return found ^ self.is_negated
         values = segment.values
         found = values.having(self._in_range(segment) if self.bounds else self._equal(segment))
         if None in self.values:
             found |= ~values.having(values.field(self.field).keys)
         return found ^ self.is_negated
 
-    def _equal(self, segment: Segment) -> Array:
+    def _equal(self, segment: IndexSegment) -> Array:
         given = [value for value in self.values if value is not None]
         # Spreadsheets write TRUE, and pandas True.
         given += [f(str(v)) for v in given if isinstance(v, bool) for f in (str, str.upper)]
@@ -53,7 +54,7 @@ class Condition(NamedTuple):
         field = segment.values.field(self.field)
         return np.append(keys, field.keys[np.isin(field.numbers, numbers)])
 
-    def _in_range(self, segment: Segment) -> Array:
+    def _in_range(self, segment: IndexSegment) -> Array:
         keys, texts, numbers = segment.values.field(self.field)
         within = np.ones(len(keys), np.bool_)
         for name, bound in self.bounds:

@@ -117,7 +117,7 @@ class IndexFolder:
 
     def publish(self, manifest: Manifest, files: Mapping[str, ArrayFile]) -> None:
         # Each file has its own table of arrays, so the manifest stays small.
-        parts = {name: file.entry | {"arrays": {}} for name, file in files.items()}
+        parts: Manifest = {name: file.entry | {"arrays": {}} for name, file in files.items()}
         write_manifest(self._manifest, {**manifest, "parts": parts, "format": FORMAT})
 
     def _clear_unused(self) -> None:

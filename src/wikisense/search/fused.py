@@ -14,8 +14,8 @@ from wikisense.search import feedback
 from wikisense.search.corpus import Scope
 from wikisense.search.document_vectors import ConceptSpace
 from wikisense.search.queries import Queries, summed_rows
-from wikisense.search.thesaurus import Alias, Thesaurus
-from wikisense.search.words import Terms
+from wikisense.search.thesaurus import OtherName, Thesaurus
+from wikisense.search.words import TermRuns
 
 # How many of the best are looked at closely before feedback, and how many of those may be pinned.
 _FIRST_POOL, _PINNED = 20, 10
@@ -55,7 +55,7 @@ class FusedRanker:
 
     def rank(
         self, queries: Queries, k: int, scope: Scope, encoded: Csr | None
-    ) -> tuple[Ranking, Csr, list[list[Alias]]]:
+    ) -> tuple[Ranking, Csr, list[list[OtherName]]]:
         """The hits, and the terms and aliases that found them.
 
         `encoded` has a row of (document, the encoder's score from 0 to 1) for each query.
@@ -66,7 +66,7 @@ class FusedRanker:
         bonuses, aliases = self._thesaurus.matches(queries, names=settings.thesaurus)
         bonuses = scaled(bonuses, np.full(asked.size, self._rarest))
         first = scope.bm25.rank(corpus.with_variants(asked), _FIRST_POOL, bonuses)
-        scales = 1 / np.where(first.scores[:, 0] > 0, first.scores[:, 0], np.float32(1))
+        scales: Array = 1 / np.where(first.scores[:, 0] > 0, first.scores[:, 0], np.float32(1))
         asked, bonuses = scaled(asked, scales), scaled(bonuses, scales)
         vectors = None
         if self._index.store.has("vectors"):
@@ -223,10 +223,10 @@ def _dot(left: I8, right: I8) -> np.int32:
 @kernel
 @checked
 def _score_order(
-    queries: Terms,
+    queries: TermRuns,
     asked: Csr,
     hit_bounds: I64,
-    hits: Terms,
+    hits: TermRuns,
     titles: I32,
     marks: Out[U8],
     pairs: Out[F32],

@@ -17,7 +17,7 @@ from wikisense.text.doc import DocWords
 from wikisense.text.stems import stems
 
 if TYPE_CHECKING:
-    from wikisense.search.thesaurus import Alias
+    from wikisense.search.thesaurus import OtherName
 
 
 class _Matched(NamedTuple):
@@ -38,7 +38,7 @@ class HitReader:
         index: Snapshot,
         hits: Array,
         terms: tuple[Csr, Csr, int],
-        aliases: Sequence["Alias"],
+        aliases: Sequence["OtherName"],
         store: Store,
     ) -> None:
         """`terms` has the terms searched for, those that were asked for, and the query's row."""
@@ -51,7 +51,7 @@ class HitReader:
         matched, own = self._matched(), {n: documents[n] for n in self.hits.tolist()}
         self._matched, self._document = lambda: matched, own.__getitem__
 
-    def aliases_in(self, number: int) -> list["Alias"]:
+    def aliases_in(self, number: int) -> list["OtherName"]:
         return [alias for alias in self._aliases if number in alias.texts]
 
     def __call__(self, number: int, field: str) -> dict[str, Any]:

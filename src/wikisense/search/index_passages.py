@@ -7,13 +7,13 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.search.corpus import Scope
 from wikisense.search.fused import added, scaled
-from wikisense.search.keywords import MOST_KEYWORDS, Keywords, passage_features
+from wikisense.search.keywords import MOST_KEYWORDS, QueryKeywords, passage_features
 from wikisense.search.queries import Queries
 from wikisense.search.results import DocumentPassage
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.thesaurus import Thesaurus
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 from wikisense.text.doc import DocWords
 
 _POOL = 50
@@ -52,19 +52,21 @@ class PassageRanker:
         """Keywords are numbered in the query's order, so that neighbours can be told."""
         index, written = self._index, query.sequences.terms
         terms = list(dict.fromkeys(written[written >= 0].tolist()))[:MOST_KEYWORDS]
-        keywords = Keywords.of({term: at for at, term in enumerate(terms)}, self._corpus.idf[terms])
+        keywords = QueryKeywords.of(
+            {term: at for at, term in enumerate(terms)}, self._corpus.idf[terms]
+        )
         places = map(self._place, pool.tolist())
         above = (
             f"{s.titles.text(document)}. {s.sections.text(own)}" for s, document, own in places
         )
         words = DocWords(Strings.from_texts(above), index.store).words
         table = index.lexicon.term_table(words.strings)
-        headings = keywords.counts_in(Terms(table.ravel(), words.bounds * table.shape[1]))
+        headings = keywords.counts_in(TermRuns(table.ravel(), words.bounds * table.shape[1]))
         features = passage_features(keywords, self._corpus.sequences(pool), headings)
         gains: F64 = np.sum([weight * features[name] for name, weight in _WEIGHTS.items()], axis=0)
         return gains
 
-    def _place(self, passage: int) -> tuple[Segment, int, int]:
+    def _place(self, passage: int) -> tuple[IndexSegment, int, int]:
         """Its segment, and the numbers there of its document and of itself."""
         segment, _, (own,) = next(self._corpus.by_segment(np.array([passage])))
         return segment, int(np.searchsorted(segment.passage_bounds, own, "right")) - 1, int(own)

@@ -7,7 +7,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, Array, Bools, Out, rows_of
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.search.bm25 import saturation
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 
 MOST_KEYWORDS = 64
 
@@ -18,7 +18,7 @@ _PHRASE_WORDS, _SENTENCE_WORDS = 8, 24
 _SOUGHT = -2
 
 
-class Keywords(NamedTuple):
+class QueryKeywords(NamedTuple):
     """Keywords are numbered in the query's order. One may have a term for each spelling."""
 
     terms: I32  # in rising order
@@ -26,7 +26,7 @@ class Keywords(NamedTuple):
     weights: F32  # of each keyword; they add up to 1
 
     @classmethod
-    def of(cls, keyword_of: dict[int, int], weights: Array) -> "Keywords":
+    def of(cls, keyword_of: dict[int, int], weights: Array) -> "QueryKeywords":
         terms, numbers = np.array(sorted(keyword_of.items()), np.int32).reshape(-1, 2).T.copy()
         return cls(terms, numbers, (weights / (weights.sum() or 1)).astype(np.float32))
 
@@ -36,13 +36,13 @@ class Keywords(NamedTuple):
         _find(self.terms, self.numbers, terms, found)
         return found
 
-    def counts_in(self, texts: Terms) -> F64:
+    def counts_in(self, texts: TermRuns) -> F64:
         """A row for each text: how often it has each keyword."""
         return _counts(self.among(texts.terms), texts.bounds, len(self.weights))
 
 
 def passage_features(
-    keywords: Keywords, passages: Terms, headings: F64, sought: Bools | None = None
+    keywords: QueryKeywords, passages: TermRuns, headings: F64, sought: Bools | None = None
 ) -> Features:
     """The features of passages that their words alone give.
 
@@ -73,7 +73,10 @@ def passage_features(
 
 def weighted(features: Features, weights: dict[str, float]) -> F64:
     """The sum of the features, each times the weight of its name."""
-    return np.array([weights[name] for name in features]) @ np.array([*features.values()], float)
+    scores: F64 = np.array([weights[name] for name in features]) @ np.array(
+        [*features.values()], float
+    )
+    return scores
 
 
 def _counts(found: I32, bounds: I64, width: int) -> F64:

@@ -10,7 +10,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, Array, Bools, IdIndex
 from wikisense._core.strings import Numbering, Strings
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.search.words import term_table
 from wikisense.store.generation import Store
 from wikisense.text.lang import function_words, stop_words
@@ -18,13 +18,13 @@ from wikisense.text.stems import stems
 
 
 class IndexLexicon:
-    def __init__(self, segments: Sequence[Segment], store: Store, stemmer: str | None) -> None:
+    def __init__(self, segments: Sequence[IndexSegment], store: Store, stemmer: str | None) -> None:
         self.stemmer, self._store, self._segments = stemmer, store, segments
         self._base = max(segments, key=lambda segment: segment.part.facts["terms"], default=None)
         self._table = self._base.terms if self._base else Numbering().table
         self._first_other, others = self._table.strings.size, Numbering()
         # For each segment but the largest, the common number of each of its terms.
-        self._numbers: dict[Segment, I32] = {}
+        self._numbers: dict[IndexSegment, I32] = {}
         self._words = [self._base.words] if self._base else []
         for segment in (segment for segment in segments if segment is not self._base):
             numbers, known = self._table.find_all(segment.terms.strings), others.size
@@ -61,11 +61,11 @@ class IndexLexicon:
     def term_table(self, words: Strings) -> I32:
         return term_table(words, self._store.terms.vocabulary, self.terms_of)
 
-    def from_segment(self, segment: Segment, terms: I32) -> I32:
+    def from_segment(self, segment: IndexSegment, terms: I32) -> I32:
         """The common numbers of a segment's terms."""
         return terms if segment is self._base else self._numbers[segment][terms]
 
-    def in_segment(self, segment: Segment, rows: I32) -> I32:
+    def in_segment(self, segment: IndexSegment, rows: I32) -> I32:
         """A segment's numbers for terms, or for rows of postings; ABSENT for those it lacks."""
         size = segment.part.facts["terms"]
         if size == self.size and segment is self._base:
@@ -77,7 +77,7 @@ class IndexLexicon:
             own = self._places[segment].find(terms)
         return np.where(own == ABSENT, own, own + is_variant * size).astype(np.int32)
 
-    def places_of(self, segment: Segment) -> Array | slice:
+    def places_of(self, segment: IndexSegment) -> Array | slice:
         """Where a segment's terms stand in an array over all terms."""
         return slice(self._first_other) if segment is self._base else self._numbers[segment]
 

@@ -19,7 +19,7 @@ from wikisense import limits
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools, offsets_of
 from wikisense._core.strings import Strings, StringTable
 from wikisense.errors import InputError
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 from wikisense.text.normalisation import normal_form
 
 ENTITY = "entity"
@@ -82,13 +82,14 @@ class Field(NamedTuple):
 class FieldValues:
     """The values of a segment's documents."""
 
-    def __init__(self, keys: StringTable, of_documents: Terms) -> None:
+    def __init__(self, keys: StringTable, of_documents: TermRuns) -> None:
         self.keys, self.of_documents = keys, of_documents
         self._fields: dict[str, Field] = {}
 
     def find(self, keys: list[str]) -> I32:
         found = self.keys.find_all(Strings.from_texts(keys))
-        return found[found != ABSENT]
+        known: I32 = found[found != ABSENT]
+        return known
 
     def field(self, name: str) -> Field:
         if name not in self._keys_by_field:

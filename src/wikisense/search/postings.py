@@ -5,12 +5,12 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, kernel
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 
 _LARGEST_COUNT = np.iinfo(np.uint16).max
 
 
-def inverted(sequences: Terms, variants: Terms, terms: int) -> Csr:
+def inverted(sequences: TermRuns, variants: TermRuns, terms: int) -> Csr:
     """Rows of (text, count): row `t` for term `t` as written, and row `terms + t` as a variant."""
     sizes = np.zeros((2, terms), np.int64)
     for texts, own in zip((sequences, variants), sizes, strict=True):
@@ -22,13 +22,13 @@ def inverted(sequences: Terms, variants: Terms, terms: int) -> Csr:
     return rows
 
 
-def phrase_counts(phrase: I32, sequences: Terms, postings: Csr) -> tuple[I32, I32]:
-    """The texts that have these terms side by side, and how often."""
-    texts, counts = min((postings.row(term) for term in phrase), key=lambda row: len(row[0]))
-    if len(phrase) > 1:
-        counts = np.zeros(len(texts), np.int32)
-        _count_phrase(phrase, *sequences, texts, counts)
-    return texts[counts > 0], counts[counts > 0].astype(np.int32)
+def phrase_counts(phrase: I32, sequences: TermRuns, postings: Csr) -> I32:
+    """Three rows: the texts that have these terms side by side, how often, and where first."""
+    texts = min((postings.row(term)[0] for term in phrase), key=len)
+    found = np.zeros((3, len(texts)), np.int32)
+    _count_phrase(phrase, *sequences, texts, found)
+    having: I32 = found[:, found[1] > 0]
+    return having
 
 
 @kernel
@@ -58,11 +58,14 @@ def _fill(
 
 @kernel
 @checked
-def _count_phrase(phrase: I32, terms: I32, bounds: I64, texts: I32, counts: Out[I32]) -> None:
+def _count_phrase(phrase: I32, terms: I32, bounds: I64, texts: I32, found: Out[I32]) -> None:
     for place, text in enumerate(texts):
         own = terms[bounds[text] : bounds[text + 1]]
         for start in range(len(own) - len(phrase) + 1):
             length = 0
             while length < len(phrase) and own[start + length] == phrase[length]:
                 length += 1
-            counts[place] += length == len(phrase)
+            if length == len(phrase):
+                if not found[1, place]:
+                    found[0, place], found[2, place] = text, start
+                found[1, place] += 1

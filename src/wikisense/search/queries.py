@@ -9,7 +9,7 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.search.corpus import IndexCorpus
 from wikisense.search.snapshot import Snapshot
-from wikisense.search.words import QueryWords, Terms
+from wikisense.search.words import QueryWords, TermRuns
 from wikisense.text.doc import Docs
 from wikisense.text.joined_words import joined_words
 from wikisense.text.spellings import base_forms
@@ -21,7 +21,7 @@ _WORTH_OF_A_SPELLING = 0.5
 class Queries(NamedTuple):
     docs: Docs
     words: QueryWords
-    sequences: Terms  # the terms of the wanted words, in order
+    sequences: TermRuns  # the terms of the wanted words, in order
     terms: Csr  # (term, how much it counts), with those of other spellings
 
     @classmethod

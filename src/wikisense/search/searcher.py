@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from wikisense.search.document_vectors import ConceptSpace
     from wikisense.search.fused import FusedRanker
     from wikisense.search.index_passages import PassageRanker
-    from wikisense.search.thesaurus import Alias
+    from wikisense.search.thesaurus import OtherName
 
 # How many hits of each method go into a sum, and how many lexical hits `rerank` takes.
 DEPTH = 1000
@@ -50,7 +50,7 @@ class SearchRun(NamedTuple):
     ranking: Ranking
     queries: Queries
     terms: Csr  # (term, weight) of all that each query looked for
-    aliases: "Sequence[Sequence[Alias]]" = ()  # for each query, if the method uses any
+    aliases: "Sequence[Sequence[OtherName]]" = ()  # for each query, if the method uses any
 
 
 class Searcher:
@@ -95,6 +95,8 @@ class Searcher:
     def passages(
         self, text: str, k: int, conditions: tuple[Condition, ...]
     ) -> list[DocumentPassage]:
+        if not self.index.lexicon.size:
+            return []
         query, scope = Queries.of([text], self.index), self.scope(self.index.passages, conditions)
         return self._passage_ranker.find(query, k, scope, self._encoded(query, scope, None))
 
@@ -112,7 +114,10 @@ class Searcher:
 
     def reader(self, run: SearchRun, query: int, count: int, store: Store) -> HitReader:
         """What reads the fields of one query's `count` hits."""
-        hits, aliases = run.ranking.documents[query, :count], run.aliases and run.aliases[query]
+        hits, aliases = (
+            run.ranking.documents[query, :count],
+            run.aliases[query] if run.aliases else (),
+        )
         reader = HitReader(self.index, hits, (run.terms, run.queries.terms, query), aliases, store)
         with self._lock:
             self._readers.add(reader)
@@ -157,6 +162,9 @@ class Searcher:
 
     def _run(self, method: str, queries: Queries, k: int, request: SearchRequest) -> SearchRun:
         corpus = self.index.documents
+        if not corpus.lexicon.size:  # No document has a word.
+            nothing = Ranking.of_heaps(np.zeros((queries.terms.size, k), np.int64))
+            return SearchRun(nothing, queries, queries.terms)
         scope = self.scope(corpus, request.conditions)
         if method == FUSED and request.bridge is None:
             encoded = self._encoded(queries, scope, self.index.passage_bounds)

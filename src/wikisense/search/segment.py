@@ -17,7 +17,7 @@ from wikisense.search.array_file import ArrayFile
 from wikisense.search.metadata import FieldValues
 from wikisense.search.postings import inverted
 from wikisense.search.results import DocumentId, IndexedDocument
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 from wikisense.store.blocks import Blocks
 
 _BYTES_AT_ONCE = 1 << 19
@@ -50,12 +50,12 @@ class SearchableTexts:
         self._part, self._bounds = part, bounds
 
     @cached_property
-    def sequences(self) -> Terms:
+    def sequences(self) -> TermRuns:
         """Each text's terms, in order."""
         return self._grouped("sequences")
 
     @cached_property
-    def variants(self) -> Terms:
+    def variants(self) -> TermRuns:
         """The terms of other spellings by which each text may be found; see `analysis.py`."""
         return self._grouped("variants")
 
@@ -66,12 +66,12 @@ class SearchableTexts:
             return self._part.columns("postings", Csr)
         return inverted(self.sequences, self.variants, self._part.facts["terms"])
 
-    def _grouped(self, name: str) -> Terms:
-        terms, bounds = self._part.columns(name, Terms)
-        return Terms(terms, bounds if self._bounds is None else bounds[self._bounds])
+    def _grouped(self, name: str) -> TermRuns:
+        terms, bounds = self._part.columns(name, TermRuns)
+        return TermRuns(terms, bounds if self._bounds is None else bounds[self._bounds])
 
 
-class Segment:
+class IndexSegment:
     """Never changes, so every snapshot that has it shares what it has loaded."""
 
     def __init__(self, name: str, part: ArrayFile) -> None:
@@ -122,7 +122,9 @@ class Segment:
     @cached_property
     def values(self) -> FieldValues:
         part = self.part
-        return FieldValues(part.columns("value_keys", StringTable), part.columns("values", Terms))
+        return FieldValues(
+            part.columns("value_keys", StringTable), part.columns("values", TermRuns)
+        )
 
     def passages_of(self, documents: Array) -> tuple[I64, I64]:
         """The numbers of these documents' passages, and where each document's are among them."""

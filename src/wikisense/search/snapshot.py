@@ -18,7 +18,7 @@ from wikisense.search.folder import IndexFolder, Manifest
 from wikisense.search.lexicon import IndexLexicon
 from wikisense.search.origin import generation_for
 from wikisense.search.results import DocumentId, IndexedDocument
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.store.generation import SIGNS_OF_DAMAGE, Store
 
 log = logging.getLogger(__name__)
@@ -41,11 +41,12 @@ class Snapshot:
             previous.store if previous and is_same else generation_for(origin, given, folder)
         )
         known = {segment.name: segment for segment in previous.segments} if previous else {}
-        self.segments: list[Segment] = [
-            known.get(name) or Segment(name, self.files[name]) for name in self.manifest["segments"]
+        self.segments: list[IndexSegment] = [
+            known.get(name) or IndexSegment(name, self.files[name])
+            for name in self.manifest["segments"]
         ]
         # For each segment, its documents that were replaced by later ones.
-        self.replaced: dict[Segment, list[int]] = {
+        self.replaced: dict[IndexSegment, list[int]] = {
             segment: self.manifest["replaced"].get(segment.name, []) for segment in self.segments
         }
         self._firsts = offsets_of(np.array([segment.size for segment in self.segments], np.int64))
@@ -118,7 +119,7 @@ class Snapshot:
             found[has] = own[has] + first
         return found
 
-    def by_segment(self, documents: Array) -> Iterator[tuple[Segment, Array | slice, Array]]:
+    def by_segment(self, documents: Array) -> Iterator[tuple[IndexSegment, Array | slice, Array]]:
         """Each segment that has some of these documents, their places, and their numbers in it."""
         return by_segment(self.segments, self._firsts, documents)
 
@@ -126,7 +127,7 @@ class Snapshot:
         """Whether any document came from the file with this key."""
         return bool(key) and any(key in s.part.array("files") for s in self.segments)
 
-    def live_in(self, segment: Segment) -> Array:
+    def live_in(self, segment: IndexSegment) -> Array:
         return np.delete(np.arange(segment.size), self.replaced[segment])
 
     def ids(self, documents: Array) -> list[DocumentId]:

@@ -15,7 +15,7 @@ from wikisense.errors import InputError
 from wikisense.files.document_columns import WantedColumns
 from wikisense.files.document_files import DocumentFile, list_files
 from wikisense.files.documents import BadRecord, Document, read_files
-from wikisense.search.entries import Entry, checked_id, metadata_of
+from wikisense.search.entries import IndexEntry, checked_id, metadata_of
 from wikisense.search.options import Reading
 from wikisense.search.results import IndexChanges, Skipped
 from wikisense.search.sources import deletion_keys, key_of
@@ -85,7 +85,9 @@ class FileSync:
             if is_suspect and not any(path.startswith(prefix) for path in self._files):
                 raise _emptied(f"{folder} has none of the {count:,} files that it had")
 
-    def _on_replacing(self, update: IndexUpdate, entries: list[Entry], documents: Array) -> None:
+    def _on_replacing(
+        self, update: IndexUpdate, entries: list[IndexEntry], documents: Array
+    ) -> None:
         """A document may replace its own older version, or its copy. Any other needs `replace`."""
         assert update.old is not None
         files = np.empty(len(documents), np.int64)
@@ -117,7 +119,7 @@ class FileSync:
 
     def _entries(
         self, files: dict[bytes, DocumentFile], update: IndexUpdate, outdated: list[int]
-    ) -> Iterator[Entry]:
+    ) -> Iterator[IndexEntry]:
         """A file in a folder that cannot be read is skipped, and keeps the documents it had."""
         reading, total = self._reading, sum(file.size for file in files.values())
         columns = reading.id_column, reading.text_column, reading.title_column
@@ -144,7 +146,9 @@ class FileSync:
                 update.synced.stamps[path] = self._stamp(file)
                 outdated.append(key)
 
-    def _undeleted(self, entries: Iterable[Entry], update: IndexUpdate) -> Iterator[Entry]:
+    def _undeleted(
+        self, entries: Iterable[IndexEntry], update: IndexUpdate
+    ) -> Iterator[IndexEntry]:
         deleted = update.synced.deleted
         for entry in entries:
             if deleted and (keys := deletion_keys(entry.id, entry.file, entry.text)) & deleted:
@@ -155,7 +159,7 @@ class FileSync:
                 deleted -= keys
             yield entry
 
-    def _checked(self, records: Iterable[Document | BadRecord], key: int) -> Iterator[Entry]:
+    def _checked(self, records: Iterable[Document | BadRecord], key: int) -> Iterator[IndexEntry]:
         for record in records:
             if isinstance(record, Document):
                 place = f"{record.source}, line {record.line}"
@@ -166,7 +170,7 @@ class FileSync:
                     )
                 if (given := checked_id(record.id)) is not None:
                     metadata = metadata_of(record.extra, place) if record.extra else {}
-                    yield Entry(given, record.text, record.title, metadata, place, key)
+                    yield IndexEntry(given, record.text, record.title, metadata, place, key)
                     continue
                 record = BadRecord(record.source, record.line, "the record has no id")
             if not self._reading.skip_bad:

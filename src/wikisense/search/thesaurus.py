@@ -33,12 +33,14 @@ _SURE_LINK_PROBABILITY = 0.2
 # As the query's own words gain by standing side by side, so does a whole name.
 _WORTH_OF_A_PHRASE = 1.3
 _WORTH_OF_A_RESPELLING = 0.7
+# A text whose title or first words are a name is probably about it.
+_WORTH_OF_AN_OPENING = 2.0
 # A word that is in this many of the wiki's articles is no slip.
 _ARTICLES_FOR_A_WORD = 5
 _MOST_REMEMBERED = 1024
 
 
-class Alias(NamedTuple):
+class OtherName(NamedTuple):
     """Another way to say something, and the texts that have it."""
 
     text: str
@@ -48,21 +50,21 @@ class Alias(NamedTuple):
     idf: float
 
 
-class AliasMatches(NamedTuple):
+class ThesaurusResult(NamedTuple):
     bonuses: Csr  # for each query, (text, score)
-    aliases: list[list[Alias]]
+    aliases: list[list[OtherName]]
 
 
 class Thesaurus:
     def __init__(self, store: Store, corpus: IndexCorpus) -> None:
         self._store, self._corpus, self._lexicon = store, corpus, corpus.lexicon
         self._mean_length = max(corpus.lengths[corpus.live].sum(), 1) / max(corpus.count, 1)
-        self._remembered: dict[tuple[str, str], list[Alias]] = {}
+        self._remembered: dict[tuple[str, str], list[OtherName]] = {}
 
-    def matches(self, queries: Queries, *, names: bool = True) -> AliasMatches:
+    def matches(self, queries: Queries, *, names: bool = True) -> ThesaurusResult:
         """Scores are on the scale of BM25 for the words that the aliases stand for."""
         docs, words = queries.docs, queries.words
-        found: list[list[tuple[float, list[Alias]]]] = [[] for _ in docs.texts]
+        found: list[list[tuple[float, list[OtherName]]]] = [[] for _ in docs.texts]
         tokens, (terms, wanted) = docs.tokens, self._token_terms(queries)
         unseen = idf(np.zeros(1), self._corpus.count)
         worth = (
@@ -79,7 +81,7 @@ class Thesaurus:
         flat = [(np.zeros(0, np.int32), np.zeros(0, np.float32)), *(r for own in rows for r in own)]
         offsets = offsets_of(np.array([sum(len(texts) for texts, _ in own) for own in rows]))
         aliases_used = [[alias for _, aliases in own for alias in aliases] for own in found]
-        return AliasMatches(
+        return ThesaurusResult(
             Csr(offsets, *map(np.concatenate, zip(*flat, strict=True))), aliases_used
         )
 
@@ -90,7 +92,7 @@ class Thesaurus:
 
     def _names(
         self, queries: Queries, wanted: Array
-    ) -> Iterator[tuple[int, int, float, list[Alias]]]:
+    ) -> Iterator[tuple[int, int, float, list[OtherName]]]:
         """The longest names in each query: their tokens, how surely they are names, and aliases."""
         if not self._store.has("phrases"):
             return
@@ -116,7 +118,7 @@ class Thesaurus:
 
     def _respellings(
         self, queries: Queries, terms: I32, wanted: Array
-    ) -> Iterator[tuple[int, int, float, list[Alias]]]:
+    ) -> Iterator[tuple[int, int, float, list[OtherName]]]:
         docs, is_used = queries.docs, self._corpus.is_used
         joined = joined_neighbours(docs)
         together = self._lexicon.terms_of(joined)
@@ -129,7 +131,7 @@ class Thesaurus:
         for at in np.flatnonzero(is_absent)[: _MOST_NAMES * len(docs)].tolist():
             yield at, at + 1, 1.0, self._aliases("absent", docs.tokens.words.text(at))
 
-    def _aliases(self, kind: str, text: str) -> list[Alias]:
+    def _aliases(self, kind: str, text: str) -> list[OtherName]:
         if (aliases := self._remembered.get((kind, text))) is None:
             if kind == "name":
                 options = self._other_names(text)
@@ -186,7 +188,9 @@ class Thesaurus:
             spellings.append(likeliest_word(word, lexicon.words, counts, store.alphabet, 1))
         return spellings
 
-    def _in_corpus(self, options: list[tuple[str, str | None, float]], name: str) -> list[Alias]:
+    def _in_corpus(
+        self, options: list[tuple[str, str | None, float]], name: str
+    ) -> list[OtherName]:
         """Those that some text has. One made of the name's own words would add nothing."""
         if not options:
             return []
@@ -202,16 +206,17 @@ class Thesaurus:
             seen.add(phrase.tobytes())
             if own.issuperset(phrase[~self._lexicon.is_stop[phrase]].tolist()):
                 continue
-            texts, counts = corpus.phrase_postings(phrase)
+            texts, counts, firsts = corpus.phrase_postings(phrase)
             if len(texts):
                 shares = bm25.saturation(counts[:, None], corpus.lengths[texts] / self._mean_length)
                 rarity = float(idf(np.array([len(texts)]), corpus.count)[0]) * len(rows)
-                strengths = (confidence * shares[:, 0]).astype(np.float32)
-                aliases.append(Alias(text, concept, texts, strengths, rarity))
+                as_subject = 1 + _WORTH_OF_AN_OPENING * bool(concept) / (1 + firsts)
+                strengths = (confidence * as_subject * shares[:, 0]).astype(np.float32)
+                aliases.append(OtherName(text, concept, texts, strengths, rarity))
         return aliases
 
 
-def _best_scores(worth: float, aliases: list[Alias]) -> tuple[I32, F32]:
+def _best_scores(worth: float, aliases: list[OtherName]) -> tuple[I32, F32]:
     """Each text that has an alias, and the score of its best. A common alias counts for less."""
     texts = np.concatenate([alias.texts for alias in aliases])
     scores = np.concatenate([a.strengths * min(worth, 2 * a.idf) for a in aliases])

@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, Array
-from wikisense._core.strings import Numbering
+from wikisense._core.strings import Numbering, Strings
 from wikisense.errors import InputError
 from wikisense.search import merging, writing
 from wikisense.search.encoder_vectors import KnownVectors, known_vectors
-from wikisense.search.entries import Entry, id_strings, in_groups
+from wikisense.search.entries import IndexEntry, id_strings, in_groups
 from wikisense.search.folder import IndexFolder
 from wikisense.search.origin import origin_of
 from wikisense.search.results import IndexChanges
-from wikisense.search.segment import Segment
+from wikisense.search.segment import IndexSegment
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.sources import SyncedFiles, deletion_keys
 from wikisense.search.writing import IndexSetup, SegmentWriter
@@ -28,7 +28,7 @@ from wikisense.text.tokens import TOKENISER_VERSION
 _PURGED_AT_ONCE, _MOST_REPLACED = 1 << 17, 1000
 
 # Hears of documents that take the ids of older ones: the entries, and those documents' numbers.
-OnReplacing = Callable[[list[Entry], Array], None]
+OnReplacing = Callable[[list[IndexEntry], Array], None]
 
 
 class IndexUpdate:
@@ -40,14 +40,14 @@ class IndexUpdate:
         self._dead = {segment: set(own) for segment, own in old.replaced.items()} if old else {}
         self._given, self._replaced, self._deleted = Numbering(), 0, 0
         self._writer: SegmentWriter | None = None
-        self._written: list[Segment] = []
+        self._written: list[IndexSegment] = []
 
     @cached_property
     def synced(self) -> SyncedFiles:
         """Changes to it are committed too."""
         return synced_files(self.old)
 
-    def add(self, entries: Iterable[Entry], on_replacing: OnReplacing | None = None) -> None:
+    def add(self, entries: Iterable[IndexEntry], on_replacing: OnReplacing | None = None) -> None:
         for group in in_groups(entries):
             ids, before = id_strings(entry.id for entry in group), self._given.size
             repeats = np.flatnonzero(self._given.add(ids) != before + np.arange(len(group)))
@@ -61,7 +61,7 @@ class IndexUpdate:
                 for segment, _, own in self.old.by_segment(np.sort(found[places])):
                     self._dead[segment].update(own.tolist())
                     known |= known_vectors(segment, own)
-            self._write(group, known)
+            self._write(group, ids, known)
 
     def delete(self, documents: Array) -> None:
         """For good: those that came from files do not return when the files are read again."""
@@ -83,9 +83,11 @@ class IndexUpdate:
         for segment in source.segments:
             for some, fields in segment.stored(source.live_in(segment)):
                 rows = zip(segment.read(some), fields.files.tolist(), strict=True)
-                entries = [Entry(d.id, d.text, d.title, d.metadata, 0, file) for d, file in rows]
+                entries = [
+                    IndexEntry(d.id, d.text, d.title, d.metadata, 0, file) for d, file in rows
+                ]
                 self._given.add(fields.ids)
-                self._write(entries, known_vectors(segment, some))
+                self._write(entries, fields.ids, known_vectors(segment, some))
 
     def lacking(self, other: Snapshot) -> str | None:
         """The id of a document that `other` has, and that was not given with the same text."""
@@ -134,14 +136,14 @@ class IndexUpdate:
         self._folder.publish(manifest, files)
         return changes
 
-    def _drop(self, segment: Segment, documents: Array) -> None:
+    def _drop(self, segment: IndexSegment, documents: Array) -> None:
         new = set(documents.tolist()) - self._dead[segment]
         self._dead[segment] |= new
         self._deleted += len(new)
 
-    def _write(self, entries: list[Entry], known: KnownVectors) -> None:
+    def _write(self, entries: list[IndexEntry], ids: Strings, known: KnownVectors) -> None:
         self._writer = self._writer or SegmentWriter(self._setup)
-        self._writer.add(entries, known)
+        self._writer.add(entries, ids, known)
         if self._writer.cost >= writing.SEGMENT_COST:
             self._finish_segment()
 
@@ -150,9 +152,11 @@ class IndexUpdate:
             self._written.append(self._writer.finish(self._folder))
             self._writer = None
 
-    def _merged(self) -> list[Segment]:
+    def _merged(self) -> list[IndexSegment]:
         """The segments to publish. After a deletion, none holds anything that no longer counts."""
-        every = self._dead | {segment: set() for segment in self._written}
+        every: dict[IndexSegment, set[int]] = self._dead | {
+            segment: set() for segment in self._written
+        }
         kept = [(segment, dead) for segment, dead in every.items() if len(dead) < segment.size]
         costs = [
             segment.cost * (segment.size - len(dead)) // segment.size for segment, dead in kept
@@ -168,7 +172,7 @@ class IndexUpdate:
             segments.append(segment)
         return segments
 
-    def _needs_purging(self, segment: Segment, dead: int) -> bool:
+    def _needs_purging(self, segment: IndexSegment, dead: int) -> bool:
         are_many = dead > min(_MOST_REPLACED, segment.size // 4)
         return bool(self._deleted) or segment.cost <= _PURGED_AT_ONCE or are_many
 
@@ -177,7 +181,7 @@ def synced_files(index: Snapshot | None) -> SyncedFiles:
     return SyncedFiles.read(index.files.get(index.manifest["sources"]) if index else None)
 
 
-def duplicate_id(entry: Entry, other: str) -> InputError:
+def duplicate_id(entry: IndexEntry, other: str) -> InputError:
     return InputError(
         f"{entry.where}: the id {entry.id!r} is a duplicate: {other} has it too. "
         "Give each document an id of its own."

@@ -10,11 +10,11 @@ from wikisense._core.arrays import ABSENT, Array, Bools, offsets_of
 from wikisense._core.strings import Strings
 from wikisense._core.topk import top_k
 from wikisense.search.chunking import SECTION_SEPARATOR
-from wikisense.search.keywords import Features, Keywords, passage_features, weighted
+from wikisense.search.keywords import Features, QueryKeywords, passage_features, weighted
 from wikisense.search.results import PassageHit
 from wikisense.search.wiki_queries import WikiQuery
 from wikisense.search.wiki_search import WikiSearch, fitted_weights
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 from wikisense.store.generation import Store
 from wikisense.store.passages import Passages, cut_passages
 from wikisense.store.scanned import scanned_articles
@@ -72,7 +72,7 @@ def passage_candidates(
     chosen = np.searchsorted(articles, favoured)
     worth[:, chosen] = worth.max(axis=1, keepdims=True)
     best = top_k(worth[0], max(k, _SOURCES)), top_k(worth[1], _MAIN_ARTICLES), chosen
-    kept = np.unique(np.concatenate(best))
+    kept: Array = np.unique(np.concatenate(best))
     articles, worth = articles[kept], (worth - worth.max(axis=1, keepdims=True))[:, kept] + 1
     passages = cut_passages(_scanned(store, articles), store.site.lang)
     owners, words = passages.pages, words_of(passages.texts, store.alphabet)
@@ -80,7 +80,7 @@ def passage_candidates(
     titles = search.terms_of(store.pages.titles.strings.take(articles))
     paths = search.terms_of(Strings.from_texts(map(" ".join, passages.paths)))
     headings = keywords.counts_in(titles)[owners] + keywords.counts_in(paths)[passages.sections]
-    terms = Terms(table.ravel(), words.bounds * table.shape[1])
+    terms = TermRuns(table.ravel(), words.bounds * table.shape[1])
     sought = _sought(query.text, words.strings).repeat(table.shape[1])
     features = passage_features(keywords, terms, headings, sought)
     features["sought_words"] = np.log1p(np.diff(offsets_of(sought)[terms.bounds])) / 2
@@ -95,7 +95,7 @@ def passage_candidates(
 
 
 def _agreement(
-    store: Store, keywords: Keywords, terms: Terms, owners: Array, scores: Array
+    store: Store, keywords: QueryKeywords, terms: TermRuns, owners: Array, scores: Array
 ) -> Features:
     """An answer tends to recur. These say how far a passage has the rare words, other than the
     query's, that the best passages of other articles have."""

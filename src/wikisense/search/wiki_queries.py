@@ -9,7 +9,7 @@ from wikisense._core.arrays import ABSENT, F64, I32, Bools
 from wikisense._core.csr import Csr
 from wikisense._core.idf import idf
 from wikisense._core.strings import Strings
-from wikisense.search.keywords import MOST_KEYWORDS, Keywords
+from wikisense.search.keywords import MOST_KEYWORDS, QueryKeywords
 from wikisense.search.spelling import likeliest_word, may_be_misspelt
 from wikisense.search.words import QueryWords
 from wikisense.store.generation import Store
@@ -87,7 +87,7 @@ class WikiQuery:
         )
 
     @cached_property
-    def keywords(self) -> Keywords:
+    def keywords(self) -> QueryKeywords:
         """A keyword counts by the idf of all its spellings together."""
         store, vocabulary, (written, others) = self._store, self._store.terms.vocabulary, self._ways
         keyword_of: dict[int, int] = {}
@@ -105,7 +105,7 @@ class WikiQuery:
         terms, numbers = np.array([[*keyword_of], [*keyword_of.values()]], np.int64)
         uses = np.bincount(numbers, store.terms.document_frequencies(terms), size)
         count = store.pages.article_count
-        return Keywords.of(keyword_of, idf(np.minimum(uses, count), count))
+        return QueryKeywords.of(keyword_of, idf(np.minimum(uses, count), count))
 
     @property
     def keyword_terms(self) -> Csr:

@@ -23,7 +23,7 @@ from wikisense.search.keywords import Features, passage_features, weighted
 from wikisense.search.methods import FUSED, method_parts
 from wikisense.search.results import Hit, PassageHit
 from wikisense.search.wiki_queries import WikiQuery, WikiSpellings
-from wikisense.search.words import Terms
+from wikisense.search.words import TermRuns
 from wikisense.store.generation import Store
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.terms import words_of
@@ -95,11 +95,11 @@ class WikiSearch:
     def article_counts(self, terms: I32) -> Array:
         return self.store.terms.document_frequencies(terms)
 
-    def terms_of(self, texts: Strings) -> Terms:
+    def terms_of(self, texts: Strings) -> TermRuns:
         """The terms of the wiki's own texts in order, with ABSENT among them."""
         words = words_of(texts, self.store.alphabet)
         table = self._vocabulary.term_table(words.strings)
-        return Terms(table.ravel(), words.bounds * table.shape[1])
+        return TermRuns(table.ravel(), words.bounds * table.shape[1])
 
     def rank(self, query: WikiQuery, k: int, method: str = FUSED) -> Ranking:
         if method == "sr-text":
@@ -110,14 +110,14 @@ class WikiSearch:
             return self._bm25.rank(query.terms, k)
         articles = self.candidates(query, k)
         features = self.features(query, articles)
-        scores = np.maximum(weighted(features, fitted_weights("shortlist")), _LEAST_SCORE)
+        fitted: Array = np.maximum(weighted(features, fitted_weights("shortlist")), _LEAST_SCORE)
         best, closer = self.shortlist(query, articles, features)
         if len(best):
             again = weighted(closer, fitted_weights("articles"))
             # The shortlist is reordered above all the rest.
-            scores[best] = scores[best].min() + again - again.min()
-            self._promote(query, articles, scores, best, closer["opening_neighbouring_keywords"])
-        return Ranking(articles[None], scores[None]).rescored(scores[None]).first(k)
+            fitted[best] = fitted[best].min() + again - again.min()
+            self._promote(query, articles, fitted, best, closer["opening_neighbouring_keywords"])
+        return Ranking(articles[None], fitted[None]).rescored(fitted[None]).first(k)
 
     def _promote(
         self, query: WikiQuery, articles: I32, scores: F64, best: I32, in_opening: F64
@@ -202,7 +202,7 @@ class WikiSearch:
                 counts[:, number] += own[places] * (having[places] == articles)
         return counts
 
-    def _title_match(self, query: WikiQuery, articles: I32) -> tuple[F64, F64]:
+    def _title_match(self, query: WikiQuery, articles: I32) -> tuple[Array, Array]:
         """The share of each title that the query has, qualifier aside; and the reverse."""
         titles, keywords = self.store.pages.titles.strings.take(articles), query.keywords
         short = without_qualifiers(titles)

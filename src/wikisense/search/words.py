@@ -1,5 +1,7 @@
 """Texts as runs of terms, the words that a query leaves out, and the parts of compounds."""
 
+import functools
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -11,12 +13,14 @@ from wikisense._core.strings import Strings, StringTable
 from wikisense.text.compounds import compound_parts
 from wikisense.text.content_words import is_content
 from wikisense.text.doc import Docs
-from wikisense.text.lang import stop_words as stop_words
+from wikisense.text.lang import stop_words
 from wikisense.text.stems import stems
 from wikisense.text.terms import Vocabulary, counted
 
+_PLAIN = re.compile(r"[A-Za-z0-9 ]+\??")
 
-class Terms(NamedTuple):
+
+class TermRuns(NamedTuple):
     """The terms of many texts, in order. Any may be ABSENT."""
 
     terms: I32
@@ -25,7 +29,7 @@ class Terms(NamedTuple):
     def counted(self) -> Csr:
         return counted(self.terms, self.bounds)
 
-    def take(self, numbers: Array, most: int | None = None) -> "Terms":
+    def take(self, numbers: Array, most: int | None = None) -> "TermRuns":
         """Copies of some texts, or of the first `most` terms of each."""
         starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
         ends = ends if most is None else np.minimum(ends, starts + most)
@@ -33,10 +37,10 @@ class Terms(NamedTuple):
             raise IndexError("a text's terms lie outside their array")
         size = self.terms.itemsize
         data, offsets = Strings.from_spans(self.terms.view(np.uint8), starts * size, ends * size)
-        return Terms(data.view(np.int32), offsets // size)
+        return TermRuns(data.view(np.int32), offsets // size)
 
     @classmethod
-    def joined(cls, parts: Sequence["Terms"]) -> "Terms":
+    def joined(cls, parts: Sequence["TermRuns"]) -> "TermRuns":
         terms = np.concatenate([np.zeros(0, np.int32), *(part.terms for part in parts)])
         lengths = np.concatenate([np.zeros(0, np.int64), *(np.diff(part.bounds) for part in parts)])
         return cls(terms, offsets_of(lengths))
@@ -49,6 +53,8 @@ class QueryWords(NamedTuple):
 
     @classmethod
     def of(cls, docs: Docs) -> "QueryWords":
+        if len(docs) == 1 and (plain := cls._of_plain(docs.texts[0], docs.lang)):
+            return plain
         (words, bounds, hashes), tokens = docs.words, docs.tokens
         wanted = is_content(docs)
         if words.size > len(wanted):
@@ -60,19 +66,41 @@ class QueryWords(NamedTuple):
             wanted = ~wanted
         return cls(words, bounds, wanted)
 
+    @classmethod
+    def _of_plain(cls, text: str, lang: str) -> "QueryWords | None":
+        """Most queries are ASCII words whose stop words plainly do not count. For one of those,
+        the fixed cost of the kernels would be a third of the search."""
+        if not _PLAIN.fullmatch(text):
+            return None
+        words, stops = text.rstrip("?").encode().split(), _stop_set(lang)
+        lower = [word.lower() for word in words]
+        wanted = [word not in stops for word in lower]
+        for at, word in enumerate(words):
+            is_ordinary = word.islower() or (not at and word.istitle())
+            if not (wanted[at] or (is_ordinary and (len(word) > 1 or not (at and wanted[at - 1])))):
+                return None
+        if not any(wanted):
+            return None
+        return cls(Strings.from_bytes(lower), np.array([0, len(words)]), np.array(wanted))
+
     def of_one(self, query: int) -> "QueryWords":
         start, end = self.bounds[query : query + 2].tolist()
         bounds = np.array([0, end - start])
         return QueryWords(self.words.between(start, end), bounds, self.wanted[start:end])
 
-    def as_terms(self, table: I32) -> Terms:
+    def as_terms(self, table: I32) -> TermRuns:
         """`table` has a row of terms for each word."""
         terms = np.where(self.wanted[:, None], table, np.int32(ABSENT))
-        return Terms(terms.ravel(), self.bounds * table.shape[1])
+        return TermRuns(terms.ravel(), self.bounds * table.shape[1])
 
     def in_wiki(self, vocabulary: Vocabulary) -> Csr:
         """A row of (the wiki's term, count) for each query."""
         return self.as_terms(vocabulary.term_table(self.words)).counted()
+
+
+@functools.cache
+def _stop_set(lang: str) -> frozenset[bytes]:
+    return frozenset(stop_words(lang).strings.raws())
 
 
 def term_table(words: Strings, wiki: Vocabulary, terms_of: Callable[[Strings], I32]) -> I32:

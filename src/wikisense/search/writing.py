@@ -19,14 +19,14 @@ from wikisense.search.encoder_vectors import (
     QuantisedVectors,
     texts_to_encode,
 )
-from wikisense.search.entries import Entry, id_strings
+from wikisense.search.entries import IndexEntry
 from wikisense.search.folder import IndexFolder
 from wikisense.search.metadata import ENTITY, value_key, value_keys
 from wikisense.search.options import IndexOptions
 from wikisense.search.origin import fingerprint
 from wikisense.search.postings import inverted
-from wikisense.search.segment import PassageSpans, Segment, StoredFields
-from wikisense.search.words import Terms, stop_marks
+from wikisense.search.segment import IndexSegment, PassageSpans, StoredFields
+from wikisense.search.words import TermRuns, stop_marks
 from wikisense.store.blocks import BlocksWriter, Compressed
 from wikisense.store.generation import Store
 from wikisense.text.doc import DocWords
@@ -76,8 +76,8 @@ class SegmentWriter:
         self._metadata = BlocksWriter(self._arrays, "metadata")
         self._vectors: list[Array] = []
 
-    def add(self, entries: list[Entry], known: KnownVectors) -> None:
-        setup, fields = self._setup, _stored_fields(entries)
+    def add(self, entries: list[IndexEntry], ids: Strings, known: KnownVectors) -> None:
+        setup, fields = self._setup, _stored_fields(entries, ids)
         chunks = chunks_of(fields.texts, setup.store.site.lang)
         sequences, variants = self._terms.analyse(_pieces(fields, chunks))
         title_words = np.zeros(len(entries), np.int64)
@@ -90,7 +90,7 @@ class SegmentWriter:
             texts = texts_to_encode(fields.titles, fields.texts, *chunks)
             self._arrays.write("encoded", setup.encoder.passages(texts, known))
 
-    def copy(self, segment: Segment, documents: Array) -> None:
+    def copy(self, segment: IndexSegment, documents: Array) -> None:
         """Take over some documents, in rising order, without analysing or encoding them again."""
         part, passages = segment.part, segment.passages
         terms = _Renumbering(segment.words, self._terms.terms_of)
@@ -109,12 +109,12 @@ class SegmentWriter:
                 rows, scales = part.columns("encoded", QuantisedVectors)
                 self._arrays.write("encoded", QuantisedVectors(rows[own], scales[own]))
 
-    def finish(self, folder: IndexFolder) -> Segment:
+    def finish(self, folder: IndexFolder) -> IndexSegment:
         arrays, table = self._arrays, self._terms.growing.terms.table
         bounds = arrays.array("passage_bounds")
         sequences, variants = (
-            Terms(terms, own[bounds])
-            for terms, own in (arrays.written(name, Terms) for name in ("sequences", "variants"))
+            TermRuns(terms, own[bounds])
+            for terms, own in (arrays.written(name, TermRuns) for name in ("sequences", "variants"))
         )
         words = self._terms.first_words()
         arrays.write("postings", inverted(sequences, variants, words.size))
@@ -130,9 +130,9 @@ class SegmentWriter:
         arrays.facts.update(documents=self._ids.size, passages=int(bounds[-1]), terms=words.size)
         arrays.facts.update(cost=self.cost, origin=self._setup.fingerprint)
         arrays.facts.update(has_numbers=bool(arrays.array("is_number").any()))
-        return Segment(*folder.save("segment", arrays))
+        return IndexSegment(*folder.save("segment", arrays))
 
-    def _write_meaning(self, sequences: Terms, wiki_terms: I32) -> None:
+    def _write_meaning(self, sequences: TermRuns, wiki_terms: I32) -> None:
         setup = self._setup
         if setup.stores_vectors:
             vectors: Iterable[Array] = self._vectors
@@ -144,19 +144,19 @@ class SegmentWriter:
             concepts = setup.reader.inverted_concepts(in_batches(sequences, wiki_terms))
             self._arrays.write("concepts", concepts)
 
-    def _values(self, entries: list[Entry]) -> Terms:
+    def _values(self, entries: list[IndexEntry]) -> TermRuns:
+        if not (self._setup.entities_of or any(entry.metadata for entry in entries)):
+            return TermRuns(np.zeros(0, np.int32), np.zeros(len(entries) + 1, np.int64))
         keys = [[*value_keys(entry.metadata)] if entry.metadata else [] for entry in entries]
         if self._setup.entities_of:
             texts = [f"{e.title}\n\n{e.text}" if e.title else e.text for e in entries]
             for own, names in zip(keys, self._setup.entities_of(texts), strict=True):
                 own += (value_key(ENTITY, name) for name in names)
-        if not any(keys):
-            return Terms(np.zeros(0, np.int32), np.zeros(len(keys) + 1, np.int64))
         distinct = [dict.fromkeys(own) for own in keys]
         numbers = self._value_keys.add(Strings.from_texts(key for own in distinct for key in own))
-        return Terms(numbers, offsets_of(np.array(list(map(len, distinct)))))
+        return TermRuns(numbers, offsets_of(np.array(list(map(len, distinct)))))
 
-    def _append_documents(self, fields: StoredFields, title_words: I32, values: Terms) -> None:
+    def _append_documents(self, fields: StoredFields, title_words: I32, values: TermRuns) -> None:
         arrays, size = self._arrays, fields.ids.size
         self._ids.add(fields.ids)
         self._texts.append(Compressed.of(fields.texts), np.arange(size))
@@ -170,7 +170,12 @@ class SegmentWriter:
         self.cost += _COST_OF_CONCEPTS * self._setup.stores_concepts * size
 
     def _append_passages(
-        self, bounds: Array, spans: PassageSpans, sections: Strings, terms: Terms, variants: Terms
+        self,
+        bounds: Array,
+        spans: PassageSpans,
+        sections: Strings,
+        terms: TermRuns,
+        variants: TermRuns,
     ) -> None:
         self._arrays.append_offsets("passage_bounds", bounds)
         self._arrays.write("spans", spans)
@@ -180,7 +185,7 @@ class SegmentWriter:
         each = _COST_OF_A_PASSAGE + _COST_OF_ITS_ENCODING * bool(self._setup.encoder)
         self.cost += each * sections.size
 
-    def _append_terms(self, name: str, texts: Terms) -> None:
+    def _append_terms(self, name: str, texts: TermRuns) -> None:
         self._arrays.append(f"{name}.terms", texts.terms)
         self._arrays.append_offsets(f"{name}.bounds", texts.bounds)
         self.cost += len(texts.terms)
@@ -193,18 +198,18 @@ class _Renumbering:
         self._strings, self._numbers_of = strings, numbers_of
         self._numbers = np.full(strings.size, ABSENT, np.int32)
 
-    def of(self, texts: Terms) -> Terms:
+    def of(self, texts: TermRuns) -> TermRuns:
         new = np.unique(texts.terms[self._numbers[texts.terms] == ABSENT])
         self._numbers[new] = self._numbers_of(self._strings.take(new))
-        return Terms(self._numbers[texts.terms], texts.bounds)
+        return TermRuns(self._numbers[texts.terms], texts.bounds)
 
 
-def _stored_fields(entries: list[Entry]) -> StoredFields:
+def _stored_fields(entries: list[IndexEntry], id_strings: Strings) -> StoredFields:
     ids, texts, titles, metadata, _, files = zip(*entries, strict=True)
     nothing = Strings(np.zeros(0, np.uint8), np.zeros(len(ids) + 1, np.int64))
     encoded = (json.dumps(own) if own else "" for own in metadata)
     return StoredFields(
-        id_strings(ids),
+        id_strings,
         np.array([type(key) is int for key in ids], np.bool_),
         Strings.from_texts(title or "" for title in titles) if any(titles) else nothing,
         Strings.from_texts(texts),
