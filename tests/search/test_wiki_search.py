@@ -62,5 +62,6 @@ def test_slips_and_missing_accents_are_mended(build):
 def test_the_main_subject_is_among_the_first_three_though_it_lacks_a_word(build):
     stubs = [(f"Town {n}", "The history of Zibland has history.") for n in range(150)]
     main = "Zibland", "A land. " + " ".join(f"w{n}" for n in range(3000))
-    wiki = build(*stubs, main, stages=["terms", "phrases"])
+    others = [(f"Tea {n}", "Leaves.") for n in range(150)]
+    wiki = build(*stubs, *others, main, stages=["terms", "phrases"])
     assert "Zibland" in [hit.id for hit in wiki.search("history of Zibland", 3)]

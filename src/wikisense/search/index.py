@@ -46,6 +46,7 @@ from wikisense.search.results import (
 from wikisense.search.searcher import Searcher, SearchRequest, SearchRun
 from wikisense.search.snapshot import Snapshot
 from wikisense.store.generation import Store
+from wikisense.text.doc import Doc
 
 if TYPE_CHECKING:
     from wikisense.qa.neural import Neural
@@ -496,7 +497,8 @@ class Index:
             >>> answer.id, "1987" in answer.text
             ('a', True)
         """
-        wiki, question = self._wiki, one_text(question, "question")
+        wiki = self._wiki
+        question = Doc(one_text(question, "question"), wiki.store).text
         passages = self.passages(wiki._query_of_question(question), _PASSAGES_FOR_AN_ANSWER, where)
         return wiki._answer_from_passages(question, passages, k, neural)
 
