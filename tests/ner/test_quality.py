@@ -40,6 +40,7 @@ def test_types_against_dbpedia(linked, data):
         ("Microsoft Opens Another Office In Ireland", "Microsoft/ORG, Ireland/LOC"),
         ("The Madrid-Lisbon line is closed.", "Madrid/LOC, Lisbon/LOC"),
         ("LIMA - The Senate voted.", "LIMA/LOC, Senate/ORG"),
+        ("She works at Velko Co., Ltd. in Japan.", "Velko Co., Ltd./ORG, Japan/LOC"),
         ("Sony sued Microsoft.", "Sony/ORG, Microsoft/ORG"),
         ("Write to Paris.Office@example.org or see https://example.org/France/Lyon today.", ""),
     ],

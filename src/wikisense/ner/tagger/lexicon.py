@@ -147,6 +147,18 @@ class NameLexicon:
         return roles
 
     @cached_property
+    def legal_forms(self) -> I64:
+        """Hashes of the rules' endings for firms that are short and no common words, as "Ltd"."""
+        lists = self.rules.labels.get("ORG", {})
+        # One that also starts names, as "FC" does, may follow a comma in a list.
+        endings = sorted({*lists.get("title_endings", [])} - {*lists.get("title_starts", [])})
+        short = [ending for ending in endings if len(ending) <= 4 and ending.isalpha()]
+        words = words_of(Strings.from_texts(short), self.store.alphabet)
+        small, capital = self.word_counts(self.vocabulary.find_all(words.folded)).cases.T
+        hashes: I64 = words.hashes[small <= 0.05 * capital]
+        return hashes
+
+    @cached_property
     def _is_title(self) -> Bools:
         """For each entry, and last for ABSENT."""
         is_title = np.zeros(len(self.counts.cases) + 1, np.bool_)

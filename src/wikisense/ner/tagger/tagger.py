@@ -25,6 +25,7 @@ _CUT_BEFORE = [re.compile(pattern) for pattern in (rb" [a-z]+ [a-z]", rb"\s", rb
 _FORBIDDEN = -1000.0
 # For running on over a bracket, a colon or the like, which training has too few examples of.
 _PARTING_PENALTY = 5.0
+_LEGAL_FORM_BONUS = 15.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +131,11 @@ class Tagger:
         if len(dashed):
             opens = self._lexicon.are_function_words(text.entries[chains.words[dashed]])
             scores[dashed[opens], 1:] = _FORBIDDEN
+        # "Acme Co., Ltd." is one name.
+        listed = np.flatnonzero(((words.before & 0xFF == COMMA) & words.capitals)[chains.words])
+        if len(listed) and len(forms := self._lexicon.legal_forms):
+            is_form = (words.hashes[chains.words[listed], None] == forms).any(axis=1)
+            scores[listed[is_form], 2 * self._lexicon.rules.code("ORG")] += _LEGAL_FORM_BONUS
         if in_address is not None:
             scores[in_address[chains.words], 1:] = _FORBIDDEN
         return chains, scores
