@@ -1,10 +1,12 @@
 """The quality of `ask`, and its time beside that of `passages`.
 
     python -m benchmarks qa.quality SIMPLE_KB [SET ...] [--neural]
+    python -m benchmarks qa.quality LINKED_KB --facts
     python -m benchmarks qa.quality KB --speed
 
-The sets are named in questions_data.py; the default is all that were held out of fitting.
-`--neural` takes about half a second a question.
+The sets are named in wikisense/qa/evaluation/sets.py; the default is all that were held out of
+fitting. `--neural` takes most of a second a question. `--facts` asks for the infobox facts of
+held-out articles, with the infoboxes hidden.
 """
 
 import sys
@@ -15,10 +17,18 @@ from functools import partial
 import numpy as np
 
 import wikisense
-from benchmarks.qa.datasets import HELD_OUT, documents, questions
+from benchmarks.timing import data_folder
+from wikisense.qa.asking import Asker
+from wikisense.qa.evaluation.datasets import KeyedQuestion
+from wikisense.qa.evaluation.fact_questions import TEST, fact_questions
 from wikisense.qa.evaluation.scoring import evaluate_questions
+from wikisense.qa.evaluation.sets import HELD_OUT, cmu_documents, question_set
 
-ROUNDS, TIMED = 2, 200
+ROUNDS, TIMED, FACTS = 2, 200, 400
+
+
+def questions(name: str) -> list[KeyedQuestion]:
+    return question_set(name, data_folder())
 
 
 def cpu_seconds(function: Callable, *arguments: object) -> float:
@@ -46,19 +56,33 @@ def speed(path: str) -> None:
     print(f"{ratios.max():.1f}x at worst")
 
 
+def report(name: str, ask: Callable, keys: list[KeyedQuestion]) -> None:
+    documents = cmu_documents(data_folder()) if keys[0].document else None
+    started = time.process_time()
+    scores = evaluate_questions(ask, keys, documents)
+    each = (time.process_time() - started) / len(keys)
+    for row in (score.to_dict() for score in scores):
+        cells = (f"{k} {v:.3f}" for k, v in row.items() if isinstance(v, float))
+        print(f"{name:18}{row['count']:5}", *cells, f"{each * 1000:.0f} ms", sep="  ", flush=True)
+
+
 def quality(path: str, names: list[str], neural: bool) -> None:
     ask = partial(wikisense.open(path).ask, neural=neural)
     for name in names or HELD_OUT:
-        keys, started = questions(name), time.process_time()
-        scores = evaluate_questions(ask, keys, documents() if keys[0].document else None)
-        each = (time.process_time() - started) / len(keys)
-        for row in (score.to_dict() for score in scores):
-            cells = (f"{k} {v:.3f}" for k, v in row.items() if isinstance(v, float))
-            print(
-                f"{name:12}{row['count']:5}", *cells, f"{each * 1000:.0f} ms", sep="  ", flush=True
-            )
+        report(name, ask, questions(name))
+
+
+def facts(path: str) -> None:
+    store = wikisense.open(path).store
+    asker, keys = Asker(store), fact_questions(store, TEST, FACTS)
+    report("facts", lambda question, k, _: asker.ask_running_text(question, k), keys)
 
 
 if __name__ == "__main__":
     kb, *sets = (argument for argument in sys.argv[1:] if not argument.startswith("--"))
-    speed(kb) if "--speed" in sys.argv else quality(kb, sets, "--neural" in sys.argv)
+    if "--speed" in sys.argv:
+        speed(kb)
+    elif "--facts" in sys.argv:
+        facts(kb)
+    else:
+        quality(kb, sets, "--neural" in sys.argv)

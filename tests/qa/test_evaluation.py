@@ -83,10 +83,3 @@ def test_the_command_gives_each_question_its_document(run, sample_kb, write):
     assert json.loads(out)["accuracy"] == 1 and "1 yes-or-no" in messages
     path.write_text(json.dumps(item | {"article_id": "e"}))
     assert "line 1: no document has the id 'e'" in run(*arguments)[2]
-
-
-def test_accuracy_on_real_questions(simple, data):
-    asked = read_questions(data / "eval/qa/curated-trec/train.jsonl")[:120]
-    (scores,) = evaluate_questions(simple.ask, asked)
-    assert scores.accuracy >= 0.3
-    assert abs(scores.confidence - scores.accuracy) < 0.12

@@ -32,7 +32,7 @@ def folders(tmp_path_factory):
 def test_the_reader_gives_whole_words_of_the_text(folders):
     text = "é bridges karins holms"
     spans = neural_models.read(folders.reader, "who " * 400, text)
-    assert len(spans) == 3 and spans[0].logit >= spans[1].logit
+    assert len(spans) == 6 and spans[0].margin >= spans[1].margin
     assert all(f" {text[span.start : span.end]} " in f" {text} " for span in spans)
 
 
@@ -45,13 +45,30 @@ def test_reranking_does_not_depend_on_the_batch(folders):
 def test_the_models_can_overrule_the_linear_choice(sample, monkeypatch):
     def read(name, question, text):
         start = text.find(wanted)
-        return [neural_models.Span(start, start + len(wanted), 20, 1)] if start >= 0 else []
+        return [neural_models.ReaderSpan(start, start + len(wanted), 20, 1)] if start >= 0 else []
 
     monkeypatch.setattr(neural_models, "read", read)
     monkeypatch.setattr(neural_models, "rerank", lambda _, __, texts: np.full(len(texts), 8.0))
     for wanted in ("Karin Holm", "Per Dahl"):
         first = sample.ask("Who made the bridge?", text=TEXT, neural=True)[0]
         assert first.text == wanted and wanted in first.evidence
+
+
+def test_the_encoder_brings_in_a_sentence_that_words_alone_would_miss(sample, monkeypatch):
+    def rerank(name, question, texts):
+        seen.append(any("Per Dahl" in text for text in texts))
+        return np.zeros(len(texts))
+
+    def encode(texts):
+        return [[1, 0] if "Dahl" in text or "?" in text else [0, 1] for text in texts]
+
+    seen = []
+    monkeypatch.setattr(neural_models, "read", lambda *_: [])
+    monkeypatch.setattr(neural_models, "rerank", rerank)
+    text = "".join(f"The bridge was paid {n} visits. " for n in range(70)) + "Per Dahl gave money."
+    for wiki in (sample, sample.with_encoder(encode)):
+        wiki.ask("When was the bridge paid for?", text=text, neural=True)
+    assert seen == [False, True]
 
 
 def test_unfit_models_are_refused(sample, folders, tmp_path):

@@ -29,8 +29,8 @@ from wikisense.qa.question import analyse
     ],
 )
 def test_a_question_is_understood(sample, text, kind, expected, focus):
-    question = analyse(text, sample.store.alphabet)
-    assert (question.kind, question.expected, question.focus) == (kind, expected, focus)
+    question = analyse(text, sample.store)
+    assert (question.kind, question.answer_type, question.focus) == (kind, expected, focus)
 
 
 @pytest.mark.parametrize(
@@ -43,14 +43,14 @@ def test_a_question_is_understood(sample, text, kind, expected, focus):
     ],
 )
 def test_a_measure_has_its_dimensions(sample, text, dimensions):
-    assert analyse(text, sample.store.alphabet).dimensions == dimensions
+    assert analyse(text, sample.store).dimensions == dimensions
 
 
 @pytest.mark.parametrize(
     "text", ["What is a newt?", "what's a newt", "Define a newt.", "What does a newt mean?"]
 )
 def test_the_subject_of_a_definition_is_found(sample, text):
-    assert analyse(text, sample.store.alphabet).subject == "a newt"
+    assert analyse(text, sample.store).subject == "a newt"
 
 
 PIECES = """what who how many much when where why is are the a of 's name list called Mozart cats 3

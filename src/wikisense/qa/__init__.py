@@ -1,1 +1,1 @@
-"""Question answering: factoids, definitions and lists, each with its evidence."""
+"""Question answering: factoids, definitions and lexicon, each with its evidence."""

@@ -5,39 +5,54 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import F64, Array, Bools, rows_of
+from wikisense._core.arrays import ABSENT, F64, Array, Bools, rows_of
 from wikisense._core.strings import Strings
-from wikisense.qa.english import english
-from wikisense.qa.retrieval import Keywords, Library, Source
+from wikisense.qa.english import english, pattern_of_stems, stems_of
+from wikisense.qa.keywords import WeightedKeywords
+from wikisense.qa.knowledge import Knowledge
+from wikisense.qa.results import Answer
+from wikisense.qa.retrieval import ContextPassage
 from wikisense.text.alphabet import CAPITAL
+from wikisense.text.normalisation import normal_form
 from wikisense.text.sentences import in_characters, sentence_spans
-from wikisense.text.stems import stems
 from wikisense.text.terms import Words, words_of
 from wikisense.text.tokens import tokenise_spans
 
-_SENTENCES = 40
+SENTENCES = 40
+# What a learned cue adds to the worth of a sentence of the topic's page. A keyword adds up to 2.
+_TELLING = 0.7
 
 
-class Reading:
-    """Only the sentences that best match the question are kept, best first.
+class QuestionContext:
+    """The sentences that best match a question, best first, and their tokens.
 
-    Offsets count code points of `text`, which has a line for each.
+    `text` has a line for each sentence, and `starts` and `ends` count its code points. The tables
+    `in_sentence`, `with_title`, `with_previous` and `in_passage` have a row for each sentence and
+    a column for each keyword. They say how well it matches, with ever more text around it.
     """
 
-    def __init__(self, library: Library, keywords: Keywords, sources: list[Source]) -> None:
-        self.library, self.keywords, self.sources = library, keywords, sources
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        keywords: WeightedKeywords,
+        passages: list[ContextPassage],
+        size: int = SENTENCES,
+    ) -> None:
+        self.knowledge, self.keywords, self.passages = knowledge, keywords, passages
         self.question = keywords.question
-        self._choose_sentences()
+        self._choose_sentences(size)
         self._read_words()
 
-    def _choose_sentences(self) -> None:
-        keywords, alphabet, sources = self.keywords, self.library.store.alphabet, self.sources
-        data, bounds = Strings.from_texts(source.text + "\n" for source in sources)
+    def _choose_sentences(self, size: int) -> None:
+        keywords, alphabet, passages = self.keywords, self.knowledge.store.alphabet, self.passages
+        data, bounds = Strings.from_texts(passage.text + "\n" for passage in passages)
         starts, ends = sentence_spans(data, "en")
         owners = np.searchsorted(bounds, starts, "right") - 1
         own = keywords.in_texts(Words.of(tokenise_spans(data, starts, ends, alphabet)))
-        titles = words_of(Strings.from_texts(s.title or "" for s in sources), alphabet)
-        headings = words_of(Strings.from_texts(s.section for s in sources), alphabet)
+        titles = words_of(
+            Strings.from_texts(normal_form(s.title or "") for s in passages), alphabet
+        )
+        headings = words_of(Strings.from_texts(normal_form(s.section) for s in passages), alphabet)
         in_titles = keywords.in_texts(titles)
         titled = np.maximum(own, np.maximum(in_titles, keywords.in_texts(headings))[owners])
         is_first = np.diff(owners, prepend=-1) > 0
@@ -45,36 +60,41 @@ class Reading:
         whole = np.zeros_like(in_titles)
         np.maximum.at(whole, owners, titled)
 
-        scores = np.array([source.score for source in sources])
+        scores = np.array([passage.score for passage in passages])
         scores = (scores / scores.max())[owners]
-        is_lead = is_first & np.array([source.is_lead for source in sources])[owners]
+        is_lead = is_first & np.array([passage.is_lead for passage in passages])[owners]
         worth = (own / 2 + titled + nearby / 2) @ keywords.weights + scores + is_lead / 5
-        kept = np.argsort(-worth, stable=True)[:_SENTENCES]
         lines = Strings.from_spans(data, starts, ends)
+        if pattern := pattern_of_stems(keywords.telling_stems):
+            is_topic = np.array([passage.is_topic for passage in passages])[owners]
+            worth += is_topic * [bool(pattern.search(line)) for line in lines.texts()] * _TELLING
+        kept = np.argsort(-worth, stable=True)[:size]
         self.sentences = lines.texts_of(kept)
         self.previous = ["" if is_first[at] else lines.text(at - 1) for at in kept.tolist()]
         self.owners, self.passage_scores, self.is_lead = owners[kept], scores[kept], is_lead[kept]
-        # For each sentence and keyword: how well it matches, with more and more around it.
         self.in_sentence, self.with_title = own[kept], titled[kept]
         self.with_previous, self.in_passage = nearby[kept], whole[self.owners]
         self.in_title = in_titles[self.owners]
         self.title_lengths = np.diff(titles.bounds)[self.owners]
-        self.is_about_topic = np.array([s.is_topic or not s.title for s in sources])[self.owners]
-        self.articles = np.array([source.article for source in sources])[self.owners]
+        self.is_about_topic = np.array([s.is_topic or s.article == ABSENT for s in passages])[
+            self.owners
+        ]
+        self.articles = np.array([passage.article for passage in passages])[self.owners]
 
     def _read_words(self) -> None:
         lines = Strings.from_texts(sentence + "\n" for sentence in self.sentences)
         data, bases = lines
         self.text = data.tobytes().decode()
         self.characters = np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
-        self.tokens = tokenise_spans(data, bases[:-1], bases[1:], self.library.store.alphabet)
+        self.tokens = tokenise_spans(data, bases[:-1], bases[1:], self.knowledge.store.alphabet)
         tokens = self.tokens
         self.sentence_of = rows_of(tokens.bounds)
         self.starts = in_characters(data, bases[self.sentence_of] + tokens.starts)
         self.ends = in_characters(data, bases[self.sentence_of] + tokens.ends)
         self.numbers, distinct = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
-        self.words, self.stems = distinct.texts(), stems(distinct, "en").texts()
-        self.idf = self.library.idf(distinct)[self.numbers]
+        self.words, self.stems = distinct.texts(), stems_of(distinct)
+        self.terms = self.knowledge.terms_of(distinct)  # for each distinct word
+        self.idf = self.knowledge.store.terms.idf(self.terms)[self.numbers]
         self.matches: F64 = self.keywords.matches(self.stems)[self.numbers]
         self.is_stop = self.among(english().stop_words)
         self.is_capital = tokens.flags & CAPITAL > 0
@@ -88,7 +108,7 @@ class Reading:
         It needs the rarest keyword, most of the rest, and a name; and no name may be nowhere.
         """
         question, has = self.question, self.in_passage > 0
-        is_name = np.array([keyword.is_name for keyword in question.keywords])
+        is_name = question.is_name
         is_content = [not k.is_light and k.stem != question.focus for k in question.keywords]
         weights = self.keywords.weights * (is_content if any(is_content) else 1)
         fits: Bools = has[:, weights.argmax()] & (self.in_passage @ weights > weights.sum() / 2)
@@ -103,13 +123,19 @@ class Reading:
         The film "Blue Sky" does not say why the sky is blue. A question in lower case cannot tell.
         """
         question = self.question
-        is_common = np.array([not keyword.is_name for keyword in question.keywords])
+        is_common = ~question.is_name
         in_name = self.is_capital & (~self.is_opening | np.roll(self.is_capital, -1))
         as_words = np.zeros_like(self.in_sentence)
         np.maximum.at(as_words, self.sentence_of[~in_name], self.matches[~in_name])
         weights = self.keywords.weights * is_common * (question.text != question.text.lower())
         shares: F64 = ((self.in_sentence > 0) & (as_words == 0)) @ weights
         return shares
+
+    def answer(self, text: str, sentence: int, confidence: float, kind: str = "") -> Answer:
+        passage, evidence = self.passages[self.owners[sentence]], self.sentences[sentence]
+        return passage.answer(
+            self.knowledge, text, evidence, confidence, kind or self.question.kind
+        )
 
     def among(self, words: Collection[str]) -> Bools:
         """For each token, whether it is one of these words."""

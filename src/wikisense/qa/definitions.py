@@ -1,96 +1,113 @@
 """Says what something is: by its page's lead, or else by a sentence that defines it."""
 
+import math
 import re
 
 import numpy as np
 
-from wikisense.qa.context import Reading
+from wikisense._core.strings import Strings
+from wikisense.qa.context import QuestionContext
 from wikisense.qa.english import english
-from wikisense.qa.page_classes import COPULA
-from wikisense.qa.question import Kind, Question
-from wikisense.qa.question_entities import NAMESAKE, Naming
-from wikisense.qa.results import Answer
-from wikisense.qa.retrieval import Library
+from wikisense.qa.knowledge import Knowledge
+from wikisense.qa.page_classes import PageClasses
+from wikisense.qa.question import Question, QuestionKind
+from wikisense.qa.question_entities import QuestionLinker
+from wikisense.qa.results import Proposal
+from wikisense.store.fine_types import definition_in, lead_text
 from wikisense.store.senses import senses_of
-from wikisense.store.types import types_of
+from wikisense.text.lang.en import is_plural, singular
 from wikisense.text.sentences import sentences
-from wikisense.text.terms import normalised
 
 _LEAD_BYTES = 3000
 _LEAST_SHARE = 0.1
 # Added to the share of the page that has just the name as its title.
 _OWN_TITLE = 1.0
-# Set, not fitted. Each later sentence of a lead counts for less than the one before.
-_CONFIDENCE, _FADING, _IN_PASSING = 0.95, 0.7, 0.5
+# How many sentences of the likeliest sense are given, where other senses follow.
+_SENTENCES_BEFORE_OTHERS = 3
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
-_QUOTES = "\"'“”‘’"
+_QUOTES = "\"'"
 _ROLE = re.compile(r"(?i:the) [a-z]|.* of ")
 
+_Senses = list[tuple[int, float]]  # pages with their shares, the likeliest first
 
-def from_pages(library: Library, naming: Naming, question: Question) -> list[Answer]:
-    """The first sentence of each likely sense, and the rest of the likeliest one's lead."""
-    answers, senses = [], _senses(library, question)
-    if not senses and is_plain_subject(question):
-        pages = naming.namesakes(_bare(question.subject))
-        senses = [(page, NAMESAKE / rank) for rank, page in enumerate(pages, 1)]
+
+def from_pages(
+    knowledge: Knowledge, classes: PageClasses, linker: QuestionLinker, question: Question
+) -> list[Proposal]:
+    """The lead of the likeliest sense, and the first sentence of each other likely one."""
+    senses, namesakes = _senses(knowledge, question), []
+    asks_person = question.words[:1] == ["who"] and question.words[1] not in ("are", "were")
+    people = _people(classes, senses) if asks_person else []
+    if (not senses or (asks_person and not people)) and is_plain_subject(question):
+        namesakes = linker.namesakes(_bare(question.subject))
+        namesakes = (asks_person and _people(classes, namesakes)) or ([] if senses else namesakes)
+    senses = people or namesakes or senses
+    senses = senses[:1] + [sense for sense in senses[1:] if sense[1] >= _LEAST_SHARE]
+    found = []
     for rank, (article, share) in enumerate(senses):
-        lead = lead_of(library, article)
-        for place, sentence in enumerate(lead[:1] if rank else lead):
-            worth = _CONFIDENCE * share * _FADING**place
-            kind = Kind.DEFINITION
-            answers.append(library.answer(sentence, article, sentence, worth, kind, "text"))
-    return sorted(answers, key=lambda answer: -answer.confidence)
+        count = 1 if rank else _SENTENCES_BEFORE_OTHERS if len(senses) > 1 else None
+        features = {
+            "log_share": math.log(share),
+            "share": share,
+            "namesake": float(bool(namesakes)),
+        }
+        for sentence in lead_of(knowledge, article)[:count]:
+            answer = knowledge.answer(
+                sentence, article, sentence, 0, QuestionKind.DEFINITION, "text"
+            )
+            found.append(Proposal(answer, features))
+    return found
 
 
-def _senses(library: Library, question: Question) -> list[tuple[int, float]]:
-    store, subject = library.store, question.subject.strip(_QUOTES)
+def _senses(knowledge: Knowledge, question: Question) -> _Senses:
+    """The pages that the subject names, as it is written or without its article or plural."""
+    store, subject = knowledge.store, question.subject.strip(_QUOTES)
     bare = _bare(subject)
     names = [subject, bare]
-    if english().is_plural(bare.lower()) and "are" in question.words[:2] and bare == subject:
-        singulars = [bare[:-1], re.sub("es$", "", bare), re.sub("ies$", "y", bare)]
+    if is_plural(bare.lower()) and "are" in question.words[:2] and bare == subject:
+        singulars = [singular(bare), bare[:-1], bare.removesuffix("es")]
         names = [*singulars, subject] if bare.islower() else [subject, *singulars]
     elif subject.lower().startswith(("a ", "an ")) or not subject[:1].isupper():
         names = [bare, subject]
     names.append(f"the {bare}")
-    senses = senses_of(store, normalised(names))
+    senses = senses_of(store, Strings.from_texts(names))
     for at, name in enumerate(names):
         pages, shares = senses.row(at)
         shares = shares + (pages == store.find_title(name)) * _OWN_TITLE
-        is_sense = np.array([not library.lists_senses(page) for page in pages.tolist()], np.bool_)
+        is_sense = np.array([not knowledge.lists_senses(page) for page in pages.tolist()], np.bool_)
         pages, shares = pages[is_sense], shares[is_sense]
         order = np.argsort(-shares, stable=True)
         pages, shares = pages[order], shares[order] / shares.sum()
         found = [
             (page, share)
             for page, share in zip(pages.tolist(), shares.tolist(), strict=True)
-            if page < store.pages.article_count and (share >= _LEAST_SHARE or page == pages[0])
+            if page < store.pages.article_count
         ]
-        if found and found[0][0] == pages[0] and _is_meant(library, question, name, found[0][0]):
-            return _people_first(library, found) if question.words[0] == "who" else found
+        if found and found[0][0] == pages[0] and _is_meant(knowledge, question, name, found[0][0]):
+            return found
     return []
 
 
-def _people_first(library: Library, senses: list[tuple[int, float]]) -> list[tuple[int, float]]:
-    labels = types_of(library.store, [page for page, _ in senses])
-    people = [sense for sense, label in zip(senses, labels, strict=True) if label == "PER"]
+def _people(classes: PageClasses, senses: _Senses) -> _Senses:
+    people = [(page, share) for page, share in senses if classes.of(page).label == "PER"]
     total = sum(share for _, share in people)
-    return [(page, share / total) for page, share in people] or senses
+    return [(page, share / total) for page, share in people]
 
 
-def _is_meant(library: Library, question: Question, name: str, article: int) -> bool:
-    """ "The capital of Peru" and "the president of Peru" ask which, even if they name a page."""
+def _is_meant(knowledge: Knowledge, question: Question, name: str, article: int) -> bool:
+    """Whether a definition is asked for. "The capital of Peru" asks which, page or no page."""
     if not _ROLE.match(question.subject):
         return True
     if question.words[0] == "who":
         return not english().labels.get(question.focus) or question.subject == name
-    is_titled = library.content_of(library.title(article))[:1] == library.content_of(name)[:1]
+    is_titled = knowledge.content_of(knowledge.title(article))[:1] == knowledge.content_of(name)[:1]
     is_attribute = question.dimensions or question.focus in english().attributes
-    return is_titled and not (is_attribute and " of " in name) and question.kind != Kind.LIST
+    return is_titled and not (is_attribute and " of " in name)
 
 
-def lead_of(library: Library, article: int) -> list[str]:
+def lead_of(knowledge: Knowledge, article: int) -> list[str]:
     """The whole sentences before the first heading; or, with none there, those after it."""
-    text = library.lead(article, _LEAD_BYTES)
+    text = lead_text(knowledge.store, article, _LEAD_BYTES)
     found: list[str] = []
     for line in text.split("\n"):
         whole = [line[a:b] for a, b in sentences(line)]
@@ -103,9 +120,9 @@ def lead_of(library: Library, article: int) -> list[str]:
             is_open = bool(found) and found[-1].count("(") > found[-1].count(")")
             found.append(f"{found.pop()} {sentence}" if is_open and ")" in sentence else sentence)
     # A caption or a stray line may stand above the sentence that names the subject.
-    named = set(library.content_of(library.title(article)))
-    start = next((n for n, s in enumerate(found[:3]) if named & library.stems_of(s)), 0)
-    is_defining = bool(found) and COPULA.search(found[0])
+    named = set(knowledge.content_of(knowledge.title(article)))
+    start = next((n for n, s in enumerate(found[:3]) if named & knowledge.stems_of(s)), 0)
+    is_defining = bool(found) and definition_in(found[0]).predicate
     return found[0 if is_defining else start :] or [line for line in text.split("\n") if line][:1]
 
 
@@ -122,19 +139,17 @@ def is_plain_subject(question: Question) -> bool:
     if question.words[0] not in ("what", "who") or question.words[1] == "does":
         return True
     words = _bare(question.subject).lower().split()
-    lists = english()
-    has_clause = any(
-        w in lists.stop_words or lists.is_past(w) or "'" in w or "’" in w for w in words
-    )
+    lexicon = english()
+    has_clause = any(w in lexicon.stop_words or lexicon.is_past(w) or "'" in w for w in words)
     is_definite = question.subject.lower().startswith("the ") and (
         len(words) > 1 or question.words[0] == "who"
     )
-    return not (has_clause or is_definite or len(words) > 3 or question.kind == Kind.LIST)
+    return not (has_clause or is_definite or len(words) > 3 or question.kind == QuestionKind.LIST)
 
 
-def from_sentences(reading: Reading) -> list[Answer]:
+def from_sentences(context: QuestionContext) -> list[Proposal]:
     """Sentences of the form "X is a ...", "X, a ...", or "... called X"."""
-    name = re.escape(_bare(reading.question.subject)) + "(?:e?s)?"
+    name = re.escape(_bare(context.question.subject)) + "(?:e?s)?"
     patterns = [
         rf"^(?:(?:an?|the) |(?:(?-i:[A-Z])\S* ){{1,3}})?\W?{name}\W?(?: \([^()]*\)|, [^,]*,)? "
         r"(?:(?:is|are|was|were) (?:an?|the|one)|means|refers to)\b",
@@ -142,13 +157,12 @@ def from_sentences(reading: Reading) -> list[Answer]:
         rf"\b{name}(?:, | \()(?:an?|the|which is|who was|who is) ",
         rf"\b(?:called|known as) (?:an? |the )?\W?{name}\b(?! \w)",
     ]
-    found: dict[str, Answer] = {}
+    found: dict[str, Proposal] = {}
     for rank, pattern in enumerate(re.compile(pattern, re.I) for pattern in patterns):
-        for sentence, article in zip(reading.sentences, reading.articles.tolist(), strict=True):
+        for at, sentence in enumerate(context.sentences):
             if sentence not in found and pattern.search(sentence):
-                worth = _IN_PASSING * _FADING ** (rank / 2)
-                answer = reading.library.answer
-                found[sentence] = answer(
-                    sentence, article, sentence, worth, Kind.DEFINITION, "text"
+                answer = context.answer(sentence, at, 0, str(QuestionKind.DEFINITION))
+                found[sentence] = Proposal(
+                    answer, {"pattern": rank, "rank": math.log1p(len(found))}
                 )
     return list(found.values())

@@ -9,6 +9,7 @@ from importlib import resources
 from wikisense._core.strings import Strings
 from wikisense.ner.rules import load_rules
 from wikisense.ner.tagger.quantities import Quantities
+from wikisense.text.lang import en
 from wikisense.text.stems import stems
 
 _DIGITS = r"(?:\d{1,3}(?:[, ]\d{3}(?!\d)){1,6}|\d{1,15})(?:\.\d{1,12})?"
@@ -22,18 +23,37 @@ def head_phrase(phrase: str) -> str:
 
 
 def stemmed(words: Iterable[str]) -> list[str]:
-    return stems(Strings.from_texts(words), "en").texts()
+    return stems_of(Strings.from_texts(words))
 
 
-class English:
+def stems_of(words: Strings) -> list[str]:
+    """Snowball's stems, except that "found" is a form of "find" and not of "founded"."""
+    found = stems(words, "en").texts()
+    if "found" not in found:
+        return found
+    pairs = zip(found, words.lengths.tolist(), strict=True)
+    return ["find" if stem == "found" and length == len(stem) else stem for stem, length in pairs]
+
+
+def pattern_of_stems(wanted: Iterable[str]) -> re.Pattern[str] | None:
+    """Roughly finds words with these stems, within a line and without tokenising it."""
+    # A stem's last "i" stands for a "y" too.
+    beginnings = sorted(re.escape(stem.removesuffix("i")) for stem in wanted if len(stem) > 2)
+    return re.compile(f" (?:{'|'.join(beginnings)})") if beginnings else None
+
+
+class QuestionLexicon:
+    """The words that only questions need."""
+
     def __init__(self) -> None:
         data = tomllib.loads((resources.files(__package__) / "data/en.toml").read_text("utf-8"))
         lists = {key: frozenset(text.split()) for key, text in data.items() if type(text) is str}
-        self.auxiliaries, self.joiners = lists["auxiliaries"], lists["joiners"]
-        self.stop_words = self.auxiliaries | lists["function_words"]
+        self.auxiliaries = en.AUXILIARIES | en.FORMS_OF_BE - {"be", "been", "being"}
+        self.joiners, self.stop_words = lists["joiners"] | en.NAME_PARTICLES, en.FUNCTION_WORDS
         self.light_words, self.classifiers = lists["light_words"], lists["classifiers"]
         self.date_nouns, self.count_nouns = lists["date_nouns"], lists["count_nouns"]
         self.naming_nouns, self.numbers = lists["naming_nouns"], lists["numbers"]
+        # From here to `neutral` they are stems, but for sections, wholes and causal words.
         self.works = frozenset(stemmed(lists["work_nouns"]))
         self.field_fillers, self.place_fields, self.person_fields = (
             frozenset(stemmed(lists[key]))
@@ -45,13 +65,19 @@ class English:
         self.wholes, self.causal = lists["whole_nouns"], lists["causal_words"]
         self.neutral = frozenset(stemmed(lists["neutral_words"] | self.numbers))
         self.spelt_numbers = {word: n for n, word in enumerate(data["numbers"].split()[:19], 2)}
-        self._plurals, self._past_forms = lists["irregular_plurals"], lists["past_forms"]
+        self._past_forms = lists["past_forms"]
         self.cues = {name: frozenset(words.split()) for name, words in data["cues"].items()}
 
         self.related: dict[str, set[str]] = {}
         for group in (stemmed(line.split()) for line in data["related"]):
             for stem in group:
                 self.related.setdefault(stem, set()).update(group)
+
+        self._implied = {
+            stem: {*stemmed(asked.split()), *stemmed(signs.split())}
+            for asked, signs in data["implied"].items()
+            for stem in stemmed(asked.split())
+        }
 
         self.asked_dimensions: dict[str, set[str]] = {}
         self.unit_dimensions: dict[str, set[str]] = {}
@@ -78,9 +104,9 @@ class English:
         """A stem and those that may stand for it."""
         return self.related.get(stem, {stem})
 
-    def is_plural(self, word: str) -> bool:
-        endings = ("ss", "us", "is", "ics", "series", "species")
-        return word in self._plurals or (word.endswith("s") and not word.endswith(endings))
+    def implying(self, stem: str) -> set[str]:
+        """Those, and the stems that only suggest it, as "north" suggests a border."""
+        return self.akin(stem) | self._implied.get(stem, set())
 
     def is_nationality(self, word: str) -> bool:
         return bool(_NATIONALITY.fullmatch(word))
@@ -90,8 +116,8 @@ class English:
 
 
 @functools.cache
-def english() -> English:
-    return English()
+def english() -> QuestionLexicon:
+    return QuestionLexicon()
 
 
 def _either(phrases: Iterable[str]) -> str:
@@ -105,6 +131,6 @@ def _amounts(
     word = f"(?i:{_either(numbers)})"
     number = rf"(?:{_DIGITS}|{word}(?:-{word})?\b)(?:\s(?:{_either(scales)})\b){{0,2}}"
     return re.compile(
-        rf"(?<![\w.,])(?P<sign>[$€£¥])?(?:(?<!\S)[-−])?{number}(?:(?: to |[-–]){number})?"
+        rf"(?<![\w.,])(?P<sign>[$€£¥])?(?:(?<!\S)-)?{number}(?:(?: to |-| ?± ?){number})?"
         rf"(?:[^\S\n]?-?(?P<unit>{_either(units)})(?P<ago> ago)?)?(?!\w)"
     )

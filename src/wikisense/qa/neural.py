@@ -6,12 +6,26 @@ from dataclasses import dataclass
 from wikisense.errors import InputError
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-READER = "distilbert/distilbert-base-cased-distilled-squad"
+# It was trained on SQuAD 2.0, so it can tell that a text has no answer.
+READER = "deepset/tinyroberta-squad2"
 
 
 @dataclass(frozen=True)
 class Neural:
-    """Each is a model's name on the Hugging Face hub, or a folder, with safetensors weights."""
+    """The models that `ask(neural=...)` uses.
+
+    Args:
+        reranker: A model for sequence classification, which scores a sentence against a question:
+            its name on the Hugging Face hub, or a folder with safetensors weights.
+        reader: A model for extractive question answering, given likewise.
+
+    Raises:
+        InputError: If either is not a name or a path.
+
+    Example:
+        >>> wikisense.Neural(reader="./my-reader").reader
+        './my-reader'
+    """
 
     reranker: str | os.PathLike[str] = RERANKER
     reader: str | os.PathLike[str] = READER

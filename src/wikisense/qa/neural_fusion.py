@@ -1,106 +1,127 @@
-"""Joins what the pretrained models find to what the linear model chose."""
+"""Joins what the pretrained models find to the answers that were found without them.
 
-import math
+The reranker judges a shortlist of sentences, and the reader marks answers in the best few.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wikisense.ml.groups import logit
+from wikisense._core.arrays import Array
+from wikisense.ml.groups import sigmoid
 from wikisense.qa import neural_models
-from wikisense.qa.candidates import NUMERIC
-from wikisense.qa.context import Reading
+from wikisense.qa.context import QuestionContext
 from wikisense.qa.english import english
-from wikisense.qa.factoids import Choice, answer_key, is_nested
+from wikisense.qa.factoids.candidates import NUMERIC
+from wikisense.qa.factoids.ranking import Hypothesis
 from wikisense.qa.neural import Neural
-from wikisense.qa.results import is_short
-from wikisense.qa.weights import Weights
+from wikisense.qa.neural_models import ReaderSpan
+from wikisense.qa.results import Proposal, answer_key, is_nested, is_short
 
-_RERANKED, _READ = 12, 3
-_CHOICES, _CHOSEN_SENTENCES = 10, 6
-_BEFORE_CHARACTERS = 200
-_LEAST_SHARE = 1e-3
+if TYPE_CHECKING:
+    from wikisense.store.encoding import WikiEncoder
 
-
-def reconsider(
-    reading: Reading, choices: list[Choice], models: Neural, weights: Weights
-) -> list[Choice]:
-    """The linear model's best choices and the reader's spans, with the signs of all three."""
-    question = reading.question.text
-    choices = [choice for choice in choices[:_CHOICES] if reading.is_on_topic[choice.sentence]]
-    favoured = [choice.sentence for choice in choices[:_CHOSEN_SENTENCES]]
-    sentences = list(dict.fromkeys(favoured + np.flatnonzero(reading.is_on_topic).tolist()))
-    if not (sentences := sentences[:_RERANKED]):
-        return []
-    contexts = {at: _context(reading, at) for at in sentences}
-    texts = [contexts[at] + reading.sentences[at] for at in sentences]
-    logits = neural_models.rerank(models.reranker, question, texts)
-    relevance = dict(zip(sentences, logits.tolist(), strict=True))
-    best = float(logits.max())
-
-    found = {answer_key(choice.text): _carried_over(choice, weights) for choice in choices}
-    order = np.argsort(-logits, stable=True)[:_READ].tolist()
-    for place, worth in zip(order, _softmax(logits[order] / 2), strict=True):
-        at, text = sentences[place], texts[place]
-        for span in neural_models.read(models.reader, question, text):
-            choice = _choice_of(reading, found, text[span.start : span.end], at)
-            if choice:
-                signs = choice.signs
-                signs["read_share"] += worth * span.share
-                signs["read_logit"] = max(signs["read_logit"], span.logit)
-    for choice in found.values():
-        known = [at for at in choice.sentences if at in relevance]
-        choice.sentence = max(known, key=relevance.__getitem__, default=choice.sentence)
-        own = relevance.get(choice.sentence, float(logits.min()))
-        share = choice.signs["read_share"]
-        choice.signs |= {
-            "constant": 1.0,
-            "relevance": own,
-            "less_relevant": best - own,
-            "log_read_share": math.log(share + _LEAST_SHARE),
-        }
-    return list(found.values())
+_RERANKED, _READ = 13, 4
+# An encoder chooses so many more sentences for the shortlist, by meaning, out of so many.
+_BY_MEANING, _ENCODED = 4, 80
+_SENTENCE_CHARACTERS = 400
+# The logit of an answer that only the reader found.
+_LEAST_LOGIT = -5.0
+# Brings the models' logits to about the range of the other features.
+_LOGIT_SCALE = 4.0
 
 
-def _softmax(logits: np.ndarray) -> list[float]:
-    shares: list[float] = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
-    return shares
+def neural_proposals(
+    context: QuestionContext,
+    found: list[Hypothesis],
+    logits: Array,
+    premise: float,
+    models: Neural,
+    encoder: "WikiEncoder | None",
+) -> list[Proposal]:
+    """The answers so far and the reader's own, each with the evidence of all three models."""
+    if encoder:
+        # A longer context starts with the same sentences, so their numbers hold.
+        context = QuestionContext(context.knowledge, context.keywords, context.passages, _ENCODED)
+    chosen = shortlist(context, found, logits, encoder)
+    texts = [_with_title(context, at) for at in chosen]
+    scores = neural_models.rerank(models.reranker, context.question.text, texts) / _LOGIT_SCALE
+    relevance = dict(zip(chosen, scores.tolist(), strict=True))
+    answers = [
+        Hypothesis(own.text, own.sentences[:], {"logit": max(logit, _LEAST_LOGIT)})
+        for own, logit in zip(found, logits.tolist(), strict=True)
+    ]
+    best = sorted(chosen, key=lambda at: -relevance[at])[:_READ]
+    for text, sentence, span in _read(context, best, models):
+        _add_span(context, answers, text, sentence, span)
+    proposals = []
+    for text, sentences, features in answers:
+        known = [at for at in sentences if at in relevance and text in context.sentences[at]]
+        sentence = max(known, key=relevance.__getitem__, default=sentences[0])
+        own = relevance.get(sentence, scores.min())
+        features["relevance"], features["less_relevant"] = own, scores.max() - own
+        features["premise"] = premise
+        proposals.append(Proposal(context.answer(text, sentence, 0), features))
+    return proposals
 
 
-def _context(reading: Reading, sentence: int) -> str:
-    """What a sentence needs to be understood: its page's title and the sentence before."""
-    title, previous = reading.sources[reading.owners[sentence]].title, reading.previous[sentence]
-    parts = [title and f"{title}.", previous if len(previous) <= _BEFORE_CHARACTERS else ""]
-    return "".join(f"{part} " for part in parts if part)
+def shortlist(
+    context: QuestionContext, found: list[Hypothesis], logits: Array, encoder: "WikiEncoder | None"
+) -> list[int]:
+    """The sentences of the likeliest answers, those that match best, and the encoder's choice."""
+    favoured = [found[at].sentences[0] for at in np.argsort(-logits, stable=True).tolist()]
+    ranked = list(dict.fromkeys([*favoured, *range(len(context.sentences))]))
+    chosen, others = ranked[:_RERANKED], ranked[_RERANKED:]
+    if encoder and others:
+        (asked,) = encoder.encode([context.question.text], "query")
+        cosines = encoder.encode([_with_title(context, at) for at in others], "document") @ asked
+        chosen += [others[at] for at in np.argsort(-cosines, stable=True)[:_BY_MEANING].tolist()]
+    return chosen
 
 
-def _carried_over(choice: Choice, weights: Weights) -> Choice:
-    signs = {
-        "linear_logit": max(float(logit(np.array(choice.confidence(weights)))), -5.0),
-        "linear_share": choice.share,
-        "read_share": 0.0,
-        "read_logit": 0.0,
-    }
-    return Choice(choice.text, choice.sentence, choice.share, set(choice.sentences), signs)
+def _with_title(context: QuestionContext, sentence: int) -> str:
+    """A sentence after its page's title, which tells what "it" or "she" is."""
+    title = context.passages[context.owners[sentence]].title
+    return f"{title}: " * bool(title) + context.sentences[sentence][:_SENTENCE_CHARACTERS]
 
 
-def _choice_of(reading: Reading, found: dict[str, Choice], text: str, at: int) -> Choice | None:
-    """The choice that a reader's span agrees with, or a new one; None if it can be no answer."""
-    key, lists = answer_key(text), english()
-    stems = reading.library.content_of(text)
-    if set(stems) <= set(reading.question.stems):
-        return None
-    home = key if key in found else next((other for other in found if is_nested(key, other)), key)
-    if home not in found:
-        has_number = any(map(str.isdecimal, key)) or not lists.numbers.isdisjoint(key.split())
-        if not is_short(text) or text not in reading.sentences[at]:
-            return None
-        signs = {
-            "linear_logit": -5.0,
-            "read_share": 0.0,
-            "read_logit": 0.0,
-            "only_read": 1.0,
-            "lacks_number": float(reading.question.expected in NUMERIC and not has_number),
-        }
-        found[key] = Choice(text, at, 0.0, set(), signs)
-    if found[home].text in reading.sentences[at]:
-        found[home].sentences.add(at)
-    return found[home]
+def _read(
+    context: QuestionContext, sentences: list[int], models: Neural
+) -> Iterator[tuple[str, int, ReaderSpan]]:
+    """The reader's spans with their sentences. Read as one text, the sentences compete."""
+    texts = [_with_title(context, at) + " " for at in sentences]
+    ends, whole = list(accumulate(map(len, texts))), "".join(texts)
+    for span in neural_models.read(models.reader, context.question.text, whole):
+        first, last = np.searchsorted(ends, [span.start, span.end - 1], "right")
+        if first == last:
+            yield whole[span.start : span.end].strip(' ".,:'), sentences[first], span
+
+
+def _add_span(
+    context: QuestionContext, answers: list[Hypothesis], text: str, sentence: int, span: ReaderSpan
+) -> None:
+    """Credit the answer that a span agrees with, or add it as a new one."""
+    key, question = answer_key(text), context.question
+    if set(context.knowledge.content_of(text)) <= set(question.stems):
+        return
+    keys = [answer_key(answer.text) for answer in answers]
+    nested = (at for at, other in enumerate(keys) if is_nested(key, other))
+    at = keys.index(key) if key in keys else next(nested, len(answers))
+    if at == len(answers):
+        if not is_short(text):
+            return
+        has_number = any(map(str.isdecimal, key)) or not english().numbers.isdisjoint(key.split())
+        features = {"logit": _LEAST_LOGIT, "only_read": 1.0}
+        features["lacks_number"] = float(question.answer_type in NUMERIC and not has_number)
+        answers.append(Hypothesis(text, [sentence], features))
+    elif len(key) > len(keys[at]) and is_short(text) and "read_share" not in answers[at].features:
+        # The reader finds an answer's edges better than the patterns do.
+        answers[at] = Hypothesis(text, [sentence], answers[at].features)
+    features = answers[at].features
+    features["read_share"] = share = features.get("read_share", 0.0) + span.share
+    features.setdefault("read_margin", float(np.tanh(span.margin / _LOGIT_SCALE / 2)))
+    features["read_and_sure"] = share * float(sigmoid(np.array(4 * features["read_margin"])))
+    features["is_read"] = 1.0
+    answers[at].sentences.append(sentence)

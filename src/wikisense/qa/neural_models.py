@@ -2,69 +2,43 @@
 
 import functools
 import os
-import sys
 import threading
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import F64
-from wikisense._core.extras import needing_extra
 from wikisense.errors import InputError
+from wikisense.ml.encoders.pretrained import load_pretrained, model_source
 
-_MOST_TOKENS = 256
+_MOST_TOKENS = 384
 _QUESTION_CHARACTERS = 300
 _ANSWER_TOKENS = 16
-_SPANS = 3
-_BATCH = 6
+_SPANS = 6
+_BATCH = 4
 _LOADING = threading.Lock()
 
 
-class Span(NamedTuple):
+class ReaderSpan(NamedTuple):
     start: int  # in code points
     end: int
-    logit: float
+    margin: float  # of its logit over that of "no answer"
     share: float  # of the softmax over its text's spans
 
 
 class _Model:
-    def __init__(self, name: str, role: str, architecture: str) -> None:
-        with needing_extra("neural", "Answering with pretrained models"):
-            import torch
-            import transformers
-
-        logs = transformers.utils.logging
-        had_bars, verbosity = logs.is_progress_bar_enabled(), logs.get_verbosity()
-        logs.set_verbosity_error()
-        if not sys.stderr.isatty():
-            logs.disable_progress_bar()
-        try:
-            # Neither pickled weights nor a repository's own code may run.
-            self._model, report = getattr(transformers, architecture).from_pretrained(
-                name, use_safetensors=True, trust_remote_code=False, output_loading_info=True
-            )
-            self._tokeniser = transformers.AutoTokenizer.from_pretrained(
-                name, trust_remote_code=False
-            )
-        except Exception as error:  # The hub, the files' readers and PyTorch each have their own.
-            cause = str(error).strip().partition("\n")[0]
-            raise InputError(
-                f"Cannot load the {role} {name!r}: {cause} Give a model's name on the Hugging Face "
-                "hub, or a folder with its config, tokenizer and safetensors weights."
-            ) from error
-        finally:
-            logs.set_verbosity(verbosity)
-            if had_bars:
-                logs.enable_progress_bar()
-        if missing := sorted(report["missing_keys"]):
-            raise InputError(f"{name!r} was not trained as a {role}: it lacks {missing[0]}.")
-        self._torch, self._lock = torch, threading.Lock()
+    def __init__(self, source: str, role: str, architecture: str) -> None:
+        self._model, self._tokeniser, missing = load_pretrained(source, role, architecture)
+        if missing:
+            raise InputError(f"{source!r} was not trained as a {role}: it lacks {missing[0]}.")
+        self._lock = threading.Lock()
 
     def run(self, question: str, texts: list[str]) -> tuple[list[Any], Any]:
         """Each text's tokens, and the model's output for the batch."""
+        import torch
+
         question = question[:_QUESTION_CHARACTERS].encode(errors="replace").decode()
-        with self._lock, self._torch.inference_mode():
+        with self._lock, torch.inference_mode():
             batch = self._tokeniser(
                 [question] * len(texts),
                 texts,
@@ -82,11 +56,9 @@ def _cached(name: str, role: str, architecture: str) -> _Model:
 
 
 def _model(name: str | os.PathLike[str], role: str, architecture: str) -> _Model:
-    is_path = not isinstance(name, str) or name.startswith(".") or Path(name).is_absolute()
-    if is_path and not Path(name).is_dir():
-        raise InputError(f"Cannot load the {role}: there is no folder {name}.")
+    source = model_source(name, role)
     with _LOADING:
-        return _cached(os.fspath(name), role, architecture)
+        return _cached(source, role, architecture)
 
 
 def rerank(name: str | os.PathLike[str], question: str, texts: list[str]) -> F64:
@@ -101,8 +73,8 @@ def rerank(name: str | os.PathLike[str], question: str, texts: list[str]) -> F64
     return scores
 
 
-def read(name: str | os.PathLike[str], question: str, text: str) -> list[Span]:
-    """The likeliest answers within a text."""
+def read(name: str | os.PathLike[str], question: str, text: str) -> list[ReaderSpan]:
+    """The likeliest answers within a text. The first token stands for "no answer"."""
     (tokens,), output = _model(name, "reader", "AutoModelForQuestionAnswering").run(
         question, [text]
     )
@@ -120,10 +92,10 @@ def read(name: str | os.PathLike[str], question: str, text: str) -> list[Span]:
     shares = np.exp(logits - np.logaddexp.reduce(logits, None))
     firsts, lasts = np.unravel_index(np.argsort(-logits, None)[:_SPANS], logits.shape)
     return [
-        Span(
+        ReaderSpan(
             tokens.offsets[own[a]][0],
             tokens.offsets[own[b]][1],
-            float(logits[a, b]),
+            float(logits[a, b] - starts[0] - ends[0]),
             float(shares[a, b]),
         )
         for a, b in zip(firsts, lasts, strict=True)

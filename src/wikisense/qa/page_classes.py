@@ -1,51 +1,67 @@
-"""What sort of thing a page is about, by its first sentence, categories and entity type."""
+"""What sort of thing a page is about, as stems that a question's words can be compared with."""
 
 import functools
 import re
+from collections.abc import Set
+from itertools import pairwise
 from typing import NamedTuple
 
-from wikisense.qa.english import english, head_phrase
-from wikisense.qa.retrieval import Library
+from wikisense._core.arrays import ABSENT
+from wikisense.qa.english import english, stems_of
+from wikisense.qa.knowledge import Knowledge
+from wikisense.store.fine_types import definition_in, fine_types, lead_text
 from wikisense.store.types import types_of
-from wikisense.text.stems import stems
-from wikisense.text.terms import normalised
-from wikisense.text.tokens import tokenise
 
-_OPENING_BYTES = 400
+_OPENING_BYTES = 700
 _REMEMBERED = 20_000
-COPULA = re.compile(r" (?:is|was|are|were) ((?:[^.\n]|\.(?! ))*)")
-_LIFE = re.compile(r"\((?:[^()]*\bborn\b|[^()]*\d{3,4}[^()]{0,30}[-–—][^()]*\d{3,4})")
+_LIFE = re.compile(r"[^()]{0,80}\((?:[^()]*\bborn\b|[^()]*\d{3,4}[^()]{0,30}[-–—][^()]*\d{3,4})")
+_BORN_AND_IS = re.compile(r"[^()]{0,80}\([^()]*\bborn\b[^()]*\)[^.]{0,60}? is ")
 
 
 class PageClass(NamedTuple):
-    heads: frozenset[str]  # stems: the nouns that its first sentence defines it by
-    nouns: frozenset[str]  # those, the words before them, and what its categories call it
+    fine_type: str  # its best one, or ""
+    heads: frozenset[str]  # the stems of all its fine types
+    nouns: frozenset[str]  # those, and the stems of the words before them in its first sentence
     said: frozenset[str]  # the stems of all that its first sentence says of it
-    label: str | None
+    label: str | None  # its entity type
+    is_alive: bool = False
+    is_dead: bool = False
 
 
-class Classes:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+UNKNOWN_CLASS = PageClass("", frozenset(), frozenset(), frozenset(), None)
+
+
+class PageClasses:
+    """`of(page)` gives a page's `PageClass`, and remembers it."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
         self.of = functools.lru_cache(_REMEMBERED)(self._read)
+        self._superclasses = functools.lru_cache(_REMEMBERED)(self._read_superclasses)
+
+    def is_of_subclass(self, page: PageClass, classes: Set[str]) -> bool:
+        """Whether the wiki defines the page's fine type as one of these: a cow is an animal."""
+        return bool(page.fine_type) and not classes.isdisjoint(self._superclasses(page.fine_type))
+
+    def _read_superclasses(self, noun: str) -> frozenset[str]:
+        page = self._knowledge.store.pages.find(noun.capitalize())
+        return self.of(page).heads
 
     def _read(self, page: int) -> PageClass:
-        library, store = self._library, self._library.store
-        is_article = page < store.pages.article_count
-        opening = library.lead(page, _OPENING_BYTES) if is_article else ""
-        defined = COPULA.search(opening.partition("\n")[0])
-        said = defined[1] if defined else ""
-        phrase = head_phrase(re.sub(r"^(?:one|an? \w+) of ", "", said))
-        categories = store.categories.of_article(page, hidden=False) if is_article else []
-        named = [head_phrase(name) for name in categories]
-        qualifier = library.title(page).partition(" (")[2]
-        tokens = tokenise(normalised([phrase, " ".join([qualifier, *named]), said]), store.alphabet)
-        found, (_, head_end, nouns_end, _) = stems(tokens.words, "en").texts(), tokens.bounds
+        if page == ABSENT:
+            return UNKNOWN_CLASS
+        store = self._knowledge.store
+        opening = lead_text(store, page, _OPENING_BYTES) if page < store.pages.article_count else ""
+        defined = definition_in(opening)
+        nouns = fine_types(store, page, defined)
+        tokens = self._knowledge.tokens_of([" ".join(nouns), defined.phrase, defined.predicate])
+        found = stems_of(tokens.words)
+        heads, phrase, said = (found[start:end] for start, end in pairwise(tokens.bounds.tolist()))
         (label,) = types_of(store, [page])
         if not store.has("types"):
-            labels = [english().labels.get(stem) for stem in reversed(found[:head_end])]
-            has_life = _LIFE.search(opening, 0, defined.start() if defined else 0)
-            label = "PER" if has_life else next(filter(None, labels), None)
-        ends = [at - 1 for at in range(1, head_end + 1) if at == head_end or found[at] == "and"]
-        heads = frozenset(found[at] for at in ends)
-        return PageClass(heads, frozenset(found[:nouns_end]), frozenset(found[nouns_end:]), label)
+            labels = filter(None, map(english().labels.get, heads))
+            label = "PER" if _LIFE.match(opening) else next(labels, None)
+        sets = frozenset(heads), frozenset(heads + phrase), frozenset(said)
+        is_alive = bool(_BORN_AND_IS.match(opening))
+        is_dead = label == "PER" and not is_alive and " was " in opening.partition(" is ")[0]
+        return PageClass(next(iter(nouns), ""), *sets, label, is_alive, is_dead)

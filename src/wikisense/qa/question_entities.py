@@ -1,91 +1,119 @@
 """Finds the pages that a question names."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
-from wikisense.qa.page_classes import Classes
+from wikisense.linking.name_variants import acronyms, short_forms
+from wikisense.qa.english import english
+from wikisense.qa.keywords import WeightedKeywords
+from wikisense.qa.knowledge import Knowledge
+from wikisense.qa.page_classes import PageClasses
 from wikisense.qa.question import Question
-from wikisense.qa.retrieval import Entity, Library
 from wikisense.store.senses import senses_of
 from wikisense.text.phrases import HashedTexts, find_phrases
-from wikisense.text.terms import normalised
 from wikisense.text.tokens import tokenise
 
 if TYPE_CHECKING:
     from wikisense.linking.linker import Linker
 
-_HITS = 20
-# Set, not fitted: the share of the fullest page whose title ends in a name.
-NAMESAKE = 0.7
+_HITS = 40
+# What a page counts for if the name is not its title's end. Few people go by a first name.
+_BEGINNING = 0.3
 
 
-class Naming:
-    def __init__(self, library: Library, classes: Classes) -> None:
-        self._library, self._classes, self._store = library, classes, library.store
+class QuestionEntity(NamedTuple):
+    """A page that a question names."""
 
-    def entities(self, question: Question) -> list[Entity]:
+    article: int
+    stems: frozenset[str]  # of the words that name it
+    share: float  # how likely it is that those words mean this page
+    is_topic: bool = False  # the question is about it
+
+
+class QuestionLinker:
+    def __init__(self, knowledge: Knowledge, classes: PageClasses) -> None:
+        self._knowledge, self._classes, self._store = knowledge, classes, knowledge.store
+
+    def entities(self, question: Question) -> list[QuestionEntity]:
         """The longest names first. The one that the question is about is marked."""
         found = self._linked(question) + self._spotted(question)
-        topic = self._topic(question)
-        if topic and not self._is_named_by(topic, found):
-            stems = self._library.stems_of(topic)
-            found = [Entity(page, stems, NAMESAKE) for page in self.namesakes(topic)[:1]] + found
-        ranked: dict[int, Entity] = {}
+        word = self._topic_word(question)
+        topic = next(
+            (name for name in question.names if word in self._knowledge.words_of(name)), word
+        )
+        if topic and not self._is_named_by(topic, found) and not english().is_nationality(topic):
+            stems = self._knowledge.stems_of(topic)
+            found[:0] = [QuestionEntity(n, stems, share) for n, share in self.namesakes(topic)[:1]]
+        ranked: dict[int, QuestionEntity] = {}
         for entity in sorted(found, key=lambda entity: -len(entity.stems)):
             if entity.stems and 0 <= entity.article < self._store.pages.article_count:
                 ranked.setdefault(entity.article, entity)
-        wanted = self._library.stems_of(topic)
+        wanted = self._knowledge.stems_of(word)
         about = next((e for e in ranked.values() if wanted & e.stems), None)
         return [entity._replace(is_topic=entity is about) for entity in ranked.values()]
 
-    def namesakes(self, name: str) -> list[int]:
-        """Pages that a wiki without redirects has for "Mozart", or "the architect Frank Gehry"."""
-        library, store = self._library, self._store
-        asked, pages = set(library.content_of(name)), []
-        words, hits = set(library.words_of(name)), library.best_articles(name, _HITS)
-        for page in hits.tolist():
-            title = library.title(page).partition(" (")[0]
-            if words.isdisjoint(library.words_of(title)[-1:]):
-                continue
-            if (own := library.content_of(title)) and not library.lists_senses(page):
-                about = self._classes.of(page)
-                if asked <= about.nouns.union(own) and (about.label == "PER" or asked >= {*own}):
-                    pages.append(page)
-        return sorted(pages, key=lambda page: -store.terms.article_lengths[page])
+    def namesakes(self, name: str) -> list[tuple[int, float]]:
+        """The pages that "Mozart", "JFK" or "the architect Gehry" may be short for, with shares.
 
-    def _topic(self, question: Question) -> str:
+        A wiki without redirects has no other way to tell. The most prominent page comes first.
+        """
+        knowledge, weights = self._knowledge, dict[int, float]()
+        asked, given = set(knowledge.content_of(name)), knowledge.words_of(name)
+        last = given[-1:]
+        for page in knowledge.best_articles(name, _HITS).tolist():
+            title = knowledge.title(page).partition(" (")[0]
+            words, own = knowledge.words_of(title), set(knowledge.content_of(title))
+            is_acronym = len(asked) == 1 and len(words) > 2 and last in acronyms(title.split())
+            is_surname = last == words[-1:] and last in (words, *short_forms(words, "PER"))
+            # "Galileo Galilei" and "Henry VIII of England" go by their beginnings.
+            is_beginning = words[: len(given)] == given and (len(given) > 1 or len(words) == 2)
+            if (is_acronym or is_surname or is_beginning) and not knowledge.lists_senses(page):
+                about = self._classes.of(page)
+                is_described = asked <= about.nouns | own and (about.label == "PER" or asked >= own)
+                if is_acronym or is_described:
+                    weights[page] = knowledge.prominence(page) ** 2 * (
+                        1 if is_surname else _BEGINNING
+                    )
+        total = sum(weights.values())
+        return [
+            (page, weights[page] / total) for page in sorted(weights, key=lambda p: -weights[p])
+        ]
+
+    def _topic_word(self, question: Question) -> str:
         """The rarest of its names; or without capitals, of its nouns."""
-        weights = self._library.keywords(question).weights
-        is_name = np.array([keyword.is_name for keyword in question.keywords])
+        weights = WeightedKeywords.of(question, self._knowledge).weights
+        is_name = question.is_name
         is_noun = [not k.is_light and k.stem != question.focus for k in question.keywords]
         weights = weights * (is_name if is_name.any() else is_noun & ~question.verbs)
         return question.keywords[weights.argmax()].word if weights.any() else ""
 
-    def _is_named_by(self, word: str, found: list[Entity]) -> bool:
+    def _is_named_by(self, name: str, found: list[QuestionEntity]) -> bool:
         """Whether it is part of a longer name, or itself an article's title or redirect."""
-        stems = self._library.stems_of(word)
+        stems = self._knowledge.stems_of(name)
         if any(stems < entity.stems for entity in found):
             return True
-        page = self._store.find_title(word)
-        is_article = page != ABSENT and not self._library.lists_senses(page)
+        page = self._store.find_title(name)
+        is_article = page != ABSENT and not self._knowledge.lists_senses(page)
         return is_article or (self._store.has("linker") and any(stems == e.stems for e in found))
 
-    def _linked(self, question: Question) -> list[Entity]:
+    def _linked(self, question: Question) -> list[QuestionEntity]:
         if not self._store.has("linker"):
             return []
         (mentions,) = self._linker.link_many([question.text], None, None, True)
         return [
-            Entity(self._store.pages.find(m.title), self._library.stems_of(m.text), m.confidence)
+            QuestionEntity(
+                self._store.pages.find(m.title), self._knowledge.stems_of(m.text), m.confidence
+            )
             for m in mentions
             if m.title
         ]
 
-    def _spotted(self, question: Question) -> list[Entity]:
-        store, text = self._store, normalised([question.text])
+    def _spotted(self, question: Question) -> list[QuestionEntity]:
+        store, text = self._store, Strings.from_texts([question.text])
         tokens = tokenise(text, store.alphabet)
         matches = find_phrases(store.phrases.slots, HashedTexts.of(tokens))
         lasts = matches.firsts + matches.lengths - 1
@@ -95,7 +123,7 @@ class Naming:
             named = frozenset(question.stems[matches.firsts[at] : lasts[at] + 1])
             pages, shares = senses.row(at)
             if named & question.content - {question.focus}:
-                found.append(Entity(int(pages[0]), named, float(shares[0])))
+                found.append(QuestionEntity(int(pages[0]), named, float(shares[0])))
         return found
 
     @cached_property

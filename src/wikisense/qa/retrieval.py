@@ -1,191 +1,116 @@
 """Gathers the passages that may hold an answer, from the wiki or from one given text."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, Array, Bools, rows_of, split_evenly
+from wikisense._core.arrays import ABSENT, Array, split_evenly
 from wikisense._core.strings import Strings
-from wikisense.qa.english import english, stemmed
+from wikisense.qa.english import english, pattern_of_stems
+from wikisense.qa.keywords import WeightedKeywords
+from wikisense.qa.knowledge import Knowledge
 from wikisense.qa.question import Question
+from wikisense.qa.question_entities import QuestionEntity
 from wikisense.qa.results import Answer
-from wikisense.search import bm25
-from wikisense.search.wiki_search import WikiSearch
+from wikisense.store.fine_types import lead_text
 from wikisense.store.generation import Store
-from wikisense.store.senses import is_disambiguation
+from wikisense.text.doc import Doc
 from wikisense.text.sentences import sentence_spans
-from wikisense.text.stems import stems
-from wikisense.text.terms import Words, normalised
-from wikisense.text.tokens import tokenise, tokenise_spans
-from wikisense.wikitext.parsed import ParsedText, decode_page
+from wikisense.text.terms import Words
+from wikisense.text.tokens import tokenise_spans
 
 PASSAGES = 25
 _MOST_ENTITIES = 3
 _PASSAGE_BYTES = 700
+# How much of the topic's article is searched for related words, and how many paragraphs it gives.
+_TOPIC_BYTES, _TOPIC_PARAGRAPHS = 60_000, 4
 _LONGEST_SENTENCE = 2000
 _BATCH_BYTES = 1 << 20
-_LIGHT, _RELATED = 0.25, 0.7
-# Older pages have these as plain text, and a wiki of plain text cannot mark them.
-_HATNOTES = re.compile(
-    r"(?:[^\w\n]*(?:This (?:article|page) (?:is about|discusses|deals)|For .*, see ).*\n+)*"
-)
-_OPENS_SENSES = re.compile(r"[^.\n]* (?:may|can|could|might) (?:mean|refer to|be)[^.\n]*:$", re.M)
 
 
-class Source(NamedTuple):
-    text: str
+class ContextPassage(NamedTuple):
+    text: str  # normalised
+    doc: Doc  # the text that it is a part of
     title: str | None
     section: str
-    article: int  # ABSENT for a given text
+    article: int  # ABSENT unless it is from the wiki
     score: float
     is_lead: bool = False
     is_topic: bool = False  # from the page that the question is about
-
-
-class Entity(NamedTuple):
-    """A page that the question names."""
-
-    article: int
-    stems: frozenset[str]  # of the words that name it
-    share: float
-    is_topic: bool = False
-
-
-class Keywords(NamedTuple):
-    """A question's keywords, with how much each counts."""
-
-    question: Question
-    weights: F64  # they add up to 1
-
-    def matches(self, word_stems: list[str]) -> F64:
-        """A row for each stem and a column for each keyword: 1 for itself, less for a relative."""
-        related, table = english().related, np.zeros((len(word_stems), len(self.weights)))
-        columns: dict[str, list[tuple[int, float]]] = {}
-        for column, keyword in enumerate(self.question.keywords):
-            others = () if keyword.is_name else related.get(keyword.stem, ())
-            for stem in {keyword.stem, *others}:
-                worth = 1.0 if stem == keyword.stem else _RELATED
-                columns.setdefault(stem, []).append((column, worth))
-        for row, stem in enumerate(word_stems):
-            for column, worth in columns.get(stem, ()):
-                table[row, column] = worth
-        return table
-
-    def in_texts(self, words: Words) -> F64:
-        """A row for each text: how well it matches each keyword."""
-        numbers, distinct = words.numbered()
-        table = self.matches(stems(distinct, "en").texts())
-        found = np.zeros((len(words.bounds) - 1, len(self.weights)))
-        places = np.flatnonzero(table.sum(1)[numbers])
-        np.maximum.at(found, rows_of(words.bounds)[places], table[numbers[places]])
-        return found
-
-
-class Library:
-    """The look-ups in a wiki that answering needs."""
-
-    def __init__(self, store: Store) -> None:
-        self.store, self.search = store, WikiSearch(store)
-
-    def article_counts(self, words: Strings) -> Array:
-        """How many articles have each word, in any form."""
-        terms = self.store.terms.vocabulary.terms_of(words)
-        counts = np.zeros(len(terms), np.int64)
-        counts[terms != ABSENT] = self.search.article_counts(terms[terms != ABSENT])
-        return counts
-
-    def idf(self, words: Strings) -> F64:
-        return bm25.idf(self.article_counts(words), self.store.pages.article_count).astype(float)
-
-    def best_articles(self, query: str, k: int) -> Array:
-        ranking = self.search.rank(self.search.query(query), 100)
-        return next(ranking.first(k).rows())[0]
-
-    def keywords(self, question: Question) -> Keywords:
-        weights = self.idf(Strings.from_texts(keyword.word for keyword in question.keywords)) + 1
-        weights *= [_LIGHT if keyword.is_light else 1 for keyword in question.keywords]
-        return Keywords(question, weights / weights.sum())
-
-    def mentioning(self, articles: Array, word: str) -> Bools:
-        """Whether each article has the word, in any form."""
-        (term,) = self.store.terms.vocabulary.terms_of(Strings.from_texts([word]))
-        having = self.store.terms.postings.row(term)[0] if term != ABSENT else articles[:0]
-        if not len(having):
-            return np.zeros(len(articles), np.bool_)
-        places = np.searchsorted(having, articles.astype(having.dtype))
-        found: Bools = having.take(places, mode="clip") == articles
-        return found
-
-    def title(self, page: int) -> str:
-        return self.store.pages.titles.strings.text(page)
-
-    def opening(self, article: int, size: int) -> str:
-        pages = self.store.pages
-        size = min(size, pages.articles.text_lengths[article])
-        return pages.body_blocks.raw(article)[:size].decode(errors="ignore").lstrip()
-
-    def lead(self, article: int, size: int) -> str:
-        """The opening, without notes such as "For the ship, see ..."."""
-        return _HATNOTES.sub("", self.opening(article, size), count=1)
-
-    def lists_senses(self, page: int) -> bool:
-        """A wiki of plain text does not mark its disambiguation pages, but they open alike."""
-        if is_disambiguation(self.store, np.array([page]))[0]:
-            return True
-        is_article = page < self.store.pages.article_count
-        return is_article and bool(_OPENS_SENSES.match(self.opening(page, 200)))
-
-    def structure(self, article: int) -> ParsedText:
-        """An article's sections, lists, tables and infoboxes, without its links."""
-        pages, none = self.store.pages, np.zeros(0, np.int32)
-        body, length = pages.body_blocks.raw(article), int(pages.articles.text_lengths[article])
-        return decode_page(body, length, none, none, none, [], pages.marks(article))
+    id: str | int | None = None  # of an index's document
 
     def answer(
-        self, text: str, article: int, evidence: str, confidence: float, kind: str, source: str
+        self, knowledge: Knowledge, text: str, evidence: str, confidence: float, kind: str
     ) -> Answer:
-        title = None if article == ABSENT else self.title(article)
-        url = title and self.store.site.url(title)
-        return Answer(text, title, evidence, round(float(confidence), 4), url, str(kind), source)
+        """An answer with its sentence, both in their source's own characters.
 
-    def stems_of(self, text: str) -> frozenset[str]:
-        return frozenset(stemmed(self.words_of(text)))
-
-    def content_of(self, text: str) -> list[str]:
-        """The stems of all but the function words, in order."""
-        return stemmed(word for word in self.words_of(text) if word not in english().stop_words)
-
-    def words_of(self, text: str) -> list[str]:
-        return tokenise(normalised([text]), self.store.alphabet).words.texts()
-
-    def passages(self, question: Question, entities: list[Entity]) -> list[Source]:
-        """The best passages, and the leads of the pages that the question names."""
-        words = [keyword.word for keyword in question.keywords if not keyword.is_light]
-        topics = [entity.article for entity in entities if entity.is_topic]
-        hits = self.search.passages(" ".join(words) or question.text, PASSAGES, topics)
-        found = [
-            Source(hit.text, hit.title, hit.section, self.store.pages.find(hit.title), hit.score)
-            for hit in hits
-        ]
-        articles = {source.article for source in found if not source.section}
-        named = [entity.article for entity in entities[:_MOST_ENTITIES]]
-        leads = {n: self.opening(n, 2 * _PASSAGE_BYTES) for n in sorted({*articles, *named})}
-        found = [
-            source._replace(is_lead=leads.get(source.article, "").startswith(source.text[:80]))
-            for source in found
-        ]
-        led = {source.article for source in found if source.is_lead}
-        least = min((source.score for source in found), default=1.0)
-        for article in named:
-            if article not in led and (lead := leads[article].partition("\n")[0]):
-                found.append(Source(lead, self.title(article), "", article, least, True))
-        return [source._replace(is_topic=source.article in topics) for source in found]
+        Where the sentence has only a pronoun, the evidence starts at the name that it stands for.
+        """
+        start = self.doc.text.find(evidence)
+        end, at = start + len(evidence), self.doc.text.find(text, start, start + len(evidence))
+        if at < 0 and (at := self.doc.text.rfind(text, 0, start)) >= 0:
+            start = at
+        text = self.doc.as_written(at, at + len(text)) if at >= 0 else text
+        evidence = self.doc.as_written(start, end)
+        url = None if self.article == ABSENT else knowledge.url(self.article)
+        confidence = round(float(confidence), 4)
+        return Answer(text, self.title, evidence, confidence, url, str(kind), "text", self.id)
 
 
-def passages_of_text(text: str, keywords: Keywords, store: Store) -> tuple[list[Source], Keywords]:
+def passages_of_wiki(
+    knowledge: Knowledge, question: Question, entities: list[QuestionEntity], count: int = PASSAGES
+) -> list[ContextPassage]:
+    """The best passages, the leads of the pages that are named, and more of the topic's page."""
+    store = knowledge.store
+    topics = [entity.article for entity in entities if entity.is_topic]
+    hits = knowledge.search.passages(question.text, count, topics)
+    found = [(hit.text, hit.section, store.pages.find(hit.title), hit.score) for hit in hits]
+    named = [entity.article for entity in entities[:_MOST_ENTITIES]]
+    unsectioned = [article for _, section, article, _ in found if not section]
+    leads = {
+        article: lead_text(store, article, 2 * _PASSAGE_BYTES).partition("\n")[0]
+        for article in {*unsectioned, *named}
+    }
+    others = [(leads[article], article) for article in named]
+    others += [
+        (text, topic) for topic in topics for text in _paragraphs(knowledge, topic, question)
+    ]
+    least = min((hit.score for hit in hits), default=1.0)
+    for text, article in others:
+        if text and not any(own[2] == article and text[:80] in own[0] for own in found):
+            found.append((text, "", article, least))
+    passages = []
+    for text, section, article, score in found:
+        opening = leads.get(article, "")[:80]
+        # A hatnote may stand above the lead, in the same passage.
+        start = text.find(opening) if opening and not section else -1
+        doc, title = Doc(text[max(start, 0) :], store, unwrap=False), knowledge.title(article)
+        roles = start >= 0, article in topics
+        passages.append(ContextPassage(doc.text, doc, title, section, article, score, *roles))
+    return passages
+
+
+def _paragraphs(knowledge: Knowledge, article: int, question: Question) -> list[str]:
+    """Those with most words that suggest the relation. Search finds only the keywords."""
+    store, stems = knowledge.store, WeightedKeywords.of(question, knowledge).telling_stems
+    asked = (keyword.stem for keyword in question.keywords if not keyword.is_name)
+    stems |= {word for stem in asked for word in english().related.get(stem, ())}
+    if not (pattern := pattern_of_stems(stems)):
+        return []
+    paragraphs = [
+        line[:_LONGEST_SENTENCE] for line in store.pages.text(article, _TOPIC_BYTES).split("\n")
+    ]
+    counts = np.array([len(set(pattern.findall(paragraph))) for paragraph in paragraphs])
+    best = np.argsort(-counts, stable=True)[:_TOPIC_PARAGRAPHS]
+    return [paragraphs[at] for at in best[counts[best] > 0].tolist()]
+
+
+def passages_of_text(
+    text: str, keywords: WeightedKeywords, store: Store
+) -> tuple[list[ContextPassage], WeightedKeywords]:
     """The best passages of a text; and the keywords, where those all over the text count less."""
-    data = normalised([text]).data
+    doc = Doc(text, store)
+    data = Strings.from_texts([doc.text]).data
     starts, ends = _bounded(data, *sentence_spans(data, "en"))
     if not len(starts):
         return [], keywords
@@ -207,11 +132,11 @@ def passages_of_text(text: str, keywords: Keywords, store: Store) -> tuple[list[
     best, lasts = np.maximum.reduceat(scores, firsts), np.append(firsts[1:], len(starts)) - 1
     chosen = [at for at in np.argsort(-best, stable=True)[:PASSAGES].tolist() if best[at] > 0]
     texts = Strings.from_spans(data, starts[firsts[chosen]], ends[lasts[chosen]]).texts()
-    sources = [
-        Source(passage, None, "", ABSENT, float(best[at]), at == 0)
+    passages = [
+        ContextPassage(passage, doc, None, "", ABSENT, float(best[at]), at == 0)
         for passage, at in zip(texts, chosen, strict=True)
     ]
-    return sources, keywords._replace(weights=weights)
+    return passages, keywords._replace(weights=weights)
 
 
 def _bounded(data: Array, starts: Array, ends: Array) -> tuple[Array, Array]:

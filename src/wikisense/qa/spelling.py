@@ -3,9 +3,10 @@
 import re
 import string
 
+from wikisense._core.arrays import Array
 from wikisense._core.strings import Strings
+from wikisense.qa.knowledge import Knowledge
 from wikisense.qa.question import Question
-from wikisense.qa.retrieval import Library
 
 _LETTERS = range(5, 25)
 _MOST_WORDS = 20
@@ -13,22 +14,26 @@ _MOST_WORDS = 20
 _MOST_SLIPS, _COMMONER = 2, 5
 
 
-def respelt(library: Library, question: Question) -> str:
+def respelt(knowledge: Knowledge, question: Question) -> str:
     """The question, with its one slip mended. With several, it is about something unknown."""
     keywords = [k for k in question.keywords if len(k.word) in _LETTERS and k.word.isalpha()]
     keywords = keywords[:_MOST_WORDS]
-    counts = library.article_counts(Strings.from_texts(keyword.word for keyword in keywords))
+    counts = _article_counts(knowledge, [keyword.word for keyword in keywords])
     rare = [(k, count) for k, count in zip(keywords, counts, strict=True) if count <= _MOST_SLIPS]
     if len(rare) != 1:
         return question.text
     ((keyword, count),) = rare
     near = _near(keyword.word, keyword.is_name)
-    near_counts = library.article_counts(Strings.from_texts(near))
+    near_counts = _article_counts(knowledge, near)
     if near_counts.max() < _COMMONER * (count + 1):
         return question.text
     meant = near[near_counts.argmax()]
     meant = meant.capitalize() if keyword.is_name else meant
     return re.sub(rf"\b{keyword.word}\b", meant, question.text, flags=re.I)
+
+
+def _article_counts(knowledge: Knowledge, words: list[str]) -> Array:
+    return knowledge.store.terms.document_frequencies(knowledge.terms_of(Strings.from_texts(words)))
 
 
 def _near(word: str, is_name: bool) -> list[str]:

@@ -54,11 +54,12 @@ class Definition(NamedTuple):
     predicate: str  # all that follows the verb
 
 
-def fine_types(store: Store, page: int) -> list[str]:
+def fine_types(store: Store, page: int, definition: Definition | None = None) -> list[str]:
     """Singular nouns that say what a page's subject is, the best attested first.
 
     Those of its first sentence lead, and then those of its title's qualifier and its categories.
-    There are none for lists, disambiguation pages and wikis in other languages.
+    There are none for lists, disambiguation pages and wikis in other languages. A caller that has
+    read the page's `definition` may pass it.
     """
     pages = store.pages
     if store.site.lang.partition("-")[0] not in ("en", "simple"):
@@ -70,9 +71,9 @@ def fine_types(store: Store, page: int) -> list[str]:
         return []
     for name in store.categories.of_article(page, hidden=False):
         votes.update(category_heads(name))
-    defined = definition_in(lead_text(store, page, _OPENING_BYTES)).heads
+    heads = (definition or definition_in(lead_text(store, page, _OPENING_BYTES))).heads
     # Of "a singer and actor" the first leads, unless only a later one has a category.
-    defined.sort(key=lambda head: head not in votes)
+    defined = sorted(heads, key=lambda head: head not in votes)
     return list(dict.fromkeys([*defined, *(head for head, _ in votes.most_common())]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from wikisense.errors import InputError
+from wikisense.ml.metrics import f1, precision_recall_f1
 from wikisense.qa.english import english, stemmed
 from wikisense.qa.evaluation.datasets import KeyedQuestion, plain_words
 from wikisense.qa.results import Answer, is_short
@@ -82,7 +83,7 @@ def _factoid(key: KeyedQuestion, answers: list[Answer]) -> _Scores:
 
 def _word_f1(given: str, wanted: str) -> float:
     a, b = Counter(plain_words(given)), Counter(plain_words(wanted))
-    return 2 * (a & b).total() / max(a.total() + b.total(), 1)
+    return precision_recall_f1(b.total(), a.total(), (a & b).total())[2]
 
 
 def _list(key: KeyedQuestion, answers: list[Answer]) -> _Scores:
@@ -90,8 +91,10 @@ def _list(key: KeyedQuestion, answers: list[Answer]) -> _Scores:
     matches = [key.matched(answer.text) if is_short(answer.text) else None for answer in answers]
     right = len(set(matches) - {None})
     precision, recall = right / max(len(answers), 1), right / len(key.patterns or key.answers)
+    confidence = answers[0].confidence if answers else 0.0
     first = float(bool(matches) and matches[0] is not None)
-    return {"accuracy": first, "precision": precision, "recall": recall, "f": _f(precision, recall)}
+    scores = {"precision": precision, "recall": recall, "f": f1(precision, recall)}
+    return scores | {"accuracy": first, "confidence": confidence}
 
 
 def _definition(key: KeyedQuestion, answers: list[Answer]) -> _Scores:
@@ -103,7 +106,7 @@ def _definition(key: KeyedQuestion, answers: list[Answer]) -> _Scores:
     recall = fmean([f for f, vital in zip(found, key.vital, strict=True) if vital] or [0.0])
     length = sum(len("".join(answer.text.split())) for answer in answers)
     precision = min(_ALLOWANCE * sum(found) / length, 1.0) if length else 0.0
-    return {"precision": precision, "recall": recall, "f": _f(precision, recall, _BETA)}
+    return {"precision": precision, "recall": recall, "f": _f_beta(precision, recall)}
 
 
 def _stems(texts: Iterable[str]) -> set[str]:
@@ -111,8 +114,8 @@ def _stems(texts: Iterable[str]) -> set[str]:
     return set(stemmed(words - english().stop_words))
 
 
-def _f(precision: float, recall: float, beta: float = 1) -> float:
-    return (1 + beta**2) * precision * recall / (beta**2 * precision + recall or 1)
+def _f_beta(precision: float, recall: float) -> float:
+    return (1 + _BETA**2) * precision * recall / (_BETA**2 * precision + recall or 1)
 
 
 _SCORERS = {"factoid": _factoid, "list": _list, "definition": _definition}

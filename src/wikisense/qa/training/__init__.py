@@ -1,0 +1,1 @@
+"""Fits the shipped model of `ask`: `python -m wikisense.qa.training --help`."""
