@@ -301,6 +301,15 @@ def test_refusals(sample, write, tmp_path):
         german.ask("Wo liegt Wien?")
 
 
+def test_the_command_asks_an_index(run, sample, sample_kb, tmp_path):
+    other = DOCUMENT.replace("Karin Holm", "Per Dahl")
+    documents = [{"id": "a", "text": DOCUMENT, "year": 1}, {"id": "b", "text": other, "year": 2}]
+    sample.index(documents, tmp_path / "index")
+    place = "--kb", sample_kb, "--index", tmp_path / "index", "--where", "year=2"
+    first = run("ask", *place, "Who designed the viaduct?")[1].splitlines()[1].split("\t")
+    assert (first[0], first[2]) == ("Per Dahl", "b")
+
+
 def test_the_command(run, sample_kb, write):
     status, out, _ = run("ask", "--kb", sample_kb, "--json", "Where", "was", "Mozart", "born")
     assert (status, json.loads(out)["text"]) == (0, "Salzburg")

@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import wikisense
-from wikisense.cli import command, output
+from wikisense.cli import command, output, search
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.cli.status import say
 from wikisense.errors import InputError
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 
 def add_neural(parser: Parser) -> None:
     parser.add_argument("--neural", action="store_true", help="also use pretrained models")
+    command.add_encoder(parser)
     for role in ("reranker", "reader"):
         parser.add_argument(
             f"--{role}", metavar="MODEL", help="a model's hub name or folder; implies --neural"
@@ -35,6 +35,8 @@ def _add_ask(parser: Parser) -> None:
     given = parser.add_mutually_exclusive_group()
     given.add_argument("--text", help="answer from this text instead of the wiki")
     given.add_argument("--file", type=Path, help="answer from this file; - is standard input")
+    given.add_argument("--index", type=Path, metavar="DIR", help="answer from this index")
+    search.add_where(parser)
     parser.add_argument(
         "-k", "--k", "--top", type=command.positive, help="how many (default: 5; 20 for a list)"
     )
@@ -57,12 +59,20 @@ def _ask(arguments: Arguments) -> None:
         raise InputError('Give a question, such as: wikisense ask "Where was Mozart born?"')
     if arguments.file:
         text = read_text(None if is_piped else arguments.file)
-    wiki = wikisense.open(arguments.kb)
-    answers = wiki.ask(question, arguments.k or 20, text, neural=neural_of(arguments))
+    where, k, neural = search.where_of(arguments), arguments.k or 20, neural_of(arguments)
+    wiki = search.open_wiki(arguments)
+    if arguments.index:
+        answers = wiki.open_index(arguments.index).ask(question, k, where, neural=neural)
+    else:
+        answers = wiki.ask(question, k, text, neural=neural)
     if not answers:
-        say(f"The {'wiki' if text is None else 'text'} does not say.")
+        source = "index" if arguments.index else "wiki" if text is None else "text"
+        say(f"The {source} does not say.")
         return
-    kind, columns = answers[0].kind, ["text", "confidence", "title", "evidence"]
+    kind, columns = (
+        answers[0].kind,
+        ["text", "confidence", "id" if arguments.index else "title", "evidence"],
+    )
     if kind == "evidence":
         say("No short answer is drawn for this kind of question. These sentences bear on it.")
     if kind in ("definition", "evidence"):
@@ -73,4 +83,4 @@ def _ask(arguments: Arguments) -> None:
     output.write_records((answer.to_dict() for answer in shown), columns, as_json=arguments.json)
 
 
-COMMANDS = [Command("ask", "answer a question from the wiki, or from a text", _add_ask, _ask)]
+COMMANDS = [Command("ask", "answer a question from the wiki, a text or an index", _add_ask, _ask)]

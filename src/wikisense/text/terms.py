@@ -1,7 +1,5 @@
 """Turns text into counts of terms: the stems of its words."""
 
-import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -133,11 +131,6 @@ def _count(numbers: I32, bounds: I64, offsets: Out[I64], ids: Out[I32], counts: 
             counts[entries[slot]] += 1
         offsets[text + 1] = size
     return size
-
-
-def normalised(texts: Iterable[str]) -> Strings:
-    """Users' texts in the Unicode form that MediaWiki saves."""
-    return Strings.from_texts(unicodedata.normalize("NFC", text) for text in texts)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import wikisense
 from wikisense.cli import command, output
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.cli.qa import add_neural, neural_of
@@ -35,7 +34,7 @@ def _questions(arguments: Arguments) -> None:
     from wikisense.qa.evaluation.datasets import read_questions, read_texts
     from wikisense.qa.evaluation.scoring import evaluate_questions
 
-    wiki, neural, records = wikisense.open(arguments.kb), neural_of(arguments), []
+    wiki, neural, records = command.wiki_of(arguments), neural_of(arguments), []
     sets = {path: read_questions(path, arguments.kind) for path in arguments.sets}
     documents = read_texts(arguments.documents) if arguments.documents else None
 

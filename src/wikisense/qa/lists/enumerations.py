@@ -19,6 +19,8 @@ _REMARK = re.compile(r"\([^()]*\)")
 _TIGHT = re.compile(r" *(?:[,;]? *(?:and|or) |[,;]| ) *(?:(?:the|an?|one|two|both) )?")
 _SEPARATOR = re.compile(r"[,;]|\b(?:and|or)\b")
 _CONJUNCTION = re.compile(r"\b(?:and|or)\b")
+# "Other composers were" starts an enumeration of its own.
+NEW_CLASS = re.compile(r"\b([a-z]+s) (?:are|were) $")
 _LOOSE_WORDS = 8
 _ITEM_WORDS = 3
 
@@ -83,7 +85,7 @@ def _chains(text: str, spans: list[Span], *, is_tight: bool) -> Iterator[Enumera
     has_conjunction = False
     for start, end in [*spans, (len(text) + 1, 0)]:
         gap = text[run[-1][1] : start] if run else ""
-        fits = _TIGHT.fullmatch(gap) if is_tight else len(gap.split()) <= _LOOSE_WORDS
+        fits = _TIGHT.fullmatch(gap) if is_tight else _is_loose_gap(gap)
         is_joined = bool(end and fits and _SEPARATOR.search(gap))
         # After "A and B" a mere comma starts a new clause.
         if is_tight and has_conjunction and len(run) > 2 and not _CONJUNCTION.search(gap):
@@ -94,6 +96,10 @@ def _chains(text: str, spans: list[Span], *, is_tight: bool) -> Iterator[Enumera
             run = []
         has_conjunction = is_joined and bool(_CONJUNCTION.search(gap))
         run.append((start, end))
+
+
+def _is_loose_gap(gap: str) -> bool:
+    return len(gap.split()) <= _LOOSE_WORDS and not NEW_CLASS.search(gap)
 
 
 def _trimmed(text: str, chain: Enumeration) -> Iterator[Enumeration]:

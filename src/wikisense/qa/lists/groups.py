@@ -11,7 +11,7 @@ from wikisense._core.arrays import ABSENT
 from wikisense.qa.english import english, stemmed
 from wikisense.qa.keywords import WeightedKeywords
 from wikisense.qa.knowledge import Knowledge
-from wikisense.qa.lists.enumerations import Enumeration, enumerations_in, names_in
+from wikisense.qa.lists.enumerations import NEW_CLASS, Enumeration, enumerations_in, names_in
 from wikisense.qa.page_classes import PageClasses
 from wikisense.qa.question import AnswerType, QuestionKind
 from wikisense.qa.results import Answer
@@ -158,8 +158,7 @@ class TextGroups:
                 continue
             for found in enumerations_in(line, lambda name: pages.find(name) != ABSENT):
                 items = [self._answer(passage, line[slice(*span)], line) for span in found.items]
-                # In "Bach, Handel and Vivaldi" the others are Bach's peers, and not his works.
-                if self._types.asks_works and any(self._types.is_asked(i.text) for i in items):
+                if self._is_of_others(line[: found.items[0][0]], items):
                     continue
                 features = matched | self._lead_in_features(line, found)
                 yield ItemGroup(items, features)
@@ -167,6 +166,17 @@ class TextGroups:
                 members = [item for item in items if self._types.is_member(item.text)]
                 if 1 < len(members) < len(items):
                     yield ItemGroup(members, features | {"filtered": 1.0})
+
+    def _is_of_others(self, before: str, items: list[Answer]) -> bool:
+        """Whether people are enumerated where works are asked for.
+
+        In "Bach, Handel and Vivaldi" they are Bach's peers, as after "other composers are".
+        """
+        if not self._types.asks_works:
+            return False
+        nouns = stemmed(NEW_CLASS.findall(before))
+        is_of_people = any(english().labels.get(noun) == "PER" for noun in nouns)
+        return is_of_people or any(self._types.is_asked(item.text) for item in items)
 
     def _members_in(
         self, passage: ContextPassage, heading: str, lines: list[str]
