@@ -1,6 +1,7 @@
 """Reads a `where` filter, and finds the documents of a segment that pass it."""
 
 import operator
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ Where = Mapping[str, Any]
 _RANGES = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 _SIGNS = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte", "==": "eq", "!=": "ne"}
 _IS_NEGATED = {"eq": False, "in": False, "ne": True, "nin": True}
-_LARGEST_EXACT_NUMBER = 1 << 53
+_LARGEST_EXACT_NUMBER, _LARGEST = 1 << 53, sys.float_info.max
 
 
 class Condition(NamedTuple):
@@ -62,7 +63,7 @@ class Condition(NamedTuple):
                 bound = value_text(bound)
                 within &= np.array([_RANGES[name](text, bound) for text in texts], np.bool_)
             else:
-                within &= _RANGES[name](numbers, float(bound))
+                within &= _RANGES[name](numbers, float(min(max(bound, -_LARGEST), _LARGEST)))
         return keys[within]
 
 
@@ -81,6 +82,8 @@ def conditions_of(where: Where | None, store: Store) -> tuple[Condition, ...]:
 def _conditions(field: str, given: Any) -> Iterator[Condition]:
     if field.startswith("$"):
         raise InputError(f"where has no operator {field!r}. All its fields must match.")
+    if isinstance(given, range) and given.step == 1 and field != "id":
+        given = {"gte": given.start, "lt": given.stop}
     if not isinstance(given, Mapping):
         yield Condition(field, _values(field, given))
         return
