@@ -98,6 +98,7 @@ def main() -> None:
         kb, index = prepared(arguments.kb, Path(name))
         parts.cache_folder = lambda: Path(name, "notes")
         arrays, lists = (sorted(Path(name).rglob(pattern)) for pattern in ("*.npy", "*.json"))
+        arrays += sorted(index.glob("parts/*"))
         lists = [path for path in lists if "pins" not in path.parts]
         right = answers(kb, index)
         for trial in range(arguments.trials):

@@ -185,8 +185,8 @@ def test_enrich_suggests_only_what_it_writes(run, sample_kb, tmp_path):
 def test_the_index_command_verifies(run, sample, sample_kb, tmp_path):
     index = sample.index([{"id": 1, "text": "a lion"}], tmp_path / "index").path
     assert run("index", "--verify", "--index", index)[0] == 0
-    (path,) = index.rglob("title_lengths.npy")
-    path.write_bytes(path.read_bytes()[:-1] + b"\x01")
+    (path,) = index.glob("parts/segment_*")
+    path.write_bytes(path.read_bytes().replace(b"lion", b"loin"))
     status, _, messages = run("index", "--verify", "--index", index)
     assert (status, "The index is damaged" in messages, path.name in messages) == (1, True, True)
 

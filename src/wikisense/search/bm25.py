@@ -9,7 +9,6 @@ import numpy as np
 from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out
 from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
-from wikisense._core.idf import idf as idf
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.topk import Ranking, offer
 

@@ -92,9 +92,6 @@ class WikiSearch:
     def idf(self, terms: I32) -> F32:
         return self.store.terms.idf(terms)
 
-    def article_counts(self, terms: I32) -> Array:
-        return self.store.terms.document_frequencies(terms)
-
     def terms_of(self, texts: Strings) -> TermRuns:
         """The terms of the wiki's own texts in order, with ABSENT among them."""
         words = words_of(texts, self.store.alphabet)
