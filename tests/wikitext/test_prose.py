@@ -21,6 +21,7 @@ WIKITEXT = [
     "<!-- NO --> YES <code>NO</code> <syntaxhighlight lang=NO>\nNO\n</syntaxhighlight> YES",
     "'''YES''' <span title='NO'>YES</span> -{NO}- __NO__ <math>NO</math>",
     '{| class="NO"\n! NO\n|- style=NO\n| align=NO | YES || YES\n|}\nYES',
+    "{|\n| NO {{a|b}} (NO | YES) || YES {{a|b}} || NO | YES\n|}",
     "YES {{never closed NO",
     "#REDIRECT [[NO]] NO",
 ]

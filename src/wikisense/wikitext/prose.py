@@ -27,6 +27,8 @@ _MARKUP = re.compile(
 _LINK = re.compile(
     r"\[\[:?(?P<target>[^\[\]{}|\n]{1,500})(?:\|(?P<label>[^\[\]{}|<\n]{0,500}))?\]\]"
 )
+# In a cell, all before a single bar is attributes, unless it has a link.
+_CELL_ATTRIBUTES = re.compile(r"(?<=[\n|]\|)(?:[^|\n\[{]|\{\{[^{}\n]*\}\})*+\|(?!\|)")
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[")
 _CLOSERS = {"{": "}", "[": "]"}
 
@@ -43,6 +45,8 @@ def wikitext_prose(source: str) -> SourceProse:
             # What opens in the line may go on after it, so its markup is still read.
             line_end = source.find("\n", start)
             prose.close(start, len(source) if line_end < 0 else line_end)
+        elif attributes := _CELL_ATTRIBUTES.match(source, at):
+            prose.close(*attributes.span())
         link = _LINK.fullmatch(source, start, at)
         if link and ":" not in link["target"]:
             label = link.span("label" if link["label"] else "target")
