@@ -284,3 +284,33 @@ def test_spans_of_many_texts_get_what_each_text_gives_alone(sample):
     together = sample.disambiguate_many(texts, spans)
     assert together == list(map(sample.disambiguate, texts, spans))
     assert [mention.title for mention in together[2]] == ["Freddie Mercury", None]
+
+
+def test_the_mentions_of_a_name_share_one_decision(sample):
+    text = "Mercury orbits the Sun, and so does Venus. People say Mercury sang with Queen."
+    one, other = (m for m in sample.link(text, threshold=0) if m.text == "Mercury")
+    assert (one.title, one.confidence) == (other.title, other.confidence)
+
+
+def test_a_short_name_follows_an_unknown_long_form(named):
+    wiki = named("Kurt Cobain", "Robert Altman")
+    assert pairs(wiki.link("They say Altman left.", threshold=0)) == [("Altman", "Robert Altman")]
+    text = "They met Tessa Altman there. They say Altman left."
+    assert not [mention for mention in wiki.link(text, threshold=0) if mention.start > 29]
+
+
+def test_names_are_given_with_their_groups(sample):
+    [names] = sample._linker.names_many(["We met Kurt Cobain in London. Then Cobain left."])
+    assert [(n.mention.text, n.mention.title, n.name) for n in names] == [
+        ("Kurt Cobain", "Kurt Cobain", "Kurt Cobain"),
+        ("London", "London", "London"),
+        ("Cobain", "Kurt Cobain", "Kurt Cobain"),
+    ]
+    assert names[0].group == names[2].group != names[1].group
+
+
+def test_offsets_count_the_callers_characters(sample):
+    text = "  \u201cThey\u200b met\u00a0 #KurtCobain\u201d"
+    assert pairs(sample.link(text)) == [("KurtCobain", "Kurt Cobain")]
+    [given] = sample.disambiguate(text, [(text.index("K"), len(text) - 1)])
+    assert (given.text, given.title) == ("KurtCobain", "Kurt Cobain")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikisense.linking.name_variants import WrittenName, long_forms
+from wikisense.linking.name_variants import WrittenName, bare_name, long_forms
 
 
 def names(written):
@@ -22,6 +22,7 @@ def names(written):
         ("Acme Tool Works/ORG, Acme/ORG, Works/ORG, ATW", [0, 0, 2, 0]),
         ("Bank of England/ORG, BoE, Bank/ORG, England/LOC", [0, 0, 2, 3]),
         ("Deutsche Presse Agentur/ORG, (DPAg), DPAg", [0, 0, 0]),
+        ("Madeira Co Ltd/ORG, Madeira/LOC", [0, 0]),
         ("U S/LOC, US/LOC", [0, 0]),
         ("Agrippa I/PER, I", [0, 1]),
         ("Anna Price/PER, AP/ORG", [0, 1]),
@@ -29,6 +30,14 @@ def names(written):
 )
 def test_short_names_find_their_long_forms(written, heads):
     assert long_forms(names(written)) == heads
+
+
+@pytest.mark.parametrize(
+    ("name", "bare"),
+    [("Sony Co Ltd", "Sony"), ("Merck and Co", "Merck"), ("Total S A", "Total"), ("Inc", "Inc")],
+)
+def test_legal_forms_come_off(name, bare):
+    assert bare_name(name.split()) == bare.split()
 
 
 words = st.lists(st.sampled_from(["Ann", "Lee", "of", "AL", "A", "L"]), min_size=1, max_size=4)

@@ -17,7 +17,7 @@ from wikisense.linking.features.table import CANDIDATE_FEATURES, candidate_featu
 from wikisense.linking.leave_one_out import LeaveOneOut
 from wikisense.linking.mentions.arrays import GIVEN
 from wikisense.linking.mentions.finder import MentionFinder
-from wikisense.linking.mentions.spotting import Spots, heaviest_apart
+from wikisense.linking.mentions.spotting import heaviest_apart
 from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.stored import LinkerTables
 from wikisense.linking.training.articles import LinkedTexts, leave_one_out
@@ -118,13 +118,13 @@ def test_an_article_is_read_as_if_it_were_held_out(tmp_path, write):
 def test_the_heaviest_spots_match_brute_force(spans):
     spans.sort()
     firsts, lengths, weights = np.array(spans, np.int64).reshape(-1, 3).T
-    spots = Spots(*[firsts] * 9)._replace(stops=firsts + lengths)
+    stops = firsts + lengths
 
     def is_apart(chosen):
-        return all(spots.stops[a] <= firsts[b] for a, b in itertools.pairwise(chosen))
+        return all(stops[a] <= firsts[b] for a, b in itertools.pairwise(chosen))
 
     subsets = (s for size in range(8) for s in itertools.combinations(range(len(spans)), size))
-    chosen = heaviest_apart(spots, weights)
+    chosen = heaviest_apart(firsts, stops, weights)
     assert is_apart(chosen)
     assert weights[chosen].sum() == max(weights[list(s)].sum() for s in subsets if is_apart(s))
 

@@ -6,26 +6,38 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
-from wikisense.linking.features import tagged
 from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.features.table import candidate_features, mention_features, name_features
+from wikisense.linking.features.table import (
+    NAME_FEATURES,
+    candidate_features,
+    mention_features,
+    name_features,
+)
 from wikisense.linking.features.titles import are_dates_or_numbers
 from wikisense.linking.mentions.spotting import EXPANDED
+from wikisense.linking.mentions.words import DOT, UPPER
 from wikisense.linking.models import LinkerModels
 from wikisense.linking.ranker import Predictions, Ranked, judged, ranker_scores
 from wikisense.ml.gbdt import Trees
 from wikisense.ml.groups import logit, sigmoid
 
 # What a candidate's score gains if its page has the type that the tagger sees in the text.
-_SAME_TYPE = 1.5
+_SAME_TYPE = 1.0
 # Words are a mention at all if an editor is at least this likely to link their page. Editors leave
 # out what is obvious, so a name or a plain sense needs only to be this sure.
 _LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
-# A concept belongs to the topic from this link-worthiness. It needs more if the word is not the
-# page's title, and more for each share of the wiki's articles that use the word, as they do "week".
-_TOPICAL, _OTHER_SENSE, _COMMON_WORD = 0.03, 0.08, 0.6
-# A word is no noun where its neighbours make a link this much less likely, as a logarithm.
-_NO_NOUN = -2.2
+# A concept belongs to the topic from this link-worthiness; from more if the word is not the page's
+# title, and then editors must also have linked the very word to it.
+_TOPICAL, _OTHER_SENSE, _OTHER_SENSE_LINKS = 0.04, 0.1, 2
+# A word is trivial below this link probability, plus this much of the share of articles with it.
+_TRIVIAL, _COMMON_WORD = 0.03, 0.35
+# The least log odds of a noun. A word that follows a number this often is a unit, like "billion".
+_NOUN, _UNIT = -0.8, 0.3
+_LINK_ODDS, _PHRASE_ODDS = 8, 2
+_TITLE_BYTES = 4
+# What lowers the log odds of a namesake: a related entity in the text, and words that also stand
+# near the links to the page, beyond those that chance gives.
+_RELATED, _NEARBY, _CHANCE_GAIN, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 2
 
 
 class NameInputs(NamedTuple):
@@ -36,7 +48,6 @@ class NameInputs(NamedTuple):
     of_names: F32  # for each candidate
     offsets: I64
     groups: I64
-    type_agreements: F32  # for each candidate
     votes: Bools  # whether each mention has a say in its group; a short form has none
     are_names: Bools
 
@@ -51,7 +62,6 @@ class NameInputs(NamedTuple):
             name_features(context),
             context.candidates.offsets,
             groups,
-            tagged.labels_agree(context),
             spots.sources != EXPANDED,
             np.bincount(groups, are_names)[groups] > 0,
         )
@@ -59,11 +69,23 @@ class NameInputs(NamedTuple):
     def ranked(self, ranker: Trees) -> Ranked:
         """All the mentions of a group rank their candidates alike."""
         scores = ranker_scores(self.features, self.of_mentions, self.offsets, ranker)
-        scores += _SAME_TYPE * self.type_agreements
+        scores += _SAME_TYPE * self.of_names[NAME_FEATURES.rows["labels_agree"]]
         starts, lengths = self.offsets[:-1], self.offsets[1:] - self.offsets[:-1]
         places = np.arange(len(scores)) + (starts[self.groups] - starts).repeat(lengths)
         scores = _group_means(scores, places, self.votes.repeat(lengths))
         return Ranked.of(scores, self.features, self.of_mentions, self.offsets)
+
+    def namesake_doubts(self, found: Ranked) -> Array:
+        """What a person's full name loses in log odds, as it may be an unknown namesake's.
+
+        Editors link the right person, so the wiki's links cannot teach this doubt.
+        """
+        rows = [NAME_FEATURES.rows[name] for name in ("namesake_odds", "is_full_personal_name")]
+        odds, is_person = self.of_names[rows][:, found.best]
+        fit = np.maximum(found.feature("nearby_gain_sum") - _CHANCE_GAIN, 0)
+        support = _RELATED * found.feature("relatedness_max") + _NEARBY * fit
+        doubts: Array = is_person * np.logaddexp(0, _NAMESAKE_SLOPE * (odds - support))
+        return doubts
 
     def of_best(self, found: Ranked) -> F32:
         """What the model of names reads."""
@@ -82,11 +104,15 @@ def decide(
     inputs = NameInputs.of(context, groups)
     found = inputs.ranked(models.ranker)
     predicted = judged(found, models, with_boundary=not models.judges_names)
-    confidences = predicted.found_confidences
+    confidences = predicted.confidences
     if models.judges_names:
-        of_names = sigmoid(logit(confidences) + models.names.scores(inputs.of_best(found)))
+        odds = logit(confidences) - inputs.namesake_doubts(found)
+        of_names = sigmoid(odds + models.names.scores(inputs.of_best(found)))
         confidences = np.where(inputs.are_names, of_names, confidences)
     confidences = _group_means(confidences, groups, inputs.votes)
+    if not models.judges_names:
+        # Any one mention may still be only part of a longer name.
+        confidences *= predicted.found_confidences / np.maximum(predicted.confidences, 1e-9)
 
     worthiness = predicted.link_worthiness
     is_obvious = predicted.are_plain & (confidences >= _OBVIOUS)
@@ -98,16 +124,35 @@ def decide(
             inputs.are_names, are_mentions, _are_topical_nouns(context, found, worthiness)
         )
     are_mentions = np.bincount(groups, are_mentions)[groups] > 0
+    are_mentions &= ~_are_short_titles(context)
     are_mentions &= ~are_dates_or_numbers(context.store, context.candidates.pages[found.best])
     return Decisions(predicted._replace(confidences=confidences), are_mentions, inputs.are_names)
 
 
 def _are_topical_nouns(context: FeatureContext, found: Ranked, worthiness: Array) -> Bools:
     used = found.feature("articles_using") / context.store.pages.article_count
-    least = _TOPICAL + _OTHER_SENSE * (1 - found.feature("is_plain_sense")) + _COMMON_WORD * used
-    is_noun = found.feature("slot_before") + found.feature("slot_after") > _NO_NOUN
-    are_topical: Bools = is_noun & (worthiness >= least)
+    is_trivial = found.feature("link_probability") < _TRIVIAL + _COMMON_WORD * used
+    is_attested = (
+        found.feature("links_as_spelt") + found.feature("links_same_case") >= _OTHER_SENSE_LINKS
+    )
+    is_other_sense = found.feature("is_plain_sense") == 0
+    is_worthy = worthiness >= np.where(is_other_sense, _OTHER_SENSE, _TOPICAL)
+    # A phrase, or a word that is often a link, is seldom a verb.
+    odds = found.feature("noun_odds") + _LINK_ODDS * found.feature("link_probability")
+    odds += _PHRASE_ODDS * (found.feature("words") > 1)
+    is_noun = (odds > _NOUN) & (found.feature("after_numbers") < _UNIT)
+    are_topical: Bools = is_noun & is_worthy & ~is_trivial & (is_attested | ~is_other_sense)
     return are_topical
+
+
+def _are_short_titles(context: FeatureContext) -> Bools:
+    """An abbreviation that is no name, just before a person's, as in "Sen. Lee"."""
+    names, spots = context.names, context.spots
+    are_titles: Bools = context.doc.gaps[spots.stops] == DOT
+    if are_titles.any():
+        are_titles &= (context.touched == ABSENT) & (spots.ends - spots.starts <= _TITLE_BYTES)
+        are_titles &= (spots.cases == UPPER) & np.isin(spots.stops, names.firsts[names.are("PER")])
+    return are_titles
 
 
 def _group_means(values: Array, groups: I64, counted: Bools) -> F32:

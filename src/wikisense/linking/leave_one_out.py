@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of
+from wikisense._core.bisection import lower_bound
 from wikisense._core.jit.kernel import checked, inner
 
 
@@ -46,20 +47,7 @@ def left_out_count_of(pairs: SortedPairs, row: int, first: int, second: int) -> 
     if row == 0:
         return 0
     code, end = (first << 32) | second, pairs.offsets[row + 1]
-    start = at = _lower_bound(pairs.codes, pairs.offsets[row], end, code)
+    start = at = lower_bound(pairs.codes, pairs.offsets[row], end, code)
     while at < end and pairs.codes[at] == code:
         at += 1
     return at - start
-
-
-@inner
-@checked
-def _lower_bound(values: Array, start: int, end: int, wanted: int) -> int:
-    """The first place from `start` whose value is not below `wanted`."""
-    size = end - start
-    while size > 0:
-        half = size >> 1
-        is_below = values[start + half] < wanted
-        start += is_below * (size - half)
-        size = half
-    return start

@@ -24,7 +24,7 @@ from wikisense.linking.mentions.arrays import FOUND, GIVEN
 from wikisense.linking.mentions.candidates import MOST_CANDIDATES
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.grouping import FoundMentions
-from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.methods import METHODS
 from wikisense.linking.models import LinkerModels
@@ -200,7 +200,7 @@ class Linker:
         """All that is found; and by their places in that, the links with their texts' numbers."""
         models, tagger, names = self._models, self._tagger, None
         if tagger:
-            names = NameSpans.tagged(doc, tagger.find_names(batch.docs), tagger.labels)
+            names = TaggedNames.tagged(doc, tagger.find_names(batch.docs), tagger.labels)
         nothing = LeaveOneOut.nothing(len(batch.sections))
         finder = MentionFinder(
             self._store, self._tables, doc, nothing, names, for_linking=models.judges_names

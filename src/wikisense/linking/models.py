@@ -62,7 +62,7 @@ class LinkerModels(NamedTuple):
             )
             for model, names in stored.items()
         }
-        judges_concepts = "slot_before" in stored["detector"] and len(trees["detector"].leaves) > 0
+        judges_concepts = "noun_odds" in stored["detector"] and len(trees["detector"].leaves) > 0
         weights = part.columns("weights", LinearModels)
         return cls(**trees, weights=weights, judges_concepts=judges_concepts)
 

@@ -113,7 +113,8 @@ def _offers(name: WrittenName, form: Form, used: dict[Form, int]) -> Iterator[tu
         # One letter after a name is more often a pronoun or a numeral.
         if short in used and len(short[0]) + len(short) > 2:
             is_surname = name.label == "PER" and short[-1] == form[-1]
-            yield short, "surname" if is_surname else "beginning"
+            is_bare = len(short) == len(bare_name(form)) and short[0] == form[0]
+            yield short, "sure" if is_surname or is_bare else "beginning"
     if name.label != "PER" or len(form) > 2:
         yield from ((short, "acronym") for short in acronyms(name.words) if short in used)
 
@@ -121,12 +122,12 @@ def _offers(name: WrittenName, form: Form, used: dict[Form, int]) -> Iterator[tu
 def _wanted(name: WrittenName, form: Form) -> Iterator[tuple[Form, str]]:
     if is_acronym(name.words):
         yield form, "acronym"
-    yield form, "surname"
+    yield form, "sure"
     # Texas is still a place after "Texas Instruments".
     if name.label in ("PER", "ORG", None):
         yield form, "beginning"
 
 
 def _defines(long: WrittenName, short: WrittenName) -> bool:
-    is_alike = long.words[0][:1].lower() == short.words[0][:1].lower()
+    is_alike = short.words[0][:1].lower() in [word[:1].lower() for word in long.words[:-1]]
     return is_alike and len(long.words) > 1 and is_acronym(short.words)

@@ -12,6 +12,9 @@ from wikisense.store.generation import Store
 from wikisense.store.parts import Part
 from wikisense.store.types import PageTypes
 
+# Words are hashed into this many cells.
+WORD_CELLS = 1 << 18
+
 
 class Keys(NamedTuple):
     """Phrases that differ only in accents and endings share a key."""
@@ -23,7 +26,7 @@ class Keys(NamedTuple):
     linked_in: I32
 
 
-class TermWeights(NamedTuple):
+class LinkerTerms(NamedTuple):
     frequencies: F32  # each term's share of all words
     idfs: F32  # 0 for a stop word
 
@@ -32,16 +35,23 @@ class UsageTables(NamedTuple):
     """`training/usage.py` explains each."""
 
     redirects: I32  # for each page outside a slice; empty if there is none
-    link_slots: F32  # for each term, and each side
+    regions: I32  # pages
+    name_words: I32  # for each term
+    people: I32  # one number: how many pages are of people
+    noun_weights: F32  # three rows, each with a value for each cell of words
+    after_numbers: F32  # for each cell
 
     @classmethod
     def empty(cls, terms: int) -> "UsageTables":
-        return cls(np.zeros(0, np.int32), np.zeros((terms, 2), np.float32))
+        none, weights = np.zeros(0, np.int32), np.zeros((4, WORD_CELLS), np.float32)
+        return cls(
+            none, none, np.zeros(terms, np.int32), np.zeros(1, np.int32), weights[:3], weights[3]
+        )
 
 
 class LinkerTables(NamedTuple):
     keys: Keys
-    terms: TermWeights
+    terms: LinkerTerms
     # For each key, its phrases; and the pages of whose title it is a part.
     variants: Csr
     name_parts: Csr

@@ -1,6 +1,8 @@
 """Cucerzan's agreement: a candidate gains from each category that it shares with a candidate of
 another name, and from each page that it is tied to and that the passage may mention."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from wikisense._core.arrays import F32, F64, I32, Bools, Out
@@ -25,9 +27,10 @@ def coherence_features(
     passages: ContextWindows,
 ) -> F32:
     # A name votes once in a passage, however often it stands there.
-    passage_of = np.repeat(np.arange(len(passages.articles)), np.diff(passages.spots))
+    bounds, names = passages.spots.tolist(), keys.tolist()
     votes = np.zeros(len(keys), np.bool_)
-    votes[np.unique(passage_of << 32 | keys, return_index=True)[1]] = True
+    for first, stop in pairwise(bounds):
+        votes[list({names[spot]: spot for spot in range(first, stop)[::-1]}.values())] = True
     features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
     categories, hidden = store.categories.of_articles, store.categories.hidden
     priors = Csr(candidates.offsets, candidates.pages, candidates.priors)

@@ -13,7 +13,7 @@ from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
 from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import LINE, STOP, Tokenised
-from wikisense.linking.stored import LinkerTables, TermWeights
+from wikisense.linking.stored import LinkerTables, LinkerTerms
 from wikisense.ml.hashing import mixed
 
 # Every link has the first eight collocations. Two only count the sampled links: all, and those with
@@ -33,7 +33,7 @@ _MARK_RATE = 0.05
 _SMOOTHING, _WINDOW_SMOOTHING = 4.0, 16.0
 
 
-def collocations_of(doc: Tokenised, words: TermWeights, firsts: I64, stops: I64) -> Csr:
+def collocations_of(doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64) -> Csr:
     """The collocations of each run of words, with their rates in the wiki."""
     room = len(firsts) * _MOST
     offsets = np.zeros(len(firsts) + 1, np.int64)
@@ -67,7 +67,7 @@ def collocation_features(
 @kernel
 @checked
 def _write_collocations(
-    doc: Tokenised, words: TermWeights, firsts: I64, stops: I64, collocations: Out[Csr]
+    doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64, collocations: Out[Csr]
 ) -> None:
     for link in range(len(firsts)):
         first, stop, at = firsts[link], stops[link], collocations.offsets[link]
@@ -100,7 +100,7 @@ def _write_collocations(
 
 @inner
 @checked
-def _neighbour(doc: Tokenised, words: TermWeights, word: int, gap: int) -> tuple[int, float, int]:
+def _neighbour(doc: Tokenised, words: LinkerTerms, word: int, gap: int) -> tuple[int, float, int]:
     """The punctuation in a gap, or else the word beyond it; its rate; and whether it is a word."""
     if doc.gaps[gap]:
         return int(doc.gaps[gap]), _MARK_RATE, 0
@@ -111,7 +111,7 @@ def _neighbour(doc: Tokenised, words: TermWeights, word: int, gap: int) -> tuple
 @inner
 @checked
 def _write_window(
-    doc: Tokenised, words: TermWeights, word: int, step: int, collocations: Csr, at: int
+    doc: Tokenised, words: LinkerTerms, word: int, step: int, collocations: Csr, at: int
 ) -> int:
     for _ in range(_WINDOW):
         if doc.gaps[word + (step < 0)] >= LINE | STOP:

@@ -11,7 +11,7 @@ from wikisense.linking.features.passages import ContextWindows
 from wikisense.linking.mentions.arrays import MentionArrays
 from wikisense.linking.mentions.candidates import IN_LINKS
 from wikisense.linking.mentions.finder import MentionFinder
-from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.words import DOT, LINE, STOP, UPPER, hashed_spans
 from wikisense.text.terms import counted
 
@@ -87,7 +87,7 @@ class FeatureContext:
         )
 
     @property
-    def names(self) -> NameSpans:
+    def names(self) -> TaggedNames:
         return self._finder.names
 
     @cached_property
@@ -95,9 +95,15 @@ class FeatureContext:
         """For each mention, the name that it touches, or ABSENT."""
         return self.names.touched_by(self.spots)
 
-    def of_names(self, values: Array) -> Array:
-        """For each mention, the value of the name that it touches, or 0."""
-        return values[self.touched] * (self.touched != ABSENT) if len(values) else 0 * self.touched
+    @cached_property
+    def tagged(self) -> Array:
+        """For each candidate, the rows that `tagged.of_name` describes."""
+        names, spots, touched = self.names, self.spots, self.touched
+        if not len(names.firsts):
+            return np.zeros((4, len(self.candidates.pages)))
+        before, after = spots.firsts - names.firsts[touched], names.stops[touched] - spots.stops
+        rows = np.array([names.probabilities[touched], names.codes[touched], before, after])
+        return self.for_candidates(rows * (touched != ABSENT))
 
     @cached_property
     def page_codes(self) -> Array:

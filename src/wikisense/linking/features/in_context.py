@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I64, Array
+from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Out
+from wikisense._core.jit.kernel import kernel
 from wikisense.linking.baselines.taxonomy_svm import svm_scores
 from wikisense.linking.features import (
     category_agreement,
@@ -69,13 +70,34 @@ def with_gaps(rows: F32, offsets: I64) -> F32:
 def _support(context: FeatureContext) -> F32:
     """How surely the text names each candidate elsewhere, under other names."""
     mentions, candidates = context.everything, context.everything.candidates
-    spots, texts = candidates.spots(), context.doc.texts_of(mentions.spots.firsts)
-    votes = mentions.context_weights[spots] * candidates.priors
-    votes /= group_max(candidates.priors, candidates.offsets)
-    _, pages = np.unique(texts[spots] << 32 | candidates.pages, return_inverse=True)
-    keys = np.where(mentions.roles == KNOWN, 0, mentions.spots.keys + 1)[spots]
-    codes, names = np.unique(pages << 32 | keys, return_inverse=True)
-    by_name = np.zeros(len(codes), np.float32)
-    np.maximum.at(by_name, names, votes.astype(np.float32))
-    support: F32 = np.bincount(codes >> 32, by_name)[pages] - by_name[names]
-    return support[context.is_asked].astype(np.float32)
+    keys = np.where(mentions.roles == KNOWN, ABSENT, mentions.spots.keys)
+    spots = candidates.spots()
+    texts = context.doc.texts_of(mentions.spots.firsts)[spots]
+    # The likeliest candidate comes first.
+    votes = (mentions.context_weights / mentions.leading_priors)[spots] * candidates.priors
+    pages, keys = texts << 32 | candidates.pages, keys[spots]
+    support = np.zeros(len(pages), np.float32)
+    _add_votes(np.lexsort((keys, pages)), pages, keys, votes.astype(np.float32), support)
+    return support[context.is_asked]
+
+
+@kernel
+def _add_votes(order: I64, pages: I64, keys: I32, votes: F32, support: Out[F32]) -> None:
+    """Each name gives a page its strongest vote. `order` sorts by page, and then by name."""
+    start = 0
+    while start < len(order):
+        at, total = start, 0.0
+        while at < len(order) and pages[order[at]] == pages[order[start]]:
+            first, strongest = at, 0.0
+            while (
+                at < len(order)
+                and pages[order[at]] == pages[order[first]]
+                and keys[order[at]] == keys[order[first]]
+            ):
+                strongest, at = max(strongest, votes[order[at]]), at + 1
+            for same in order[first:at]:
+                support[same] = -strongest
+            total += strongest
+        for same in order[start:at]:
+            support[same] += total
+        start = at

@@ -4,6 +4,8 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, Array
 from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.features.nouns import cells_around, noun_odds
+from wikisense.linking.mentions.spotting import TRIMMED
 from wikisense.linking.mentions.words import DOT, HYPHEN, LINE, STOP, UPPER
 
 NEIGHBOURS = tuple(
@@ -34,6 +36,12 @@ def is_phrase(context: FeatureContext) -> Array:
     """Whether the wiki has these very words as a name, and not only a variant of them."""
     is_known: Array = context.spots.phrases != ABSENT
     return is_known
+
+
+def name_source(context: FeatureContext) -> Array:
+    """Whether it is looked up as written (0), under its long form (1) or by only some words (2)."""
+    sources: Array = context.spots.sources * (context.spots.sources <= TRIMMED)
+    return sources
 
 
 def words(context: FeatureContext) -> Array:
@@ -82,12 +90,11 @@ def sentence_opens_nearby(context: FeatureContext) -> Array:
     return (gaps[firsts - 1] & (DOT | STOP | LINE) | gaps[firsts] & STOP) > 0
 
 
-def slots(context: FeatureContext) -> Array:
-    """How much likelier the word before makes a link, and the word after: high around nouns."""
-    words, gaps = context.beside
-    terms = context.doc.terms.take(words, mode="clip")
-    lifts: Array = context.tables.usage.link_slots[terms, _GAP_TOWARDS_MENTION[::-1, 0]]
-    return lifts * ((gaps == 0) & (terms != ABSENT))
+def word_class(context: FeatureContext) -> Array:
+    """The log odds that the mention is a noun; and how often it follows a number, as units do."""
+    usage, spots = context.tables.usage, context.spots
+    cells = cells_around(context.doc, spots.firsts, spots.stops)
+    return np.array([noun_odds(usage.noun_weights, cells).sum(0), usage.after_numbers[cells[1]]])
 
 
 def burstiness(context: FeatureContext) -> Array:

@@ -74,7 +74,7 @@ MENTION_FEATURES = FeatureTable(
         "prior_kept": priors.prior_kept,
         "is_name": lambda context: context.are_names,
         "capital_share": lambda context: context.capital_shares,
-        "name_source": lambda context: context.spots.sources,
+        "name_source": surface.name_source,
         "is_phrase": surface.is_phrase,
         "words": surface.words,
         "bytes": surface.length_in_bytes,
@@ -84,7 +84,7 @@ MENTION_FEATURES = FeatureTable(
         ("capital_before", "capital_after"): surface.capital_neighbours,
         surface.CAPITAL_RUNS: surface.capital_runs,
         "sentence_opens_nearby": surface.sentence_opens_nearby,
-        ("slot_before", "slot_after"): surface.slots,
+        ("noun_odds", "after_numbers"): surface.word_class,
         "burstiness": surface.burstiness,
     }
 )
@@ -92,15 +92,13 @@ MENTION_FEATURES = FeatureTable(
 # A value for each candidate of a mention that `link` found. Only the model of names reads these.
 NAME_FEATURES = FeatureTable(
     {
-        "tagger_probability": tagged.probability,
-        "tagger_label": tagged.label,
+        tagged.OF_NAME: tagged.of_name,
         "page_label": tagged.page_label,
-        "page_label_confidence": tagged.page_label_confidence,
         "labels_agree": tagged.labels_agree,
-        tagged.EXTENT: tagged.extent,
+        "name_form": lambda context: context.for_candidates(context.spots.sources),
         "is_in_capitals": tagged.is_in_capitals,
-        "name_rarity": tagged.rarity,
-        "fame_for_rarity": tagged.fame_for_rarity,
+        "namesake_odds": tagged.namesake_odds,
+        "is_full_personal_name": tagged.is_full_personal_name,
     }
 )
 

@@ -4,45 +4,31 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, Array
 from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.stored import typed_pages
 
-EXTENT = ("name_words_before", "name_words_after")
-
-
-def probability(context: FeatureContext) -> Array:
-    """The tagger's, or 0 where it has no name."""
-    return context.for_candidates(context.of_names(context.names.probabilities))
+# Users' texts name this many people whom the wiki lacks for each person that it has, if a page is
+# named once for each of its in-links.
+UNKNOWN_PEOPLE = 200
+_LINKS_FOR_TYPE = 3
+OF_NAME = ("tagger_probability", "tagger_label", "name_words_before", "name_words_after")
 
 
-def label(context: FeatureContext) -> Array:
-    return context.for_candidates(context.of_names(context.names.codes))
+def of_name(context: FeatureContext) -> Array:
+    """The tagger's probability and label, and how many words its name has beyond the mention on
+    each side: negative where it has fewer. All are 0 where the tagger has no name."""
+    return context.tagged
 
 
 def page_label(context: FeatureContext) -> Array:
-    return context.page_codes
-
-
-def page_label_confidence(context: FeatureContext) -> Array:
-    pages = context.candidates.pages
-    return (
-        typed_pages(context.store).confidences[pages] if context.store.has("types") else 0 * pages
-    )
+    """ABSENT for a page that is known only from a link or two, whose type is a guess."""
+    is_typed = context.have_article | (context.in_links >= _LINKS_FOR_TYPE)
+    return np.where(is_typed, context.page_codes.astype(np.int64), ABSENT)
 
 
 def labels_agree(context: FeatureContext) -> Array:
-    """The tagger's probability, if the page has its label."""
-    agree: Array = probability(context) * (label(context) == context.page_codes)
+    """The tagger's probability if the page has its label, and half of it if the page has none."""
+    pages, (probabilities, labels) = page_label(context), context.tagged[:2]
+    agree: Array = probabilities * ((labels == pages) + (pages == ABSENT) / 2)
     return agree
-
-
-def extent(context: FeatureContext) -> Array:
-    """How many words the name has beyond the mention on each side; negative where it has fewer."""
-    names, spots = context.names, context.spots
-    beyond = [
-        spots.firsts - context.of_names(names.firsts),
-        context.of_names(names.stops) - spots.stops,
-    ]
-    return context.for_candidates(np.array(beyond) * (context.touched != ABSENT))
 
 
 def is_in_capitals(context: FeatureContext) -> Array:
@@ -50,16 +36,21 @@ def is_in_capitals(context: FeatureContext) -> Array:
     return context.for_candidates((last_letters >= ord("A")) & (last_letters <= ord("Z")))
 
 
-def rarity(context: FeatureContext) -> Array:
-    """The idfs of the first and last word together. Many people bear a name of common words."""
-    spots = context.spots
-    idfs = context.idfs[spots.firsts] + context.idfs[spots.stops - 1]
-    return context.for_candidates(idfs)
+def namesake_odds(context: FeatureContext) -> Array:
+    """The log odds that a person of this name is someone whom the wiki lacks, and not the page's.
 
-
-def fame_for_rarity(context: FeatureContext) -> Array:
-    """Roughly the log odds that the name means this page, and not an unknown namesake."""
-    spots = context.spots
-    once = context.for_candidates(np.where(spots.stops - spots.firsts > 1, 1, 0.5))
-    odds: Array = rarity(context) * once + np.log1p(context.in_links)
+    They are high for "Adam Smith", since many people bear both words, and low for "Barack Obama".
+    """
+    spots, usage = context.spots, context.tables.usage
+    terms = context.doc.terms[np.array([spots.firsts, spots.stops - 1])]
+    # One of the bearers is the page itself.
+    first, last = np.maximum(usage.name_words[terms] * (terms != ABSENT) - 1, 0.1)
+    # A surname alone goes with any first name.
+    bearers = last * np.where(spots.stops - spots.firsts > 1, first / (usage.people[0] + 1), 1)
+    odds: Array = np.log(context.for_candidates(UNKNOWN_PEOPLE * bearers) / (context.in_links + 1))
     return odds
+
+
+def is_full_personal_name(context: FeatureContext) -> Array:
+    spots, is_person = context.spots, np.append(context.names.are("PER"), False)[context.touched]
+    return context.for_candidates(is_person & (spots.stops - spots.firsts == 2))

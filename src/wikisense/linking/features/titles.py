@@ -1,17 +1,19 @@
 """What a candidate's title says beyond the mention: "film" in "Chicago (film)", for "Chicago"."""
 
+import functools
 import re
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I32, I64, Bools, Out
+from wikisense._core.arrays import F32, I32, I64, U8, Bools, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.linking.mentions.candidates import FLAGS, VARIANT, CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
-from wikisense.linking.mentions.words import Tokenised, count_within
+from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.stored import LinkerTables
+from wikisense.ner.rules import load_rules
 from wikisense.store.generation import Store
 from wikisense.store.names import IS_TITLE
 from wikisense.wikitext.rules import language_facts
@@ -88,29 +90,43 @@ def are_plain_senses(
 ) -> Bools:
     """Whether each candidate's whole title is its mention, but for a short ending: "Story" for
     "stories", and not "Short story"."""
-    titles, owners = store.pages.titles, candidates.spots()
-    starts, ends = titles.offsets[candidates.pages], titles.offsets[candidates.pages + 1]
-    endings = (spots.ends - spots.starts)[owners] - (ends - starts)
-    flags = candidates.phrase_flags() | candidates.facts[:, FLAGS + VARIANT]
-    are_plain: Bools = (flags & IS_TITLE > 0) & (endings >= 0) & (endings <= _LONGEST_ENDING)
-    # The first letter differs in case, and the last may change with the ending.
-    skipped = 1 + (titles.data[starts[are_plain]] >= 0xC0)
-    stems = Strings.from_spans(
-        titles.data,
-        starts[are_plain] + skipped,
-        np.maximum(ends[are_plain] - 1, starts[are_plain] + skipped),
-    )
-    firsts = spots.starts[owners[are_plain]] + skipped
-    differs = Strings.from_spans(doc.data, firsts, firsts + stems.lengths).data != stems.data
-    are_plain[are_plain] = count_within(differs, stems.offsets[:-1], stems.offsets[1:]) == 0
+    are_plain = (candidates.facts[:, FLAGS : FLAGS + VARIANT + 1] & IS_TITLE).any(1)
+    titles, offsets = store.pages.titles.strings, candidates.offsets
+    _keep_alike(titles, doc.data, spots.starts, spots.ends, offsets, candidates.pages, are_plain)
     return are_plain
+
+
+@kernel
+@checked
+def _keep_alike(
+    titles: Strings, data: U8, starts: I64, ends: I64, offsets: I64, pages: I32, kept: Out[Bools]
+) -> None:
+    for spot in range(len(starts)):
+        mention = data[starts[spot] : ends[spot]]
+        for at in range(offsets[spot], offsets[spot + 1]):
+            if kept[at]:
+                title = titles.data[titles.offsets[pages[at]] : titles.offsets[pages[at] + 1]]
+                kept[at] = 0 <= len(mention) - len(title) <= _LONGEST_ENDING
+                # The first letter differs in case, and the last may change with the ending.
+                for byte in range(1 + (title[0] >= 0xC0), (len(title) - 1) * kept[at]):
+                    kept[at] &= mention[byte] == title[byte]
 
 
 def are_dates_or_numbers(store: Store, pages: I32) -> Bools:
     """Older articles link every date, but no reader takes "10 May" or "1953" for an entity."""
-    months = language_facts(store.site.lang).get("words", {}).get("month", {}).values()
-    distinct, numbers = np.unique(pages, return_inverse=True)
-    parts = "|".join([r"[\d .,年月日]", "de ", *map(re.escape, months)])
-    matches = re.compile(f"(?:{parts})+", re.IGNORECASE).fullmatch
-    titles = store.pages.titles.strings.texts_of(distinct)
-    return np.array([bool(matches(title)) for title in titles], np.bool_)[numbers]
+    matches, titles = _date_pattern(store.site.lang).fullmatch, store.pages.titles.strings
+    distinct = np.array(list(dict.fromkeys(pages.tolist())), np.int32)
+    dates = {
+        page
+        for page, title in zip(distinct.tolist(), titles.texts_of(distinct), strict=True)
+        if matches(title)
+    }
+    return np.array([page in dates for page in pages.tolist()], np.bool_)
+
+
+@functools.cache
+def _date_pattern(lang: str) -> re.Pattern[str]:
+    months = language_facts(lang).get("words", {}).get("month", {}).values()
+    weekdays = load_rules(lang).quantities["weekdays"]
+    parts = "|".join([r"[\d .,年月日]", "de ", *map(re.escape, [*months, *weekdays])])
+    return re.compile(f"(?:{parts})+", re.IGNORECASE)

@@ -16,6 +16,7 @@ from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.page import Page, read_page
 from wikisense.store.senses import is_disambiguation, senses_of
+from wikisense.text.normalisation import normal_form
 
 Scores = dict[int, float]
 
@@ -48,7 +49,10 @@ def lookup(store: Store, name_or_qid: str, k: int) -> list[Page]:
     elif _URL.match(name) and store.pages.find(name) == ABSENT:
         scores = _by_url(store, name)
     else:
-        scores = _by_name(store, " ".join(name.replace("_", " ").split()))
+        name = " ".join(name.replace("_", " ").split())
+        # A title may have a dash or a quote mark that normalising would change.
+        is_title = store.find_title(name) != ABSENT
+        scores = _by_name(store, name if is_title else normal_form(name, store.site.lang) or name)
     ranked = sorted(scores, key=lambda page: (-scores[page], page))
     return [replace(read_page(store, page), score=scores[page]) for page in ranked[:k]]
 

@@ -36,6 +36,7 @@ SPELT, SAME_CASE, OTHER_CASE, VARIANT = range(4)
 FLAGS = 4
 NAME_PART, IN_LINKS = 8, 9
 _FACTS = 10
+_OF_PHRASE = np.array([*range(VARIANT), *range(FLAGS, FLAGS + VARIANT)])
 
 _TIER_WEIGHTS = np.array([1, 0.7, 0.2, 0.06])
 _TITLE_WEIGHTS = np.array([2, 1.4, 1, 0.4])
@@ -99,7 +100,7 @@ class CandidateArrays(NamedTuple):
 
     def have_phrase(self) -> Bools:
         """For each spot, whether any page has its very phrase as a name."""
-        by_phrase = sum(self.facts.T[:VARIANT], self.phrase_flags()) > 0
+        by_phrase = self.facts[:, _OF_PHRASE].sum(1) > 0
         return np.bincount(self.spots(), by_phrase, len(self.counts)) > 0
 
 

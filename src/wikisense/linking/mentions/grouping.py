@@ -13,7 +13,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I64, Array
 from wikisense.linking.mentions.arrays import MentionArrays
-from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.spotting import EXPANDED, Spots, covered_words
 from wikisense.linking.mentions.words import BRACKET, LOWER, UPPER, Tokenised
 from wikisense.linking.name_variants import WrittenName, long_forms
@@ -21,6 +21,8 @@ from wikisense.linking.name_variants import WrittenName, long_forms
 # A word that is a link this often has a meaning of its own, like "Chad". Only a long form that is
 # this sure to be a name takes it over.
 _OWN_MEANING, _SURE_NAME = 0.15, 0.6
+# A word that is less sure than this to be a place may be short for a firm, as "Hanover" may.
+_SURE_LABEL = 0.8
 # The label of a name that has none. It goes by its acronym, but not by its first or last word.
 _UNTAGGED = "MISC"
 
@@ -52,7 +54,7 @@ class FoundMentions(NamedTuple):
 def grouped(
     doc: Tokenised,
     mentions: MentionArrays,
-    names: NameSpans,
+    names: TaggedNames,
     page_codes: Array,
     is_stop_word: Array,
 ) -> FoundMentions:
@@ -105,7 +107,9 @@ def _match_heads(doc: Tokenised, uses: Sequence[NameUse]) -> None:
         own, written, reached = [use for _, use in pairs], [], ABSENT
         for use in own:
             in_brackets = use.first == reached and doc.gaps[use.first] & BRACKET > 0
-            written.append(WrittenName(doc.spelt(use.first, use.stop), use.label, in_brackets))
+            spelt = doc.spelt(use.first, use.stop)
+            is_doubted = len(spelt) == 1 and use.label == "LOC" and use.probability < _SURE_LABEL
+            written.append(WrittenName(spelt, None if is_doubted else use.label, in_brackets))
             reached = use.stop
         # Among those that are written alike, the head is one with candidates if there is any.
         heads = long_forms(written)
@@ -146,7 +150,7 @@ def expanded(doc: Tokenised, found: FoundMentions, given: Spots) -> Spots:
 
 
 def _name_uses(
-    doc: Tokenised, spots: Spots, names: NameSpans, is_stop_word: Array
+    doc: Tokenised, spots: Spots, names: TaggedNames, is_stop_word: Array
 ) -> tuple[list[NameUse], dict[int, list[int]]]:
     """All in the order of the text; and by each name's first word, the mentions that lie in it."""
     columns = names.firsts, names.stops, names.starts, names.ends, names.codes, names.probabilities

@@ -3,24 +3,32 @@
 The tagger finds them. On a wiki without one, people's names are guessed from their capitals.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
-from wikisense.linking.mentions.spotting import TRIMMED, Dictionary, Spots
+from wikisense.linking.mentions.spotting import (
+    TRIMMED,
+    WITHOUT_ARTICLE,
+    WITHOUT_LEGAL_FORM,
+    Dictionary,
+    Spots,
+)
 from wikisense.linking.mentions.words import DOT, HYPHEN, LOWER, UPPER, Tokenised
-from wikisense.linking.name_variants import without_legal_form
+from wikisense.linking.name_variants import LEGAL_FORMS, without_legal_form
 from wikisense.ner.tagger.tagger import FoundNames
+from wikisense.text.lang import function_words
 
 _PERSON_WORDS = 4
+# What is left of the weight of a name for each word that its form drops.
+_DROPPED_WORD = 0.9
 # A first name is seldom written in lower case, as "Lake" is, and seldom a link, as "Latin" is.
 # The least share of capitals and the highest share of links, for a likely one and a sure one:
 _FIRST_NAME, _SURE_FIRST_NAME = (0.7, 0.12), (0.95, 0.04)
 
 
-class NameSpans(NamedTuple):
+class TaggedNames(NamedTuple):
     """In the order of the text. They do not overlap."""
 
     starts: I64  # in bytes
@@ -32,14 +40,14 @@ class NameSpans(NamedTuple):
     labels: list[str]
 
     @classmethod
-    def tagged(cls, doc: Tokenised, found: FoundNames, labels: list[str]) -> "NameSpans":
+    def tagged(cls, doc: Tokenised, found: FoundNames, labels: list[str]) -> "TaggedNames":
         firsts, stops = doc.words_at(found.starts, found.ends)
         columns = found.starts, found.ends, firsts, stops, found.codes, found.probabilities
         kept = stops > firsts
         return cls._make([*(column[kept] for column in columns), labels])
 
     @classmethod
-    def guessed(cls, doc: Tokenised, dictionary: Dictionary) -> "NameSpans":
+    def guessed(cls, doc: Tokenised, dictionary: Dictionary) -> "TaggedNames":
         """Runs of capitalised words from a first name on, or up to a word that the wiki lacks."""
         is_capital, gaps = doc.cases != LOWER, doc.gaps[1:-1]
         after_initial = (gaps == DOT) & (doc.ends - doc.starts == 1)[:-1]
@@ -53,10 +61,15 @@ class NameSpans(NamedTuple):
         sure |= (stops - firsts == 2) & (doc.terms[stops - 1] == ABSENT)
         fits = ((likely | sure) & is_cased & (stops - firsts <= _PERSON_WORDS)).nonzero()[0]
         fits = fits[np.unique(stops[fits], return_index=True)[1]]
+        is_firm = [doc.spelt(stop - 1, stop)[0].lower() in LEGAL_FORMS for stop in stops[fits]]
+        fits = fits[~np.array(is_firm, np.bool_)]
         firsts, stops = firsts[fits], stops[fits]
         probabilities = np.where(sure[fits], np.float32(1), np.float32(0.5))
         edges = doc.starts[firsts], doc.ends[stops - 1], firsts, stops
         return cls(*edges, np.ones(len(fits), np.int64), probabilities, ["PER"])
+
+    def none(self) -> "TaggedNames":
+        return self._make([*(column[:0] for column in self[:-1]), self.labels])
 
     def touched_by(self, spots: Spots) -> I64:
         """For each spot, the first name that shares a word with it, or ABSENT."""
@@ -69,35 +82,55 @@ class NameSpans(NamedTuple):
         return is_labelled
 
 
-def name_spots(doc: Tokenised, dictionary: Dictionary, names: NameSpans) -> tuple[Spots, Array]:
-    """Spots that cover a name each, in every form to try, and how many words each form drops.
+def name_spots(
+    doc: Tokenised, dictionary: Dictionary, lang: str, names: TaggedNames
+) -> tuple[Spots, Array]:
+    """Spots that cover a name each, in every form to try, and the weight of each form.
 
-    The forms are the name itself; the name without legal forms such as "Co Ltd"; and a person's
-    first and last name.
+    The forms are the name itself; the name without a first "The" or a last "Co Ltd"; and a
+    person's first and last name.
     """
-    rows = [(name, stop, False) for name, stop in enumerate(names.stops.tolist())]
-    is_person = names.are("PER").tolist()
-    for name in (names.stops - names.firsts > 1).nonzero()[0].tolist():
-        first, stop = int(names.firsts[name]), int(names.stops[name])
-        if is_person[name]:
-            rows += [(name, stop, True)] * (stop - first > 2)
-        words: Sequence[str] = doc.spelt(first, stop)
-        while len(shorter := without_legal_form(words)) < len(words):
-            words = shorter
-            rows.append((name, first + len(words), False))
-    owners, stops, ends_only = np.array(rows, np.int64).reshape(-1, 3).T
-    spots = dictionary.of_words(doc, names.firsts[owners], stops, ends_only > 0)
-    dropped = names.stops[owners] - stops + ends_only
-    spots.sources[dropped > 0] = TRIMMED
-    ends = np.maximum(dictionary.with_signs(doc, spots).ends, names.ends[owners])
-    return spots._replace(
-        starts=names.starts[owners], ends=ends, stops=names.stops[owners]
-    ), dropped
+    # Each form's name, its first word and stop, and whether the words between are left out.
+    rows = []
+    columns = names.firsts.tolist(), names.stops.tolist(), names.are("PER").tolist()
+    for name, (first, stop, is_person) in enumerate(zip(*columns, strict=True)):
+        rows.append((name, first, stop, False))
+        if is_person:
+            rows += [(name, first, stop, True)] * (stop - first > 2)
+        if stop - first > 1:
+            rows += [
+                (name, *form, False)
+                for form in _shorter_forms(doc, function_words(lang), first, stop)
+            ]
+    owners, firsts, stops, ends_only = np.array(rows, np.int64).reshape(-1, 4).T.copy()
+    spots = dictionary.with_signs(doc, dictionary.of_words(doc, firsts, stops, ends_only > 0))
+    whole = {
+        field: getattr(names, field)[owners] for field in ("starts", "ends", "firsts", "stops")
+    }
+    whole["ends"] = np.maximum(whole["ends"], spots.ends)
+    dropped = whole["stops"] - stops + ends_only
+    spots.sources[dropped > 0] = WITHOUT_LEGAL_FORM
+    spots.sources[ends_only > 0] = TRIMMED
+    spots.sources[firsts > whole["firsts"]] = WITHOUT_ARTICLE
+    weights = _DROPPED_WORD ** (dropped + firsts - whole["firsts"])
+    return spots._replace(**whole), weights
+
+
+def _shorter_forms(
+    doc: Tokenised, articles: frozenset[str], first: int, stop: int
+) -> list[tuple[int, int]]:
+    words, stops = doc.spelt(first, stop), [stop]
+    # What follows a legal form, as a ticker may, is no part of the name.
+    for size in range(len(words), 1, -1):
+        if len(shorter := without_legal_form(words[:size])) < size:
+            stops += [first + size, first + len(shorter)]
+    firsts = [first, first + 1] if words[0].lower() in articles else [first]
+    return [(a, b) for a in firsts for b in dict.fromkeys(stops) if a < b][1:]
 
 
 def look_personal(doc: Tokenised, dictionary: Dictionary, spots: Spots) -> Bools:
     """Whether each spot is, as a whole, what would be guessed to be a person's name."""
-    names = NameSpans.guessed(doc, dictionary)
+    names = TaggedNames.guessed(doc, dictionary)
     return np.isin(spots.firsts << 32 | spots.stops, names.firsts << 32 | names.stops)
 
 

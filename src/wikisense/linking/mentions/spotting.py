@@ -1,5 +1,6 @@
 """Stretches of text that may be mentions, each with the name to look up for it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,11 +26,13 @@ from wikisense.store.generation import Store
 from wikisense.text.phrases import HashedTexts, find_phrases, whole_phrases
 
 # Where a spot's name comes from: its own words, a longer form in the text, or some of its words.
-AS_WRITTEN, EXPANDED, TRIMMED = range(3)
+# The last two are names that lose nothing by being trimmed: of "Inc", and of "The".
+AS_WRITTEN, EXPANDED, TRIMMED, WITHOUT_LEGAL_FORM, WITHOUT_ARTICLE = range(5)
 
 _LONGEST_ABBREVIATION = 3
 _NAME_WORDS = limits.NAME_WORDS
 _PLUS, _SHARP = b"+#"
+_SIGN_OR_INITIAL = re.compile(rb"[+#]|\.\s?\w\.")
 
 
 class Spots(NamedTuple):
@@ -86,9 +89,10 @@ class Dictionary:
         """Names in any case, accents and endings, which are links at least this often."""
         firsts, stops = self._matches(doc, doc.plain_words, self._tables.keys.slots)
         spots = self.of_words(doc, firsts, stops)
-        spots = spots.take(self.link_counts(spots).link_probabilities >= least)
         spots = self.with_signs(doc, spots)
-        return spots.take(self._is_whole(doc, spots))
+        is_kept = self.link_counts(spots).link_probabilities >= least
+        _keep_whole(doc, spots, is_kept)
+        return spots.take(is_kept)
 
     def at(self, doc: Tokenised, starts: I64, ends: I64) -> Spots:
         """The spots of given stretches of bytes."""
@@ -164,12 +168,12 @@ class Dictionary:
 
     def with_signs(self, doc: Tokenised, spots: Spots) -> Spots:
         """Take in the signs that end a name like `GTK+`, and the last dot of `U.S.`."""
+        if not _SIGN_OR_INITIAL.search(doc.data.data):
+            return spots
         following = doc.data.take(spots.ends, mode="clip")
         is_dotted = (spots.stops - spots.firsts > 1) & (doc.gaps[spots.stops - 1] == DOT)
-        is_dotted &= spots.ends - doc.starts[spots.stops - 1] == 1
-        places = np.flatnonzero(
-            (following == _PLUS) | (following == _SHARP) | (is_dotted & (following == ord(".")))
-        )
+        is_dotted &= (spots.ends - doc.starts[spots.stops - 1] == 1) & (following == ord("."))
+        places = ((following == _PLUS) | (following == _SHARP) | is_dotted).nonzero()[0]
         if not len(places):
             return spots
         limit = doc.gap_ends(spots.stops[places] - 1)
@@ -183,21 +187,10 @@ class Dictionary:
             spots.names[places[found]], spots.ends[places[found]] = names[found], longer[found]
         return spots
 
-    def _is_whole(self, doc: Tokenised, spots: Spots) -> Bools:
-        """A name runs across punctuation only if the wiki spells it so."""
-        gaps = doc.gaps
-        is_short = np.append(False, doc.ends - doc.starts <= _LONGEST_ABBREVIATION)
-        breaks = (gaps | HYPHEN | APOSTROPHE | LINE) != HYPHEN | APOSTROPHE | LINE
-        breaks &= ~((gaps == DOT) & is_short & np.append(False, doc.cases != LOWER))
-        is_unbroken = count_within(breaks, spots.firsts + 1, spots.stops) == 0
-        is_ending = (gaps[spots.firsts] == APOSTROPHE) & (spots.ends - spots.starts <= 2)
-        is_whole: Bools = (is_unbroken | (spots.names != ABSENT)) & ~is_ending
-        return is_whole
 
-
-def heaviest_apart(spots: Spots, weights: Array) -> I64:
-    """The spots that do not overlap and weigh most together. Spots are in the order of the text."""
-    following = np.searchsorted(spots.firsts, spots.stops)
+def heaviest_apart(firsts: I64, stops: I64, weights: Array) -> I64:
+    """The runs that do not overlap and weigh most together. They are in the order of the text."""
+    following = firsts.searchsorted(stops)
     chosen = np.zeros(len(weights), np.bool_)
     _choose(following, weights.astype(np.float64), chosen)
     return np.flatnonzero(chosen)
@@ -214,6 +207,20 @@ def overlapping(spots: Spots, others: Spots, words: int) -> Bools:
     """For each spot, whether it shares a word with any of the others."""
     covered = covered_words(others.firsts, others.stops, words)
     return count_within(covered, spots.firsts, spots.stops) > 0
+
+
+@kernel
+def _keep_whole(doc: Tokenised, spots: Spots, is_kept: Out[Bools]) -> None:
+    """A name runs across punctuation only if the wiki spells it so. The "s" of "it's" is none."""
+    for spot in range(len(is_kept)):
+        first = spots.firsts[spot]
+        if doc.gaps[first] == APOSTROPHE and spots.ends[spot] - spots.starts[spot] <= 2:
+            is_kept[spot] = False
+        for word in range(first + 1, spots.stops[spot] if spots.names[spot] == ABSENT else 0):
+            is_short = doc.ends[word - 1] - doc.starts[word - 1] <= _LONGEST_ABBREVIATION
+            is_abbreviation = doc.gaps[word] == DOT and is_short and doc.cases[word - 1] != LOWER
+            if doc.gaps[word] & ~(HYPHEN | APOSTROPHE | LINE) and not is_abbreviation:
+                is_kept[spot] = False
 
 
 @kernel

@@ -20,7 +20,7 @@ from wikisense._core.arrays import (
 )
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import Strings
-from wikisense.linking.stored import TermWeights
+from wikisense.linking.stored import LinkerTerms
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts
 from wikisense.text.stems import stems
@@ -41,13 +41,13 @@ _PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ"
 
 def _gap_bits() -> U8:
     listed = {
-        0: " \t\r\u00a0\u2009\u202f\u3000",
+        0: " \r\u00a0\u2009\u202f\u3000",
         HYPHEN: "-\u2010\u2011\u2013",
         APOSTROPHE: "'\u2019",
         DOT: ".",
         COMMA: ",",
         BRACKET: "(",
-        STOP: "!?\u3002",
+        STOP: "\t!?\u3002",
         LINE: "\n\v\f\x85\u2028\u2029",
     }
     bits = np.full(0x3004, OTHER, np.uint8)
@@ -74,7 +74,7 @@ class Tokenised(NamedTuple):
     gaps: U8  # before each word, and after the last
 
     def texts_of(self, words: Array) -> I64:
-        return np.searchsorted(self.bounds, words, "right") - 1
+        return self.bounds.searchsorted(words, "right") - 1
 
     def gap_ends(self, words: Array) -> I64:
         """Where the next word starts, or else the text ends."""
@@ -83,22 +83,25 @@ class Tokenised(NamedTuple):
         following = np.where(is_last, text_ends, self.starts.take(words + 1, mode="clip"))
         return np.minimum(following, text_ends)
 
-    def idfs(self, weights: TermWeights) -> Array:
+    def idfs(self, weights: LinkerTerms) -> Array:
         """Of each word: 0 for a stop word, and -1 for one that the wiki lacks."""
-        return np.where(self.terms == ABSENT, ABSENT, weights.idfs[self.terms])
+        return np.where(self.terms == ABSENT, np.float32(ABSENT), weights.idfs[self.terms])
 
     def spelt(self, first: int, stop: int) -> tuple[str, ...]:
         """A run of words, as they are written."""
-        data, spans = (
+        data, starts, ends = (
             self.data.data,
-            zip(self.starts[first:stop].tolist(), self.ends[first:stop].tolist(), strict=True),
+            self.starts[first:stop].tolist(),
+            self.ends[first:stop].tolist(),
         )
-        return tuple([str(data[start:end], "utf-8", "replace") for start, end in spans])
+        return tuple(
+            [str(data[a:b], "utf-8", "replace") for a, b in zip(starts, ends, strict=True)]
+        )
 
     def words_at(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """The runs of words that stretches of bytes touch."""
-        firsts = np.searchsorted(self.ends, starts, "right")
-        return firsts, np.maximum(np.searchsorted(self.starts, ends), firsts)
+        firsts = self.ends.searchsorted(starts, "right")
+        return firsts, np.maximum(self.starts.searchsorted(ends), firsts)
 
 
 def tokenised(
@@ -118,6 +121,8 @@ def tokenised(
     gaps = np.zeros(len(starts) + 1, np.uint8)
     _mark_gaps(texts.data, starts, ends, gaps)
     gaps[tokens.bounds] = STOP | LINE
+    cases = np.zeros(len(starts), np.uint8)
+    _mark_cases(tokens.flags, tokens.bounds, gaps, cases)
     return Tokenised(
         texts.data,
         texts.offsets,
@@ -127,7 +132,7 @@ def tokenised(
         words,
         plain_words,
         vocabulary.terms_of(distinct)[numbers],
-        _cases(tokens, gaps),
+        cases,
         gaps,
     )
 
@@ -136,7 +141,7 @@ def hashed_spans(words: Array, firsts: Array, stops: Array) -> HashedTexts:
     """Runs of words, each as a text of its own."""
     bounds = offsets_of(stops - firsts)
     return HashedTexts(
-        words[np.arange(bounds[-1]) + np.repeat(firsts - bounds[:-1], stops - firsts)], bounds
+        words[np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(stops - firsts)], bounds
     )
 
 
@@ -149,9 +154,9 @@ def count_within(marked: Bools, firsts: Array, stops: Array) -> I64:
 
 def _composed(words: Strings) -> Strings:
     """In the Unicode form that MediaWiki saves."""
-    wide = _beyond_ascii(words)
-    if not wide.any():
+    if words.data.max(initial=0) < 0x80:
         return words
+    wide = _beyond_ascii(words)
     composed = unicodedata.normalize("NFC", _lines(words.take(wide)))
     return words.replaced(wide, Strings.from_texts(composed.split("\n")))
 
@@ -159,9 +164,9 @@ def _composed(words: Strings) -> Strings:
 def _plain(words: Strings, stemmer: str | None) -> Strings:
     """Without accents and endings. The stored keys are hashes of these, so this cannot change."""
     words = stems(words, stemmer)
-    wide = _beyond_ascii(words)
-    if not wide.any():
+    if words.data.max(initial=0) < 0x80:
         return words
+    wide = _beyond_ascii(words)
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", _lines(words.take(wide))))
     for letter, plain in _PLAIN_LETTERS.items():
         bare = bare.replace(letter, plain)
@@ -184,17 +189,26 @@ def _hashes(words: Strings, alphabet: I32) -> I64:
     )
 
 
-def _cases(tokens: Tokens, gaps: U8) -> U8:
-    capital = tokens.flags & CAPITAL > 0
-    lines = np.flatnonzero(gaps & LINE)
-    lengths = lengths_of(lines)
-    capitals = count_within(capital, lines[:-1], lines[1:])
-    in_headline = (lengths >= _HEADLINE_WORDS) & (capitals >= _HEADLINE_CAPITALS * lengths)
-    # A list of names has as many capitals as a headline, but more commas.
-    in_headline &= count_within(gaps & COMMA > 0, lines[:-1], lines[1:]) < 2
-    uncased = count_within(capital, tokens.bounds[:-1], tokens.bounds[1:]) == 0
-    unknown = np.repeat(in_headline, lengths) | np.repeat(uncased, lengths_of(tokens.bounds))
-    return np.where(unknown, UNKNOWN, capital).astype(np.uint8)
+@kernel
+def _mark_cases(flags: U8, bounds: I64, gaps: U8, cases: Out[U8]) -> None:
+    for text in range(len(bounds) - 1):
+        line, in_text, capitals, commas = bounds[text], 0, 0, 0
+        for word in range(bounds[text], bounds[text + 1]):
+            cases[word] = flags[word] & CAPITAL > 0
+            capitals, in_text = capitals + int(cases[word]), in_text + int(cases[word])
+            commas += gaps[word] & COMMA > 0
+            if gaps[word + 1] & LINE:
+                words = word + 1 - line
+                # A list of names has as many capitals as a headline, but more commas.
+                if (
+                    words >= _HEADLINE_WORDS
+                    and capitals >= _HEADLINE_CAPITALS * words
+                    and commas < 2
+                ):
+                    cases[line : word + 1] = UNKNOWN
+                line, capitals, commas = word + 1, 0, 0
+        if not in_text:
+            cases[bounds[text] : bounds[text + 1]] = UNKNOWN
 
 
 @kernel

@@ -17,6 +17,7 @@ from wikisense.store.generation import Store
 from wikisense.store.links import Spans
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.store.senses import is_disambiguation
+from wikisense.text.normalisation import normal_form
 from wikisense.text.sentences import in_characters, sentences
 from wikisense.wikitext.scanned import LinkKind
 
@@ -40,7 +41,7 @@ class Sense(Result):
     url: str | None = None
 
 
-class Tagged(NamedTuple):
+class TaggedLinks(NamedTuple):
     """Links in their contexts. `starts` and `ends` count code points of the context."""
 
     names: I32
@@ -67,6 +68,8 @@ def anchors_of(store: Store, word: str) -> I32:
     """The word as written, since case tells "bar" from "Bar"; if no link has that, in any case."""
     require_links(store)
     word = " ".join(unicodedata.normalize("NFC", word[: 4 * limits.TITLE_BYTES]).split())
+    if store.names.table.find(word) == ABSENT:
+        word = normal_form(word, store.site.lang)
     exact = np.array([store.names.table.find(word)], np.int32)
     if exact[0] != ABSENT and len(linked_pages(store, exact)[0]):
         return exact
@@ -151,7 +154,7 @@ def has_length_of(store: Store, names: I32, links: Spans) -> Bools:
 
 def tagged(
     store: Store, articles: I32, links: Spans, wanted: Array, *, paragraphs: bool = False
-) -> Tagged:
+) -> TaggedLinks:
     """Those of the articles' links whose anchors are `wanted`: numbers of names, or a mask."""
     texts = _texts(store, articles, np.diff(links.offsets) > 0)
     data, offsets = texts.prefixed(Strings.from_bytes([b"\n"] * texts.size))
@@ -167,7 +170,7 @@ def tagged(
     base, start, end = in_characters(data, np.stack([opens, starts, ends]))
     contexts = Strings.from_spans(data, opens, closes)
     where = links.pages[kept], articles[sources[kept]]
-    return Tagged(names[kept], *where, contexts, start - base, end - base)
+    return TaggedLinks(names[kept], *where, contexts, start - base, end - base)
 
 
 def _texts(store: Store, articles: I32, chosen: Bools) -> Strings:

@@ -11,7 +11,7 @@ from wikisense._core.strings import Strings
 from wikisense.linking.features.collocations import collocations_of
 from wikisense.linking.leave_one_out import LeaveOneOut, SortedPairs
 from wikisense.linking.mentions.words import Tokenised
-from wikisense.linking.stored import LinkerTables, TermWeights
+from wikisense.linking.stored import LinkerTables, LinkerTerms
 from wikisense.store.generation import Store
 from wikisense.wikitext.scanned import LinkKind
 
@@ -72,7 +72,7 @@ class LinkedTexts(NamedTuple):
 
 
 def sampled_collocations(
-    store: Store, terms: TermWeights, sampling: float, linked: LinkedTexts, doc: Tokenised
+    store: Store, terms: LinkerTerms, sampling: float, linked: LinkedTexts, doc: Tokenised
 ) -> tuple[I64, I32, Csr]:
     """The text, page and collocations of each sampled link. The sample never varies."""
     texts, links = linked.link_texts(), linked.links

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, U8, Bools, IdIndex
+from wikisense._core.arrays import ABSENT, F32, I32, U8, Bools, IdIndex, rows_of
 from wikisense.linking.baselines.taxonomy_svm import SvmQueries
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import candidate_features, mention_features
@@ -134,17 +134,19 @@ def _extents(context: FeatureContext, given: MentionArrays) -> U8:
     return np.select([is_link, in_link], [WHOLE, BROKEN], UNLINKED).astype(np.uint8)
 
 
+def are_linked_in_article(context: FeatureContext) -> Bools:
+    """For each candidate, whether the article that is being read links its page anywhere."""
+    targets = context.left_out.targets
+    rows = context.for_candidates(context.left_out.rows[context.texts]).astype(np.int64)
+    linked = rows_of(targets.offsets).astype(np.int64) << 32 | targets.codes
+    return np.isin(rows << 32 | context.candidates.pages, linked)
+
+
 def _labels(context: FeatureContext, answers: I32, extents: U8) -> Bools:
     """Editors link a page once, so any mention of a page that the article links is a good one,
     unless it lies in the link to another."""
-    spots, pages, left_out = context.candidates.spots(), context.candidates.pages, context.left_out
-    rows = left_out.rows[context.texts].astype(np.int64)
-    targets = (
-        np.repeat(np.arange(len(left_out.articles)), np.diff(left_out.targets.offsets)) << 32
-        | left_out.targets.codes
-    )
-    is_linked = np.isin(rows[spots] << 32 | pages, targets)
-    is_good = is_linked & (extents != BROKEN)[spots]
+    spots, pages = context.candidates.spots(), context.candidates.pages
+    is_good = are_linked_in_article(context) & (extents != BROKEN)[spots]
     labels: Bools = np.where(
         context.mentions.roles[spots] == GIVEN, pages == answers[spots], is_good
     )

@@ -42,7 +42,7 @@ from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 1_400_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 400_000}
+_WORDS = {RANKING: 1_400_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 600_000}
 _TASK_WORDS = 40_000
 _RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)

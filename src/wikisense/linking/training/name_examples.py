@@ -9,18 +9,21 @@ from wikisense._core.arrays import F32, I64, Bools
 from wikisense.linking.deciding import NameInputs
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.mentions.finder import MentionFinder
-from wikisense.linking.mentions.name_spans import NameSpans
+from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.stored import LinkerTables, typed_pages
 from wikisense.linking.training.articles import LinkedTexts, leave_one_out
+from wikisense.linking.training.examples import are_linked_in_article
 from wikisense.linking.training.pieces import PIECE_WORDS, Pieces, cut
-from wikisense.linking.training.restyling import Restyler, Segment
+from wikisense.linking.training.restyling import Restyler, Stretch
 from wikisense.linking.training.usage import redirected
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation
 from wikisense.store.types import labels_of
 from wikisense.text.doc import Docs
+
+_WELL_KNOWN, _IMPLIED_SHARE = 30, 0.4
 
 
 class NameExamples(NamedTuple):
@@ -43,7 +46,7 @@ def name_examples_of(
     restyled = list(map(Restyler(store, segmented, random).restyled, segmented))
     docs = Docs(("".join(s.text for s in piece) for piece in restyled), store, unwrap=False)
     doc, tagger = tokenised(docs.strings, docs.vocabulary, tokens=docs.tokens), Tagger(store)
-    names = NameSpans.tagged(doc, tagger.find_names(docs), tagger.labels)
+    names = TaggedNames.tagged(doc, tagger.find_names(docs), tagger.labels)
     finder = MentionFinder(store, tables, doc, left_out, names, for_linking=True)
     mentions, groups, _ = finder.found()
     texts, starts, ends, pages = _labels(restyled)
@@ -61,10 +64,23 @@ def name_examples_of(
     context = FeatureContext(finder, mentions, np.ones(len(groups), np.bool_), svm_weights)
     inputs = NameInputs.of(context, groups)
     labels = mentions.candidates.pages == context.for_candidates(pages[links])
+    is_unlinked = (firsts[links] >= spots.stops) | (spots.firsts >= stops[links])
+    implied = _implied_labels(context) & context.for_candidates(is_unlinked)
+    labels = np.where(context.for_candidates(is_unlinked), implied, labels)
+    has_one = np.add.reduceat(implied, inputs.offsets[:-1], dtype=np.int64) == 1
+    are_labelled |= has_one & (random.random(len(has_one)) < _IMPLIED_SHARE)
     return NameExamples(inputs, labels, are_labelled & inputs.are_names & inputs.votes)
 
 
-def _segments(store: Store, pieces: Pieces) -> Iterator[list[Segment]]:
+def _implied_labels(context: FeatureContext) -> Bools:
+    """Editors seldom link a well-known name. It means the page that its article links elsewhere."""
+    is_thing = np.append(~context.names.are("PER"), False)[context.touched]
+    is_fit = context.for_candidates(is_thing) & ~context.tagged[2:].any(0)
+    implied: Bools = is_fit & (context.in_links >= _WELL_KNOWN) & are_linked_in_article(context)
+    return implied
+
+
+def _segments(store: Store, pieces: Pieces) -> Iterator[list[Stretch]]:
     data, links = pieces.texts.data.tobytes(), pieces.links
     labels = np.array([None, *labels_of(store)])[typed_pages(store).codes[links.pages]].tolist()
     bounds = links.starts.searchsorted(pieces.texts.offsets).tolist()
@@ -75,13 +91,13 @@ def _segments(store: Store, pieces: Pieces) -> Iterator[list[Segment]]:
         for start, end, page, label in rows[bounds[number] : bounds[number + 1]]:
             if start >= at:
                 text = data[start:end].decode(errors="replace")
-                piece.append(Segment(data[at:start].decode(errors="replace")))
-                piece.append(Segment(text, page, None if text[0].islower() else label))
+                piece.append(Stretch(data[at:start].decode(errors="replace")))
+                piece.append(Stretch(text, page, None if text[0].islower() else label))
                 at = end
-        yield [*piece, Segment(data[at : offsets[number + 1]].decode(errors="replace"))]
+        yield [*piece, Stretch(data[at : offsets[number + 1]].decode(errors="replace"))]
 
 
-def _labels(pieces: list[list[Segment]]) -> I64:
+def _labels(pieces: list[list[Stretch]]) -> I64:
     """Rows of each mention's piece, its start and end in characters, and its page."""
     rows = []
     for number, piece in enumerate(pieces):

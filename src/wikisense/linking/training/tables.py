@@ -11,10 +11,10 @@ from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
 from wikisense.linking.mentions.words import tokenised
-from wikisense.linking.stored import LinkerTables, TermWeights, UsageTables
+from wikisense.linking.stored import LinkerTables, LinkerTerms, UsageTables
+from wikisense.linking.training import usage
 from wikisense.linking.training.articles import LinkedTexts, sampled_collocations, sampling_rates
 from wikisense.linking.training.keys import NAME_BYTES, heaviest, write_keys
-from wikisense.linking.training.usage import SlotCounts, likely_redirects, link_slots, slot_counts
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.store.taxonomy import Taxonomy
@@ -35,7 +35,6 @@ class _Described(NamedTuple):
     ties: Csr
     topics: Csr
     collocations: Run
-    slots: SlotCounts
 
 
 def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
@@ -53,15 +52,16 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     sampling = part.facts["collocation_sampling"] = next(fitting, _SAMPLINGS[-1])
 
     shards = work.article_ranges()
-    runs, slots = [], np.zeros((2, 2 * len(terms.idfs)))
+    runs = []
     for number, described in enumerate(
         work.map("contexts", _describe, shards, store, terms, sampling)
     ):
         for name in ("vectors", "ties", "topics"):
             part.append_runs(name, getattr(described, name))
         runs.append(work.checkpoint(f"collocations-{number}", Run).save(described.collocations))
-        slots[:, described.slots.cells] += described.slots[1:]
-    part.write("usage", UsageTables(likely_redirects(work), link_slots(*slots)))
+    people = usage.name_words(store, part.written("title_terms", Csr))
+    redirects, regions = usage.likely_redirects(work), usage.regions(store)
+    part.write("usage", UsageTables(redirects, regions, *people, *usage.word_classes(store)))
     external_sort.write_merged(work, part, "collocations", runs, range(store.pages.count))
     return LinkerTables.read(part.written, sampling)
 
@@ -73,18 +73,18 @@ def _title_terms(pages: range, store: Store) -> Csr:
     return terms._replace(values=terms.values.astype(np.uint8))
 
 
-def _term_weights(store: Store) -> TermWeights:
+def _term_weights(store: Store) -> LinkerTerms:
     terms, articles = store.terms, int(store.counted.sum())
     counts = np.bincount(terms.vocabulary.word_terms, terms.word_counts, terms.postings.size)
     spread = np.maximum(terms.postings.lengths, 1)
     is_stop_word = spread > max(_STOP_SHARE * articles, _STOP_ARTICLES)
     idfs = np.where(is_stop_word, 0, np.log((articles + 1) / spread))
-    return TermWeights(
+    return LinkerTerms(
         ((counts + 1) / (counts.sum() + 1)).astype(np.float32), idfs.astype(np.float32)
     )
 
 
-def _describe(articles: range, store: Store, terms: TermWeights, sampling: float) -> _Described:
+def _describe(articles: range, store: Store, terms: LinkerTerms, sampling: float) -> _Described:
     linked = LinkedTexts.of(store, articles)
     is_counted = store.counted[articles.start : articles.stop]
     doc = tokenised(linked.texts, store.terms.vocabulary, plain=False)
@@ -96,7 +96,6 @@ def _describe(articles: range, store: Store, terms: TermWeights, sampling: float
         _ties(store, articles, linked),
         _topics(store, articles),
         Run.of(np.repeat(pages, collocations.lengths), collocations.ids, ones),
-        slot_counts(doc, terms, linked.links),
     )
 
 

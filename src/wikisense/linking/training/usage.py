@@ -1,40 +1,44 @@
 """What the wiki's links teach about names and words in general, in any language."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, split_evenly
+from wikisense._core.arrays import ABSENT, F32, I32, Array, Bools, offsets_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
-from wikisense.linking.mentions.words import LOWER, Tokenised
-from wikisense.linking.name_variants import acronyms
-from wikisense.linking.stored import TermWeights, typed_pages
-from wikisense.linking.training.articles import LinkSpans
+from wikisense.linking.features.nouns import cells_around, noun_odds
+from wikisense.linking.mentions.words import LOWER, tokenised
+from wikisense.linking.name_variants import LEGAL_FORMS, acronyms, bare_name
+from wikisense.linking.stored import WORD_CELLS, typed_pages
+from wikisense.linking.training.articles import LinkedTexts
 from wikisense.linking.training.keys import NAME_BYTES
+from wikisense.ml.groups import logit, sigmoid
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
+from wikisense.store.types import labels_of
 
 # Editors seldom pipe a link to a redirect, so nearly all its links show its own title.
 _MOST_PIPED_SHARE = 0.15
 # The other page must have this share of the title's other links. It needs more if it only adds a
 # qualifier, since "Cambridge" may be a page of its own beside "Cambridge, Massachusetts".
-_LEAST_RIVAL_SHARE, _LEAST_QUALIFIED_SHARE = 0.5, 0.75
+_LEAST_RIVAL_SHARE, _LEAST_QUALIFIED_SHARE = 0.35, 0.75
+# How many times its in-links the other page must have: if that has an article, and if not.
+_LEAST_FAME = 0.5, 2
 # The type of a page with fewer links is a guess.
 _LINKS_FOR_TYPE = 7
 # Titles are alike if two of their words begin alike. A page this much better known need not be.
 _STEM_LETTERS, _FAR_BETTER_KNOWN = 3, 50
-# How many words' worth of weight the average gets, for a term that is seldom seen.
-_SLOT_SMOOTHING = 300
-
-
-class SlotCounts(NamedTuple):
-    """How often terms stand before (side 0) or after (1) a common word, and that word is a link."""
-
-    cells: I64  # twice the term, plus the side
-    words: I64
-    links: I64
+_MOST_REGIONS, _PLACES_IN_REGION = 1000, 20
+# Nouns are learned from this much text. The links start a few rounds of expectation maximisation;
+# with many more, the two classes would drift away from nouns and other words.
+_NOUN_SAMPLE_BYTES, _NOUN_SAMPLE_RUNS, _NOUN_ROUNDS = 24 << 20, 16, 3
+# How many uses' worth of weight the average gets: for a neighbour, the word, and a neighbour.
+_LINK_SMOOTHING, _ROUND_SMOOTHING = (100, 10, 100), (10, 2, 10)
+_NEIGHBOUR_WEIGHT, _WORD_ODDS = 1.5, (-3, 2.5)
+_UNIT_SMOOTHING = 5
 
 
 def likely_redirects(work: Workspace) -> I32:
@@ -46,8 +50,9 @@ def likely_redirects(work: Workspace) -> I32:
     first = pages.article_count
     ranges = split_evenly(pages.titles.offsets[first:], NAME_BYTES)
     shards = [range(first + some.start, first + some.stop) for some in ranges]
-    found = work.map("redirects", _likely_redirects, shards, work.store)
-    targets = np.concatenate([np.zeros(0, np.int32), *found])
+    targets = np.arange(first, pages.count, dtype=np.int32)
+    for pairs in work.map("redirects", _likely_redirects, shards, work.store):
+        targets[pairs[:, 0] - first] = pairs[:, 1]
     return redirected(targets, first, targets)
 
 
@@ -60,7 +65,8 @@ def redirected(redirects: I32, article_count: int, pages: I32) -> I32:
 
 
 def _likely_redirects(pages: range, store: Store) -> I32:
-    """Editors show the page's title for one better known page too, of its type and a like name."""
+    """Rows of a page and its target: one better known, of its type and with a like name, for which
+    editors show the page's title too."""
     titles, in_links = store.pages.titles.strings, store.links.incoming.offsets
     own = np.arange(pages.start, pages.stop, dtype=np.int32)
     texts = titles.between(pages.start, pages.stop).texts()
@@ -77,27 +83,52 @@ def _likely_redirects(pages: range, store: Store) -> I32:
     own_links = in_links[own + 1] - in_links[own]
     fame = (in_links[rivals + 1] - in_links[rivals]) / np.maximum(own_links, 1)
     fits = (shares >= _LEAST_RIVAL_SHARE) & (total - unpiped <= _MOST_PIPED_SHARE * total)
-    fits &= fame > np.where(rivals < store.pages.article_count, 0.5, 1)
+    is_better_known = fame > np.where(rivals < store.pages.article_count, *_LEAST_FAME)
     if store.has("types"):
         codes = typed_pages(store).codes
         fits &= (codes[own] == codes[rivals]) | (own_links < _LINKS_FOR_TYPE)
+    pairs, shown = [], shares * np.bincount(owners, counts * ~is_own, len(own))
     for at in np.flatnonzero(fits).tolist():
         title, other = texts[at], titles.text(rivals[at])
         is_qualified = other.startswith((f"{title} (", f"{title}, "))
         if is_qualified and shares[at] < _LEAST_QUALIFIED_SHARE:
             continue
-        if fame[at] >= _FAR_BETTER_KNOWN or _are_alike(title, other):
-            own[at] = rivals[at]
-    return own
+        if not is_better_known[at]:
+            # Of two spellings without an article, the title is the one that editors show.
+            if (
+                rivals[at] >= store.pages.article_count
+                and _stems(title) == _stems(other)
+                and not is_qualified
+                and shown[at] >= fame[at] * own_links[at] / 2
+            ):
+                pairs.append((rivals[at], own[at]))
+        elif fame[at] >= _FAR_BETTER_KNOWN or _are_alike(title, other):
+            pairs.append((own[at], rivals[at]))
+    for at in np.flatnonzero((own_links < _LINKS_FOR_TYPE) & ~fits).tolist():
+        if texts[at].rpartition(" ")[2].rstrip(".").lower() in LEGAL_FORMS:
+            pairs.append((own[at], _same_company(store, texts[at], pages[at])))
+    return np.array(pairs, np.int32).reshape(-1, 2)
+
+
+def _same_company(store: Store, title: str, page: int) -> int:
+    """A better known organisation that goes by the title without its legal form; or the page."""
+    name = store.names.table.find(" ".join(bare_name(title.replace(".", "").split())).rstrip(","))
+    if name == ABSENT or not store.has("types"):
+        return page
+    other = int(_leaders(store.names.pages.take(np.array([name])))[0][0])
+    in_links, code = store.links.incoming.offsets, typed_pages(store).codes[other]
+    is_better_known = in_links[other + 1] - in_links[other] > in_links[page + 1] - in_links[page]
+    return other if is_better_known and [None, *labels_of(store)][code] == "ORG" else page
+
+
+def _stems(title: str) -> set[str]:
+    return {word.lower()[:_STEM_LETTERS] for word in title.split() if len(word) > 2}
 
 
 def _are_alike(title: str, other: str) -> bool:
-    def stems(words: list[str]) -> set[str]:
-        return {word.lower()[:_STEM_LETTERS] for word in words if len(word) > 2}
-
     letters = title.replace(".", "").lower()
     is_acronym = any(form.endswith(letters) for (form,) in acronyms(other.split()))
-    return is_acronym or bool(stems(title.split()) & stems(other.split()))
+    return is_acronym or bool(_stems(title) & _stems(other))
 
 
 def _leaders(rows: Csr) -> tuple[I32, Array]:
@@ -112,29 +143,64 @@ def _leaders(rows: Csr) -> tuple[I32, Array]:
     return leaders, shares
 
 
-def slot_counts(doc: Tokenised, weights: TermWeights, links: LinkSpans) -> SlotCounts:
-    """Editors link nouns and never verbs, so links show where nouns stand: after "the", and not
-    after "will"; before "of", and not before "its"."""
-    is_common = (doc.cases == LOWER) & (doc.idfs(weights) > 0)
-    firsts, stops = doc.words_at(links.starts, links.ends)
-    firsts, stops = firsts[stops > firsts], stops[stops > firsts]
-    is_lower = doc.cases[firsts] == LOWER
-
-    def cells(starts: I64, ends: I64) -> I64:
-        before = doc.terms[starts[doc.gaps[starts] == 0] - 1].astype(np.int64)
-        after = doc.terms[ends[doc.gaps[ends] == 0]].astype(np.int64)
-        return np.append(2 * before[before != ABSENT], 2 * after[after != ABSENT] + 1)
-
-    words = np.flatnonzero(is_common)
-    counts = np.bincount(cells(words, words + 1))
-    linked = np.bincount(cells(firsts[is_lower], stops[is_lower]), minlength=len(counts))
-    used = np.flatnonzero(counts)
-    return SlotCounts(used, counts[used], linked[used])
+def regions(store: Store) -> I32:
+    """The pages that many titles end in after a comma, as "Ely, Nevada" does; commonest first."""
+    titles = store.pages.titles.strings
+    counts: Counter[str] = Counter()
+    for some in split_evenly(titles.offsets, NAME_BYTES):
+        texts = titles.between(some.start, some.stop).texts()
+        counts.update(text.rpartition(", ")[2] for text in texts if ", " in text)
+    common = (
+        name for name, count in counts.most_common(_MOST_REGIONS) if count >= _PLACES_IN_REGION
+    )
+    pages = np.array([store.pages.find(name) for name in common], np.int32)
+    return pages[pages != ABSENT]
 
 
-def link_slots(words: Array, links: Array) -> F32:
-    """For each term and side: the log of how much likelier a link is next to it than elsewhere."""
-    rate = (links.sum() + 1) / (words.sum() + 1)
-    lifts = (links / rate + _SLOT_SMOOTHING) / (words + _SLOT_SMOOTHING)
-    slots: F32 = np.log(lifts).astype(np.float32).reshape(-1, 2)
-    return slots
+def name_words(store: Store, title_terms: Csr) -> tuple[I32, I32]:
+    """For each term, how many people have it in their page's title; and how many there are."""
+    counts, people = np.zeros(store.terms.postings.size, np.int32), np.zeros(1, np.int32)
+    if store.has("types") and "PER" in labels_of(store):
+        is_person = typed_pages(store).codes == labels_of(store).index("PER") + 1
+        terms = title_terms.ids[is_person.repeat(title_terms.lengths)]
+        counts += np.bincount(terms, minlength=len(counts))
+        people += is_person.sum()
+    return counts, people
+
+
+def word_classes(store: Store) -> tuple[F32, F32]:
+    """The weights of `features/nouns.py`; and for each cell, the share of uses after a number."""
+    cells, is_link, follows_number = map(np.hstack, zip(*_common_words(store), strict=True))
+    uses = [np.bincount(row, minlength=WORD_CELLS) for row in cells]
+    weights = np.zeros((3, WORD_CELLS), np.float32)
+    rate = (is_link.sum() + 1) / (len(is_link) + 1)
+    for side, smoothing in enumerate(_LINK_SMOOTHING):
+        links = np.bincount(cells[side], is_link, WORD_CELLS)
+        weights[side] = np.log((links / rate + smoothing) / (uses[side] + smoothing))
+    weights[::2] *= _NEIGHBOUR_WEIGHT
+    weights[1] = weights[1].clip(-4, 1)
+    for _ in range(_NOUN_ROUNDS if len(is_link) else 0):
+        nouns = np.maximum(sigmoid(noun_odds(weights, cells).sum(0)), is_link)
+        for side, smoothing in enumerate(_ROUND_SMOOTHING):
+            counts = np.bincount(cells[side], nouns, WORD_CELLS) + smoothing * nouns.mean()
+            weights[side] = logit(counts / (uses[side] + smoothing))
+        weights[::2] -= logit(nouns.mean())
+        weights[1] = weights[1].clip(*_WORD_ODDS)
+    after_numbers = np.bincount(cells[1], follows_number, WORD_CELLS) / (uses[1] + _UNIT_SMOOTHING)
+    return weights, after_numbers.astype(np.float32)
+
+
+def _common_words(store: Store) -> Iterator[tuple[I32, Bools, Bools]]:
+    """The cells of some words in lower case; whether each is a link; and follows a number."""
+    lengths = offsets_of(store.pages.articles.text_lengths.astype(np.int64))
+    runs = split_evenly(lengths, _NOUN_SAMPLE_BYTES // _NOUN_SAMPLE_RUNS)
+    for articles in runs[:: -(-len(runs) // _NOUN_SAMPLE_RUNS)]:
+        linked = LinkedTexts.of(store, articles)
+        doc = tokenised(linked.texts, store.terms.vocabulary, plain=False)
+        is_number = doc.data[doc.starts] <= ord("9")
+        is_counted = store.counted[linked.articles].repeat(np.diff(doc.bounds))
+        words = np.flatnonzero((doc.cases == LOWER) & ~is_number & is_counted)
+        firsts, stops = doc.words_at(linked.links.starts, linked.links.ends)
+        is_link = np.isin(words, firsts[stops - firsts == 1])
+        follows_number = is_number[words - 1] & (doc.gaps[words] == 0)
+        yield cells_around(doc, words, words + 1).astype(np.int32), is_link, follows_number

@@ -1,0 +1,75 @@
+"""Reads a place with the region that follows it: "Portland, Maine", or "Portland, Ore."."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from wikisense._core.arrays import ABSENT
+from wikisense._core.strings import Strings
+from wikisense.linking.mentions.name_spans import TaggedNames
+from wikisense.linking.mentions.spotting import Dictionary, Spots
+from wikisense.linking.mentions.words import COMMA, DOT, LOWER, Tokenised, tokenised
+from wikisense.linking.stored import LinkerTables
+from wikisense.store.generation import Store
+
+_ABBREVIATION_LETTERS = 5
+
+
+def place_spots(
+    store: Store, tables: LinkerTables, doc: Tokenised, names: TaggedNames
+) -> Spots | None:
+    """A spot for each such place under its full name, and one for its region if that is short."""
+    rows = list(_places(store, tables, doc, names))
+    if not rows:
+        return None
+    spelt = Strings.from_texts(row[0] for row in rows)
+    spots = Dictionary(store, tables).at(
+        tokenised(spelt, store.terms.vocabulary),
+        spelt.offsets[:-1].copy(),
+        spelt.offsets[1:].copy(),
+    )
+    starts, ends, firsts, stops = np.array([row[1:] for row in rows], np.int64).T
+    return spots._replace(starts=starts, ends=ends, firsts=firsts, stops=stops)
+
+
+def _places(
+    store: Store, tables: LinkerTables, doc: Tokenised, names: TaggedNames
+) -> Iterator[tuple[str, int, int, int, int]]:
+    """Each name to look up, with its start and end in bytes and in words."""
+    has_region = (doc.gaps[names.stops] == COMMA) & (
+        doc.cases.take(names.stops, mode="clip") != LOWER
+    )
+    for name in has_region.nonzero()[0].tolist():
+        start, end, first, after = (int(column[name]) for column in names[:4])
+        is_tagged = name + 1 < len(names.firsts) and names.firsts[name + 1] == after
+        # The tagger may pass over "N.J.".
+        is_initial = doc.gaps[after + 1] == DOT and doc.starts[after] + 2 == doc.starts.take(
+            after + 1, mode="clip"
+        )
+        stop = int(names.stops[name + 1]) if is_tagged else after + 1 + int(is_initial)
+        region_start = int(doc.starts[after])
+        region_end = int(names.ends[name + 1] if is_tagged else doc.ends[stop - 1])
+        place, written = (
+            doc.data[a:b].tobytes().decode(errors="replace")
+            for a, b in ((start, end), (region_start, region_end))
+        )
+        place = place.title() if place.isupper() else place
+        for region in [written, *_regions_shortened_to(store, tables, doc.spelt(after, stop))]:
+            if store.names.table.find(full := f"{place}, {region}") != ABSENT:
+                yield full, start, end, first, after
+                if region != written:
+                    yield region, region_start, region_end, after, stop
+                break
+
+
+def _regions_shortened_to(
+    store: Store, tables: LinkerTables, words: tuple[str, ...]
+) -> Iterator[str]:
+    """Those that begin with the abbreviation's first letter, and have its others in order."""
+    letters = "".join(words)
+    if 1 < len(letters) <= _ABBREVIATION_LETTERS and len(regions := tables.usage.regions):
+        titles = store.pages.titles.strings
+        begins_alike = titles.data[titles.offsets[regions]] == letters.encode()[0]
+        fits = re.compile(".*".join(map(re.escape, letters)), re.IGNORECASE).match
+        yield from filter(fits, titles.texts_of(regions[begins_alike]))
