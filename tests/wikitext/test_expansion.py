@@ -59,6 +59,8 @@ PAGES = {
     **{f"Template:Idle {n}": f"{{{{Idle {n - 1}}}}}" * 10 for n in range(1, 12)},
     **{f"Template:Deep {n}": f"{{{{Deep {n - 1}}}}}" for n in range(2, TEMPLATE_DEPTH + 2)},
     "Template:Deep 1": "bottom",
+    "Template:Guide": "{{:Guide/{{{1}}}}}",
+    "Guide/Mooring": "Tie up.",
     "Terms": "Intro. <onlyinclude>Pay in {{{1|ten}}} days.</onlyinclude>",
     "Conditions": "#REDIRECT [[Terms]]",
     "Help:Keys": "Press {{Product}}.",
@@ -119,6 +121,8 @@ AS_MEDIAWIKI = {
     "{{:Terms|six}} {{:Conditions}}": "Pay in six days. Pay in ten days.",
     "{{Help:Keys}}": "Press Kestrel.",
     "{{#ifexist:Template:Product|a|b}} {{#ifexist:Template:None|c|d}}": "a d",
+    "{{#ifexist:terms|a|b}} {{#ifexist:No such page|c|d}}": "a d",
+    "{{Guide|Mooring}} {{lc:ÉЖ}} {{lcfirst:ÉÉ}}": "Tie up. éж éÉ",
     "[{{fullurl:Main Page|action=edit}} Edit it]": "Edit it",
     "{{PAGENAME}} {{NAMESPACE}}{{NAMESPACENUMBER}}": "Harbour 0",
     "{{ns:10}} {{ns:image}}": "Template File",
@@ -158,6 +162,16 @@ def test_parser_functions_need_no_dump(wikitext):
 def test_variables_come_from_the_dump(expand):
     page = expand("{{SITENAME}} {{CURRENTYEAR}} {{CURRENTMONTHNAME}} {{#time:j}} {{/Tides}}")[0]
     assert page.text == "Docs 2020 March 9 Twice a day."
+
+
+def test_a_gallery_in_an_argument_keeps_its_pipes_and_has_its_templates_expanded(expand):
+    page = expand("{{Box|<gallery>\nA.png|The {{Product}}\n</gallery>Text|unused}}")[0]
+    assert (page.captions, page.text) == (["The Kestrel"], "Text")
+
+
+def test_a_plain_infobox_pairs_its_labels_with_its_data():
+    page = parse("{{Infobox|title=Mill|label1=Built|data1=1901|label2=Gone|data2=|data3=Open}}")
+    assert page.infoboxes[0].fields == [("title", "Mill"), ("Built", "1901"), ("data3", "Open")]
 
 
 def test_links_and_categories(expand):
@@ -238,7 +252,7 @@ SPACED_PIECES = """
 {{ }} {{{ }}} [[ ]] | = <!-- --> <ref> </ref> <nowiki> </nowiki> <div> </div> {| |} é a 1 ( *
 {{Pair| {{Wrap| {{Call| {{Box| {{Lua| {{Town|mayor= {{Vessel|built= {{Fleet}} {{Loop}} {{nowrap|
 {{#if: {{#ifeq: {{#switch: {{#expr: {{#sub: {{#time: {{#replace: {{padleft: {{uc: {{#tag: {{!}}
-}} }}
+}} }} <gallery> </gallery> <tabber> </tabber> {{lc: {{#ifexist: {{Infobox|label1=
 """
 
 

@@ -6,7 +6,6 @@ They may come anywhere in the dump, so this takes a pass of its own.
 import contextlib
 import functools
 import re
-import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import I64, U8, Array, Out
+from wikisense._core.arrays import I32, I64, U8, Array, Out
 from wikisense._core.jit.kernel import kernel
 from wikisense._core.parallel.workers import Workers
 from wikisense._core.strings import Strings
@@ -32,7 +31,9 @@ from wikisense.wikitext.expansion.library import (
     LibraryWriter,
     TemplateLibrary,
     included_part,
+    title_hashes,
 )
+from wikisense.wikitext.reading import peek
 from wikisense.wikitext.rules import language_facts
 
 TEMPLATE_NAMESPACE = 10
@@ -45,6 +46,10 @@ _SAMPLE_BYTES = 16 << 20
 _MOST_NOTICES = 20_000
 # Passes for transcluded pages, and then for the pages that those call or redirect to.
 _FURTHER_PASSES = 3
+# Ends a title whose rest is computed, as in {{:Guide/{{{1}}}}}. Only a small wiki can afford to
+# keep every page that it may turn out to be.
+_COMPUTED = "{"
+_SMALL_WIKI_PAGES = 50_000
 _REDIRECT = re.compile(r"\s*([^\s\[:]+)\s*:?\s*\[\[([^\[\]|]+)")
 _ENDS_NAME = c.IS_PIPE | c.IS_BRACE | c.IS_NEWLINE | c.IS_ANGLE
 
@@ -61,7 +66,7 @@ class _ChunkFindings(NamedTuple):
     pages: _Pages  # for the library
     called: set[str]  # the titles of the pages outside the Template namespace that are called
     callers: set[str]  # the titles of the pages that call them
-    title_hashes: Array  # of all the chunk's pages
+    hashes: I32  # of all the chunk's pages
     sample: list[tuple[int, bytes, bytes]]  # articles, each as its title's hash, title and text
     newest: int  # a timestamp
 
@@ -81,30 +86,47 @@ def read_templates(
             sample.add(found.sample)
             called |= found.called
             callers |= found.callers
-            hashes.append(found.title_hashes)
+            hashes.append(found.hashes)
             newest = max(newest, found.newest)
 
-    if not writer.titles.size:
+    if not (has_templates := writer.titles.size > 0):
         writer.limit_to(callers)
         sample.keep_only(callers)
-    asked = set[str]()
-    for _ in range(_FURTHER_PASSES):
-        wanted, asked = called - asked, asked | called
-        codes = _hashes([title.encode() for title in wanted])
-        places = {n for n, own in enumerate(hashes) if wanted and np.isin(own, codes).any()}
-        if not places:
-            break
-        with contextlib.closing(passes.chunks("templates", workers.count)) as chunks:
-            numbered = zip(range(max(places) + 1), chunks, strict=False)
-            holding = ((chunk, scanners[file]) for n, (file, chunk) in numbered if n in places)
-            for pages, further in workers.map(_fetch, holding, wanted):
-                writer.add(*pages)
-                called |= further
+    _add_called_pages(writer, called, hashes, passes, scanners, workers)
     if not writer.titles.size:
         return None
     values = _site_values(site, newest)
-    writer.add(*map(Strings.from_texts, (values, values.values())), np.zeros(len(values), np.int64))
-    return writer.save(sample.notices(scanners[0].dialect, writer.save({})))
+    names, texts = Strings.from_texts(values), Strings.from_texts(values.values())
+    writer.add(names, texts, np.zeros(len(values), np.int64))
+    all_titles = np.sort(np.concatenate(hashes)) if has_templates else hashes[0][:0]
+    notices = sample.notices(scanners[0].dialect, writer.save({}, all_titles))
+    return writer.save(notices, all_titles)
+
+
+def _add_called_pages(
+    writer: LibraryWriter,
+    called: set[str],
+    hashes: list[I32],
+    passes: DumpPasses,
+    scanners: Sequence[PageScanner],
+    workers: Workers,
+) -> None:
+    """Read again the chunks that hold called pages. `hashes` are those of each chunk's titles."""
+    asked = set[str]()
+    is_small = sum(map(len, hashes)) <= _SMALL_WIKI_PAGES
+    for _ in range(_FURTHER_PASSES):
+        wanted, asked = called - asked, asked | called
+        beginnings = tuple(title[:-1] for title in wanted if is_small and title.endswith(_COMPUTED))
+        codes = title_hashes(Strings.from_texts(wanted))
+        places = {n for n, own in enumerate(hashes) if beginnings or np.isin(own, codes).any()}
+        if not places:
+            return
+        with contextlib.closing(passes.chunks("templates", workers.count)) as chunks:
+            numbered = zip(range(max(places) + 1), chunks, strict=False)
+            holding = ((chunk, scanners[file]) for n, (file, chunk) in numbered if n in places)
+            for pages, further in workers.map(_fetch, holding, wanted, beginnings):
+                writer.add(*pages)
+                called = called | further
 
 
 def commonest(dropped: Counter[str], count: int = DROPPED_TEMPLATES) -> dict[str, int]:
@@ -112,33 +134,33 @@ def commonest(dropped: Counter[str], count: int = DROPPED_TEMPLATES) -> dict[str
     return dict(sorted(dropped.items(), key=lambda item: (-item[1], item[0]))[:count])
 
 
-def _hashes(titles: list[bytes]) -> Array:
-    return np.fromiter(map(zlib.crc32, titles), np.uint32, len(titles))
-
-
 def _survey(task: tuple[Chunk, PageScanner, int]) -> _ChunkFindings:
     chunk, scanner, hash_limit = task
     dialect = scanner.dialect
     raw = read_pages(chunk, dialect, scanner.namespaces | {TEMPLATE_NAMESPACE, CATEGORY_NAMESPACE})
     templates, called = _for_library(raw, raw.namespaces == TEMPLATE_NAMESPACE, dialect)
-    hashes = _hashes(raw.titles.raws())
-    is_sampled = np.isin(raw.namespaces, list(scanner.namespaces)) & (hashes < hash_limit)
+    hashes = title_hashes(raw.titles)
+    is_sampled = np.isin(raw.namespaces, list(scanner.namespaces)) & (hashes <= hash_limit - 1)
     columns = raw.titles.take(is_sampled).raws(), raw.texts.take(is_sampled).raws()
     calls = set(_page_calls(raw.titles, raw.texts, dialect))
     return _ChunkFindings(
         templates,
         called | {title for _, title in calls},
         {caller for caller, _ in calls},
-        _hashes(raw.all_titles.raws()),
+        title_hashes(raw.all_titles),
         list(zip(hashes[is_sampled].tolist(), *columns, strict=True)),
         int(raw.timestamps.max(initial=0)),
     )
 
 
-def _fetch(task: tuple[Chunk, PageScanner], titles: Collection[str]) -> tuple[_Pages, set[str]]:
+def _fetch(
+    task: tuple[Chunk, PageScanner], titles: Collection[str], beginnings: tuple[str, ...]
+) -> tuple[_Pages, set[str]]:
     chunk, scanner = task
     raw = read_pages(chunk, scanner.dialect, None)
-    is_wanted = np.array([title in titles for title in raw.titles.texts()], np.bool_)
+    is_wanted = np.array(
+        [t in titles or t.startswith(beginnings) for t in raw.titles.texts()], np.bool_
+    )
     pages, targets = _for_library(raw, is_wanted, scanner.dialect)
     calls = _page_calls(pages.titles, pages.texts, scanner.dialect)
     return pages, targets | {title for _, title in calls}
@@ -205,7 +227,7 @@ def _find_prefixed_names(text: U8, spans: Out[I64]) -> int:
             has_prefix |= text[end] == c.COLON
             end += 1
         if has_prefix:
-            spans[count, 0], spans[count, 1] = at, end
+            spans[count, 0], spans[count, 1] = at, end + (peek(text, end) == c.LEFT_BRACE)
             count += 1
     return count
 
@@ -217,7 +239,7 @@ class _Sample:
     """
 
     def __init__(self) -> None:
-        self.hash_limit = 1 << 32
+        self.hash_limit = 1 << 31
         self._articles: list[tuple[int, bytes, bytes]] = []
         self._size = 0
 

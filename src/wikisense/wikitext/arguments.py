@@ -11,6 +11,7 @@ from wikisense.wikitext.reading import (
     copy,
     find,
     is_a,
+    lowered,
     raised,
     read_character,
     seek,
@@ -156,16 +157,14 @@ def put_number(s: State, work: U8, start: int, end: int) -> None:
 @inner
 def put_in_case(s: State, work: U8, at: int, end: int, case: int) -> None:
     while at < end and s.made + 4 <= len(work):
-        if work[at] < 0xC2 or work[at] > 0xF4:
-            byte, at = work[at] + 0, at + 1
-            is_lowered = case == patterns.LOWER and is_a(byte, c.IS_LETTER)
-            put(s, work, byte | c.CASE_BIT if is_lowered else byte)
-            if case != patterns.LOWER and byte < 0x80:
-                work[s.made - 1] = raised(byte)
+        if 0x80 <= work[at] < 0xC2 or work[at] > 0xF4:  # These stand in for markup.
+            put(s, work, work[at] + 0)
+            at += 1
         else:
             code, at = read_character(work, at, end)
-            s.made = encode(code if case == patterns.LOWER else raised(code), work, s.made)
-        if case == patterns.CAPITAL:
+            is_raised = case in (patterns.UPPER, patterns.CAPITAL)
+            s.made = encode(raised(code) if is_raised else lowered(code), work, s.made)
+        if case == patterns.CAPITAL or case == patterns.SMALL:
             break
     put_span(s, work, work, at, end)
 

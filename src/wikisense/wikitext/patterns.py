@@ -13,6 +13,8 @@ from wikisense.wikitext import codes as c
 GROUP, OTHERWISE, GROUP_END, WRITE, WRITE_ALL, TEST, FIELD_END = range(20, 27)
 # Filters that are code. Any other is the name of a table of words.
 NUMBER, UPPER, LOWER, CAPITAL = range(27, 31)
+# Lowers the first letter. Only the function lcfirst has it.
+SMALL = 31
 _FILTERS = {"number": NUMBER, "upper": UPPER, "lower": LOWER, "capital": CAPITAL}
 # Stands for {0} until the template's name is put in its place.
 OWN_NAME = "\x1f"

@@ -26,6 +26,8 @@ def _case_pairs() -> I32:
 
 
 _SMALL, _CAPITAL = _case_pairs()
+_UPPER = np.unique([code for code in _CAPITAL if len(chr(code).lower()) == 1]).astype(np.int32)
+_LOWER = np.array([ord(chr(code).lower()) for code in _UPPER], np.int32)
 RAISED = dict(zip(_SMALL.tolist(), _CAPITAL.tolist(), strict=True))
 
 
@@ -125,6 +127,13 @@ def raised(code: int) -> int:
         return code - c.CASE_BIT if 0x61 <= code <= 0x7A else code
     place = lower_bound(_SMALL, 0, len(_SMALL) - 1, code)
     return int(_CAPITAL[place]) if _SMALL[place] == code else code
+
+
+@inner
+def lowered(code: int) -> int:
+    """The small form of a letter."""
+    place = lower_bound(_UPPER, 0, len(_UPPER) - 1, code)
+    return int(_LOWER[place]) if _UPPER[place] == code else code
 
 
 @inner

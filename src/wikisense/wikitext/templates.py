@@ -8,6 +8,7 @@ from wikisense._core.strings import ABSENT, StringTable
 from wikisense.wikitext import codes as c
 from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.arguments import (
+    are_equal,
     nesting_step,
     next_argument,
     put_entry,
@@ -16,7 +17,7 @@ from wikisense.wikitext.arguments import (
 )
 from wikisense.wikitext.filling import fill_pattern, fill_quantity
 from wikisense.wikitext.lexicon import exact_entry, fold, kind_of, look_up
-from wikisense.wikitext.reading import copy, find, seek, trimmed
+from wikisense.wikitext.reading import copy, find, seek, skip_back, trimmed
 from wikisense.wikitext.replacements import put, put_span
 from wikisense.wikitext.state import State
 from wikisense.wikitext.unknown_templates import (
@@ -25,7 +26,9 @@ from wikisense.wikitext.unknown_templates import (
     put_words_in_place,
 )
 
-_COUNTRY = np.frombuffer(b"country", np.uint8)
+_COUNTRY, _INFOBOX, _LABEL, _DATA = (
+    np.frombuffer(word, np.uint8) for word in (b"country", b"Infobox", b"label", b"data")
+)
 
 
 @inner
@@ -143,13 +146,21 @@ def _put_infobox(s: State, work: U8, name: int, name_end: int, at: int, end: int
     name, name_end = trimmed(work, name, seek(work, name, name_end, c.IS_STRUCTURE))
     for place in range(name, name_end):
         put(s, work, c.SPACE if work[place] == c.UNDERSCORE else work[place] + 0)
+    label = label_end = 0
     while at < end:
         equals, stop = next_argument(work, at + 1, end)
         value = max(equals, at) + 1
         first, last = trimmed(work, value, stop)
-        if first < last:
+        field, field_end = at + 1, max(equals, at + 1)
+        # The plain {{Infobox}} has a field's name in label1, and its value in data1.
+        if label < label_end and _is_numbered(work, field, field_end, _DATA):
+            field, field_end = label, label_end
+        label = label_end = 0
+        if _is_numbered(work, field, field_end, _LABEL) and name_end - name == len(_INFOBOX):
+            label, label_end = first, last
+        elif first < last:
             put(s, work, c.FIELD)
-            put_span(s, work, work, at + 1, max(equals, at + 1))
+            put_span(s, work, work, field, field_end)
             put(s, work, c.VALUE)
             if work[first] == c.STAR or work[first] == c.LEFT_BRACE:
                 put(s, work, c.NEWLINE)
@@ -157,6 +168,14 @@ def _put_infobox(s: State, work: U8, name: int, name_end: int, at: int, end: int
         at = stop
     put(s, work, c.CLOSE)
     put(s, work, c.GAP)
+
+
+@inner
+def _is_numbered(work: U8, start: int, end: int, word: U8) -> bool:
+    """Whether a name is this word and a number."""
+    start, end = trimmed(work, start, end)
+    number = skip_back(work, start, end, c.IS_DIGIT)
+    return number < end and are_equal(work, start, number, word, 0, len(word))
 
 
 @inner

@@ -53,11 +53,11 @@ _NAVIGATION_RATIO = 3
 @inner
 def find_page(
     s: State, work: U8, start: int, end: int, lexicon: StringTable, library: LibraryArrays
-) -> tuple[int, bool]:
-    """The number of the page that a name calls, or ABSENT, and whether it is a template."""
+) -> tuple[int, bool, int]:
+    """The library's number for a name, or ABSENT; whether it is a template; its title's hash."""
     start, end = trimmed(work, start, end)
     if not 0 < end - start <= TITLE_BYTES:
-        return ABSENT, True
+        return ABSENT, True, ABSENT
     name = s.target[:]
     length = clean_title(work, start, end, name, lexicon)
     at = after_colon(name, 0, length)
@@ -75,7 +75,8 @@ def find_page(
         name, title, title_end - 1, lexicon.data, templates + 1, text_end(lexicon, templates)
     )
     title_end = write_title(name, rest, length, name, title_end, s.keeps_case != 0)
-    return find_span(library.titles, name, title, title_end), is_template
+    number = find_span(library.titles, name, title, title_end)
+    return number, is_template, hash_span(name, title, title_end)
 
 
 @inner
@@ -107,7 +108,7 @@ def start_template(
         # The page of a known infobox or disambiguation template still gives its categories.
         if kind and not (is_overruled or kind == known.INFOBOX or kind == known.DISAMBIGUATION):
             break
-        task.entry, is_template = find_page(s, work, name, s.made + 0, lexicon, library)
+        task.entry, is_template, _ = find_page(s, work, name, s.made + 0, lexicon, library)
         if task.entry == ABSENT or not _may_enter(s, task):
             break
         first, last = library.spans[task.entry, 0], library.spans[task.entry, 1]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from wikisense._core.arrays import I32, U8
+from wikisense._core.bisection import lower_bound
 from wikisense._core.jit.kernel import inner
 from wikisense._core.strings import ABSENT, StringTable
 from wikisense.wikitext import codes as c
@@ -140,9 +141,10 @@ def _test(
             t.deliver(s, task, work, start, end)
             return
     elif kind == n.IF_EXISTS and is_true:
-        # Only templates can be looked up. Any other page is taken to exist.
-        number, is_template = find_page(s, work, first - 1, end, lexicon, library)
-        is_true = number != ABSENT or not is_template
+        number, _, code = find_page(s, work, first - 1, end, lexicon, library)
+        titles = library.all_titles
+        if number == ABSENT and len(titles):
+            is_true = titles[lower_bound(titles, 0, len(titles) - 1, code)] == code
     elif kind == n.IF_EXPRESSION and is_true:
         value = evaluate(s, work, start, end, lexicon)
         if math.isnan(value):

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, U8
-from wikisense._core.jit.kernel import inner
+from wikisense._core.arrays import I32, I64, U8, Out
+from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import ABSENT, Numbering, Strings, StringTable, find_span, hash_span
 from wikisense.wikitext.expansion.names import INFOBOX_FUNCTION
 
@@ -37,7 +37,8 @@ class LibraryArrays(NamedTuple):
     spans: I64  # for each title, where its text starts and ends
     texts: U8
     notices: StringTable
-    notice_pages: I64  # for each notice, the hash of the title of the page that keeps it
+    notice_pages: I32  # for each notice, the hash of the title of the page that keeps it
+    all_titles: I32  # the sorted hashes of the titles of the dump; empty if it has no templates
 
 
 @inner
@@ -47,6 +48,19 @@ def library_text(library: LibraryArrays, key: U8, start: int, end: int) -> tuple
     if number == ABSENT:
         return 0, 0
     return int(library.spans[number, 0]), int(library.spans[number, 1])
+
+
+def title_hashes(titles: Strings) -> I32:
+    """The hashes by which the expander knows titles."""
+    hashes = np.empty(titles.size, np.int32)
+    _hash_all(titles, hashes)
+    return hashes
+
+
+@kernel
+def _hash_all(titles: Strings, hashes: Out[I32]) -> None:
+    for number in range(len(hashes)):
+        hashes[number] = hash_span(titles.data, titles.offsets[number], titles.offsets[number + 1])
 
 
 def included_part(text: bytes) -> bytes:
@@ -79,7 +93,7 @@ class TemplateLibrary:
         with np.load(self.folder / _INDEX) as index:
             saved = [index[name] for name in index.files]
         return LibraryArrays(
-            StringTable(*saved[:3]), saved[3], texts, StringTable(*saved[4:7]), saved[7]
+            StringTable(*saved[:3]), saved[3], texts, StringTable(*saved[4:7]), *saved[7:]
         )
 
     @cached_property
@@ -96,9 +110,9 @@ class TemplateLibrary:
 
 
 def empty_arrays() -> LibraryArrays:
-    nothing = StringTable.of([])
+    nothing, hashes = StringTable.of([]), np.zeros(0, np.int32)
     spans, texts = np.zeros((0, 2), np.int64), np.zeros(0, np.uint8)
-    return LibraryArrays(nothing, spans, texts, nothing, np.zeros(0, np.int64))
+    return LibraryArrays(nothing, spans, texts, nothing, hashes, hashes)
 
 
 class LibraryWriter:
@@ -122,14 +136,14 @@ class LibraryWriter:
         """Say that only the pages of these titles need the library."""
         (self._folder / _CALLERS).write_bytes("\n".join(sorted(callers)).encode())
 
-    def save(self, notices: dict[bytes, bytes]) -> TemplateLibrary:
+    def save(self, notices: dict[bytes, bytes], all_titles: I32) -> TemplateLibrary:
         """Of two pages with one title the newer counts. `notices` gives each one's page."""
         rows = np.concatenate(self._rows)[::-1]
         rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
         spans = rows[np.append(rows[1:, 0] != rows[:-1, 0], True), 2:]
         paragraphs = Numbering()
         paragraphs.add(Strings.from_bytes(list(notices)))
-        titles = (np.frombuffer(title, np.uint8) for title in notices.values())
-        pages = np.array([hash_span(title, 0, len(title)) for title in titles], np.int64)
-        np.savez(self._folder / _INDEX, *self.titles.table, spans, *paragraphs.table, pages)
+        pages = title_hashes(Strings.from_bytes(list(notices.values())))
+        arrays = *self.titles.table, spans, *paragraphs.table, pages, all_titles
+        np.savez(self._folder / _INDEX, *arrays)
         return TemplateLibrary(self._folder)

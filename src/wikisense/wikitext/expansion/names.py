@@ -29,7 +29,7 @@ _FUNCTIONS = {
     SWITCH: "#switch",
     TAG: "#tag",
     PLURAL: "plural",
-    FIRST: "#formatdate #dateformat bidi lcfirst",
+    FIRST: "#formatdate #dateformat bidi",
     SECOND: "grammar gender",
     NUMBER: "formatnum",
     EXPRESSION: "#expr",
@@ -45,6 +45,12 @@ _FUNCTIONS = {
     REPLACE: "#replace",
     EXPLODE: "#explode",
     TITLE_PARTS: "#titleparts",
+}
+_CASES = {
+    "uc": patterns.UPPER,
+    "lc": patterns.LOWER,
+    "ucfirst": patterns.CAPITAL,
+    "lcfirst": patterns.SMALL,
 }
 _TITLE_PARTS = {
     FULL_NAME: "FULLPAGENAME",
@@ -106,11 +112,7 @@ def function_meanings(namespaces: Mapping[int, list[str]]) -> Iterator[Meaning]:
     yield key(known.FUNCTIONS, LINKS_FUNCTION), (known.LINKS_ONLY, "")
     for kind, names in _FUNCTIONS.items():
         yield from ((key(known.PARSER_FUNCTIONS, name), (kind, "")) for name in names.split())
-    for name, case in (
-        ("uc", patterns.UPPER),
-        ("lc", patterns.LOWER),
-        ("ucfirst", patterns.CAPITAL),
-    ):
+    for name, case in _CASES.items():
         yield key(known.PARSER_FUNCTIONS, name), (CASE, chr(case))
     for kind, name in _TITLE_PARTS.items():
         for group in (known.PARSER_FUNCTIONS, known.VARIABLES):

@@ -14,8 +14,8 @@ from wikisense.wikitext.reading import copy, is_a, skip, skip_back, trimmed
 from wikisense.wikitext.state import State
 
 # Anything shorter is a label, a name or a heading. Bytes count for scripts without spaces.
-_FEWEST_WORDS = 6
-_FEWEST_BYTES = 48
+_FEWEST_WORDS = 4
+_FEWEST_BYTES = 30
 _LOOK_BACK = 1000
 _STARTS_BLOCK = c.IS_NEWLINE | c.IS_BULLET | c.IS_EQUALS | c.IS_PIPE | c.IS_BANG | c.IS_ANGLE
 

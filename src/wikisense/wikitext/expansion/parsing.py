@@ -27,7 +27,7 @@ def parse_calls(s: State, text: U8, work: U8, links: I32, to: int, lexicon: Stri
     """
     for number in range(EXTENSION_TAGS):
         s.never_closes[number] = False
-    s.open_count = at = 0
+    s.open_count = s.fence = at = 0
     while True:
         ends_run = _INSIDE_CALLS if s.open_count else c.ENDS_SOURCE_RUN
         while at < len(text) and not c.CLASSES[text[np.uint64(at)]] & ends_run:
@@ -35,6 +35,8 @@ def parse_calls(s: State, text: U8, work: U8, links: I32, to: int, lexicon: Stri
             at, to = at + 1, to + 1
         if at == len(text):
             return to
+        if s.fence and at >= s.fence_end:
+            s.open_count, s.fence = s.fence, 0
         byte = text[at] + 0
         if byte == c.LESS:
             at, to = _read_tag(s, text, at, work, to, lexicon)
@@ -58,7 +60,7 @@ def _read_punctuation(s: State, text: U8, at: int, work: U8, links: I32, to: int
             opening.first_pipe = opening.last_pipe = 0
             s.open_count += 1
         return count
-    if s.open_count == 0:
+    if s.open_count == s.fence:
         return 1
     opening = s.openings[s.open_count - 1]
     if opening.byte == c.LEFT_BRACKET:
@@ -123,8 +125,7 @@ def _read_tag(
     if following <= c.SPACE or following == c.SLASH or following == c.GREATER:
         entry = look_up(s, lexicon, known.TAGS, text, at + 1, name_end)
     kind = kind_of(lexicon, entry)
-    # A gallery and tabs hold wikitext, but their pipes must not split a call around them.
-    if kind >= known.HIDDEN and (kind < known.GALLERY or s.open_count > 0):
+    if kind >= known.HIDDEN and (kind < known.GALLERY or (s.open_count and not s.fence)):
         close = seek(text, name_end, len(text), c.IS_ANGLE)
         if peek(text, close) == c.GREATER:
             number, end = lexicon.data[entry + 1] + 0, close + 1
@@ -132,6 +133,9 @@ def _read_tag(
                 end = find_closing(s, text, end, len(text), number, at + 1, name_end)[1]
     if end <= at:
         end = at + 1
+    elif kind >= known.GALLERY:
+        # A gallery and tabs hold wikitext, but their pipes must not split a call around them.
+        s.fence, s.fence_end, end = s.open_count, end, at + 1
     elif kind == known.HIDDEN and end - at > len(_EMPTY_FOOTNOTE):
         return end, copy(_EMPTY_FOOTNOTE, 0, len(_EMPTY_FOOTNOTE), work, to)
     for place in range(at, end):

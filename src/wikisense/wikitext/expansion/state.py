@@ -66,6 +66,7 @@ STATE = record(
     # The parts of `work`.
     " templates_start templates_end values_start values_end stop made"
     " depth argument_count open_count title_length title_hash"
+    " fence fence_end"  # while parsing, this many openings are out of reach, up to this place
     " budget page_budget size_limit is_over_limit"
     " is_census result_end"
     # What `measure` found.
