@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from wikisense.store.encoding import WikiEncoder
 
 # If the best answer is less likely than this, the wiki is taken not to say.
-_LEAST_CONFIDENCE, _LEAST_NEURAL_CONFIDENCE, _LEAST_LIST_CONFIDENCE = 0.1, 0.15, 0.2
+_LEAST_CONFIDENCE, _LEAST_NEURAL_CONFIDENCE, _LEAST_LIST_CONFIDENCE = 0.1, 0.2, 0.2
 _LEAST_RUNNER_UP = 0.05
 # "What are the noble gases?" gets a list if its items are as likely as this, else a definition.
 _LIST_OVER_DEFINITION = 0.5
@@ -209,11 +209,10 @@ class Asker:
         table = self.mention_table(context)
         found = table.hypotheses(self.model) if table else []
         logits = answer_logits(self.model, found)
-        premise = premise_chance(self.model, found, logits)
         if models:
-            proposals = neural_proposals(context, found, logits, premise, models, self.encoder)
+            proposals = neural_proposals(context, found, logits, models, self.encoder)
             return self.model.rated("neural_confidence", proposals)
-        if premise < LEAST_PREMISE:
+        if premise_chance(self.model, found, logits) < LEAST_PREMISE:
             return []
         return [
             context.answer(found[at].text, found[at].sentences[0], float(sigmoid(logits[at])))

@@ -37,7 +37,6 @@ def neural_proposals(
     context: QuestionContext,
     found: list[Hypothesis],
     logits: Array,
-    premise: float,
     models: Neural,
     encoder: "WikiEncoder | None",
 ) -> list[Proposal]:
@@ -62,7 +61,6 @@ def neural_proposals(
         sentence = max(known, key=relevance.__getitem__, default=sentences[0])
         own = relevance.get(sentence, scores.min())
         features["relevance"], features["less_relevant"] = own, scores.max() - own
-        features["premise"] = premise
         proposals.append(Proposal(context.answer(text, sentence, 0), features))
     return proposals
 

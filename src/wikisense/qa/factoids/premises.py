@@ -112,7 +112,9 @@ def _roles(context: QuestionContext) -> tuple[Bools, Bools]:
         is_owners_page = context.in_title[:, owners].sum(1) >= np.maximum(context.title_lengths, 1)
         for at in np.flatnonzero(is_role).tolist():
             sentence = context.sentence_of[at]
-            near = slice(max(at - _OWNER_BEFORE, 0), at + _COMPLEMENT + 1)
+            # A name that follows after a comma is not the owner: "the capital, Lima, near Chile".
+            reach = 0 if context.text[context.ends[at]] == "," else _COMPLEMENT
+            near = slice(max(at - _OWNER_BEFORE, 0), at + reach + 1)
             is_near = (is_owner[near] & (context.sentence_of[near] == sentence)).any()
             is_implied = is_owners_page[sentence] or context.is_about_topic[sentence]
             is_anothers[at] = _is_anothers(context, at, is_owner)

@@ -20,12 +20,13 @@ from wikisense.store.fine_types import lead_text
 from wikisense.text.lang.en import is_plural, singular
 from wikisense.text.sentences import sentences
 
-_PASSAGES_SCANNED, _ARTICLES, _LEAD_BYTES = 8, 50, 900
+_PASSAGES_SCANNED, _ARTICLES, _LEAD_BYTES = 8, 50, 1200
 # The least share of the question's weight that a group's passage must have.
 _LEAST_COVERAGE = 0.5
 _AFTER_BE = re.compile(r'(?: (?:are|were|namely|of)|:| -) *(?:the )?"?$')
 _AFTER_EXAMPLE = re.compile(r'\b(?:such as|like|includ\w+|examples?\b[^,]*):? *(?:the )?"?$')
 _BEFORE_BE = re.compile(r'"?,? (?:are|were|make|form)\b')
+_PREDICATE = re.compile(r" (?:is|was|belongs) ([^,;]{0,70})")
 _OPENS_PARTLY = re.compile(r"(?:Some|Other|Many|Most|Several)\b")
 # How many words from an enumeration the class's noun is looked for.
 _REACH = 12
@@ -62,10 +63,6 @@ class ItemTypes:
 
     def fine_type(self, text: str) -> str:
         return self.classes.of(self.page(text)).fine_type
-
-    def is_stray_person(self, text: str) -> bool:
-        """Whether an item is a person, where works are asked for."""
-        return self.asks_works and self.classes.of(self.page(text)).label == "PER"
 
     def is_asked(self, text: str) -> bool:
         """Whether an item only repeats the question."""
@@ -119,12 +116,19 @@ class TextGroups:
         """Pages that say of themselves what is asked, as "Neon is a noble gas" does."""
         knowledge, question = self._knowledge, self._question
         found: dict[str, list[Answer]] = {"defined": [], "self_described": [], "related_member": []}
-        for article in knowledge.best_articles(question.query, _ARTICLES).tolist():
+        # A member's page has the singular, which may have another stem: "wife", "gas".
+        query = " ".join([question.query, *sorted(question.nouns - {question.focus})[:2]])
+        for article in knowledge.best_articles(query, _ARTICLES).tolist():
             title, page = (
                 knowledge.title(article).partition(" (")[0],
                 self._types.classes.of(article),
             )
-            if title.startswith("List") or question.is_subclass(title):
+            is_about_class = question.content <= knowledge.stems_of(title) | {question.focus}
+            if (
+                title.startswith("List")
+                or question.is_subclass(title)
+                or (is_about_class and len(question.content) > 1)
+            ):
                 continue
             lead = lead_text(knowledge.store, article, _LEAD_BYTES)
             is_member = not question.nouns.isdisjoint(page.heads)
@@ -134,7 +138,7 @@ class TextGroups:
                 is_own = not at or re.match(rf"(?:It|He|She|(?:The )?{re.escape(title)}) ", line)
                 if not at and is_member and not lacking and question.content & page.said:
                     said["defined"] = line
-                if is_own and not lacking and not self._has_plural_focus(line):
+                if is_own and not lacking and self._predicates_class(line):
                     said.setdefault("self_described", line)
                 if is_member and lacking <= {question.focus}:
                     said.setdefault("related_member", line)
@@ -168,7 +172,7 @@ class TextGroups:
                     yield ItemGroup(members, features | {"filtered": 1.0})
 
     def _is_of_others(self, before: str, items: list[Answer]) -> bool:
-        """Whether people are enumerated where works are asked for.
+        """Whether people or places are enumerated where works are asked for.
 
         In "Bach, Handel and Vivaldi" they are Bach's peers, as after "other composers are".
         """
@@ -176,7 +180,10 @@ class TextGroups:
             return False
         nouns = stemmed(NEW_CLASS.findall(before))
         is_of_people = any(english().labels.get(noun) == "PER" for noun in nouns)
-        return is_of_people or any(self._types.is_asked(item.text) for item in items)
+        types = self._types
+        labels = [types.classes.of(types.page(item.text)).label for item in items]
+        is_of_names = 2 * sum(label in ("PER", "LOC") for label in labels) > len(labels)
+        return is_of_people or is_of_names or any(types.is_asked(item.text) for item in items)
 
     def _members_in(
         self, passage: ContextPassage, heading: str, lines: list[str]
@@ -184,10 +191,7 @@ class TextGroups:
         """The class's members in each run of sentences that have some, and in the whole passage."""
         names = [[line[start:end] for start, end in names_in(line)] for line in lines]
         self._types.look_up([name for own in names for name in own])
-        members = [
-            [name for name in own if self._types.is_member(name) and not self._types.is_asked(name)]
-            for own in names
-        ]
+        members = [self._members_among(line, own) for line, own in zip(lines, names, strict=True)]
         runs = [
             list(run) for has, run in groupby(range(len(lines)), lambda n: bool(members[n])) if has
         ]
@@ -207,7 +211,21 @@ class TextGroups:
             if len(items) > 1:
                 before = " ".join(lines[max(chosen[0] - 1, 0) : chosen[0]])
                 features = self._match_features(heading, before, " ".join(lines[n] for n in chosen))
-                yield ItemGroup(items, features | {name: 1.0, "sentences": math.log(len(chosen))})
+                # "To the north is ... To the east are ..." is one enumeration in several sentences.
+                is_each = all(n in relevant for n in chosen) and len(chosen) > 1
+                features |= {name: 1.0, "sentences": math.log(len(chosen))}
+                features["continued"] = is_each and passage.is_topic
+                yield ItemGroup(items, features)
+
+    def _members_among(self, line: str, names: list[str]) -> list[str]:
+        """An item that is enumerated with members is one too, whatever its own page calls it."""
+        types = self._types
+        members = {name for name in names if types.is_member(name)}
+        for found in enumerations_in(line, lambda _: False) if len(members) > 1 else ():
+            items = {line[start:end] for start, end in found.items}
+            if found.is_tight and 2 * len(items & members) > len(items):
+                members |= items
+        return [name for name in names if name in members and not types.is_asked(name)]
 
     def _match_features(self, heading: str, before: str, text: str) -> dict[str, float]:
         lacking = self._lacking(heading, before, text)
@@ -253,11 +271,10 @@ class TextGroups:
             "narrowing": math.log1p(len(narrowing)),
         }
 
-    def _has_plural_focus(self, line: str) -> bool:
-        """A sentence with "noble gases" names no one member, unless it has "one of" too."""
-        plurals = [k.word for k in self._question.keywords if k.stem == self._question.focus]
-        has_plural = not set(plurals).isdisjoint(self._knowledge.words_of(line))
-        return has_plural and " one of " not in line
+    def _predicates_class(self, line: str) -> bool:
+        """As "is a noble gas" and "belongs to the noble gases" do, before any comma."""
+        found = _PREDICATE.search(line)
+        return bool(found and self._question.nouns & self._stems_of(found[1]))
 
     def _is_on_topic(self, text: str) -> bool:
         names = {keyword.stem for keyword in self._question.keywords if keyword.is_name}

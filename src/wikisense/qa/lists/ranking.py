@@ -161,7 +161,7 @@ def _distinct(items: list[Answer], types: ItemTypes) -> list[Answer]:
         if key in kept or not (is_short(item.text) and any(map(str.isalpha, key))):
             continue
         is_surname = types.asks_people and any(is_nested(key, other) for other in kept)
-        if not (is_surname or types.is_asked(item.text) or types.is_stray_person(item.text)):
+        if not (is_surname or types.is_asked(item.text)):
             kept[key] = item
     return list(kept.values())
 

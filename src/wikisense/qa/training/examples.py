@@ -13,7 +13,6 @@ from wikisense.qa.asking import Asker
 from wikisense.qa.context import QuestionContext
 from wikisense.qa.evaluation.datasets import KeyedQuestion, plain_words
 from wikisense.qa.evidence import evidence_in
-from wikisense.qa.factoids.abstention import premise_chance
 from wikisense.qa.factoids.ranking import Hypothesis, MentionTable
 from wikisense.qa.keywords import WeightedKeywords
 from wikisense.qa.lists.ranking import ListCandidates
@@ -120,8 +119,7 @@ def neural_examples(
     for key, context in found:
         if key.question in ranked:
             own, logits = ranked[key.question]
-            premise = premise_chance(asker.model, own, logits)
-            proposals = neural_proposals(context, own, logits, premise, Neural(), asker.encoder)
+            proposals = neural_proposals(context, own, logits, Neural(), asker.encoder)
             yield [(features, is_right(key, answer.text)) for answer, features in proposals]
 
 

@@ -39,7 +39,7 @@ def train(simple: Store, linked: Store, data: Path, *, neural: bool = False) -> 
     model = fit_lists(gather_lists(*askers, data), model)
     model = _with(model, **fit_other_confidences(*askers, data))
     if neural:
-        model = _with(model, neural_confidence=fit_neural(Asker(simple, model=model), unseen, data))
+        model = _with(model, neural_confidence=fit_neural(askers[0], unseen, data))
     save(model)
 
 
