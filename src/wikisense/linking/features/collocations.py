@@ -38,7 +38,7 @@ def collocations_of(doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64)
     room = len(firsts) * _MOST
     offsets = np.zeros(len(firsts) + 1, np.int64)
     collocations = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
-    _write_collocations(doc, words, firsts, stops, collocations)
+    _list_collocations(doc, words, firsts, stops, collocations)
     return collocations.between(0, len(firsts))
 
 
@@ -66,7 +66,7 @@ def collocation_features(
 
 @kernel
 @checked
-def _write_collocations(
+def _list_collocations(
     doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64, collocations: Out[Csr]
 ) -> None:
     for link in range(len(firsts)):
