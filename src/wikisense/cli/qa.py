@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 def add_neural(parser: Parser) -> None:
     parser.add_argument("--neural", action="store_true", help="also use pretrained models")
-    command.add_encoder(parser)
     for role in ("reranker", "reader"):
         parser.add_argument(
             f"--{role}", metavar="MODEL", help="a model's hub name or folder; implies --neural"
@@ -41,6 +40,7 @@ def _add_ask(parser: Parser) -> None:
         "-k", "--k", "--top", type=command.positive, help="how many (default: 5; 20 for a list)"
     )
     add_neural(parser)
+    command.add_encoder(parser)
     command.add_kb(parser)
     command.add_json(parser)
 

@@ -132,7 +132,7 @@ class QuestionContext:
         return shares
 
     def answer(self, text: str, sentence: int, confidence: float, kind: str = "") -> Answer:
-        passage, evidence = self.passages[self.owners[sentence]], self.sentences[sentence]
+        passage, evidence = self.passages[int(self.owners[sentence])], self.sentences[sentence]
         return passage.answer(
             self.knowledge, text, evidence, confidence, kind or self.question.kind
         )

@@ -29,5 +29,7 @@ def evidence_in(context: QuestionContext) -> list[Proposal]:
             context.answer(context.sentences[at], at, 0),
             {name: float(values[at]) for name, values in columns.items()},
         )
-        for at in np.flatnonzero((matches >= _LEAST_MATCH) & (own > 0) & context.is_on_topic)
+        for at in np.flatnonzero(
+            (matches >= _LEAST_MATCH) & (own > 0) & context.is_on_topic
+        ).tolist()
     ]

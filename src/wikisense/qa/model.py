@@ -21,11 +21,13 @@ Weights = Mapping[str, float]
 
 
 class AnswerModel(NamedTuple):
-    """Attributes:
-    weights: The linear models by their names: rankers, and logistic models of confidence.
-    wordings: The cues of each relation, as `Wordings` takes them.
-    trees: What corrects the linear model "factoid_confidence".
-    tree_features: The names of the trees' features, in the order of their numbers.
+    """All that training fits.
+
+    Attributes:
+        weights: The linear models by their names: rankers, and logistic models of confidence.
+        wordings: The cues of each relation, as `Wordings` takes them.
+        trees: What corrects the linear model "factoid_confidence".
+        tree_features: The names of the trees' features, in the order of their numbers.
     """
 
     weights: Mapping[str, Weights]

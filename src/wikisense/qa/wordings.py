@@ -18,8 +18,10 @@ STRONG_CUE = 3.0
 
 
 class Wordings:
-    """Args:
-    cues: For the stem of a word of a field's name, the log odds that each cue gives.
+    """The cues of every relation.
+
+    Args:
+        cues: For the stem of a word of a field's name, the log odds that each cue gives.
     """
 
     def __init__(self, cues: Mapping[str, Mapping[str, float]]) -> None:

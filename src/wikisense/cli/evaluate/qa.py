@@ -26,6 +26,7 @@ def _add_questions(parser: Parser) -> None:
         "--documents", type=Path, metavar="FILE", help="answer each from its own `article_id`"
     )
     add_neural(parser)
+    command.add_encoder(parser)
     command.add_kb(parser)
     command.add_json(parser)
 

@@ -32,7 +32,8 @@ def premise_chance(model: AnswerModel, found: Sequence[Hypothesis], logits: Arra
     """How much the best answer is like a right one, and unlike one to a question that has none."""
     if logits.max(initial=STRUCK) <= STRUCK:
         return 0.0
-    return float(model.confidence("premise", premise_inputs(found[logits.argmax()].features)))
+    best = found[int(logits.argmax())]
+    return float(model.confidence("premise", premise_inputs(best.features)))
 
 
 def premise_inputs(features: Mapping[str, float]) -> dict[str, float]:

@@ -68,7 +68,9 @@ def _share_of_whole_names(context: QuestionContext) -> Array:
     texts = [
         f"{title}: {sentence}" for title, sentence in zip(titles, context.sentences, strict=True)
     ]
-    return np.array([[bool(name.search(text)) for name in names] for text in texts]).mean(1)
+    has = np.array([[bool(name.search(text)) for name in names] for text in texts])
+    shares: Array = has.mean(1)
+    return shares
 
 
 def _has_topic_as_subject(context: QuestionContext) -> Bools:

@@ -131,7 +131,7 @@ def _item_features(
 ) -> Iterator[dict[str, float]]:
     pages = np.array([types.page(text) for text in texts], np.int64)
     words = [keyword.word for keyword in question.keywords if not keyword.is_light]
-    mentions = np.array([knowledge.mentioning(pages, word) for word in words] or [pages * 0])
+    mentions = np.array([knowledge.mentioning(pages, word) for word in words] or [pages < ABSENT])
     asked = knowledge.word_vectors([keyword.word for keyword in question.keywords])
     lasts = knowledge.word_vectors([text.lower().rpartition(" ")[2] for text in texts])
     fine_types = knowledge.word_vectors([types.fine_type(text) for text in texts])
