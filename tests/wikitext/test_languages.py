@@ -22,7 +22,10 @@ def test_every_language_has_valid_settings():
         assert all(f"{{{n}" in facts["date"] for n in (1, 2, 3)), code
         tables = word_tables([shipped("templates"), facts])
         assert list(template_meanings(facts | {"hatnotes": {"date": facts["date"]}}, tables)), code
-        assert Dialect(code).new_state()["decimal"] > 0
+        dialect = Dialect(code, {"File": 6})
+        assert dialect.new_state()["decimal"] > 0
+        for name in facts["namespaces"].get("14", []):
+            assert dialect.split_namespace(f"{name}:A") == (14, "A"), code
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,8 @@ def _namespaces(chain: list[Facts]) -> dict[int, list[str]]:
             pairs += [(name, int(number)) for name in forms.values()]
         for name, number in pairs:
             spelt = name.replace("_", " ")
+            if not isinstance(number, int):  # A slip in MediaWiki's file, where it has no effect.
+                continue
             if number and "$1" not in name and spelt not in names.setdefault(number, []):
                 names[number].append(spelt)
     return names
