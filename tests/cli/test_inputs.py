@@ -94,6 +94,35 @@ def test_an_output_is_not_the_file_on_standard_input(earlier, monkeypatch, capsy
     assert earlier.read_text() == EARLIER
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("news.csv", EARLIER),
+        ("speech.csv", "start,end,text\n0,5,Paris is in France.\n"),
+        ("news.jsonl", '{"text": "Start at the end of Paris: title, start, end, confidence."}\n'),
+    ],
+)
+def test_a_pipe_does_not_replace_the_documents_that_it_may_come_from(run, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    status, _, message = run("link", "--out", name, stdin=content.encode())
+    assert (status, "piped" in message) == (1, True)
+    assert (tmp_path / name).read_text() == content
+
+
+@pytest.mark.parametrize("name", ["link", "tag", "entities"])
+@pytest.mark.parametrize("out", ["new.tsv", "new.csv.gz", "new.jsonl", "new.parquet"])
+def test_a_pipe_replaces_earlier_results(run, tmp_path, name, out):
+    assert run(name, "--out", out, stdin=EARLIER.encode())[0] == 0
+    before = (tmp_path / out).read_bytes()
+    assert run(name, "--out", out, stdin=b"Mozart was born in Salzburg.")[0] == 0
+    assert (tmp_path / out).read_bytes() != before
+
+
+def test_a_text_that_could_be_a_path_is_linked_with_a_warning(run):
+    status, _, message = run("link", "dta/news")
+    assert (status, "no file or folder 'dta/news'" in message) == (0, True)
+
+
 def test_rows_are_not_appended_to_their_input(earlier, monkeypatch):
     with earlier.open("a") as file, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", file)

@@ -12,7 +12,7 @@ from wikisense.batch.running import Job, Linked, Tally, link_records
 from wikisense.batch.task import Task
 from wikisense.cli import output
 from wikisense.cli.command import Arguments, wiki_of
-from wikisense.cli.inputs import check_standard_output, text_or_sources
+from wikisense.cli.inputs import check_piped_output, check_standard_output, text_or_sources
 from wikisense.cli.status import say, showing_progress
 from wikisense.errors import InputError
 from wikisense.export.row_formats import Format
@@ -44,6 +44,8 @@ def run_task(task: Task, arguments: Arguments) -> None:
 
         named = [*sources, arguments.aliases or "-"]
         check_apart(out, [Path(name).expanduser() for name in named if name != "-"])
+        if "-" in sources:
+            check_piped_output(out, set(task.shown) & set(task.columns))
     else:
         check_standard_output(sources)
     wiki = wiki_of(arguments)

@@ -1,12 +1,16 @@
 """Tells a text from a path on the command line, so that a mistyped path is not taken for a text."""
 
+import contextlib
 import os
 import re
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
+from wikisense.cli.status import say
 from wikisense.errors import InputError
 from wikisense.files.document_files import names_documents
+from wikisense.files.lines import format_suffix, read_lines
 
 _SEPARATOR = re.compile(f"[/{re.escape(os.sep)}]")
 _PATH_START = re.compile(rf"(?:\.{{0,2}}|~|[A-Za-z]:){_SEPARATOR.pattern}\S")
@@ -46,6 +50,8 @@ def text_or_sources(words: list[str], out: Path | None) -> str | list[str]:
                 f"There is no folder or file of documents called {text!r:.80}, so {out} was not "
                 "written. If it is a text, give it with --text; if a file, with --file."
             )
+    elif _SEPARATOR.search(text) and len(text.split()) == 1 and "://" not in text:
+        say(f"warning: there is no file or folder {text!r:.80}, so it is taken as the text itself.")
     return text
 
 
@@ -59,6 +65,34 @@ def check_standard_output(sources: list[str]) -> None:
         path = Path("/dev/stdin" if source == "-" else source).expanduser()
         if os.path.isfile(path) and os.path.samestat(path.stat(), written):  # noqa: PTH113
             raise InputError(f"Standard output goes to the input {path}. Send it elsewhere.")
+
+
+def check_piped_output(out: Path, columns: Collection[str]) -> None:
+    """Rows from a pipe replace only earlier results, which are known by their `columns`.
+
+    A pipe does not tell where it comes from, and `cat news.csv | link --out news.csv` would
+    replace the documents.
+    """
+    if out.is_file() and (found := _column_names(out)) and not found >= set(columns):
+        raise InputError(
+            f"{out} holds no earlier results of this command, and may be what is piped in, so it "
+            "was left as it is. Delete it first, or choose another name for the output."
+        )
+
+
+def _column_names(path: Path) -> set[str]:
+    """Of a text file, the words of its first line, which holds a header or a record's keys."""
+    if format_suffix(path) == ".parquet":
+        import pyarrow.parquet as pq
+
+        try:
+            return set(pq.read_schema(path).names)
+        except (OSError, ValueError):  # It is no Parquet file, so it cannot be read as documents.
+            return set()
+    with contextlib.closing(read_lines(path)) as lines:
+        line = next(filter(str.strip, lines), "")
+    is_json = line.lstrip().startswith("{")
+    return set(re.findall(r'"(\w+)"\s*:' if is_json else r"\w+", line))
 
 
 def _is_sentence(text: str) -> bool:
