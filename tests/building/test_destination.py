@@ -16,6 +16,10 @@ def pages(documents):
     return [(document["title"], document["text"]) for document in documents]
 
 
+def numbered(text):
+    return [{"id": n, "text": text.format(river["title"])} for n, river in enumerate(RIVERS)]
+
+
 @pytest.fixture
 def sources(write):
     def table(name, documents):
@@ -32,6 +36,8 @@ def sources(write):
         "more rivers.csv": table("more.csv", [*RIVERS[1:], *HILLS]),
         "hills.csv": table("hills.csv", HILLS),
         "river dicts": RIVERS,
+        "numbered rivers": numbered("The {} is a river."),
+        "numbered bills": numbered("Pay for {} by March."),
         "hill dicts": HILLS,
         "wiki": write(dump(*pages(RIVERS)), "wiki.xml"),
         "wiki later": write(dump(*pages([*RIVERS[1:], *HILLS])), "later.xml"),
@@ -47,6 +53,7 @@ def sources(write):
     [
         ("rivers.csv", "hills.csv"),
         ("river dicts", "hill dicts"),
+        ("numbered rivers", "numbered bills"),
         ("wiki", "rivers.csv"),
         ("rivers.csv", "wiki"),
         ("wiki", "another wiki"),
@@ -69,6 +76,12 @@ def test_another_knowledge_base_is_kept_unless_replacing_is_asked(sources, tmp_p
 def test_a_later_state_of_the_same_thing_replaces_it(sources, tmp_path, first, second):
     wikisense.build(sources[first], tmp_path / "kb", stages=[])
     assert wikisense.build(sources[second], tmp_path / "kb", stages=[]).page("Fell")
+
+
+def test_numbered_documents_may_be_edited(tmp_path):
+    wikisense.build(numbered("The {} is a river."), tmp_path / "kb", stages=[])
+    edited = wikisense.build(numbered("The {} is a long, slow river."), tmp_path / "kb", stages=[])
+    assert edited.page("0").text == "The Aa is a long, slow river."
 
 
 def test_the_commands_refuse_too(sources, tmp_path, run):

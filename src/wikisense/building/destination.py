@@ -14,7 +14,7 @@ from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
 
 _REMEDY = "Choose another folder with --out, or pass --replace (replace=True) to replace it."
-_TITLES_COMPARED = 1000
+_ARTICLES_COMPARED = 1000
 
 
 def guard_destination(
@@ -22,7 +22,7 @@ def guard_destination(
 ) -> AfterStage:
     """Refuse to build over anything but an earlier build of the same wiki or documents.
 
-    Documents, slices and dumps that do not name their wiki are known only by their titles. So
+    Documents, slices and dumps that do not name their wiki are known only by their pages. So
     this returns a check for the build to call once those are read.
     """
     begun = begun_download(directory)
@@ -43,25 +43,50 @@ def guard_destination(
     }
     if _name_one_wiki(old.site, site) and (fetched or has_its_files):
         return no_check
-    count = old.pages.article_count
-    titles = old.pages.titles.strings.take(np.arange(0, count, max(count // _TITLES_COMPARED, 1)))
 
-    def check_titles(stage: str, new: Store) -> None:
-        if stage == "pages" and (lost := np.mean(new.pages.find_all(titles) == ABSENT)) > 0.5:
+    def check_articles(stage: str, new: Store) -> None:
+        if stage == "pages" and (lost := _share_lost(old, new)) > 0.5:
             raise InputError(
                 f"{directory.path} holds another knowledge base: these sources lack {lost:.0%} of "
-                f"its {count:,} titles. {_REMEDY}"
+                f"its {old.pages.article_count:,} articles. {_REMEDY}"
             )
 
-    return check_titles
+    return check_articles
+
+
+def _share_lost(old: Store, new: Store) -> float:
+    """The share of the old articles that the new build lacks, in an even sample."""
+    count = old.pages.article_count
+    articles = np.arange(0, count, max(count // _ARTICLES_COMPARED, 1))
+    titles = old.pages.titles.strings.take(articles)
+    found = new.pages.find_all(titles)
+    is_lost = found == ABSENT
+    if old.site.database == DOCUMENTS:
+        # A document without a title goes by its id, and two unrelated tables both count from 1.
+        for place, title in enumerate(titles.texts()):
+            if not is_lost[place] and any(map(str.isdigit, title)):
+                is_lost[place] = not _are_alike(old, int(articles[place]), new, int(found[place]))
+    return float(is_lost.mean())
+
+
+def _are_alike(old: Store, article: int, new: Store, page: int) -> bool:
+    """Whether two texts have half of the shorter one's words in common."""
+    if page >= new.pages.article_count:
+        return False
+    if any("dropped" in store.manifest["parts"]["pages"] for store in (old, new)):
+        # A build for linking alone keeps only the lengths of its texts.
+        lengths = old.pages.articles.text_lengths[article], new.pages.articles.text_lengths[page]
+        return bool(lengths[0] == lengths[1])
+    before, now = set(old.pages.text(article).split()), set(new.pages.text(page).split())
+    return 2 * len(before & now) >= min(len(before), len(now))
 
 
 def no_check(stage: str, new: Store) -> None:
-    """What stands in for the check where the folder may be replaced."""
+    """The check for a folder that may be replaced: it accepts anything."""
 
 
 def _built(directory: KbDirectory) -> Store | None:
-    """None also for a damaged one, whose remedy is to build it again."""
+    """The folder's knowledge base, if any. A damaged one counts as none, so it can be rebuilt."""
     try:
         return directory.open(any_format=True)
     except NewerFormatError as error:
