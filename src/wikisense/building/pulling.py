@@ -39,8 +39,7 @@ def pull(
     """Nothing in the folder changes until the whole pack has been checked."""
     if sha256 is not None and not re.fullmatch(r"[0-9a-f]{64}", sha256 := sha256.lower()):
         raise InputError("A SHA-256 has 64 hexadecimal digits.")
-    # A part of the address may be a secret.
-    name = source.partition("?")[0].rpartition("@")[2] if is_address(source) else source
+    name = _without_secrets(source) if is_address(source) else source
     remote = _remote_file(source, sha256) if is_address(source) else None
     if remote is None:
         _check_file(Path(source), sha256)
@@ -57,6 +56,11 @@ def pull(
     return store
 
 
+def _without_secrets(address: str) -> str:
+    """The address as messages give it: without a password, or a query that may hold a token."""
+    return address.partition("?")[0].rpartition("@")[2]
+
+
 @contextlib.contextmanager
 def _claimed_until_refused(directory: KbDirectory) -> Iterator[Path]:
     """A folder for the work. A bad pack leaves no trace, while a download is kept to resume."""
@@ -69,6 +73,8 @@ def _claimed_until_refused(directory: KbDirectory) -> Iterator[Path]:
             raise
         finally:
             shutil.rmtree(scratch / Draft.FOLDER, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                scratch.rmdir()  # It stays if it holds a download.
 
 
 def _remote_file(address: str, sha256: str | None) -> DumpFile:
@@ -83,7 +89,8 @@ def _remote_file(address: str, sha256: str | None) -> DumpFile:
         raise InputError(f"That is not a web address: {error}.") from None
     if not size:
         raise DownloadError(
-            f"The site gives no size for {address}. Download it, and name the file."
+            f"The site gives no size for {_without_secrets(address)}. Download it, and name the "
+            "file."
         )
     return DumpFile(f"{digest(address, size)}.zst", address, size, "sha256", sha256)
 
