@@ -1,5 +1,6 @@
 """A folder of Markdown notes builds as a wiki."""
 
+import re
 import tarfile
 import unicodedata
 
@@ -7,6 +8,7 @@ import pytest
 
 import wikisense
 from wikisense.errors import InputError, LimitError
+from wikisense.markdown.prose import markdown_prose
 
 PLAN = """\
 ---
@@ -140,3 +142,22 @@ def test_a_real_vault(data, tmp_path):
     info = wikisense.build(tmp_path / "vault", tmp_path / "kb", stages=[]).info()
     assert (info.articles, info.broken_redirects) == (3686, 0)
     assert info.links > 11_000
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "YES NO.txt, NO.tar.gz and NO.NO@NO.org. YES. YES.YES, www.a.org/NO",
+        "YES @NO YES ^NO",
+        '!!! note "NO"\n    YES\n\n:::tip NO\nYES\n:::',
+    ],
+)
+def test_no_link_goes_into_a_name_that_programs_read(source):
+    prose = markdown_prose(source)
+    for word in re.finditer("YES|NO", source):
+        assert prose.is_open(*word.span()) == (word[0] == "YES"), word
+
+
+def test_a_name_with_a_dot_may_be_linked_whole():
+    prose = markdown_prose("Node.js runs it.")
+    assert (prose.is_open(0, 7), prose.is_open(0, 4)) == (True, False)

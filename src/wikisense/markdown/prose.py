@@ -19,9 +19,12 @@ _INLINE = re.compile(
     | <[/!?%a-zA-Z][^<>]*> | \{{[{{%](?s:.){{0,2000}}?[}}%]\}}  # HTML, and template languages
     | \$\$(?s:.){{0,5000}}?\$\$ | \$(?=\S)[^$\n]{{1,500}}(?<=\S)\$  # formulas
     | \b(?:[a-zA-Z]{{2,10}}://|www\.)\S+ | &[#]?\w{{1,30}}; | [*~=|\[\]]+ | \b_+ | _+\b
+    | ^[ \t>]*(?:!!!|\?\?\?|:::)[^\n]* | (?<!\S)[@^]\w[\w-]*  # admonitions, mentions, block ids
     """,
-    re.X,
+    re.X | re.M,
 )
+# A file, a host or an e-mail address. "Node.js" may become a link, but not "Node" within it.
+_DOTTED_NAME = re.compile(r"\b[\w-]{1,100}(?:[.@][\w-]{1,100}){0,9}[.@][a-z][a-z\d]{1,9}\b")
 _NOT_IN_WIKI_LINK = re.compile(r"[][|#^]")
 
 
@@ -41,6 +44,8 @@ def markdown_prose(source: str) -> SourceProse:
     prose.hide(at, len(source))
     for comment in COMMENT.finditer(source):
         prose.close(*comment.span())
+    for name in _DOTTED_NAME.finditer(source):
+        prose.keep_whole(*name.span())
     return prose
 
 

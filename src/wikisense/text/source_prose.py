@@ -20,6 +20,7 @@ class SourceProse:
         self._source = source
         self._view = list(source)
         self._is_closed = bytearray(len(source))
+        self._no_edges: set[int] = set()  # where a link may neither start nor end
 
     @property
     def view(self) -> str:
@@ -37,6 +38,10 @@ class SourceProse:
         """Text that is read as context, but in which no link may be added."""
         self._is_closed[start:end] = b"\1" * (end - start)
 
+    def keep_whole(self, start: int, end: int) -> None:
+        """Text that a link may hold, but not cut."""
+        self._no_edges.update(range(start + 1, end))
+
     def add_link(self, whole: tuple[int, int], label: tuple[int, int], target: str) -> None:
         self.close(*whole)
         for start, end in ((whole[0], label[0]), (label[1], whole[1])):
@@ -45,4 +50,6 @@ class SourceProse:
 
     def is_open(self, start: int, end: int) -> bool:
         """Whether a link may be put around this stretch."""
+        if start in self._no_edges or end in self._no_edges:
+            return False
         return not any(self._is_closed[start:end]) and "\n" not in self._source[start:end]
