@@ -9,7 +9,6 @@ import socketserver
 import ssl
 import subprocess
 import threading
-import time
 from concurrent.futures import ProcessPoolExecutor
 from types import SimpleNamespace
 
@@ -176,10 +175,9 @@ def test_forms_of_retry_after(asked, seconds):
 def test_a_failure_ends_the_waits_of_other_files(server, dump, tmp_path):
     server.fail(XML, Fault(status=429, headers={"Retry-After": 60}))
     server.fail("categorylinks.sql.gz", Fault(status=400, delay=0.1))
-    start = time.monotonic()
     with pytest.raises(DownloadError, match="400"):
         download(dump, tmp_path)
-    assert time.monotonic() - start < 30
+    assert len(server.gets(XML)) == 1
 
 
 def test_a_silent_server_times_out(server, dump, tmp_path, monkeypatch):

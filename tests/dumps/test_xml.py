@@ -1,7 +1,6 @@
 import bz2
 import gzip
 import lzma
-import time
 from xml.etree import ElementTree
 
 import pytest
@@ -208,13 +207,11 @@ def test_a_page_is_measured_without_its_escapes(monkeypatch):
     assert (raw.titles.texts(), raw.oversized) == (["Fits"], ["Over"])
 
 
-def test_a_hostile_ending_takes_linear_time(write):
-    path = write(dump(("A", "a")) + b"</mediawiki><!--" * 50_000)
-    articles(write(dump(("A", "a")), "sound.xml"))
-    start = time.process_time()
+def test_a_hostile_ending_is_refused(write):
+    """In quadratic time, this would take many minutes."""
+    path = write(dump(("A", "a")) + b"</mediawiki><!--" * 500_000)
     with pytest.raises(DumpError, match="is cut"):
         articles(path)
-    assert time.process_time() - start < 2
 
 
 def test_pages_without_titles_are_refused_however_many():

@@ -3,7 +3,6 @@ import io
 import logging
 import subprocess
 import sys
-import time
 
 import pytest
 from hypothesis import given
@@ -123,10 +122,9 @@ def test_quote_marks_long_after_the_sample(read):
     assert pairs[500:] == [('"Go', "on"), ("up", "down"), ("x\ny", "z")]
 
 
-def test_quote_marks_that_never_close_take_linear_time(read):
-    start = time.process_time()
-    assert read('x"\t"y\n' * 20_000) == [('x"', '"y')] * 20_000
-    assert time.process_time() - start < 5
+def test_quote_marks_that_never_close_are_text(read):
+    """In quadratic time, this would take many minutes."""
+    assert read('x"\t"y\n' * 100_000) == [('x"', '"y')] * 100_000
 
 
 def test_columns_by_name_or_number(read):

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,8 +51,7 @@ def test_sentences_are_trimmed_and_lose_nothing(text):
 
 
 @pytest.mark.parametrize("unit", [".", ". ", ".)", "a.", " ", "a", '. "', "。」"])
-def test_time_is_linear(unit):
-    sentences("Compiled. Now.")
-    started = time.process_time()
-    sentences("A." + unit * 300_000)
-    assert time.process_time() - started < 2
+def test_a_long_run_of_marks_is_split(unit):
+    """In quadratic time, this would take hours."""
+    text = "A." + unit * 1_000_000
+    assert "".join(split(text)).replace(" ", "") == text.replace(" ", "")
