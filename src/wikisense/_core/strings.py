@@ -100,7 +100,7 @@ class Strings(NamedTuple):
 
 
 class StringTable(NamedTuple):
-    """Distinct strings, found by hash. A slot is 0, or holds a hash above a number plus one."""
+    """Distinct strings, found by hash. A slot is 0, or (hash << 32) | (the string's number + 1)."""
 
     data: U8
     offsets: I64

@@ -24,7 +24,7 @@ from wikisense.store.generation import Store
 
 # English Wikipedia's articles take 25 GB of compressed XML, and its export 46 GB.
 _ARTICLES_IN_EXPORT = 0.55
-# A knowledge base with the checkpoints of its build, over its articles' compressed XML.
+# A knowledge base and its build's checkpoints take this many times its articles' compressed XML.
 _ROOM_FACTOR = 4
 
 _log = logging.getLogger(__name__)
@@ -95,7 +95,7 @@ def build_fetched(
     progress: Progress,
     after_stage: AfterStage,
 ) -> Store:
-    """Each XML file is deleted once it is read. No failure before that costs a file twice."""
+    """Download and build. Each XML file is deleted once it is read, and a rerun skips it."""
 
     def attempt() -> Store:
         plan = dataclasses.replace(
@@ -137,7 +137,7 @@ def _downloaded(
 
     folder = directory.downloads
     read = [file for file in dump.files if receipts.is_replaced(folder / file.name)]
-    # Checkpoints are known by their file's time, and should serve one that is fetched again.
+    # A checkpoint's key has its file's time. With the dump's date, a second download still fits it.
     time = datetime.fromisoformat(dump.date).replace(tzinfo=UTC).timestamp()
     for path in download(dump.without(read), folder, progress):
         os.utime(path, (time, time))

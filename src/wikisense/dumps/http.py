@@ -87,7 +87,7 @@ class DownloadSite:
             raise StoppedError
 
     def data_arrived(self) -> None:
-        """Refill the allowance of every request: one may be refused only as others are busy."""
+        """Reset all counts of failures: the site may refuse one request while it serves others."""
         self._last_data = time.monotonic()
 
     def text(self, url: str) -> str:

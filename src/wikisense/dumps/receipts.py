@@ -1,4 +1,8 @@
-"""Lets a downloaded file be deleted once it is read: a receipt keeps what a build asks of it."""
+"""Lets a downloaded file be deleted once it is read.
+
+A small receipt, NAME.read, takes its place. It holds what a resumed build still needs to know of
+the file: its size, time, checksum and header. The functions here answer from either of the two.
+"""
 
 import hashlib
 import json
@@ -15,7 +19,7 @@ def replace_by_receipt(path: Path) -> None:
     if not is_replaced(path):
         size, mtime_ns = size_and_time(path)
         facts = {"size": size, "mtime_ns": mtime_ns, "sha1": sha1_of(path)}
-        # It counts only once the file is gone, so it needs no renaming to appear whole.
+        # A receipt is read only once the file is gone, so a half-written one does no harm.
         with _receipt_path(path).open("w", encoding="utf-8") as receipt:
             json.dump(facts | {"start": first_bytes(path).hex()}, receipt)
             receipt.flush()

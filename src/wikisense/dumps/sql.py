@@ -13,7 +13,7 @@ from wikisense._core.strings import Strings
 from wikisense.dumps import sql_rows
 from wikisense.dumps.remote import date_in
 from wikisense.dumps.sql_rows import Columns, Layout
-from wikisense.dumps.sql_script import Insert, Script, Table
+from wikisense.dumps.sql_script import Insert, Script, SqlTable
 from wikisense.dumps.streams import open_dump
 from wikisense.errors import DumpError
 
@@ -64,7 +64,7 @@ def read_table(
         progress(step, stream.size, stream.size)
 
 
-def _table(path: Path) -> Table:
+def _table(path: Path) -> SqlTable:
     with open_dump(path) as stream:
         return Script(path, stream).table
 

@@ -38,12 +38,12 @@ _DEFINITION_TOKEN = re.compile(rb"%b|%b|[\w$]+|[(),]" % (_QUOTED, _COMMENT), _FL
 _NOT_A_COLUMN = re.compile(
     rb"PRIMARY|UNIQUE|KEY|INDEX|FULLTEXT|SPATIAL|CONSTRAINT|FOREIGN|CHECK", _FLAGS
 )
-# What a dump tool writes before a table's rows, and then always answers after them.
+# Statements that a dump tool writes before a table's rows, and always undoes after them.
 _OPENING = re.compile(rb"^-- (?:MySQL|MariaDB) dump|DISABLE KEYS|^LOCK TABLES|SET @OLD_SQL_MODE")
 _CLOSING = re.compile(rb"^-- Dump completed|ENABLE KEYS|^UNLOCK TABLES|SQL_MODE=@OLD_SQL_MODE")
 
 
-class Table(NamedTuple):
+class SqlTable(NamedTuple):
     name: str
     columns: list[str]
 
@@ -69,7 +69,7 @@ class Script:
         found = _CREATE.match(self.data, self.at)
         if not found:
             raise self.error("expected the CREATE TABLE statement that begins an SQL table dump")
-        self.table = Table(_unquoted(found["table"]), _defined_columns(found["body"]))
+        self.table = SqlTable(_unquoted(found["table"]), _defined_columns(found["body"]))
         self.at = found.end()
 
     def next_insert(self) -> Insert | None:

@@ -51,7 +51,7 @@ class WeightedWords(NamedTuple):
         return Csr(self.bounds, self.rows, self.weights)
 
 
-class NameSpans(NamedTuple):
+class NamesInTexts(NamedTuple):
     """Names within texts that no longer name covers, with the pages that each may mean."""
 
     firsts: I32  # in `Docs.tokens`
@@ -67,7 +67,7 @@ class NameSpans(NamedTuple):
         return numbers
 
 
-_NO_NAMES = NameSpans(np.zeros(0, np.int32), np.zeros(0, np.int32), Csr.empty(0))
+_NO_NAMES = NamesInTexts(np.zeros(0, np.int32), np.zeros(0, np.int32), Csr.empty(0))
 
 
 class WordWeigher:
@@ -111,7 +111,7 @@ class WordWeigher:
             )
         return found
 
-    def names(self, docs: Docs, is_function: Bools, fewest_words: int) -> NameSpans:
+    def names(self, docs: Docs, is_function: Bools, fewest_words: int) -> NamesInTexts:
         """The names in the texts that neither start nor end with a function word."""
         if not self.store.has("phrases"):
             return _NO_NAMES
@@ -124,7 +124,7 @@ class WordWeigher:
         firsts, lengths = firsts[chosen], lengths[chosen]
         starts, ends, _ = docs.token_spans
         written = Strings.from_spans(docs.strings.data, starts[firsts], ends[firsts + lengths - 1])
-        return NameSpans(firsts, lengths, senses_of(self.store, written, attested=True))
+        return NamesInTexts(firsts, lengths, senses_of(self.store, written, attested=True))
 
     def weigh(self, docs: Docs, is_function: Bools, *, with_names: bool = True) -> WeightedWords:
         """Without `with_names`, a word's vector is its own, whatever name it is part of."""
@@ -152,7 +152,7 @@ class WordWeigher:
             *self._vectors(docs, names, firsts),
         )
 
-    def _vectors(self, docs: Docs, names: NameSpans, tokens: Array) -> tuple[I32, I8]:
+    def _vectors(self, docs: Docs, names: NamesInTexts, tokens: Array) -> tuple[I32, I8]:
         """A row for each of these tokens, and the table that holds the rows."""
         if self._terms is None:
             return np.zeros(len(tokens), np.int32), np.zeros((1, 0), np.int8)

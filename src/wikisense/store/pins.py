@@ -1,7 +1,7 @@
 """How a search index keeps a generation from being cleared away between its uses.
 
-A pin is a small file in the generation that names a file of its holder's. It counts for as long
-as that file exists.
+A pin is a small file in the generation's folder. It holds the path of one of the index's files,
+the holder, and keeps the generation for as long as that file exists.
 """
 
 import contextlib
@@ -15,7 +15,7 @@ _PINS = "pins"
 
 
 def pin(generation: Path, holder: Path) -> None:
-    """Frees older generations of this holder. Does nothing where it cannot write."""
+    """Pin this generation, and remove the holder's pins of older ones, if they can be written."""
     name = os.fsencode(holder.resolve())
     path = generation / _PINS / f"{hashlib.sha256(name).hexdigest()[:16]}.txt"
     with contextlib.suppress(OSError):

@@ -14,9 +14,9 @@ _spares: weakref.WeakKeyDictionary[Store, dict[object, list[Any]]] = weakref.Wea
 
 @contextlib.contextmanager
 def lent(store: Store, make: Callable[[Store], _Arrays]) -> Iterator[_Arrays]:
-    """What `make` gives, for one caller at a time, who must leave it fit for the next.
+    """Lend the arrays that `make(store)` gives to one caller, and keep them for the next.
 
-    After a failure it may not be, so it is dropped.
+    The caller must reset what it changed. If it raises, it may not have, so they are dropped.
     """
     spares = _spares.setdefault(store, {}).setdefault(make, [])
     try:

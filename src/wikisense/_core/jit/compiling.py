@@ -25,7 +25,6 @@ from llvmlite import ir
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from wikisense._core.caches import cache_folder
-from wikisense._core.jit.kernel import prefetch
 
 _SECONDS_BETWEEN_NOTES = 8
 _SOURCE = "kernel.txt"
@@ -153,5 +152,8 @@ def _lower_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) 
     return context.get_dummy_value()
 
 
-type_callable(prefetch)(lambda context: lambda array, index: numba.types.none)
-lower_builtin(prefetch, numba.types.Array, numba.types.int64)(_lower_prefetch)
+@functools.cache
+def register_prefetch(prefetch: Callable[..., None]) -> None:
+    """Have Numba compile a call of this function as the processor's prefetch instruction."""
+    type_callable(prefetch)(lambda context: lambda array, index: numba.types.none)
+    lower_builtin(prefetch, numba.types.Array, numba.types.int64)(_lower_prefetch)

@@ -91,6 +91,7 @@ def _first_call(function: Callable[..., Any], arguments: list[Any]) -> tuple[Any
 def _cached_kernel(function: Callable[..., Any]) -> Any:
     from wikisense._core.jit import compiling
 
+    compiling.register_prefetch(prefetch)
     reached: list[Callable[..., Any]] = []
     key = hashlib.sha256(b"".join(_facts(function, reached))).hexdigest()[:20]
     callees = {callee: _options[callee] for callee in reached[1:]}

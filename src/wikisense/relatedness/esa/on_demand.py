@@ -7,7 +7,7 @@ from wikisense._core.csr import Csr
 from wikisense.relatedness.esa import weights
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.esa.stored import EsaIndex
-from wikisense.relatedness.esa.weights import EsaFormula, TermCounts, TermWeights
+from wikisense.relatedness.esa.weights import ConceptWeights, EsaFormula, TermCounts
 from wikisense.relatedness.graph.sparse import concatenated
 from wikisense.store.generation import Store
 
@@ -26,7 +26,7 @@ class OnDemandEsa(Esa):
             in_names = in_names._replace(offsets=np.zeros_like(in_names.offsets))
         self._counts = TermCounts.of(postings, in_names, concepts, store.pages.article_count)
         self._formula = formula
-        self._common: dict[int, TermWeights] = {}
+        self._common: dict[int, ConceptWeights] = {}
         shards = map(self._counts.between, split_evenly(postings.offsets, _POSTINGS_AT_ONCE))
         squares = (weights.squared_lengths(shard, formula) for shard in shards)
         self._scales = weights.scales_of(squares, formula)
@@ -50,15 +50,15 @@ class OnDemandEsa(Esa):
         importances = np.concatenate([part.importances for part in parts])
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
 
-    def _weights_of_common(self, term: int) -> TermWeights:
+    def _weights_of_common(self, term: int) -> ConceptWeights:
         """Very common terms are few, costly and in nearly every text, so they are cached."""
         if term not in self._common:
             self._common[term] = self._weights(np.array([term], np.int32))
         return self._common[term]
 
-    def _weights(self, terms: I32) -> TermWeights:
+    def _weights(self, terms: I32) -> ConceptWeights:
         rows, importances = weights.pruned_weights(
             self._counts.take(terms), self._formula, self._scales, self.index.vector_size
         )
         # The slices are copied, to free the much larger arrays behind them.
-        return TermWeights(Csr(rows.offsets, rows.ids.copy(), rows.values.copy()), importances)
+        return ConceptWeights(Csr(rows.offsets, rows.ids.copy(), rows.values.copy()), importances)

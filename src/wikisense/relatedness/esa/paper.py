@@ -7,7 +7,7 @@ from wikisense._core.csr import Csr
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness.esa.concept_selection import choose_concepts
 from wikisense.relatedness.esa.on_demand import OnDemandEsa
-from wikisense.relatedness.esa.weights import EsaFormula, TermWeights
+from wikisense.relatedness.esa.weights import ConceptWeights, EsaFormula
 from wikisense.store.generation import Store
 
 _FORMULA = EsaFormula(
@@ -29,12 +29,12 @@ class PaperEsa(OnDemandEsa):
         super().__init__(store, concepts, _FORMULA, names=False)
         self.index = self.index._replace(vector_size=len(concepts))
 
-    def _weights(self, terms: I32) -> TermWeights:
+    def _weights(self, terms: I32) -> ConceptWeights:
         rows, importances = super()._weights(terms)
         kept = [rows.offsets[row] + _before_plateau(rows.row(row)[1]) for row in range(rows.size)]
         entries = np.concatenate([np.zeros(0, np.int64), *kept])
         offsets = offsets_of(np.array(list(map(len, kept)), np.int64))
-        return TermWeights(Csr(offsets, rows.ids[entries], rows.values[entries]), importances)
+        return ConceptWeights(Csr(offsets, rows.ids[entries], rows.values[entries]), importances)
 
 
 def _before_plateau(weights: Array) -> Array:

@@ -52,7 +52,7 @@ class TermCounts(NamedTuple):
         return self._replace(in_text=self.in_text.take(terms), in_names=self.in_names.take(terms))
 
 
-class TermWeights(NamedTuple):
+class ConceptWeights(NamedTuple):
     rows: Csr  # for each term, (concept, weight)
     importances: F32  # see EsaIndex
 
@@ -74,24 +74,26 @@ def scales_of(squares: Iterable[F64], formula: EsaFormula) -> F64:
     return scales
 
 
-def pruned_weights(counts: TermCounts, formula: EsaFormula, scales: F64, size: int) -> TermWeights:
+def pruned_weights(
+    counts: TermCounts, formula: EsaFormula, scales: F64, size: int
+) -> ConceptWeights:
     """The heaviest concepts of each term: enough for vectors of `size` concepts."""
     weights = _weighed(counts, formula)
     _prune(weights.rows, scales, _INDEX_FACTOR * size)
     return weights._replace(rows=weights.rows.between(0, weights.rows.size))
 
 
-def _weighed(counts: TermCounts, formula: EsaFormula) -> TermWeights:
+def _weighed(counts: TermCounts, formula: EsaFormula) -> ConceptWeights:
     room = len(counts.in_text.ids) + len(counts.in_names.ids)
     offsets = np.zeros(len(counts.in_text.offsets), np.int64)
     rows = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
-    weights = TermWeights(rows, np.empty(rows.size, np.float32))
+    weights = ConceptWeights(rows, np.empty(rows.size, np.float32))
     _weigh(counts, formula, weights)
     return weights._replace(rows=rows.between(0, rows.size))
 
 
 @kernel
-def _weigh(counts: TermCounts, formula: EsaFormula, out: Out[TermWeights]) -> None:
+def _weigh(counts: TermCounts, formula: EsaFormula, out: Out[ConceptWeights]) -> None:
     offsets, concepts, weights = out.rows
     total = counts.concept_count
     for term in range(len(out.importances)):
