@@ -242,7 +242,7 @@ WORDS = "a A the The THE who Who IT I tiger Vitamin 7 b2"
 @given(st.lists(st.sampled_from(WORDS.split())))
 def test_a_lone_query_has_the_words_that_it_has_in_a_batch(sample, words):
     text = " ".join(words)
-    alone = QueryWords.of(Docs([text], sample.store))
+    alone = QueryWords.of_plain(text, "en") or QueryWords.of(Docs([text], sample.store))
     among = QueryWords.of(Docs([text, "other"], sample.store)).of_one(0)
     assert alone.words.texts() == among.words.texts()
     assert alone.wanted.tolist() == among.wanted.tolist()

@@ -70,7 +70,9 @@ class CrossLingualSearch:
         parts.append((names.entry_rows(), names.ids, np.full(len(names.ids), self.weights.names)))
         rows, terms, weights = map(np.concatenate, zip(*parts, strict=True))
         as_written = words.as_terms(self._index.lexicon.term_table(words.words))
-        return Queries(docs, words, as_written, Csr.summed(rows, terms, weights, len(texts)))
+        return Queries(
+            texts, self._source, words, as_written, Csr.summed(rows, terms, weights, len(texts))
+        )
 
     def _likeliest_terms(self, word: str) -> tuple[I32, F64]:
         """The terms that a word stands for, and how much each counts."""

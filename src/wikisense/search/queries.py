@@ -1,6 +1,8 @@
 """A batch of queries, as an index's terms."""
 
-from typing import NamedTuple
+import re
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,31 +12,43 @@ from wikisense._core.strings import Strings
 from wikisense.search.corpus import IndexCorpus
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import QueryWords, TermRuns
+from wikisense.store.generation import Store
 from wikisense.text.doc import Docs
 from wikisense.text.joined_words import joined_words
 from wikisense.text.spellings import base_forms
 
 # What another spelling counts for, beside the words that the query has.
 _WORTH_OF_A_SPELLING = 0.5
+# Letters beyond ASCII, or marks that may join words.
+_HAS_SPELLINGS = re.compile(r"[^A-Za-z0-9 ?]|\d \d")
 
 
-class Queries(NamedTuple):
-    docs: Docs
+@dataclass
+class Queries:
+    texts: list[str]
+    store: Store  # the wiki of their language
     words: QueryWords
     sequences: TermRuns  # the terms of the wanted words, in order
     terms: Csr  # (term, how much it counts), with those of other spellings
 
     @classmethod
     def of(cls, texts: list[str], index: Snapshot) -> "Queries":
-        docs = Docs(texts, index.store)
-        words = QueryWords.of(docs)
+        store, docs = index.store, None
+        words = QueryWords.of_plain(texts[0], store.site.lang) if len(texts) == 1 else None
+        if words is None:
+            words = QueryWords.of(docs := Docs(texts, store))
         table = index.lexicon.term_table(words.words)
         sequences = words.as_terms(table)
-        terms = sequences.counted()
-        plain = "".join(docs.texts).rstrip("?").replace(" ", "")
-        if not (plain.isascii() and plain.isalpha()):
-            terms = _with_spellings(terms, docs, words, table[:, 0], index)
-        return cls(docs, words, sequences, terms)
+        queries = cls(texts, store, words, sequences, sequences.counted())
+        if docs is not None:
+            queries.docs = docs
+            if any(map(_HAS_SPELLINGS.search, docs.texts)):
+                queries.terms = _with_spellings(queries.terms, docs, words, table[:, 0], index)
+        return queries
+
+    @cached_property
+    def docs(self) -> Docs:
+        return Docs(self.texts, self.store)
 
     def weighted(self, corpus: IndexCorpus) -> Csr:
         """The terms, with their weights for BM25."""

@@ -17,7 +17,8 @@ from wikisense.text.lang import stop_words
 from wikisense.text.stems import stems
 from wikisense.text.terms import Vocabulary, counted
 
-_PLAIN = re.compile(r"[A-Za-z0-9 ]+\??")
+_PLAIN = re.compile(r"(?!.*\d +\d)[A-Za-z0-9 ]+[?.]?")
+_FEW_TERMS = 24
 
 
 class TermRuns(NamedTuple):
@@ -27,7 +28,13 @@ class TermRuns(NamedTuple):
     bounds: I64
 
     def counted(self) -> Csr:
-        return counted(self.terms, self.bounds)
+        if len(self.bounds) > 2 or len(self.terms) > _FEW_TERMS:
+            return counted(self.terms, self.bounds)
+        # For one query, calling the kernel takes longer than this.
+        terms = self.terms.tolist()
+        ids = [term for term in dict.fromkeys(terms) if term != ABSENT]
+        counts = np.array([terms.count(term) for term in ids], np.int32)
+        return Csr(np.array([0, len(ids)][: len(self.bounds)]), np.array(ids, np.int32), counts)
 
     def take(self, numbers: Array, most: int | None = None) -> "TermRuns":
         """Copies of some texts, or of the first `most` terms of each."""
@@ -53,8 +60,6 @@ class QueryWords(NamedTuple):
 
     @classmethod
     def of(cls, docs: Docs) -> "QueryWords":
-        if len(docs) == 1 and (plain := cls._of_plain(docs.texts[0], docs.lang)):
-            return plain
         (words, bounds, hashes), tokens = docs.words, docs.tokens
         wanted = is_content(docs)
         if words.size > len(wanted):
@@ -67,12 +72,12 @@ class QueryWords(NamedTuple):
         return cls(words, bounds, wanted)
 
     @classmethod
-    def _of_plain(cls, text: str, lang: str) -> "QueryWords | None":
+    def of_plain(cls, text: str, lang: str) -> "QueryWords | None":
         """Most queries are ASCII words whose stop words plainly do not count. For one of those,
-        the fixed cost of the kernels would be a third of the search."""
+        the fixed cost of the kernels would be a third of the search. None for any other."""
         if not _PLAIN.fullmatch(text):
             return None
-        words, stops = text.rstrip("?").encode().split(), _stop_set(lang)
+        words, stops = text.rstrip("?.").encode().split(), _stop_set(lang)
         lower = [word.lower() for word in words]
         wanted = [word not in stops for word in lower]
         for at, word in enumerate(words):
