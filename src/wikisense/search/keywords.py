@@ -1,5 +1,8 @@
 """A query's keywords, and the features that say how well a passage matches them."""
 
+import functools
+import json
+from importlib import resources
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +72,14 @@ def passage_features(
         "neighbouring_keywords": windows[3],
         "passage_length": np.log1p(10 * lengths) / np.log(20),
     }
+
+
+@functools.cache
+def fitted_weights(model: str) -> dict[str, float]:
+    """The weight of each feature, in one of the models that `wiki_fitting` describes."""
+    stored = resources.files("wikisense.search").joinpath("data/wiki_weights.json").read_bytes()
+    weights: dict[str, float] = json.loads(stored)[model]
+    return weights
 
 
 def weighted(features: Features, weights: dict[str, float]) -> F64:

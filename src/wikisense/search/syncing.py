@@ -83,7 +83,7 @@ class FileSync:
             is_inside = prefix.startswith(self._folders) and count > 1 and os.path.lexists(folder)
             is_suspect = prefix in self._folders or is_inside
             if is_suspect and not any(path.startswith(prefix) for path in self._files):
-                raise _emptied(f"{folder} has none of the {count:,} files that it had")
+                raise _emptied(f"{folder} has no files left, and the index has documents from it")
 
     def _on_replacing(
         self, update: IndexUpdate, entries: list[IndexEntry], documents: Array
@@ -139,7 +139,9 @@ class FileSync:
                 continue
             key = key_of(path) if path else 0
             if not (first or reading.allow_empty) and update.old and update.old.has_file(key):
-                raise _emptied(f"{file.name} has none of the documents that it had")
+                raise _emptied(
+                    f"{file.name} has no records left, and the index has documents from it"
+                )
             yield from self._undeleted(self._checked(chain(first, records), key), update)
             self._read, self._done = self._read + 1, self._done + file.size
             if path:

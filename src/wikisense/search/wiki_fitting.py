@@ -19,9 +19,9 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, Bools, offsets_of
 from wikisense.ml.softmax_ranker import fit_softmax_ranker
-from wikisense.search.keywords import Features
+from wikisense.search.keywords import Features, fitted_weights
 from wikisense.search.wiki_passages import passage_candidates
-from wikisense.search.wiki_search import WikiSearch, fitted_weights
+from wikisense.search.wiki_search import WikiSearch
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
 from wikisense.store.page import read_page

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,16 +10,24 @@ from wikisense._core.arrays import ABSENT, Array, Bools, offsets_of
 from wikisense._core.strings import Strings
 from wikisense._core.topk import top_k
 from wikisense.search.chunking import SECTION_SEPARATOR
-from wikisense.search.keywords import Features, QueryKeywords, passage_features, weighted
+from wikisense.search.keywords import (
+    Features,
+    QueryKeywords,
+    fitted_weights,
+    passage_features,
+    weighted,
+)
 from wikisense.search.results import PassageHit
 from wikisense.search.wiki_queries import WikiQuery
-from wikisense.search.wiki_search import WikiSearch, fitted_weights
 from wikisense.search.words import TermRuns
 from wikisense.store.generation import Store
 from wikisense.store.passages import Passages, cut_passages
 from wikisense.store.scanned import scanned_articles
 from wikisense.text.terms import words_of
 from wikisense.wikitext.scanned import ScannedPages
+
+if TYPE_CHECKING:
+    from wikisense.search.wiki_search import WikiSearch
 
 _SOURCES, _MAIN_ARTICLES = 20, 3
 _TEMPERATURE = 0.2
@@ -36,7 +44,7 @@ class PassageCandidates(NamedTuple):
 
 
 def best_passages(
-    search: WikiSearch, query: WikiQuery, k: int, favoured: Sequence[int] = ()
+    search: "WikiSearch", query: WikiQuery, k: int, favoured: Sequence[int] = ()
 ) -> list[PassageHit]:
     store = search.store
     if (found := passage_candidates(search, query, k, favoured)) is None:
@@ -58,7 +66,7 @@ def best_passages(
 
 
 def passage_candidates(
-    search: WikiSearch, query: WikiQuery, k: int, favoured: Sequence[int] = ()
+    search: "WikiSearch", query: WikiQuery, k: int, favoured: Sequence[int] = ()
 ) -> PassageCandidates | None:
     """All passages of the best articles; None if no article matches."""
     store, keywords = search.store, query.keywords

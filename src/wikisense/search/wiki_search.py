@@ -4,11 +4,8 @@ Candidates come from two BM25 runs and from the names in the query. Linear model
 named features, and read the text of the best; `wiki_fitting.py` fits the weights.
 """
 
-import functools
-import json
 from collections.abc import Sequence
 from functools import cached_property, partial
-from importlib import resources
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,9 +16,10 @@ from wikisense._core.strings import Strings
 from wikisense._core.topk import Ranking, top_k
 from wikisense.errors import UnsupportedError
 from wikisense.search import bm25
-from wikisense.search.keywords import Features, passage_features, weighted
+from wikisense.search.keywords import Features, fitted_weights, passage_features, weighted
 from wikisense.search.methods import FUSED, method_parts
 from wikisense.search.results import Hit, PassageHit
+from wikisense.search.wiki_passages import best_passages
 from wikisense.search.wiki_queries import WikiQuery, WikiSpellings
 from wikisense.search.words import TermRuns
 from wikisense.store.generation import Store
@@ -40,14 +38,6 @@ _USUAL_ARTICLE_WORDS = 500
 _LEAST_SCORE = 1e-3
 _WORDS_FOR_A_LINK = 20.0
 _SUBJECT_RANK, _LEAST_COVERAGE, _WORTH_OF_AN_OPENING, _TIMES_MORE_IMPORTANT = 3, 0.25, 0.5, 8
-
-
-@functools.cache
-def fitted_weights(model: str) -> dict[str, float]:
-    """The weight of each feature, in one of the models that `wiki_fitting` describes."""
-    stored = resources.files("wikisense.search").joinpath("data/wiki_weights.json").read_bytes()
-    weights: dict[str, float] = json.loads(stored)[model]
-    return weights
 
 
 class WikiSearch:
@@ -82,8 +72,6 @@ class WikiSearch:
 
     def passages(self, query: str, k: int = 10, favoured: Sequence[int] = ()) -> list[PassageHit]:
         """`favoured` articles count as much as the best, however they rank."""
-        from wikisense.search.wiki_passages import best_passages
-
         return best_passages(self, self.query(query), k, favoured) if k else []
 
     def query(self, text: str) -> WikiQuery:
