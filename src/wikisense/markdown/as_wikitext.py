@@ -125,7 +125,8 @@ class _NoteWriter:
         return self._inline(parser().parseInline(" ".join(source.split()))[0].children or [])
 
     def _inline(self, tokens: Sequence[Token]) -> str:
-        pieces, is_in_link = [], False
+        pieces: list[str] = []
+        is_in_link = False
         for token in tokens:
             match token.type:
                 case "text" | "code_inline":
