@@ -1,6 +1,7 @@
 """Data flows one way: a package imports only from those before it."""
 
 import ast
+import graphlib
 from pathlib import Path
 
 import wikisense
@@ -35,3 +36,23 @@ def test_imports_follow_the_order_of_the_layers():
             if package == "wikisense" and ORDER.index(used) > ORDER.index(layer):
                 backward.add((str(path.relative_to(ROOT)), name))
     assert not {(path, name) for path, name in backward if "linker_features" not in name}
+
+
+def test_no_modules_import_each_other():
+    """An import inside a function counts too."""
+    paths = {
+        ".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path
+        for path in ROOT.rglob("*.py")
+    }
+
+    def module_of(name):
+        parent = name.rpartition(".")[0]
+        forms = (name, f"{name}.__init__", parent, f"{parent}.__init__")
+        return next((form for form in forms if form in paths), None)
+
+    imports = {
+        module: set(map(module_of, imported_names(ast.parse(path.read_text("utf-8")))))
+        for module, path in paths.items()
+    }
+    assert "wikisense.store.directory" in imports["wikisense.wiki"]
+    graphlib.TopologicalSorter(imports).prepare()  # Its CycleError lists the modules.
