@@ -12,9 +12,19 @@ from wikisense.ner.rules import Rules
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.quantities import Quantities
 from wikisense.ner.tagger.truecasing import casings_of, truecased
-from wikisense.ner.words import DASH, HYPHEN, SMALL, UNCASED, ShapedWords, words_of
+from wikisense.ner.words import (
+    CAPITALISED,
+    DASH,
+    HYPHEN,
+    SMALL,
+    UNCASED,
+    ShapedWords,
+    hashes_of,
+    words_of,
+)
 from wikisense.store.generation import Store
 from wikisense.store.types import CERTAIN, COMMON, TypedNames, WordCounts, gazetteers
+from wikisense.text.lang import en, is_english
 from wikisense.text.phrases import PhraseNumbering, find_phrases
 
 # Why a word that is no name may have a capital: as "Dr" does, or as "May" does.
@@ -123,6 +133,28 @@ class NameLexicon:
         are: Bools = (small > np.maximum(6.0 * capital, _FUNCTION_WORD_USES)) & (entries != ABSENT)
         return are
 
+    def plain_openers(self, text: LookedUp) -> list[int]:
+        """The pronouns, interjections and greetings that open a sentence and start no name.
+
+        A wiki has "My" and "Hello" mostly in the titles of works, so its counts cannot tell.
+        """
+        words = text.words
+        firsts = np.flatnonzero(words.firsts & (words.shapes == CAPITALISED))
+        return [
+            first
+            for first, word in zip(firsts.tolist(), words.hashes[firsts].tolist(), strict=True)
+            if word in self._is_greeting and not _starts_name(text, first, self._is_greeting[word])
+        ]
+
+    @cached_property
+    def _is_greeting(self) -> dict[int, bool]:
+        """By the hash of each word that `plain_openers` looks for."""
+        if not is_english(self.store.site.lang):
+            return {}
+        listed = sorted(en.PERSONAL_PRONOUNS | en.INTERJECTIONS | en.GREETINGS)
+        hashes = hashes_of(listed, self.store.alphabet).tolist()
+        return {key: word in en.GREETINGS for key, word in zip(hashes, listed, strict=True)}
+
     def _are_titles(self, entries: Array) -> Bools:
         """Whether the wiki puts each word before people's names, as it does "Judge" and "coach"."""
         person = self.rules.code("PER")
@@ -186,3 +218,16 @@ class NameLexicon:
         numbers, roles = table.add(words.hashed), np.full(len(listed) + 1, PLAIN_WORD, np.int32)
         roles[numbers[: len(titles)]] = PERSONAL_TITLE
         return table.slots, roles
+
+
+def _starts_name(text: LookedUp, first: int, is_greeting: bool) -> bool:
+    """Whether an opening word may start a name: "He Ping", "Hello Kitty is", not "Dear John,"."""
+    words, names = text.words, text.matches.names
+
+    def runs_on_to(word: int) -> bool:
+        return word < words.size and bool(words.joints[word])
+
+    if not is_greeting:
+        return runs_on_to(first + 1) and bool(words.shapes[first + 1] >= CAPITALISED)
+    ends = names.ends[names.firsts == first].tolist()
+    return any(end > first + 1 and runs_on_to(end) for end in ends)

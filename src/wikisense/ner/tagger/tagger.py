@@ -122,6 +122,10 @@ class Tagger:
     def _scores(self, text: LookedUp, in_address: Bools | None) -> tuple[Chains, F64]:
         """Each tag's score for each word that may be in a name."""
         words = text.words
+        if openers := self._lexicon.plain_openers(text):
+            # The title "Dear John" says nothing of the John who is greeted.
+            matches = text.matches.where(~np.isin(text.matches.names.firsts, openers))
+            text = text._replace(matches=matches)
         chains = Chains.of(text.words, self._everywhere)
         scores = scores_of(self._crf.weights, word_features(text, chains, self._templates))
         is_parted = ~words.joined & (words.before != COMMA) & (words.before != DASH)
@@ -131,6 +135,8 @@ class Tagger:
         if len(dashed):
             opens = self._lexicon.are_function_words(text.entries[chains.words[dashed]])
             scores[dashed[opens], 1:] = _FORBIDDEN
+        if openers:
+            scores[np.searchsorted(chains.words, openers), 1:] = _FORBIDDEN
         # "Acme Co., Ltd." is one name.
         listed = np.flatnonzero(((words.before & 0xFF == COMMA) & words.capitals)[chains.words])
         if len(listed) and len(forms := self._lexicon.legal_forms):

@@ -60,6 +60,9 @@ LIGHT_ADVERBS = _words(
     """actually also currently down even here just later not now often only please sometimes still
     then today too usually very"""
 )
+# Words that address a reader, whose name often follows.
+GREETINGS = _words("bye cheers congratulations dear goodbye greetings hello hey hi sorry thanks")
+INTERJECTIONS = _words("ah alas hmm oh ok okay oops ouch ugh wow yeah yep yes")
 # What follows an apostrophe.
 CLITICS = _words("d ll m re s t ve")
 # Small words of other languages within names, as in "Vasco da Gama".
