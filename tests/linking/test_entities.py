@@ -120,6 +120,12 @@ def test_an_unknown_name_keeps_its_id(linked):
     assert [[e.id for e in own] for own in linked.entities_many(texts)] == [["name:zorvex"]] * 3
 
 
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_dates_and_amounts_hold_no_entities(linked, space):
+    text = "We paid USD 500 and Rs 450 on 15-JAN-2019, in 1990s Spain.".replace(" ", space)
+    assert [entity.name for entity in linked.entities(text)] == ["Spain"]
+
+
 def test_a_dateline_does_not_lead(linked):
     text = "LONDON (Reuters) — Zorvex Inc. will open a plant in Spain."
     assert [entity.name for entity in linked.entities(text)][:2] == ["Zorvex Inc.", "Spain"]

@@ -1,6 +1,7 @@
 """Merges a text's mentions of names into its entities, and gives each one type."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 from wikisense.linking.entities.ids import entity_id, has_legal_form, name_key
@@ -8,12 +9,16 @@ from wikisense.linking.entities.results import DocumentEntity
 from wikisense.linking.entities.salience import mention_weights, saliences
 from wikisense.linking.name_mentions import NameMention
 from wikisense.linking.name_variants import LEGAL_FORMS
+from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.store.generation import Store
 from wikisense.store.types import types_of
+from wikisense.text.normalisation import normal_form
 
 # Words that the tagger passed over are a name only if their link is this sure.
 _SURE_LINK = 0.6
 _PAGES_CACHED = 1 << 16
+# A name in a date or an amount has a digit this near, and the whole is no longer than the context.
+_DIGIT, _DIGIT_WITHIN, _CONTEXT = re.compile(r"\d"), 4, 40
 
 Merged = tuple[DocumentEntity, list[NameMention]]
 
@@ -23,6 +28,7 @@ class EntityMerger:
 
     def __init__(self, store: Store) -> None:
         self._has_tagger = store.has("tagger")
+        self._lexicon = NameLexicon(store) if self._has_tagger else None
         self._page_type = functools.lru_cache(_PAGES_CACHED)(functools.partial(_page_type, store))
 
     def is_name(self, name: NameMention, earlier: Sequence[NameMention]) -> bool:
@@ -41,6 +47,7 @@ class EntityMerger:
 
     def merged(self, text: str, names: Sequence[NameMention]) -> list[Merged]:
         """Each entity with its mentions, the most salient first. `names` are in order."""
+        names = [name for name in names if not self._is_in_quantity(text, name)]
         places: dict[str, list[int]] = {}
         for place, name in enumerate(names):
             places.setdefault(entity_id(name), []).append(place)
@@ -53,6 +60,18 @@ class EntityMerger:
             for key, group, share in zip(places, groups, shares, strict=True)
         ]
         return sorted(merged, key=lambda pair: -pair[0].salience)
+
+    def _is_in_quantity(self, text: str, name: NameMention) -> bool:
+        """Whether it is part of a date or an amount, as in "15-JAN-2019" and "USD 500"."""
+        start, end = name.mention.start, name.mention.end
+        is_near_digit = _DIGIT.search(text, max(start - _DIGIT_WITHIN, 0), end + _DIGIT_WITHIN)
+        if not (is_near_digit and self._lexicon) or name.is_alias:
+            return False
+        before = normal_form(text[max(start - _CONTEXT, 0) : start] + name.mention.text)
+        own_start, own_end = len(before) - len(normal_form(name.mention.text)), len(before)
+        around = normal_form(text[max(start - _CONTEXT, 0) : end + _CONTEXT])
+        found = self._lexicon.quantities.find(around)
+        return any(first <= own_start and own_end <= last for first, last, _ in found)
 
     def _type_of(self, group: Sequence[NameMention]) -> str | None:
         """The user's type, else the page's, else the one that most mentions have.
