@@ -42,6 +42,8 @@ def folder(tmp_path_factory):
         ("😀 {{Tarnhelm}} Ask '''Tarnhelm'''.", "😀 {{Tarnhelm}} Ask '''[[Tarnhelm]]'''."),
         ("Use the Kestrel\u00a0Queue.", "Use the [[Kestrel\u00a0Queue]]."),
         ("Use the Kestrel {{x}} Queue for support.", None),
+        ("Edit Tarnhelm.conf, /etc/Tarnhelm/main, ~/Tarnhelm or old_Tarnhelm today.", None),
+        ("Ask us and/or Tarnhelm.", "Ask us and/or [[Tarnhelm]]."),
         ("", None),
     ],
 )
