@@ -53,7 +53,7 @@ def tune(english: wikisense.Wiki, spanish: wikisense.Wiki, folder: str) -> None:
     }
     for label, weights in varied.items():
         other = CrossLingualSearch(index._searcher.index, bridge, weights)
-        other.meaning, other._name_for = across.meaning, across._name_for
+        other.space, other._name_for = across.space, across._name_for
         index._searcher.across = lambda _, other=other: other
         report = next(evaluate_retrieval(index, judged, ["fused"], bridge=bridge))
         print(f"{label:16}{report.map:.4f}", flush=True)

@@ -19,7 +19,7 @@ def test_a_query_engine_is_given_the_passages_that_pass(sample, tmp_path):
     # The mock model answers with its prompt.
     response = RetrieverQueryEngine.from_args(retriever, llm=MockLLM()).query("What eats deer?")
     assert "Tiger 3 eats deer." in str(response)
-    assert [node.metadata["id"] for node in response.source_nodes] == [3]
+    assert [found.node.ref_doc_id for found in response.source_nodes] == ["3"]
 
 
 def test_the_wikis_passages_are_nodes(sample):

@@ -103,6 +103,14 @@ def test_a_files_other_columns_are_metadata(sample, tmp_path):
         assert [hit.metadata for hit in index.search("tiger", where=where)] == [{"price": "9.50"}]
 
 
+def test_front_matter_is_metadata_and_no_passage(sample, tmp_path):
+    text = "---\ntitle: Cats\nyear: 2024\ntags: [a, b]\n---\nTigers hunt.\n"
+    (tmp_path / "a.md").write_text(text)
+    index, _ = index_files(sample, [tmp_path / "a.md"], tmp_path / "ix")
+    [found] = index.passages("cats tigers 2024", where={"year": 2024, "tags": "b"})
+    assert (found.title, found.text, found.start) == ("Cats", "Tigers hunt.", text.index("Tigers"))
+
+
 MANUAL = """Für Anfänger.
 
 # Setup
@@ -202,6 +210,10 @@ def test_another_name_ranks_above_a_word_shared_by_chance(build, index_of):
     assert best.concepts == ["Myocardial infarction"]
     assert ids(index.search("JFK", 1)) == ids(index.passages("JFK")) == [3]
     assert index.search("JFK", method="bm25") == []
+    texts = "The attack broke the heart of the king.", "He had a myocardial infarction in May."
+    index = index_of(*texts, "John F. Kennedy was born in 1917.", wiki=wiki)
+    assert ids(index.passages("heart attack")) == [1, 0]
+    assert index.ask("When was JFK born?")[0].text == "1917"
 
 
 def test_feedback_does_not_push_down_the_document_with_every_word(index_of):

@@ -333,6 +333,8 @@ def _get(arguments: Arguments) -> None:
         if (document := index.get(key)) is None:
             raise InputError(f"The index has no document {key!r}.")
         records.append(document.to_dict())
+        if not arguments.json:
+            records[-1]["metadata"] = json.dumps(document.metadata, ensure_ascii=False)
     output.write_records(records, ["id", "title", "metadata", "text"], as_json=arguments.json)
 
 

@@ -43,7 +43,7 @@ class WikisenseRetriever(BaseRetriever):  # type: ignore[misc]
         k, where = self.k if k is None else k, self.where if where is None else where
         return [
             Document(id=id, page_content=text, metadata={"score": score, **metadata})
-            for id, text, score, metadata in retrieve(self.source, query, k, where, self.whole)
+            for id, text, score, metadata, _ in retrieve(self.source, query, k, where, self.whole)
         ]
 
     async def _aget_relevant_documents(

@@ -10,7 +10,13 @@ from wikisense.wiki import Wiki
 
 with needing_extra("llamaindex", "The retriever for LlamaIndex"):
     from llama_index.core.retrievers import BaseRetriever
-    from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
+    from llama_index.core.schema import (
+        NodeRelationship,
+        NodeWithScore,
+        QueryBundle,
+        RelatedNodeInfo,
+        TextNode,
+    )
 
 
 class WikisenseNodeRetriever(BaseRetriever):  # type: ignore[misc]
@@ -40,10 +46,12 @@ class WikisenseNodeRetriever(BaseRetriever):  # type: ignore[misc]
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
         query, k = query_bundle.query_str, self.similarity_top_k
-        return [
-            NodeWithScore(node=TextNode(id_=id, text=text, metadata=metadata), score=score)
-            for id, text, score, metadata in retrieve(self.source, query, k, self.where, self.whole)
-        ]
+        nodes = []
+        for found in retrieve(self.source, query, k, self.where, self.whole):
+            node = TextNode(id_=found.id, text=found.text, metadata=found.metadata)
+            node.relationships[NodeRelationship.SOURCE] = RelatedNodeInfo(node_id=found.document)
+            nodes.append(NodeWithScore(node=node, score=found.score))
+        return nodes
 
     async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
         """LlamaIndex's own version would block the event loop."""

@@ -13,6 +13,7 @@ class RetrievedText(NamedTuple):
     text: str
     score: float
     metadata: dict[str, Any]
+    document: str  # the id of the document, or the title of the article
 
 
 def check_source(source: object, where: object) -> None:
@@ -37,18 +38,26 @@ def retrieve(
             else source.search(query, k)
         )
         return [
-            RetrievedText(str(h.id), h.text, h.score, {"id": h.id, "title": h.title, **h.metadata})
+            RetrievedText(
+                str(h.id), h.text, h.score, {"id": h.id, "title": h.title, **h.metadata}, str(h.id)
+            )
             for h in hits
         ]
     if isinstance(source, Wiki):
         return [
             RetrievedText(
-                p.id, p.text, p.score, {"title": p.title, "section": p.section, "source": p.url}
+                p.id,
+                p.text,
+                p.score,
+                {"title": p.title, "section": p.section, "source": p.url},
+                p.title,
             )
             for p in source.passages(query, k)
         ]
     found = []
     for p in source.passages(query, k, where):
         place = {"id": p.id, "title": p.title, "section": p.section, "start": p.start, "end": p.end}
-        found.append(RetrievedText(f"{p.id}#{p.start}", p.text, p.score, place | p.metadata))
+        found.append(
+            RetrievedText(f"{p.id}#{p.start}", p.text, p.score, place | p.metadata, str(p.id))
+        )
     return found

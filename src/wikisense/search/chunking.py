@@ -14,9 +14,9 @@ SECTION_SEPARATOR = " > "
 
 _NEWLINE = ord("\n")
 _LONGEST_HEADING = 300
-# Code and front matter are matched only so that nothing in them is taken for a heading.
+# Code is matched so that nothing in it is taken for a heading. Front matter is in no passage.
 _MARKUP = re.compile(
-    rb"""\A(?:\xef\xbb\xbf)?---\r?\n(?s:.{0,5000}?)\n---\r?$
+    rb"""(?P<front>\A(?:\xef\xbb\xbf)?---\r?\n[\w-]+:(?s:.{0,5000}?)\n---\r?$)
     | ^[ ]{0,3}(?P<fence>```|~~~)(?s:.*?)(?:\n[ ]{0,3}(?P=fence)|\Z)
     | ^(?:\xef\xbb\xbf)?[ ]{0,3}(?P<signs>\#{1,6})[ \t](?P<title>[^\n]{1,%(most)d})$
     | (?:\A|(?<=\n\n)|(?<=\n\r\n))(?P<above>[^\s#][^\n]{0,%(most)d})\n(?P<rule>={3,}|-{3,})[ \t\r]*$
@@ -83,7 +83,9 @@ def _with_markup(texts: Strings) -> I64:
 def _headings(text: bytes) -> Iterator[tuple[int, int, int, str]]:
     """The start, end, level and title of each heading."""
     for match in _MARKUP.finditer(text):
-        if title := match["title"] or match["above"]:
+        if match["front"]:
+            yield 0, match.end(), 0, ""
+        elif title := match["title"] or match["above"]:
             level = len(match["signs"]) if match["signs"] else 1 + match["rule"].startswith(b"-")
             plain = re.sub(r"\s#+$", "", title.decode().strip("\ufeff \t\r"))
             yield match.start(), match.end(), level, plain.strip()

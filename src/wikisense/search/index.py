@@ -500,7 +500,11 @@ class Index:
         wiki = self._wiki
         question = Doc(one_text(question, "question"), wiki.store).text
         passages = self.passages(wiki._query_of_question(question), _PASSAGES_FOR_AN_ANSWER, where)
-        return wiki._answer_from_passages(question, passages, k, neural)
+        answers = wiki._answer_from_passages(question, passages, k, neural)
+        # The reader goes by words, so "JFK" must become the "John F. Kennedy" of the passages.
+        if passages and not answers and (other := self._searcher.reworded(question)) != question:
+            return wiki._answer_from_passages(other, passages, k, neural)
+        return answers
 
     def counts(
         self, field: str, k: int = 100, where: dict[str, Any] | None = None

@@ -1,5 +1,7 @@
 """Ranks the passages of an index's documents."""
 
+import re
+
 import numpy as np
 
 from wikisense._core.arrays import F64, Array
@@ -36,6 +38,8 @@ class PassageRanker:
         hits = scope.bm25.rank(rows, depth, bonuses)
         scale = 1 / np.where(hits.scores[:, 0] > 0, hits.scores[:, 0], 1)
         scores = (hits.scores * scale).astype(np.float32)
+        # A passage that has another name for the query's words gains as if it had those.
+        as_named = dict(zip(bonuses.ids.tolist(), (bonuses.values * scale).tolist(), strict=True))
         if encoded is not None:
             bonuses = added(
                 scaled(bonuses, scale), scaled(encoded, np.array([_WEIGHT_OF_THE_ENCODER]))
@@ -45,8 +49,21 @@ class PassageRanker:
         pool = next(hits.first(_POOL).rows())[0]
         if len(pool) and len(asked.ids):
             scores[0, : len(pool)] += self._evidence(query, pool)
+        named = [min(as_named.get(passage, 0), 1) for passage in pool.tolist()]
+        scores[0, : len(pool)] += sum(_WEIGHTS.values()) * np.array(named)
         passages, scores = next(hits.rescored(scores).first(k).rows())
         return list(map(self._passage, passages.tolist(), scores.tolist()))
+
+    def reworded(self, query: Queries) -> str:
+        """The query, with each name in it as the passages are likeliest to write it."""
+        text, best = query.docs.texts[0], {}
+        for alias in sorted(
+            self._thesaurus.matches(query).aliases[0], key=lambda a: a.strengths.max()
+        ):
+            best[alias.stands_for] = alias.text
+        best.pop("", None)
+        names = "|".join(map(re.escape, sorted(best, key=len, reverse=True)))
+        return re.sub(rf"\b(?:{names})\b", lambda found: best[found[0]], text) if best else text
 
     def _evidence(self, query: Queries, pool: Array) -> F64:
         """Keywords are numbered in the query's order, so that neighbours can be told."""

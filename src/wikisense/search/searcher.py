@@ -100,6 +100,10 @@ class Searcher:
         query, scope = Queries.of([text], self.index), self.scope(self.index.passages, conditions)
         return self._passage_ranker.find(query, k, scope, self._encoded(query, scope, None))
 
+    def reworded(self, text: str) -> str:
+        """With the documents' own names for what it names."""
+        return self._passage_ranker.reworded(Queries.of([text], self.index))
+
     def scope(self, corpus: IndexCorpus, conditions: tuple[Condition, ...]) -> Scope:
         if not conditions:
             return corpus.everything

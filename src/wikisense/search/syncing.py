@@ -172,7 +172,8 @@ class FileSync:
                     )
                 if (given := checked_id(record.id)) is not None:
                     metadata = metadata_of(record.extra, place) if record.extra else {}
-                    yield IndexEntry(given, record.text, record.title, metadata, place, key)
+                    entry = IndexEntry(given, record.text, record.title, metadata, place, key)
+                    yield _with_front_matter(entry) if given == record.source else entry
                     continue
                 record = BadRecord(record.source, record.line, "the record has no id")
             if not self._reading.skip_bad:
@@ -189,6 +190,18 @@ class FileSync:
 
     def _is_ours(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self._index)
+
+
+def _with_front_matter(entry: IndexEntry) -> IndexEntry:
+    """A Markdown file's front matter gives its title and metadata. It stays part of the text."""
+    if not entry.text.startswith("---"):
+        return entry
+    from wikisense.markdown.front_matter import split_front_matter
+
+    fields = split_front_matter(entry.text, str(entry.id))[0]
+    own = {name: values[0] if len(values) == 1 else values for name, values in fields.items()}
+    title = entry.title or fields.get("title", [None])[0]
+    return entry._replace(title=title, metadata=metadata_of(own, entry.where))
 
 
 def _emptied(what: str) -> InputError:

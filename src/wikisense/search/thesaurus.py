@@ -44,6 +44,7 @@ class OtherName(NamedTuple):
     """Another way to say something, and the texts that have it."""
 
     text: str
+    stands_for: str  # the name in the query; empty for a spelling
     concept: str | None  # the title of the page that both name
     texts: I32
     strengths: F32  # BM25's factor for its count in each, times the confidence that it is meant
@@ -212,7 +213,7 @@ class Thesaurus:
                 rarity = float(idf(np.array([len(texts)]), corpus.count)[0]) * len(rows)
                 as_subject = 1 + _WORTH_OF_AN_OPENING * bool(concept) / (1 + firsts)
                 strengths = (confidence * as_subject * shares[:, 0]).astype(np.float32)
-                aliases.append(OtherName(text, concept, texts, strengths, rarity))
+                aliases.append(OtherName(text, name, concept, texts, strengths, rarity))
         return aliases
 
 
