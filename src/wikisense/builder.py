@@ -12,6 +12,7 @@ from wikisense.building import adding, pulling
 from wikisense.building.config import BuildConfig
 from wikisense.building.destination import (
     check_apart,
+    check_not_older,
     check_same_wiki,
     guard_destination,
     no_check,
@@ -341,9 +342,14 @@ def _build(sources: list[Any], target: _Target, config: BuildConfig, running: _R
         directory, check = target.checked(wiki, Site(database=wiki), [], fetched=True)
         check_libraries(stages_of(config))
         dump = choose_dump(wiki, date, mirror, directory)
+        if not (date or target.may_replace):
+            check_not_older(directory, dump)
         return build_fetched(dump, mirror, directory, config, resources, progress, check)
     if date or mirror:
-        raise InputError("A date or a mirror goes with a wiki's code, such as simple, not files.")
+        raise InputError(
+            "A date or a mirror goes with one wiki's code, such as simple, de or enwiktionary. "
+            "These sources are files, or no such code."
+        )
     if sources and all(map(are_documents, sources)):
         name = paths[0].absolute().stem if paths else DOCUMENTS
         directory, check = target.checked(name, Site(database=DOCUMENTS), paths)

@@ -190,6 +190,15 @@ def test_a_begun_dump_is_given_up_once_the_site_drops_it(server, tmp_path, caplo
     assert "no longer has the dump of 2026-11-01" in caplog.text
 
 
+def test_an_older_dump_replaces_a_newer_only_by_its_date(server, tmp_path):
+    add_december(server)
+    build_simple(server, tmp_path)
+    server.fail("_current/simplewiki/", Fault(status=403))
+    with pytest.raises(InputError, match="pass --date 2026-11-01"):
+        build_simple(server, tmp_path)
+    assert build_simple(server, tmp_path, date="2026-11-01").page("Gone")
+
+
 def test_a_begun_download_is_not_lost_to_another_build(server, tmp_path, write):
     interrupt_simple(server, tmp_path)
     for other in (write(dump(("A", "a"))), [{"title": "A", "text": "a"}]):

@@ -8,6 +8,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT
 from wikisense.building.begun import begun_download
 from wikisense.building.schedule import AfterStage
+from wikisense.dumps.remote import Dump
 from wikisense.dumps.site import DOCUMENTS, Site
 from wikisense.errors import InputError, NewerFormatError, StoreError
 from wikisense.store.directory import KbDirectory
@@ -79,6 +80,16 @@ def _are_alike(old: Store, article: int, new: Store, page: int) -> bool:
         return bool(lengths[0] == lengths[1])
     before, now = set(old.pages.text(article).split()), set(new.pages.text(page).split())
     return 2 * len(before & now) >= min(len(before), len(now))
+
+
+def check_not_older(directory: KbDirectory, dump: Dump) -> None:
+    """A mirror that lags, or has closed a folder, must not take a knowledge base back in time."""
+    old = _built(directory)
+    if old and (origin := old.manifest["dump"]) and dump.date < origin["date"]:
+        raise InputError(
+            f"{directory.path} was built from the dump of {origin['date']}, and the newest that "
+            f"the site gives now is of {dump.date}. To go back to that, pass --date {dump.date}."
+        )
 
 
 def no_check(stage: str, new: Store) -> None:

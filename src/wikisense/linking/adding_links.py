@@ -49,7 +49,7 @@ def with_links(
         if format == "wikitext":
             is_title = store.dialect.normalize_title(words) == title
             link = wikitext_link(words, title, is_title=is_title)
-        elif address := address_of(title) if address_of else mention.url:
+        elif address := (address_of and address_of(title)) or mention.url:
             link = markdown_link(words, address)
         else:
             link = wiki_link(words, title, in_table=any(a <= start < b for a, b in tables))

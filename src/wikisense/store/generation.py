@@ -129,7 +129,7 @@ class Store:
             part.verify()
 
     def reading(self) -> "_Reading":
-        """In this context, if decay since an array was checked makes a reader fail, it is named."""
+        """A context for reading. If the reader fails as on bad data, the arrays are verified."""
         return _Reading(self)
 
     def find_title(self, title: str) -> int:

@@ -12,7 +12,7 @@ from wikisense.files.headers import TITLE_ROWS, name_key
 from wikisense.files.tables import open_table
 from wikisense.ner.entity_types.page_type import types_by
 from wikisense.ner.rules import NO_LABEL
-from wikisense.ner.tagger.evaluation import LabelScore, label_scores
+from wikisense.ner.tagger.evaluation import LabelF1, label_scores
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
@@ -25,8 +25,8 @@ _HEADINGS = ("title", "page", "name", "entity"), ("label", "type", "class")
 class TypeReport(Result):
     """In the scores, the F1 of "all" is the accuracy."""
 
-    articles: list[LabelScore]
-    outside: list[LabelScore]  # link targets outside a slice
+    articles: list[LabelF1]
+    outside: list[LabelF1]  # link targets outside a slice
     missing: int  # titles with no page
     not_held_out: int  # articles that the classifier may have trained on
 
@@ -79,7 +79,7 @@ def evaluate_types(store: Store, typed: dict[str, str], method: str | None = Non
     if not present:
         raise InputError("None of the titles has a page in this knowledge base.")
 
-    def scores(rows: list[tuple[int, str]]) -> list[LabelScore]:
+    def scores(rows: list[tuple[int, str]]) -> list[LabelF1]:
         pairs = [(label, labels[codes[page]]) for page, label in rows]
         right = Counter(wanted for wanted, found in pairs if wanted == found)
         given, typed = Counter(p[0] for p in pairs), Counter(p[1] for p in pairs)

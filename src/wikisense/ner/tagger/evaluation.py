@@ -11,7 +11,7 @@ from wikisense.results import Result
 
 
 @dataclass(frozen=True, slots=True)
-class LabelScore(Result):
+class LabelF1(Result):
     label: str
     count: int  # in the test set
     precision: float
@@ -19,13 +19,11 @@ class LabelScore(Result):
     f1: float
 
 
-def label_scores(
-    wanted: Counter[str], found: Counter[str], right: Counter[str]
-) -> list[LabelScore]:
+def label_scores(wanted: Counter[str], found: Counter[str], right: Counter[str]) -> list[LabelF1]:
     """For all the labels together, as "all", and then for each."""
 
-    def score(label: str, wanted: int, found: int, right: int) -> LabelScore:
-        return LabelScore(label, wanted, *precision_recall_f1(wanted, found, right))
+    def score(label: str, wanted: int, found: int, right: int) -> LabelF1:
+        return LabelF1(label, wanted, *precision_recall_f1(wanted, found, right))
 
     each = [score(label, wanted[label], found[label], right[label]) for label in sorted(wanted)]
     return [score("all", wanted.total(), found.total(), right.total()), *each]
@@ -51,7 +49,7 @@ def evaluate_ner(
     sentences: Sequence[TaggedSentence],
     tag: Callable[[list[str]], Iterable[Iterable[Span]]],
     by_document: bool = True,
-) -> list[LabelScore]:
+) -> list[LabelF1]:
     """A name is right if its label and both its ends are. Labels that the set lacks are ignored."""
     texts = as_texts(sentences, by_document)
     wanted = Counter(span[2] for _, spans in texts for span in spans)
