@@ -126,6 +126,11 @@ def test_dates_and_amounts_hold_no_entities(linked, space):
     assert [entity.name for entity in linked.entities(text)] == ["Spain"]
 
 
+def test_a_firm_stays_one_whatever_the_type_of_its_page(linked):
+    found = linked.entities("Amgen Inc said Texaco Inc would sell its stake", threshold=0.1)
+    assert [(e.title, e.type) for e in found] == [("Amgen", "ORG"), ("Texaco", "ORG")]
+
+
 def test_a_dateline_does_not_lead(linked):
     text = "LONDON (Reuters) — Zorvex Inc. will open a plant in Spain."
     assert [entity.name for entity in linked.entities(text)][:2] == ["Zorvex Inc.", "Spain"]

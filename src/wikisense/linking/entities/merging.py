@@ -77,11 +77,13 @@ class EntityMerger:
         """The user's type, else the page's, else the one that most mentions have.
 
         Where a page and the tagger disagree, the page is more often right. But "French" alone
-        stays MISC, although its page is a place.
+        stays MISC, although its page is a place, and a name with a legal form stays a firm.
         """
         if given := [name.type for name in group if name.is_alias and name.type]:
             return given[0]
         votes, title = [name.type for name in group if name.type], group[0].mention.title
+        if "ORG" in votes and not group[0].own_id and has_legal_form(group[0].name):
+            return "ORG"
         if title is None:
             # Without a tagger, every run of capitals is guessed to be a person.
             if not self._has_tagger and has_legal_form(group[0].name):
