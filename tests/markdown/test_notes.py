@@ -84,6 +84,12 @@ def test_the_text_is_the_prose_without_code_comments_or_front_matter(wiki):
     assert [section.title for section in wiki.page("backup_plan").sections] == ["Steps"]
 
 
+def test_highlights_footnote_marks_and_block_ids_are_no_words(tmp_path):
+    note = "Be ==very careful==[^1] if a == b or `[^a]` is x^2. ^step-1\n\n[^1]: It may bite."
+    text = built(tmp_path, {"Care.md": note}).page("Care").text
+    assert text == "Be very careful if a == b or [^a] is x^2.\nIt may bite."
+
+
 def test_links_lead_by_name_alias_or_path_in_any_case(wiki):
     assert links(wiki.page("backup_plan")) == [
         ("Storage team", "Storage team"),

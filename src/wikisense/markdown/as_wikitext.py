@@ -17,6 +17,9 @@ _TAG_FIELDS = ("tags", "tag", "categories", "category")
 _UNLINKABLE = re.compile(r"[][{}<>|#:_%&~\s]+|^[./]+")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|bmp|pdf|mp[34]|webm|wav|m4a|canvas)$", re.I)
 _CALLOUT = re.compile(r"^\[![\w-]+\][+-]? ?|^\[[ xX]\] ")
+# Footnote marks, and the id that ends a block.
+_NOTE_MARKS = re.compile(r"^\[\^[\w-]+\]: |\[\^[\w-]+\]| \^[a-zA-Z\d-]+$")
+_HIGHLIGHT = re.compile(r"(?<![\w=])==(?=\S)([^=]{1,1000})(?<=\S)==(?![\w=])")
 _HIDDEN_HTML = re.compile(r"<!--.*?(-->|\Z)|<(script|style|pre)\b.*?(</\2>|\Z)", re.S | re.I)
 _LIST_MARKS = {"bullet_list": "*", "ordered_list": "#"}
 _BLOCK_MARKUP = {"table_open": "{|\n", "tr_open": "|-\n", "table_close": "|}\n\n"}
@@ -131,6 +134,8 @@ class _NoteWriter:
             match token.type:
                 case "text" | "code_inline":
                     text = token.content if pieces else _CALLOUT.sub("", token.content)
+                    if token.type == "text":
+                        text = _HIGHLIGHT.sub(r"\1", _NOTE_MARKS.sub("", text))
                     pieces.append(plain_wikitext(text))
                 case "softbreak" | "hardbreak":
                     pieces.append(" ")
