@@ -19,10 +19,6 @@ AddressOf = Callable[[str], str | None]
 
 # Next to these, a link's own brackets would be read as something else.
 _BEFORE_NO_LINK, _AFTER_NO_LINK = "[]!\\", "[]"
-# Words that are part of a file's name, a path or a setting, like the "Redis" of "Redis.conf".
-_FILE_NAME_GOES_ON = re.compile(r"\.[a-z]|_[^\W_]")
-_FILE_NAME_BEFORE = re.compile(r"(?:[a-z0-9][._]|(?<![^\s(\"'])[~.]{0,2}/(?:[\w.-]+/)*)\Z")
-_LONGEST_PATH = 200
 
 
 def with_links(
@@ -43,7 +39,7 @@ def with_links(
     pieces, at = [], 0
     for mention in mentions:
         start, end, words, title = mention.start, mention.end, mention.text, mention.title or ""
-        if _touches_brackets(source, start, end) or _is_in_file_name(source, start, end):
+        if _touches_brackets(source, start, end):
             continue
         link: str | None
         if format == "wikitext":
@@ -62,11 +58,6 @@ def with_links(
 def _touches_brackets(source: str, start: int, end: int) -> bool:
     before, after = source[start - 1 : start], source[end : end + 1]
     return bool((before and before in _BEFORE_NO_LINK) or (after and after in _AFTER_NO_LINK))
-
-
-def _is_in_file_name(source: str, start: int, end: int) -> bool:
-    before = _FILE_NAME_BEFORE.search(source, max(start - _LONGEST_PATH, 0), start)
-    return bool(before or _FILE_NAME_GOES_ON.match(source, end))
 
 
 def _page_of(store: Store, target: str, format: str) -> int:

@@ -23,8 +23,6 @@ _INLINE = re.compile(
     """,
     re.X | re.M,
 )
-# A file, a host or an e-mail address. "Node.js" may become a link, but not "Node" within it.
-_DOTTED_NAME = re.compile(r"\b[\w-]{1,100}(?:[.@][\w-]{1,100}){0,9}[.@][a-z][a-z\d]{1,9}\b")
 _NOT_IN_WIKI_LINK = re.compile(r"[][|#^]")
 
 
@@ -44,8 +42,6 @@ def markdown_prose(source: str) -> SourceProse:
     prose.hide(at, len(source))
     for comment in COMMENT.finditer(source):
         prose.close(*comment.span())
-    for name in _DOTTED_NAME.finditer(source):
-        prose.keep_whole(*name.span())
     return prose
 
 

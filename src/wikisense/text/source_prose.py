@@ -1,9 +1,14 @@
 """The prose of a page's source, in place: what may be linked, and what is linked already."""
 
+import re
 from typing import NamedTuple
 
 # It parts words as a space would, but no name reaches across it.
 _BLANK = "|"
+# A file, a host or an e-mail address. "Node.js" may become a link, but not "Node" within it.
+_DOTTED_NAME = re.compile(r"\b[\w-]{1,100}(?:[.@][\w-]{1,100}){0,9}[.@][a-z][a-z\d]{1,9}\b")
+# Also a path from a root, and words that an underscore joins.
+_PATH = re.compile(r"""(?<![^\s("'])[~.]{0,2}(?:/[\w.-]{1,100}){1,30}|[^\W_]_[^\W_]""")
 
 
 class SourceLink(NamedTuple):
@@ -21,6 +26,8 @@ class SourceProse:
         self._view = list(source)
         self._is_closed = bytearray(len(source))
         self._no_edges: set[int] = set()  # where a link may neither start nor end
+        for name in (*_DOTTED_NAME.finditer(source), *_PATH.finditer(source)):
+            self.keep_whole(*name.span())
 
     @property
     def view(self) -> str:
