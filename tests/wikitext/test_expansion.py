@@ -61,6 +61,8 @@ PAGES = {
     "Template:Deep 1": "bottom",
     "Template:Guide": "{{:Guide/{{{1}}}}}",
     "Guide/Mooring": "Tie up.",
+    "Template:Warning": '{| class="warning"\n|-\n|[[File:W.png|9px]]\n|align=left| {{{1}}}\n|}',
+    "Template:Scores": "{|\n!Team\n|-\n|{{{1}}}\n|}",
     "Terms": "Intro. <onlyinclude>Pay in {{{1|ten}}} days.</onlyinclude>",
     "Conditions": "#REDIRECT [[Terms]]",
     "Help:Keys": "Press {{Product}}.",
@@ -174,6 +176,16 @@ def test_a_plain_infobox_pairs_its_labels_with_its_data():
     assert page.infoboxes[0].fields == [("title", "Mill"), ("Built", "1901"), ("data3", "Open")]
 
 
+def test_a_table_that_only_frames_a_text_gives_prose(expand):
+    page = expand("One.\n{{Warning|Back [[Disk|it]] up.}}\nTwo.\n{{Scores|Lark}}")[0]
+    assert page.text == "One.\nBack it up.\nTwo."
+    assert [[cell.text for cell in row] for row in page.tables[0].rows] == [["Team"], ["Lark"]]
+
+
+def test_a_link_to_a_translated_page(expand):
+    assert [link.target for link in expand("[[Special:MyLanguage/keel|it]]")[0].links] == ["Keel"]
+
+
 def test_links_and_categories(expand):
     page = expand("[[{{Product}}]]s {{Filed|Hand}}")[0]
     assert [(link.anchor, link.target) for link in page.links] == [("Kestrels", "Kestrel")]
@@ -201,6 +213,7 @@ def test_a_users_pattern_always_comes_first(tmp_path):
         ("{{Absent|{{Product}}}} is {{absent}} here.", "Kestrel is here.", {"Absent": 2}),
         ("{{Lua|A banner}}\nText.{{Absent|May 2020}}", "Text.", {"Lua": 1, "Absent": 1}),
         ("It {{Fetched}} one {{#expr:1+}}.", "It lacks one.", {"#expr": 1}),
+        ("A {{lang|de}} b {{#lst:Terms|part}} c", "A b c", {"Lang": 1, "#lst": 1}),
         ("A {{Loop}} b {{Product}}", "A b Kestrel", {"Loop": 1}),
         ("A {{Laugh 11}} b {{Product}}", "A b Kestrel", {"Laugh 11": 1}),
         ("{{Box|A {{Idle 11}} b}} {{Product}}", "A b\nKestrel", {"Idle 11": 1}),

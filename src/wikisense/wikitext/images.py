@@ -14,7 +14,7 @@ from wikisense.wikitext.state import State
 from wikisense.wikitext.writing import add_row, has_room, open_frame, top
 
 _CAPTION_MARK = int(MarkKind.CAPTION)
-_LONGEST_OPTION = 40
+_LONGEST_OPTION = 100
 _SPLITTERS = c.IS_PIPE | c.IS_BRACKET | c.ENDS_LINE
 
 

@@ -40,6 +40,8 @@ _ENDS_TARGET = c.IS_PIPE | c.IS_BRACKET | c.ENDS_LINE
 _NOT_IN_TITLE = c.IS_BRACE | c.IS_BRACKET | c.IS_PIPE | c.IS_ANGLE | c.IS_CONTROL
 _LONGEST_SCHEME = 10
 _SHORTEST_WORD = 3
+# A link with this prefix leads to the page after it, in the reader's language.
+_TRANSLATED = np.frombuffer(b"Special:MyLanguage/", np.uint8)
 _MAILTO = np.frombuffer(b"mailto", np.uint8)
 
 
@@ -140,6 +142,8 @@ def _read_target(
     if s.has_subpages and s.title_length and 0 < length <= TITLE_BYTES:
         length = _resolve_subpage(s, title, length)
     at = after_colon(title, 0, length)
+    if are_equal(title, at, min(at + len(_TRANSLATED), length), _TRANSLATED, 0, len(_TRANSLATED)):
+        at += len(_TRANSLATED)
     colon = find(title, at, length, c.COLON)
     while colon < length:
         entry = look_up(s, lexicon, known.PREFIXES, title, at, colon)

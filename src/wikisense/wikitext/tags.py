@@ -199,7 +199,8 @@ def _replace_content(
     elif _is_code_block(s, work, kind, start, end):
         emit(s, work, c.BLOCK)
     else:
-        emit(s, work, c.JOIN)
+        is_after_stop = kind == known.CODE and peek(work, s.end - 1) == c.DOT
+        emit(s, work, c.SPACE if is_after_stop else c.JOIN)
         for at in range(start, end):
             byte = work[at] + 0
             # Entities are decoded even here.

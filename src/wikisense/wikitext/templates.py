@@ -53,11 +53,14 @@ def make_template(
         split_arguments(s, work, separator, end, separator == arguments)
         if kind:
             _put_text(s, work, lexicon, entry)
+            if kind == known.NEEDS_ARGUMENTS and s.made == s.stop:
+                note_dropped(s, work, name, name_end, dropped)
         elif looks_like_infobox(s, work, start, name):
             _put_infobox(s, work, name, name_end, arguments, end)
         else:
             note_dropped(s, work, start if is_module else name, name_end, dropped)
-            put_words_in_place(s, work, lexicon, start)
+            if work[name] != c.HASH:
+                put_words_in_place(s, work, lexicon, start)
             if s.made == s.stop:
                 _put_links(s, work, arguments, end)
 

@@ -33,6 +33,7 @@ _CLASS, _ROLE, _ID, _TABLE, _DIV, _FLOAT, _RIGHT, _ALIGN = (
 )
 _LONGEST_LINK = 2000
 _LEADING_TAGS = 8
+_LAYOUT_CELLS = 2
 _IN_WORD = c.IS_LETTER | c.IS_DIGIT
 
 
@@ -201,3 +202,30 @@ def _box_end(s: State, work: U8, start: int, end: int, lexicon: StringTable) -> 
             return after
         at = after
     return start
+
+
+@inner
+def unwrap_layout_table(s: State, work: U8, start: int, end: int, lexicon: StringTable) -> None:
+    """Make paragraphs of a table that is only a frame: at most an icon's cell and a text's."""
+    for is_erasing in range(2):
+        at, cells, cell = start, 0, 0
+        while at < end:
+            kind, after = next_token(s, work, at, end, lexicon)
+            mark = work[at] + 0 if at > start and work[at - 1] == c.NEWLINE else 0
+            first = at if kind in (TABLE, TABLE_END) else after
+            if mark == c.PIPE and work[after] == c.MINUS and kind == OTHER:
+                first, after = at, find(work, at, end, c.NEWLINE)
+            elif mark == c.PIPE and kind == OTHER:
+                first, cell, cells = at, after, cells + 1
+            elif cell and is_attribute_end(work, at, end):
+                first, cell = cell, 0
+            elif mark == c.BANG or work[at] == work[at - 1] == c.PIPE:
+                cells += _LAYOUT_CELLS
+            cell *= work[at] != c.NEWLINE
+            for place in range(first, after * is_erasing):
+                work[place] = ERASED
+            if is_erasing and mark == c.PIPE and work[after] != c.PIPE:
+                work[at] = c.NEWLINE
+            at = after
+        if cells > _LAYOUT_CELLS:
+            return

@@ -11,7 +11,7 @@ from wikisense.wikitext import lexicon as known
 from wikisense.wikitext.arguments import are_equal, whole_number
 from wikisense.wikitext.expansion import names as n
 from wikisense.wikitext.expansion import tasks as t
-from wikisense.wikitext.expansion.boxes import erase, first_box, measure
+from wikisense.wikitext.expansion.boxes import erase, first_box, measure, unwrap_layout_table
 from wikisense.wikitext.expansion.functions import namespace_of
 from wikisense.wikitext.expansion.library import REDIRECT, LibraryArrays
 from wikisense.wikitext.expansion.parsing import parse_calls
@@ -248,6 +248,8 @@ def _handle_box(s: State, task: Task, work: U8, links: I32, lexicon: StringTable
         measure(s, work, start, end, lexicon)
         if s.link_count >= _NAVIGATION_LINKS and s.link_bytes >= _NAVIGATION_RATIO * s.word_bytes:
             kind = n.NOT_PROSE
+    if kind >= n.SIDE_BOX and task.argument_count and work[start] == c.LEFT_BRACE:
+        unwrap_layout_table(s, work, start, end, lexicon)
     if kind != n.NOT_PROSE and kind != n.DISAMBIGUATION_BOX:
         return False
     erase(s, work, start, end, lexicon, False)
