@@ -32,6 +32,8 @@ def guard_destination(
             f"{directory.path} holds an unfinished download of {begun.dump.wiki}. {_REMEDY}"
         )
     old = _built(directory)
+    if old and fetched and (old.manifest["dump"] or {}).get("wiki") == site.database:
+        return no_check
     if old and not old.site.is_same_wiki(site):
         raise InputError(
             f"{directory.path} holds a knowledge base of {_label(old.site)}, but these sources "
