@@ -293,8 +293,8 @@ def test_the_mentions_of_a_name_share_one_decision(sample):
 
 
 def test_a_short_name_follows_an_unknown_long_form(named):
-    wiki = named("Kurt Cobain", "Robert Altman")
-    assert pairs(wiki.link("They say Altman left.", threshold=0)) == [("Altman", "Robert Altman")]
+    wiki = named("Sam Altman", "Robert Altman")
+    assert [m.text for m in wiki.link("They say Altman left.", threshold=0)] == ["Altman"]
     text = "They met Tessa Altman there. They say Altman left."
     assert not [mention for mention in wiki.link(text, threshold=0) if mention.start > 29]
 

@@ -24,10 +24,13 @@ def test_given_spans_beat_the_prior(linked, sets):
     assert accuracy("full") >= 0.70 > accuracy("prior") >= 0.62
 
 
-def test_links_in_news(linked, sets):
-    texts = sets("news-fair")
+@pytest.mark.parametrize(
+    ("name", "precision", "f1"), [("ace2004", 0.87, 0.82), ("rss500", 0.65, 0.64)]
+)
+def test_links_in_news(linked, sets, name, precision, f1):
+    texts = sets(name)
     scores = on_labelled_spans(linked.store, texts, linked.link_many(t.text for t in texts))
-    assert scores.precision >= 0.0 and scores.f1 >= 0.0
+    assert scores.precision >= precision and scores.f1 >= f1
 
 
 def titles(wiki, text, **options):

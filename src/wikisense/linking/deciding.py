@@ -14,12 +14,13 @@ from wikisense.linking.features.table import (
     name_features,
 )
 from wikisense.linking.features.titles import are_dates_or_numbers
-from wikisense.linking.mentions.spotting import EXPANDED
+from wikisense.linking.mentions.spotting import EXPANDED, WITHOUT_LEGAL_FORM
 from wikisense.linking.mentions.words import DOT, UPPER
 from wikisense.linking.models import LinkerModels
 from wikisense.linking.ranker import Predictions, Ranked, judged, ranker_scores
 from wikisense.ml.gbdt import Trees
 from wikisense.ml.groups import logit, sigmoid
+from wikisense.text.lang import en, is_english
 
 # What a candidate's score gains if its page has the type that the tagger sees in the text.
 _SAME_TYPE = 1.0
@@ -35,6 +36,8 @@ _TRIVIAL, _COMMON_WORD = 0.03, 0.35
 _NOUN, _UNIT = -0.8, 0.3
 _LINK_ODDS, _PHRASE_ODDS = 8, 2
 _TITLE_BYTES = 4
+# What the name of a firm gains in log odds.
+_FIRM = 1.0
 # What lowers the log odds of a namesake: a related entity in the text, and words that also stand
 # near the links to the page, beyond those that chance gives.
 _RELATED, _NEARBY, _CHANCE_GAIN, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 2
@@ -87,6 +90,15 @@ class NameInputs(NamedTuple):
         doubts: Array = is_person * np.logaddexp(0, _NAMESAKE_SLOPE * (odds - support))
         return doubts
 
+    def are_firms(self, found: Ranked) -> Bools:
+        """A legal form after the one page's very title, of which the wiki has few examples."""
+        forms = self.of_names[NAME_FEATURES.rows["name_form"], found.best]
+        is_only_page = (found.feature("candidate_count") == 1) & (
+            found.feature("title_in_case") > 0
+        )
+        are_firms: Bools = is_only_page & (forms == WITHOUT_LEGAL_FORM)
+        return are_firms
+
     def of_best(self, found: Ranked) -> F32:
         """What the model of names reads."""
         return np.concatenate([found.features, self.of_names[:, found.best]])
@@ -106,7 +118,7 @@ def decide(
     predicted = judged(found, models, with_boundary=not models.judges_names)
     confidences = predicted.confidences
     if models.judges_names:
-        odds = logit(confidences) - inputs.namesake_doubts(found)
+        odds = logit(confidences) - inputs.namesake_doubts(found) + _FIRM * inputs.are_firms(found)
         of_names = sigmoid(odds + models.names.scores(inputs.of_best(found)))
         confidences = np.where(inputs.are_names, of_names, confidences)
     confidences = _group_means(confidences, groups, inputs.votes)
@@ -124,7 +136,7 @@ def decide(
             inputs.are_names, are_mentions, _are_topical_nouns(context, found, worthiness)
         )
     are_mentions = np.bincount(groups, are_mentions)[groups] > 0
-    are_mentions &= ~_are_short_titles(context)
+    are_mentions &= ~(_are_short_titles(context) | _are_greetings(context))
     are_mentions &= ~are_dates_or_numbers(context.store, context.candidates.pages[found.best])
     return Decisions(predicted._replace(confidences=confidences), are_mentions, inputs.are_names)
 
@@ -153,6 +165,17 @@ def _are_short_titles(context: FeatureContext) -> Bools:
         are_titles &= (context.touched == ABSENT) & (spots.ends - spots.starts <= _TITLE_BYTES)
         are_titles &= (spots.cases == UPPER) & np.isin(spots.stops, names.firsts[names.are("PER")])
     return are_titles
+
+
+def _are_greetings(context: FeatureContext) -> Bools:
+    """As "Cheers" and "Yes" are, where the tagger sees no name and punctuation follows."""
+    doc, spots = context.doc, context.spots
+    are_greetings: Bools = (context.touched == ABSENT) & (doc.gaps[spots.stops] > 0)
+    are_greetings &= (spots.stops - spots.firsts == 1) & is_english(context.store.site.lang)
+    for at in are_greetings.nonzero()[0].tolist():
+        word = doc.spelt(spots.firsts[at], spots.stops[at])[0].lower()
+        are_greetings[at] = word in en.GREETINGS or word in en.INTERJECTIONS
+    return are_greetings
 
 
 def _group_means(values: Array, groups: I64, counted: Bools) -> F32:

@@ -74,7 +74,8 @@ class Ranked(NamedTuple):
     def _untrained_confidence(self) -> Array:
         """The fewer links a name has, the likelier it is to have a meaning that none shows."""
         weights = self.feature("name_weight")
-        return self.feature("best_share") * (weights + 0.1) / (weights + 0.4)
+        shares: Array = self.feature("best_share") * (weights + 0.1) / (weights + 0.4)
+        return shares
 
 
 def starting_scores(features: F32) -> F32:

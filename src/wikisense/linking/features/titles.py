@@ -90,7 +90,7 @@ def are_plain_senses(
 ) -> Bools:
     """Whether each candidate's whole title is its mention, but for a short ending: "Story" for
     "stories", and not "Short story"."""
-    are_plain = (candidates.facts[:, FLAGS : FLAGS + VARIANT + 1] & IS_TITLE).any(1)
+    are_plain: Bools = (candidates.facts[:, FLAGS : FLAGS + VARIANT + 1] & IS_TITLE).sum(1) > 0
     titles, offsets = store.pages.titles.strings, candidates.offsets
     _keep_alike(titles, doc.data, spots.starts, spots.ends, offsets, candidates.pages, are_plain)
     return are_plain

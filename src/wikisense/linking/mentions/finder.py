@@ -123,7 +123,7 @@ class MentionFinder:
         given = self._described(spots, GIVEN, few)
         if found is not None:
             spots = dictionary.trimmed(doc, spots, given.candidates.lengths == 0)
-            spots = expanded(doc, found, spots)
+            spots = expanded(doc, found, spots, dictionary.link_counts(spots))
             given = self._described(spots, GIVEN, few) if spots.sources.any() else given
         return given._replace(places=np.arange(len(starts)))
 

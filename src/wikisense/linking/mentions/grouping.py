@@ -14,7 +14,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I64, Array
 from wikisense.linking.mentions.arrays import MentionArrays
 from wikisense.linking.mentions.name_spans import TaggedNames
-from wikisense.linking.mentions.spotting import EXPANDED, Spots, covered_words
+from wikisense.linking.mentions.spotting import EXPANDED, LinkCounts, Spots, covered_words
 from wikisense.linking.mentions.words import BRACKET, LOWER, UPPER, Tokenised
 from wikisense.linking.name_variants import WrittenName, long_forms
 
@@ -126,7 +126,7 @@ def _match_heads(doc: Tokenised, uses: Sequence[NameUse]) -> None:
             use.head = use.long_form = chosen[head]
 
 
-def expanded(doc: Tokenised, found: FoundMentions, given: Spots) -> Spots:
+def expanded(doc: Tokenised, found: FoundMentions, given: Spots, counts: LinkCounts) -> Spots:
     """The spots, each short name among them under the name of its long form among those found."""
     # The "I" after "Agrippa I" is a pronoun, and the "Lake" of "Lake Erie" no short name.
     is_word = (given.stops - given.firsts == 1) & (given.ends - given.starts > 1)
@@ -138,6 +138,19 @@ def expanded(doc: Tokenised, found: FoundMentions, given: Spots) -> Spots:
         if use.head and use.stop - use.first == 1 < use.head.stop - use.head.first
     }
     pairs = [(place, heads[w]) for place in places if (w := int(given.firsts[place])) in heads]
+    # A word with a meaning of its own gives way only to a known person whose surname it is.
+    has_own_meaning = counts.linked > 2 + _OWN_MEANING * counts.used
+    pairs = [
+        (place, head)
+        for place, head in pairs
+        if not has_own_meaning[place]
+        or (
+            head.mention != ABSENT
+            and head.probability >= _SURE_NAME
+            and found.mentions.counts.link_probabilities[head.mention] >= _OWN_MEANING
+            and doc.words[head.stop - 1] == doc.words[given.firsts[place]]
+        )
+    ]
     if not pairs:
         return given
     numbers = np.array([head.mention for _, head in pairs])
@@ -202,7 +215,7 @@ def _surname(doc: Tokenised, use: NameUse, parts: dict[int, list[int]], rows: I6
 
 
 def _regrouped(
-    mentions: MentionArrays, kept: I64, added: list[tuple[int, ...]], uses: list[NameUse]
+    mentions: MentionArrays, kept: I64, added: Sequence[tuple[int, ...]], uses: list[NameUse]
 ) -> FoundMentions:
     rows = np.concatenate([kept, np.array(added, np.int64).reshape(-1, kept.shape[1])])
     taken, starts, ends, firsts, stops, sources = np.array(rows[rows[:, 3].argsort()].T, order="C")

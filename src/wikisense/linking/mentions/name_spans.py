@@ -69,7 +69,7 @@ class TaggedNames(NamedTuple):
         return cls(*edges, np.ones(len(fits), np.int64), probabilities, ["PER"])
 
     def none(self) -> "TaggedNames":
-        return self._make([*(column[:0] for column in self[:-1]), self.labels])
+        return TaggedNames._make([*(column[:0] for column in self[:-1]), self.labels])
 
     def touched_by(self, spots: Spots) -> I64:
         """For each spot, the first name that shares a word with it, or ABSENT."""

@@ -51,7 +51,7 @@ class Spots(NamedTuple):
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, chosen: Array) -> "Spots":
-        return Spots(*[column[chosen] for column in self])
+        return Spots._make([column[chosen] for column in self])
 
     def renamed(self, places: Array, others: "Spots", source: int) -> "Spots":
         """These spots, with those at `places` looked up under the names of `others`."""

@@ -10,7 +10,7 @@ from wikisense.linking.deciding import NameInputs
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.name_spans import TaggedNames
-from wikisense.linking.mentions.words import tokenised
+from wikisense.linking.mentions.words import COMMA, tokenised
 from wikisense.linking.stored import LinkerTables, typed_pages
 from wikisense.linking.training.articles import LinkedTexts, leave_one_out
 from wikisense.linking.training.examples import are_linked_in_article
@@ -60,6 +60,8 @@ def name_examples_of(
     are_labelled = (firsts[links] < spots.stops) & (spots.firsts < stops[links])
     # A name that is longer than the link, as "Paris, Texas" may be, can be right all the same.
     are_labelled &= (spots.firsts >= firsts[links]) & (spots.stops <= stops[links])
+    # The link "Paris, Texas" does not say what its "Texas" means.
+    are_labelled &= (spots.firsts == firsts[links]) | (doc.gaps[spots.firsts] != COMMA)
     are_labelled &= ~is_disambiguation(store, pages[links])
     context = FeatureContext(finder, mentions, np.ones(len(groups), np.bool_), svm_weights)
     inputs = NameInputs.of(context, groups)

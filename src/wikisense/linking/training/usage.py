@@ -154,7 +154,7 @@ def regions(store: Store) -> I32:
         name for name, count in counts.most_common(_MOST_REGIONS) if count >= _PLACES_IN_REGION
     )
     pages = np.array([store.pages.find(name) for name in common], np.int32)
-    return pages[pages != ABSENT]
+    return pages.compress(pages != ABSENT)
 
 
 def name_words(store: Store, title_terms: Csr) -> tuple[I32, I32]:
