@@ -25,6 +25,7 @@ _OWN_TITLE = 1.0
 # How many sentences of the likeliest sense are given, where other senses follow.
 _SENTENCES_BEFORE_OTHERS = 3
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
+_FAMILY = "famili"  # a stem
 _QUOTES = "\"'"
 _ROLE = re.compile(r"(?i:the) [a-z]|.* of ")
 
@@ -89,7 +90,11 @@ def _senses(knowledge: Knowledge, question: Question) -> _Senses:
 
 
 def _people(classes: PageClasses, senses: _Senses) -> _Senses:
-    people = [(page, share) for page, share in senses if classes.of(page).label == "PER"]
+    """Those that are one person. "A family of scientists" has that type too."""
+    known = ((page, share, classes.of(page)) for page, share in senses)
+    people = [
+        (n, share) for n, share, own in known if own.label == "PER" and _FAMILY not in own.heads
+    ]
     total = sum(share for _, share in people)
     return [(page, share / total) for page, share in people]
 

@@ -17,12 +17,13 @@ def evidence_in(context: QuestionContext) -> list[Proposal]:
     matches *= 1 - context.as_names / 2
     own = context.in_sentence @ weights
     gives_reason = context.anywhere(context.among(english().causal)) & ("why" in question.words)
+    worth = matches * (3 + own) * (1 + gives_reason / 2)
     columns = {
         "with_context": matches,
         "in_sentence": own,
         "gives_reason": gives_reason,
         "passage_score": context.passage_scores,
-        "rank": np.log1p(np.arange(len(own))),
+        "rank": np.log1p(np.argsort(np.argsort(-worth, stable=True))),
     }
     return [
         Proposal(

@@ -50,7 +50,8 @@ def is_struck(features: Mapping[str, float]) -> bool:
         has["death_of_living"]
         or has["dead_holder"]
         or (has["is_person"] and has["other_type"])
-        or has["in_past_tense"]
+        or (has["in_past_tense"] and not has["in_given_text"])
+        or (has["asks_count"] and has["relation_words"] == 1 and not has["relation_nearby"])
         or has["has_anothers_role"]
         or (has["asks_rank"] and not has["best_has_rank"])
         or (has["asks_person"] and (lacks_verb or (lacks_role and not has["defined_as_class"])))

@@ -90,6 +90,10 @@ def _chains(text: str, spans: list[Span], *, is_tight: bool) -> Iterator[Enumera
         # After "A and B" a mere comma starts a new clause.
         if is_tight and has_conjunction and len(run) > 2 and not _CONJUNCTION.search(gap):
             is_joined = False
+        # In "It has staff and sells pumps, valves and filters" the first "and" joins clauses.
+        is_clause = has_conjunction and len(run) == 2 and text[slice(*run[-1])].islower()
+        if is_joined and is_clause and not _CONJUNCTION.search(gap):
+            del run[0]
         if not is_joined:
             if len(run) > 2 or (len(run) == 2 and has_conjunction):
                 yield Enumeration(run, is_tight, has_conjunction)
