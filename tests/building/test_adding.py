@@ -101,7 +101,7 @@ def test_a_build_for_linking_alone_links_as_a_whole_one(slim, sample, method):
 
 @pytest.mark.parametrize(
     "call",
-    "page lookup related concepts enrich senses tag passages ask snippets".split(),  # noqa: SIM905
+    "page lookup related concepts enrich senses passages ask snippets".split(),  # noqa: SIM905
 )
 def test_a_build_for_linking_alone_says_why_it_cannot_do_more(slim, call):
     with pytest.raises(UnsupportedError, match="built for linking alone"):
