@@ -8,7 +8,6 @@ If KB does not exist, Linked is built there with the evaluated articles held out
 import argparse
 import tempfile
 import time
-import tomllib
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
@@ -18,8 +17,11 @@ import numpy as np
 import wikisense
 from benchmarks.ner.entity_types import LINKED
 from benchmarks.timing import data_folder
-from wikisense.coref.evaluation import Resolve, Score, evaluate_file, name_to_noun
-from wikisense.coref.model import Weights, default_weights, save_weights
+from wikisense.coref.document import CorefDocument
+from wikisense.coref.evaluation import CorefScore, Resolve, evaluate_file, name_to_noun
+from wikisense.coref.fitting import designed_weights
+from wikisense.coref.model import save_weights
+from wikisense.coref.resolver import Resolver
 from wikisense.files.chains import read_chains
 from wikisense.files.lines import read_lines
 
@@ -38,11 +40,6 @@ def evaluated_titles(folder: Path) -> list[str]:
     return sorted({title.strip().replace("_", " ") for title in titles} - {""})
 
 
-def designed_weights() -> Weights:
-    designed = Path(__file__).with_name("designed_weights.toml").read_text("utf-8")
-    return default_weights() | tomllib.loads(designed)
-
-
 def show(path: Path, name: str, resolve: Resolve) -> None:
     shown = "  ".join(f"{score.measure} {score.f1:.3f}" for score in evaluate_file(path, resolve))
     print(f"{path.parent.name + '/' + path.name:25} {name:10} {shown}", flush=True)
@@ -55,28 +52,43 @@ def show_gap(wiki: wikisense.Wiki, path: Path) -> None:
         show(path, "designed", partial(wiki.corefer, model=model))
 
 
-def show_scores(wiki: wikisense.Wiki, path: Path, wordnet: Path | None) -> None:
+def show_scores(wiki: wikisense.Wiki, path: Path, wordnet: Path | None) -> list[np.ndarray]:
+    """Returns each document's tallies on names that have an article, with and without Wikipedia."""
     knowledge = {"none": (False, None), "Wikipedia": (True, None)}
     if wordnet:
         knowledge |= {"WordNet": (False, wordnet), "both": (True, wordnet)}
-    links = {}
+    documents, resolver = read_chains(path), Resolver(wiki.store)
+    known = {text: names_with_articles(resolver.read(text)) for _, text, _ in documents}
+    every, with_article = {}, {}
     for name, (wikipedia, nouns) in knowledge.items():
         resolve = cache(partial(wiki.corefer, wikipedia=wikipedia, wordnet=nouns))
         show(path, name, resolve)
-        links[name] = np.array(
-            [name_to_noun(text, chains, resolve(text)) for _, text, chains in read_chains(path)]
-        )
-    for with_it, without in (("Wikipedia", "none"), ("both", "WordNet")):
-        if with_it in links:
-            gain, low, high = paired_gain(links[with_it], links[without])
-            print(f"  name-noun, {with_it} less {without}: {gain:+.3f} ({low:+.3f} to {high:+.3f})")
+        rows = [(text, chains, resolve(text)) for _, text, chains in documents]
+        every[name] = np.array([name_to_noun(*row) for row in rows])
+        with_article[name] = np.array([name_to_noun(*row, known[row[0]]) for row in rows])
+    show_gain("all names", every["Wikipedia"], every["none"])
+    show_gain("names with an article", with_article["Wikipedia"], with_article["none"])
+    return [with_article["Wikipedia"], with_article["none"]]
+
+
+def names_with_articles(document: CorefDocument) -> list[tuple[int, int]]:
+    mentions = zip(document.spans, document.referents, strict=True)
+    return [span for span, referent in mentions if referent.article.has_text]
+
+
+def show_gain(names: str, with_it: np.ndarray, without: np.ndarray) -> None:
+    gain, low, high = paired_gain(with_it, without)
+    print(
+        f"  Wikipedia's gain in name-noun, {names} ({with_it[:, 3].sum()} links): "
+        f"{CorefScore.of('', without).f1:.3f} {gain:+.3f} ({low:+.3f} to {high:+.3f})"
+    )
 
 
 def paired_gain(better: np.ndarray, worse: np.ndarray) -> tuple[float, float, float]:
     """The gain in F1, from each document's tallies; and its 95% interval by resampling them."""
 
     def gain(chosen: np.ndarray) -> float:
-        return Score.of("", better[chosen]).f1 - Score.of("", worse[chosen]).f1
+        return CorefScore.of("", better[chosen]).f1 - CorefScore.of("", worse[chosen]).f1
 
     samples = np.random.default_rng(0).integers(len(better), size=(5000, len(better)))
     low, high = np.percentile([gain(sample) for sample in samples], [2.5, 97.5])
@@ -118,11 +130,10 @@ def main() -> None:
         wikisense.build(sources, arguments.kb, partial=True, holdout=evaluated_titles(folder))
     wiki = wikisense.open(arguments.kb)
     for part, names in SETS.items():
-        for name in names if arguments.only in (None, part) else ():
-            if name.startswith("gap"):
-                show_gap(wiki, folder / name)
-            else:
-                show_scores(wiki, folder / name, arguments.wordnet)
+        if arguments.only in (None, part):
+            show_gap(wiki, folder / names[0])
+            tallies = [show_scores(wiki, folder / name, arguments.wordnet) for name in names[1:]]
+            show_gain(f"names with an article, all {part} sets", *np.concatenate(tallies, axis=1))
     if arguments.only in (None, "speed"):
         show_growth(wiki, folder)
 

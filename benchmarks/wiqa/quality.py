@@ -5,7 +5,7 @@
 The topics are ten people, ten organisations and ten places, as WiQA's were, drawn with a fixed
 seed from the articles that 20 or more others link to in running text. The short topics are five
 more of each kind whose articles have under 5,000 bytes of text. Topics of the other two seeds were
-seen in development, and are left out. The judgements in snippets-judgements.csv are model-labelled:
+seen in development, and are left out. The judgements in judgements.csv are model-labelled:
 a sentence is good if it states a fact of the topic itself that is worth adding, that the article
 lacks, and that can be understood given the title of its page.
 """

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikisense.coref.evaluation import (
-    Score,
+    CorefScore,
     b_cubed,
     ceaf_e,
     evaluate_chains,
@@ -26,7 +26,7 @@ from wikisense.files.gap import GapPassage, read_gap
     ],
 )
 def test_an_example_worked_by_the_definitions(measure, precision, recall):
-    score = Score.of("", [measure(["abc", "defg"], ["ab", "cd", "fghi"])])
+    score = CorefScore.of("", [measure(["abc", "defg"], ["ab", "cd", "fghi"])])
     assert (score.precision, score.recall) == pytest.approx((precision, recall))
 
 
@@ -57,6 +57,14 @@ def test_links_from_names_to_nouns_are_known_by_their_heads():
     key = [[lee, poet, he, man], [rome, city]]
     assert name_to_noun(text, key, [[(3, 6), (14, 22), city]]) == (1, 2, 1, 2)
     assert name_to_noun(text, key, [[poet, he], [lee, man]]) == (0, 0, 0, 2)
+
+
+def test_links_may_be_counted_for_some_names_only():
+    text = "Lee, Rome, the poet, the city"
+    lee, rome, poet, city = (0, 3), (5, 9), (11, 19), (21, 29)
+    key, response = [[lee, poet], [rome, city]], [[rome, poet, city]]
+    assert name_to_noun(text, key, response, among=[rome]) == (1, 2, 1, 1)
+    assert name_to_noun(text, key, response, among=[lee]) == (0, 0, 0, 1)
 
 
 def test_gap_counts_each_name():

@@ -91,6 +91,18 @@ def test_the_linker_and_the_tagger_serve_where_there_are_any(sample, tied):
     assert tied(sample, text, "the physicist") == ["Marie Curie"]
 
 
+def test_a_fine_type_says_what_a_name_may_be_called(build_people, tied):
+    wiki = build_people({"Velmair": "Velmair flies far.\n[[Category:Airlines of Sorland]]"})
+    text = "We wrote to Velmair and to Nordvik. Nobody answered at the airline."
+    assert tied(wiki, text, "the airline") == ["Velmair"]
+    assert "Velmair" not in tied(wiki, text, "the airline", wikipedia=False)
+
+
+def test_the_names_of_one_entity_are_one_cluster(sample, tied):
+    text = "Mozart was born in Salzburg. Many have written about Wolfgang Amadeus Mozart."
+    assert tied(sample, text, "Wolfgang Amadeus Mozart") == ["Mozart"]
+
+
 @pytest.fixture
 def wordnet(tmp_path):
     """A WordNet of four synsets, each on a line of 100 bytes."""
@@ -110,8 +122,8 @@ def wordnet(tmp_path):
 
 def test_wordnet_is_read(wordnet):
     nouns = WordNet(wordnet)
-    assert (nouns.entry("truck").senses, nouns.entry("truck").above) == ({200}, {100, 0})
-    assert (nouns.entry("leeds").is_person, nouns.entry("leeds").above) == (False, {0})
+    assert (nouns.entry("truck").senses, nouns.entry("truck").hypernyms) == ({200}, {100, 0})
+    assert (nouns.entry("leeds").is_person, nouns.entry("leeds").hypernyms) == (False, {0})
     assert not any(nouns.entry(word).senses for word in ("", "a", "lorries", "zebra"))
 
 
@@ -137,5 +149,5 @@ def test_the_real_wordnet(people, tied):
     assert tied(people, text, "the south", wordnet=WORDNET) == []
     nouns = WordNet(WORDNET)
     assert nouns.entry("physicist").is_person
-    assert nouns.entry("einstein").above & nouns.entry("physicist").senses
+    assert nouns.entry("einstein").hypernyms & nouns.entry("physicist").senses
     assert nouns.entry("car").senses & nouns.entry("automobile").senses

@@ -1,5 +1,4 @@
 import json
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 
 import wikisense
 from wikisense import limits
+from wikisense.coref.resolver import Resolver, pairs_of
 from wikisense.errors import InputError, LimitError, UnsupportedError
 
 
@@ -81,13 +81,25 @@ def test_any_text_gives_ordered_clusters_that_share_no_mention(sample, text):
         "Cobain's ",
     ],
 )
-def test_time_is_linear(people, piece):
-    def seconds(repeats):
-        started = time.process_time()
-        people.corefer(piece * repeats)
-        return time.process_time() - started
+def test_the_pairs_to_score_grow_linearly(people, piece):
+    def pairs(repeats):
+        document = Resolver(people.store).read(piece * repeats)
+        return sum(len(block.anaphors) for block in pairs_of(document))
 
-    assert min(seconds(1000) for _ in range(2)) < 30 * min(seconds(100) for _ in range(3))
+    assert pairs(1000) <= 12 * pairs(100)
+
+
+@pytest.mark.parametrize("wikipedia", [True, False])
+@pytest.mark.parametrize(
+    ("holder", "rest", "pronoun"),
+    [
+        ("The president of France", "met her husband.", "her"),
+        ("The prime minister of Jordan", "met his wife.", "his"),
+        ("The chairman of the Bank of Japan", "said that he would stay.", "he"),
+    ],
+)
+def test_a_pronoun_means_the_holder_of_an_office(sample, tied, holder, rest, pronoun, wikipedia):
+    assert tied(sample, f"{holder} {rest}", pronoun, wikipedia=wikipedia) == [holder]
 
 
 def test_threads_agree(sample_kb, sample):

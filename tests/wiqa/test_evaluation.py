@@ -5,13 +5,19 @@ import pytest
 
 from wikisense import WikisenseError
 from wikisense.wiqa import evaluation
-from wikisense.wiqa.evaluation import Judgements, Key, Sentence, Verdict, sentence_hash
+from wikisense.wiqa.evaluation import (
+    Judgement,
+    JudgementKey,
+    Judgements,
+    SourcedSentence,
+    sentence_hash,
+)
 
 
 def test_scores_count_repeats_and_unjudged_sentences_as_not_good():
-    run = {"A": [Sentence("S", text) for text in "vwxyz"], "B": []}
+    run = {"A": [SourcedSentence("S", text) for text in "vwxyz"], "B": []}
     given = {"v": (False, "v"), "w": (True, "one"), "x": (True, "one"), "z": (True, "two")}
-    verdicts = {Key("A", "S", sentence_hash(t)): Verdict(*v) for t, v in given.items()}
+    verdicts = {JudgementKey("A", "S", sentence_hash(t)): Judgement(*v) for t, v in given.items()}
     scores = evaluation.score_run("m", run, Judgements(["A", "B"], verdicts))
     assert (scores.mean_yield, scores.mrr, scores.p_10) == (1, 0.25, 0.1)
     assert (scores.topics, scores.returned, scores.unjudged) == (2, 5, 1)
@@ -44,7 +50,9 @@ def test_search_gives_sentences_of_other_pages_that_have_the_title(sample):
 
 def test_a_pool_holds_no_formula_and_its_text_reads_back(sample, tmp_path):
     pool, text = tmp_path / "pool.csv", "=1+1 is two."
-    evaluation.write_pool(pool, [{"Lion": [Sentence("Cat", text)]}], Judgements(["Lion"], {}))
+    evaluation.write_pool(
+        pool, [{"Lion": [SourcedSentence("Cat", text)]}], Judgements(["Lion"], {})
+    )
     (row,) = csv.DictReader(pool.read_text().splitlines())
     assert row["text"] == "'" + text
     pool.write_text(f"topic,source,text,good\nLion,Cat,{row['text']},1\n")

@@ -11,6 +11,7 @@ import numpy as np
 from wikisense.coref.grammar import grammar
 from wikisense.files.chains import ChainedText, Cluster, read_chains
 from wikisense.files.gap import GapPassage, Span, is_gap, read_gap
+from wikisense.ml.metrics import f1
 from wikisense.results import Result
 
 Resolve = Callable[[str], list[Cluster]]
@@ -24,36 +25,38 @@ _POSSESSIVE = re.compile(r" ?['’]s?$")
 
 
 @dataclass(frozen=True, slots=True)
-class Score(Result):
+class CorefScore(Result):
+    """One measure's precision, recall and F1, over all the documents of a set."""
+
     measure: str
     precision: float
     recall: float
     f1: float
 
     @classmethod
-    def of(cls, measure: str, tallies: Iterable[Tally]) -> "Score":
+    def of(cls, measure: str, tallies: Iterable[Tally]) -> "CorefScore":
         right, found, recalled, wanted = map(sum, zip((0, 0, 0, 0), *tallies, strict=True))
         precision, recall = right / (found or 1), recalled / (wanted or 1)
-        return cls(measure, precision, recall, 2 * precision * recall / (precision + recall or 1))
+        return cls(measure, precision, recall, f1(precision, recall))
 
 
-def evaluate_file(path: Path, resolve: Resolve) -> list[Score]:
+def evaluate_file(path: Path, resolve: Resolve) -> list[CorefScore]:
     if is_gap(path):
         return evaluate_gap(read_gap(path), resolve)
     return evaluate_chains(read_chains(path), resolve)
 
 
-def evaluate_chains(documents: Sequence[ChainedText], resolve: Resolve) -> list[Score]:
+def evaluate_chains(documents: Sequence[ChainedText], resolve: Resolve) -> list[CorefScore]:
     """Mentions must match exactly. Chains of one mention are left out, as in CoNLL-2012."""
     keys = [[chain for chain in document.clusters if len(chain) > 1] for document in documents]
     responses = [resolve(document.text) for document in documents]
     scores = [
-        Score.of(name, map(measure, keys, responses))
+        CorefScore.of(name, map(measure, keys, responses))
         for name, measure in (("muc", muc), ("b3", b_cubed), ("ceaf-e", ceaf_e))
     ]
     means = np.mean([(score.precision, score.recall, score.f1) for score in scores], axis=0)
     links = map(name_to_noun, (document.text for document in documents), keys, responses)
-    return [Score("conll", *means.tolist()), *scores, Score.of("name-noun", links)]
+    return [CorefScore("conll", *means.tolist()), *scores, CorefScore.of("name-noun", links)]
 
 
 def _overlaps(key: Clusters, response: Clusters) -> Counter[tuple[int, int]]:
@@ -98,9 +101,23 @@ def ceaf_e(key: Clusters, response: Clusters) -> Tally:
     return best, len(response), best, len(key)
 
 
-def name_to_noun(text: str, key: Sequence[Cluster], response: Sequence[Cluster]) -> Tally:
-    """A definite common noun that is tied to names is right if its chain has one of them."""
+def name_to_noun(
+    text: str,
+    key: Sequence[Cluster],
+    response: Sequence[Cluster],
+    among: Sequence[Span] | None = None,
+) -> Tally:
+    """A definite common noun that is tied to names is right if its chain has one of them.
+
+    With `among`, only the names whose heads are within those spans count.
+    """
     wanted, found = _named_nouns(text, key), _named_nouns(text, response)
+    if among is not None:
+        places = {place for span in among for place in range(*span)}
+        wanted, found = (
+            {noun: names & places for noun, names in links.items() if names & places}
+            for links in (wanted, found)
+        )
     right = sum(not names.isdisjoint(wanted.get(noun, ())) for noun, names in found.items())
     return right, len(found), right, len(wanted)
 
@@ -112,7 +129,7 @@ def _named_nouns(text: str, clusters: Sequence[Cluster]) -> dict[int, set[int]]:
         names, nouns = set(), []
         for start, end in cluster:
             words = _up_to_head(_POSSESSIVE.sub("", text[start:end]))
-            if not words or words[-1][0].lower() in grammar().symbols:
+            if not words or words[-1][0].lower() in grammar().closed_class:
                 continue
             if words[-1][0][0].isupper():
                 names.add(start + words[-1].start())
@@ -126,13 +143,13 @@ def _up_to_head(phrase: str) -> list[re.Match[str]]:
     """The head is the last word before any preposition, clause or mark."""
     words: list[re.Match[str]] = []
     for word in _WORD.finditer(phrase):
-        if words and (word[0] in ",;:(" or grammar().symbols.get(word[0], "N") in "IFBtWC"):
+        if words and (word[0] in ",;:(" or grammar().closed_class.get(word[0], "N") in "IFBtWC"):
             break
         words.append(word)
     return words
 
 
-def evaluate_gap(passages: Sequence[GapPassage], resolve: Resolve) -> list[Score]:
+def evaluate_gap(passages: Sequence[GapPassage], resolve: Resolve) -> list[CorefScore]:
     """The resolver sees only the text. A name is chosen if the pronoun's cluster overlaps it."""
     tallies: dict[str, list[Tally]] = {"gap": [], "gap-masculine": [], "gap-feminine": []}
     for text, pronoun, names in passages:
@@ -143,7 +160,7 @@ def evaluate_gap(passages: Sequence[GapPassage], resolve: Resolve) -> list[Score
             tally = is_chosen and is_meant, is_chosen, is_chosen and is_meant, is_meant
             tallies["gap"].append(tally)
             tallies["gap-feminine" if is_feminine else "gap-masculine"].append(tally)
-    return [Score.of(measure, found) for measure, found in tallies.items()]
+    return [CorefScore.of(measure, found) for measure, found in tallies.items()]
 
 
 def _overlap(a: Span, b: Span) -> bool:

@@ -1,4 +1,4 @@
-"""Guesses each mention's part in its sentence from the symbols around it, without a parser."""
+"""Guesses each mention's grammatical role from the POS tags around it, without a parser."""
 
 import re
 
@@ -20,9 +20,9 @@ from wikisense.coref.mentions import (
     PREDICATE,
     PRONOUN,
     SUBJECT,
-    Mention,
+    CorefMention,
 )
-from wikisense.coref.pos_tags import Symbols
+from wikisense.coref.pos_tags import PosTags
 
 _REACH = 60
 _ASIDE = r"(?:\([^().]*+\))?+"
@@ -36,8 +36,8 @@ _SUBORDINATE = re.compile(r"[.\"]R?,?[CI]")
 _ENDS_APPOSITIVE = re.compile(r"[,.;()IFW]|&[DAJN]")
 
 
-def add_roles(symbols: Symbols, mentions: list[Mention]) -> None:
-    letters = symbols.letters
+def add_roles(tags: PosTags, mentions: list[CorefMention]) -> None:
+    letters = tags.letters
     _place(letters, mentions)
     outermost: dict[int, int] = {}
     for number, mention in enumerate(mentions):
@@ -53,7 +53,8 @@ def add_roles(symbols: Symbols, mentions: list[Mention]) -> None:
             start = end
 
 
-def _place(letters: str, mentions: list[Mention]) -> None:
+def _place(letters: str, mentions: list[CorefMention]) -> None:
+    """Sets each mention's sentence, clause and quotation, and whether it is in brackets."""
     codes = np.frombuffer(letters.encode(), np.uint8)
     heads = np.array([mention.head for mention in mentions], np.int64)
 
@@ -72,7 +73,7 @@ def _place(letters: str, mentions: list[Mention]) -> None:
         mention.sentence, mention.clause, mention.is_aside, mention.quotation = values
 
 
-def _role(letters: str, mention: Mention) -> int:
+def _role(letters: str, mention: CorefMention) -> int:
     if letters[mention.last] in "OS" or (mention.form == NAME and letters[mention.head + 1] == "S"):
         return POSSESSOR
     if mention.words in (("he",), ("she",), ("they",), ("i",), ("we",)):
@@ -93,9 +94,9 @@ def _role(letters: str, mention: Mention) -> int:
 
 
 def _find_described(
-    letters: str, mentions: list[Mention], mention: Mention, outermost: dict[int, int]
+    letters: str, mentions: list[CorefMention], mention: CorefMention, outermost: dict[int, int]
 ) -> None:
-    """Finds both "Ann Lee, the mayor," and "the mayor, Ann Lee,"."""
+    """Finds appositions: both "Ann Lee, the mayor," and "the mayor, Ann Lee,"."""
     at = mention.first - 1
     if letters[at] != "," or not _ENDS_APPOSITIVE.match(letters, mention.last + 1):
         return
@@ -116,7 +117,7 @@ def _find_described(
             mention.role = other.role
 
 
-def _find_subjects(letters: str, mentions: list[Mention], sentence: range) -> None:
+def _find_subjects(letters: str, mentions: list[CorefMention], sentence: range) -> None:
     subjects = [n for n in sentence if mentions[n].role == SUBJECT and not mentions[n].is_aside]
     opening = letters.rfind(".", 0, mentions[sentence[0]].head)
     if _SUBORDINATE.match(letters, opening):

@@ -1,4 +1,7 @@
-"""What other articles call a name that has none: "President Peres", "Cobain, the singer"."""
+"""Hearst patterns: the nouns by which other pages call a name that has no article of its own.
+
+Examples are "President Peres", "Cobain, the singer" and "cities such as Rome".
+"""
 
 import functools
 import re
@@ -11,16 +14,16 @@ import numpy as np
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
 from wikisense.coref.grammatical_roles import add_roles
-from wikisense.coref.mentions import NAME, NOBODY, NOUN, Mention, find_mentions
-from wikisense.coref.name_counts import KEPT, Namesakes
-from wikisense.coref.pos_lexicon import Usage
-from wikisense.coref.pos_tags import Symbols, symbols_of
+from wikisense.coref.mentions import NAME, NOBODY, NOUN, CorefMention, find_mentions
+from wikisense.coref.name_counts import CACHED_NAMES, NameCounts
+from wikisense.coref.pos_lexicon import PosLexicon
+from wikisense.coref.pos_tags import PosTags, pos_tags_of
 from wikisense.store.generation import Store
 from wikisense.text.lang.en import is_plural, singular
 from wikisense.text.terms import words_of
 
 _LINKS, _ARTICLES, _USES_IN_EACH, _BYTES_AROUND = 24, 6, 2, 70
-# A noun counts if it is used this often, beside the commonest.
+# A noun counts if it has this share of the commonest noun's uses.
 _FAIR_SHARE = 0.25
 # Whatever its spelling, each use of the name is rewritten as this one word.
 _STAND_IN = "Xyzzy"
@@ -32,13 +35,13 @@ _EXAMPLE_CUES = ("such", "including", "like")
 Use = tuple[bytes, bytes]
 
 
-class Hearsay:
-    def __init__(self, store: Store, usage: Usage, namesakes: Namesakes) -> None:
-        self._store, self._usage, self._namesakes = store, usage, namesakes
-        self.nouns = functools.lru_cache(KEPT)(self._nouns)
+class HearstPatterns:
+    def __init__(self, store: Store, lexicon: PosLexicon, name_counts: NameCounts) -> None:
+        self._store, self._lexicon, self._name_counts = store, lexicon, name_counts
+        self.nouns = functools.lru_cache(CACHED_NAMES)(self._nouns)
 
     def _nouns(self, page: int, name: str) -> tuple[str, ...]:
-        """The commonest first. Links tell namesakes apart, so they are asked first."""
+        """The commonest first. Links tell namesakes apart, so plain uses are only a fallback."""
         counts = self._counted(self._links_to(page)) if page != ABSENT else Counter[str]()
         counts = counts or self._counted(self._uses_of(name))
         least = _FAIR_SHARE * max(counts.values(), default=0)
@@ -48,12 +51,14 @@ class Hearsay:
         text = b"\n".join(_line(*use) for use in uses).decode(errors="ignore")
         if not text:
             return Counter()
-        symbols = symbols_of(text, [], self._usage, self._store.alphabet)
-        mentions = find_mentions(symbols)
-        add_roles(symbols, mentions)
-        counts = Counter(_descriptions(symbols, mentions))
+        tags = pos_tags_of(text, [], self._lexicon, self._store.alphabet)
+        mentions = find_mentions(tags)
+        add_roles(tags, mentions)
+        counts = Counter(_descriptions(tags, mentions))
         # An odd noun that is used once is more often a slip of the patterns.
-        return Counter({noun: n for noun, n in counts.items() if n > 1 or self._usage.sort(noun)})
+        return Counter(
+            {noun: n for noun, n in counts.items() if n > 1 or self._lexicon.semantic_class(noun)}
+        )
 
     def _links_to(self, page: int) -> Iterator[Use]:
         spans, pages = self._store.links.spans, self._store.pages
@@ -71,7 +76,9 @@ class Hearsay:
     def _uses_of(self, name: str) -> Iterator[Use]:
         words = words_of(Strings.from_texts([name]), self._store.alphabet).strings.texts()
         pages, wanted = self._store.pages, re.escape(name.encode(errors="replace"))
-        for article in self._namesakes.users(words, _ARTICLES)[0].tolist() if words else ():
+        for article in (
+            self._name_counts.articles_using(words, _ARTICLES)[0].tolist() if words else ()
+        ):
             text = pages.text_bytes(article).tobytes()
             for use in islice(re.finditer(wanted, text), _USES_IN_EACH):
                 start, end = use.span()
@@ -79,7 +86,7 @@ class Hearsay:
 
 
 def _line(before: bytes, after: bytes) -> bytes:
-    """Without the words that were cut in two."""
+    """One use as a line of text, without the words that its window cut in two."""
     if len(before) == _BYTES_AROUND:
         before = before.partition(b" ")[2]
     if len(after) == _BYTES_AROUND:
@@ -87,14 +94,14 @@ def _line(before: bytes, after: bytes) -> bytes:
     return before + _STAND_IN.encode() + after
 
 
-def _descriptions(symbols: Symbols, mentions: list[Mention]) -> Iterator[str]:
-    def is_the_name(mention: Mention) -> bool:
+def _descriptions(tags: PosTags, mentions: list[CorefMention]) -> Iterator[str]:
+    def is_the_name(mention: CorefMention) -> bool:
         return mention.form == NAME and mention.words == (_STAND_IN.lower(),)
 
     for mention in mentions:
         if is_the_name(mention):
             yield from mention.titles
-            yield from _class_of_example(symbols, mention)
+            yield from _class_of_example(tags, mention)
         if mention.described != NOBODY:
             other = mentions[mention.described]
             noun, name = (mention, other) if mention.form == NOUN else (other, mention)
@@ -102,9 +109,9 @@ def _descriptions(symbols: Symbols, mentions: list[Mention]) -> Iterator[str]:
                 yield noun.words[-1]
 
 
-def _class_of_example(symbols: Symbols, name: Mention) -> Iterator[str]:
-    found = _EXAMPLE_OF.search(symbols.letters, max(name.head - 20, 0), name.head)
-    if found and is_plural(noun := symbols.word(found.start())):
-        cue = symbols.words_of(found.end(1), found.end(1) + 1)[0]
+def _class_of_example(tags: PosTags, name: CorefMention) -> Iterator[str]:
+    found = _EXAMPLE_OF.search(tags.letters, max(name.head - 20, 0), name.head)
+    if found and is_plural(noun := tags.word(found.start())):
+        cue = tags.words_of(found.end(1), found.end(1) + 1)[0]
         if cue in _EXAMPLE_CUES:
             yield singular(noun)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from wikisense._core.arrays import F64
-from wikisense.coref.pairs import Pairs
+from wikisense.coref.pairs import MentionPairs
 from wikisense.errors import InputError
 from wikisense.files.lines import read_text
 from wikisense.store.disk import write_json
@@ -31,7 +31,7 @@ def default_weights() -> Weights:
     return tomllib.loads("".join(file.read_text("utf-8") for file in files))
 
 
-def weights_for(pairs: Pairs, weights: Weights) -> F64:
+def weights_for(pairs: MentionPairs, weights: Weights) -> F64:
     return np.array([weights[pairs.kind].get(name, 0.0) for name in pairs.names])
 
 

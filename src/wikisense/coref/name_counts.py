@@ -9,19 +9,21 @@ from wikisense._core.arrays import ABSENT, F64, I32, Array
 from wikisense._core.strings import Strings
 from wikisense.store.generation import Store
 
-KEPT = 1 << 14
+CACHED_NAMES = 1 << 14
 _MOST_BEARERS, _MOST_RIVALS = 500, 8
 # An article is about a man or a woman if its pronouns lean this far.
 _LEANING = 0.4
 
 
-class Namesakes:
+class NameCounts:
+    """Finds the bearers of a name, and their genders, from the postings."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._pronouns = self._postings(("he", "his", "she", "her", "it"))
-        self.given_name = functools.lru_cache(KEPT)(self._given_name)
+        self.given_name = functools.lru_cache(CACHED_NAMES)(self._given_name)
 
-    def users(self, words: Sequence[str], most: int) -> tuple[I32, Array]:
+    def articles_using(self, words: Sequence[str], most: int) -> tuple[I32, Array]:
         """The articles that use all the words most often, with those counts."""
         rarest, *others = sorted(self._postings(words), key=lambda row: len(row[0]))
         articles, counts = rarest[0], rarest[1].astype(np.int64)
@@ -31,13 +33,13 @@ class Namesakes:
         return articles[best], counts[best]
 
     def by_surname(self, name: str) -> int:
-        """The article whose title ends so, if more articles name it than all such others."""
-        articles, _ = self.users([name.lower()], _MOST_BEARERS)
+        """The article whose title ends in this word, if more pages name it than all its rivals."""
+        articles, _ = self.articles_using([name.lower()], _MOST_BEARERS)
         titles = self._store.pages.titles.strings.texts_of(articles)
         names = (title.partition(" (")[0] for title in titles)
         found = [(n, full) for n, full in enumerate(names) if full.endswith(f" {name}")]
         fame = {
-            n: len(self.users(full.lower().split(), _MOST_BEARERS)[0]) + 1
+            n: len(self.articles_using(full.lower().split(), _MOST_BEARERS)[0]) + 1
             for n, full in found[:_MOST_RIVALS]
         }
         best = max(fame, key=fame.__getitem__, default=ABSENT)
@@ -52,7 +54,7 @@ class Namesakes:
 
     def _given_name(self, word: str) -> tuple[float, float]:
         """The gender of those who bear this first name, and how surely it is a person's."""
-        articles, _ = self.users([word], _MOST_BEARERS)
+        articles, _ = self.articles_using([word], _MOST_BEARERS)
         titles, start = self._store.pages.titles.strings.texts_of(articles), word.capitalize() + " "
         genders = self.genders(articles[[n for n, t in enumerate(titles) if t.startswith(start)]])
         votes = np.sign(genders[np.abs(genders) > _LEANING])

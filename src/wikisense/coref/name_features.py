@@ -7,10 +7,10 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I64, Array
 from wikisense.coref import mentions as m
-from wikisense.coref.document import Document
+from wikisense.coref.document import CorefDocument
 from wikisense.coref.grammar import PERSON, UNKNOWN, grammar
 from wikisense.coref.noun_features import TOPIC, are_alike, noun_features
-from wikisense.coref.pairs import BLOCK, Pairs
+from wikisense.coref.pairs import BLOCK, MentionPairs
 from wikisense.text.lang.en import singular
 
 _RECENT, _FOR_EACH_KEY = 6, 3
@@ -18,7 +18,7 @@ _ANY_NAME, _ANY_NOUN = "name", "noun"
 _ANAPHORIC = (m.DEFINITE, m.DEMONSTRATIVE, m.POSSESSED)
 
 
-def phrase_pairs(document: Document) -> Iterator[Pairs]:
+def phrase_pairs(document: CorefDocument) -> Iterator[MentionPairs]:
     waiting: dict[str, list[tuple[int, int]]] = {kind: [] for kind in _FEATURES}
     for kind, anaphor, antecedents in _candidates(document):
         waiting[kind] += [(anaphor, antecedent) for antecedent in antecedents]
@@ -28,13 +28,13 @@ def phrase_pairs(document: Document) -> Iterator[Pairs]:
     yield from (_pairs(document, kind, pairs) for kind, pairs in waiting.items() if pairs)
 
 
-def _pairs(document: Document, kind: str, pairs: list[tuple[int, int]]) -> Pairs:
+def _pairs(document: CorefDocument, kind: str, pairs: list[tuple[int, int]]) -> MentionPairs:
     anaphors, antecedents = np.array(pairs, np.int64).T
     features = _FEATURES[kind](document, antecedents, anaphors)
-    return Pairs.of(kind, anaphors, antecedents, features)
+    return MentionPairs.of(kind, anaphors, antecedents, features)
 
 
-def _candidates(document: Document) -> Iterator[tuple[str, int, list[int]]]:
+def _candidates(document: CorefDocument) -> Iterator[tuple[str, int, list[int]]]:
     """The latest few mentions under each key, however far back: so the work is linear."""
     latest: dict[Hashable, deque[int]] = {}
 
@@ -49,8 +49,10 @@ def _candidates(document: Document) -> Iterator[tuple[str, int, list[int]]]:
         if mention.form == m.NOUN:
             keys = [("head", head), *([_ANY_NOUN] if referent.entry.senses else [])]
             if mention.determiner in _ANAPHORIC:
-                called = [("called", noun) for noun in (head, *grammar().covered.get(head, ()))]
-                found = recalled([*keys, *called, _ANY_NAME, ("sort", referent.sort), TOPIC])
+                called = [("called", noun) for noun in (head, *grammar().hyponyms.get(head, ()))]
+                found = recalled(
+                    [*keys, *called, _ANY_NAME, ("semantic_class", referent.semantic_class), TOPIC]
+                )
             elif mention.determiner == m.BARE:
                 found = recalled(keys[:1])
         elif mention.form != m.PRONOUN:
@@ -59,8 +61,8 @@ def _candidates(document: Document) -> Iterator[tuple[str, int, list[int]]]:
             found = recalled(keys)
             if mention.form == m.NAME:
                 nouns = referent.titles | referent.known_as
-                keys += [("sort", referent.sort)] * (
-                    referent.sort != UNKNOWN and referent.count > 1
+                keys += [("semantic_class", referent.semantic_class)] * (
+                    referent.semantic_class != UNKNOWN and referent.count > 1
                 )
                 keys += [_ANY_NAME, *(("called", noun) for noun in nouns)]
         if mention.described != m.NOBODY:
@@ -72,7 +74,7 @@ def _candidates(document: Document) -> Iterator[tuple[str, int, list[int]]]:
             latest.setdefault(key, deque(maxlen=size)).append(number)
 
 
-def _name_features(document: Document, antecedents: I64, anaphors: I64) -> dict[str, Array]:
+def _name_features(document: CorefDocument, antecedents: I64, anaphors: I64) -> dict[str, Array]:
     mentions, (a, b) = document.mentions, (document.table[antecedents], document.table[anaphors])
     pairs = zip(antecedents.tolist(), anaphors.tolist(), strict=True)
     is_variant = a["referent"] == b["referent"]
@@ -81,7 +83,9 @@ def _name_features(document: Document, antecedents: I64, anaphors: I64) -> dict[
         "same_page": ~is_variant & (a["page"] == b["page"]) & (a["page"] != ABSENT),
         "variant": is_variant,
         "other_gender": a["gender"] * b["gender"] < -0.5,
-        "both_people": ~is_variant & (a["sort"] == PERSON) & (b["sort"] == PERSON),
+        "both_people": ~is_variant
+        & (a["semantic_class"] == PERSON)
+        & (b["semantic_class"] == PERSON),
         "modifier": (a["role"] == m.MODIFIER) | (b["role"] == m.MODIFIER),
         "apposition": (b["described"] == antecedents) & are_alike(a, b),
         "sentences_apart": np.log1p(np.minimum(b["sentence"] - a["sentence"], 30)),

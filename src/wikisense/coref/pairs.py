@@ -11,16 +11,18 @@ from wikisense._core.arrays import F32, I64, Array
 BLOCK = 4096
 
 
-class Pairs(NamedTuple):
-    """Those of one anaphor are consecutive. Each kind of anaphor has its own weights."""
+class MentionPairs(NamedTuple):
+    """Pairs of an anaphor and a candidate antecedent. Those of one anaphor are consecutive."""
 
-    kind: str
+    kind: str  # of the anaphors; each kind has its own weights
     anaphors: I64
     antecedents: I64
     names: tuple[str, ...]
     features: F32  # a row for each name
 
     @classmethod
-    def of(cls, kind: str, anaphors: I64, antecedents: I64, named: Mapping[str, Array]) -> "Pairs":
+    def of(
+        cls, kind: str, anaphors: I64, antecedents: I64, named: Mapping[str, Array]
+    ) -> "MentionPairs":
         features = np.array([np.ones(len(anaphors)), *named.values()], np.float32)
         return cls(kind, anaphors, antecedents, ("bias", *named), features)

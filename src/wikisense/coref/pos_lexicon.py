@@ -18,10 +18,10 @@ _WORDS_KEPT = 1 << 16
 _ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ive", "ish", "ic", "al")
 
 
-class Counts(NamedTuple):
+class ContextCounts(NamedTuple):
     """How often a word stands in each place in the sample."""
 
-    small: int
+    small: int  # in lower case
     capital: int  # within a sentence
     noun: int  # "the ... of"
     modifier: int  # "a ... house"
@@ -31,7 +31,9 @@ class Counts(NamedTuple):
     place: int  # "in ...", with a capital
 
 
-class Usage:
+class PosLexicon:
+    """Guesses a word's tag and semantic class from its contexts in a sample of the wiki."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         words = words_of(_sample(store), store.alphabet)
@@ -41,17 +43,17 @@ class Usage:
         self._counts = np.column_stack([np.bincount(numbers[at], minlength=size) for at in places])
         self._numbers = dict(zip(self._hashes.tolist(), range(size), strict=True))
         self.counts = functools.lru_cache(_WORDS_KEPT)(self._counts_of)
-        self.symbol = functools.lru_cache(_WORDS_KEPT)(self._symbol)
+        self.tag = functools.lru_cache(_WORDS_KEPT)(self._tag)
 
     def is_name(self, word: str) -> bool:
         """Whether the word would have its capital in the middle of a sentence too."""
         english, counts = grammar(), self.counts(word)
-        if word in english.symbols or word in IRREGULAR_PLURALS:
+        if word in english.closed_class or word in IRREGULAR_PLURALS:
             return False
         if word in english.given_names or counts.small + counts.capital:
             return word in english.given_names or counts.capital > counts.small
         is_derived = word.endswith(("ed", "ing", "ly")) and len(word) > 6
-        return not is_derived and singular(word) not in english.sorts
+        return not is_derived and singular(word) not in english.classes
 
     def is_nationality(self, word: str) -> bool:
         counts = self.counts(word)
@@ -60,31 +62,31 @@ class Usage:
             is_likely and counts.modifier > counts.capital / 20 and counts.capital > counts.small
         )
 
-    def sort(self, noun: str) -> int:
+    def semantic_class(self, noun: str) -> int:
         english, base = grammar(), singular(noun)
-        if sort := english.sorts.get(base) or english.kinds.get(base):
-            return sort
+        if semantic_class := english.classes.get(base) or english.kinds.get(base):
+            return semantic_class
         one, many = self.counts(base), self.counts(base + "s")
         who, which = one.who + many.who, one.which + many.which
         is_likely = base.endswith(("ist", "ian", "man")) and len(base) > 5
         is_agent = base.endswith(("er", "or", "ant", "ent"))
         return PERSON if who + 2 * is_likely + is_agent > 2 * which + 1 else UNKNOWN
 
-    def _counts_of(self, word: str) -> Counts:
+    def _counts_of(self, word: str) -> ContextCounts:
         hashes = hashes_of([word], self._store.alphabet)
         number = self._numbers.get(int(hashes[0])) if len(hashes) else None
-        return Counts(*([0] * 8 if number is None else self._counts[number].tolist()))
+        return ContextCounts(*([0] * 8 if number is None else self._counts[number].tolist()))
 
-    def _symbol(self, word: str) -> str:
-        if symbol := grammar().symbols.get(word):
-            return symbol
+    def _tag(self, word: str) -> str:
+        if tag := grammar().closed_class.get(word):
+            return tag
         if word[0].isdigit():
             return "Y" if len(word) == 4 and word.isdigit() and word[0] in "12" else "#"
         counts = self.counts(word)
-        if singular(word) in grammar().sorts and not counts.verb:
+        if singular(word) in grammar().classes and not counts.verb:
             return "N"
-        if len(word) > 4 and (symbol := _by_ending(word, counts)):
-            return symbol
+        if len(word) > 4 and (tag := _by_ending(word, counts)):
+            return tag
         plain, plurals, adverbs, inflected = self._frequencies(singular(word))
         if inflected > plain / 15:
             nouns = counts.noun + counts.modifier
@@ -110,13 +112,15 @@ class Usage:
         return counts[0], counts[1], counts[2], sum(counts[3:])
 
     def _places(self, words: ShapedWords, numbers: I64) -> list[Array]:
-        """For each field of `Counts`, whether each word stands in that place."""
+        """For each field of `ContextCounts`, whether each word stands in that place."""
 
         def among(listed: str) -> Array:
             return np.isin(self._hashes, hashes_of([listed], self._store.alphabet))[numbers]
 
         is_joined, runs_on = words.before == PLAIN, words.after == PLAIN
-        is_closed = among(" ".join(word for word, s in grammar().symbols.items() if s not in "J#"))
+        is_closed = among(
+            " ".join(word for word, s in grammar().closed_class.items() if s not in "J#")
+        )
 
         def after(listed: str) -> Array:
             return np.asarray(np.roll(among(listed), 1) & is_joined)
@@ -138,7 +142,7 @@ class Usage:
         ]
 
 
-def _by_ending(word: str, counts: Counts) -> str | None:
+def _by_ending(word: str, counts: ContextCounts) -> str | None:
     is_noun = counts.noun > max(counts.small / 12, 1)
     if word.endswith("ed") and not word.endswith("eed"):
         return "E"
@@ -149,11 +153,10 @@ def _by_ending(word: str, counts: Counts) -> str | None:
 
 def _sample(store: Store) -> Strings:
     pages, runs, done = store.pages, [Strings.from_texts([""])], 0
-    ends = pages.body_blocks.ends
     for run in range(_RUNS):
         first = max(done, run * pages.article_count // _RUNS)
         if first < pages.article_count:
-            sizes = ends[first : first + _MOST_IN_A_RUN] - pages.body_blocks.starts[first]
+            sizes = np.cumsum(pages.articles.text_lengths[first : first + _MOST_IN_A_RUN])
             done = first + max(int(np.searchsorted(sizes, _RUN_BYTES)), 1)
-            runs.append(pages.bodies(range(first, done)).texts(store.counted[first:done]))
+            runs.append(pages.texts(first + np.flatnonzero(store.counted[first:done])))
     return Strings.joined(runs)

@@ -1,4 +1,7 @@
-"""Writes a text as a string with one letter for each word, name or mark. See grammar.py."""
+"""A part-of-speech tagger that gives each word, name or mark one letter. grammar.py lists them.
+
+A text's tags form a string, so that regular expressions can find its phrases.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,7 +12,7 @@ import numpy as np
 from wikisense import limits
 from wikisense._core.arrays import I32, I64, U8, Array, Bools
 from wikisense.coref.grammar import grammar
-from wikisense.coref.pos_lexicon import Usage
+from wikisense.coref.pos_lexicon import PosLexicon
 from wikisense.ner.words import ACRONYM, APOSTROPHE, DOT, HYPHEN, STOP, ShapedWords, words_in
 from wikisense.text.sentences import in_characters, sentence_spans
 
@@ -18,8 +21,8 @@ _MARKS = np.zeros(256, np.uint8)
 _MARKS[list(b',;:-/()[]"')] = list(b',;;;;()()"')
 # Context decides between noun, verb and adjective. Each rule swaps one letter for another.
 _RULES = [
-    (re.compile(pattern), symbol)
-    for pattern, symbol in (
+    (re.compile(pattern), tag)
+    for pattern, tag in (
         # "thanked her"
         (r"O(?![NnvzJM#Y\"]|[EGRA][NnvzJM])", "P"),
         # "this is"
@@ -46,11 +49,11 @@ _RULES = [
     )
 ]
 
-Span = tuple[int, int, str]
+LabelledSpan = tuple[int, int, str]
 
 
-class Symbols(NamedTuple):
-    """Symbol `i` stands for the words from `firsts[i]` to `ends[i]`; a mark stands for none."""
+class PosTags(NamedTuple):
+    """Tag `i` stands for the words from `firsts[i]` to `ends[i]`; a mark stands for none."""
 
     letters: str
     firsts: Sequence[int]
@@ -65,19 +68,21 @@ class Symbols(NamedTuple):
         end = self.ends[last]
         return self.words[max(self.firsts[first], end - limits.NAME_WORDS) : end]
 
-    def word(self, symbol: int) -> str:
-        """The last word of a symbol; empty for a mark."""
-        is_mark = self.firsts[symbol] == self.ends[symbol]
-        return "" if is_mark else self.words[self.ends[symbol] - 1]
+    def word(self, tag: int) -> str:
+        """The last word of a tag; empty for a mark."""
+        is_mark = self.firsts[tag] == self.ends[tag]
+        return "" if is_mark else self.words[self.ends[tag] - 1]
 
 
-def symbols_of(text: str, tagged: Sequence[Span], usage: Usage, alphabet: I32) -> Symbols:
+def pos_tags_of(
+    text: str, tagged: Sequence[LabelledSpan], lexicon: PosLexicon, alphabet: I32
+) -> PosTags:
     data = np.frombuffer(text.encode(errors="replace"), np.uint8)
     words = words_in(data, *sentence_spans(data, "en"), alphabet)
     starts, ends = in_characters(data, np.array([words.starts, words.ends]))
     _, samples, numbers = np.unique(words.hashes, return_index=True, return_inverse=True)
     distinct = words.folded.texts_of(samples)
-    reader = _Reader(words, distinct, numbers, usage)
+    reader = _WordTagger(words, distinct, numbers, lexicon)
     labels = reader.add_tagged(tagged, starts, ends)
     letters, joined = reader.letters_and_joints()
     firsts = np.flatnonzero(~joined)
@@ -85,10 +90,10 @@ def symbols_of(text: str, tagged: Sequence[Span], usage: Usage, alphabet: I32) -
     cells = _with_marks(words, firsts, letters[bounds - 1], reader.owns(data)[firsts])
     rows, columns = np.nonzero(cells)
     written = cells[rows, columns].tobytes().decode() + "."
-    for pattern, symbol in _RULES:
-        written = pattern.sub(symbol, written)
+    for pattern, tag in _RULES:
+        written = pattern.sub(tag, written)
     is_word = columns == cells.shape[1] - 1
-    return Symbols(
+    return PosTags(
         written,
         np.append(firsts[rows], words.size).data,
         np.append(np.where(is_word, bounds[rows], firsts[rows]), words.size).data,
@@ -109,18 +114,25 @@ def _with_marks(words: ShapedWords, firsts: I64, letters: U8, owns: Bools) -> U8
     return np.column_stack([*columns, letters]).astype(np.uint8)
 
 
-class _Reader:
+class _WordTagger:
     """Gives each word a letter, and joins the words of a name or a compound."""
 
-    def __init__(self, words: ShapedWords, distinct: list[str], numbers: I64, usage: Usage) -> None:
-        self._words, self._distinct, self._numbers, self._usage = words, distinct, numbers, usage
-        self._letters = np.array([ord(usage.symbol(word)) for word in distinct], np.uint8)[numbers]
+    def __init__(
+        self, words: ShapedWords, distinct: list[str], numbers: I64, lexicon: PosLexicon
+    ) -> None:
+        self._words, self._distinct, self._numbers, self._lexicon = (
+            words,
+            distinct,
+            numbers,
+            lexicon,
+        )
+        self._letters = np.array([ord(lexicon.tag(word)) for word in distinct], np.uint8)[numbers]
         self._is_clitic = self._among("clitics") & (words.before == APOSTROPHE) & ~words.firsts
         self._is_clitic &= ~words.capitals
         self._is_name = self._capitalised_names()
         self._is_tagged_on = np.zeros(words.size, np.bool_)
 
-    def add_tagged(self, tagged: Sequence[Span], starts: I64, ends: I64) -> dict[int, str]:
+    def add_tagged(self, tagged: Sequence[LabelledSpan], starts: I64, ends: I64) -> dict[int, str]:
         """The tagger knows where a name runs over small words, as in "Bank of England"."""
         spans = np.array([span[:2] for span in tagged], np.int64).reshape(-1, 2)
         firsts = np.searchsorted(starts, spans[:, 0]).tolist()
@@ -140,6 +152,7 @@ class _Reader:
         return labels
 
     def letters_and_joints(self) -> tuple[U8, Bools]:
+        """Each word's tag, and whether the word continues the name or compound before it."""
         words, letters, is_name = self._words, self._letters, self._is_name
         for _ in range(2):
             is_particle = self._among("particles") & words.joined & np.roll(words.joined, -1)
@@ -187,21 +200,21 @@ class _Reader:
         return np.array([word in listed for word in self._distinct], np.bool_)[self._numbers]
 
     def _judged(self, where: Bools, test: Callable[[str], bool]) -> Bools:
-        """The test is put once to each distinct word that stands at those places."""
-        verdicts = np.zeros(len(self._distinct), np.bool_)
+        """Which of the words at those places pass the test. It runs once for each distinct word."""
+        passes = np.zeros(len(self._distinct), np.bool_)
         asked = np.unique(self._numbers[where])
-        verdicts[asked] = [test(self._distinct[number]) for number in asked.tolist()]
-        return verdicts[self._numbers] & where
+        passes[asked] = [test(self._distinct[number]) for number in asked.tolist()]
+        return passes[self._numbers] & where
 
     def _are_nationalities(self) -> Bools:
-        return self._judged(self._is_name, self._usage.is_nationality)
+        return self._judged(self._is_name, self._lexicon.is_nationality)
 
     def _capitalised_names(self) -> Bools:
         words = self._words
         # A capital says little at the start of a sentence, a quotation or a clause.
         opens = words.firsts | np.isin(words.before & 0xFF, list(b'":'))
         is_closed = np.isin(self._letters, list(b"DTAIBFt&CWXHRQPO"))
-        is_closed = self._judged(is_closed & words.capitals, grammar().symbols.__contains__)
+        is_closed = self._judged(is_closed & words.capitals, grammar().closed_class.__contains__)
         next_is_name = np.roll(words.capitals & words.joined & ~is_closed, -1)
         within: Array = words.capitals & ~opens & ~np.isin(self._letters, list(b"DPO"))
         within &= ~is_closed | ((words.before != STOP) & (next_is_name | np.roll(within, 1)))
@@ -209,7 +222,7 @@ class _Reader:
         is_open = words.capitals & opens & ~is_closed
         is_likely = seen[self._numbers] | (next_is_name & np.isin(self._letters, list(b"Nnz")))
         is_small = np.bincount(self._numbers[~words.capitals], minlength=len(seen)) > 0
-        is_likely |= self._judged(is_open & ~is_small[self._numbers], self._usage.is_name)
+        is_likely |= self._judged(is_open & ~is_small[self._numbers], self._lexicon.is_name)
         is_name: Bools = within | (is_open & is_likely)
         is_acronym = words.shapes == ACRONYM
         is_shouted = np.roll(is_acronym, 1) | np.roll(is_acronym, -1)

@@ -7,8 +7,9 @@ import numpy as np
 from wikisense._core.arrays import I64, Array, Bools
 from wikisense.coref import grammar as g
 from wikisense.coref import mentions as m
-from wikisense.coref.document import Document
-from wikisense.coref.pairs import BLOCK, Pairs
+from wikisense.coref.document import CorefDocument
+from wikisense.coref.noun_features import TOPIC
+from wikisense.coref.pairs import BLOCK, MentionPairs
 
 _BEHIND, _AHEAD, _SENTENCES = 12, 2, 6
 # Beyond this, a gender rules out the other's pronouns.
@@ -16,7 +17,7 @@ SURE = 0.75
 _KINDS = {g.HE: "personal", g.SHE: "personal", g.IT: "neuter", g.THEY: "plural"}
 
 
-def pronoun_pairs(document: Document) -> Iterator[Pairs]:
+def pronoun_pairs(document: CorefDocument) -> Iterator[MentionPairs]:
     table = document.table
     by_referent = np.sort(table["referent"].astype(np.int64) * len(table) + np.arange(len(table)))
     for family in np.unique(table["family"][table["form"] == m.PRONOUN]).tolist():
@@ -27,10 +28,11 @@ def pronoun_pairs(document: Document) -> Iterator[Pairs]:
             a, b = table[antecedents], table[anaphors]
             if family in _KINDS:
                 features = _third_person(a, b, antecedents, ranks)
+                features["in_persons_title"] = _is_in_persons_title(table, antecedents)
                 features |= _elsewhere(table, by_referent, antecedents, anaphors)
-                yield Pairs.of(_KINDS[family], anaphors, antecedents, features)
+                yield MentionPairs.of(_KINDS[family], anaphors, antecedents, features)
             else:
-                yield Pairs.of("speaker", anaphors, antecedents, _speakers(a, b, ranks))
+                yield MentionPairs.of("speaker", anaphors, antecedents, _speakers(a, b, ranks))
 
 
 def _may_stand_for(family: int, table: Array) -> Bools:
@@ -41,7 +43,7 @@ def _may_stand_for(family: int, table: Array) -> Bools:
     elif family == g.IT:
         fits = (is_one | (table["form"] == m.NAME)) & (table["person"] < SURE)
     elif family == g.THEY:
-        fits = ~is_one | (table["sort"] == g.GROUP)
+        fits = ~is_one | (table["semantic_class"] == g.GROUP)
     else:
         fits = (table["speaks"] | table["is_told"]) & (table["person"] > 0.5) & is_one
         fits, is_phrase = fits & (family == g.SPEAKER), table["family"] <= g.SHE
@@ -106,7 +108,8 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
         "repeated_name": np.log(np.minimum(a["count"], 8)),
         "person": np.where(a["form"] == m.PRONOUN, b["person"], a["person"]),
         "hardly_person": is_name & (a["person"] < 0.25),
-        "group": a["sort"] == g.GROUP,
+        "group": a["semantic_class"] == g.GROUP,
+        "topic": is_name & (a["referent"] == TOPIC),
         "same_gender": np.maximum(agreement, 0),
         "other_gender": np.maximum(-agreement, 0),
         "both_subjects": is_subject & (role == m.SUBJECT),
@@ -128,8 +131,17 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
     }
 
 
+def _is_in_persons_title(table: Array, antecedents: I64) -> Bools:
+    """Whether each is a place or body in a phrase for a person, as in "the mayor of Lyon"."""
+    # Mentions are in the order of their heads, so the phrase comes just before its complement.
+    inner, outer = table[antecedents], table[antecedents - 1]
+    is_inside = (antecedents > 0) & (outer["form"] == m.NOUN) & (outer["last"] >= inner["head"])
+    found: Bools = is_inside & (outer["semantic_class"] == g.PERSON) & (inner["person"] < 0.5)
+    return found
+
+
 def _elsewhere(table: Array, by_referent: I64, antecedents: I64, anaphors: I64) -> dict[str, Array]:
-    """Where else the antecedent's name stands. "He met Lee" is not said of Lee."""
+    """Features of where else the antecedent's name stands. "He met Lee" is not said of Lee."""
     a, b, size = table[antecedents], table[anaphors], len(table)
     key = a["referent"].astype(np.int64) * size
     places = np.searchsorted(by_referent, key + anaphors)

@@ -1,11 +1,12 @@
 """What each mention may stand for. The variants of a name share all that is known of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from wikisense.coref.articles import Article
+from wikisense.coref.articles import ArticleProfile
 from wikisense.coref.grammar import (
+    CLASS_OF_LABEL,
     FEMALE,
     GROUP,
     HE,
@@ -14,13 +15,12 @@ from wikisense.coref.grammar import (
     PERSON,
     PLACE,
     SHE,
-    SORT_OF_LABEL,
     THEY,
     THING,
     UNKNOWN,
+    class_of_name,
     grammar,
     head_of_name,
-    sort_of_name,
 )
 from wikisense.coref.mentions import (
     BARE,
@@ -33,11 +33,12 @@ from wikisense.coref.mentions import (
     POSSESSOR,
     PRONOUN,
     SUBJECT,
-    Mention,
+    CorefMention,
 )
-from wikisense.coref.name_counts import Namesakes
-from wikisense.coref.pos_lexicon import Usage
-from wikisense.coref.wordnet import Entry, WordNet
+from wikisense.coref.name_counts import NameCounts
+from wikisense.coref.pos_lexicon import PosLexicon
+from wikisense.coref.wordnet import NounSenses, WordNet
+from wikisense.linking.name_variants import Form, acronyms, bare_name, form_of, short_forms
 from wikisense.text.lang.en import is_plural, singular
 
 _MOST_TITLES = 16
@@ -45,8 +46,10 @@ _MOST_TITLES = 16
 
 @dataclass(slots=True)
 class Referent:
+    """What is known of a mention's referent before any pair is scored."""
+
     number: int  # of its first mention
-    sort: int = UNKNOWN
+    semantic_class: int = UNKNOWN
     person: float = 0.0  # how likely it is to be one
     gender: float = 0.0  # from FEMALE to MALE
     is_plural: bool = False
@@ -54,31 +57,39 @@ class Referent:
     labels: list[str] = field(default_factory=list)  # the tagger's, for its first mentions
     acts: bool = False  # it is a subject or an owner, with no article before it
     titles: set[str] = field(default_factory=set)  # nouns that the text calls it by
-    article: Article = Article()  # noqa: RUF009
-    hearsay: tuple[str, ...] = ()  # nouns that other articles call it by, commonest first
+    article: ArticleProfile = ArticleProfile()  # noqa: RUF009
+    hearst_nouns: tuple[str, ...] = ()  # nouns that other articles call it by, commonest first
     known_as: frozenset[str] = frozenset()  # all the wiki's nouns for it
-    entry: Entry = Entry()  # noqa: RUF009
+    entry: NounSenses = NounSenses()  # noqa: RUF009
 
 
-def group_names(mentions: list[Mention]) -> list[Referent]:
-    """A referent for each mention. "Cobain" shares that of an earlier "Kurt Cobain"."""
+def group_names(mentions: list[CorefMention], entity_ids: dict[int, str]) -> list[Referent]:
+    """A referent for each mention. "Cobain" shares that of an earlier "Kurt Cobain".
+
+    So do names with one id in `entity_ids`, such as "America" and "the United States". A title or
+    first name of the other gender keeps two names apart.
+    """
     referents: list[Referent] = []
     named: dict[tuple[str, ...], Referent] = {}
     shortened: dict[tuple[str, ...], Referent] = {}
+    of_entity: dict[str | None, Referent] = {}
     for number, mention in enumerate(mentions):
         referent = Referent(number)
         if mention.form == NAME:
             gender = _titled_gender(mention.titles) or grammar().given_names.get(
                 mention.words[0], 0.0
             ) * (len(mention.words) > 1)
-            key = _key(mention.words)
-            options = named.get(key), shortened.get(key), named.get((key[0], key[-1]))
+            key, entity = form_of(mention.words), entity_ids.get(number)
+            ends = key[0], key[-1]
+            options = named.get(key), shortened.get(key), named.get(ends), of_entity.get(entity)
             known = next((r for r in options if r and r.gender * gender >= 0), None)
             if known:
                 referent, known.count = known, known.count + 1
             else:
                 shortened.update(dict.fromkeys(_short_forms(key, mention), referent))
             named[key], referent.gender = referent, referent.gender or gender
+            if entity:
+                of_entity.setdefault(entity, referent)
             if mention.label and len(referent.labels) < _MOST_TITLES:
                 referent.labels.append(mention.label)
             referent.acts |= mention.role in (SUBJECT, POSSESSOR) and mention.determiner == BARE
@@ -88,7 +99,7 @@ def group_names(mentions: list[Mention]) -> list[Referent]:
     return referents
 
 
-def _add_descriptions(mentions: list[Mention], referents: list[Referent]) -> None:
+def _add_descriptions(mentions: list[CorefMention], referents: list[Referent]) -> None:
     """From "Lee, a poet," and "Lee is a poet", and from "the poet, Lee,"."""
     for number, mention in enumerate(mentions):
         if mention.described != NOBODY:
@@ -99,42 +110,38 @@ def _add_descriptions(mentions: list[Mention], referents: list[Referent]) -> Non
                 titles.add(head)
 
 
-def _key(words: tuple[str, ...]) -> tuple[str, ...]:
-    """U.S. is US."""
-    return ("".join(words),) if all(len(word) == 1 for word in words) else words
-
-
 def _titled_gender(titles: Iterable[str]) -> float:
     genders = {grammar().genders.get(title, 0.0) for title in titles} - {0.0}
     return genders.pop() if len(genders) == 1 else 0.0
 
 
-def _short_forms(words: tuple[str, ...], mention: Mention) -> Iterator[tuple[str, ...]]:
+def _short_forms(words: Form, mention: CorefMention) -> set[Form]:
+    """The shorter forms by which the text may go on to call a name."""
     english = grammar()
-    if len(words) > 1 and words[-1] in english.words["name_endings"]:
+    if len(words) > 1 and words[-1] in english.words["generations"]:
         words = words[:-1]
-        yield words
-    if len(words) < 2:
-        return
-    yield ("".join(word[0] for word in words if word not in english.symbols),)
-    yield from (words[-size:] for size in (2, 3) if size < len(words))
-    is_kind = sort_of_name(words) not in (UNKNOWN, PERSON)
-    is_person = mention.label in (None, "PER") and mention.determiner != DEFINITE and not is_kind
-    if is_person or (words[0] in english.given_names and not is_kind):
-        yield from (words[:1], (words[0], words[-1]))
-        if "of" not in words:
-            yield words[-1:]
-    elif mention.label == "ORG" and len(words) == 2 and "of" not in words:
-        yield words[:1]
+    # The shared matcher tells the "of" in a name by its lower case.
+    cased = [word if word in english.closed_class else word.capitalize() for word in words]
+    is_personal = mention.label in (None, "PER") and mention.determiner != DEFINITE
+    is_person = class_of_name(words) in (UNKNOWN, PERSON) and (
+        is_personal or words[0] in english.given_names
+    )
+    forms = {words, form_of(bare_name(cased)), *acronyms(cased)}
+    if is_person or mention.label == "ORG":
+        forms.update(short_forms(cased, "PER" if is_person else "ORG"))
+    # "Aragon" is not short for "Catherine of Aragon".
+    return forms - {words[-1:]} if "of" in words else forms
 
 
-class Describer:
-    """Fills in a referent's sort, gender and number."""
+class AgreementGuesser:
+    """Fills in a referent's semantic class, gender and number."""
 
-    def __init__(self, usage: Usage, namesakes: Namesakes, wordnet: WordNet | None) -> None:
-        self._usage, self._namesakes, self._wordnet = usage, namesakes, wordnet
+    def __init__(
+        self, lexicon: PosLexicon, name_counts: NameCounts, wordnet: WordNet | None
+    ) -> None:
+        self._lexicon, self._name_counts, self._wordnet = lexicon, name_counts, wordnet
 
-    def describe(self, mention: Mention, referent: Referent) -> None:
+    def fill_in(self, mention: CorefMention, referent: Referent) -> None:
         if mention.form == PRONOUN:
             family = mention.pronoun.family
             referent.gender = {HE: MALE, SHE: FEMALE}.get(family, 0.0)
@@ -143,55 +150,66 @@ class Describer:
         elif mention.form == LIST:
             referent.is_plural, referent.person = True, 0.5
         elif mention.form == DATE:
-            referent.sort = THING
+            referent.semantic_class = THING
         elif mention.form == NOUN:
             self._describe_noun(mention, referent)
         else:
             self._describe_name(mention, referent)
 
-    def _describe_noun(self, mention: Mention, referent: Referent) -> None:
+    def _describe_noun(self, mention: CorefMention, referent: Referent) -> None:
         head = mention.words[-1]
         if self._wordnet:
             compound = self._wordnet.entry("_".join((*mention.words[-2:-1], singular(head))))
             referent.entry = compound if compound.senses else self._wordnet.entry(singular(head))
-        referent.sort = self._usage.sort(head)
+        referent.semantic_class = self._lexicon.semantic_class(head)
         has_age = ("year", "old") in pairwise(mention.words)
-        if not referent.sort and (referent.entry.is_person or has_age):
-            referent.sort = PERSON
-        referent.person = float(referent.sort == PERSON)
+        if not referent.semantic_class and (referent.entry.is_person or has_age):
+            referent.semantic_class = PERSON
+        referent.person = float(referent.semantic_class == PERSON)
         referent.gender = grammar().genders.get(singular(head), 0.0)
         referent.is_plural = is_plural(head)
 
-    def _describe_name(self, mention: Mention, referent: Referent) -> None:
+    def _describe_name(self, mention: CorefMention, referent: Referent) -> None:
         words, article, english = mention.words, referent.article, grammar()
         if self._wordnet:
             referent.entry = self._wordnet.entry("_".join(words))
-        gender, is_given = self._namesakes.given_name(words[0])
+        gender, is_given = self._name_counts.given_name(words[0])
         if words[0] in english.given_names:
             gender, is_given = english.given_names[words[0]], 1.0
         elif len(words) == 1:
             gender /= 2  # It may be a surname.
-        titled = [sort for sort in map(self._usage.sort, sorted(referent.titles)) if sort]
-        counts = self._usage.counts(words[-1])
+        titled = [
+            semantic_class
+            for semantic_class in map(self._lexicon.semantic_class, sorted(referent.titles))
+            if semantic_class
+        ]
+        counts = self._lexicon.counts(words[-1])
         # Of one word that the wiki hardly knows, the tagger can only guess.
         trust = 1.0 if len(words) > 1 or counts.capital > 5 else 0.5
-        not_person = article.sort if article.sort in (GROUP, PLACE) else THING
+        not_person = article.semantic_class if article.semantic_class in (GROUP, PLACE) else THING
+        # As in "Lake Victoria".
+        starts_with_kind = len(words) > 1 and words[0] in english.words["before_names"]
+        # Each clue votes for a semantic class.
         votes = [
-            *((SORT_OF_LABEL[label], trust / len(referent.labels)) for label in referent.labels),
+            *((CLASS_OF_LABEL[label], trust / len(referent.labels)) for label in referent.labels),
             (PERSON, 0.4 * referent.acts),
-            (article.sort, 1.2 if len(words) > 1 else 0.8),
+            (article.semantic_class, 1.2 if len(words) > 1 else 0.8),
             (PERSON, 1.5 * is_given + 0.3),
             (not_person, 1.2 * (mention.determiner == DEFINITE and not mention.titles)),
             (PLACE, 1.0 * (counts.place > 1 + counts.capital / 8)),
-            (sort_of_name(words), 1.5),
-            *((sort, 1.5) for sort in titled[:1]),
-            *((self._usage.sort(noun), 1.0) for noun in referent.hearsay[:1]),
+            (class_of_name(words), 1.5),
+            (self._lexicon.semantic_class(words[0]), 1.5 * starts_with_kind),
+            *((semantic_class, 1.5) for semantic_class in titled[:1]),
+            *((self._lexicon.semantic_class(noun), 1.0) for noun in referent.hearst_nouns[:1]),
         ]
-        totals = [sum(weight for sort, weight in votes if sort == s) for s in range(THING + 1)]
-        referent.sort = max((PERSON, GROUP, PLACE, THING), key=totals.__getitem__)
+        totals = [
+            sum(weight for semantic_class, weight in votes if semantic_class == s)
+            for s in range(THING + 1)
+        ]
+        referent.semantic_class = max((PERSON, GROUP, PLACE, THING), key=totals.__getitem__)
         referent.person = (totals[PERSON] + 0.1) / (sum(totals[PERSON:]) + 0.3)
-        if totals[referent.sort] < 0.5:
-            referent.sort = UNKNOWN
+        if totals[referent.semantic_class] < 0.5:
+            referent.semantic_class = UNKNOWN
         if not gender and len(words) > 1 and words[0].endswith(("a", "ine", "ette", "elle")):
             gender = FEMALE / 2
         if len(words) > 1 and abs(article.gender) > abs(gender):
@@ -200,9 +218,11 @@ class Describer:
             referent.gender or _titled_gender(referent.titles) or gender or article.gender / 2
         )
         referent.is_plural = (
-            mention.determiner == DEFINITE and is_plural(words[-1]) and referent.sort != PLACE
+            mention.determiner == DEFINITE
+            and is_plural(words[-1])
+            and referent.semantic_class != PLACE
         )
-        if len(words) > 1 and referent.sort != PERSON:
+        if len(words) > 1 and referent.semantic_class != PERSON:
             referent.titles.add(head_of_name(words))
-        if len(words) > 1 and words[0] in english.words["before_names"]:
+        if starts_with_kind:
             referent.titles.add(words[0])

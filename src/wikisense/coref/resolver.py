@@ -9,33 +9,34 @@ from pathlib import Path
 import numpy as np
 
 from wikisense import limits
-from wikisense.coref.document import Document, Reader
+from wikisense.coref.document import CorefDocument, CorefReader
 from wikisense.coref.grammar import IT
 from wikisense.coref.mentions import NOUN, PRONOUN
 from wikisense.coref.model import Weights, default_weights, load_weights, weights_for
 from wikisense.coref.name_features import phrase_pairs
-from wikisense.coref.pairs import Pairs
+from wikisense.coref.pairs import MentionPairs
 from wikisense.coref.pronoun_features import pronoun_pairs
 from wikisense.coref.wordnet import open_wordnet
 from wikisense.errors import LimitError, UnsupportedError
 from wikisense.store.generation import Store
+from wikisense.text.lang import is_english
 
-# A clearer entity is joined too, if it has this share of the best one's support.
+# A more specific entity is joined too, if it has this share of the best one's support.
 _FAIR_SHARE = 0.1
 
 Cluster = list[tuple[int, int]]
 
 
 class Resolver:
-    """Keeps only caches between calls, so threads can share it."""
+    """A mention-pair resolver. It keeps only caches between calls, so threads can share it."""
 
     def __init__(self, store: Store) -> None:
-        if store.site.lang.lower().partition("-")[0] not in ("en", "simple"):
+        if not is_english(store.site.lang.lower()):
             raise UnsupportedError(
                 f"Coreference works in English only, since its pronouns and rules of grammar are "
                 f"English, and this wiki's language is {store.site.lang!r}."
             )
-        self._reader = Reader(store)
+        self._reader = CorefReader(store)
 
     def clusters(
         self,
@@ -52,7 +53,7 @@ class Resolver:
             clusters.setdefault(root, []).append(span)
         return sorted(sorted(cluster) for cluster in clusters.values() if len(cluster) > 1)
 
-    def read(self, text: str, wikipedia: bool = True, wordnet: Path | None = None) -> Document:
+    def read(self, text: str, wikipedia: bool = True, wordnet: Path | None = None) -> CorefDocument:
         if len(text) > limits.COREFERENCE_CHARACTERS:
             raise LimitError(
                 f"The text has {len(text):,} characters; the limit for coreference is "
@@ -62,12 +63,12 @@ class Resolver:
         return self._reader.read(text, wikipedia, nouns)
 
 
-def pairs_of(document: Document) -> Iterator[Pairs]:
+def pairs_of(document: CorefDocument) -> Iterator[MentionPairs]:
     yield from phrase_pairs(document)
     yield from pronoun_pairs(document)
 
 
-def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[int]:
+def join(document: CorefDocument, pairs: Iterable[MentionPairs], weights: Weights) -> list[int]:
     """The cluster of each mention, as the number of one of its members."""
     entities = _Entities(document)
     for anaphor, group in groupby(_links(document, pairs, weights), itemgetter(0)):
@@ -78,10 +79,10 @@ def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[i
                 support[root] = support.get(root, 0.0) + math.exp(score)
         if support:
             best = max(support, key=support.__getitem__)
-            # A chain of pronouns alone, or of nouns alone, still has to be about something.
-            own = entities.clarity[entities.root(anaphor)]
-            clearer = [root for root in support if entities.clarity[root] > own]
-            rival = max(clearer, key=support.__getitem__, default=best)
+            # If the best entity has only pronouns or nouns, a named one may be the same too.
+            own = entities.specificity[entities.root(anaphor)]
+            more_specific = [root for root in support if entities.specificity[root] > own]
+            rival = max(more_specific, key=support.__getitem__, default=best)
             entities.merge(anaphor, best)
             if support[rival] > _FAIR_SHARE * support[best] and entities.agree(anaphor, rival):
                 entities.merge(anaphor, rival)
@@ -89,7 +90,7 @@ def join(document: Document, pairs: Iterable[Pairs], weights: Weights) -> list[i
 
 
 def _links(
-    document: Document, pairs: Iterable[Pairs], weights: Weights
+    document: CorefDocument, pairs: Iterable[MentionPairs], weights: Weights
 ) -> Iterator[tuple[int, int, float]]:
     """The pairs that score over 0. Pronouns come last, when each entity's names are together."""
     kept = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
@@ -105,12 +106,14 @@ def _links(
 class _Entities:
     """Disjoint sets of mentions. Once one has been called "she", it cannot be "he" or "it"."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: CorefDocument) -> None:
         self._parents = list(range(len(document.spans)))
         families = document.table["family"]
         forms = document.table["form"]
         # 2 if a set has a name, and else 1 if it has a noun.
-        self.clarity: list[int] = np.select([forms == PRONOUN, forms == NOUN], [0, 1], 2).tolist()
+        self.specificity: list[int] = np.select(
+            [forms == PRONOUN, forms == NOUN], [0, 1], 2
+        ).tolist()
         self._families: list[int] = np.where(families <= IT, families, 0).tolist()
 
     def root(self, mention: int) -> int:
@@ -126,5 +129,5 @@ class _Entities:
     def merge(self, mention: int, root: int) -> None:
         own = self.root(mention)
         self._parents[own] = root
-        self.clarity[root] = max(self.clarity[root], self.clarity[own])
+        self.specificity[root] = max(self.specificity[root], self.specificity[own])
         self._families[root] = self._families[root] or self._families[own]

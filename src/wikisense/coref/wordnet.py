@@ -10,22 +10,24 @@ from wikisense.store.mappings import mapped
 
 # The lexicographer file noun.person. The others are too wide: noun.location has "north".
 _PEOPLE = 18
-_SENSES, _LEVELS, _KEPT = 3, 5, 1 << 15
+_SENSES, _LEVELS, _CACHED_NOUNS = 3, 5, 1 << 15
 
 
-class Entry(NamedTuple):
+class NounSenses(NamedTuple):
     """A noun's commonest senses."""
 
     is_person: bool = False
     senses: frozenset[int] = frozenset()
-    above: frozenset[int] = frozenset()  # their nearer hypernyms, and what they are instances of
+    hypernyms: frozenset[int] = (
+        frozenset()
+    )  # their nearer hypernyms, and what they are instances of
 
 
 class WordNet:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "dict" if (folder / "dict/index.noun").is_file() else folder
         self._index, self._data = self._mapped("index.noun"), self._mapped("data.noun")
-        self.entry = functools.lru_cache(_KEPT)(self._entry)
+        self.entry = functools.lru_cache(_CACHED_NOUNS)(self._entry)
         if not self.entry("entity").senses:
             raise InputError(f"{self._folder / 'index.noun'} is not WordNet's: it lacks 'entity'.")
 
@@ -38,24 +40,24 @@ class WordNet:
                 "Name the folder that has WordNet's index.noun and data.noun."
             ) from error
 
-    def _entry(self, lemma: str) -> Entry:
+    def _entry(self, lemma: str) -> NounSenses:
         """The words of a lemma are joined by underscores."""
         try:
             fields = self._index_line(lemma.encode()).split()
             senses = [int(offset) for offset in fields[-int(fields[2]) :]] if fields else []
             if not senses:
-                return Entry()
-            level, above = set(senses[:_SENSES]), set[int]()
+                return NounSenses()
+            level, hypernyms = set(senses[:_SENSES]), set[int]()
             for _ in range(_LEVELS):
                 level = {parent for sense in level for parent in self._parents(sense)}
-                above |= level
+                hypernyms |= level
             is_person = int(self._synset(senses[0])[1]) == _PEOPLE
         except (IndexError, ValueError) as error:
             raise InputError(
                 f"WordNet's files in {self._folder} are damaged at {lemma!r}, or their line "
                 "endings were changed. Unpack them again."
             ) from error
-        return Entry(is_person, frozenset(senses[:_SENSES]), frozenset(above))
+        return NounSenses(is_person, frozenset(senses[:_SENSES]), frozenset(hypernyms))
 
     def _index_line(self, lemma: bytes) -> bytes:
         """By bisection: the lines are sorted."""

@@ -16,7 +16,25 @@ if TYPE_CHECKING:
 
 class WiqaCalls(StoreCalls):
     def snippets(self, title: str, k: int = 10, *, other: "Wiki | None" = None) -> list["Snippet"]:
-        """What an article is missing: sentences from other pages, or from another wiki's."""
+        """Find what an article is missing: sentences about its topic from other pages.
+
+        Args:
+            title: The article's title, or a redirect to it.
+            k: The most sentences to return.
+            other: Another open wiki, in any language, to take the sentences from.
+
+        Returns:
+            The sentences, best first. There are fewer than `k` if the wiki has no more to say,
+            and none for a disambiguation page.
+
+        Raises:
+            InputError: The wiki has no such page, or nothing says what `other` calls it.
+
+        Example:
+            >>> found = wiki.snippets("Mozart", k=3)
+            >>> "Mozart" in found[0].text
+            True
+        """
         from wikisense.wiqa.snippets import snippets
 
         source = None if other is None else store_of(other)

@@ -17,9 +17,9 @@ from wikisense.relatedness.esa.measure import Esa
 from wikisense.store.generation import Store
 from wikisense.text.lang import stop_words
 from wikisense.text.terms import words_of
-from wikisense.wiqa.novelty import coverage, fading
+from wikisense.wiqa.novelty import coverage, falling_ramp
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import content_terms, products
+from wikisense.wiqa.words import content_terms, dot_products
 
 # Names, numbers and learned words mostly start alike in languages that share a script.
 _LETTERS_COMPARED = 5
@@ -28,7 +28,7 @@ _Join = TypeVar("_Join")
 _joins: WeakKeyDictionary[Store, WeakKeyDictionary[Store, dict[object, Any]]] = WeakKeyDictionary()
 
 
-def _kept(join: Callable[[Store, Store], _Join], first: Store, second: Store) -> _Join:
+def _cached_join(join: Callable[[Store, Store], _Join], first: Store, second: Store) -> _Join:
     """Joining wikis reads all their language links or postings, so it lasts while both are open."""
     made = _joins.setdefault(first, WeakKeyDictionary()).setdefault(second, {})
     if join not in made:
@@ -43,7 +43,7 @@ def topic_across(own: Topic, other: Store) -> Topic:
     store, title = own.store, own.store.pages.titles.strings.text(own.page)
     names = [title] if other.site.lang == store.site.lang else []
     if own.has_article:
-        if (found := int(_kept(counterparts, store, other)[own.page])) != ABSENT:
+        if (found := int(_cached_join(counterparts, store, other)[own.page])) != ABSENT:
             return Topic.of(other, found, other.pages.titles.strings.text(found))
         linked = store.languages.of_article(own.page)
         names = [linked[code] for code in other.site.link_codes if code in linked] + names
@@ -57,7 +57,7 @@ def topic_across(own: Topic, other: Store) -> Topic:
 
 def novelty_across(own: Topic, other: Topic, texts: list[str], said: list[str]) -> F64:
     """From 0 for a text of the other wiki that one of the statements translates, to 1."""
-    return fading(likeness_across(own, other, texts, said), 0.3, 0.55)
+    return falling_ramp(likeness_across(own, other, texts, said), 0.3, 0.55)
 
 
 def likeness_across(own: Topic, other: Topic, texts: list[str], said: list[str]) -> F64:
@@ -66,8 +66,8 @@ def likeness_across(own: Topic, other: Topic, texts: list[str], said: list[str])
     asked, known = _spellings(other.store, texts, numbering), _spellings(own.store, said, numbering)
     is_name = np.isin(asked.ids, _spellings(other.store, other.names[:1], numbering).ids)
     spelt = coverage(asked._replace(values=asked.values * ~is_name), known)
-    first, second = _kept(Bridge, own.store, other.store).spaces
-    cosines = products(_concepts(second, other, texts), _concepts(first, own, said))
+    first, second = _cached_join(Bridge, own.store, other.store).spaces
+    cosines = dot_products(_concepts(second, other, texts), _concepts(first, own, said))
     # Shared names and numbers can show a repeat that no shared article has words for.
     likeness: F64 = np.maximum((spelt + cosines.max(axis=1, initial=0)) / 2, 0.75 * spelt)
     return likeness
@@ -82,7 +82,7 @@ def _concepts(space: Esa, topic: Topic, texts: list[str]) -> Csr:
 
 
 def _spellings(store: Store, texts: list[str], numbering: Numbering) -> Csr:
-    """For each text, the beginnings of its words without accents, and the words' rarities."""
+    """For each text, the beginnings of its words without accents, and the words' idf."""
     words = words_of(Strings.from_texts(texts), store.alphabet)
     numbers, distinct = words.numbered()
     starts = numbering.add(Strings.from_texts(map(_beginning, distinct.texts())))

@@ -11,17 +11,20 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT
+from wikisense._core.csr import Csr
 from wikisense.errors import InputError
 from wikisense.export.outputs import writing_to
 from wikisense.export.row_formats import Format
 from wikisense.files.headers import name_key
 from wikisense.files.tables import OpenTable, open_table
 from wikisense.results import Result
+from wikisense.search.bm25 import saturation
 from wikisense.search.wiki_search import WikiSearch
 from wikisense.store.disk import replacing
 from wikisense.store.generation import Store
 from wikisense.wiqa.prose import read_prose
 from wikisense.wiqa.topic import Topic
+from wikisense.wiqa.words import dot_products
 
 if TYPE_CHECKING:
     from wikisense.wiki import Wiki
@@ -34,33 +37,33 @@ _GOOD = re.compile(r"1([.,]0+)?(e\+?0+)?|y|yes|true", re.I)
 _NOT_GOOD = re.compile(r"0([.,]0+)?(e\+?0+)?|n|no|false", re.I)
 _SEARCHED_PAGES = 50
 _FEWEST_WORDS = 5
-_K1, _B = 1.2, 0.75
+_K1 = 1.2
 
 
-class Sentence(NamedTuple):
+class SourcedSentence(NamedTuple):
     source: str
     text: str
 
 
-class Key(NamedTuple):
+class JudgementKey(NamedTuple):
     topic: str
     source: str
     hash: str
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     is_good: bool  # about the topic, important, and new to its article
     fact: str  # good sentences of a topic that share one are repeats
 
 
 # Each topic's sentences, best first.
-Run = Mapping[str, Sequence[Sentence]]
+Run = Mapping[str, Sequence[SourcedSentence]]
 
 
 @dataclass(frozen=True)
 class Judgements:
     topics: list[str]
-    verdicts: dict[Key, Verdict]
+    verdicts: dict[JudgementKey, Judgement]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,16 +86,17 @@ def sentence_hash(text: str) -> str:
 
 
 def run_of(wiki: "Wiki", method: str, topics: Iterable[str], other: "Wiki | None" = None) -> Run:
-    find: Callable[[str], list[Sentence]] = {
+    find: Callable[[str], list[SourcedSentence]] = {
         "search": lambda topic: searched(wiki, topic, other),
         "snippets": lambda topic: [
-            Sentence(found.title, found.text) for found in wiki.snippets(topic, DEPTH, other=other)
+            SourcedSentence(found.title, found.text)
+            for found in wiki.snippets(topic, DEPTH, other=other)
         ],
     }[method]
     return {topic: find(topic) for topic in topics}
 
 
-def searched(wiki: "Wiki", topic: str, other: "Wiki | None" = None) -> list[Sentence]:
+def searched(wiki: "Wiki", topic: str, other: "Wiki | None" = None) -> list[SourcedSentence]:
     """The baseline: the whole sentences of other pages that best match the title, by BM25."""
     store, own, query = wiki.store, wiki.store.find_title(topic), topic
     if other is not None:
@@ -108,20 +112,17 @@ def searched(wiki: "Wiki", topic: str, other: "Wiki | None" = None) -> list[Sent
     if not len(prose.starts):
         return []
     terms = store.terms.vocabulary.count(prose.sentences)
-    owners = terms.entry_rows()
-    lengths = np.bincount(owners, terms.values, terms.size)
-    norms = _K1 * (1 - _B + _B * lengths / lengths.mean())
-    weights = search.idf(terms.ids) * np.isin(terms.ids, asked.terms.ids)
-    scores = np.bincount(
-        owners, weights * terms.values / (terms.values + norms[owners]), terms.size
-    )
+    lengths = np.bincount(terms.entry_rows(), terms.values, terms.size)
+    wanted = np.unique(asked.terms.ids)
+    counts = dot_products(terms, Csr(np.arange(len(wanted) + 1), wanted, np.ones(len(wanted))))
+    scores = saturation(counts, lengths / lengths.mean(), _K1) @ store.terms.idf(wanted)
     best = np.argsort(-scores, stable=True)
     best = best[(scores[best] > 0) & (lengths[best] >= _FEWEST_WORDS)]
     sources = store.pages.titles.strings.texts_of(prose.articles[prose.owners[best]])
-    distinct: dict[str, Sentence] = {}
+    distinct: dict[str, SourcedSentence] = {}
     for source, text in zip(sources, prose.sentences.texts_of(best), strict=True):
         if not text.endswith((":", ",", ";")):
-            distinct.setdefault(text, Sentence(source, text))
+            distinct.setdefault(text, SourcedSentence(source, text))
     return list(distinct.values())[:DEPTH]
 
 
@@ -137,7 +138,7 @@ def score_run(method: str, run: Run, judgements: Judgements) -> SnippetScores:
     return SnippetScores(method, len(run), mean, mrr, mean / DEPTH, returned, unjudged)
 
 
-def _good_ranks(verdicts: Iterable[Verdict | None]) -> Iterator[int]:
+def _good_ranks(verdicts: Iterable[Judgement | None]) -> Iterator[int]:
     seen = set()
     for rank, verdict in enumerate(verdicts, 1):
         if verdict and verdict.is_good and verdict.fact not in seen:
@@ -145,8 +146,8 @@ def _good_ranks(verdicts: Iterable[Verdict | None]) -> Iterator[int]:
             yield rank
 
 
-def _key(topic: str, sentence: Sentence) -> Key:
-    return Key(topic, sentence.source, sentence_hash(sentence.text))
+def _key(topic: str, sentence: SourcedSentence) -> JudgementKey:
+    return JudgementKey(topic, sentence.source, sentence_hash(sentence.text))
 
 
 def write_pool(path: Path, runs: Sequence[Run], judgements: Judgements) -> int:
@@ -180,7 +181,7 @@ def topic_title(store: Store, title: str, place: str = "") -> str:
 def read_judgements(paths: Iterable[Path], wiki: "Wiki", other: "Wiki | None" = None) -> Judgements:
     """A row whose `good` is empty names a topic, and judges nothing."""
     topics: dict[str, None] = {}
-    verdicts: dict[Key, Verdict] = {}
+    verdicts: dict[JudgementKey, Judgement] = {}
     for path in paths:
         with open_table(path, ("topic", "source", "good")) as table:
             for place, cells in _named_cells(table):
@@ -189,8 +190,8 @@ def read_judgements(paths: Iterable[Path], wiki: "Wiki", other: "Wiki | None" = 
                 if not cells["good"]:
                     continue
                 source = topic_title((other or wiki).store, cells["source"], place)
-                key = Key(topic, source, _hash_in(cells, place))
-                verdict = Verdict(_is_good(cells, place), cells["fact"].casefold() or key.hash)
+                key = JudgementKey(topic, source, _hash_in(cells, place))
+                verdict = Judgement(_is_good(cells, place), cells["fact"].casefold() or key.hash)
                 if verdicts.setdefault(key, verdict) != verdict:
                     raise InputError(f"{place}An earlier row judges this sentence otherwise.")
     return Judgements(list(topics), verdicts)

@@ -5,12 +5,12 @@ import numpy as np
 from wikisense._core.arrays import F64, I32
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
-from wikisense.search.topk import Ranking
+from wikisense._core.topk import top_k
 from wikisense.store.generation import Store
 from wikisense.text.tokens import tokenise
 from wikisense.wiqa.prose import Prose, running_text
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Cue, Wording, content_terms
+from wikisense.wiqa.words import Cue, SentenceTokens, content_terms
 
 _PEERS = 24
 _FEWEST_PEERS = 3
@@ -27,10 +27,14 @@ _SUBTOPIC, _LINKS_TO_IT, _SHARES_LINKS = 0.5, 1.5, 1.5
 
 
 def importance(topic: Topic, prose: Prose, terms: Csr) -> F64:
-    """For each sentence, from 0 to 1."""
-    wording = Wording(topic.store, prose.sentences)
+    """For each sentence, a logistic model's score from 0 to 1. `terms` are its content terms."""
+    wording = SentenceTokens(topic.store, prose.sentences)
     is_year = wording.is_number & (wording.tokens.words.lengths == 4)
-    odds = _BIAS + _TYPICAL * _typicality(topic, terms) + _ties(topic, prose.articles)[prose.owners]
+    odds = (
+        _BIAS
+        + _TYPICAL * _typicality(topic, terms)
+        + _page_log_odds(topic, prose.articles)[prose.owners]
+    )
     odds += _NOTABLE * (wording.count(wording.has(Cue.NOTABLE)) > 0)
     odds += _DATED * (wording.count(is_year) > 0)
     odds += _IN_LEAD * (prose.starts - prose.bases[prose.owners] < _LEAD_BYTES)
@@ -38,8 +42,8 @@ def importance(topic: Topic, prose: Prose, terms: Csr) -> F64:
     return scores
 
 
-def _ties(topic: Topic, articles: I32) -> F64:
-    """What each page adds to the log odds of its sentences."""
+def _page_log_odds(topic: Topic, articles: I32) -> F64:
+    """What each page adds to the log odds of its sentences, by its links to and with the topic."""
     store, linked = topic.store, topic.linked()
     # A page such as "Economy of Chad" says little that is beside the point.
     titles = tokenise(store.pages.titles.strings.take(articles), store.alphabet)
@@ -100,4 +104,4 @@ def _commonest(store: Store, article: int, groups: list[I32]) -> I32:
     members, places = np.unique(np.concatenate([np.zeros(0, np.int32), *seen]), return_inverse=True)
     is_peer = (members != article) & (store.pages.articles.flags[members] == 0)
     sums = np.bincount(places, worth, len(members)) * is_peer
-    return members[next(Ranking.of_scores([sums], 1, _PEERS).rows())[0]]
+    return members[top_k(sums, _PEERS)]

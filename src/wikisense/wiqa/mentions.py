@@ -11,20 +11,27 @@ from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.tokens import tokenise_spans
 from wikisense.wiqa.prose import Prose, running_text
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Cue, Wording, content_terms, products, shares, weighted
+from wikisense.wiqa.words import (
+    Cue,
+    SentenceTokens,
+    content_terms,
+    dot_products,
+    idf_weighted,
+    normalised_rows,
+)
 
 _CONTEXT_BYTES = 3000
 _LEAST_LIKENESS = 0.05
 
 
-class Mentions(NamedTuple):
-    """Runs of tokens."""
+class TopicMentions(NamedTuple):
+    """The first and last token of each mention of the topic."""
 
     firsts: I64
     lasts: I64
 
 
-def naming(topic: Topic, prose: Prose) -> Prose:
+def sentences_naming(topic: Topic, prose: Prose) -> Prose:
     """The sentences of running text that have one of the topic's names, or a link to it."""
     prose = prose.only(prose.is_running)
     tokens = tokenise_spans(prose.data, prose.starts, prose.ends, topic.store.alphabet)
@@ -33,7 +40,7 @@ def naming(topic: Topic, prose: Prose) -> Prose:
     return prose.only(has_link | (np.diff(topic.matches(tokens).bounds) > 0))
 
 
-def find_mentions(topic: Topic, prose: Prose, wording: Wording) -> Mentions:
+def find_mentions(topic: Topic, prose: Prose, wording: SentenceTokens) -> TopicMentions:
     """The links to the topic, and its names where they are not part of a link."""
     targets = prose.links.at(prose.starts[wording.owners] + wording.tokens.starts)
     is_link = (targets == topic.page) & (targets != ABSENT)
@@ -43,11 +50,11 @@ def find_mentions(topic: Topic, prose: Prose, wording: Wording) -> Mentions:
     order = np.lexsort((-lasts, firsts))
     firsts, lasts = firsts[order], lasts[order]
     is_outer = firsts > np.append(ABSENT, np.maximum.accumulate(lasts))[:-1]
-    return Mentions(firsts[is_outer], lasts[is_outer])
+    return TopicMentions(firsts[is_outer], lasts[is_outer])
 
 
-def _unlinked(topic: Topic, prose: Prose, wording: Wording, targets: I64) -> Mentions:
-    """Its names, outside links and longer names, in pages that mean the topic by them."""
+def _unlinked(topic: Topic, prose: Prose, wording: SentenceTokens, targets: I64) -> TopicMentions:
+    """The topic's names, outside links and longer names, in pages that mean the topic by them."""
     found = topic.matches(wording.tokens)
     firsts = found.firsts.astype(np.int64)
     lasts, owners = firsts + found.lengths - 1, prose.owners[wording.owners[firsts]]
@@ -71,8 +78,13 @@ def _unlinked(topic: Topic, prose: Prose, wording: Wording, targets: I64) -> Men
     is_others = ~is_ours & np.where(is_title, is_led, is_beside | ~is_plain)
     fits &= ~(is_short & _follows_a_namesake(owners, is_ours, is_others))
 
-    kept = fits & _vouched(topic, prose, owners[fits & is_sure], owners[fits & is_title])[owners]
-    return Mentions(firsts[kept], lasts[kept])
+    kept = (
+        fits
+        & _pages_meaning_topic(topic, prose, owners[fits & is_sure], owners[fits & is_title])[
+            owners
+        ]
+    )
+    return TopicMentions(firsts[kept], lasts[kept])
 
 
 def _follows_a_namesake(owners: Array, is_ours: Bools, is_others: Bools) -> Bools:
@@ -82,7 +94,9 @@ def _follows_a_namesake(owners: Array, is_ours: Bools, is_others: Bools) -> Bool
     return follows
 
 
-def _vouched(topic: Topic, prose: Prose, with_sure_name: Array, with_title: Array) -> Bools:
+def _pages_meaning_topic(
+    topic: Topic, prose: Prose, with_sure_name: Array, with_title: Array
+) -> Bools:
     """For each page, whether it means the topic by its names."""
     is_vouched = np.isin(prose.articles, topic.linking())
     link_owners = np.searchsorted(prose.bases, prose.links.starts, "right") - 1
@@ -97,7 +111,7 @@ def _vouched(topic: Topic, prose: Prose, with_sure_name: Array, with_title: Arra
 
 def _names_its_page(topic: Topic, prose: Prose) -> Bools:
     """For each page and name, whether the name is short for the page, as in "Geneva College"."""
-    titles = Wording(topic.store, topic.store.pages.titles.strings.take(prose.articles))
+    titles = SentenceTokens(topic.store, topic.store.pages.titles.strings.take(prose.articles))
     found = topic.matches(titles.tokens)
     is_part = _beside_a_name(titles, found.firsts, found.firsts + found.lengths - 1)
     is_part &= found.lengths == 1
@@ -106,7 +120,7 @@ def _names_its_page(topic: Topic, prose: Prose) -> Bools:
     return table
 
 
-def _in_its_case(topic: Topic, wording: Wording, firsts: Array) -> Bools:
+def _in_its_case(topic: Topic, wording: SentenceTokens, firsts: Array) -> Bools:
     if topic.is_proper is None:
         return np.ones(len(firsts), np.bool_)
     is_capital = wording.is_capital[firsts]
@@ -117,15 +131,18 @@ def _in_its_case(topic: Topic, wording: Wording, firsts: Array) -> Bools:
     return fits
 
 
-def _beside_a_name(wording: Wording, firsts: Array, lasts: Array) -> Bools:
-    """As "York" is in "New York" and "York Minster". A rank or calling may lead a full name."""
+def _beside_a_name(wording: SentenceTokens, firsts: Array, lasts: Array) -> Bools:
+    """Whether each match is part of a longer name, as "York" is in "New York" and "York Minster".
+
+    A capitalised word before a match of several words may be a personal title, and is allowed.
+    """
     is_part: Bools = wording.is_spaced[lasts] & wording.after(wording.is_capital)[lasts]
     is_part |= wording.before(wording.is_name & wording.is_spaced)[firsts] & (firsts == lasts)
     return is_part & wording.is_capital[lasts]
 
 
-def _in_longer_title(topic: Topic, wording: Wording, firsts: Array, lasts: Array) -> Bools:
-    """As "York" is in "Duke of York", or in a word with a hyphen."""
+def _in_longer_title(topic: Topic, wording: SentenceTokens, firsts: Array, lasts: Array) -> Bools:
+    """Whether each match is inside another page's title ("Duke of York") or a hyphenated word."""
     is_hyphened = wording.marks == ord("-")
     is_part: Bools = is_hyphened[lasts] | wording.before(is_hyphened)[firsts]
     store = topic.store
@@ -152,7 +169,9 @@ def _is_nearest_sense(topic: Topic, articles: Array) -> Bools:
     store, senses = topic.store, [topic.page, *topic.rivals]
     texts = [running_text(store, page, _CONTEXT_BYTES) for page in [*senses, *articles.tolist()]]
     terms = content_terms(store, Strings.from_bytes(texts))
-    vectors = shares(weighted(store, terms, topic.terms), 2)
-    cosines = products(vectors.between(len(senses), vectors.size), vectors.between(0, len(senses)))
+    vectors = normalised_rows(idf_weighted(store, terms, topic.terms), 2)
+    cosines = dot_products(
+        vectors.between(len(senses), vectors.size), vectors.between(0, len(senses))
+    )
     is_nearest: Bools = (cosines.argmax(axis=1) == 0) & (cosines[:, 0] >= _LEAST_LIKENESS)
     return is_nearest

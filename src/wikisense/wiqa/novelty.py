@@ -11,7 +11,13 @@ from wikisense.store.scanned import scanned_articles
 from wikisense.text.sentences import sentences
 from wikisense.wiqa.prose import PAGE_BYTES
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import content_terms, present, products, shares, weighted
+from wikisense.wiqa.words import (
+    binary_rows,
+    content_terms,
+    dot_products,
+    idf_weighted,
+    normalised_rows,
+)
 
 _STATEMENTS_AT_ONCE = 1000
 
@@ -27,11 +33,11 @@ def statements(store: Store, article: int) -> list[str]:
 
 def coverage(asked: Csr, said: Csr) -> F64:
     """From 0 to 1: how much of each sentence's weight is in one statement, and in any."""
-    asked, said = shares(asked), present(said)
+    asked, said = normalised_rows(asked), binary_rows(said)
     in_one = np.zeros(asked.size)
     for start in range(0, said.size, _STATEMENTS_AT_ONCE):
         some = said.between(start, min(start + _STATEMENTS_AT_ONCE, said.size))
-        in_one = np.maximum(in_one, products(asked, some).max(axis=1))
+        in_one = np.maximum(in_one, dot_products(asked, some).max(axis=1))
     in_any = np.bincount(
         asked.entry_rows(), asked.values * np.isin(asked.ids, said.ids), asked.size
     )
@@ -43,10 +49,10 @@ def novelty(topic: Topic, terms: Csr, said: list[str]) -> F64:
     """From 0 for a sentence that the statements, in its own language, repeat, to 1."""
     store, ignored = topic.store, topic.terms
     known = content_terms(store, Strings.from_texts(said))
-    return fading(coverage(weighted(store, terms, ignored), known), 0.25, 0.65)
+    return falling_ramp(coverage(idf_weighted(store, terms, ignored), known), 0.25, 0.65)
 
 
-def fading(values: Array, start: float, end: float) -> F64:
+def falling_ramp(values: Array, start: float, end: float) -> F64:
     """1 up to `start`, falling to 0 at `end`."""
     faded: F64 = np.clip((end - values) / (end - start), 0, 1)
     return faded

@@ -14,7 +14,7 @@ from wikisense.wikitext.scanned import LinkKind, MarkKind
 PAGE_BYTES = 200_000
 
 
-class Marked(NamedTuple):
+class LabelledSpans(NamedTuple):
     """Spans of a buffer, in order, each with a number."""
 
     starts: I64
@@ -22,7 +22,7 @@ class Marked(NamedTuple):
     values: I64
 
     @classmethod
-    def joined(cls, parts: list[Array]) -> "Marked":
+    def joined(cls, parts: list[Array]) -> "LabelledSpans":
         """From tables with a row of (start, end, value) for each span."""
         table = np.concatenate([np.empty((0, 3), np.int64), *parts])
         return cls(*table[np.argsort(table[:, 0], stable=True)].T)
@@ -45,7 +45,7 @@ class Prose(NamedTuple):
     ends: I64
     owners: I64  # places in `articles`
     is_running: Bools  # neither a heading nor a list item
-    links: Marked
+    links: LabelledSpans
 
     def only(self, chosen: Array) -> "Prose":
         return self._replace(
@@ -80,9 +80,17 @@ def read_prose(store: Store, articles: Array, most: int = PAGE_BYTES) -> Prose:
     data = np.frombuffer(b"".join(texts), np.uint8)
     starts, ends = sentence_spans(data, store.site.lang)
     owners = np.searchsorted(bases, starts, "right") - 1
-    is_running = Marked.joined(lines).at(starts) == ABSENT
+    is_running = LabelledSpans.joined(lines).at(starts) == ABSENT
     firsts = np.searchsorted(owners, np.arange(len(articles)))
     definitions = Strings.from_spans(data, np.append(starts, 0)[firsts], np.append(ends, 0)[firsts])
     return Prose(
-        articles, data, bases, definitions, starts, ends, owners, is_running, Marked.joined(links)
+        articles,
+        data,
+        bases,
+        definitions,
+        starts,
+        ends,
+        owners,
+        is_running,
+        LabelledSpans.joined(links),
     )

@@ -6,23 +6,23 @@ import numpy as np
 
 from wikisense._core.arrays import F64, Array, Bools
 from wikisense.text.alphabet import UNSPACED
-from wikisense.wiqa.mentions import Mentions
+from wikisense.wiqa.mentions import TopicMentions
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Cue, Wording
+from wikisense.wiqa.words import Cue, SentenceTokens
 
 _FEWEST_WORDS, _MOST_WORDS, _EASY_WORDS = 5, 70, 35
 _WHOLE = re.compile(r".*[.!。！।۔።։][\"'”’»」)]*", re.S)
 _DEBRIS = re.compile(r"[|={}<>]|\.\.\.|…|://|\( *[,;]? *\)| [,.](?: |$)|ISBN")
 _QUOTES = re.compile('["“”«»]')
 
-# How far a sentence is about a name that plays each of these parts in it.
+# How far a sentence is about a name that has each of these grammatical roles in it.
 _SUBJECT, _LEADING, _LATER_SUBJECT, _AGENT, _OBJECT, _MODIFIER = 1.0, 0.7, 0.55, 0.45, 0.3, 0.15
-# What is left of that for one item of a list, for an aside, and for "the volcano" as one volcano.
+# Multipliers of that, for one item of a list, for an aside, and for "the volcano" as one volcano.
 _LISTED, _ENCLOSED, _INSTANCE = 0.5, 0.3, 0.15
 
 
-def aboutness(topic: Topic, wording: Wording, mentions: Mentions) -> F64:
-    """For each sentence, from 0 to 1, by the part that its best mention plays."""
+def aboutness(topic: Topic, wording: SentenceTokens, mentions: TopicMentions) -> F64:
+    """For each sentence, from 0 to 1, by the grammatical role of its best mention."""
     firsts, lasts = mentions
     is_definite = wording.before(wording.has(Cue.ARTICLES))[firsts]
     heads = firsts - is_definite
@@ -38,19 +38,19 @@ def aboutness(topic: Topic, wording: Wording, mentions: Mentions) -> F64:
     return best
 
 
-def _roles(wording: Wording, heads: Array, lasts: Array, is_listed: Bools) -> F64:
+def _roles(wording: SentenceTokens, heads: Array, lasts: Array, is_listed: Bools) -> F64:
+    """The score of each mention's role. `heads` are the first tokens, with any article."""
     is_spaced, nexts = wording.is_spaced[lasts], np.minimum(lasts + 1, len(wording.owners) - 1)
-    is_governed = wording.before(wording.has(Cue.PREPOSITIONS | Cue.EXAMPLES))[heads]
+    is_governed = wording.before(wording.has(Cue.PREPOSITIONS))[heads]
     opens = _opens_main_clause(wording)[heads] & ~is_governed
     has_verb = is_spaced & wording.are_verbs(nexts)
-    is_described = wording.after(wording.has(Cue.RELATIVES))[lasts]
     roles: F64 = np.select(
         [
             opens & has_verb,
             is_spaced & ~has_verb & ~wording.is_stop[nexts],
             opens,
-            ~is_listed & ~is_governed & (is_described | has_verb),
-            is_described | wording.before(wording.has(Cue.AGENTS))[heads],
+            ~is_listed & ~is_governed & has_verb,
+            wording.before(wording.has(Cue.AGENTS))[heads],
         ],
         [_SUBJECT, _MODIFIER * (1 + opens), _LEADING, _LATER_SUBJECT, _AGENT],
         _OBJECT / (1 + wording.places[heads] / 30),
@@ -58,8 +58,8 @@ def _roles(wording: Wording, heads: Array, lasts: Array, is_listed: Bools) -> F6
     return roles
 
 
-def independence(topic: Topic, wording: Wording, mentions: Mentions, is_defining: Bools) -> F64:
-    """For each sentence, from 0 for a fragment or one that leans on another, to 1.
+def independence(wording: SentenceTokens, mentions: TopicMentions, is_defining: Bools) -> F64:
+    """For each sentence, from 0 for a fragment or one that needs another, to 1.
 
     `is_defining` marks the tokens by which a page may refer to its own subject.
     """
@@ -74,15 +74,12 @@ def independence(topic: Topic, wording: Wording, mentions: Mentions, is_defining
     dangles = is_first & is_common & wording.has(Cue.OPENERS)
     dangles |= is_unbound & (wording.so_far(is_name) == 0) & ~_is_in_opening_phrase(wording)
 
-    doubts = wording.count(is_common * _leaning(wording, is_defining) + 0.3 * is_unbound)
-    if topic.is_proper:
-        # With no other name and no number, it is mostly a step in some story.
-        doubts += 0.3 * (wording.count(is_name | wording.is_number) == 0)
+    doubts = wording.count(is_common * _context_dependence(wording, is_defining) + 0.3 * is_unbound)
     scores: F64 = np.exp(-doubts) * _readability(wording) * (wording.count(dangles) == 0)
     return scores
 
 
-def _leaning(wording: Wording, is_defining: Bools) -> F64:
+def _context_dependence(wording: SentenceTokens, is_defining: Bools) -> F64:
     """How strongly each word suggests that its sentence needs the rest of the page."""
     is_definite = wording.before(wording.has(Cue.ARTICLES)) & ~wording.is_number
     is_definite &= ~(wording.is_spaced & wording.after(wording.is_capital))
@@ -90,14 +87,14 @@ def _leaning(wording: Wording, is_defining: Bools) -> F64:
     is_bare = ~wording.is_spaced | wording.after(wording.is_stop | wording.has(Cue.VERBS))
     is_bare &= ~(wording.is_spaced & wording.after(wording.has(Cue.PREPOSITIONS | Cue.RELATIVES)))
     doubts: F64 = is_definite * (0.6 * is_defining + 0.25 * is_bare)
-    return doubts + 0.3 * wording.has(Cue.POINTERS | Cue.SPEECH)
+    return doubts + 0.3 * wording.has(Cue.POINTERS)
 
 
-def _readability(wording: Wording) -> F64:
-    """0 for a fragment; less than 1 for a long or short sentence, a list or a quotation."""
+def _readability(wording: SentenceTokens) -> F64:
+    """0 for a fragment; less than 1 for a long sentence, a list or a quotation."""
     words = wording.count(np.where(wording.tokens.flags & UNSPACED, 0.5, 1))
     texts = wording.sentences.texts()
-    doubts = np.maximum(words - _EASY_WORDS, 0) / 50 + np.maximum(10 - words, 0) / 10
+    doubts = np.maximum(words - _EASY_WORDS, 0) / 50
     doubts += np.maximum(wording.count(wording.marks == ord(",")) - 3, 0) / 8
     doubts += 1.6 * np.array([_quoted_share(text) for text in texts])
     is_whole = np.array([_is_whole(text) for text in texts], np.bool_)
@@ -122,7 +119,7 @@ def _quoted_share(text: str) -> float:
     return sum(map(len, spoken)) / len(text)
 
 
-def _is_in_opening_phrase(wording: Wording) -> Bools:
+def _is_in_opening_phrase(wording: SentenceTokens) -> Bools:
     """Up to the first comma of a sentence such as "In 1901, ..." or "After his fall, ..."."""
     is_comma = wording.marks == ord(",")
     is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
@@ -130,7 +127,7 @@ def _is_in_opening_phrase(wording: Wording) -> Bools:
     return is_inside
 
 
-def _opens_main_clause(wording: Wording) -> Bools:
+def _opens_main_clause(wording: SentenceTokens) -> Bools:
     """For each token, whether it is first, or follows a comma or year with no verb before it."""
     is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
     follows = wording.before((wording.marks == ord(",")) | wording.is_number)
@@ -139,7 +136,7 @@ def _opens_main_clause(wording: Wording) -> Bools:
     return opens
 
 
-def _is_listed(wording: Wording, heads: Array, lasts: Array) -> Bools:
+def _is_listed(wording: SentenceTokens, heads: Array, lasts: Array) -> Bools:
     """Whether each mention is one item among others."""
     is_comma, is_joiner = wording.marks == ord(","), wording.has(Cue.JOINERS)
     is_item = wording.is_name
@@ -151,7 +148,7 @@ def _is_listed(wording: Wording, heads: Array, lasts: Array) -> Bools:
     return is_listed
 
 
-def _is_enclosed(wording: Wording, firsts: Array) -> Bools:
+def _is_enclosed(wording: SentenceTokens, firsts: Array) -> Bools:
     """Whether each mention is within brackets or quotation marks."""
     data, bases = wording.sentences.data, wording.sentences.offsets[wording.owners[firsts]]
 

@@ -6,38 +6,57 @@ import numpy as np
 
 from wikisense._core.arrays import F64, Array, Bools
 from wikisense._core.csr import Csr
+from wikisense._core.topk import top_k
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
 from wikisense.wiqa.importance import importance
-from wikisense.wiqa.mentions import find_mentions, naming
-from wikisense.wiqa.novelty import fading, novelty, statements
+from wikisense.wiqa.mentions import find_mentions, sentences_naming
+from wikisense.wiqa.novelty import falling_ramp, novelty, statements
 from wikisense.wiqa.prose import Prose, read_prose
 from wikisense.wiqa.sentence_form import aboutness, independence
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Wording, content_terms, products, shares, weighted
+from wikisense.wiqa.words import (
+    SentenceTokens,
+    content_terms,
+    dot_products,
+    idf_weighted,
+    normalised_rows,
+)
 
 _MOST_SENTENCES = 1000
-# What is left of a sentence's novelty when the article links to its page.
+# Multiplies a sentence's novelty when the article links to its page.
 _ALREADY_LINKED = 0.85
-# What is left of a score for each better sentence from the same page.
+# Multiplies a score once for each better sentence from the same page.
 _SAME_PAGE = 0.9
 _LEAST_SCORE = 0.005
 
 
 @dataclass(frozen=True, slots=True)
 class Snippet(Result):
-    """A sentence of the page `title`. Its score is the product of the five parts, each 0 to 1."""
+    """A sentence of another page that an article may be missing.
+
+    Attributes:
+        text: The sentence, as its page has it.
+        title: That page's title.
+        url: That page's address, if the wiki has one.
+        score: The product of the five parts below, each from 0 to 1.
+        about: How far the topic is what the sentence speaks of.
+        standalone: How well it can be read without its page.
+        importance: How likely it is to matter to the topic.
+        novelty: How little of it the article already says.
+        distinctness: How little of it the better snippets say.
+    """
 
     text: str
     title: str
     url: str | None
     score: float
-    about: float  # the topic is what it speaks of
-    standalone: float  # it can be read without its page
+    about: float
+    standalone: float
     importance: float
-    novelty: float  # the article does not say it
-    distinctness: float  # nor does a snippet above it
+    novelty: float
+    distinctness: float
 
 
 def snippets(store: Store, title: str, k: int = 10, other: Store | None = None) -> list[Snippet]:
@@ -66,8 +85,8 @@ def _snippets(own: Topic, topic: Topic, k: int) -> list[Snippet]:
         new *= np.where(np.isin(articles, topic.linked()), _ALREADY_LINKED, 1)
     parts = np.column_stack([form, importance(topic, prose, terms), new])
     found = []
-    vectors = weighted(source, terms, topic.terms)
-    for at, distinctness in _varied(parts.prod(axis=1), vectors, articles, k):
+    vectors = idf_weighted(source, terms, topic.terms)
+    for at, distinctness in _diverse_best(parts.prod(axis=1), vectors, articles, k):
         title = source.pages.titles.strings.text(articles[at])
         values = [*parts[at].tolist(), distinctness]
         score = float(np.prod(values))
@@ -77,19 +96,18 @@ def _snippets(own: Topic, topic: Topic, k: int) -> list[Snippet]:
 
 def _candidates(topic: Topic) -> tuple[Prose, F64]:
     """The best-formed sentences, and for each how far it is about the topic and stands alone."""
-    prose = naming(topic, read_prose(topic.store, topic.sources()))
+    prose = sentences_naming(topic, read_prose(topic.store, topic.sources()))
     if not len(prose.starts):
         return prose, np.zeros((0, 2))
-    wording = Wording(topic.store, prose.sentences)
+    wording = SentenceTokens(topic.store, prose.sentences)
     mentions = find_mentions(topic, prose, wording)
-    alone = independence(topic, wording, mentions, _defining(topic, prose, wording))
+    alone = independence(wording, mentions, _defining(topic, prose, wording))
     form = np.column_stack([aboutness(topic, wording, mentions), alone])
-    scores = form.prod(axis=1)
-    best = np.argsort(-scores, stable=True)[: min(np.count_nonzero(scores), _MOST_SENTENCES)]
+    best = top_k(form.prod(axis=1), _MOST_SENTENCES)
     return prose.only(best), form[best]
 
 
-def _defining(topic: Topic, prose: Prose, wording: Wording) -> Bools:
+def _defining(topic: Topic, prose: Prose, wording: SentenceTokens) -> Bools:
     """For each token, whether its page opens with that word, as a song's does with "song"."""
     store, width = topic.store, topic.store.terms.postings.size + 1
     openings = content_terms(store, prose.definitions)
@@ -107,9 +125,12 @@ def _novelty(own: Topic, topic: Topic, texts: list[str], terms: Csr) -> F64:
     return novelty_across(own, topic, texts, said)
 
 
-def _varied(scores: F64, terms: Csr, articles: Array, k: int) -> list[tuple[int, float]]:
-    """Takes the best sentence in turn, and marks down those like it. Gives what each had left."""
-    vectors, chosen = shares(terms, 2), list[tuple[int, float]]()
+def _diverse_best(scores: F64, terms: Csr, articles: Array, k: int) -> list[tuple[int, float]]:
+    """Greedy selection, as in maximal marginal relevance: each choice marks down those like it.
+
+    Returns the place and the distinctness of each chosen sentence.
+    """
+    vectors, chosen = normalised_rows(terms, 2), list[tuple[int, float]]()
     unlike, apart = np.ones((2, len(scores)))
     while len(chosen) < k:
         left = unlike * apart
@@ -117,8 +138,8 @@ def _varied(scores: F64, terms: Csr, articles: Array, k: int) -> list[tuple[int,
         if scores[best] * left[best] < _LEAST_SCORE:
             break
         chosen.append((best, float(left[best])))
-        cosines = products(vectors, vectors.between(best, best + 1))[:, 0]
-        unlike = np.minimum(unlike, fading(cosines, 0.1, 0.45))
+        cosines = dot_products(vectors, vectors.between(best, best + 1))[:, 0]
+        unlike = np.minimum(unlike, falling_ramp(cosines, 0.1, 0.45))
         unlike[best] = 0
         apart[articles == articles[best]] *= _SAME_PAGE
     return chosen

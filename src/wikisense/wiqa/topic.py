@@ -7,8 +7,8 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense._core.strings import Strings
+from wikisense._core.topk import top_k
 from wikisense.errors import InputError
-from wikisense.search.topk import Ranking
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT
 from wikisense.store.senses import senses_of
@@ -18,7 +18,7 @@ from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import Tokens, tokenise
 from wikisense.wikitext.scanned import LinkKind
 from wikisense.wiqa.prose import PAGE_BYTES, read_prose
-from wikisense.wiqa.words import Cue, Wording, content_terms, language
+from wikisense.wiqa.words import Cue, SentenceTokens, content_terms, cue_lexicon
 
 MOST_PAGES = 200
 MOST_BYTES = 5_000_000
@@ -31,6 +31,8 @@ _OPENING_BYTES = 20_000
 
 
 class Topic(NamedTuple):
+    """The subject that snippets are sought for, as one wiki knows it."""
+
     store: Store
     page: int  # ABSENT where the wiki has only a name for it
     names: list[str]  # the title without its qualifier comes first
@@ -46,7 +48,7 @@ class Topic(NamedTuple):
         names = list(dict.fromkeys([name, *_aliases(store, page, name)]))
         rivals, sure = _senses(store, page, names)
         sure[1:] = [s and n not in name.split() for s, n in zip(sure[1:], names[1:], strict=True)]
-        endings = [] if is_proper else language(store.site.lang).plurals
+        endings = [] if is_proper else cue_lexicon(store.site.lang).plurals
         names += [name + ending for ending in endings] + surnames
         sure += [sure[0]] * len(endings) + [False] * len(surnames)
         return cls(store, page, names, np.array(sure), is_proper, takes_article, rivals)
@@ -66,11 +68,11 @@ class Topic(NamedTuple):
 
     @property
     def terms(self) -> I32:
-        """Those of its first name."""
+        """The content terms of its first name."""
         return content_terms(self.store, Strings.from_texts(self.names[:1])).ids
 
     def matches(self, tokens: Tokens) -> Matches:
-        """Where its names stand. A match's phrase is the place of the name."""
+        """Where its names occur in the tokens. A match's phrase is an index into `names`."""
         return _matches(self.store, self.names, tokens)
 
     def linking(self) -> I32:
@@ -100,7 +102,7 @@ class Topic(NamedTuple):
         found = np.flatnonzero(uses)
         found = found[(articles.flags[found] == 0) & self.store.counted[found]]
         worth = uses[found] / np.sqrt(lengths[found] + 2000)
-        best = found[next(Ranking.of_scores([worth], 1, MOST_PAGES).rows())[0]]
+        best = found[top_k(worth, MOST_PAGES)]
         fits = np.cumsum(np.minimum(lengths[best], PAGE_BYTES)) <= MOST_BYTES
         chosen: I32 = best[fits].astype(np.int32)
         return chosen
@@ -165,7 +167,7 @@ def _own_usage(store: Store, page: int, name: str) -> tuple[bool | None, bool, l
     if not 0 <= page < store.pages.article_count:
         return None, False, []
     prose = read_prose(store, np.array([page]), _OPENING_BYTES)
-    wording = Wording(store, prose.only(prose.is_running).sentences)
+    wording = SentenceTokens(store, prose.only(prose.is_running).sentences)
     last = name.rpartition(" ")[2]
     found = _matches(store, [name, last], wording.tokens)
     whole, alone = (found.firsts[found.phrases == phrase] for phrase in (0, 1))

@@ -1,4 +1,4 @@
-"""Sentences as tokens with their small words marked, and as weighted terms."""
+"""Sentences as tokens with their cue words marked, and as weighted terms."""
 
 import functools
 import tomllib
@@ -14,7 +14,7 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings, StringTable
 from wikisense.store.generation import Store
 from wikisense.text.alphabet import CAPITAL
-from wikisense.text.lang import stop_words
+from wikisense.text.lang import en, is_english, stop_words
 from wikisense.text.terms import counted, words_of
 from wikisense.text.tokens import tokenise
 
@@ -30,50 +30,67 @@ class Cue(IntEnum):
     ARTICLES = 1 << 3
     PREPOSITIONS = 1 << 4
     JOINERS = 1 << 5
-    EXAMPLES = 1 << 6
-    VERBS = 1 << 7
-    ADVERBS = 1 << 8
-    RELATIVES = 1 << 9
-    SPEECH = 1 << 10
-    NOTABLE = 1 << 11
-    AGENTS = 1 << 12
+    VERBS = 1 << 6
+    ADVERBS = 1 << 7
+    RELATIVES = 1 << 8
+    NOTABLE = 1 << 9
+    AGENTS = 1 << 10
 
 
-class Language(NamedTuple):
+# English takes its closed classes from the shared lexicon. The data file adds to them.
+_ENGLISH = {
+    Cue.PREPOSITIONS: en.PREPOSITIONS,
+    Cue.JOINERS: en.COORDINATORS,
+    Cue.VERBS: en.FORMS_OF_BE | en.AUXILIARIES | en.IRREGULAR_PASTS,
+    Cue.ADVERBS: en.LIGHT_ADVERBS,
+    Cue.RELATIVES: en.RELATIVE_PRONOUNS,
+    Cue.OPENERS: en.PERSONAL_PRONOUNS | en.DEMONSTRATIVES | en.COORDINATORS,
+    Cue.POINTERS: en.DEMONSTRATIVES,
+}
+
+
+class CueLexicon(NamedTuple):
+    """One language's cue words and endings. `data/cues.toml` explains each list."""
+
     words: StringTable
-    cues: I32  # of each word, and last of any other
+    cues: I32  # the bits of each word, then a 0 for any other word
     plurals: list[str]
     verb_endings: tuple[str, ...]
     verb_proofs: list[str]
 
 
 @functools.cache
-def language(code: str) -> Language:
+def cue_lexicon(code: str) -> CueLexicon:
     text = (resources.files(__package__) / "data/cues.toml").read_text("utf-8")
-    lists = tomllib.loads(text).get(code.partition("-")[0], {})
+    lists = tomllib.loads(text).get("en" if is_english(code) else code.partition("-")[0], {})
     cues: dict[str, int] = {}
     for cue in Cue:
-        for word in lists.get(cue.name.lower(), "").split():
+        shared = _ENGLISH.get(cue, ()) if is_english(code) else ()
+        for word in [*sorted(shared), *lists.get(cue.name.lower(), "").split()]:
             cues[word] = cues.get(word, 0) | cue
     plurals, endings, proofs = (
         lists.get(name, "").split() for name in ("plurals", "verb_endings", "verb_proofs")
     )
     bits = np.array([*cues.values(), 0], np.int32)
-    return Language(StringTable.of(cues), bits, plurals, tuple(endings), proofs)
+    return CueLexicon(StringTable.of(cues), bits, plurals, tuple(endings), proofs)
 
 
-class Wording:
+class SentenceTokens:
     """The tokens of sentences. The arrays have a value for each token."""
 
     def __init__(self, store: Store, sentences: Strings) -> None:
-        self.store, self.sentences, self.language = store, sentences, language(store.site.lang)
+        self.store, self.sentences, self.cue_lexicon = (
+            store,
+            sentences,
+            cue_lexicon(store.site.lang),
+        )
         self.tokens = tokens = tokenise(sentences, store.alphabet)
         self.owners = rows_of(tokens.bounds)
         self.places = np.arange(len(self.owners)) - tokens.bounds[self.owners]
         self.lengths = np.diff(tokens.bounds)
         self.is_capital = tokens.flags & CAPITAL > 0
         self.is_stop = stop_words(store.site.lang).find_all(tokens.words) != ABSENT
-        self.cues = self.language.cues[self.language.words.find_all(tokens.words)]
+        self.cues = self.cue_lexicon.cues[self.cue_lexicon.words.find_all(tokens.words)]
         bases = sentences.offsets[self.owners]
         self.starts, self.ends = tokens.starts + bases, tokens.ends + bases
         self.is_number = np.isin(sentences.data[self.starts], list(b"0123456789"))
@@ -89,7 +106,7 @@ class Wording:
 
     def are_verbs(self, tokens: Array) -> Bools:
         """Whether each of these tokens, coming after a name, starts its predicate."""
-        words, rules = self.tokens.words.texts_of(tokens), self.language
+        words, rules = self.tokens.words.texts_of(tokens), self.cue_lexicon
         if not rules.verb_endings:
             return ~self.is_capital[tokens]
         is_verb = np.array([word.endswith(rules.verb_endings) for word in words], np.bool_)
@@ -136,25 +153,25 @@ def content_terms(store: Store, texts: Strings) -> Csr:
     return counted(terms, words.bounds)
 
 
-def weighted(store: Store, terms: Csr, ignored: Array) -> Csr:
-    """Each term weighs its rarity, however often it is used."""
+def idf_weighted(store: Store, terms: Csr, ignored: Array) -> Csr:
+    """Each term weighs its idf, however often it is used. The ignored terms weigh 0."""
     return terms._replace(
         values=store.terms.idf(terms.ids).astype(np.float64) * ~np.isin(terms.ids, ignored)
     )
 
 
-def shares(rows: Csr, power: int = 1) -> Csr:
+def normalised_rows(rows: Csr, power: int = 1) -> Csr:
     """Scaled so that in each row the values, to this power, add up to 1."""
     owners = rows.entry_rows()
     sums = np.bincount(owners, rows.values**power, rows.size) ** (1 / power)
     return rows._replace(values=rows.values / np.maximum(sums, 1e-9)[owners])
 
 
-def present(rows: Csr) -> Csr:
+def binary_rows(rows: Csr) -> Csr:
     return rows._replace(values=(rows.values > 0).astype(np.float64))
 
 
-def products(first: Csr, second: Csr) -> F64:
+def dot_products(first: Csr, second: Csr) -> F64:
     """The dot product of each row of the first with each row of the second."""
     ids, columns = np.unique(np.append(first.ids, second.ids), return_inverse=True)
     left, right = (
