@@ -14,7 +14,7 @@ PAGES = {
     "Tavi Lund": "Tavi Lund is a runner. He won his first race in 2002.",
     "The Larks": "The Larks are a band from Wales.",
     "Sorland": "Sorland is a country in the north.",
-    "Brenna": "Brenna is a town. The port's trade grew, and so did the port's fleet.",
+    "Brenna": "Brenna is a town.",
     "Nordvik": "Nordvik is a shipping company. Its first engineer was the inventor Olaf Brekke.",
 }
 

@@ -54,11 +54,10 @@ def test_other_articles_describe_a_name_that_has_none(people, tied):
     [
         ("We flew from Sorland to Brenna. We liked the nation.", "the nation", "Sorland"),
         ("We flew from Brenna to Sorland. We liked the city.", "the city", "Brenna"),
-        ("We flew from Sorland to Brenna. We liked the port.", "the port", "Brenna"),
         ("We heard the Larks in Brenna. We liked the group.", "the group", "the Larks"),
     ],
 )
-def test_kindred_nouns_and_those_that_an_article_keeps_using(people, tied, text, noun, name):
+def test_kindred_nouns(people, tied, text, noun, name):
     assert tied(people, text, noun) == [name]
     assert name not in tied(people, text, noun, wikipedia=False)
 

@@ -40,7 +40,6 @@ from wikisense.errors import InputError, LimitError, UnsupportedError
         ("Ely (or Elig), in Kent, is a port and town. We left the town.", "the town", ["Ely"]),
         ("We met Sally O'Neil-Dale. We thanked O'Neil-Dale.", "O'Neil-Dale", ["Sally O'Neil-Dale"]),
         ("We saw the state of Nevada. We left Nevada.", "Nevada", ["the state of Nevada"]),
-        ('"Hold Me" is a song. The track sold well.', "The track", ["Hold Me"]),
         ("Police arrested a man. They left.", "They", ["Police"]),
         ("Sally Hill came. We thanked Sally.", "Sally", ["Sally Hill"]),
         ('"I won," said Mary Hill.', "I", ["Mary Hill"]),
@@ -95,7 +94,7 @@ def test_the_pairs_to_score_grow_linearly(people, piece):
     [
         ("The president of France", "met her husband.", "her"),
         ("The prime minister of Jordan", "met his wife.", "his"),
-        ("The chairman of the Bank of Japan", "said that he would stay.", "he"),
+        ("The mayor of Florence", "said that he would stay.", "he"),
     ],
 )
 def test_a_pronoun_means_the_holder_of_an_office(sample, tied, holder, rest, pronoun, wikipedia):

@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,6 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F64, Array
 from wikisense.coref.grammar import (
     CLASS_OF_LABEL,
-    GROUP,
     PERSON,
     PLACE,
     UNKNOWN,
@@ -33,14 +31,13 @@ from wikisense.text.lang.en import singular
 
 # WikiRelate!'s two families: the path through the categories, and the overlap of first paragraphs.
 MEASURES = ("wup", "gloss")
-_LEAD_BYTES, _READ_BYTES = 900, 20_000
+_LEAD_BYTES = 900
 # "is a singer and poet", "was elected president", "served as mayor". See grammar.py.
 _SAYS_WHAT = re.compile(r"(?:X(?:R?E)?+I?|[VE]R?I?)R?((?:[DAJ#NMSY,&\"]|E(?=[NJ]))++)")
 # "In 1990, she became ...", up to the next clause.
 _MAIN_CLAUSE = re.compile(r"\.(?:IY++,?)?([PM])R?H?[XVE][^.;CP]*")
 _OFFICE_CUES = ("as", "elected", "appointed")
 _LISTS_MEANINGS = ("refer", "mean", "following")
-_OWNER = re.compile(r"\b[Tt]he ([a-z]{3,20})['’]s ")
 # The last noun of a compound.
 _HEAD = re.compile(r"[NM](?![NMJS#])")
 
@@ -55,7 +52,7 @@ class ArticleProfile(NamedTuple):
     defined_as: frozenset[str] = frozenset()  # the heads of "... is a singer and poet"
     filed_as: frozenset[str] = (
         frozenset()
-    )  # its fine types, and the nouns that its title or text calls it by
+    )  # its fine types, and the nouns that its title calls it by
     attributes: frozenset[str] = frozenset()  # the words before the heads of its definition
     lead: frozenset[str] = frozenset()  # every word of its opening
 
@@ -134,26 +131,14 @@ class ArticleProfiles:
             return ArticleProfile(page, False, semantic_class, 0.0, frozenset(filed_as))
         defined_as, before, lead = self._opening(page)
         gender = float(self._name_counts.genders(np.array([page], np.int32))[0])
-        classes = (self._lexicon.semantic_class(noun) for noun in defined_as[:2])
+        classes = (self._lexicon.semantic_class(noun) for noun in defined_as[:2] + filed_as[:2])
         semantic_class = semantic_class or next(
             filter(None, classes), PERSON if abs(gender) > 0.6 else UNKNOWN
         )
-        filed_as += self._own_nouns(page, semantic_class)
         words = defined_as, filed_as, before, map(singular, lead)
         return ArticleProfile(
             page, True, semantic_class, gender * (semantic_class == PERSON), *map(frozenset, words)
         )
-
-    def _own_nouns(self, page: int, semantic_class: int) -> list[str]:
-        """What an article keeps calling its subject: "the company's", "the city's"."""
-        if semantic_class not in (GROUP, PLACE):
-            return []
-        owners = Counter(_OWNER.findall(self._store.pages.text(page, _READ_BYTES)))
-        return [
-            n
-            for n, uses in owners.most_common(2)
-            if uses > 1 and self._lexicon.semantic_class(n) == semantic_class
-        ]
 
     def _opening(self, page: int) -> tuple[list[str], list[str], list[str]]:
         """What the first sentences say that the subject is, the words before that, and all."""

@@ -23,10 +23,6 @@ from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
 from wikisense.text.doc import Doc
 
-# A sentence that opens with the title of a work: '"Lose Yourself" is a song'.
-_QUOTED_SUBJECT = re.compile(
-    r"(?:^|(?<=\. ))\"([A-Z][\w' ]{1,60})\" (?=is |was |has |\()", re.MULTILINE
-)
 # After a subject: whatever comes before its verb, then "is a ...". See grammar.py.
 _DEFINES = re.compile(r"(?:\([^)]*+\)|[^XVHS.])*+(XR?[DA][^.;CW]*)")
 _LONGEST_DEFINITION = 200
@@ -70,7 +66,6 @@ class CorefReader:
         text = doc.text
         entities = self._tagger.tag_many([text])[0] if self._tagger else []
         tagged = [(e.start, e.end, e.label) for e in entities if e.label in CLASS_OF_LABEL]
-        tagged += [(*title.span(1), "MISC") for title in _QUOTED_SUBJECT.finditer(text)]
         tags = pos_tags_of(text, tagged, self._lexicon, self._store.alphabet)
         mentions = find_mentions(tags)
         add_roles(tags, mentions)

@@ -8,7 +8,6 @@ from wikisense._core.arrays import I64, Array, Bools
 from wikisense.coref import grammar as g
 from wikisense.coref import mentions as m
 from wikisense.coref.document import CorefDocument
-from wikisense.coref.noun_features import TOPIC
 from wikisense.coref.pairs import BLOCK, MentionPairs
 
 _BEHIND, _AHEAD, _SENTENCES = 12, 2, 6
@@ -109,7 +108,6 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
         "person": np.where(a["form"] == m.PRONOUN, b["person"], a["person"]),
         "hardly_person": is_name & (a["person"] < 0.25),
         "group": a["semantic_class"] == g.GROUP,
-        "topic": is_name & (a["referent"] == TOPIC),
         "same_gender": np.maximum(agreement, 0),
         "other_gender": np.maximum(-agreement, 0),
         "both_subjects": is_subject & (role == m.SUBJECT),

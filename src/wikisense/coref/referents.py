@@ -210,8 +210,6 @@ class AgreementGuesser:
         referent.person = (totals[PERSON] + 0.1) / (sum(totals[PERSON:]) + 0.3)
         if totals[referent.semantic_class] < 0.5:
             referent.semantic_class = UNKNOWN
-        if not gender and len(words) > 1 and words[0].endswith(("a", "ine", "ette", "elle")):
-            gender = FEMALE / 2
         if len(words) > 1 and abs(article.gender) > abs(gender):
             gender = article.gender
         referent.gender = (

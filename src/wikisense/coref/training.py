@@ -26,7 +26,8 @@ _PRIOR = 2.0
 class HasStore(Protocol):
     """A `Wiki`."""
 
-    store: Store
+    @property
+    def store(self) -> Store: ...
 
 
 @dataclass(frozen=True, slots=True)
