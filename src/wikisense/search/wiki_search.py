@@ -77,9 +77,6 @@ class WikiSearch:
     def query(self, text: str) -> WikiQuery:
         return WikiQuery(text, self.store, self._spellings)
 
-    def idf(self, terms: I32) -> F32:
-        return self.store.terms.idf(terms)
-
     def terms_of(self, texts: Strings) -> TermRuns:
         """The terms of the wiki's own texts in order, with ABSENT among them."""
         words = words_of(texts, self.store.alphabet)

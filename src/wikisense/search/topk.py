@@ -1,1 +1,0 @@
-from wikisense._core.topk import Ranking as Ranking
