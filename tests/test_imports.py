@@ -35,7 +35,7 @@ def test_imports_follow_the_order_of_the_layers():
             package, used, *_ = name.split(".")
             if package == "wikisense" and ORDER.index(used) > ORDER.index(layer):
                 backward.add((str(path.relative_to(ROOT)), name))
-    assert not {(path, name) for path, name in backward if "linker_features" not in name}
+    assert not backward
 
 
 def test_no_modules_import_each_other():

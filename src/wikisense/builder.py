@@ -1,5 +1,6 @@
 """`build`, `update`, `add_stages`, `upgrade` and `pull`: the calls that write a knowledge base."""
 
+import contextlib
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping
@@ -25,7 +26,7 @@ from wikisense.dumps.catalog import database_name, is_wiki_code
 from wikisense.dumps.documents import are_documents
 from wikisense.dumps.site import DOCUMENTS, Site
 from wikisense.dumps.sources import StrPath
-from wikisense.errors import InputError
+from wikisense.errors import InputError, StoreError
 from wikisense.migrations.knowledge_base import origin_of, upgrade_knowledge_base
 from wikisense.store.changes import Update, changes_between
 from wikisense.store.directory import KbDirectory, data_folder, default_directory
@@ -264,17 +265,21 @@ def add_stages(
 def upgrade(
     path: StrPath | None = None,
     *,
+    skip_missing: bool = False,
     workers: int | None = None,
     memory: int | str | None = None,
     progress: Progress | None = None,
 ) -> bool:
-    """Bring a knowledge base from an earlier release to the current format.
+    """Bring a knowledge base or an index from an earlier release to the current format.
 
     It needs no dump and no network. What has changed is made again from the stored text, and
     takes the old data's place in one step, so a failure or a kill loses nothing.
 
     Args:
-        path: its folder. By default, the one that `wikisense.open` would take.
+        path: its folder. By default, the knowledge base that `wikisense.open` would take. For an
+            index, its knowledge base is upgraded first.
+        skip_missing: do without files such as `ner_data` that the build learned from, if they
+            are gone.
         workers, memory, progress: as for `build`.
 
     Returns:
@@ -282,14 +287,28 @@ def upgrade(
 
     Raises:
         StoreError: it is missing, damaged, busy, or from a later release.
+        InputError: a file that the build learned from is gone.
 
     Example:
         >>> wikisense.upgrade(wiki.info().path)
         False
     """
-    directory = default_directory() if path is None else KbDirectory.at(path)
+    from wikisense.migrations import index
+
     resources, progress = Resources.of(workers, memory, None), one_progress(progress)
-    return upgrade_knowledge_base(directory, resources, progress)
+    skip_missing = one_flag(skip_missing, "skip_missing")
+    directory = default_directory() if path is None else KbDirectory.at(path)
+    if not index.is_index(directory.path):
+        return upgrade_knowledge_base(directory, resources, progress, skip_missing=skip_missing)
+    if not index.is_outdated(directory.path):
+        return False
+    wiki = KbDirectory.at(index.knowledge_base_of(directory.path))
+    upgrade_knowledge_base(wiki, resources, progress, skip_missing=skip_missing)
+    index.upgrade_index(directory.path, progress)
+    # The index had kept an old generation. Where that cannot be deleted now, a rebuild does it.
+    with contextlib.suppress(StoreError), claimed(wiki):
+        wiki.clear_unused()
+    return True
 
 
 def pull(

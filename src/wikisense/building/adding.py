@@ -60,14 +60,13 @@ def write_draft(
     # Templates only matter to the reading of a dump.
     config = dataclasses.replace(BuildConfig(**manifest["settings"]), templates=None)
     to_run = [stage for stage in stages if stage not in manifest["stages"]]
-    if to_run:
-        check_config(config)
+    check_config(config)
     if manifest["stages"]["links"]["kept"]:
         check_libraries(to_run)
     # Stages trust what they read.
     old.verify()
     manifest = manifest | {"wikisense": VERSION}
-    key = digest(old.folder, manifest, list(map(stamp, config.files if to_run else [])))
+    key = digest(old.folder, manifest, list(map(stamp, config.files)))
     plan = Plan(Sources([], {}, old.site), ResolvedConfig(config, frozenset()), stages)
     with resident_within(resources.memory):
         plan.run(Draft(directory.work, key, manifest, old.folder), directory, resources, progress)

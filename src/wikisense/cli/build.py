@@ -131,6 +131,9 @@ def _update(arguments: Arguments) -> None:
 
 def _add_upgrade(parser: Parser) -> None:
     parser.add_argument("path", nargs="?", metavar="PATH", help="a knowledge base or an index")
+    parser.add_argument(
+        "--skip-missing", action="store_true", help="do without training files that are gone"
+    )
     command.add_workers(parser)
     parser.add_argument("--memory", metavar="SIZE", help="keep within this, such as 4GB")
 
@@ -138,7 +141,11 @@ def _add_upgrade(parser: Parser) -> None:
 def _upgrade(arguments: Arguments) -> None:
     with showing_progress() as progress:
         changed = wikisense.upgrade(
-            arguments.path, workers=arguments.workers, memory=arguments.memory, progress=progress
+            arguments.path,
+            skip_missing=arguments.skip_missing,
+            workers=arguments.workers,
+            memory=arguments.memory,
+            progress=progress,
         )
     say("Upgraded to the current format." if changed else "It has the current format already.")
 

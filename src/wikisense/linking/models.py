@@ -11,8 +11,6 @@ from wikisense.linking.features.table import (
     CANDIDATE_FEATURES,
     NAME_FEATURES,
 )
-from wikisense.linking.stored import stored_name
-from wikisense.migrations import linker_features
 from wikisense.ml.gbdt import Trees
 from wikisense.store.parts import Part, PartWriter
 
@@ -55,11 +53,9 @@ class LinkerModels(NamedTuple):
     @classmethod
     def of(cls, part: Part) -> "LinkerModels":
         """Trees are renumbered, so that they find their features in today's rows."""
-        stored = part.facts.get("features", linker_features.FEATURES)
+        stored = part.facts["features"]
         trees = dict.fromkeys(_FEATURES, NO_TREES) | {
-            model: _renumbered(
-                part.columns(stored_name(part, model), Trees), names, _FEATURES[model]
-            )
+            model: _renumbered(part.columns(model, Trees), names, _FEATURES[model])
             for model, names in stored.items()
         }
         judges_concepts = "noun_odds" in stored["detector"] and len(trees["detector"].leaves) > 0

@@ -7,7 +7,6 @@ import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64
 from wikisense._core.csr import Csr
-from wikisense.migrations.linker_features import OLD_NAMES
 from wikisense.store.generation import Store
 from wikisense.store.parts import Part
 from wikisense.store.types import PageTypes
@@ -70,11 +69,11 @@ class LinkerTables(NamedTuple):
     @classmethod
     def of(cls, part: Part) -> "LinkerTables":
         def columns(name: str, kind: Any) -> Any:
-            if name == "usage" and "names" not in part.facts.get("features", ()):
+            if name == "usage" and "names" not in part.facts["features"]:
                 return UsageTables.empty(len(part.array("terms.idfs")))
-            return part.columns(stored_name(part, name), kind)
+            return part.columns(name, kind)
 
-        return cls.read(columns, part.facts[stored_name(part, "collocation_sampling")])
+        return cls.read(columns, part.facts["collocation_sampling"])
 
     @classmethod
     def read(cls, columns: Callable[[str, Any], Any], sampling: float) -> "LinkerTables":
@@ -86,11 +85,6 @@ class LinkerTables(NamedTuple):
 def typed_pages(store: Store) -> PageTypes:
     """Without what lists add, which a build may or may not have when it trains the linker."""
     return store.part("types").columns("pages", PageTypes)
-
-
-def stored_name(part: Part, name: str) -> str:
-    """A part that does not name its features is of format 1, where some arrays had other names."""
-    return name if "features" in part.facts else OLD_NAMES.get(name, name)
 
 
 def precisions(part: Part, method: str) -> F32:

@@ -31,6 +31,10 @@ def is_index(path: str | os.PathLike[str]) -> bool:
     return IndexFolder.at(path).is_made
 
 
+def is_outdated(path: str | os.PathLike[str]) -> bool:
+    return bool(IndexFolder.at(path).manifest(any_format=True)["format"] < FORMAT)
+
+
 def knowledge_base_of(path: str | os.PathLike[str]) -> Path:
     """The one that an index was made with; or, if that has moved, the default one."""
     made_with = Path(IndexFolder.at(path).manifest(any_format=True)["origin"]["path"])
@@ -46,7 +50,7 @@ def upgrade_index(
     must be upgraded first. The build that it had pinned is let go.
     """
     folder = IndexFolder.at(path)
-    if folder.manifest(any_format=True)["format"] == FORMAT:
+    if not is_outdated(path):
         return False
     store = store or KbDirectory(knowledge_base_of(path)).open()
     with folder.writing(), folder.naming_damage():

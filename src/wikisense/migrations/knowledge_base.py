@@ -1,33 +1,50 @@
 """Brings a knowledge base of format 1 to the current format, from the text that it stores."""
 
+import dataclasses
+import json
+import logging
+from pathlib import Path
 from typing import Any
 
 from wikisense._core.progress import Progress
 from wikisense.building.adding import write_draft
+from wikisense.building.config import BuildConfig
 from wikisense.building.draft import Draft
 from wikisense.building.plan import claimed
 from wikisense.building.resources import Resources
-from wikisense.building.schedule import STAGES
+from wikisense.building.schedule import STAGES, chosen_stages
 from wikisense.dumps.remote import TABLES, table_dates
+from wikisense.errors import InputError
+from wikisense.migrations.linker_features import FEATURES, NEW_NAMES
 from wikisense.store.directory import KbDirectory
-from wikisense.store.generation import FORMAT, Store
+from wikisense.store.generation import FORMAT, MANIFEST, PART_FORMATS, Store
+from wikisense.store.manifests import write_manifest
 
-# The stages whose parts are made otherwise now. The other parts are carried over as they are.
-_CHANGED_STAGES = ("linker", "types", "list_types", "tagger")
+# What was read from the dump is carried over as it is. The other stages run again.
+_KEPT_STAGES = {"read", "roster", "pages", "holdout", "links", "categories", "languages", "names"}
+
+_log = logging.getLogger(__name__)
 
 
 def upgrade_knowledge_base(
-    directory: KbDirectory, resources: Resources, progress: Progress
+    directory: KbDirectory, resources: Resources, progress: Progress, *, skip_missing: bool = False
 ) -> bool:
-    """Returns whether there was anything to do. The old generation stays until the end."""
+    """Returns whether there was anything to do. The old generation stays until the end.
+
+    With `skip_missing`, files that the build was given and that are gone now are done without.
+    """
     if not directory.open(any_format=True).is_outdated:
         return False
     with claimed(directory):
         old = directory.open(any_format=True)
         if not old.is_outdated:
             return False
-        stages = [name for name in STAGES if name in old.manifest["stages"]]
-        write_draft(directory, old, _carried_over(old), stages, resources, progress)
+        manifest = old.manifest | {"format": FORMAT, "dump": origin_of(old)}
+        if old.manifest["settings"]["linking_only"]:
+            _keep_models(directory, old, manifest)
+        else:
+            manifest["settings"] = dataclasses.asdict(_usable_config(directory, old, skip_missing))
+            _retrain(directory, old, manifest, resources, progress)
         # Our own lease would keep the old generation from being cleared away.
         del old
         directory.publish(directory.work / Draft.FOLDER)
@@ -43,17 +60,76 @@ def origin_of(store: Store) -> dict[str, Any] | None:
     return origin | {"tables": tables, "lacking": [name for name in TABLES if name not in tables]}
 
 
-def _carried_over(old: Store) -> dict[str, Any]:
-    """The new manifest, without the stages that must run again."""
-    # A build for linking alone has no text to learn from, so it keeps its models.
-    redone = () if old.manifest["settings"]["linking_only"] else _CHANGED_STAGES
-    ran = old.manifest["stages"]
-    kept = {
-        section: {
-            name: entry
-            for name, entry in old.manifest[section].items()
-            if name not in redone or name not in ran
-        }
-        for section in ("stages", "parts", "skipped")
+def _retrain(
+    directory: KbDirectory,
+    old: Store,
+    manifest: dict[str, Any],
+    resources: Resources,
+    progress: Progress,
+) -> None:
+    stages = chosen_stages(name for name in old.manifest["stages"] if name in STAGES)
+    for section in ("stages", "parts", "skipped"):
+        manifest[section] = {k: v for k, v in manifest[section].items() if k in _KEPT_STAGES}
+    write_draft(directory, old, manifest, stages, resources, progress)
+
+
+def _keep_models(directory: KbDirectory, old: Store, manifest: dict[str, Any]) -> None:
+    """A build for linking alone has no text to learn from. Its linker gets today's names."""
+    old.verify()
+    draft = Draft(directory.work, "upgrade", manifest, old.folder).folder
+    if linker := manifest["parts"].get("linker"):
+        arrays = {}
+        for name, entry in linker["arrays"].items():
+            group, dot, column = name.partition(".")
+            arrays[renamed := NEW_NAMES.get(group, group) + dot + column] = entry
+            (draft / "linker" / f"{name}.npy").rename(draft / "linker" / f"{renamed}.npy")
+        facts = {NEW_NAMES.get(name, name): value for name, value in linker["facts"].items()}
+        facts["features"] = FEATURES
+        linker = {"format": PART_FORMATS["linker"], "arrays": arrays, "facts": facts}
+        manifest = manifest | {"parts": manifest["parts"] | {"linker": linker}}
+    write_manifest(draft / MANIFEST, manifest)
+
+
+def _usable_config(directory: KbDirectory, old: Store, skip_missing: bool) -> BuildConfig:
+    """The build's settings, with the files that its types and tagger learned from."""
+    config = BuildConfig(**old.manifest["settings"])
+    if _is_gone(config.type_rules) and old.has("types"):
+        config = dataclasses.replace(config, type_rules=str(_recovered_rules(directory, old)))
+    gone = {
+        name: None
+        for name in ("type_rules", "english", "wiktionary")
+        if _is_gone(getattr(config, name))
     }
-    return old.manifest | kept | {"format": FORMAT, "dump": origin_of(old)}
+    paths = [*(getattr(config, name) for name in gone), *filter(_is_gone, config.ner_data)]
+    if paths and not skip_missing:
+        raise InputError(
+            f"The types and the tagger of {directory.path} must be trained again, and they learned "
+            f"from {paths[0]}, which is gone. Put it back, or do without it: wikisense upgrade "
+            f"{directory.path} --skip-missing"
+        )
+    for path in paths:
+        _log.warning("Training without %s, which is gone", path)
+    ner_data = [path for path in config.ner_data if not _is_gone(path)]
+    return dataclasses.replace(config, ner_data=ner_data, **gone)  # type: ignore[arg-type]
+
+
+def _is_gone(path: str | None) -> bool:
+    return path is not None and not Path(path).exists()
+
+
+def _recovered_rules(directory: KbDirectory, old: Store) -> Path:
+    """The user's type rules as a file again. The part holds them, merged with the language's."""
+    rules = json.loads(old.part("types").array("rules").tobytes())
+    tables = {name: rules[name] for name in ("language", "quantities")}
+    tables |= {f"labels.{json.dumps(label)}": lists for label, lists in rules["labels"].items()}
+    lines = ["only_these_labels = true"]
+    for name, table in tables.items():
+        # JSON's strings, lists and truth values are TOML's too.
+        lines += [
+            f"[{name}]",
+            *(f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in table.items()),
+        ]
+    path, text = directory.path / "type-rules.toml", "\n".join(lines) + "\n"
+    if not path.exists() or path.read_text("utf-8") != text:
+        path.write_text(text, "utf-8")
+    return path

@@ -4,11 +4,11 @@ A `--linking-only` build has no text to retrain from, so it keeps that part as i
 that is named here must therefore stay computable, with the same meaning.
 """
 
-# Today's name of an array, a group of arrays or a fact, and its name in format 1.
-OLD_NAMES = {
-    "collocations": "cues",
-    "collocation_sampling": "cue_sampling",
-    "boundary": "wholeness",
+# The name in format 1 of an array, a group of arrays or a fact, and its name today.
+NEW_NAMES = {
+    "cues": "collocations",
+    "cue_sampling": "collocation_sampling",
+    "wholeness": "boundary",
 }
 
 _IN_CONTEXT = """

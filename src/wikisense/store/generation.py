@@ -31,7 +31,7 @@ POINTER = "current.json"
 MANIFEST = "manifest.json"
 SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
 FOR_LINKING_ALONE = "it was built for linking alone"
-FORMAT = 1
+FORMAT = 2
 # The newest format of each part that this release reads, and the one that it writes.
 PART_FORMATS = {
     "pages": 1,
@@ -45,10 +45,10 @@ PART_FORMATS = {
     "esa": 1,
     "taxonomy": 1,
     "vectors": 1,
-    "linker": 1,
-    "types": 1,
+    "linker": 2,
+    "types": 2,
     "list_types": 1,
-    "tagger": 1,
+    "tagger": 2,
 }
 
 # The stores that have been pickled or unpickled, for as long as they are in use.
