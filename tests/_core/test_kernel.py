@@ -45,6 +45,26 @@ def test_a_kernel_is_compiled_once_and_again_when_a_callee_or_constant_changes(t
     assert result(tmp_path, cache, sign="-") == (9, True)
 
 
+TUPLE = """
+from typing import NamedTuple
+from wikisense._core.jit.kernel import kernel
+class Pair(NamedTuple):
+    {}: int
+    {}: int
+@kernel
+def first(pair: Pair):
+    return pair.a
+def entry(number):
+    return first(Pair(a=number, b=0))
+"""
+
+
+def test_a_kernel_is_compiled_again_when_its_arguments_fields_change(tmp_path):
+    for fields in ("ab", "ba"):
+        (tmp_path / "caller.py").write_text(TUPLE.format(*fields))
+        assert result(tmp_path, tmp_path / "cache") == (10, True)
+
+
 def test_a_damaged_cache_is_replaced(tmp_path):
     result(tmp_path, tmp_path / "cache")
     for path in (tmp_path / "cache").rglob("*.nb?"):

@@ -104,6 +104,7 @@ def _facts(function: Callable[..., Any], reached: list[Callable[..., Any]]) -> I
     code = function.__code__
     yield repr((function.__module__, function.__qualname__)).encode()
     yield repr((function.__defaults__, _options.get(function))).encode()
+    yield repr(list(map(_layout, function.__annotations__.values()))).encode()
     names = list(_names_and_code(code))
     yield repr(names).encode()
     scope = function.__globals__
@@ -122,6 +123,14 @@ def _facts(function: Callable[..., Any], reached: list[Callable[..., Any]]) -> I
             yield repr((value, members)).encode()
         elif not isinstance(value, ModuleType):
             yield repr(value).encode()
+
+
+def _layout(annotation: Any) -> Any:
+    """A named tuple's name and fields, which machine code reads by their places; else nothing."""
+    kind = annotation.__origin__ if hasattr(annotation, "__metadata__") else annotation
+    if not (isinstance(kind, type) and hasattr(kind, "_fields")):
+        return None
+    return kind, [(name, _layout(field)) for name, field in kind.__annotations__.items()]
 
 
 def _names_and_code(code: CodeType) -> Iterator[str | bytes]:
