@@ -15,8 +15,9 @@ def test_the_python_example_does_what_its_comments_say(sample_kb, monkeypatch):
             results.append(eval(line, scope))
         else:
             exec(line, scope)
-    mentions, score, concepts, entities, hits, answers = results
+    mentions, listed, score, concepts, entities, hits, answers = results
     assert [mention.title for mention in mentions] == ["Mercury (planet)", "Planet", "Sun"]
+    assert {entity.title: entity.type for entity in listed}["Salzburg"] == "LOC"
     assert 0 < score < 1
     assert [concept.title for concept in concepts[:2]] == ["Jaguar Cars", "Car"]
     assert [entity.label for entity in entities] == ["PER", "LOC"]

@@ -1,3 +1,3 @@
 """The release number. The build backend reads it from here."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -28,7 +28,7 @@ _FITTING_CONFIDENCE, _FITTING_WORTHINESS = 0.95, 0.7
 def are_evident(context: FeatureContext, predicted: Predictions) -> Bools:
     spots, counts = context.spots, context.mentions.counts
     flags = context.candidates.facts[predicted.best, FLAGS : FLAGS + VARIANT]
-    is_title = (flags & (IS_TITLE | IS_REDIRECT | IS_SHORT_TITLE)).any(1)
+    is_title = (flags & (IS_TITLE | IS_REDIRECT | IS_SHORT_TITLE)).sum(1) > 0
     words, is_capitalised = spots.stops - spots.firsts, spots.cases != LOWER
     is_name = is_capitalised & (context.dictionary.capital_shares(spots) >= _MOSTLY_CAPITALISED)
     # One editor may have linked two everyday words, but hardly three.
