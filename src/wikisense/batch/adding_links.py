@@ -153,5 +153,6 @@ def _prefers_paths(vault: Vault, texts: dict[Path, str]) -> bool:
 
 
 def _relative_path(vault: Vault, origin: Note, title: str) -> str | None:
-    note = vault.titled(title)
-    return note and posixpath.relpath(note.place + note.path.suffix, origin.folder or ".")
+    if (note := vault.titled(title)) is None:
+        return None
+    return posixpath.relpath(note.place + note.path.suffix, origin.folder or ".")

@@ -56,7 +56,7 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         output.write(
             "This demo builds a small sample wiki that was written for wikisense. It is not "
             "Wikipedia's text.\nThe first run on a machine compiles the kernels, which takes "
-            "about a minute."
+            "a few minutes."
         )
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             kb = arguments.out or str(Path(scratch) / "sample")

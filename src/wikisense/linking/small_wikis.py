@@ -44,5 +44,5 @@ def are_evident(context: FeatureContext, predicted: Predictions) -> Bools:
         [counts.link_probabilities >= _NAME_LINKED, is_often_linked],
         is_often_linked & fits,
     )
-    has_one_meaning: Bools = predicted.shares[predicted.best] >= _ONE_MEANING
-    return has_one_meaning & evident.astype(np.bool_)
+    are_sure: Bools = evident & (predicted.shares[predicted.best] >= _ONE_MEANING)
+    return are_sure
