@@ -21,6 +21,14 @@ settings.register_profile(
 settings.load_profile("wikisense")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """For `-n 2 --dist loadgroup`: one worker builds the real wikis, and a file stays together."""
+    for item in items:
+        needs_builds = {"simple", "linked"} & set(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("real builds" if needs_builds else str(item.path)))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real dumps (`wiki/`) and evaluation sets (`eval/`)."""

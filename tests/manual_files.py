@@ -82,6 +82,8 @@ def _files():
         ),
         **dict.fromkeys(["notes/curie.txt", "story.txt"], STORY),
         "report.txt": REPORT,
+        "vault/Backups.md": "They copy the [[Database]] every night.",
+        "vault/Database.md": "It holds the orders. Backups protect it.",
         "reviews.csv": "id,text\n1,Ada Moss liked Paris.\n",
         "products.csv": "id,title,price,kind\n1,piano,900,music\n",
         **dict.fromkeys(["pairs.csv", "rg65.csv"], _table([("word1", "word2", "score"), *RATED])),

@@ -21,5 +21,5 @@ def test_the_python_example_does_what_its_comments_say(sample_kb, monkeypatch):
     assert 0 < score < 1
     assert [concept.title for concept in concepts[:2]] == ["Jaguar Cars", "Car"]
     assert [entity.label for entity in entities] == ["PER", "LOC"]
-    assert "cat" in hits[0].id.lower()
+    assert {hit.id for hit in hits[:3]} == {"Cougar", "Big cat", "Tiger"}
     assert answers[0].text == "Salzburg" and "Salzburg" in answers[0].evidence

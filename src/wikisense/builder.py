@@ -94,46 +94,46 @@ def build(
     argument, under the name of its flag.
 
     Args:
-        sources: dump files, folders or patterns; or one wiki's code such as "simple", whose dump
+        sources: Dump files, folders or patterns; or one wiki's code such as "simple", whose dump
             is then downloaded; or your own titled documents, as files or dicts.
-        out: the folder. By default, one in the user's data folder.
-        replace: build even over a knowledge base of another wiki, or of other documents.
+        out: The folder. By default, one in the user's data folder.
+        replace: Build even over a knowledge base of another wiki, or of other documents.
 
-    What is read:
-        date: with a code, the day of the dump to take. By default, the newest.
-        mirror: with a code, the address of the download site.
-        partial: the files are a slice of a wiki, so keep the links that leave it.
-        namespaces: whose pages are articles, by name or number. By default, the main one.
-        lang: the language, where the dump names a wrong one or none.
-        base_url: what precedes a title in a page's URL.
-        templates: a TOML file of patterns for your own inline templates.
+        -- What is read
+        date: With a code, the day of the dump to take. By default, the newest.
+        mirror: With a code, the address of the download site.
+        partial: The files are a slice of a wiki, so keep the links that leave it.
+        namespaces: Whose pages are articles, by name or number. By default, the main one.
+        lang: The language, where the dump names a wrong one or none.
+        base_url: What precedes a title in a page's URL.
+        templates: A TOML file of patterns for your own inline templates.
 
-    What is made:
-        stages: only these optional stages, and those that they need.
-        linking_only: keep just what linking reads, and no text.
-        lemmas: count lemmas in place of stems.
-        holdout: titles or texts, whose articles are left out of every count and model.
+        -- What is made
+        stages: Only these optional stages, and those that they need.
+        linking_only: Keep just what linking reads, and no text.
+        lemmas: Count lemmas in place of stems.
+        holdout: Titles or texts, whose articles are left out of every count and model.
 
-    More evidence for entity types and the tagger:
-        type_rules: a TOML file of more rules or other labels.
+        -- More evidence for entity types and the tagger
+        type_rules: A TOML file of more rules or other labels.
         ner_data: CoNLL files to train the tagger on as well.
-        english: a knowledge base that lends its types through language links.
-        wiktionary: a knowledge base that tells common words from names.
+        english: A knowledge base that lends its types through language links.
+        wiktionary: A knowledge base that tells common words from names.
 
-    How it runs, which never changes the result:
-        workers: how many threads. By default, one for each core.
-        memory: what to keep within, in bytes or as in "4GB".
-        scheduler: the address of a Dask scheduler to run the shards on.
-        progress: called as `progress(step, done, total)`.
+        -- How it runs, which never changes the result
+        workers: How many threads. By default, one for each core.
+        memory: What to keep within, in bytes or as in "4GB".
+        scheduler: The address of a Dask scheduler to run the shards on.
+        progress: Called as `progress(step, done, total)`.
 
     Returns:
         The open `Wiki`.
 
     Raises:
-        InputError: an argument cannot be used, or `out` holds another knowledge base.
-        DumpError: a source is cut, damaged or not a dump.
-        DownloadError: the dump cannot be found or fetched.
-        StoreError: the folder is busy, holds other files or cannot be written.
+        InputError: An argument cannot be used, or `out` holds another knowledge base.
+        DumpError: A source is cut, damaged or not a dump.
+        DownloadError: The dump cannot be found or fetched.
+        StoreError: The folder is busy, holds other files or cannot be written.
 
     Example:
         >>> notes = [{"title": "Tea", "text": "Tea is a drink made from leaves."}]
@@ -181,16 +181,21 @@ def update(
     ends up in the current format, even where there is no newer dump.
 
     Args:
-        path: the knowledge base. By default, the one that `wikisense.open` would take.
-        sources: new dump files or documents. Needed if it was not built from a wiki's code.
-        workers, memory, scheduler, date, mirror, progress: as for `build`.
+        path: The knowledge base. By default, the one that `wikisense.open` would take.
+        sources: New dump files or documents. Needed if it was not built from a wiki's code.
+        workers: As for `build`.
+        memory: As for `build`.
+        scheduler: As for `build`.
+        date: As for `build`.
+        mirror: As for `build`.
+        progress: As for `build`.
 
     Returns:
         Whether it was rebuilt, how many articles were added, and which were renamed or deleted.
 
     Raises:
-        InputError: there is no dump to look for, or the sources are of another wiki.
-        WikisenseError: any error of `build`. The knowledge base stays as it was.
+        InputError: There is no dump to look for, or the sources are of another wiki.
+        WikisenseError: Any error of `build`. The knowledge base stays as it was.
 
     Example:
         >>> tea, milk = ({"title": title, "text": "A drink."} for title in ("Tea", "Milk"))
@@ -239,16 +244,19 @@ def add_stages(
     """Run stages that a knowledge base was built without, and open it. No dump is needed.
 
     Args:
-        stages: their names, such as "linker" or "esa". Those that they need are run too.
-        path: the knowledge base. By default, the one that `wikisense.open` would take.
-        workers, memory, scheduler, progress: as for `build`.
+        stages: Their names, such as "linker" or "esa". Those that they need are run too.
+        path: The knowledge base. By default, the one that `wikisense.open` would take.
+        workers: As for `build`.
+        memory: As for `build`.
+        scheduler: As for `build`.
+        progress: As for `build`.
 
     Returns:
         The open `Wiki`, the same as one build with all its stages would give.
 
     Raises:
-        InputError: there is no such stage, or it was built for linking alone.
-        StoreError: it is missing, damaged or busy.
+        InputError: There is no such stage, or it was built for linking alone.
+        StoreError: It is missing, damaged or busy.
 
     Example:
         >>> _ = wikisense.build([{"title": "Tea", "text": "A drink."}], "tea", stages=[])
@@ -276,18 +284,20 @@ def upgrade(
     takes the old data's place in one step, so a failure or a kill loses nothing.
 
     Args:
-        path: its folder. By default, the knowledge base that `wikisense.open` would take. For an
+        path: Its folder. By default, the knowledge base that `wikisense.open` would take. For an
             index, its knowledge base is upgraded first.
-        skip_missing: do without files such as `ner_data` that the build learned from, if they
+        skip_missing: Do without files such as `ner_data` that the build learned from, if they
             are gone.
-        workers, memory, progress: as for `build`.
+        workers: As for `build`.
+        memory: As for `build`.
+        progress: As for `build`.
 
     Returns:
         True if it was upgraded, and False if it was current already.
 
     Raises:
-        StoreError: it is missing, damaged, busy, or from a later release.
-        InputError: a file that the build learned from is gone.
+        StoreError: It is missing, damaged, busy, or from a later release.
+        InputError: A file that the build learned from is gone.
 
     Example:
         >>> wikisense.upgrade(wiki.info().path)

@@ -114,7 +114,7 @@ def test_a_case_sensitive_wiki_keeps_titles_apart(write, tmp_path):
         ({"memory": "lots"}, "such as 4GB"),
         ({"lang": "German!"}, "not a language code"),
         ({"base_url": "javascript:alert(1)"}, "must start with https://"),
-        ({"date": "20260101"}, "goes with a wiki's code"),
+        ({"date": "20260101"}, "goes with one wiki's code"),
     ],
 )
 def test_bad_settings_fail_before_anything_is_written(build, tmp_path, options, message):

@@ -178,12 +178,14 @@ def test_two_wikis_are_not_mixed(write):
         find_sources([write(GOOD), other])
 
 
-def test_real_dumps_read_as_an_xml_parser_reads_them(data):
+def test_real_dumps_read_as_an_xml_parser_reads_them(data, write):
     folders = ("formats", "other-languages", "wiktionary", "ltgwiki-2017-complete")
     paths = [path for name in folders for path in (data / "wiki" / name).glob("*.xml.bz2")]
     assert len(paths) > 15
     for path in paths:
-        root = ElementTree.fromstring(bz2.decompress(path.read_bytes()))
+        root = ElementTree.fromstring(xml := bz2.decompress(path.read_bytes()))
+        if xml.startswith(b"\xff\xfe"):  # Users are told to convert such a file.
+            path = write(xml.decode("utf-16").encode())
         prefixes = {f"{name.text}:" for name in root.iterfind(".//{*}namespace")}
         expected = [
             (title, element.findtext("{*}revision/{*}text"))

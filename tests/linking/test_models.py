@@ -34,8 +34,8 @@ def test_a_model_reads_the_features_that_it_names():
     assert deciding_feature(LinkerModels.of(part(facts, 1))) == "support"
 
 
-def test_a_model_without_names_has_those_of_the_first_release():
-    models = LinkerModels.of(part({}, 5))
+def test_the_first_releases_features_can_still_be_computed():
+    models = LinkerModels.of(part({"features": FEATURES}, 5))
     assert deciding_feature(models) == "window_cosine"
     assert not models.judges_names and not models.judges_concepts
     assert (len(FEATURES["ranker"]), len(FEATURES["confidence"])) == (96, 128)

@@ -235,12 +235,17 @@ def test_article(page, visit, sample):
     expect(panel(results, "Senses").locator("a")).to_have_text(["Jupiter", "Jupiter (mythology)"])
     missing = [snippet.text for snippet in sample.snippets("Jupiter", 5)]
     expect(panel(results, "Missing facts").locator(".prose")).to_have_text(missing)
-    suggested = panel(results, "Suggested links")
-    expect(suggested).to_contain_text("No new link is sure enough for 98%")
-    page.get_by_label("Precision").select_option("90%")
-    expect(suggested.locator("mark")).to_have_text(["planets", "planet"])
+    expect(panel(results, "Suggested links")).to_contain_text("No new link is sure enough for 98%")
     results.locator("article").get_by_role("link", name="Galileo").click()
     expect(results.locator("article h2")).to_have_text("Galileo Galilei")
+
+
+def test_a_lower_precision_suggests_more_links(page, visit, sample):
+    titles = sample.concept_titles()
+    title = next(t for t in titles if len(sample.enrich(t, 0.9)) > len(sample.enrich(t)))
+    suggested = panel(visit("article", title=title), "Suggested links")
+    page.get_by_label("Precision").select_option("90%")
+    expect(suggested.locator("mark")).to_have_text([new.text for new in sample.enrich(title, 0.9)])
 
 
 def test_a_misspelt_title_gets_suggestions(visit):

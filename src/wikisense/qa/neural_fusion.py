@@ -3,6 +3,7 @@
 The reranker judges a shortlist of sentences, and the reader marks answers in the best few.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -27,6 +28,8 @@ _RERANKED, _READ = 13, 4
 # An encoder chooses so many more sentences for the shortlist, by meaning, out of so many.
 _BY_MEANING, _ENCODED = 4, 80
 _SENTENCE_CHARACTERS = 400
+# A span that runs on like this joins the ends of two clauses: "drew it, and Per Dahl".
+_NEXT_CLAUSE = re.compile(r"^[^,]*, (?:and|but|while) ")
 # The logit of an answer that only the reader found.
 _LEAST_LOGIT = -5.0
 # Brings the models' logits to about the range of the other features.
@@ -93,8 +96,9 @@ def _read(
     ends, whole = list(accumulate(map(len, texts))), "".join(texts)
     for span in neural_models.read(models.reader, context.question.text, whole):
         first, last = np.searchsorted(ends, [span.start, span.end - 1], "right")
-        if first == last:
-            yield whole[span.start : span.end].strip(' ".,:'), sentences[first], span
+        text = whole[span.start : span.end].strip(' ".,:')
+        if first == last and not _NEXT_CLAUSE.search(text):
+            yield text, sentences[first], span
 
 
 def _add_span(

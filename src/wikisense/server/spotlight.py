@@ -215,9 +215,9 @@ def _resources(store: Store, mention: Mention) -> Iterator[_Resource]:
     for (title, share), (_, next_share) in itertools.pairwise([*ranked, ("", 0.0)]):
         page = store.pages.find(title)
         support = 0 if page == ABSENT else int(offsets[page + 1] - offsets[page])
-        label, confidence = mention.type, mention.confidence
-        if title != mention.title:
-            label, confidence = types_of(store, [page])[0], confidence * share / best
+        # A resource has its page's type, whatever the tagger takes this mention for.
+        label = mention.type if page == ABSENT else types_of(store, [page])[0]
+        confidence = mention.confidence * (1 if title == mention.title else share / best)
         yield _Resource(title, label, support, share, next_share, confidence)
 
 

@@ -47,7 +47,7 @@ class Doc(Rewritten):
 
     def __init__(self, source: str, store: "Store", *, unwrap: bool = True) -> None:
         super().__init__(source)
-        uses = store.terms.vocabulary.uses
+        uses = store.terms.vocabulary.uses if store.has("terms") else lambda word: 0
         normalise(self, store.site.lang, unwrap=unwrap, uses=uses)
         if "#" in self.text or "@" in self.text:
             self.edit(hashtag_edits(self.text, uses))
