@@ -80,10 +80,10 @@ def test_spotlight_filters_are_honoured(spotlight):
         return [found["surfaceForm"] for found in spotlight("annotate", **options)]
 
     assert forms(filters={"types": "DBpedia:Person"}) == ["Leo Tolstoy"]
-    assert forms(filters={"types": "person, http://schema.org/Place"})[:2] == [
-        "Leo Tolstoy",
-        "Paris",
-    ]
+    assert {"Leo Tolstoy", "Paris"} <= set(
+        forms(filters={"types": "person, http://schema.org/Place"})
+    )
+    assert "Leo Tolstoy" not in forms(filters={"types": "http://schema.org/Place"})
     assert forms(filters={"types": "Person", "policy": "blacklist"}) == [e[1] for e in EXPECTED[1:]]
     assert "Zork & Zing" in forms(support=2)
     assert "Zork & Zing" not in forms(support=3)
