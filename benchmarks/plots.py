@@ -30,7 +30,7 @@ def draw_speed(axes: Axes) -> None:
     axes.axvline(1, color="black", linewidth=0.8)
     axes.axvline(GOAL, color="black", linewidth=0.8, linestyle=":")
     axes.set(
-        xscale="log", xlim=(0.25, 2 * ratios.max()), xlabel="times as fast; the goal is dotted"
+        xscale="log", xlim=(0.125, 2 * ratios.max()), xlabel="times as fast; the goal is dotted"
     )
     axes.xaxis.set_major_formatter("{x:g}x")
 
