@@ -69,7 +69,6 @@ def test_other_fields_come_back_as_json(index):
         ({"title": "T"}, {3}),
         ({"year": []}, set()),
     ],
-    ids=str,
 )
 def test_filters_hold_for_every_method(index, where, expected):
     for method in ("fused", "bm25", "rm3", "tfidf", "sr-text", "sr-word", "bm25+tfidf"):
