@@ -11,7 +11,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT
 from wikisense.errors import InputError
 from wikisense.linking.aliases.table import QID, Alias
-from wikisense.linking.lookup.ranking import _by_name as pages_by_name
+from wikisense.linking.lookup.ranking import pages_by_name
 from wikisense.store.generation import Store
 
 # A title that is this much like a page's is taken for a misspelling of it. The search for such

@@ -52,7 +52,9 @@ def lookup(store: Store, name_or_qid: str, k: int) -> list[Page]:
         name = " ".join(name.replace("_", " ").split())
         # A title may have a dash or a quote mark that normalising would change.
         is_title = store.find_title(name) != ABSENT
-        scores = _by_name(store, name if is_title else normal_form(name, store.site.lang) or name)
+        scores = pages_by_name(
+            store, name if is_title else normal_form(name, store.site.lang) or name
+        )
     ranked = sorted(scores, key=lambda page: (-scores[page], page))
     return [replace(read_page(store, page), score=scores[page]) for page in ranked[:k]]
 
@@ -86,7 +88,7 @@ def _by_url(store: Store, url: str) -> Scores:
     title = (fields.get("title") or unquote(path)).replace("_", " ")
     page = store.find_title(title)
     if page == ABSENT or is_disambiguation(store, np.array([page], np.int32))[0]:
-        return _by_name(store, title)
+        return pages_by_name(store, title)
     return {page: 1.0}
 
 
@@ -94,7 +96,7 @@ def _desktop(host: str) -> list[str]:
     return [label for label in host.split(".") if label not in ("m", "www")]
 
 
-def _by_name(store: Store, name: str) -> Scores:
+def pages_by_name(store: Store, name: str) -> Scores:
     titled = store.find_title(name)
     scores, is_settled = _by_exact_words(store, name) if store.has("phrases") else ({}, False)
     if titled == ABSENT:
