@@ -32,19 +32,15 @@ def guard_destination(
             f"{directory.path} holds an unfinished download of {begun.dump.wiki}. {_REMEDY}"
         )
     old = _built(directory)
-    if old and fetched and (old.manifest["dump"] or {}).get("wiki") == site.database:
+    if old is None or (fetched and (old.manifest["dump"] or {}).get("wiki") == site.database):
         return no_check
-    if old and not old.site.is_same_wiki(site):
+    if not old.site.is_same_wiki(site):
         raise InputError(
             f"{directory.path} holds a knowledge base of {_label(old.site)}, but these sources "
             f"are of {_label(site)}. {_REMEDY}"
         )
-    if not old:
-        return no_check
-    has_its_files = {source["name"] for source in old.manifest["sources"]} <= {
-        f.name for f in files
-    }
-    if _name_one_wiki(old.site, site) and (fetched or has_its_files):
+    old_files = {source["name"] for source in old.manifest["sources"]}
+    if _name_one_wiki(old.site, site) and (fetched or old_files <= {path.name for path in files}):
         return no_check
 
     def check_articles(stage: str, new: Store) -> None:

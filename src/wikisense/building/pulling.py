@@ -16,9 +16,9 @@ from wikisense.building.draft import Draft
 from wikisense.building.plan import claimed
 from wikisense.dumps.remote import Dump, DumpFile
 from wikisense.errors import DownloadError, InputError, LimitError, StoreError
-from wikisense.store.directory import KbDirectory
+from wikisense.store.directory import ALIASES, KbDirectory
 from wikisense.store.generation import Store
-from wikisense.store.packs import ALIASES, unpack
+from wikisense.store.packs import unpack
 
 _log = logging.getLogger(__name__)
 

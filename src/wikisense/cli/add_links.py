@@ -65,14 +65,14 @@ def _run(arguments: Arguments) -> None:
 
 
 def _write(pieces: Iterable[str], out: Path | None, inputs: list[Path]) -> None:
+    from wikisense.export.outputs import check_not_input
     from wikisense.store.disk import replacing
 
     if out is None:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
         return
-    if out.exists() and any(map(out.samefile, inputs)):
-        raise InputError(f"{out} is one of the files to be read. Choose another name for --out.")
+    check_not_input(out, inputs)
     with replacing(out) as file:
         file.writelines(piece.encode() for piece in pieces)
 

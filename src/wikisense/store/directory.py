@@ -13,6 +13,9 @@ from wikisense.store.claims import Claim
 from wikisense.store.disk import write_json
 from wikisense.store.generation import FORMAT, MANIFEST, POINTER, Store, current_generation
 
+# The user's own aliases. They lie beside the generations, where a rebuild leaves them alone.
+ALIASES = "aliases.json"
+
 _CLAIM = Claim(
     kind="a knowledge base",
     job="build",

@@ -30,9 +30,6 @@ class CosineBaseline(NamedTuple):
     mean: float
     deviation: float
 
-    def z_scores(self, cosines: Array) -> Array:
-        return (cosines - self.mean) / self.deviation
-
     def rescaled(self, cosines: Array) -> Array:
         """0 for unrelated texts on average, and 1 for equal ones. It can be negative."""
         return (cosines - self.mean) / max(1 - self.mean, 1e-6)

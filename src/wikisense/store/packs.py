@@ -16,11 +16,12 @@ import zstandard
 from wikisense import limits
 from wikisense._core.progress import Progress, size_text
 from wikisense.errors import InputError, LimitError, NewerFormatError, StoreError
+from wikisense.store.directory import ALIASES
 from wikisense.store.disk import flush_to_disk, replacing
 from wikisense.store.generation import FORMAT, MANIFEST, PART_FORMATS, Store
 from wikisense.store.manifests import read_manifest
 
-NOTICE, ALIASES = "LICENCE.txt", "aliases.json"
+NOTICE = "LICENCE.txt"
 
 _DIGEST_BYTES = 32
 _DIGEST_FRAME = (0x184D2A50).to_bytes(4, "little") + _DIGEST_BYTES.to_bytes(4, "little")

@@ -112,10 +112,6 @@ class Pages:
             return self.bodies(articles).texts(np.ones(len(articles), np.bool_))
         return Strings.from_bytes([self.text_bytes(article).tobytes() for article in articles])
 
-    def infobox_and_table_text(self, article: int) -> str:
-        """What an article's body holds after its running text."""
-        return self.body_blocks.raw(article)[self.articles.text_lengths[article] :].decode()
-
     def bodies(self, articles: range) -> Bodies:
         blocks, span = self.body_blocks, slice(articles.start, articles.stop)
         start = int(blocks.starts[articles.start])

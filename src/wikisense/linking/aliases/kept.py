@@ -7,12 +7,13 @@ from pathlib import Path
 from wikisense.errors import InputError, StoreError
 from wikisense.linking.aliases.resolving import checked, resolved
 from wikisense.linking.aliases.table import Alias, alias_of
+from wikisense.store.directory import ALIASES
 from wikisense.store.disk import damaged, read_json, write_json
 from wikisense.store.generation import Store
 from wikisense.store.manifests import check_format
 from wikisense.text.normalisation import normal_form
 
-_FILE, _FORMAT = "aliases.json", 1
+_FORMAT = 1
 
 
 def kept_aliases(store: Store) -> list[Alias]:
@@ -67,4 +68,4 @@ def _changing(store: Store) -> Iterator[list[Alias]]:
 
 
 def _path(store: Store) -> Path:
-    return store.folder.parent.parent / _FILE
+    return store.folder.parent.parent / ALIASES
