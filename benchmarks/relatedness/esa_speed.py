@@ -36,7 +36,7 @@ class WithScipy:
 
     def __init__(self, wiki: wikisense.Wiki) -> None:
         self.index = index = EsaIndex.of(wiki.store.part("esa"))
-        offsets, ids, values = (np.array(array) for array in index.weights)
+        offsets, ids, values = index.rows(np.arange(len(index.importances)))
         shape = len(offsets) - 1, len(index.concepts)
         self.matrix = sparse.csr_array((values, ids, offsets.astype(np.int32)), shape)
         self.terms = {t: n for n, t in enumerate(wiki.store.terms.vocabulary.terms.strings.texts())}

@@ -44,6 +44,9 @@ def test_vectors_follow_the_documented_formulas(corpus):
     # A title counts once as text and twice as a name.
     lengths = np.sqrt((weights**2).sum(axis=0) + 3 * np.log(701) ** 2)
     weights = np.array([heaviest(row, 200) for row in weights / lengths**0.6])
+    # Three bytes hold a concept, and in 14 bits the root of its share of the heaviest weight.
+    most, levels = weights.max(axis=1, keepdims=True).clip(1e-9), 2**14 - 1
+    weights = most * (np.rint(np.sqrt(weights / most) * levels) / levels) ** 2
     for query, vector in zip(QUERIES, wiki.vectors(QUERIES).toarray(), strict=True):
         sums = (query_counts(query) * idf**2) @ weights
         expected = heaviest(sums, 100)

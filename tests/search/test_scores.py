@@ -12,6 +12,7 @@ import wikisense
 from wikis import dump
 from wikisense._core.csr import Csr
 from wikisense._core.idf import idf
+from wikisense._core.postings import Postings
 from wikisense.errors import InputError
 from wikisense.search import bm25
 from wikisense.search.options import IndexOptions
@@ -144,23 +145,23 @@ def test_a_query_is_never_syntax_and_batches_change_nothing(index, method):
 @given(st.integers(0, 10_000), st.integers(1, 12), st.integers(1, 3))
 def test_pruning_and_shards_change_no_ranking(seed, k, shards):
     random = np.random.default_rng(seed)
-    shares = np.array([0.004, 0.01, 0.02, 0.1, 0.5, 0.9, 0.0])
-    counts = (random.random((7, 900)) < shares[:, None]) * random.integers(1, 4, (7, 900))
-    norms = bm25.length_norms(random.integers(5, 8, 900), random.random(900) < 0.9)
-    weights = idf((counts > 0).sum(axis=1), 900) ** random.integers(1, 3)
+    shares = np.array([0.0003, 0.003, 0.02, 0.1, 0.5, 0.9, 0.0])
+    counts = (random.random((7, 9000)) < shares[:, None]) * random.integers(1, 17, (7, 9000))
+    norms = bm25.length_norms(random.integers(5, 8, 9000), random.random(9000) < 0.9)
+    weights = idf((counts > 0).sum(axis=1), 9000) ** random.integers(1, 3)
 
     def shard(span):
         terms, documents = counts[:, span].nonzero()
-        rows = Csr.summed(terms, documents, counts[:, span][terms, documents].astype("u2"), 7)
-        return bm25.Shard(int(span[0]), rows, norms[span])
+        rows = Csr.summed(terms, documents, counts[:, span][terms, documents], 7)
+        return bm25.Shard(int(span[0]), Postings.of(rows), norms[span])
 
-    engine = bm25.Bm25([shard(span) for span in np.array_split(np.arange(900), shards)])
+    engine = bm25.Bm25([shard(span) for span in np.array_split(np.arange(9000), shards)])
     query = Csr(np.array([0, 7]), np.arange(7, dtype=np.int32), weights)
     documents, found = next(engine.rank(query, k).rows())
     expected = weights @ (counts / (counts + norms))
     assert found == pytest.approx(np.sort(expected)[::-1][:k], rel=1e-5)
     assert found == pytest.approx(expected[documents], rel=1e-5)
-    assert documents.tolist() == engine.rank(query, 900).documents[0, :k].tolist()
+    assert documents.tolist() == engine.rank(query, 9000).documents[0, :k].tolist()
 
 
 @pytest.fixture

@@ -8,10 +8,11 @@ import pytest
 import wikisense
 from wikisense._core.arrays import offsets_of
 from wikisense._core.csr import Csr
+from wikisense._core.postings import BLOCK_BITS
 from wikisense.building.external_sort import Run, entry_ranges
 from wikisense.relatedness.esa import paper
 
-FAR = 2**32 + 5
+FAR = 2**32 + 5 * 2**BLOCK_BITS
 
 
 @pytest.fixture(scope="module")
@@ -26,15 +27,20 @@ def far(sample_kb, tmp_path_factory):
             group, _, field = name.rpartition(".")
             if f"{group}.offsets" not in entry["arrays"] or field == "slots":
                 continue
+            if field == "frequencies":
+                continue
             array = part.array(name)
+            if field == "skips":
+                part._mapped[name] = after_a_hole(array, folder / "hole", FAR >> BLOCK_BITS)
+                continue
             moved = array + FAR if field == "offsets" else after_a_hole(array, folder / "hole")
             part._mapped[name] = moved
     return wiki
 
 
-def after_a_hole(array, path):
-    moved = np.memmap(path, array.dtype, "w+", shape=FAR + len(array))
-    moved[FAR:] = array
+def after_a_hole(array, path, size=FAR):
+    moved = np.memmap(path, array.dtype, "w+", shape=size + len(array))
+    moved[size:] = array
     path.unlink()
     return np.asarray(moved)
 
@@ -64,7 +70,7 @@ def test_features_give_the_same_results_from_beyond_four_billion_entries(sample,
 
 def test_a_merge_is_planned_and_read_beyond_four_billion_entries():
     offsets = offsets_of(np.array([2**31 - 1, 2**31 - 1, 7, 3], np.int32))
-    assert offsets.tolist() == [0, 2**31 - 1, 2**32 - 2, 2**32 + 5, 2**32 + 8]
+    assert offsets.tolist() == [0, 2**31 - 1, 2**32 - 2, 2**32 + 5 * 2**BLOCK_BITS, 2**32 + 8]
     assert entry_ranges(offsets) == [range(row, row + 1) for row in range(4)]
     entries = np.broadcast_to(np.int32(9), offsets[-1])
     run = Run(np.array([0, 4, 2**30, 2**31 - 2], np.int32), Csr(offsets, entries, entries))

@@ -1,14 +1,8 @@
-"""Document frequencies, and the weights that follow from them."""
+"""The weight that follows from a term's document frequency."""
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I64, Array
-from wikisense._core.csr import Csr
-
-
-def document_frequencies(postings: Csr, terms: Array) -> I64:
-    """How many documents have each of these terms; 0 for ABSENT."""
-    return np.where(terms == ABSENT, 0, postings.offsets[terms + 1] - postings.offsets[terms])
+from wikisense._core.arrays import F32, Array
 
 
 def idf(frequencies: Array, documents: int) -> F32:

@@ -1,8 +1,7 @@
 """The largest k of many positive scores, without sorting them all. Among equals the first wins.
 
-`top_k` serves one array. `Ranking` holds the best of several rows in order, and kernels fill it
-through `offer`, a heap that takes scores as they stream past. `keep_largest` prunes a sparse vector
-in place and leaves it unsorted, which is several times quicker where k is in the hundreds.
+Kernels prune with `keep_largest`, which leaves what it keeps in its order. `Ranking` and `top_k`
+then sort those few, as keys that hold a score and its document.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,19 +10,27 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64, Array, Out
+from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import inner, kernel
 
 _BINS = 256
 _STRIDE = 16
-# A heap's key holds a score's bits above `_LAST` less its place, so keys sort as hits do.
+# A key holds a score's bits above `_LAST` less its place, so keys sort as hits do.
 _LAST = 0x7FFFFFFF
 
 
 def top_k(scores: Array, k: int) -> I32:
     """The places of the `k` largest positive scores, the largest first."""
-    if not (k := min(k, len(scores))):
-        return np.zeros(0, np.int32)
-    return next(Ranking.of_scores([scores], 1, k).rows())[0]
+    return next(Ranking.of_scores([scores], 1, min(k, len(scores)) or 1).rows())[0][:k]
+
+
+def heaviest_entries(rows: Csr, most: int) -> Csr:
+    """Each row of positive weights, cut to its `most` heaviest entries, which keep their order."""
+    cut = Csr(
+        rows.offsets.astype(np.int64), rows.ids.astype(np.int32), rows.values.astype(np.float32)
+    )
+    _cut_rows(*cut, most, np.empty(scratch_size(int(rows.lengths.max(initial=0))), np.int32))
+    return cut.between(0, cut.size)
 
 
 class Ranking(NamedTuple):
@@ -33,31 +40,31 @@ class Ranking(NamedTuple):
     scores: F32
 
     @classmethod
-    def of_heaps(cls, heaps: I64) -> "Ranking":
+    def of_keys(cls, keys: I64) -> "Ranking":
         """Sorts them in place."""
-        heaps.sort()
-        halves = heaps.view(np.int32)
+        keys.sort()
+        halves = keys.view(np.int32)
         return cls(_LAST - halves[:, -2::-2], halves[:, ::-2].copy().view(np.float32))
 
     @classmethod
     def of_scores(cls, rows: Iterable[Array], size: int, k: int) -> "Ranking":
         """From `size` rows that each score every document."""
-        heaps = np.zeros((size, k), np.int64)
-        for heap, scores in zip(heaps, rows, strict=True):
-            _offer_all(heap, scores.astype(np.float32).view(np.int32))
-        return cls.of_heaps(heaps)
+        keys = np.zeros((size, k), np.int64)
+        for row, scores in zip(keys, rows, strict=True):
+            found = (scores > 0).nonzero()[0]
+            _put_largest(_keys(found, scores[found]), row)
+        return cls.of_keys(keys)
 
     @classmethod
     def summed(cls, rankings: Sequence["Ranking"], weights: Sequence[float], k: int) -> "Ranking":
         """CombSUM: the weighted sum of scores that each run from 0 to 1."""
-        heaps = np.zeros((len(rankings[0].scores), k), np.int64)
+        keys = np.zeros((len(rankings[0].scores), k), np.int64)
         documents = np.hstack([ranking.documents for ranking in rankings])
         scores = np.hstack([w * r.normalised() for r, w in zip(rankings, weights, strict=True)])
-        for heap, found, parts in zip(heaps, documents, scores, strict=True):
+        for row, found, parts in zip(keys, documents, scores, strict=True):
             distinct, places = np.unique(found[parts > 0], return_inverse=True)
-            keys = np.sort(_keys(distinct, np.bincount(places, parts[parts > 0])))[::-1][:k]
-            heap[: len(keys)] = keys
-        return cls.of_heaps(heaps)
+            _put_largest(_keys(distinct, np.bincount(places, parts[parts > 0])), row)
+        return cls.of_keys(keys)
 
     def normalised(self) -> F32:
         """Documents that a method does not find score 0, so its least score is always that."""
@@ -65,7 +72,7 @@ class Ranking(NamedTuple):
         return (self.scores / best).astype(np.float32, copy=False)
 
     def rescored(self, scores: Array) -> "Ranking":
-        return Ranking.of_heaps(_keys(self.documents, scores) * (self.scores > 0))
+        return Ranking.of_keys(_keys(self.documents, scores) * (self.scores > 0))
 
     def first(self, k: int) -> "Ranking":
         return Ranking(self.documents[:, :k], self.scores[:, :k])
@@ -82,29 +89,32 @@ def _keys(documents: Array, scores: Array) -> I64:
     return keys
 
 
+def _put_largest(keys: I64, row: I64) -> None:
+    if 0 < len(row) < len(keys):
+        keys.partition(-len(row))
+    row[: len(keys)] = keys[max(len(keys) - len(row), 0) :]
+
+
 @kernel
-def _offer_all(heap: Out[I64], bits: I32) -> None:
-    for document in range(len(bits)):
-        offer(heap, bits[document], document)
+def _cut_rows(
+    offsets: Out[I64], ids: Out[I32], weights: Out[F32], most: int, scratch: Out[I32]
+) -> None:
+    start = size = offsets[0]
+    for row in range(1, len(offsets)):
+        end = offsets[row]
+        for at in range(keep_largest(ids[start:end], weights[start:end], most, scratch)[0]):
+            ids[size], weights[size], size = ids[start + at], weights[start + at], size + 1
+        offsets[row], start = size, end
 
 
 @inner
-def offer(heap: I64, bits: int, document: int) -> None:
-    """`bits` are those of a 32-bit score. The heap starts as zeros, and has its least key first."""
-    key = (int(bits) << 32) | (_LAST - document)
-    if key > heap[0] and bits > 0:
-        _replace_least(heap, key)
+def key_of(score: np.float32, document: int) -> int:
+    return int(np.float32(score).view(np.int32)) << 32 | (_LAST - document)
 
 
 @inner
-def _replace_least(heap: I64, key: int) -> None:
-    place, child = 0, 1
-    while child < len(heap):
-        child += heap[min(child + 1, len(heap) - 1)] < heap[child]
-        if heap[child] >= key:
-            break
-        heap[place], place, child = heap[child], child, 2 * child + 1
-    heap[place] = key
+def split_key(key: int) -> tuple[np.float32, int]:
+    return np.int32(key >> 32).view(np.float32), _LAST - (key & _LAST)
 
 
 @inner
@@ -133,7 +143,7 @@ def keep_largest(ids: I32, weights: F32, count: int, scratch: I32) -> tuple[int,
                 continue
         ids[place], bits[place] = ids[at], value
         kept += value >= cutoff
-    return kept, _as_float(cutoff, scratch)
+    return kept, _as_float(cutoff)
 
 
 @inner
@@ -153,13 +163,12 @@ def safe_floor(weights: F32, count: int, scratch: I32) -> float:
     above = 0
     for at in range(len(bits)):
         above += bits[at] > bound
-    return _as_float(bound, scratch) if above > count else -1.0
+    return _as_float(bound) if above > count else -1.0
 
 
 @inner
-def _as_float(bits: int, scratch: I32) -> float:
-    scratch[0] = bits
-    return float(scratch[:1].view(np.float32)[0])
+def _as_float(bits: int) -> float:
+    return float(np.int32(bits).view(np.float32))
 
 
 @inner
@@ -174,7 +183,8 @@ def _cutoff(bits: I32, count: int, histogram: I32, candidates: I32) -> tuple[int
         shift = 0
         while (high - low) >> shift >= _BINS:
             shift += 1
-        histogram[:] = 0
+        for at in range(_BINS):
+            histogram[at] = 0
         for at in range(len(bits)):
             histogram[np.uint64((bits[at] - low) >> shift)] += 1
         chosen = _BINS - 1

@@ -60,14 +60,18 @@ def batched(pieces: Iterable[Entries]) -> Iterator[Entries]:
 def write_merged(
     work: Workspace, part: PartWriter, name: str, runs: Sequence[Saved[Run]], wanted: range
 ) -> None:
-    """Write the wanted rows of the runs, adding up the values of repeated entries."""
+    for rows in merged(work, name, runs, wanted):
+        part.append_runs(name, rows)
+
+
+def merged(work: Workspace, name: str, runs: Sequence[Saved[Run]], wanted: range) -> Iterator[Csr]:
+    """The wanted rows of the runs, in batches, with the values of repeated entries added up."""
     lengths = np.zeros(len(wanted), np.int64)
     for saved in runs:
         numbers, rows = saved.load().within(wanted)
         lengths[numbers] += rows.lengths
     ranges = [wanted[r.start : r.stop] for r in entry_ranges(offsets_of(lengths))] or [wanted]
-    for rows in work.map(f"merging {name.replace('_', ' ')}", _merge, ranges, runs):
-        part.append_runs(name, rows)
+    return work.map(f"merging {name.replace('_', ' ')}", _merge, ranges, runs)
 
 
 def entry_ranges(offsets: Array) -> list[range]:

@@ -105,7 +105,7 @@ class WordWeigher:
         if self._terms is not None:
             index, vectors = self.esa.index, self._terms
             known = vectors.rows, vectors.table, vectors.scales, self.pages.rows, self.pages.table
-            offsets, concepts, weights = index.weights
+            offsets, concepts, weights = index.rows(terms, _CONCEPTS_FOR_TOPICALITY)
             _topicalities(
                 terms, offsets, concepts, weights, index.concepts, *known, self._topicalities, found
             )
@@ -208,7 +208,7 @@ def _topicalities(
             continue
         row = term_rows[term]
         if not cache[row]:
-            span = slice(offsets[term], offsets[term + 1])
+            span = slice(offsets[at], offsets[at + 1])
             best, scratch = concepts[span].copy(), scratch_size(span.stop - span.start)
             count, _ = keep_largest(
                 best, weights[span].copy(), _CONCEPTS_FOR_TOPICALITY, np.empty(scratch, np.int32)

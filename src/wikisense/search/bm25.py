@@ -1,20 +1,24 @@
 """BM25 as Lucene scores it, over the postings of a wiki or of an index's segments."""
 
-import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out
-from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
-from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.topk import Ranking, offer
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.postings import Postings, read_entry, row_span, seek
+from wikisense._core.topk import Ranking, keep_largest, key_of, scratch_size, split_key
 
 K1, B = 1.5, 0.75
-# A binary search in a term's postings costs about as much as reading this many of them.
+# So many documents' sums stay in the processor's fastest cache.
+_WINDOW = 4096
+_FEW_DOCUMENTS = 96
+# Looking for one document in a term's postings costs about as much as reading this many of them.
 _COST_OF_A_LOOKUP = 40
+# A cursor in a term's postings: its next entry, the row's end and size, and the document reached.
+_AT, _END, _SIZE, _DOCUMENT = range(4)
 # Sums of 32-bit weights are exact to well within this.
 _ROUNDING = 1.001
 _NO_BONUSES = Csr(
@@ -44,7 +48,7 @@ def _norms(relative_lengths: Array, k1: float, b: float) -> Array:
 
 class Shard(NamedTuple):
     first: int  # the number of its first document
-    postings: Csr  # for each term, (document, count)
+    postings: Postings
     norms: F32
     # Gives its own rows for the queries' terms, with ABSENT for those that it lacks.
     rows_of: Callable[[I32], I32] = lambda terms: terms
@@ -55,8 +59,6 @@ class Bm25:
 
     def __init__(self, shards: Sequence[Shard]) -> None:
         self._shards = shards
-        self._room = max((len(shard.norms) for shard in shards), default=0) + 1
-        self._per_thread = threading.local()
 
     def among(self, chosen: Bools) -> "Bm25":
         """The same, but it finds only the chosen documents. Their scores do not change."""
@@ -68,62 +70,36 @@ class Bm25:
             ]
         )
 
-    def rank(self, queries: Csr, k: int, bonuses: Csr | None = None) -> Ranking:
-        """`bonuses` has a row of (document, score) for each query, which is added to BM25's."""
-        heaps = np.zeros((queries.size, k), np.int64)
-        bounds, terms, weights = *queries[:2], queries.values.astype(np.float32, copy=False)
-        # It is put back only after the kernel succeeds, so a failure cannot leave sums behind.
-        sums, touched = vars(self._per_thread).pop("scratch", None) or (
-            np.zeros(self._room, np.float32),
-            np.empty(self._room, np.int32),
-        )
-        for first, postings, norms, rows_of in self._shards:
-            asked = bounds, rows_of(terms), weights, *(bonuses or _NO_BONUSES)
-            _rank(*postings, norms, first, *asked, sums, touched, heaps)
-        self._per_thread.scratch = sums, touched
-        return Ranking.of_heaps(heaps)
+    def rank(self, queries: Csr, k: int, bonuses: Csr = _NO_BONUSES) -> Ranking:
+        """`bonuses` has a row of (document, score) for each query, which is added to BM25's.
+
+        Its documents must be in rising order.
+        """
+        bounds, terms, weights = queries
+        weights = weights.astype(np.float32, copy=False)
+        keys = np.zeros((len(bounds) - 1, k), np.int64)
+        for first, (offsets, entries, skips, _), norms, rows_of in self._shards:
+            asked = bounds, rows_of(terms), weights
+            _rank(offsets, entries, skips, norms, first, *asked, *bonuses, keys)
+        return Ranking.of_keys(keys)
 
     def coverage(self, queries: Csr, hits: Ranking) -> F32:
         """For each hit, the sum of the weights of its query's terms that it has."""
         sums = np.zeros(hits.scores.shape, np.float32)
-        documents = np.where(hits.scores > 0, hits.documents, np.int32(-1))
-        for first, postings, norms, rows_of in self._shards:
-            asked = queries.offsets, rows_of(queries.ids), queries.values.astype(np.float32)
-            own = documents - np.int32(first)
-            _cover(postings.offsets, postings.ids, len(norms), *asked, own, sums)
-        return sums
+        for first, postings, _, rows_of in self._shards:
+            rows = queries._replace(ids=rows_of(queries.ids))
+            for query, documents in enumerate(hits.documents):
+                terms, weights = rows.row(query)
+                has = postings.counts_in(terms, documents - first) > 0
+                sums[query] += (has * weights[:, None]).sum(axis=0)
+        return sums * (hits.scores > 0)
 
 
 @kernel
-@checked
-def _cover(
-    offsets: I64,
-    documents: I32,
-    size: int,
-    bounds: I64,
-    terms: I32,
-    weights: F32,
-    hits: I32,
-    sums: Out[F32],
-) -> None:
-    for query in range(len(hits)):
-        for at in range(bounds[query], bounds[query + 1]):
-            if terms[at] < 0:
-                continue
-            having = documents[offsets[terms[at]] : offsets[terms[at] + 1]]
-            for hit, document in enumerate(hits[query]):
-                if 0 <= document < size:
-                    place = lower_bound(having, 0, len(having), document)
-                    if place < len(having) and having[place] == document:
-                        sums[query, hit] += weights[at]
-
-
-@kernel
-@checked
 def _rank(
     offsets: I64,
-    documents: I32,
-    counts: U16,
+    entries: U16,
+    skips: I32,
     norms: F32,
     first: int,
     bounds: I64,
@@ -132,52 +108,93 @@ def _rank(
     bonus_bounds: I64,
     favoured: I32,
     bonuses: F32,
-    sums: Out[F32],
-    touched: Out[I32],
-    heaps: Out[I64],
+    keys: Out[I64],
 ) -> None:
-    """Heaviest term first. Once the rest cannot lift a new document among the best, they are only
-    added to those that still have a chance (MaxScore, which changes no result)."""
-    spare = np.empty(heaps.shape[1], np.int64)
-    for query in range(len(heaps)):
-        own = weights[bounds[query] : bounds[query + 1]]
-        total = 0.0
-        for weight in own:
-            total += weight
-        count, is_open, rest = 0, True, total
+    """Scores a window of documents at a time, and updates each query's row of `keys`.
+
+    Terms that together cannot lift a document among the best so far are only added to those that
+    heavier terms found, and that still have a chance. This is MaxScore, which changes no result.
+    """
+    k, room = keys.shape[1], 2 * keys.shape[1] + _WINDOW
+    sums, touched = np.zeros(_WINDOW, np.float32), np.empty(_WINDOW + 1, np.int32)
+    best, scores = np.empty(room, np.int32), np.empty(room, np.float32)
+    scratch = np.empty(scratch_size(room), np.int32)
+    cursors, factors = np.empty(4 * len(terms), np.int64), np.empty(len(terms), np.float32)
+    for query in range(len(keys) if k else 0):
+        own = slice(bounds[query], bounds[query + 1])
+        used, total = _open(offsets, entries, terms[own], weights[own], cursors, factors)
+        size, floor = _from_keys(keys[query], best, scores)
+        bonus = last_bonus = 0
         if len(bonus_bounds):
-            given = slice(bonus_bounds[query], bonus_bounds[query + 1])
-            count = _start_with(favoured[given], bonuses[given], first, norms, sums, touched)
-        for at in np.argsort(-own):
-            term, weight = terms[bounds[query] + at], own[at]
-            if 0 <= term < len(offsets) - 1 and weight > 0:
-                span = slice(offsets[term], offsets[term + 1])
-                if len(documents[span]) > count and 2 * rest < total:
-                    spare[:] = heaps[query]
-                    floor = _least_of_best(sums, touched[:count], spare) - rest * _ROUNDING
-                    if floor > 0:
-                        count, is_open = _keep_above(sums, touched[:count], floor), False
-                if is_open or count * _COST_OF_A_LOOKUP > len(documents[span]):
-                    row = documents[span], counts[span]
-                    count = _add(row[0], row[1], norms, weight, is_open, sums, touched, count)
+            bonus, last_bonus = bonus_bounds[query], bonus_bounds[query + 1]
+        for base in range(0, len(norms), _WINDOW):
+            window, count, rest = norms[base : base + _WINDOW], size - size, total
+            while bonus < last_bonus and favoured[bonus] < first + base + len(window):
+                place = favoured[bonus] - first - base
+                if place >= 0 and window[place] < np.inf and bonuses[bonus] > 0:
+                    touched[count] = place
+                    count += sums[place] == 0
+                    sums[place] += bonuses[bonus]
+                bonus += 1
+            for term in range(used):
+                cursor, is_open = cursors[4 * term :], rest * _ROUNDING > floor
+                if not is_open:
+                    count = _keep_above(sums, touched[:count], floor / _ROUNDING - rest)
+                    if not count:
+                        break
+                if is_open or count * _COST_OF_A_LOOKUP * len(norms) > cursor[_SIZE] * _WINDOW:
+                    count = _add(
+                        entries, skips, cursor, base, window, factors[term], is_open, sums, touched,
+                        count,
+                    )  # fmt: skip
                 else:
-                    _look_up(documents[span], counts[span], norms, weight, sums, touched[:count])
-            rest -= weight
-        _drain(sums, touched[:count], first, heaps[query])
+                    _put_in_order(sums, touched[:count])
+                    _add_to(
+                        touched[:count], entries, skips, cursor, base, window, factors[term], sums
+                    )
+                rest -= factors[term]
+            count = _keep_above(sums, touched[:count], floor)
+            _put_in_order(sums, touched[:count])
+            for at in range(count):
+                place = touched[at]
+                best[size], scores[size], sums[place] = first + base + place, sums[place], 0
+                size += 1
+            if size > (k + k // 2 if floor else k):
+                size, floor = keep_largest(best[:size], scores[:size], k, scratch)
+        size = keep_largest(best[:size], scores[:size], k, scratch)[0]
+        for at in range(size):
+            keys[query, at] = key_of(scores[at], best[at])
 
 
 @inner
-def _start_with(
-    favoured: I32, bonuses: F32, first: int, norms: F32, sums: F32, touched: I32
-) -> int:
-    count = 0
-    for at in range(min(len(favoured), len(bonuses))):
-        document = favoured[at] - first
-        if 0 <= document < len(norms) and norms[document] < np.inf and bonuses[at] > 0:
-            touched[count] = document
-            count += sums[document] == 0
-            sums[document] += bonuses[at]
-    return count
+def _open(
+    offsets: I64, entries: U16, terms: I32, weights: F32, cursors: I64, factors: F32
+) -> tuple[int, float]:
+    """A cursor and a factor for each term, the heaviest first. Returns their number and sum."""
+    used, total = 0, 0.0
+    for at in range(len(terms)):
+        start, end = row_span(offsets, entries, int(terms[at]))
+        if start < end and weights[at] > 0:
+            place = used
+            while place and factors[place - 1] < weights[at]:
+                factors[place] = factors[place - 1]
+                for field in range(4 * place, 4 * place + 4):
+                    cursors[field] = cursors[field - 4]
+                place -= 1
+            cursors[4 * place + _AT], cursors[4 * place + _END] = start, end
+            cursors[4 * place + _DOCUMENT], cursors[4 * place + _SIZE] = 0, end - start
+            factors[place], used, total = weights[at], used + 1, total + weights[at]
+    return used, total
+
+
+@inner
+def _from_keys(keys: I64, documents: I32, scores: F32) -> tuple[int, float]:
+    """The hits in earlier shards. Returns their number, and the score that a new one must pass."""
+    size, floor = 0, np.inf
+    while size < len(keys) and keys[size]:
+        scores[size], documents[size] = split_key(keys[size])
+        size, floor = size + 1, min(floor, scores[size])
+    return size, floor if size == len(keys) else 0.0
 
 
 @inner
@@ -187,8 +204,10 @@ def _share(count: int, norm: np.float32, weight: np.float32) -> np.float32:
 
 @inner
 def _add(
-    documents: I32,
-    counts: U16,
+    entries: U16,
+    skips: I32,
+    cursor: I64,
+    base: int,
     norms: F32,
     weight: np.float32,
     is_open: bool,
@@ -196,53 +215,73 @@ def _add(
     touched: I32,
     count: int,
 ) -> int:
-    for at in range(min(len(documents), len(counts))):
-        document = np.uint32(documents[at])
-        if document >= len(norms):
-            raise IndexError("postings hold a document that there is not")
-        before = sums[document]
-        added = _share(counts[at], norms[document], weight)
-        counts_in = (added > 0) & (is_open | (before > 0))
-        touched[np.uint64(count)] = document
-        count += counts_in & (before == 0)
-        sums[document] = before + (added if counts_in else np.float32(0))
+    """Reads a term's postings in the window. Unless `is_open`, they add no new document."""
+    at, end, document = cursor[_AT], cursor[_END], cursor[_DOCUMENT]
+    if not is_open:
+        at, document, _ = seek(entries, skips, at, end, document, base)
+    while at < end:
+        following, uses = read_entry(entries, at, document)
+        place = np.uint64(following - base)
+        if place >= np.uint64(len(norms)):
+            if following >= base:
+                break
+        elif is_open:
+            if uses:
+                before, added = sums[place], _share(uses, norms[place], weight)
+                touched[np.uint64(count)], sums[place] = place, before + added
+                count += (before == 0) & (added > 0)
+        elif sums[place] > 0 and uses:
+            sums[place] += _share(uses, norms[place], weight)
+        at, document = at + 1, following
+    cursor[_AT], cursor[_DOCUMENT] = at, document
     return count
 
 
 @inner
-def _look_up(
-    documents: I32, counts: U16, norms: F32, weight: np.float32, sums: F32, touched: I32
+def _add_to(
+    places: I32,
+    entries: U16,
+    skips: I32,
+    cursor: I64,
+    base: int,
+    norms: F32,
+    weight: np.float32,
+    sums: F32,
 ) -> None:
-    for document in touched:
-        at = lower_bound(documents, 0, len(documents), document)
-        if at < len(documents) and documents[at] == document:
-            sums[document] += _share(counts[at], norms[document], weight)
-
-
-@inner
-def _least_of_best(sums: F32, touched: I32, heap: I64) -> float:
-    bits = sums.view(np.int32)
-    for document in touched:
-        offer(heap, bits[np.uint32(document)], 0)
-    heap[0] >>= 32
-    return float(heap.view(np.float32)[0])
+    """Looks for a term in just these documents of the window, which are in order."""
+    at, end, document = cursor[_AT], cursor[_END], cursor[_DOCUMENT]
+    for hit in range(len(places)):
+        place = places[hit]
+        at, document, uses = seek(entries, skips, at, end, document, base + place)
+        if uses:
+            sums[place] += _share(uses, norms[place], weight)
+    cursor[_AT], cursor[_DOCUMENT] = at, document
 
 
 @inner
 def _keep_above(sums: F32, touched: I32, floor: float) -> int:
+    """Forgets the documents whose sums do not exceed `floor`. Returns how many are left."""
     kept = 0
     for at in range(len(touched)):
-        document = np.uint32(touched[at])
-        stays = sums[document] * _ROUNDING >= floor
-        touched[np.uint64(kept)] = document
-        sums[document] *= stays
+        place = np.uint32(touched[at])
+        stays = sums[place] > floor
+        touched[np.uint64(kept)] = place
+        sums[place] *= np.float32(stays)
         kept += stays
     return kept
 
 
 @inner
-def _drain(sums: F32, touched: I32, first: int, heap: I64) -> None:
-    bits = sums.view(np.int32)
-    for document in touched:
-        offer(heap, bits[np.uint32(document)], first + document)
-        bits[np.uint32(document)] = 0
+def _put_in_order(sums: F32, touched: I32) -> None:
+    """Sorts the places that have a sum: many by reading the window, and a few by insertion."""
+    if len(touched) > _FEW_DOCUMENTS:
+        place = count = 0
+        while count < len(touched) and place < len(sums):
+            touched[np.uint64(count)] = place
+            count, place = count + (sums[np.uint64(place)] > 0), place + 1
+        return
+    for at in range(1, len(touched)):
+        moved, place = touched[at], at
+        while place and touched[place - 1] > moved:
+            touched[place], place = touched[place - 1], place - 1
+        touched[place] = moved

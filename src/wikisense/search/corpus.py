@@ -112,10 +112,8 @@ class IndexCorpus:
     def postings(self, terms: I32) -> Iterator[tuple[Array, Array, Array]]:
         """By segment, each posting's place among `terms`, its text and its count."""
         for segment, span in self.spans.items():
-            own = self.lexicon.in_segment(segment, terms)
-            places = np.flatnonzero(own != ABSENT)
-            rows = self.texts[segment].postings.take(own[places])
-            yield places[rows.entry_rows()], rows.ids + span.start, rows.values.astype(np.float64)
+            rows = self.texts[segment].postings.take(self.lexicon.in_segment(segment, terms))
+            yield rows.entry_rows(), rows.ids + span.start, rows.values.astype(np.float64)
 
     def phrase_postings(self, phrase: I32) -> I32:
         """Three rows: the live texts that have the phrase, how often, and at which term first."""
@@ -135,7 +133,7 @@ class IndexCorpus:
         frequencies = np.zeros((2, self.lexicon.size), np.int32)
         for segment, span in self.spans.items():
             texts, dead = self.texts[segment], np.flatnonzero(~self.live[span])
-            own = texts.postings.lengths.reshape(2, -1)
+            own = texts.postings.frequencies.astype(np.int64).reshape(2, -1)
             for row, terms in zip(own, (texts.sequences, texts.variants), strict=True):
                 if len(dead):
                     row -= np.bincount(terms.take(dead).counted().ids, minlength=len(row))

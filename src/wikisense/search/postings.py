@@ -5,12 +5,11 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, kernel
+from wikisense._core.postings import LARGEST_COUNT, Postings
 from wikisense.search.words import TermRuns
 
-_LARGEST_COUNT = np.iinfo(np.uint16).max
 
-
-def inverted(sequences: TermRuns, variants: TermRuns, terms: int) -> Csr:
+def inverted(sequences: TermRuns, variants: TermRuns, terms: int) -> Postings:
     """Rows of (text, count): row `t` for term `t` as written, and row `terms + t` as a variant."""
     sizes = np.zeros((2, terms), np.int64)
     for texts, own in zip((sequences, variants), sizes, strict=True):
@@ -19,12 +18,12 @@ def inverted(sequences: TermRuns, variants: TermRuns, terms: int) -> Csr:
     rows = Csr(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint16))
     for texts, places in zip((sequences, variants), (offsets[:-1] - 1).reshape(2, -1), strict=True):
         _fill(*texts, np.full(terms, ABSENT, np.int32), places, rows.ids, rows.values)
-    return rows
+    return Postings.of(rows)
 
 
-def phrase_counts(phrase: I32, sequences: TermRuns, postings: Csr) -> I32:
+def phrase_counts(phrase: I32, sequences: TermRuns, postings: Postings) -> I32:
     """Three rows: the texts that have these terms side by side, how often, and where first."""
-    texts = min((postings.row(term)[0] for term in phrase), key=len)
+    texts = postings.row(phrase[postings.frequencies[phrase].argmin()])[0]
     found = np.zeros((3, len(texts)), np.int32)
     _count_phrase(phrase, *sequences, texts, found)
     having: I32 = found[:, found[1] > 0]
@@ -53,7 +52,7 @@ def _fill(
             seen[term] = seen[term] * (not is_new) + 1
             places[term] += is_new
             place, last[term] = np.uint64(places[term]), text
-            texts[place], counts[place] = text, min(seen[term], _LARGEST_COUNT)
+            texts[place], counts[place] = text, min(seen[term], LARGEST_COUNT)
 
 
 @kernel

@@ -167,7 +167,7 @@ class Searcher:
     def _run(self, method: str, queries: Queries, k: int, request: SearchRequest) -> SearchRun:
         corpus = self.index.documents
         if not corpus.lexicon.size:  # No document has a word.
-            nothing = Ranking.of_heaps(np.zeros((queries.terms.size, k), np.int64))
+            nothing = Ranking.of_keys(np.zeros((queries.terms.size, k), np.int64))
             return SearchRun(nothing, queries, queries.terms)
         scope = self.scope(corpus, request.conditions)
         if method == FUSED and request.bridge is None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import I32, I64, Array, Bools, offsets_of, split_evenly
-from wikisense._core.csr import Csr
+from wikisense._core.postings import Postings
 from wikisense._core.strings import Strings, StringTable
 from wikisense.search.array_file import ArrayFile
 from wikisense.search.metadata import FieldValues
@@ -60,10 +60,10 @@ class SearchableTexts:
         return self._grouped("variants")
 
     @cached_property
-    def postings(self) -> Csr:
+    def postings(self) -> Postings:
         """As `inverted` gives them. Those of passages are made at their first use."""
         if self._bounds is not None:
-            return self._part.columns("postings", Csr)
+            return self._part.columns("postings", Postings)
         return inverted(self.sequences, self.variants, self._part.facts["terms"])
 
     def _grouped(self, name: str) -> TermRuns:

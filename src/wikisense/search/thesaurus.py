@@ -15,7 +15,7 @@ from wikisense._core.idf import idf
 from wikisense._core.strings import Strings
 from wikisense.search import bm25
 from wikisense.search.corpus import IndexCorpus
-from wikisense.search.queries import Queries
+from wikisense.search.queries import Queries, summed_rows
 from wikisense.search.spelling import likeliest_word, may_be_misspelt
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
@@ -80,11 +80,10 @@ class Thesaurus:
                 found[query].append((trust * float(worth[first:stop].sum()), aliases))
         rows = [[_best_scores(*name) for name in own] for own in found]
         flat = [(np.zeros(0, np.int32), np.zeros(0, np.float32)), *(r for own in rows for r in own)]
-        offsets = offsets_of(np.array([sum(len(texts) for texts, _ in own) for own in rows]))
+        askers = np.arange(len(rows)).repeat([sum(len(texts) for texts, _ in own) for own in rows])
         aliases_used = [[alias for _, aliases in own for alias in aliases] for own in found]
-        return ThesaurusResult(
-            Csr(offsets, *map(np.concatenate, zip(*flat, strict=True))), aliases_used
-        )
+        texts, scores = map(np.concatenate, zip(*flat, strict=True))
+        return ThesaurusResult(summed_rows(askers, texts, scores, len(rows)), aliases_used)
 
     def _token_terms(self, queries: Queries) -> tuple[I32, Array]:
         tokens, words = queries.docs.tokens, queries.words

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, F64, I32, Array
-from wikisense._core.idf import document_frequencies
 from wikisense._core.strings import Strings
 from wikisense._core.topk import Ranking, top_k
 from wikisense.errors import UnsupportedError
@@ -125,7 +124,8 @@ class WikiSearch:
 
     def _importance(self, articles: I32) -> F64:
         """An article's words, and some more for each link to it."""
-        links = document_frequencies(self.store.links.incoming, articles)
+        offsets = self.store.links.incoming.offsets
+        links = offsets[articles + 1] - offsets[articles]
         importance: F64 = self.store.terms.article_lengths[articles] + _WORDS_FOR_A_LINK * links
         return importance
 
@@ -176,13 +176,8 @@ class WikiSearch:
     def _counts(self, query: WikiQuery, articles: I32) -> F64:
         """A row for each article: how often it has each keyword."""
         terms, numbers, weights = query.keywords
-        counts = np.zeros((len(articles), len(weights)))
-        for term, number in zip(terms.tolist(), numbers.tolist(), strict=True):
-            having, own = self.store.terms.postings.row(term)
-            if len(having):
-                places = np.minimum(np.searchsorted(having, articles), len(having) - 1)
-                counts[:, number] += own[places] * (having[places] == articles)
-        return counts
+        is_spelling = numbers[:, None] == np.arange(len(weights))
+        return self.store.terms.postings.counts_in(terms, articles).T @ is_spelling.astype(float)
 
     def _title_match(self, query: WikiQuery, articles: I32) -> tuple[Array, Array]:
         """The share of each title that the query has, qualifier aside; and the reverse."""

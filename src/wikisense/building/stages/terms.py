@@ -6,6 +6,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, Array
 from wikisense._core.csr import Csr
+from wikisense._core.postings import LARGEST_COUNT
 from wikisense._core.strings import Strings
 from wikisense.building import external_sort
 from wikisense.building.checkpoints import Saved
@@ -13,15 +14,13 @@ from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
-from wikisense.store.terms import Terms
+from wikisense.store.terms import Terms, write_postings
 from wikisense.text.growing import GrowingVocabulary
 from wikisense.text.stems import stemmer_for, stemmer_version
 from wikisense.text.terms import Vocabulary, Words, counted
 from wikisense.text.tokens import Tokens
 from wikisense.text.wiki_tokens import wiki_tokens
 from wikisense.wikitext.rules import language_facts
-
-_LARGEST_COUNT = np.iinfo(np.uint16).max
 
 
 class _WordCounts(NamedTuple):
@@ -69,7 +68,8 @@ def run(work: Workspace) -> None:
         del growing
         vocabulary = Terms(part.finished(), work.store.alphabet).vocabulary
         runs = list(work.map_saved("sorting", _invert, shards, vocabulary))
-        external_sort.write_merged(work, part, "postings", runs, range(work.summary["terms"]))
+        terms = range(work.summary["terms"])
+        write_postings(part, external_sort.merged(work, "postings", runs, terms))
 
 
 def _count_words(articles: range, store: Store) -> _WordCounts:
@@ -101,5 +101,5 @@ def _invert(saved: Saved[_WordCounts], vocabulary: Vocabulary) -> Run:
         words = places // table.shape[1]
         entries = entries[0][places], entries[1][words], entries[2][words]
     run = Run.of(*entries)
-    capped: Array = np.minimum(run.rows.values, _LARGEST_COUNT).astype(np.uint16)
+    capped: Array = np.minimum(run.rows.values, LARGEST_COUNT).astype(np.uint16)
     return run._replace(rows=run.rows._replace(values=capped))

@@ -7,6 +7,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.postings import Postings, read_entry, row_span
 from wikisense.linking.features.passages import ContextWindows
 from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
@@ -36,7 +37,7 @@ WINDOW_COSINE, PASSAGE_COSINE, LINKERS_MEAN, LINKERS_BEST, ARTICLE_OVERLAP = ran
 class _Index(NamedTuple):
     idfs: F32
     vectors: Csr
-    postings: Csr
+    postings: Postings
     lengths: I32
     incoming: Csr
 
@@ -132,11 +133,12 @@ def _clear_terms(terms: I32, weights: F32) -> None:
 def _spread(index: _Index, terms: I32, weights: F32, scale: float, overlaps: F32) -> None:
     """Give each article its overlap with the rarer terms; with a scale of 0, take it away."""
     for term in terms:
-        if term != ABSENT:
-            start, end = index.postings.offsets[term], index.postings.offsets[term + 1]
-            if end - start <= _MOST_POSTINGS:
-                share = scale * index.idfs[term] ** 3 / max(weights[term], 1e-6)
-                for article in index.postings.ids[start:end]:
+        if term != ABSENT and index.postings.frequencies[term] <= _MOST_POSTINGS:
+            start, end = row_span(index.postings.offsets, index.postings.entries, int(term))
+            share, article = scale * index.idfs[term] ** 3 / max(weights[term], 1e-6), 0
+            for at in range(start, end):
+                article, count = read_entry(index.postings.entries, at, article)
+                if count:
                     overlaps[article] = overlaps[article] + share if scale else 0
 
 

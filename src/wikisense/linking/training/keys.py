@@ -114,8 +114,7 @@ def _word_choices(
 
 
 def _parts(store: Store, doc: Tokenised, words: I64, titles: I64, kind: int) -> _NameParts:
-    terms, postings = doc.terms[words], store.terms.postings.offsets
-    used_in = np.where(terms == ABSENT, 0, postings[terms + 1] - postings[terms]).min(1)
+    used_in = store.terms.document_frequencies(doc.terms[words]).min(1)
     hashed = HashedTexts(doc.plain_words[words].ravel(), np.arange(len(words) + 1) * words.shape[1])
     kinds = np.full(len(words), kind, np.uint8)
     return _NameParts(hashed, titles.astype(np.int32), kinds, used_in.astype(np.int32))

@@ -76,7 +76,7 @@ def _title_terms(pages: range, store: Store) -> Csr:
 def _term_weights(store: Store) -> LinkerTerms:
     terms, articles = store.terms, int(store.counted.sum())
     counts = np.bincount(terms.vocabulary.word_terms, terms.word_counts, terms.postings.size)
-    spread = np.maximum(terms.postings.lengths, 1)
+    spread = np.maximum(terms.postings.frequencies, 1)
     is_stop_word = spread > max(_STOP_SHARE * articles, _STOP_ARTICLES)
     idfs = np.where(is_stop_word, 0, np.log((articles + 1) / spread))
     return LinkerTerms(

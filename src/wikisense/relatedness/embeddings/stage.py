@@ -35,7 +35,7 @@ def run(work: Workspace) -> None:
 
 
 def _weights(store: Store, plan: SamplePlan) -> F32:
-    articles_with = store.terms.postings.lengths[plan.terms]
+    articles_with = store.terms.postings.frequencies[plan.terms]
     idf = np.log((store.counted.sum() + 1) / articles_with)
     return np.asarray(idf**_IDF_EXPONENT, np.float32)
 

@@ -67,7 +67,7 @@ def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) ->
     is_concept = index.concepts.take(places, mode="clip") == senses.ids
     named = where(senses._replace(ids=places, values=_NAME_SUPPORT * senses.values), is_concept)
     with lent(store, _zeros) as sums:
-        used = index.weights.take(terms[kept])
+        used = index.rows(terms[kept])
         concepts, support = _candidates(used, named, weights, max(k, _CANDIDATES), sums)
     rows = pages.rows[index.concepts[concepts]]
     topics = pages.table[rows].astype(np.float32)

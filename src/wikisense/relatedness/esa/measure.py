@@ -8,11 +8,11 @@ import numpy as np
 
 from wikisense._core.arrays import F32, F64, I32, I64, U8, Bools, Out
 from wikisense._core.csr import Csr
-from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.strings import copy_bytes
+from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
 from wikisense._core.topk import keep_largest, safe_floor, scratch_size
 from wikisense.relatedness.batches import ONE_PAIR, text_batches
-from wikisense.relatedness.esa.stored import EsaIndex
+from wikisense.relatedness.esa.stored import EsaIndex, entries_of, read_concept
+from wikisense.relatedness.esa.weights import INDEX_FACTOR
 from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
 from wikisense.relatedness.results import Concept, Explanation, SharedConcept
 from wikisense.store.generation import Store
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _ROOM_WITHOUT_COUNTING = 1 << 24
 _FEW_TOUCHED = 2
+_FULL_SIZES = np.frombuffer(b"", np.int32)
 
 
 class Esa:
@@ -38,8 +39,12 @@ class Esa:
         """A row of (concept, weight) for each text, in no order. Each has length 1, or is empty."""
         return self.vectors_of_terms(Docs(texts, self._store).term_counts)
 
-    def vectors_of_terms(self, terms: Csr) -> Csr:
-        """The vector of each row of (term, count)."""
+    def vectors_of_terms(self, terms: Csr, sizes: I32 = _FULL_SIZES) -> Csr:
+        """The vector of each row of (term, count).
+
+        With `sizes`, each text's is made as from an index for vectors no larger than that, so
+        that its cost does not grow with the wiki.
+        """
         index, numbers = self._index_for(terms.ids)
         room = terms.size * index.vector_size
         if room > _ROOM_WITHOUT_COUNTING:
@@ -47,28 +52,27 @@ class Esa:
             room = min(room, int((offsets[numbers + 1] - offsets[numbers]).sum()))
         offsets = np.zeros(len(terms.offsets), np.int64)
         ids, values = np.empty(room, np.int32), np.empty(room, np.float32)
-        settings = index.importances, index.vector_size, index.shrinkage
-        counts = terms.offsets, numbers, terms.values
-        scratch = self._take_scratch()
-        arguments = *index.weights, *settings, *counts, *scratch, offsets, ids, values
-        size = _vectors(*arguments)
-        self._per_thread.scratch = scratch
+        settings = *index.layout, index.importances, index.vector_size, index.shrinkage
+        texts = terms.offsets, numbers, terms.values, sizes
+        scratch = self.take_scratch()
+        size = _vectors(*index.weights, *settings, *texts, *scratch, offsets, ids, values)
+        self.return_scratch(scratch)
         return Csr(offsets, ids[:size], values[:size])
 
     def concepts(self, text: str, k: int) -> list[Concept]:
         return self.top_concepts(self.vectors([text]), k)
 
     def top_concepts(self, vector: Csr, k: int) -> list[Concept]:
-        """The `k` heaviest concepts of one row, which is overwritten."""
+        """The `k` heaviest concepts of one row."""
         return list(map(Concept, *self.heaviest(vector.ids, vector.values, k)))
 
     def heaviest(self, concepts: I32, weights: F32, k: int) -> tuple[list[str], list[float]]:
-        """The titles and weights of the `k` heaviest, in order. Overwrites both arrays."""
-        k = min(k, len(weights))
-        if not k:
-            return [], []
-        lines = _titles_in_order(concepts, weights, k, self.index.concepts, *self._titles)
-        return lines.tobytes().decode().split("\0"), weights[:k].tolist()
+        """The titles and weights of the `k` heaviest, in order."""
+        places = np.arange(len(weights))
+        if 0 < k < len(weights):
+            places = (weights >= np.partition(weights, -k)[-k]).nonzero()[0]
+        best = places[(-weights[places]).argsort(stable=True)[:k]]
+        return self._titles.texts_of(self.index.concepts[concepts[best]]), weights[best].tolist()
 
     def titles(self) -> list[str]:
         return self._titles.texts_of(self.index.concepts)
@@ -89,9 +93,9 @@ class Esa:
 
     def cosines(self, vectors: Csr, pairs: I32) -> F64:
         cosines = np.empty(len(pairs))
-        scratch = self._take_scratch()
-        _cosines(vectors, pairs, scratch[0], cosines)
-        self._per_thread.scratch = scratch
+        scratch = self.take_scratch()
+        _cosines(*vectors, pairs, scratch[0], cosines)
+        self.return_scratch(scratch)
         return cosines
 
     def knows(self, texts: Sequence[str]) -> Bools:
@@ -113,7 +117,7 @@ class Esa:
         """An index that has these terms, and their numbers in it."""
         return self.index, terms
 
-    def _take_scratch(self) -> tuple[F32, I32, F32, I32]:
+    def take_scratch(self) -> tuple[F32, I32, F32, I32]:
         """This thread's accumulator for all concepts, which kernels leave at 0, and spare arrays.
 
         It is put back only after a kernel succeeds, so that a failure cannot leave sums behind.
@@ -126,6 +130,9 @@ class Esa:
             np.empty(scratch_size(count), np.int32),
         )
         return scratch
+
+    def return_scratch(self, scratch: tuple[F32, I32, F32, I32]) -> None:
+        self._per_thread.scratch = scratch
 
 
 def explanation(space: Esa, vectors: Csr, unknown: list[str]) -> Explanation:
@@ -149,14 +156,16 @@ def _why_zero(known: Bools) -> str:
 @checked
 def _vectors(
     index_offsets: I64,
-    index_concepts: I32,
-    index_weights: F32,
+    entries: U8,
+    width: int,
+    concept_bits: int,
     importances: F32,
     most: int,
     shrinkage: float,
     bounds: I64,
     terms: I32,
     counts: I32,
+    sizes: I32,
     sums: Out[F32],
     touched: Out[I32],
     weights: Out[F32],
@@ -168,55 +177,39 @@ def _vectors(
     """The arguments are the index, the texts' terms, room to work in, and the vectors."""
     size = 0
     for text in range(len(bounds) - 1):
-        count = entries = 0
-        for term in terms[bounds[text] : bounds[text + 1]]:
-            entries += index_offsets[term + 1] - index_offsets[term]
+        own_size = sizes[text] if len(sizes) else len(sums)
+        most_bytes = INDEX_FACTOR * own_size * width
+        count = total = size - size
+        for at in range(bounds[text], bounds[text + 1]):
+            row = entries_of(index_offsets, entries, int(terms[at]), most_bytes)
+            total += len(row)
+            prefetch(row, 0)
         # With few entries, list the concepts that they touch. With many, scan all the sums.
-        noted = touched[: 0 if entries * _FEW_TOUCHED > len(sums) else len(touched)]
+        noted = touched[: 0 if total * _FEW_TOUCHED > len(sums) * width else len(touched)]
         for at in range(bounds[text], bounds[text + 1]):
             factor = np.float32((1 + np.log(counts[at])) * importances[terms[at]])
-            row = slice(index_offsets[terms[at]], index_offsets[terms[at] + 1])
-            count = _add(index_concepts[row], index_weights[row], factor, sums, noted, count)
+            row = entries_of(index_offsets, entries, int(terms[at]), most_bytes)
+            count = _add(row, width, concept_bits, factor, sums, noted, count)
+        own_size = min(own_size, most)
         if len(noted):
             _drain(sums, touched[:count], weights)
         else:
-            count = _drain_above(sums, max(safe_floor(sums, most, scratch), 0), touched, weights)
-        kept, lightest = keep_largest(touched[:count], weights[:count], most, scratch)
+            floor = max(safe_floor(sums, own_size, scratch), 0)
+            count = _drain_above(sums, floor, touched, weights)
+        kept, lightest = keep_largest(touched[:count], weights[:count], own_size, scratch)
         _write_unit_vector(touched, weights[:kept], shrinkage * lightest, ids[size:], values[size:])
         size += kept
         offsets[text + 1] = size
     return size
 
 
-@kernel
-@checked
-def _titles_in_order(
-    concepts: Out[I32], weights: Out[F32], k: int, articles: I32, titles: U8, bounds: I64
-) -> U8:
-    """Put the `k` heaviest first, and return their titles with NUL between them."""
-    keep_largest(concepts, weights, k, np.empty(scratch_size(len(weights)), np.int32))
-    size = 0
-    for at in range(k):
-        concept, weight, place = concepts[at], weights[at], at
-        while place and weights[place - 1] < weight:
-            concepts[place], weights[place] = concepts[place - 1], weights[place - 1]
-            place -= 1
-        concepts[place], weights[place] = concept, weight
-        size += len(titles[bounds[articles[concept]] : bounds[articles[concept] + 1]]) + 1
-    lines, size = np.zeros(size - 1, np.uint8), 0
-    for concept in concepts[:k]:
-        title = titles[bounds[articles[concept]] : bounds[articles[concept] + 1]]
-        copy_bytes(title, lines[size:])
-        size += len(title) + 1
-    return lines
-
-
 @inner
 def _add(
-    concepts: I32, weights: F32, factor: np.float32, sums: F32, touched: I32, count: int
+    row: U8, width: int, bits: int, factor: np.float32, sums: F32, touched: I32, count: int
 ) -> int:
-    for at in range(min(len(concepts), len(weights))):
-        concept, added = np.uint32(concepts[at]), weights[at] * factor
+    for at in range(0, len(row) - width + 1, width):
+        concept, root = read_concept(row, at, width, bits)
+        added = root * root * factor
         if concept >= len(sums) or not added > 0:
             raise IndexError("an ESA index holds a concept or weight that it cannot have")
         if len(touched):
@@ -242,7 +235,8 @@ def _drain_above(sums: F32, floor: float, concepts: I32, weights: F32) -> int:
         if sums[concept] > floor:
             concepts[np.uint64(count)], weights[np.uint64(count)] = concept, sums[concept]
             count += 1
-    sums[:] = 0
+    for concept in range(len(sums)):
+        sums[concept] = 0
     return count
 
 
@@ -257,8 +251,9 @@ def _write_unit_vector(concepts: I32, weights: F32, less: float, ids: I32, value
 
 
 @kernel
-def _cosines(vectors: Csr, pairs: I32, dense: Out[F32], cosines: Out[F64]) -> None:
-    offsets, ids, values = vectors
+def _cosines(
+    offsets: I64, ids: I32, values: F32, pairs: I32, dense: Out[F32], cosines: Out[F64]
+) -> None:
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
         for at in range(offsets[a], offsets[a + 1]):

@@ -6,8 +6,8 @@ from wikisense._core.arrays import I32, offsets_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense.relatedness.esa import weights
 from wikisense.relatedness.esa.measure import Esa
-from wikisense.relatedness.esa.stored import EsaIndex
-from wikisense.relatedness.esa.weights import ConceptWeights, EsaFormula, TermCounts
+from wikisense.relatedness.esa.stored import WIDE_ENTRY, EntryLayout, EsaIndex
+from wikisense.relatedness.esa.weights import ConceptWeights, EsaFormula, WikiCounts
 from wikisense.relatedness.graph.sparse import concatenated
 from wikisense.store.generation import Store
 
@@ -24,30 +24,32 @@ class OnDemandEsa(Esa):
         in_names = store.part("esa").columns("name_terms", Csr)
         if not names:
             in_names = in_names._replace(offsets=np.zeros_like(in_names.offsets))
-        self._counts = TermCounts.of(postings, in_names, concepts, store.pages.article_count)
+        self._counts = WikiCounts.of(postings, in_names, concepts, store.pages.article_count)
         self._formula = formula
         self._common: dict[int, ConceptWeights] = {}
-        shards = map(self._counts.between, split_evenly(postings.offsets, _POSTINGS_AT_ONCE))
-        squares = (weights.squared_lengths(shard, formula) for shard in shards)
+        shards = split_evenly(postings.offsets, _POSTINGS_AT_ONCE)
+        squares = (weights.squared_lengths(terms, self._counts, formula) for terms in shards)
         self._scales = weights.scales_of(squares, formula)
         self.index = self.index._replace(
             concepts=concepts,
+            layout=EntryLayout.of(len(concepts), WIDE_ENTRY),
             vector_size=weights.vector_size(len(concepts), formula),
             shrinkage=formula.shrinkage,
         )
 
     def _index_for(self, terms: I32) -> tuple[EsaIndex, I32]:
         distinct, numbers = np.unique(terms, return_inverse=True)
-        offsets = self._counts.in_text.offsets
-        lengths = offsets[distinct + 1] - offsets[distinct]
+        lengths = self._counts.in_text.frequencies[distinct]
         is_common = lengths > _POSTINGS_OF_COMMON
         rare = distinct[~is_common]
         shards = split_evenly(offsets_of(lengths[~is_common]), _POSTINGS_AT_ONCE) or [range(0)]
         parts = [self._weights(rare[shard.start : shard.stop]) for shard in shards]
         parts += map(self._weights_of_common, distinct[is_common].tolist())
         numbers = np.argsort(np.argsort(is_common, stable=True))[numbers]
-        rows = concatenated([part.rows for part in parts])
-        importances = np.concatenate([part.importances for part in parts])
+        rows, importances = self.index.layout.packed(
+            concatenated([part.rows for part in parts]),
+            np.concatenate([part.importances for part in parts]),
+        )
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
 
     def _weights_of_common(self, term: int) -> ConceptWeights:

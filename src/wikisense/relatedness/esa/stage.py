@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wikisense._core.arrays import F32, F64
 from wikisense._core.csr import Csr
 from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
@@ -9,7 +10,8 @@ from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness.esa import weights as esa_weights
 from wikisense.relatedness.esa.concept_selection import choose_concepts
-from wikisense.relatedness.esa.weights import EsaFormula, TermCounts
+from wikisense.relatedness.esa.stored import EntryLayout, PackedWeights
+from wikisense.relatedness.esa.weights import EsaFormula, WikiCounts
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
 
@@ -29,17 +31,23 @@ def run(work: Workspace) -> None:
         ranges = external_sort.entry_ranges(store.names.of_pages.offsets[: articles + 1])
         runs = list(work.map_saved("names", _name_terms, ranges, store))
         external_sort.write_merged(work, part, "name_terms", runs, range(postings.size))
-        counts = TermCounts.of(postings, part.written("name_terms", Csr), concepts, articles)
+        counts = WikiCounts.of(postings, part.written("name_terms", Csr), concepts, articles)
 
-        shards = [counts.between(terms) for terms in external_sort.entry_ranges(postings.offsets)]
-        squares = work.map("lengths", esa_weights.squared_lengths, shards, formula)
+        shards = external_sort.entry_ranges(postings.offsets)
+        squares = work.map("lengths", esa_weights.squared_lengths, shards, counts, formula)
         scales = esa_weights.scales_of(squares, formula)
-        for weights in work.map(
-            "weights", esa_weights.pruned_weights, shards, formula, scales, size
-        ):
-            part.append_runs("weights", weights.rows)
-            part.append("importances", weights.importances)
+        for rows, importances in work.map("weights", _packed, shards, counts, formula, scales):
+            part.append_runs("weights", rows)
+            part.append("importances", importances)
     work.summary.update(concepts=len(concepts))
+
+
+def _packed(
+    terms: range, counts: WikiCounts, formula: EsaFormula, scales: F64
+) -> tuple[PackedWeights, F32]:
+    size = esa_weights.vector_size(counts.concept_count, formula)
+    weights = esa_weights.pruned_weights(counts.take(terms), formula, scales, size)
+    return EntryLayout.of(counts.concept_count).packed(*weights)
 
 
 def _name_terms(articles: range, store: Store) -> Run:

@@ -1,4 +1,4 @@
-"""ESA's weights, from the counts of terms in articles. docs/esa.md has the formulas."""
+"""ESA's weights, from the counts of terms in articles."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,13 +8,15 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.topk import keep_largest, scratch_size
+from wikisense._core.postings import Postings
+from wikisense._core.topk import heaviest_entries
 
 # A stop word is in more than this share of the concepts, where there are enough to tell.
 _STOP_SHARE = 0.75
 _STOP_CONCEPTS = 40
 _SIZE_BOUNDS = (100, 3000)
-_INDEX_FACTOR = 2
+# A term keeps this many times the concepts that a vector does.
+INDEX_FACTOR = 2
 
 
 class EsaFormula(NamedTuple):
@@ -36,25 +38,30 @@ class TermCounts(NamedTuple):
     concept_of: I32  # for each article
     concept_count: int
 
+
+class WikiCounts(NamedTuple):
+    """`TermCounts` for all terms, of which some are unpacked at a time."""
+
+    in_text: Postings
+    in_names: Csr
+    concept_of: I32
+    concept_count: int
+
     @classmethod
-    def of(cls, in_text: Csr, in_names: Csr, concepts: I32, articles: int) -> "TermCounts":
+    def of(cls, in_text: Postings, in_names: Csr, concepts: I32, articles: int) -> "WikiCounts":
         concept_of = np.full(articles, ABSENT, np.int32)
         concept_of[concepts] = np.arange(len(concepts))
         return cls(in_text, in_names, concept_of, len(concepts))
 
-    def between(self, terms: range) -> "TermCounts":
-        return self._replace(
-            in_text=self.in_text.between(terms.start, terms.stop),
-            in_names=self.in_names.between(terms.start, terms.stop),
-        )
-
-    def take(self, terms: Array) -> "TermCounts":
-        return self._replace(in_text=self.in_text.take(terms), in_names=self.in_names.take(terms))
+    def take(self, terms: Array | range) -> TermCounts:
+        terms = np.arange(terms.start, terms.stop) if isinstance(terms, range) else terms
+        rows = self.in_text.take(terms), self.in_names.take(terms)
+        return TermCounts(*rows, self.concept_of, self.concept_count)
 
 
 class ConceptWeights(NamedTuple):
     rows: Csr  # for each term, (concept, weight)
-    importances: F32  # see EsaIndex
+    importances: F32  # what a term of a text counts for; 0 for a stop word, -1 if in no concept
 
 
 def vector_size(concepts: int, formula: EsaFormula) -> int:
@@ -62,9 +69,9 @@ def vector_size(concepts: int, formula: EsaFormula) -> int:
     return int(np.clip(formula.size_factor * np.sqrt(concepts), *_SIZE_BOUNDS))
 
 
-def squared_lengths(counts: TermCounts, formula: EsaFormula) -> F64:
+def squared_lengths(terms: range, counts: WikiCounts, formula: EsaFormula) -> F64:
     """What these terms add to each concept's squared length."""
-    rows = _weighed(counts, formula).rows
+    rows = _weighed(counts.take(terms), formula).rows
     return np.bincount(rows.ids, rows.values**2, counts.concept_count).astype(np.float64)
 
 
@@ -78,9 +85,9 @@ def pruned_weights(
     counts: TermCounts, formula: EsaFormula, scales: F64, size: int
 ) -> ConceptWeights:
     """The heaviest concepts of each term: enough for vectors of `size` concepts."""
-    weights = _weighed(counts, formula)
-    _prune(weights.rows, scales, _INDEX_FACTOR * size)
-    return weights._replace(rows=weights.rows.between(0, weights.rows.size))
+    rows, importances = _weighed(counts, formula)
+    scaled = rows._replace(values=rows.values * scales[rows.ids])
+    return ConceptWeights(heaviest_entries(scaled, INDEX_FACTOR * size), importances)
 
 
 def _weighed(counts: TermCounts, formula: EsaFormula) -> ConceptWeights:
@@ -130,19 +137,3 @@ def _merge_counts(counts: TermCounts, term: int, concepts: I32, sums: F32) -> in
             in_names += 1
         found += concepts[found] != ABSENT
     return found
-
-
-@kernel
-def _prune(rows: Out[Csr], scales: F64, most: int) -> None:
-    """Scale each weight by its concept, and keep the `most` heaviest of each row, in place."""
-    scratch = np.empty(scratch_size(len(scales)), np.int32)
-    start = 0
-    for row in range(len(rows.offsets) - 1):
-        end, written = rows.offsets[row + 1], rows.offsets[row]
-        for at in range(end - start):
-            concept = rows.ids[start + at]
-            rows.ids[written + at] = concept
-            rows.values[written + at] = rows.values[start + at] * scales[concept]
-        own = slice(written, written + end - start)
-        kept, _ = keep_largest(rows.ids[own], rows.values[own], most, scratch)
-        start, rows.offsets[row + 1] = end, written + kept

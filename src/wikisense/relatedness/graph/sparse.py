@@ -7,7 +7,7 @@ import numpy as np
 from wikisense._core.arrays import F64, I32, Array, Bools, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import kernel
-from wikisense._core.topk import keep_largest, scratch_size
+from wikisense._core.topk import heaviest_entries
 
 
 def where(rows: Csr, chosen: Bools) -> Csr:
@@ -22,10 +22,10 @@ def places(rows: Csr) -> Array:
 
 def unit_vectors(rows: Csr, most: int | None = None) -> Csr:
     """Each row of positive weights, cut to its `most` heaviest entries and scaled to length 1."""
-    vectors = Csr(rows.offsets.copy(), rows.ids.copy(), rows.values.astype(np.float32))
-    longest = int(rows.lengths.max(initial=0))
-    _cut_and_scale(vectors, most or longest, np.empty(scratch_size(longest), np.int32))
-    return vectors.between(0, vectors.size)
+    cut = heaviest_entries(rows, most or len(rows.ids))
+    owners = cut.entry_rows()
+    lengths = np.sqrt(np.bincount(owners, cut.values.astype(np.float64) ** 2))
+    return cut._replace(values=(cut.values / lengths[owners]).astype(np.float32))
 
 
 def joined(make: Callable[[I32], Csr], items: I32, at_once: int) -> Csr:
@@ -53,21 +53,6 @@ def shared_entries(vectors: Csr) -> tuple[I32, F64]:
     shared, in_a, in_b = np.intersect1d(a_ids, b_ids, assume_unique=True, return_indices=True)
     products = a_weights[in_a].astype(np.float64) * b_weights[in_b]
     return shared, products / products.sum()
-
-
-@kernel
-def _cut_and_scale(rows: Out[Csr], most: int, scratch: Out[I32]) -> None:
-    start = 0
-    for row in range(len(rows.offsets) - 1):
-        end, written = rows.offsets[row + 1], rows.offsets[row]
-        kept, _ = keep_largest(rows.ids[start:end], rows.values[start:end], most, scratch)
-        squares = 0.0
-        for at in range(start, start + kept):
-            squares += np.float64(rows.values[at]) ** 2
-        for at in range(kept):
-            rows.ids[written + at] = rows.ids[start + at]
-            rows.values[written + at] = rows.values[start + at] / np.sqrt(squares)
-        start, rows.offsets[row + 1] = end, written + kept
 
 
 @kernel

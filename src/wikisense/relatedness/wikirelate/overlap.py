@@ -81,7 +81,7 @@ class OverlapMeasure(TitleMeasure):
     @cached_property
     def _stop_threshold(self) -> float:
         """A term in more articles than this is a stop word."""
-        counts = self._store.terms.postings.lengths
+        counts = self._store.terms.postings.frequencies
         least = max(_STOP_ARTICLES, _STOP_SHARE * self._store.pages.article_count)
         common = np.sort(counts[counts > least])
         return float(common[-_STOP_WORDS - 1] if len(common) > _STOP_WORDS else least)
