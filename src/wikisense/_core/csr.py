@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I32, I64, Array, lengths_of, offsets_of, rows_of
+from wikisense._core.arrays import ABSENT, I32, I64, Array, lengths_of, offsets_of, rows_of
+from wikisense._core.jit.kernel import inner
 
 
 class Csr(NamedTuple):
@@ -65,3 +66,13 @@ class Csr(NamedTuple):
     def entry_rows(self) -> I32:
         """The row of each entry."""
         return rows_of(self.offsets)
+
+
+@inner
+def row_span(offsets: I64, entries: int, row: int) -> tuple[int, int]:
+    """Where a row starts and ends among so many entries; empty for ABSENT. Damage raises."""
+    if row == ABSENT:
+        return 0, 0
+    if 0 <= row < len(offsets) - 1 and 0 <= offsets[row] <= offsets[row + 1] <= entries:
+        return offsets[row], offsets[row + 1]
+    raise IndexError("a row lies outside its array")

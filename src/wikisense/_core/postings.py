@@ -10,7 +10,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, U16, Array, Out, offsets_of
 from wikisense._core.bisection import lower_bound
-from wikisense._core.csr import Csr
+from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import inner, kernel
 
 LARGEST_COUNT = 0xFFFF
@@ -75,16 +75,6 @@ class Postings(NamedTuple):
 
 
 @inner
-def row_span(offsets: I64, entries: U16, term: int) -> tuple[int, int]:
-    """Where a term's entries start and end; an empty span for ABSENT. Damage raises IndexError."""
-    if term == ABSENT:
-        return 0, 0
-    if 0 <= term < len(offsets) - 1 and 0 <= offsets[term] <= offsets[term + 1] <= len(entries):
-        return offsets[term], offsets[term + 1]
-    raise IndexError("a term's postings lie outside their array")
-
-
-@inner
 def read_entry(entries: U16, at: int, document: int) -> tuple[int, int]:
     """The document and count after the entry `at`. A count of 0 means that it ends no posting.
 
@@ -103,7 +93,7 @@ def read_entry(entries: U16, at: int, document: int) -> tuple[int, int]:
 
 @inner
 def seek(
-    entries: U16, skips: I32, at: int, end: int, document: int, wanted: int
+    entries: U16, skips: I32, at: int, end: int, document: int, wanted: int | np.int64
 ) -> tuple[int, int, int]:
     """Moves on past the postings of documents before `wanted`.
 
@@ -160,8 +150,8 @@ def _unpack(
     offsets: I64, entries: U16, terms: I32, bounds: I64, documents: Out[I32], counts: Out[U16]
 ) -> None:
     for row in range(len(terms)):
-        start, end = row_span(offsets, entries, int(terms[row]))
-        document, size = start - start, bounds[row]
+        start, end = row_span(offsets, len(entries), terms[row])
+        document, size = 0, bounds[row]
         for at in range(start, end):
             document, count = read_entry(entries, at, document)
             if count and size < bounds[row + 1]:
@@ -175,7 +165,6 @@ def _look_up(
     offsets: I64, entries: U16, skips: I32, terms: I32, documents: I32, counts: Out[I32]
 ) -> None:
     for row in range(len(terms)):
-        start, end = row_span(offsets, entries, int(terms[row]))
+        start, end = row_span(offsets, len(entries), terms[row])
         for place in range(len(documents)):
-            found = seek(entries, skips, start, end, start - start, int(documents[place]))
-            counts[row, place] = found[2]
+            counts[row, place] = seek(entries, skips, start, end, 0, np.int64(documents[place]))[2]

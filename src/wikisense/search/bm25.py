@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out
-from wikisense._core.csr import Csr
+from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import inner, kernel
-from wikisense._core.postings import Postings, read_entry, row_span, seek
+from wikisense._core.postings import Postings, read_entry, seek
 from wikisense._core.topk import Ranking, keep_largest, key_of, scratch_size, split_key
 
 K1, B = 1.5, 0.75
@@ -124,11 +124,10 @@ def _rank(
         own = slice(bounds[query], bounds[query + 1])
         used, total = _open(offsets, entries, terms[own], weights[own], cursors, factors)
         size, floor = _from_keys(keys[query], best, scores)
-        bonus = last_bonus = 0
-        if len(bonus_bounds):
-            bonus, last_bonus = bonus_bounds[query], bonus_bounds[query + 1]
+        bonus = bonus_bounds[query] if len(bonus_bounds) else 0
+        last_bonus = bonus_bounds[query + 1] if len(bonus_bounds) else 0
         for base in range(0, len(norms), _WINDOW):
-            window, count, rest = norms[base : base + _WINDOW], size - size, total
+            window, count, rest = norms[base : base + _WINDOW], 0, total
             while bonus < last_bonus and favoured[bonus] < first + base + len(window):
                 place = favoured[bonus] - first - base
                 if place >= 0 and window[place] < np.inf and bonuses[bonus] > 0:
@@ -173,7 +172,7 @@ def _open(
     """A cursor and a factor for each term, the heaviest first. Returns their number and sum."""
     used, total = 0, 0.0
     for at in range(len(terms)):
-        start, end = row_span(offsets, entries, int(terms[at]))
+        start, end = row_span(offsets, len(entries), terms[at])
         if start < end and weights[at] > 0:
             place = used
             while place and factors[place - 1] < weights[at]:

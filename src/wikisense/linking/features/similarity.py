@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
-from wikisense._core.csr import Csr
+from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.postings import Postings, read_entry, row_span
+from wikisense._core.postings import Postings, read_entry
 from wikisense.linking.features.passages import ContextWindows
 from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
@@ -134,7 +134,7 @@ def _spread(index: _Index, terms: I32, weights: F32, scale: float, overlaps: F32
     """Give each article its overlap with the rarer terms; with a scale of 0, take it away."""
     for term in terms:
         if term != ABSENT and index.postings.frequencies[term] <= _MOST_POSTINGS:
-            start, end = row_span(index.postings.offsets, index.postings.entries, int(term))
+            start, end = row_span(index.postings.offsets, len(index.postings.entries), term)
             share, article = scale * index.idfs[term] ** 3 / max(weights[term], 1e-6), 0
             for at in range(start, end):
                 article, count = read_entry(index.postings.entries, at, article)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wikisense._core.arrays import F32, F64, I32, I64, U8, Bools, Out
-from wikisense._core.csr import Csr
+from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
 from wikisense._core.topk import keep_largest, safe_floor, scratch_size
 from wikisense.relatedness.batches import ONE_PAIR, text_batches
-from wikisense.relatedness.esa.stored import EsaIndex, entries_of, read_concept
+from wikisense.relatedness.esa.stored import EsaIndex, read_concept
 from wikisense.relatedness.esa.weights import INDEX_FACTOR
 from wikisense.relatedness.explaining import CONCEPTS_EXPLAINED, no_known_word
 from wikisense.relatedness.results import Concept, Explanation, SharedConcept
@@ -179,16 +179,17 @@ def _vectors(
     for text in range(len(bounds) - 1):
         own_size = sizes[text] if len(sizes) else len(sums)
         most_bytes = INDEX_FACTOR * own_size * width
-        count = total = size - size
+        count = total = 0
         for at in range(bounds[text], bounds[text + 1]):
-            row = entries_of(index_offsets, entries, int(terms[at]), most_bytes)
-            total += len(row)
-            prefetch(row, 0)
+            start, end = row_span(index_offsets, len(entries), terms[at])
+            total += min(end - start, most_bytes)
+            prefetch(entries, start)
         # With few entries, list the concepts that they touch. With many, scan all the sums.
         noted = touched[: 0 if total * _FEW_TOUCHED > len(sums) * width else len(touched)]
         for at in range(bounds[text], bounds[text + 1]):
             factor = np.float32((1 + np.log(counts[at])) * importances[terms[at]])
-            row = entries_of(index_offsets, entries, int(terms[at]), most_bytes)
+            start, end = row_span(index_offsets, len(entries), terms[at])
+            row = entries[start : min(end, start + most_bytes)]
             count = _add(row, width, concept_bits, factor, sums, noted, count)
         own_size = min(own_size, most)
         if len(noted):

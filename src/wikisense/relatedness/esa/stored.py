@@ -84,19 +84,12 @@ class EsaIndex(NamedTuple):
 
 
 @inner
-def entries_of(offsets: I64, entries: U8, term: int, most_bytes: int) -> U8:
-    """The start of a term's row. Damage raises IndexError."""
-    if 0 <= term < len(offsets) - 1 and 0 <= offsets[term] <= offsets[term + 1] <= len(entries):
-        return entries[offsets[term] : min(offsets[term + 1], offsets[term] + most_bytes)]
-    raise IndexError("a term's concepts lie outside their array")
-
-
-@inner
 def read_concept(row: U8, at: int, width: int, bits: int) -> tuple[np.uint32, np.float32]:
     """The concept of the entry at byte `at`, and the root of its weight over the heaviest's."""
-    entry = row[np.uint64(at)] | row[np.uint64(at + 1)] << 8 | row[np.uint64(at + 2)] << 16
+    low, middle, high = row[np.uint64(at)], row[np.uint64(at + 1)], row[np.uint64(at + 2)]
+    entry = np.int64(low) | np.int64(middle) << 8 | np.int64(high) << 16
     if width == WIDE_ENTRY:
-        entry |= row[np.uint64(at + 3)] << 24
+        entry |= np.int64(row[np.uint64(at + 3)]) << 24
     levels = (1 << 8 * width - bits) - 1
-    root = np.float32(levels - (int(entry) >> bits)) * (np.float32(1) / np.float32(levels))
-    return np.uint32(int(entry) & (1 << bits) - 1), root
+    root = np.float32(levels - (entry >> bits)) * (np.float32(1) / np.float32(levels))
+    return np.uint32(entry & (1 << bits) - 1), root
