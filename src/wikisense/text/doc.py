@@ -5,13 +5,13 @@ Texts that a reader would call the same therefore give the same results.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I32, I64, Array, Bools, rows_of
+from wikisense._core.arrays import I32, I64, Array, Bools, lengths_of
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.text.folding import HAS_LAYOUT, HAS_MARKS, folded
@@ -103,6 +103,7 @@ class Docs(DocWords, Sequence[Doc]):
         self.store, self.vocabulary, self.lang = store, store.terms.vocabulary, store.site.lang
         self.texts = [doc.text for doc in self._docs]
         self.strings = Strings.from_texts(self.texts)
+        self._is_ascii = all(map(str.isascii, self.texts))
 
     def __len__(self) -> int:
         return len(self._docs)
@@ -110,22 +111,30 @@ class Docs(DocWords, Sequence[Doc]):
     def __getitem__(self, number: int) -> Doc:  # type: ignore[override]
         return self._docs[number]
 
+    def __iter__(self) -> Iterator[Doc]:
+        return iter(self._docs)
+
     @cached_property
     def token_spans(self) -> DocSpans:
         tokens = self.tokens
-        bases = self.strings.offsets[rows_of(tokens.bounds)]
+        bases = self.strings.offsets[:-1].repeat(lengths_of(tokens.bounds))
         return DocSpans(tokens.starts + bases, tokens.ends + bases, tokens.bounds)
 
     @cached_property
     def sentences(self) -> DocSpans:
         return DocSpans(*sentence_spans_of(self.strings, self.lang))
 
+    @property
+    def may_have_addresses(self) -> bool:
+        """A quick test. Where it fails, no token is `in_address`."""
+        return any(map(_may_have_address, self.texts))
+
     @cached_property
     def in_address(self) -> Bools:
         """For each token, whether it is part of a web or mail address, as "paris" may be."""
         marked = np.zeros(len(self.tokens.hashes), np.bool_)
         for number, text in enumerate(self.texts):
-            if "@" in text or "://" in text or "www." in text:
+            if _may_have_address(text):
                 data, base = self.strings.raw(number), self.strings.offsets[number]
                 for found in _ADDRESS.finditer(data):
                     head = _ADDRESS_START.search(data, max(found.start() - 64, 0), found.start())
@@ -135,11 +144,12 @@ class Docs(DocWords, Sequence[Doc]):
 
     def to_source(self, texts: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
         """Spans of bytes, each in the text with that number, as code points of its source."""
-        spans = self._code_points(np.array([starts, ends], np.int64))
-        spans -= self._code_points(self.strings.offsets[texts])
+        bases = self._code_points(self.strings.offsets[texts])
+        starts, ends = self._code_points(starts) - bases, self._code_points(ends) - bases
         for at in self._moved(texts):
-            spans[:, at] = self._docs[texts[at]].to_source(*spans[:, at].tolist())
-        return spans[0], spans[1]
+            doc = self._docs[texts[at]]
+            starts[at], ends[at] = doc.to_source(starts.item(at), ends.item(at))
+        return starts, ends
 
     def from_source(self, texts: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
         """The reverse of `to_source`, for spans that the caller gives."""
@@ -155,11 +165,17 @@ class Docs(DocWords, Sequence[Doc]):
 
     @cached_property
     def _continuations(self) -> I64:
-        return np.flatnonzero(self.strings.data & 0xC0 == 0x80)
+        return (self.strings.data & 0xC0 == 0x80).nonzero()[0]
 
     def _code_points(self, positions: I64) -> I64:
-        return positions - np.searchsorted(self._continuations, positions)
+        if self._is_ascii:
+            return positions
+        return positions - self._continuations.searchsorted(positions)
 
     def _moved(self, texts: Array) -> list[int]:
         moved = [not doc.keeps_offsets for doc in self._docs]
-        return np.flatnonzero(np.array(moved)[texts]).tolist() if any(moved) else []
+        return [at for at, text in enumerate(texts.tolist()) if moved[text]] if any(moved) else []
+
+
+def _may_have_address(text: str) -> bool:
+    return "@" in text or "://" in text or "www." in text

@@ -69,10 +69,11 @@ def sentence_spans(data: U8, lang: str) -> tuple[I64, I64]:
 
 def sentence_spans_of(texts: Strings, lang: str) -> tuple[I64, I64, I64]:
     """The sentences' starts and ends in `texts.data`, and where each text's own begin in those."""
-    edges = np.empty(2 * (texts.offsets[-1] - texts.offsets[0]), np.int64)
+    room = texts.offsets.item(-1) - texts.offsets.item(0)
+    starts, ends = np.empty(room, np.int64), np.empty(room, np.int64)
     bounds = np.zeros(len(texts.offsets), np.int64)
-    count = _find_all_sentences(sentence_rules(lang), *texts, edges, bounds)
-    return edges[:count:2].copy(), edges[1:count:2].copy(), bounds
+    count = _find_sentences(sentence_rules(lang), *texts, starts, ends, bounds)
+    return starts[:count].copy(), ends[:count].copy(), bounds
 
 
 def in_characters(data: U8, offsets: I64) -> I64:
@@ -178,35 +179,26 @@ def _is_shortened(rules: SentenceRules, text: U8, following: int) -> bool:
 
 
 @kernel
-def _find_all_sentences(
-    rules: SentenceRules, data: U8, offsets: I64, edges: Out[I64], bounds: Out[I64]
+def _find_sentences(
+    rules: SentenceRules, data: U8, offsets: I64, starts: Out[I64], ends: Out[I64], bounds: Out[I64]
 ) -> int:
+    """Returns how many there are."""
     count = 0
     for number in range(len(offsets) - 1):
-        text = data[offsets[number] : offsets[number + 1]]
-        found = _find_sentences(rules, text, edges[count:])
-        for edge in range(count, count + found):
-            edges[edge] += offsets[number]
-        count += found
-        bounds[number + 1] = count // 2
-    return count
-
-
-@inner
-def _find_sentences(rules: SentenceRules, text: U8, bounds: I64) -> int:
-    """Writes each sentence's start and end in turn, and returns how many numbers that is."""
-    count = 0
-    at = skip_class(rules.classes, text, 0, SPACE, 0)
-    while at < len(text):
-        bounds[count] = end = at
-        while at < len(text) and text[at] != _NEWLINE:
+        base = offsets[number]
+        text = data[base : offsets[number + 1]]
+        at, is_open = 0, False
+        while at < len(text):
             bits, after = class_at(rules.classes, text, at)
-            found = end_after_stop(rules, text, at) if bits & (STOP | UNSPACED_STOP) else ABSENT
-            if found != ABSENT:
-                at = end = found
-                break
-            at, end = after, end if bits & SPACE else after
-        bounds[count + 1] = end
-        count += 2
-        at = skip_class(rules.classes, text, at, SPACE, 0)
+            if not bits & SPACE:
+                if not is_open:
+                    starts[count], count, is_open = base + at, count + 1, True
+                end = end_after_stop(rules, text, at) if bits & (STOP | UNSPACED_STOP) else ABSENT
+                if end != ABSENT:
+                    after, is_open = end, False
+                ends[count - 1] = base + after
+            elif text[at] == _NEWLINE:
+                is_open = False
+            at = after
+        bounds[number + 1] = count
     return count
