@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wikisense._core.arrays import F32, I32, Out
-from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.jit.kernel import kernel
 
-_BLOCK = 256
+_BLOCK = 64
+_ONE = np.uint64(1)
 
 
 class Trees(NamedTuple):
@@ -24,40 +26,45 @@ class Trees(NamedTuple):
         """For each column of `features`, the sum of the leaves that it reaches."""
         count, nodes = self.features.shape
         fits = self.thresholds.shape == (count, nodes) and self.leaves.shape == (count, nodes + 1)
-        if not (fits and nodes % 2) or self.features.view(np.uint32).max(initial=0) >= len(
-            features
-        ):
+        scores, places = np.zeros(features.shape[1], np.float32), np.empty(_BLOCK, np.uint64)
+        features = np.ascontiguousarray(features, np.float32)
+        if not (fits and nodes & (nodes + 1) == 0 and _add_leaves(*self, features, places, scores)):
             raise IndexError("the trees do not fit their features")
-        scores = np.zeros(features.shape[1], np.float32)
-        _add_leaves(self, np.ascontiguousarray(features, np.float32), scores)
         return scores
 
 
 @kernel
-def _add_leaves(trees: Trees, features: F32, scores: Out[F32]) -> None:
-    reached = np.empty((trees.features.shape[1], _BLOCK), np.float32)
+def _add_leaves(
+    rows: I32,
+    thresholds: F32,
+    leaves: F32,
+    features: F32,
+    places: Out[NDArray[np.uint64]],
+    scores: Out[F32],
+) -> bool:
+    """Returns whether `features` has every row that the trees read.
+
+    A block of examples goes down a tree level by level, so that no step waits for the last.
+    Unsigned indexes spare Numba's test for negative ones.
+    """
+    highest, nodes = np.uint32(0), np.uint64(rows.shape[1])
+    for tree in range(len(rows)):
+        for node in range(nodes):
+            highest = max(highest, np.uint32(rows[tree, node]))
+    if len(rows) and highest >= len(features):
+        return False
     for start in range(0, len(scores), _BLOCK):
-        totals = scores[start : start + _BLOCK]
-        for tree in range(len(trees.leaves)):
-            _decide(trees, tree, features, start, reached)
-            for at in range(len(totals)):
-                totals[at] += reached[0, at]
-
-
-@inner
-def _decide(trees: Trees, tree: int, features: F32, start: int, reached: F32) -> None:
-    """The leaf that each node leads to, from the last node up. That is more work than following
-    one path, but it has no branches and takes many examples an instruction."""
-    nodes = len(reached)
-    for node in range(nodes - 1, -1, -1):
-        values = features[trees.features[tree, node]][start : start + _BLOCK]
-        threshold, out, left = trees.thresholds[tree, node], reached[node], 2 * node + 1
-        if left >= nodes:
-            low, high = trees.leaves[tree, left - nodes], trees.leaves[tree, left + 1 - nodes]
-            for at in range(len(values)):
-                out[at] = high if values[at] > threshold else low
-        else:
-            lows, highs = reached[left], reached[left + 1]
-            for at in range(len(values)):
-                low, high = lows[at], highs[at]
-                out[at] = high if values[at] > threshold else low
+        first, size = np.uint64(start), np.uint64(min(_BLOCK, len(scores) - start))
+        for tree in range(len(rows)):
+            for at in range(size):
+                places[at] = 0
+            left = nodes
+            while left:
+                for at in range(size):
+                    node = places[at]
+                    value = features[np.uint32(rows[tree, node]), first + at]
+                    places[at] = node + node + _ONE + np.uint64(value > thresholds[tree, node])
+                left >>= _ONE
+            for at in range(size):
+                scores[first + at] += leaves[tree, places[at] - nodes]
+    return True
