@@ -12,7 +12,6 @@ from wikisense.linking.features.table import (
     NAME_FEATURES,
 )
 from wikisense.linking.models import LinkerModels
-from wikisense.migrations.linker_features import FEATURES
 from wikisense.ml.gbdt import Trees
 
 
@@ -32,13 +31,6 @@ def test_a_model_reads_the_features_that_it_names():
     facts = {"features": dict.fromkeys(["ranker", "detector"], ("inlinks", "support"))}
     assert deciding_feature(LinkerModels.of(part(facts, 0))) == "inlinks"
     assert deciding_feature(LinkerModels.of(part(facts, 1))) == "support"
-
-
-def test_the_first_releases_features_can_still_be_computed():
-    models = LinkerModels.of(part({"features": FEATURES}, 5))
-    assert deciding_feature(models) == "window_cosine"
-    assert not models.judges_names and not models.judges_concepts
-    assert (len(FEATURES["ranker"]), len(FEATURES["confidence"])) == (96, 128)
 
 
 def test_an_unknown_feature_is_refused():

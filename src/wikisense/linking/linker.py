@@ -209,7 +209,7 @@ class Linker:
         if not len(found.groups):
             return found, {}
         asked = found.mentions.roles == FOUND
-        context = FeatureContext(finder, found.mentions, asked, models.weights.topic_words)
+        context = FeatureContext(finder, found.mentions, asked)
         predicted, is_link, are_names = decide(context, found.groups, models, all_concepts)
         is_link &= (predicted.confidences.astype(np.float64) >= threshold) & (
             predicted.confidences > 0

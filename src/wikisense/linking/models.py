@@ -6,6 +6,7 @@ import numpy as np
 
 from wikisense._core.arrays import F32
 from wikisense.errors import StoreError
+from wikisense.linking.baselines.taxonomy_svm import SvmWeights
 from wikisense.linking.features.table import (
     BEST_CANDIDATE_FEATURES,
     CANDIDATE_FEATURES,
@@ -28,10 +29,9 @@ NO_TREES = Trees(
 
 
 class LinearModels(NamedTuple):
-    """The published methods' weights. Their papers fix what they read."""
+    """3W's weights. Its paper fixes what they read."""
 
-    topic_words: F32  # the taxonomy SVM's, for pairs of a category and a word
-    pairwise_ranker: F32  # 3W's
+    pairwise_ranker: F32
     pairwise_confidence: F32
 
 
@@ -42,6 +42,7 @@ class LinkerModels(NamedTuple):
     detector: Trees  # link-worthiness: whether an editor would link the page
     names: Trees  # whether a name that `link` found, with the tagger's help, is rightly linked
     weights: LinearModels
+    svm: SvmWeights  # of the method `taxonomy`
     # Whether the detector has learned which words are nouns that belong to a text's topic.
     judges_concepts: bool
 
@@ -59,12 +60,12 @@ class LinkerModels(NamedTuple):
             for model, names in stored.items()
         }
         judges_concepts = "noun_odds" in stored["detector"] and len(trees["detector"].leaves) > 0
-        weights = part.columns("weights", LinearModels)
-        return cls(**trees, weights=weights, judges_concepts=judges_concepts)
+        weights, svm = part.columns("weights", LinearModels), part.columns("svm", SvmWeights)
+        return cls(**trees, weights=weights, svm=svm, judges_concepts=judges_concepts)
 
     def write(self, part: PartWriter) -> None:
         part.facts["features"] = _FEATURES
-        for name in (*_FEATURES, "weights"):
+        for name in (*_FEATURES, "weights", "svm"):
             part.write(name, getattr(self, name))
 
 

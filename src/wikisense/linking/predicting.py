@@ -15,10 +15,9 @@ def predict(
     method: str, finder: MentionFinder, mentions: MentionArrays, asked: Bools, models: LinkerModels
 ) -> tuple[FeatureContext, Predictions]:
     """For the `asked` ones among the mentions, with the rest as their context."""
-    svm_weights = models.weights.topic_words
-    context = FeatureContext(finder, mentions, asked, svm_weights if method == "full" else None)
+    context = FeatureContext(finder, mentions, asked)
     if method not in ("full", "3w"):
-        return context, published_predictions(method, context, svm_weights)
+        return context, published_predictions(method, context, models.svm)
     matrices = candidate_features(context), mention_features(context)
     run = full_predictions if method == "full" else pairwise_predictions
     return context, run(*matrices, context.candidates.offsets, models)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I32, I64
+from wikisense._core.arrays import F32, I8, I32, I64, U8, U16, Array
 from wikisense._core.csr import Csr
 from wikisense.store.generation import Store
 from wikisense.store.parts import Part
@@ -13,6 +13,17 @@ from wikisense.store.types import PageTypes
 
 # Words are hashed into this many cells.
 WORD_CELLS = 1 << 18
+# Weights are stored as whole numbers: so many stand for 1.
+VECTOR_SCALE, NOUN_SCALE, SHARE_SCALE = 255, 16, 255
+# The value of a key's entry that is a phrase.
+PHRASE_ENTRY = 0
+
+
+class IdLists(NamedTuple):
+    """Row `i` holds the ids from `offsets[i]` to `offsets[i + 1]`, in rising order."""
+
+    offsets: I64
+    ids: I32
 
 
 class Keys(NamedTuple):
@@ -20,9 +31,8 @@ class Keys(NamedTuple):
 
     slots: I64
     of_phrases: I32
-    # As in `Phrases`, summed over each key's phrases.
-    used_in: I32
-    linked_in: I32
+    # For a key that has no phrase and is only part of titles: at most how many articles use it.
+    part_uses: U8
 
 
 class LinkerTerms(NamedTuple):
@@ -35,51 +45,44 @@ class UsageTables(NamedTuple):
 
     redirects: I32  # for each page outside a slice; empty if there is none
     regions: I32  # pages
-    name_words: I32  # for each term
+    name_words: U16  # for each term
     people: I32  # one number: how many pages are of people
-    noun_weights: F32  # three rows, each with a value for each cell of words
-    after_numbers: F32  # for each cell
-
-    @classmethod
-    def empty(cls, terms: int) -> "UsageTables":
-        none, weights = np.zeros(0, np.int32), np.zeros((4, WORD_CELLS), np.float32)
-        return cls(
-            none, none, np.zeros(terms, np.int32), np.zeros(1, np.int32), weights[:3], weights[3]
-        )
+    noun_weights: I8  # three rows, each with a value for each cell of words
+    after_numbers: U8  # for each cell
 
 
 class LinkerTables(NamedTuple):
     keys: Keys
     terms: LinkerTerms
-    # For each key, its phrases; and the pages of whose title it is a part.
-    variants: Csr
-    name_parts: Csr
+    # For each key: its phrases; then the pages of whose title it is a part, with the kind of part.
+    key_entries: Csr
     # For each article: its heaviest terms; the pages that it is most closely tied to; and its
     # categories with their ancestors.
     vectors: Csr
     ties: Csr
     topics: Csr
     # For each page, the terms of its title.
-    title_terms: Csr
-    # For each page, (collocation, count): what stands around a sample of the links to it.
-    collocations: Csr
+    title_terms: IdLists
+    # For each page, what stands around a sample of the links to it; see `features/collocations.py`.
+    collocations: IdLists
     usage: UsageTables
     collocation_sampling: float
 
     @classmethod
     def of(cls, part: Part) -> "LinkerTables":
-        def columns(name: str, kind: Any) -> Any:
-            if name == "usage" and "names" not in part.facts["features"]:
-                return UsageTables.empty(len(part.array("terms.idfs")))
-            return part.columns(name, kind)
-
-        return cls.read(columns, part.facts["collocation_sampling"])
+        return cls.read(part.columns, part.facts["collocation_sampling"])
 
     @classmethod
     def read(cls, columns: Callable[[str, Any], Any], sampling: float) -> "LinkerTables":
         """`columns` reads a part that is finished, or one that is being written."""
         kinds = list(cls.__annotations__.items())[:-1]
         return cls._make([*(columns(name, kind) for name, kind in kinds), sampling])
+
+
+def narrowed(values: Array, dtype: type[np.integer]) -> Array:
+    """The nearest whole numbers that this type can hold."""
+    bounds = np.iinfo(dtype)
+    return np.rint(values).clip(bounds.min, bounds.max).astype(dtype)
 
 
 def typed_pages(store: Store) -> PageTypes:

@@ -15,10 +15,11 @@ from wikisense.building.resources import Resources
 from wikisense.building.schedule import STAGES, chosen_stages
 from wikisense.dumps.remote import TABLES, table_dates
 from wikisense.errors import InputError
-from wikisense.migrations.linker_features import FEATURES, NEW_NAMES
+from wikisense.migrations.linker import convert_linker
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import FORMAT, MANIFEST, PART_FORMATS, Store
 from wikisense.store.manifests import write_manifest
+from wikisense.store.parts import Part, PartWriter
 
 # What was read from the dump is carried over as it is. The other stages run again.
 _KEPT_STAGES = {"read", "roster", "pages", "holdout", "links", "categories", "languages", "names"}
@@ -74,18 +75,13 @@ def _retrain(
 
 
 def _keep_models(directory: KbDirectory, old: Store, manifest: dict[str, Any]) -> None:
-    """A build for linking alone has no text to learn from. Its linker gets today's names."""
+    """A build for linking alone has no text to learn from. Its linker is converted."""
     old.verify()
     draft = Draft(directory.work, "upgrade", manifest, old.folder).folder
-    if linker := manifest["parts"].get("linker"):
-        arrays = {}
-        for name, entry in linker["arrays"].items():
-            group, dot, column = name.partition(".")
-            arrays[renamed := NEW_NAMES.get(group, group) + dot + column] = entry
-            (draft / "linker" / f"{name}.npy").rename(draft / "linker" / f"{renamed}.npy")
-        facts = {NEW_NAMES.get(name, name): value for name, value in linker["facts"].items()}
-        facts["features"] = FEATURES
-        linker = {"format": PART_FORMATS["linker"], "arrays": arrays, "facts": facts}
+    if "linker" in manifest["parts"]:
+        with PartWriter(draft / "linker") as part:
+            convert_linker(Part(old.folder / "linker", old.manifest["parts"]["linker"]), part)
+        linker = {"format": PART_FORMATS["linker"], **part.entry}
         manifest = manifest | {"parts": manifest["parts"] | {"linker": linker}}
     write_manifest(draft / MANIFEST, manifest)
 

@@ -13,7 +13,7 @@ from wikisense.linking.aliases.table import Alias
 from wikisense.linking.entities.ids import has_legal_form
 from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.reporting import Identity, identities
-from wikisense.linking.stored import LinkerTables
+from wikisense.linking.stored import VECTOR_SCALE, LinkerTables
 from wikisense.ner.rules import NO_LABEL, load_rules
 from wikisense.store.fine_types import definition_in
 from wikisense.store.generation import Store
@@ -66,7 +66,7 @@ class Meanings:
         if not 0 <= page < self._tables.vectors.size:
             return {}
         terms, weights = self._tables.vectors.row(page)
-        return dict(zip(terms.tolist(), weights.tolist(), strict=True))
+        return dict(zip(terms.tolist(), (weights / VECTOR_SCALE).tolist(), strict=True))
 
     def _meaning(self, alias: Alias, page: int) -> Meaning:
         docs = Docs([alias.description or ""], self._store)

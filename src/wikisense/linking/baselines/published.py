@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, Array
-from wikisense.linking.baselines.taxonomy_svm import OUTSIDE, svm_scores
-from wikisense.linking.features.category_agreement import AGREEMENT
+from wikisense._core.arrays import ABSENT, Array
+from wikisense.linking.baselines.taxonomy_svm import OUTSIDE, SvmWeights, svm_scores
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.similarity import WINDOW_COSINE
 from wikisense.linking.mentions.candidates import SPELT
@@ -15,27 +14,27 @@ from wikisense.ml.groups import group_best, group_shares, group_softmax
 _TIE_BREAK = 1e-5
 
 
-def published_predictions(method: str, context: FeatureContext, svm_weights: F32) -> Predictions:
-    shares, known = _shares(method, context, svm_weights)
+def published_predictions(method: str, context: FeatureContext, svm: SvmWeights) -> Predictions:
+    shares, known = _shares(method, context, svm)
     best = group_best(shares, context.candidates.offsets)
     confidences, linked = shares[best] * known[best], context.link_probabilities
     are_plain = np.zeros(len(best), np.bool_)
     return Predictions(shares, best, confidences, confidences * linked, linked, are_plain)
 
 
-def _shares(method: str, context: FeatureContext, svm_weights: F32) -> tuple[Array, Array]:
+def _shares(method: str, context: FeatureContext, svm: SvmWeights) -> tuple[Array, Array]:
     """Each candidate's share, and 1 unless the method puts the entity outside the wiki."""
     candidates = context.candidates
     offsets, priors = candidates.offsets, candidates.priors.astype(np.float64)
     if method == "prior":
         scores = candidates.facts[:, SPELT] + priors
     elif method == "coherence":
-        scores = context.agreements[AGREEMENT] + _TIE_BREAK * priors
+        scores = context.agreements + _TIE_BREAK * priors
     elif method == "cosine":
         scores = context.similarities[WINDOW_COSINE] + _TIE_BREAK * priors
     else:
         queries = context.svm_queries
-        margins = svm_scores(svm_weights, context.tables.topics, queries) - svm_weights[OUTSIDE]
+        margins = svm_scores(svm, context.tables.topics, queries) - svm.scalars[OUTSIDE]
         # The SVM knows nothing of a page outside a slice, so it cannot reject one.
         is_inside = (margins >= 0) | (queries.articles == ABSENT)
         return group_softmax(margins + _TIE_BREAK * priors, offsets), is_inside

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
+from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 
-# The table's first weights: the cosine's, and the score of an entity outside the wiki.
+# The scalars: the cosine's weight, and the score of an entity outside the wiki.
 _COSINE, OUTSIDE = range(2)
 # A category's words hash into a stretch of this length, which stays in cache.
 _STRETCH = 1 << 11
-_LARGEST_TABLE = 1 << 22
+_LARGEST_TABLE = 1 << 21
 _STARTING_COSINE = 8.0
-_PAIR_STEP, _STEP = 0.004, 0.02
+PAIR_STEP, _STEP = 0.004, 0.02
 
 
 class SvmQueries(NamedTuple):
@@ -27,13 +27,17 @@ class SvmQueries(NamedTuple):
     cosines: F32
 
 
-def starting_weights(categories: int) -> F32:
-    weights = np.zeros(2 + _STRETCH + min(256 * categories + 1, _LARGEST_TABLE), np.float32)
-    weights[_COSINE] = _STARTING_COSINE
-    return weights
+class SvmWeights(NamedTuple):
+    scalars: F32
+    pairs: I8  # in units of PAIR_STEP
 
 
-def svm_scores(weights: F32, topics: Csr, queries: SvmQueries) -> F32:
+def starting_weights(categories: int) -> SvmWeights:
+    pairs = np.zeros(_STRETCH + min(256 * categories + 1, _LARGEST_TABLE), np.int8)
+    return SvmWeights(np.array([_STARTING_COSINE, 0], np.float32), pairs)
+
+
+def svm_scores(weights: SvmWeights, topics: Csr, queries: SvmQueries) -> F32:
     scores = np.zeros(len(queries.articles), np.float32)
     _score_all(weights, topics, queries, scores)
     return scores
@@ -41,7 +45,7 @@ def svm_scores(weights: F32, topics: Csr, queries: SvmQueries) -> F32:
 
 @kernel
 @checked
-def _score_all(weights: F32, topics: Csr, queries: SvmQueries, scores: Out[F32]) -> None:
+def _score_all(weights: SvmWeights, topics: Csr, queries: SvmQueries, scores: Out[F32]) -> None:
     for query in range(len(queries.offsets) - 1):
         for candidate in range(queries.offsets[query], queries.offsets[query + 1]):
             scores[candidate] = _score(weights, topics, queries, query, candidate)
@@ -49,7 +53,9 @@ def _score_all(weights: F32, topics: Csr, queries: SvmQueries, scores: Out[F32])
 
 @kernel
 @checked
-def learn(weights: Out[F32], topics: Csr, queries: SvmQueries, asked: I64, answers: I64) -> None:
+def learn(
+    weights: Out[SvmWeights], topics: Csr, queries: SvmQueries, asked: I64, answers: I64
+) -> None:
     """A step down the hinge loss for each query asked, against its strongest wrong candidate.
 
     An answer is a candidate's place, or ABSENT for an entity outside the wiki.
@@ -70,8 +76,8 @@ def learn(weights: Out[F32], topics: Csr, queries: SvmQueries, asked: I64, answe
 
 
 @inner
-def _stretch(weights: F32, category: int) -> int:
-    return 2 + (category * 0x9E3779B1 & 0xFFFFFFFF) % (len(weights) - 2 - _STRETCH)
+def _stretch(weights: SvmWeights, category: int) -> int:
+    return (category * 0x9E3779B1 & 0xFFFFFFFF) % (len(weights.pairs) - _STRETCH)
 
 
 @inner
@@ -81,32 +87,36 @@ def _slot(term: int) -> int:
 
 @inner
 @checked
-def _score(weights: F32, topics: Csr, queries: SvmQueries, query: int, candidate: int) -> float:
+def _score(
+    weights: SvmWeights, topics: Csr, queries: SvmQueries, query: int, candidate: int
+) -> float:
     if candidate == ABSENT:
-        return float(weights[OUTSIDE])
-    article, score = queries.articles[candidate], weights[_COSINE] * queries.cosines[candidate]
+        return float(weights.scalars[OUTSIDE])
+    article = queries.articles[candidate]
+    score = weights.scalars[_COSINE] * queries.cosines[candidate]
     if article != ABSENT:
         terms = queries.words.ids[queries.words.offsets[query] : queries.words.offsets[query + 1]]
         for category in topics.ids[topics.offsets[article] : topics.offsets[article + 1]]:
             start = _stretch(weights, category)
             for term in terms:
-                score += weights[start + _slot(term)]
+                score += PAIR_STEP * weights.pairs[start + _slot(term)]
     return float(score)
 
 
 @inner
 @checked
 def _move(
-    weights: F32, topics: Csr, queries: SvmQueries, query: int, candidate: int, sign: float
+    weights: SvmWeights, topics: Csr, queries: SvmQueries, query: int, candidate: int, sign: float
 ) -> None:
     if candidate == ABSENT:
-        weights[OUTSIDE] += sign * _STEP
+        weights.scalars[OUTSIDE] += sign * _STEP
         return
-    weights[_COSINE] += sign * queries.cosines[candidate]
+    weights.scalars[_COSINE] += sign * queries.cosines[candidate]
     article = queries.articles[candidate]
     if article != ABSENT:
         terms = queries.words.ids[queries.words.offsets[query] : queries.words.offsets[query + 1]]
         for category in topics.ids[topics.offsets[article] : topics.offsets[article + 1]]:
             start = _stretch(weights, category)
             for term in terms:
-                weights[start + _slot(term)] += sign * _PAIR_STEP
+                slot = start + _slot(term)
+                weights.pairs[slot] = min(max(weights.pairs[slot] + sign, -127), 127)

@@ -13,7 +13,7 @@ from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
 from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import LINE, STOP, Tokenised
-from wikisense.linking.stored import LinkerTables, LinkerTerms
+from wikisense.linking.stored import IdLists, LinkerTables, LinkerTerms
 from wikisense.ml.hashing import mixed
 
 # Every link has the first eight collocations. Two only count the sampled links: all, and those with
@@ -31,6 +31,23 @@ _MOST = _FIXED + 2 * _WINDOW
 _MARK_RATE = 0.05
 # How many links' worth of weight the wiki's own rates get.
 _SMOOTHING, _WINDOW_SMOOTHING = 4.0, 16.0
+# A stored id is a collocation's hash, followed by these bits of its count.
+_HASH_BITS, _COUNT_BITS = 21, 10
+_MOST_COUNT = (1 << _COUNT_BITS) - 1
+# Five in six of a page's collocations are seen once, and those tell next to nothing.
+LEAST_COUNT = 2
+
+
+def packed(counts: Csr, least: int = LEAST_COUNT) -> IdLists:
+    """Each page's collocations, as they are stored."""
+    kept = np.flatnonzero(counts.values >= least)
+    ids = counts.ids[kept] << _COUNT_BITS | np.minimum(counts.values[kept], _MOST_COUNT)
+    return IdLists(kept.searchsorted(counts.offsets), ids.astype(np.int32))
+
+
+@inner
+def short_hash(code: int) -> int:
+    return (code * 0x9E3779B1 & 0xFFFFFFFF) >> (32 - _HASH_BITS)
 
 
 def collocations_of(doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64) -> Csr:
@@ -92,7 +109,8 @@ def _list_collocations(
         )
         rates = 1.0, 1.0, before_rate, after_rate, before_rate, after_rate, earlier_rate, later_rate
         for slot in range(_FIXED):
-            collocations.ids[at + slot] = mixed(slot + 1, codes[slot] << 1) >> 20 & 0x7FFFFFFF
+            code = mixed(slot + 1, codes[slot] << 1) >> 20 & 0x7FFFFFFF
+            collocations.ids[at + slot] = short_hash(code)
             collocations.values[at + slot] = rates[slot]
         at = _write_window(doc, words, first - 1, -1, collocations, at + _FIXED)
         collocations.offsets[link + 1] = _write_window(doc, words, stop, 1, collocations, at)
@@ -118,7 +136,7 @@ def _write_window(
             break
         term = doc.terms[word]
         if term != ABSENT and words.idfs[term] > 0:
-            collocations.ids[at] = term
+            collocations.ids[at] = short_hash(term)
             collocations.values[at] = min(2 * _WINDOW * words.frequencies[term], 0.5)
             at += 1
         word += step
@@ -129,7 +147,7 @@ def _write_window(
 @checked
 def _compare(
     collocations: Csr,
-    known: Csr,
+    known: IdLists,
     offsets: I64,
     pages: I32,
     left_out: LeaveOneOut,
@@ -147,11 +165,11 @@ def _compare(
             for slot, collocation in enumerate(asked):
                 at = start + counts[slot]
                 counts[slot] = 0
-                if at < end and known.ids[at] == collocation:
-                    left_out_count = left_out_count_of(
-                        left_out.collocations, rows[spot], page, collocation
-                    )
-                    counts[slot] = max(known.values[at] - left_out_count, 0)
+                if at < end and known.ids[at] >> _COUNT_BITS == collocation:
+                    own = left_out_count_of(left_out.collocations, rows[spot], page, collocation)
+                    count = (known.ids[at] & _MOST_COUNT) - own
+                    # Without the article's own, it might have been too rare to be stored.
+                    counts[slot] = 0 if own and count < LEAST_COUNT else count
             _weigh(counts, rates, features[:, candidate])
 
 
@@ -163,7 +181,8 @@ def _search_all(ids: I32, asked: I32, places: I64) -> None:
     while size > 0:
         half = size >> 1
         for slot in range(len(asked)):
-            places[slot] += (ids[np.uint64(places[slot] + half)] < asked[slot]) * (size - half)
+            stored = ids[np.uint64(places[slot] + half)] >> _COUNT_BITS
+            places[slot] += (stored < asked[slot]) * (size - half)
         size = half
 
 

@@ -21,8 +21,7 @@ _BEFORE_AND_AFTER = np.array([[1], [0]])
 class FeatureContext:
     """The `asked` ones among `everything` get features. The rest serve as their context.
 
-    Mentions are in the order of the text, and each has a candidate. Without `svm_weights`, as in
-    training before they are known, the SVM's scores are 0.
+    Mentions are in the order of the text, and each has a candidate.
     """
 
     def __init__(
@@ -30,10 +29,9 @@ class FeatureContext:
         finder: MentionFinder,
         everything: MentionArrays,
         asked: Bools,
-        svm_weights: F32 | None = None,
     ) -> None:
         self.store, self.tables, self.dictionary = finder.store, finder.tables, finder.dictionary
-        self.doc, self.left_out, self.svm_weights = finder.doc, finder.left_out, svm_weights
+        self.doc, self.left_out = finder.doc, finder.left_out
         self.everything, self._finder = everything, finder
         self.idfs = finder.idfs  # of each word of the text
         self.mentions = everything if asked.all() else everything.take(asked)
@@ -64,10 +62,10 @@ class FeatureContext:
     @cached_property
     def agreements(self) -> F32:
         spots, candidates = self.everything[:2]
-        features = category_agreement.coherence_features(
+        scores = category_agreement.agreements(
             self.store, self.tables, spots.keys, candidates, self._all_passages
         )
-        return features[:, self.is_asked]
+        return scores[self.is_asked]
 
     @cached_property
     def svm_queries(self) -> SvmQueries:

@@ -4,9 +4,7 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Out
 from wikisense._core.jit.kernel import kernel
-from wikisense.linking.baselines.taxonomy_svm import svm_scores
 from wikisense.linking.features import (
-    category_agreement,
     collocations,
     context_entities,
     similarity,
@@ -21,12 +19,10 @@ FIT = (
     *similarity.NAMES,
     *context_entities.NAMES,
     *collocations.NAMES,
-    *category_agreement.NAMES,
     "support",
 )
 FIT_AND_GAPS = (*FIT, *(f"{name}_gap" for name in FIT))
 TITLE_WORDS = (*titles.NAMES, "title_nearness_gap")
-SVM = ("svm_score", "svm_score_gap")
 
 
 def fit_and_gaps(context: FeatureContext) -> Array:
@@ -38,7 +34,6 @@ def fit_and_gaps(context: FeatureContext) -> Array:
         collocations.collocation_features(
             doc, context.tables, spots, candidates, left_out, left_out.rows[context.texts]
         ),
-        context.agreements,
         _support(context)[None],
     ]
     return with_gaps(np.concatenate(rows), candidates.offsets)
@@ -48,14 +43,6 @@ def title_words(context: FeatureContext) -> Array:
     rows = titles.title_features(context.doc, context.tables, context.spots, context.candidates)
     nearness = rows[titles.NEARNESS, None]
     return np.concatenate([rows, nearness - group_max(nearness, context.candidates.offsets)])
-
-
-def svm(context: FeatureContext) -> Array:
-    """The score of the method `taxonomy`, and its gap."""
-    if context.svm_weights is None:
-        return np.zeros(1)
-    scores = svm_scores(context.svm_weights, context.tables.topics, context.svm_queries)
-    return with_gaps(scores[None], context.candidates.offsets)
 
 
 def passage_words(context: FeatureContext) -> Array:

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I64, Array
+from wikisense._core.arrays import I64, Array
 from wikisense.linking.mentions.words import UPPER, Tokenised
 from wikisense.linking.stored import WORD_CELLS
 
@@ -26,7 +26,7 @@ def cells_around(doc: Tokenised, firsts: I64, stops: I64) -> I64:
     return cells
 
 
-def noun_odds(weights: F32, cells: I64) -> Array:
+def noun_odds(weights: Array, cells: I64) -> Array:
     """Three rows of log odds, whose sum is that of a noun."""
     odds: Array = weights[_SIDES, cells]
     return odds

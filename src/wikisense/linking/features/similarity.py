@@ -12,7 +12,7 @@ from wikisense.linking.features.passages import ContextWindows
 from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import Tokenised
-from wikisense.linking.stored import LinkerTables
+from wikisense.linking.stored import VECTOR_SCALE, LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.scratch import lent
 
@@ -149,7 +149,7 @@ def _dots(vectors: Csr, article: int, weights: F32) -> tuple[float, float]:
     for at in range(vectors.offsets[article], vectors.offsets[article + 1]):
         near += vectors.values[at] * weights[vectors.ids[at], 0]
         far += vectors.values[at] * weights[vectors.ids[at], 1]
-    return near, far
+    return near / VECTOR_SCALE, far / VECTOR_SCALE
 
 
 @inner

@@ -7,6 +7,7 @@ from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.nouns import cells_around, noun_odds
 from wikisense.linking.mentions.spotting import TRIMMED
 from wikisense.linking.mentions.words import DOT, HYPHEN, LINE, STOP, UPPER
+from wikisense.linking.stored import NOUN_SCALE, SHARE_SCALE
 
 NEIGHBOURS = tuple(
     f"{name}_{side}" for name in ("marks", "frequency", "case") for side in ("before", "after")
@@ -94,7 +95,8 @@ def word_class(context: FeatureContext) -> Array:
     """The log odds that the mention is a noun; and how often it follows a number, as units do."""
     usage, spots = context.tables.usage, context.spots
     cells = cells_around(context.doc, spots.firsts, spots.stops)
-    return np.array([noun_odds(usage.noun_weights, cells).sum(0), usage.after_numbers[cells[1]]])
+    odds = noun_odds(usage.noun_weights, cells).sum(0) / NOUN_SCALE
+    return np.array([odds, usage.after_numbers[cells[1]] / SHARE_SCALE])
 
 
 def burstiness(context: FeatureContext) -> Array:

@@ -56,7 +56,6 @@ CANDIDATE_FEATURES = FeatureTable(
         "article_length": priors.article_length,
         in_context.FIT_AND_GAPS: in_context.fit_and_gaps,
         in_context.TITLE_WORDS: in_context.title_words,
-        in_context.SVM: in_context.svm,
         "passage_words": in_context.passage_words,
         surface.NEIGHBOURS: surface.neighbours,
         "name_weight": lambda context: context.for_candidates(context.candidates.weights),

@@ -44,7 +44,7 @@ def namesake_odds(context: FeatureContext) -> Array:
     spots, usage = context.spots, context.tables.usage
     terms = context.doc.terms[np.array([spots.firsts, spots.stops - 1])]
     # One of the bearers is the page itself.
-    first, last = np.maximum(usage.name_words[terms] * (terms != ABSENT) - 1, 0.1)
+    first, last = np.maximum(usage.name_words[terms] * (terms != ABSENT) - 1.0, 0.1)
     # A surname alone goes with any first name.
     bearers = last * np.where(spots.stops - spots.firsts > 1, first / (usage.people[0] + 1), 1)
     odds: Array = np.log(context.for_candidates(UNKNOWN_PEOPLE * bearers) / (context.in_links + 1))

@@ -6,13 +6,12 @@ import re
 import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64, U8, Bools, Out
-from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.linking.mentions.candidates import FLAGS, VARIANT, CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import Tokenised
-from wikisense.linking.stored import LinkerTables
+from wikisense.linking.stored import IdLists, LinkerTables
 from wikisense.ner.rules import load_rules
 from wikisense.store.generation import Store
 from wikisense.store.names import IS_TITLE
@@ -55,7 +54,7 @@ def title_features(
 def _compare(
     terms: I32,
     words: I64,
-    titles: Csr,
+    titles: IdLists,
     frequencies: F32,
     idfs: F32,
     offsets: I64,

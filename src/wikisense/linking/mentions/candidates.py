@@ -23,7 +23,7 @@ from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import LOWER, UNKNOWN
-from wikisense.linking.stored import LinkerTables
+from wikisense.linking.stored import PHRASE_ENTRY, LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
@@ -105,10 +105,9 @@ class CandidateArrays(NamedTuple):
 
 
 class _Names(NamedTuple):
-    variants: Csr
+    key_entries: Csr
     spellings: Csr
     pages: Csr
-    parts: Csr
     incoming: I64
     flags: U8
     redirects: I32
@@ -138,10 +137,9 @@ def candidates_of(
     A page outside a slice counts as the one that `redirects` has for it, unless that is empty.
     """
     names = _Names(
-        tables.variants,
+        tables.key_entries,
         store.phrases.names,
         store.names.pages,
-        tables.name_parts,
         store.links.incoming.offsets,
         store.pages.articles.flags,
         redirects,
@@ -184,16 +182,15 @@ def _gather(
     for spot in range(len(rows)):
         size, key = 0, spots.keys[spot]
         if key != ABSENT:
-            for phrase in names.variants.ids[
-                names.variants.offsets[key] : names.variants.offsets[key + 1]
-            ]:
-                size = _tally_phrase(
-                    names, spots, spot, phrase, left_out, rows[spot], tally, size, found
-                )
-            if spots.cases[spot] != LOWER:
-                for at in range(names.parts.offsets[key], names.parts.offsets[key + 1]):
-                    place, size = _place(tally, size, _redirected(names, names.parts.ids[at]))
-                    tally.facts[place, NAME_PART] = names.parts.values[at]
+            for at in range(names.key_entries.offsets[key], names.key_entries.offsets[key + 1]):
+                entry, kind = names.key_entries.ids[at], names.key_entries.values[at]
+                if kind == PHRASE_ENTRY:
+                    size = _tally_phrase(
+                        names, spots, spot, entry, left_out, rows[spot], tally, size, found
+                    )
+                elif spots.cases[spot] != LOWER:
+                    place, size = _place(tally, size, _redirected(names, entry))
+                    tally.facts[place, NAME_PART] = kind
         for place in range(size):
             tally.places[tally.slots[place]] = 0
             tally.weights[place] = _weight(

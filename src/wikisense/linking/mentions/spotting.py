@@ -8,6 +8,7 @@ import numpy as np
 
 from wikisense import limits
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out
+from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, kernel
 from wikisense._core.strings import Strings
 from wikisense.linking.mentions.words import (
@@ -21,7 +22,7 @@ from wikisense.linking.mentions.words import (
     Tokenised,
     count_within,
 )
-from wikisense.linking.stored import LinkerTables
+from wikisense.linking.stored import PHRASE_ENTRY, LinkerTables
 from wikisense.store.generation import Store
 from wikisense.text.phrases import HashedTexts, find_phrases, whole_phrases
 
@@ -127,13 +128,11 @@ class Dictionary:
         return shares
 
     def _counts(self, spots: Spots) -> F32:
-        phrases, keys = self._store.phrases, self._tables.keys
-        tables = (
-            LinkCounts(phrases.used_in, phrases.linked_in),
-            LinkCounts(keys.used_in, keys.linked_in),
-        )
+        phrases, tables = self._store.phrases, self._tables
+        of_phrases = LinkCounts(phrases.used_in, phrases.linked_in)
         counts = np.zeros((3, len(spots.keys)), np.float32)
-        _count_uses(spots.phrases, spots.keys, spots.cases, *tables, counts)
+        of_keys = tables.key_entries, tables.keys.part_uses
+        _count_uses(spots.phrases, spots.keys, spots.cases, of_phrases, *of_keys, counts)
         return counts
 
     def _matches(self, doc: Tokenised, words: I64, slots: I64) -> tuple[I64, I64]:
@@ -253,21 +252,37 @@ def _read_runs(
 @kernel
 @checked
 def _count_uses(
-    phrases: I32, keys: I32, cases: U8, of_phrases: LinkCounts, of_keys: LinkCounts, out: Out[F32]
+    phrases: I32,
+    keys: I32,
+    cases: U8,
+    counts: LinkCounts,
+    key_entries: Csr,
+    part_uses: U8,
+    out: Out[F32],
 ) -> None:
     """Of the phrase; or, if the wiki lacks it, of its key. See `link_counts`, `capital_shares`."""
     for spot in range(len(phrases)):
-        row, counts = (
-            (keys[spot], of_keys) if phrases[spot] == ABSENT else (phrases[spot], of_phrases)
+        phrase, key = phrases[spot], keys[spot]
+        lower = upper = lower_links = upper_links = 0
+        if phrase != ABSENT:
+            lower, upper = counts.used[phrase, LOWER], counts.used[phrase, UPPER]
+            lower_links, upper_links = counts.linked[phrase, LOWER], counts.linked[phrase, UPPER]
+        elif key != ABSENT:
+            upper = part_uses[key]
+            for at in range(key_entries.offsets[key], key_entries.offsets[key + 1]):
+                if key_entries.values[at] == PHRASE_ENTRY:
+                    variant = key_entries.ids[at]
+                    lower += counts.used[variant, LOWER]
+                    upper += counts.used[variant, UPPER]
+                    lower_links += counts.linked[variant, LOWER]
+                    upper_links += counts.linked[variant, UPPER]
+        has_lower, has_upper = (
+            cases[spot] != UPPER or upper == 0,
+            cases[spot] != LOWER or lower == 0,
         )
-        out[2, spot] = 1
-        if row != ABSENT:
-            lower, upper = counts.used[row, LOWER], counts.used[row, UPPER]
-            out[2, spot] = np.float32(upper + 1) / np.float32(lower + upper + 1)
-            for case in (LOWER, UPPER):
-                if cases[spot] != 1 - case or counts.used[row, 1 - case] == 0:
-                    out[0, spot] += counts.used[row, case]
-                    out[1, spot] += counts.linked[row, case]
+        out[0, spot] = lower * has_lower + upper * has_upper
+        out[1, spot] = lower_links * has_lower + upper_links * has_upper
+        out[2, spot] = np.float32(upper + 1) / np.float32(lower + upper + 1)
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
-from wikisense.linking.features.collocations import collocations_of
+from wikisense.linking.features.collocations import LEAST_COUNT, collocations_of
 from wikisense.linking.leave_one_out import LeaveOneOut, SortedPairs
 from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.stored import LinkerTables, LinkerTerms
@@ -16,7 +16,7 @@ from wikisense.store.generation import Store
 from wikisense.wikitext.scanned import LinkKind
 
 # However many links a page has, the collocations of about this many at most are counted.
-_MOST_SAMPLED = 2000
+_MOST_SAMPLED = 800
 
 
 class LinkSpans(NamedTuple):
@@ -86,10 +86,10 @@ def sampled_collocations(
 
 
 def sampling_rates(in_links: Array, sampling: float) -> Array:
-    """A page's sample grows with the square root of its in-links."""
+    """A page's sample grows with the square root of its in-links. One link is too few to count."""
     in_links = np.maximum(in_links, 1)
     rates: Array = np.minimum(sampling * np.sqrt(in_links), _MOST_SAMPLED) / in_links
-    return np.minimum(rates, 1)
+    return np.minimum(rates, 1) * (in_links >= LEAST_COUNT)
 
 
 def leave_one_out(

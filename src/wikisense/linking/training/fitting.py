@@ -20,7 +20,6 @@ from wikisense._core.csr import Csr
 from wikisense.linking import ranker as scoring
 from wikisense.linking.baselines import pairwise, taxonomy_svm
 from wikisense.linking.enriching import LEAST_LINK_WORTHINESS
-from wikisense.linking.features import in_context
 from wikisense.linking.features.table import CANDIDATE_FEATURES, MENTION_FEATURES
 from wikisense.linking.mentions.arrays import FOUND, GIVEN
 from wikisense.linking.models import NO_TREES, LinearModels, LinkerModels
@@ -42,9 +41,9 @@ from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 1_400_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 600_000}
+_WORDS = {RANKING: 1_000_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 600_000}
 _TASK_WORDS = 40_000
-_RANKER = Shape(trees=160, depth=5, learning_rate=0.12)
+_RANKER = Shape(trees=100, depth=5, learning_rate=0.18)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
@@ -80,7 +79,6 @@ class TrainingSet(NamedTuple):
         return self.features, self.of_mentions, self.offsets
 
 
-_SVM_ROWS = [CANDIDATE_FEATURES.rows[name] for name in in_context.SVM]
 _NOTHING = TrainingSet(
     np.zeros((len(CANDIDATE_FEATURES.names), 0), np.float32),
     np.zeros((len(MENTION_FEATURES.names), 0), np.float32),
@@ -109,19 +107,18 @@ def tasks_of(store: Store) -> list[ExampleTask]:
 
 
 def samples_of(
-    examples: Iterable[tuple[ExampleTask, Examples | None]], topics: Csr, weights: F32
+    examples: Iterable[tuple[ExampleTask, Examples | None]],
+    topics: Csr,
+    weights: taxonomy_svm.SvmWeights,
 ) -> dict[int, TrainingSet]:
-    """Trains the SVM's `weights` on the way. It scores each example before it learns from it."""
+    """Trains the SVM's `weights` on the way."""
     parts: dict[int, list[TrainingSet]] = {purpose: [] for purpose in _WORDS}
     for task, some in examples:
         if some is not None:
             offsets = some.queries.offsets
-            scores = taxonomy_svm.svm_scores(weights, topics, some.queries)
-            features = some.features
-            features[_SVM_ROWS] = in_context.with_gaps(scores[None], offsets)
             parts[task.purpose].append(
                 TrainingSet(
-                    features, some.of_mentions, offsets, some.roles, some.labels, some.extents
+                    some.features, some.of_mentions, offsets, some.roles, some.labels, some.extents
                 )
             )
             if task.purpose == RANKING:
@@ -129,7 +126,7 @@ def samples_of(
     return {purpose: TrainingSet.joined(parts.pop(purpose) or [_NOTHING]) for purpose in _WORDS}
 
 
-def _train_svm(weights: F32, topics: Csr, examples: Examples) -> None:
+def _train_svm(weights: taxonomy_svm.SvmWeights, topics: Csr, examples: Examples) -> None:
     """As in the paper, it learns from candidates that have an article."""
     queries = examples.queries
     answers = group_best(examples.labels, queries.offsets)
@@ -143,7 +140,9 @@ def _train_svm(weights: F32, topics: Csr, examples: Examples) -> None:
     )
 
 
-def fit_models(samples: dict[int, TrainingSet], svm_weights: F32) -> LinkerModels:
+def fit_models(
+    samples: dict[int, TrainingSet], svm_weights: taxonomy_svm.SvmWeights
+) -> LinkerModels:
     ranking, judging = samples[RANKING], samples[CALIBRATING]
     answerable = np.bincount(rows_of(ranking.offsets), ranking.labels) > 0
     ranking = ranking.take(answerable & (np.diff(ranking.offsets) > 1))
@@ -170,8 +169,8 @@ def fit_models(samples: dict[int, TrainingSet], svm_weights: F32) -> LinkerModel
     ranked = pairwise.pairwise_ranked(*links.inputs, weights)
     features = pairwise.confidence_features(ranked)
     sureness = fit_logistic(features, links.labels[ranked.best], np.eye(len(features))[0])
-    linear = LinearModels(svm_weights, weights, sureness)
-    return LinkerModels(ranker, confidence, boundary, detector, NO_TREES, linear, True)
+    linear = LinearModels(weights, sureness)
+    return LinkerModels(ranker, confidence, boundary, detector, NO_TREES, linear, svm_weights, True)
 
 
 def fit_names(examples: Iterable[NameExamples | None], models: LinkerModels) -> Trees:

@@ -9,8 +9,8 @@ from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, offsets_of, spli
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
-from wikisense.linking.mentions.words import LOWER, UPPER, Tokenised, tokenised
-from wikisense.linking.stored import Keys
+from wikisense.linking.mentions.words import Tokenised, tokenised
+from wikisense.linking.stored import PHRASE_ENTRY, Keys, narrowed
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.text.alphabet import CAPITAL
@@ -40,26 +40,35 @@ def write_keys(work: Workspace, part: PartWriter) -> None:
     ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
     parts = list(work.map_saved("name parts", _name_parts, ranges, store))
     room = sum(len(saved.load().words) for saved in names)
-    table = PhraseNumbering(room + sum(len(saved.load().words.words) for saved in parts))
-    keys = np.concatenate([table.add(saved.load()) for saved in names])
-    part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
+    room += sum(len(saved.load().words.words) for saved in parts)
+    # The first round only counts the slots that are needed, since phrases share their beginnings.
+    for _ in range(2):
+        table = PhraseNumbering(room)
+        keys = np.concatenate([table.add(saved.load()) for saved in names])
+        part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
+        room = np.count_nonzero(table.slots)
     pages, kinds, part_uses = (
         np.concatenate([getattr(saved.load(), field) for saved in parts])
         for field in ("pages", "kinds", "used_in")
     )
 
     keyed = np.flatnonzero(keys != ABSENT)
-    used_in, linked_in = np.zeros((2, table.size, 2), np.int32)
-    for case in (LOWER, UPPER):
-        used_in[:, case] = np.bincount(keys[keyed], phrases.used_in[keyed, case], table.size)
-        linked_in[:, case] = np.bincount(keys[keyed], phrases.linked_in[keyed, case], table.size)
+    used_in = np.zeros(table.size, np.int32)
     is_new = part_keys > keys.max(initial=ABSENT)
-    np.maximum.at(used_in[:, UPPER], part_keys[is_new], part_uses[is_new])
-    part.write("keys", Keys(table.slots, keys, used_in, linked_in))
-    ones = np.ones(len(keyed), np.uint8)
-    part.write("variants", Csr.summed(keys[keyed], keyed, ones, table.size))
+    np.maximum.at(used_in, part_keys[is_new], part_uses[is_new])
+    part.write("keys", Keys(table.slots, keys, narrowed(used_in, np.uint8)))
+    variants = Csr.summed(keys[keyed], keyed, np.ones(len(keyed), np.uint8), table.size)
     rows = Csr.summed(part_keys, pages, kinds, table.size)
-    part.write("name_parts", heaviest(rows, store.links.incoming.lengths[rows.ids], _PAGES_OF_PART))
+    rows = heaviest(rows, store.links.incoming.lengths[rows.ids], _PAGES_OF_PART)
+    part.write("key_entries", key_entries(variants, rows))
+
+
+def key_entries(variants: Csr, name_parts: Csr) -> Csr:
+    """Each key's phrases, followed by its parts of titles."""
+    order = np.argsort(np.append(variants.entry_rows(), name_parts.entry_rows()), stable=True)
+    kinds = np.append(np.full(len(variants.ids), PHRASE_ENTRY, np.uint8), name_parts.values)
+    ids = np.append(variants.ids, name_parts.ids)
+    return Csr(variants.offsets + name_parts.offsets, ids[order], kinds[order])
 
 
 def _plain_names(names: I32, store: Store) -> HashedTexts:
@@ -75,11 +84,12 @@ def _name_parts(pages: range, store: Store) -> _NameParts:
     chosen = np.flatnonzero((lengths > 1) & (lengths <= _TITLE_WORDS) & is_named)
     is_capital = _are_capitals(doc, store)
     chosen = chosen[is_capital[doc.bounds[chosen + 1] - 1]]
+    in_links = np.diff(store.links.incoming.offsets[span])[chosen]
     parts = [
         _parts(store, doc, words[usable], chosen[usable], kind)
         for kind, words, usable in _word_choices(doc, chosen, is_capital)
     ]
-    is_known = np.diff(store.links.incoming.offsets[span])[chosen] >= _IN_LINKS_FOR_INITIALS
+    is_known = in_links >= _IN_LINKS_FOR_INITIALS
     parts.append(_initials(store, doc, chosen[is_known], is_capital))
     words, numbers, kinds, used_in = zip(*parts, strict=True)
     bounds = offsets_of(np.concatenate([np.diff(texts.bounds) for texts in words]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I64, Bools
+from wikisense._core.arrays import I64, Bools
 from wikisense.linking.deciding import NameInputs
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.mentions.finder import MentionFinder
@@ -33,7 +33,7 @@ class NameExamples(NamedTuple):
 
 
 def name_examples_of(
-    articles: list[int], store: Store, tables: LinkerTables, svm_weights: F32
+    articles: list[int], store: Store, tables: LinkerTables
 ) -> NameExamples | None:
     random = np.random.default_rng(articles)
     linked = LinkedTexts.scattered(store, articles)
@@ -63,7 +63,7 @@ def name_examples_of(
     # The link "Paris, Texas" does not say what its "Texas" means.
     are_labelled &= (spots.firsts == firsts[links]) | (doc.gaps[spots.firsts] != COMMA)
     are_labelled &= ~is_disambiguation(store, pages[links])
-    context = FeatureContext(finder, mentions, np.ones(len(groups), np.bool_), svm_weights)
+    context = FeatureContext(finder, mentions, np.ones(len(groups), np.bool_))
     inputs = NameInputs.of(context, groups)
     labels = mentions.candidates.pages == context.for_candidates(pages[links])
     is_unlinked = (firsts[links] >= spots.stops) | (spots.firsts >= stops[links])

@@ -25,7 +25,7 @@ def run(work: Workspace) -> None:
         work.check_running()
         models = training.fit_models(samples, svm_weights)
         shards = [task.articles for task in every_task if task.purpose == NAMING]
-        named = work.map("names", name_examples_of, shards, store, tables, svm_weights)
+        named = work.map("names", name_examples_of, shards, store, tables)
         models = models._replace(names=training.fit_names(named, models))
         models.write(part)
         for method, curve in training.precision_curves(samples[ENRICHING], models):

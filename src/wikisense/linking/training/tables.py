@@ -10,8 +10,16 @@ from wikisense._core.csr import Csr
 from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
+from wikisense.linking.features.collocations import packed
 from wikisense.linking.mentions.words import tokenised
-from wikisense.linking.stored import LinkerTables, LinkerTerms, UsageTables
+from wikisense.linking.stored import (
+    VECTOR_SCALE,
+    IdLists,
+    LinkerTables,
+    LinkerTerms,
+    UsageTables,
+    narrowed,
+)
 from wikisense.linking.training import usage
 from wikisense.linking.training.articles import LinkedTexts, sampled_collocations, sampling_rates
 from wikisense.linking.training.keys import NAME_BYTES, heaviest, write_keys
@@ -23,7 +31,7 @@ from wikisense.text.terms import counted
 # A stop word is in more than this share of the articles, where there are enough to tell.
 _STOP_SHARE, _STOP_ARTICLES = 0.35, 20
 # Bounds on the tables of a large wiki: terms in all vectors, and links whose collocations count.
-_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 200)
+_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 100)
 _SAMPLED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
 _MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
 _LINKS_AT_ONCE = 1 << 20
@@ -59,18 +67,18 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
         for name in ("vectors", "ties", "topics"):
             part.append_runs(name, getattr(described, name))
         runs.append(work.checkpoint(f"collocations-{number}", Run).save(described.collocations))
-    people = usage.name_words(store, part.written("title_terms", Csr))
+    people = usage.name_words(store, part.written("title_terms", IdLists))
     redirects, regions = usage.likely_redirects(work), usage.regions(store)
     part.write("usage", UsageTables(redirects, regions, *people, *usage.word_classes(store)))
-    external_sort.write_merged(work, part, "collocations", runs, range(store.pages.count))
+    for rows in external_sort.merged(work, "collocations", runs, range(store.pages.count)):
+        part.append_runs("collocations", packed(rows))
     return LinkerTables.read(part.written, sampling)
 
 
-def _title_terms(pages: range, store: Store) -> Csr:
+def _title_terms(pages: range, store: Store) -> IdLists:
     titles = store.pages.titles.strings.between(pages.start, pages.stop)
     doc = tokenised(titles, store.terms.vocabulary, plain=False)
-    terms = counted(doc.terms, doc.bounds)
-    return terms._replace(values=terms.values.astype(np.uint8))
+    return IdLists(*counted(doc.terms, doc.bounds)[:2])
 
 
 def _term_weights(store: Store) -> LinkerTerms:
@@ -104,8 +112,8 @@ def _vectors(counts: Csr, idfs: F32, is_counted: Array, size: int) -> Csr:
     rows = counts.entry_rows()
     weights = counts.values * idfs[counts.ids] * is_counted[rows]
     weights /= np.sqrt(np.bincount(rows, weights**2) + 1e-12)[rows]
-    vectors = counts._replace(values=weights.astype(np.float32))
-    return heaviest(vectors, weights, size, least=1e-9)
+    vectors = counts._replace(values=narrowed(VECTOR_SCALE * weights, np.uint8))
+    return heaviest(vectors, weights, size, least=0.5 / VECTOR_SCALE)
 
 
 def _ties(store: Store, articles: range, linked: LinkedTexts) -> Csr:

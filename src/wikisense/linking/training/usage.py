@@ -5,14 +5,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, Array, Bools, offsets_of, split_evenly
+from wikisense._core.arrays import (
+    ABSENT,
+    I8,
+    I32,
+    U8,
+    U16,
+    Array,
+    Bools,
+    lengths_of,
+    offsets_of,
+    split_evenly,
+)
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
 from wikisense.linking.features.nouns import cells_around, noun_odds
 from wikisense.linking.mentions.words import LOWER, tokenised
 from wikisense.linking.name_variants import LEGAL_FORMS, acronyms, bare_name
-from wikisense.linking.stored import WORD_CELLS, typed_pages
+from wikisense.linking.stored import (
+    NOUN_SCALE,
+    SHARE_SCALE,
+    WORD_CELLS,
+    IdLists,
+    narrowed,
+    typed_pages,
+)
 from wikisense.linking.training.articles import LinkedTexts
 from wikisense.linking.training.keys import NAME_BYTES
 from wikisense.ml.groups import logit, sigmoid
@@ -34,7 +52,7 @@ _STEM_LETTERS, _FAR_BETTER_KNOWN = 3, 50
 _MOST_REGIONS, _PLACES_IN_REGION = 1000, 20
 # Nouns are learned from this much text. The links start a few rounds of expectation maximisation;
 # with many more, the two classes would drift away from nouns and other words.
-_NOUN_SAMPLE_BYTES, _NOUN_SAMPLE_RUNS, _NOUN_ROUNDS = 24 << 20, 16, 3
+_NOUN_SAMPLE_BYTES, _NOUN_SAMPLE_RUNS, _NOUN_ROUNDS = 16 << 20, 16, 3
 # How many uses' worth of weight the average gets: for a neighbour, the word, and a neighbour.
 _LINK_SMOOTHING, _ROUND_SMOOTHING = (100, 10, 100), (10, 2, 10)
 _NEIGHBOUR_WEIGHT, _WORD_ODDS = 1.5, (-3, 2.5)
@@ -157,18 +175,18 @@ def regions(store: Store) -> I32:
     return pages.compress(pages != ABSENT)
 
 
-def name_words(store: Store, title_terms: Csr) -> tuple[I32, I32]:
+def name_words(store: Store, title_terms: IdLists) -> tuple[U16, I32]:
     """For each term, how many people have it in their page's title; and how many there are."""
     counts, people = np.zeros(store.terms.postings.size, np.int32), np.zeros(1, np.int32)
     if store.has("types") and "PER" in labels_of(store):
         is_person = typed_pages(store).codes == labels_of(store).index("PER") + 1
-        terms = title_terms.ids[is_person.repeat(title_terms.lengths)]
+        terms = title_terms.ids[is_person.repeat(lengths_of(title_terms.offsets))]
         counts += np.bincount(terms, minlength=len(counts))
         people += is_person.sum()
-    return counts, people
+    return narrowed(counts, np.uint16), people
 
 
-def word_classes(store: Store) -> tuple[F32, F32]:
+def word_classes(store: Store) -> tuple[I8, U8]:
     """The weights of `features/nouns.py`; and for each cell, the share of uses after a number."""
     cells, is_link, follows_number = map(np.hstack, zip(*_common_words(store), strict=True))
     uses = [np.bincount(row, minlength=WORD_CELLS) for row in cells]
@@ -187,7 +205,7 @@ def word_classes(store: Store) -> tuple[F32, F32]:
         weights[::2] -= logit(nouns.mean())
         weights[1] = weights[1].clip(*_WORD_ODDS)
     after_numbers = np.bincount(cells[1], follows_number, WORD_CELLS) / (uses[1] + _UNIT_SMOOTHING)
-    return weights, after_numbers.astype(np.float32)
+    return narrowed(NOUN_SCALE * weights, np.int8), narrowed(SHARE_SCALE * after_numbers, np.uint8)
 
 
 def _common_words(store: Store) -> Iterator[tuple[I32, Bools, Bools]]:
