@@ -4,17 +4,19 @@ import ast
 import contextlib
 import doctest
 import glob
+import os
 import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from wikisense.cli.main import _parser
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
 
 # Commands and Python blocks that match are not run. Their `wikisense` commands are still parsed.
@@ -23,8 +25,8 @@ NOT_RUN = {
     r"^(\.venv/bin/)?pytest": "runs these tests",
     r"^dask |--scheduler": "needs a cluster; test_cluster.py starts one",
     r"^python -m benchmarks": "takes minutes, or real data",
-    r"--neural|--encoder|with_encoder\(\"|--reader|neural=": "needs pretrained models",
-    r"--open|--serve": "opens a browser",
+    r"--neural|--encoder|with_encoder\(\"": "needs pretrained models",
+    r"--serve": "opens a browser",
 }
 _ADDRESS = re.compile(r"\w+://[^\s\"'/]+|\blocalhost[:\d]*|\b\d+(?:\.\d+){3}[:\d]*")
 _RESULT = re.compile(r"(?:^|  )# ([\['].*[\]'])(?:[;,] [a-zN].*)?$")
@@ -35,11 +37,17 @@ class Block(NamedTuple):
     language: str
     code: str
     place: str
+    before: str = ""  # the page up to it
 
     def commands(self):
         lines = self.code.replace("\\\n", "").splitlines()
         lines = (re.sub(r"^\$ |(^|\s+)# .*", "", line.strip()) for line in lines)
         return [command for line in lines if line for command in line.split(" && ")]
+
+    def save(self):
+        """Writes a file that the page shows, under the last name that it gave for one."""
+        names = re.findall(rf"`([\w-]+\.{self.language})`", self.before)
+        Path(names[-1]).write_text(self.code, "utf-8")
 
 
 def blocks(page):
@@ -47,7 +55,7 @@ def blocks(page):
     for fence in FENCE.finditer(text):
         line = text.count("\n", 0, fence.start()) + 1
         language = "sh" if fence[1] in ("", "console") else fence[1]
-        yield Block(language, fence[2], f"{page.name}:{line}")
+        yield Block(language, fence[2], f"{page.relative_to(ROOT)}:{line}", text[: fence.start()])
 
 
 def is_run(example):
@@ -108,6 +116,9 @@ class Reader:
 
     def _command(self, command):
         program, *arguments = shlex.split(command)
+        if program == "export":
+            self.running.enter_context(mock.patch.dict(os.environ, [arguments[0].split("=")]))
+            return 0, ""
         if program == "wikisense" and arguments[0] == "serve":
             return self._serve(arguments)
         if program == "wikisense" and not {"|", ">", "<"} & set(arguments):

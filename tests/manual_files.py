@@ -30,7 +30,6 @@ WIKTIONARY = wikis.dump(
 ).replace(b"testwiki", b"enwiktionary")
 
 STORY = "Marie Curie moved to Paris. She loved the city."
-REPORT = "The viaduct was designed by Ada Moss in 1890."
 DOCUMENTS = [
     {"id": "d1", "title": "Kidneys", "text": "Kidney failure is treated in Vienna."},
     {"id": "d2", "title": "Grunge", "text": "Kurt Cobain sang with Nirvana in Seattle."},
@@ -68,7 +67,6 @@ def _files():
     conll = _conll(lambda n, word, chain, _: ("d", 0, n - 1, word, chain))
     conllu = "# newdoc id = d\n" + _conll(lambda n, word, _, chain: (n, word, *"_" * 7, chain))
     mention = {"start": 0, "end": 6, "title": "Kurt Cobain"}
-    question = {"question": "Who designed the viaduct?", "answer": "Ada Moss", "article_id": "v"}
     return {
         **dict.fromkeys(["dump.xml", "simplewiki.xml.bz2", "enwiki.xml.bz2"], SAMPLE),
         **dict.fromkeys(["dump.xml.bz2", "dump-1.xml.bz2", "new-export.xml.gz"], small),
@@ -77,16 +75,15 @@ def _files():
         "dewiki-20261101-redirect.sql.gz": gzip.decompress(sql_table("redirect")),
         "page_props.sql.gz": gzip.decompress(_wikidata_id_of_london()),
         **dict.fromkeys(
-            ["news.jsonl", "news.jsonl.gz", "papers.jsonl", "manuals.jsonl"],
+            ["news.jsonl", "papers.jsonl"],
             _json_lines(*DOCUMENTS),
         ),
         **dict.fromkeys(["notes/curie.txt", "story.txt"], STORY),
-        "report.txt": REPORT,
         "vault/Backups.md": "They copy the [[Database]] every night.",
         "vault/Database.md": "It holds the orders. Backups protect it.",
         "reviews.csv": "id,text\n1,Ada Moss liked Paris.\n",
         "products.csv": "id,title,price,kind\n1,piano,900,music\n",
-        **dict.fromkeys(["pairs.csv", "rg65.csv"], _table([("word1", "word2", "score"), *RATED])),
+        "pairs.csv": _table([("word1", "word2", "score"), *RATED]),
         "ws353.tsv": _table(RATED, "\t"),
         "topics.txt": "1\tkidney failure\n",
         "qrels.txt": "1 0 d1 1\n",
@@ -99,8 +96,6 @@ def _files():
         "judged.csv": "topic,source,text,good\nMozart,Salzburg,Mozart was born there.,1\n",
         "document.ttl": TURTLE,
         "test.jsonl": _json_lines({"question": "Where was Mozart born?", "answer": "Salzburg"}),
-        "questions.jsonl": _json_lines(question),
-        "articles.jsonl": _json_lines({"id": "v", "text": REPORT}),
         "train.conll": f"#begin document (d); part 000\n{conll}#end document\n",
         **dict.fromkeys(["more.conllu.gz", "test.conllu"], conllu),
         "gap-test.tsv": GAP,

@@ -11,32 +11,24 @@ import pytest
 
 import manual_files
 import wikisense
+from docs import generate_reference
 from dump_server import DumpServer
 from manual import FENCE, NOT_RUN, PAGES, ROOT, Block, Reader, blocks
 
-# The name under which a page's commands know the file that it shows.
-SHOWN_FILES = {
-    "aliases.md": "ours.csv",
-    "entities.md": "rules.toml",
-    "tables.md": "pairs.csv",
-    "wikitext.md": "templates.toml",
-}
 LIBRARIES = {
-    "drop-ins.md": "fastapi uvicorn rdflib spotlight spacy_dbpedia_spotlight tagme",
-    "export.md": "pandas polars duckdb",
-    "integrations.md": "pandas sklearn spacy",
-    "search.md": "ir_measures",
-    "server.md": "fastapi uvicorn rdflib",
+    "docs/deploy.md": "fastapi uvicorn rdflib",
+    "docs/papers.md": "ir_measures",
+    "docs/reference/integrations.md": "pandas sklearn spacy",
+    "docs/reference/server.md": "fastapi uvicorn rdflib spotlight spacy_dbpedia_spotlight tagme",
 }
-SYSTEM_FILES = {
-    "coreference.md": "/usr/share/wordnet",
-    "drop-ins.md": shutil.which("curl") or "curl",
-    "server.md": shutil.which("curl") or "curl",
-}
+
+
+def _name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def each(pages):
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=_name)
 
 
 @pytest.fixture(scope="module")
@@ -55,16 +47,16 @@ def mirror():
 
 @pytest.fixture
 def reader(page, stock, mirror, run, capsys, tmp_path, monkeypatch):
-    for library in LIBRARIES.get(page.name, "").split():
+    for library in LIBRARIES.get(_name(page), "").split():
         pytest.importorskip(library)
-    if not Path(needed := SYSTEM_FILES.get(page.name, ROOT)).exists():
-        pytest.skip(f"{needed} is not installed")
+    if "\ncurl " in page.read_text("utf-8") and not shutil.which("curl"):
+        pytest.skip("curl is not installed")
     monkeypatch.chdir(shutil.copytree(stock, tmp_path / "reader"))
     settings = {"WIKISENSE_MIRROR": mirror, "HF_HUB_OFFLINE": "1", "no_proxy": "*"}
     for name, value in (settings | {"WIKISENSE_API_KEY": ""}).items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(socket, "getaddrinfo", _on_loopback(socket.getaddrinfo))
-    scope = {"print": _print_and_stop_serving, "report": manual_files.REPORT}
+    scope = {"print": _print_and_stop_serving}
     # A page that does not start with a build takes up where the README ends.
     if not any("wikisense build simple" in block.code for block in blocks(page)):
         monkeypatch.setenv("WIKISENSE_KB", str(Path("kb").resolve()))
@@ -97,15 +89,15 @@ def test_the_examples_run(page, reader):
                 reader.shell(block)
             case "python":
                 reader.python(block)
-            case "csv" | "toml":
-                Path(SHOWN_FILES[page.name]).write_text(block.code, "utf-8")
+            case "csv" | "jsonl" | "toml":
+                block.save()
             case "json":
                 json.loads(block.code)
             case other:
                 assert other == "text", f"{block.place}: nothing runs {other}"
 
 
-@each([ROOT / "docs/pages.md"])
+@each([ROOT / "docs/lookup.md"])
 @pytest.mark.parametrize(
     ("language", "code", "complaint"),
     [
@@ -146,3 +138,28 @@ def test_links_lead_to_files_and_headings(page):
     for target, anchor in _links(page):
         assert target.exists()
         assert not anchor or anchor in _anchors(target), f"{target.name}#{anchor}"
+
+
+def test_the_contents_lead_to_every_page():
+    contents = ROOT / "docs/README.md"
+    linked = {target for target, _ in _links(contents)}
+    assert set(PAGES) - linked == {ROOT / "README.md", contents}
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [ROOT / "CHANGELOG.md"]
+    for folder in "src", "benchmarks":
+        files += [*(ROOT / folder).rglob("*.py"), *(ROOT / folder).rglob("*.toml")]
+    missing = [
+        f"{_name(file)}: {page}"
+        for file in files
+        for page in re.findall(r"\bdocs/[\w/-]+\.md", file.read_text("utf-8"))
+        if not (ROOT / page).exists()
+    ]
+    assert missing == []
+
+
+def test_the_generated_reference_is_current():
+    made = generate_reference.pages()
+    stale = [_name(page) for page, text in made.items() if page.read_text("utf-8") != text]
+    assert not stale, f"run: {generate_reference.COMMAND}"
