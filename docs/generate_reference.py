@@ -61,6 +61,7 @@ def _members(kind: type) -> list[tuple[str, Any]]:
         for name, member in found
         if inspect.isfunction(member) or isinstance(member, property)
         if member.__doc__ and not name.startswith("to_")
+        if name not in getattr(kind, "__dataclass_fields__", ())
     ]
 
 
@@ -91,7 +92,8 @@ def _member(level: str, name: str, member: Any) -> Iterator[str]:
         # Without types, which each Python release prints in its own way.
         parameters = inspect.signature(member).parameters.values()
         bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
-        yield f"`{member.__name__}{inspect.Signature(bare)}`"
+        signature = re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(bare)))
+        yield f"`{member.__name__}{signature}`"
     yield from _docstring(member)
 
 
