@@ -4,7 +4,7 @@ Usage:
     python -m benchmarks building.generated_dump OUT.xml --articles N [--article-bytes N]
         [--seed N]
 
-The same arguments give the same bytes. docs/scale.md describes what is in it.
+The same arguments give the same bytes. See docs/maintainers/architecture.md.
 """
 
 import argparse

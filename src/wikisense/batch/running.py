@@ -1,4 +1,4 @@
-"""Links a stream of documents in chunks, in order and in bounded memory. See docs/batches.md."""
+"""Links a stream of documents in chunks, in order and in bounded memory."""
 
 import contextlib
 import gc

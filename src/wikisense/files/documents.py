@@ -1,4 +1,4 @@
-"""A user's documents as one stream, from files, folders and pipes. See docs/batches.md."""
+"""A user's documents as one stream, from files, folders and pipes."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A user's CSV or TSV file as a header and a stream of checked rows. See docs/tables.md."""
+"""A user's CSV or TSV file as a header and a stream of checked rows."""
 
 import logging
 from collections import Counter

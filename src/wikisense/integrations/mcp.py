@@ -1,4 +1,4 @@
-"""Serves a wiki to agents over the Model Context Protocol. See docs/agents.md."""
+"""Serves a wiki to agents over the Model Context Protocol. See docs/reference/server.md."""
 
 import asyncio
 import functools

@@ -1,4 +1,4 @@
-"""scikit-learn estimators: two vectorizers and a classifier. See docs/integrations.md."""
+"""Two vectorizers and a classifier for scikit-learn. See docs/reference/integrations.md."""
 
 import os
 import warnings

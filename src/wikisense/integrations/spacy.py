@@ -1,4 +1,4 @@
-"""The spaCy component `wikisense`. See docs/integrations.md.
+"""The spaCy component `wikisense`. See docs/reference/integrations.md.
 
 spaCy imports this for every pipeline that it makes, so the rest of wikisense waits until used.
 """

@@ -1,6 +1,6 @@
 """A segment: documents that were indexed or merged together, with their own vocabulary.
 
-docs/search.md lists its arrays. Terms and documents are numbered within the segment.
+docs/maintainers/search.md lists its arrays. Terms and documents are numbered within the segment.
 """
 
 import json

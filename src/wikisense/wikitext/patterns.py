@@ -1,4 +1,4 @@
-"""Checks a template's pattern, and compiles it for the kernel. docs/wikitext.md has the syntax.
+"""Checks a template's pattern, and compiles it for the kernel. See docs/reference/wikitext.md.
 
 A compiled pattern is its text with these control bytes in it. An operation is its byte and three
 fields, each ended by FIELD_END: argument names, a filter, and a separator or values to test for.

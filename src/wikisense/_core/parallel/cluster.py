@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster whose machines share a folder. See docs/clusters.md."""
+"""Workers on a Dask cluster whose machines share a folder. See docs/deploy.md."""
 
 import contextlib
 import logging

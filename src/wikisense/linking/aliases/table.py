@@ -39,7 +39,7 @@ _log = logging.getLogger(__name__)
 
 @dataclasses.dataclass(frozen=True)
 class Alias:
-    """A name for a page, or for a new entity. The fields are the columns of docs/aliases.md."""
+    """A name for a page, or for a new entity. See docs/reference/own-names.md for the fields."""
 
     name: str
     title: str | None = None

@@ -45,7 +45,7 @@ def held_out_articles(store: Store) -> list[LabelledText]:
 
 
 def read_labelled(path: Path) -> list[LabelledText]:
-    """A file, or a folder with one. docs/linking.md describes the records."""
+    """A file, or a folder with one. docs/reference/evaluation.md describes the records."""
     if path.is_dir():
         files = sorted(path.glob("*.jsonl*"))
         if len(files) != 1:

@@ -1,4 +1,4 @@
-"""From a name as someone types it, a Wikidata id or a URL, to ranked pages. See docs/pages.md."""
+"""From a name as someone types it, a Wikidata id or a URL, to ranked pages."""
 
 import re
 import unicodedata

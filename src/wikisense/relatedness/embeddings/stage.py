@@ -1,4 +1,4 @@
-"""Learns dense vectors for terms and pages. docs/relatedness.md describes the method."""
+"""Learns dense vectors for terms and pages. docs/maintainers/relatedness.md has the method."""
 
 import numpy as np
 

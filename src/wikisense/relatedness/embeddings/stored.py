@@ -1,4 +1,4 @@
-"""Dense vectors of terms and pages. docs/relatedness.md describes the arrays."""
+"""Dense vectors of terms and pages. docs/maintainers/relatedness.md describes the arrays."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Stores the categories as a taxonomy. docs/graph-measures.md has the rules."""
+"""Stores the categories as a taxonomy. docs/maintainers/relatedness.md has the rules."""
 
 import numpy as np
 
