@@ -33,8 +33,10 @@ def far(sample_kb, tmp_path_factory):
             if field == "skips":
                 part._mapped[name] = after_a_hole(array, folder / "hole", FAR >> BLOCK_BITS)
                 continue
-            moved = array + FAR if field == "offsets" else after_a_hole(array, folder / "hole")
-            part._mapped[name] = moved
+            if field == "offsets":
+                part._mapped[name] = array + np.int64(FAR)
+            else:
+                part._mapped[name] = after_a_hole(array, folder / "hole")
     return wiki
 
 

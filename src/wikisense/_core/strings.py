@@ -12,6 +12,8 @@ from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
 
 _LOW_32_BITS = 0xFFFFFFFF
 _AHEAD = 32
+# How full a stored table is.
+_LOAD = 0.7
 
 
 class Strings(NamedTuple):
@@ -100,21 +102,29 @@ class Strings(NamedTuple):
 
 
 class StringTable(NamedTuple):
-    """Distinct strings, found by hash. A slot is 0, or (hash << 32) | (the string's number + 1)."""
+    """Distinct strings, found by hash and linear probing.
+
+    A slot is 0, or a string's number plus one. The bits that it leaves free hold part of the hash.
+    """
 
     data: U8
     offsets: I64
-    slots: I64
+    slots: I32
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "StringTable":
         """A small table, made without Numba. Repeats keep their first number."""
         strings = Strings.from_texts(dict.fromkeys(texts))
-        table = cls(*strings, np.zeros(2 << strings.size.bit_length(), np.int64))
-        for number, (start, end) in enumerate(pairwise(strings.offsets.tolist())):
-            code = hash_span(strings.data, start, end)
-            table.slots[_slot(table, code, strings.data, start, end)] = _entry(code, number)
-        return table
+        slots = np.zeros(2 * strings.size + 1, np.int32)
+        _fill_slots(strings.data, strings.offsets, slots)
+        return cls(*strings, slots)
+
+    @classmethod
+    def of_distinct(cls, strings: Strings, slot_count: int | None = None) -> "StringTable":
+        """A table of any size. By default it has as few slots as keep look-ups quick."""
+        slots = np.zeros(slot_count or int(strings.size / _LOAD) + 1, np.int32)
+        _fill_many_slots(strings.data, strings.offsets.astype(np.int64, copy=False), slots)
+        return cls(*strings, slots)
 
     @property
     def strings(self) -> Strings:
@@ -138,7 +148,7 @@ class Numbering:
     def __init__(self) -> None:
         self.size = 0
         self._room = StringTable(
-            np.empty(1 << 16, np.uint8), np.zeros(1 << 11, np.int64), np.zeros(1 << 12, np.int64)
+            np.empty(1 << 16, np.uint8), np.zeros(1 << 11, np.int64), np.zeros(1 << 12, np.int32)
         )
 
     @property
@@ -168,8 +178,7 @@ class Numbering:
             data = _extended(data[:used], 2 * (used + wanted_bytes))
         else:
             offsets = _extended(offsets, 2 * len(offsets))
-            slots = np.zeros(2 * len(slots), np.int64)
-            _move_slots(self._room.slots, slots)
+            slots = StringTable.of_distinct(self.table.strings, 2 * len(slots)).slots
         self._room = StringTable(data, offsets, slots)
 
 
@@ -193,30 +202,61 @@ def hash_span(data: U8, start: int, end: int) -> int:
 def find_span(table: StringTable, data: U8, start: int, end: int) -> int:
     """The number of `data[start:end]` in the table, or ABSENT."""
     slot = _slot(table, hash_span(data, start, end), data, start, end)
-    return int(table.slots[slot] & _LOW_32_BITS) - 1
+    return int(table.slots[slot] & _number_mask(table.slots)) - 1
 
 
 @inner
-def _entry(code: int, number: int) -> int:
-    return (code << 32) | (number + 1)
+def _number_mask(slots: I32) -> int:
+    """The low bits of a slot: enough of them for the number of any string in the table."""
+    mask = len(slots)
+    for shift in (1, 2, 4, 8, 16):
+        mask |= mask >> shift
+    return mask
+
+
+@inner
+def _tag(code: int, mask: int) -> int:
+    return (code * (mask + 1)) & 0x7FFFFFFF
+
+
+@inner
+def _home(slots: I32, code: int) -> int:
+    return (((code * 0x9E3779B1) & _LOW_32_BITS) * len(slots)) >> 32
 
 
 @inner
 @checked
 def _slot(table: StringTable, code: int, data: U8, start: int, end: int) -> int:
     """The slot that holds this string, or the empty one where it belongs."""
-    mask = len(table.slots) - 1
-    for step in range(len(table.slots)):
-        slot = (code + step) & mask
+    mask, slot = _number_mask(table.slots), _home(table.slots, code)
+    tag = _tag(code, mask)
+    for _ in range(len(table.slots)):
         entry = table.slots[slot]
         if entry == 0:
             return slot
-        if entry >> 32 == code:
-            number = (entry & _LOW_32_BITS) - 1
+        if entry ^ tag <= mask:
+            number = (entry & mask) - 1
             stored = table.data[table.offsets[number] : table.offsets[number + 1]]
             if same_bytes(stored, data[start:end]):
                 return slot
+        slot = slot + 1 if slot + 1 < len(table.slots) else 0
     raise IndexError("a string table has no empty slot")
+
+
+@inner
+def _fill_slots(data: U8, offsets: I64, slots: I32) -> None:
+    mask = _number_mask(slots)
+    for number in range(len(offsets) - 1):
+        code = hash_span(data, offsets[number], offsets[number + 1])
+        slot = _home(slots, code)
+        while slots[slot] != 0:
+            slot = slot + 1 if slot + 1 < len(slots) else 0
+        slots[slot] = _tag(code, mask) | (number + 1)
+
+
+@kernel
+def _fill_many_slots(data: U8, offsets: I64, slots: Out[I32]) -> None:
+    _fill_slots(data, offsets, slots)
 
 
 @inner
@@ -251,7 +291,7 @@ def _hash_ahead(table: StringTable, data: U8, starts: I64, ends: I64, codes: I32
     """
     for span in range(len(codes)):
         codes[span] = hash_span(data, starts[span], ends[span])
-        prefetch(table.slots, codes[span] & (len(table.slots) - 1))
+        prefetch(table.slots, _home(table.slots, codes[span]))
 
 
 @kernel
@@ -266,7 +306,7 @@ def find_spans(table: StringTable, strings: Strings, numbers: I32) -> None:
         if at % _AHEAD == 0:
             _hash_ahead(table, data, starts[at:], ends[at:], numbers[at : at + _AHEAD])
         slot = _slot(table, numbers[at], data, starts[at], ends[at])
-        numbers[at] = (table.slots[slot] & _LOW_32_BITS) - 1
+        numbers[at] = (table.slots[slot] & _number_mask(table.slots)) - 1
 
 
 @kernel
@@ -274,6 +314,7 @@ def _number_spans(
     room: Out[StringTable], size: int, data: U8, starts: I64, ends: I64, out: Out[I32]
 ) -> tuple[int, int]:
     """Number spans until the room runs out. Returns how many are done, and the new size."""
+    mask = _number_mask(room.slots)
     for span in range(len(starts)):
         if span % _AHEAD == 0:
             _hash_ahead(room, data, starts[span:], ends[span:], out[span : span + _AHEAD])
@@ -285,18 +326,7 @@ def _number_spans(
                 return span, size
             copy_bytes(data[start:end], room.data[used:])
             room.offsets[size + 1] = used + end - start
-            room.slots[slot] = _entry(code, size)
+            room.slots[slot] = _tag(code, mask) | (size + 1)
             size += 1
-        out[span] = (room.slots[slot] & _LOW_32_BITS) - 1
+        out[span] = (room.slots[slot] & mask) - 1
     return len(starts), size
-
-
-@kernel
-def _move_slots(old: I64, new: Out[I64]) -> None:
-    mask = len(new) - 1
-    for entry in old:
-        if entry != 0:
-            slot = (entry >> 32) & mask
-            while new[slot] != 0:
-                slot = (slot + 1) & mask
-            new[slot] = entry

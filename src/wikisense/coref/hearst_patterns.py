@@ -61,11 +61,10 @@ class HearstPatterns:
         )
 
     def _links_to(self, page: int) -> Iterator[Use]:
-        spans, pages = self._store.links.spans, self._store.pages
-        sources = self._store.links.incoming.row(page)[0]
+        sources, pages = self._store.links.incoming.row(page)[0], self._store.pages
         for article in sources[:: len(sources) // _LINKS + 1].tolist():
-            first, end = spans.offsets[article : article + 2]
-            link = first + np.argmax(spans.pages[first:end] == page)
+            spans = self._store.links.spans.between(article, article + 1)
+            link = np.argmax(spans.pages == page)
             start, stop = int(spans.starts[link]), int(spans.ends[link])
             if spans.pages[link] == page and start < stop <= pages.articles.text_lengths[article]:
                 low = max(start - _BYTES_AROUND, 0)

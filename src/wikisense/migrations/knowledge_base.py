@@ -9,19 +9,20 @@ from typing import Any
 from wikisense._core.progress import Progress
 from wikisense.building.adding import write_draft
 from wikisense.building.config import BuildConfig
-from wikisense.building.draft import Draft
+from wikisense.building.draft import READ, Draft
 from wikisense.building.plan import claimed
 from wikisense.building.resources import Resources
 from wikisense.building.schedule import STAGES, chosen_stages
 from wikisense.dumps.remote import TABLES, table_dates
 from wikisense.errors import InputError
+from wikisense.migrations.arrays import repacked
 from wikisense.migrations.linker import convert_linker
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import FORMAT, MANIFEST, PART_FORMATS, Store
 from wikisense.store.manifests import write_manifest
 from wikisense.store.parts import Part, PartWriter
 
-# What was read from the dump is carried over as it is. The other stages run again.
+# What was read from the dump is carried over. The other stages run again.
 _KEPT_STAGES = {"read", "roster", "pages", "holdout", "links", "categories", "languages", "names"}
 
 _log = logging.getLogger(__name__)
@@ -71,13 +72,26 @@ def _retrain(
     stages = chosen_stages(name for name in old.manifest["stages"] if name in STAGES)
     for section in ("stages", "parts", "skipped"):
         manifest[section] = {k: v for k, v in manifest[section].items() if k in _KEPT_STAGES}
-    write_draft(directory, old, manifest, stages, resources, progress)
+    kept = _repacked(directory, old, manifest)
+    write_draft(directory, kept, kept.manifest, stages, resources, progress)
+
+
+def _repacked(directory: KbDirectory, old: Store, manifest: dict[str, Any]) -> Store:
+    """The parts that `manifest` lists, in today's layout, where a build keeps what it has read."""
+    old.verify()
+    folder, parts = directory.work / READ, {}
+    for name, entry in manifest["parts"].items():
+        _log.info("Packing the %s", name)
+        parts[name] = repacked(old.folder / name, entry, folder / name)
+        parts[name]["format"] = PART_FORMATS[name]
+    return Store(folder, manifest | {"parts": parts}, trusted=True)
 
 
 def _keep_models(directory: KbDirectory, old: Store, manifest: dict[str, Any]) -> None:
     """A build for linking alone has no text to learn from. Its linker is converted."""
-    old.verify()
-    draft = Draft(directory.work, "upgrade", manifest, old.folder).folder
+    kept = _repacked(directory, old, manifest)
+    manifest = kept.manifest
+    draft = Draft(directory.work, "upgrade", manifest, kept.folder).folder
     if "linker" in manifest["parts"]:
         with PartWriter(draft / "linker") as part:
             convert_linker(Part(old.folder / "linker", old.manifest["parts"]["linker"]), part)

@@ -36,9 +36,6 @@ class ArrayFile(Part):
         super().__init__(path, json.loads(table))
         self.entry = entry
 
-    def has(self, name: str) -> bool:
-        return name in self._entries
-
     def _path(self, name: str) -> Path:
         return self._folder
 

@@ -13,10 +13,12 @@ from wikisense._core.arrays import I32, I64, U8, Array, Bools
 from wikisense._core.strings import ABSENT, Strings, StringTable
 from wikisense.store.blocks import Blocks
 from wikisense.store.parts import Part
+from wikisense.store.span_rows import SpanRows
 
 # Bits of Articles.flags.
 DISAMBIGUATION = 1
 LIST = 2
+MARK_COLUMNS = 4
 
 
 class Articles(NamedTuple):
@@ -70,8 +72,9 @@ class Pages:
         return Blocks(self._part, "bodies")
 
     @cached_property
-    def _mark_blocks(self) -> Blocks:
-        return Blocks(self._part, "marks")
+    def mark_rows(self) -> SpanRows:
+        """Kind, level, start and end of each heading, list item, cell and field."""
+        return SpanRows(self._part, "marks", MARK_COLUMNS)
 
     def find(self, title: str) -> int:
         """The page with exactly this title, or that it redirects to; else ABSENT."""
@@ -92,7 +95,7 @@ class Pages:
         return f"Q{number}" if number else None
 
     def marks(self, article: int) -> I32:
-        return np.frombuffer(self._mark_blocks.raw(article), "<i4").reshape(-1, 4)
+        return self.mark_rows.of(range(article, article + 1))[0]
 
     def text(self, article: int, most_bytes: int | None = None) -> str:
         """An article's running text, or the whole characters in its first `most_bytes`."""

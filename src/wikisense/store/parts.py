@@ -13,6 +13,7 @@ import numpy as np
 
 from wikisense._core.arrays import Array
 from wikisense._core.caches import cache_folder
+from wikisense._core.strings import StringTable
 from wikisense.errors import StoreError
 from wikisense.store.disk import damaged, flush_to_disk
 from wikisense.store.mappings import mapped
@@ -47,6 +48,9 @@ class Part:
     def file_sizes(self) -> dict[str, int]:
         """The name of each of its files, with the bytes that it should have."""
         return {self._path(name).name: self._file_size(name) for name in self._entries}
+
+    def has(self, name: str) -> bool:
+        return name in self._entries
 
     def array(self, name: str) -> Array:
         if name not in self._mapped:
@@ -110,7 +114,10 @@ class Part:
 
 
 class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
-    """Appends to arrays in bounded memory. After the `with` block, `entry` describes them."""
+    """Appends to arrays in bounded memory. After the `with` block, `entry` describes them.
+
+    An array called `offsets` is stored as int32 where its last value allows that.
+    """
 
     def __init__(self, folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
@@ -158,6 +165,8 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
 
     def write(self, name: str, columns: NamedTuple) -> None:
         """Write each array of a named tuple, whole."""
+        if isinstance(columns, StringTable):
+            columns = StringTable.of_distinct(columns.strings)
         for field, array in columns._asdict().items():
             self.append(f"{name}.{field}", array)
 
@@ -175,11 +184,23 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
 
     def _finish(self, name: str) -> None:
         if not self._files[name].closed:
+            if name.endswith(".offsets"):
+                self._narrow(name)
             with self._files[name] as file:
                 file.seek(0)
                 file.write(_header(self._entries[name]))
                 flush_to_disk(file)
             _note_as_checked(Path(file.name), self._entries[name]["crc32"])
+
+    def _narrow(self, name: str) -> None:
+        file = self._files[name]
+        file.flush()
+        offsets = np.fromfile(file.name, self._entries[name]["dtype"], offset=_HEADER_BYTES)
+        if offsets.dtype == np.int64 and offsets.max(initial=0) <= np.iinfo(np.int32).max:
+            file.seek(_HEADER_BYTES)
+            file.truncate()
+            self._entries[name].update(dtype=np.dtype(np.int32).str, shape=[0], crc32=0)
+            self.append(name, offsets)
 
     def __enter__(self) -> Self:
         return self

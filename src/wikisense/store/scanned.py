@@ -3,21 +3,18 @@
 import numpy as np
 
 from wikisense._core.strings import Strings
-from wikisense.store.blocks import Blocks
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
 from wikisense.wikitext.scanned import ScannedPages
-
-_MARK_BYTES = 16
 
 
 def scanned_articles(store: Store, articles: range) -> ScannedPages:
     """Links lead to pages' own titles. Red, category and language links are not among them."""
     pages, span = store.pages, slice(articles.start, articles.stop)
     links = store.links.spans.between(articles.start, articles.stop)
-    marks = _strings(Blocks(store.part("pages"), "marks"), span)
+    marks, mark_offsets = pages.mark_rows.of(articles)
     return ScannedPages(
-        bodies=_strings(pages.body_blocks, span),
+        bodies=pages.body_blocks.strings(articles),
         text_lengths=pages.articles.text_lengths[span],
         redirects=Strings.from_bytes([b""] * len(articles)),
         is_disambiguation=pages.articles.flags[span] & DISAMBIGUATION > 0,
@@ -27,13 +24,6 @@ def scanned_articles(store: Store, articles: range) -> ScannedPages:
         link_ends=links.ends,
         link_kinds=links.kinds,
         link_targets=pages.titles.strings.take(links.pages),
-        mark_offsets=marks.offsets // _MARK_BYTES,
-        marks=marks.data.view("<i4").reshape(-1, 4),
+        mark_offsets=mark_offsets,
+        marks=marks,
     )
-
-
-def _strings(blocks: Blocks, span: slice) -> Strings:
-    starts, ends = blocks.starts[span], blocks.ends[span]
-    first, last = int(starts[0]), int(ends[-1])
-    data = blocks.between(first, last) if last > first else np.empty(0, np.uint8)
-    return Strings.from_spans(data, starts - first, ends - first)

@@ -5,6 +5,7 @@ The table also holds every phrase's beginnings, so a search stops where no phras
 A slot keeps 32 bits of the hash: about one look-up in two billion finds a phrase falsely.
 """
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,17 @@ class PhraseNumbering:
     def __init__(self, words: int) -> None:
         self.slots = np.zeros(words * 5 // 4 + 16, np.int64)
         self.size = 0
+
+    @classmethod
+    def fitting(cls, shards: Callable[[], Iterable[HashedTexts]]) -> "PhraseNumbering":
+        """An empty table with no more room than these phrases need, to be stored.
+
+        Phrases share their beginnings, so only adding them tells how many slots they take.
+        """
+        trial = cls(sum(len(phrases.words) for phrases in shards()))
+        for phrases in shards():
+            trial.add(phrases)
+        return cls(int(np.count_nonzero(trial.slots)) * 8 // 7)
 
     def add(self, phrases: HashedTexts) -> I32:
         """The number of each phrase; ABSENT for one with no words, or too many."""

@@ -182,7 +182,7 @@ class Vocabulary:
 @kernel
 @checked
 def _known_terms(
-    known: U8, bounds: I64, slots: I64, word_terms: I32, data: U8, offsets: I64, terms: Out[I32]
+    known: U8, bounds: I64, slots: I32, word_terms: I32, data: U8, offsets: I64, terms: Out[I32]
 ) -> int:
     """Returns how many words are not known."""
     find_spans(StringTable(known, bounds, slots), Strings(data, offsets), terms)

@@ -12,7 +12,7 @@ from wikisense.building.stages.deduplication import SettledShard
 from wikisense.building.workspace import Workspace
 from wikisense.dumps.scanning import Role
 from wikisense.store.generation import Store
-from wikisense.store.links import Spans
+from wikisense.store.links import Spans, SpansWriter
 from wikisense.wikitext.scanned import LinkKind
 
 
@@ -27,11 +27,12 @@ def run(work: Workspace) -> None:
     store = work.store
     read = outside = kept = 0
     with work.part() as part:
+        spans = SpansWriter(part)
         for saved in work.map_saved(
             "resolving", _resolve, deduplication.settled_shards(work), store
         ):
             links = saved.load()
-            part.append_runs("spans", links.spans)
+            spans.append(links.spans)
             part.append_runs("outgoing", links.outgoing)
             read, outside = read + links.read, outside + links.outside
             kept += len(links.spans.pages)

@@ -2,17 +2,21 @@
 
 import numpy as np
 
-from wikisense._core.arrays import I32
+from wikisense._core.arrays import I32, U8
 from wikisense._core.strings import ABSENT, Numbering, Strings, StringTable
 from wikisense.building.stages import deduplication
 from wikisense.building.stages.deduplication import SettledShard
 from wikisense.building.workspace import Workspace
 from wikisense.dumps.scanning import Role
-from wikisense.store.blocks import BlocksWriter
-from wikisense.store.pages import Articles
+from wikisense.store.blocks import BlocksWriter, Compressed, trained_dictionary
+from wikisense.store.pages import MARK_COLUMNS, Articles
+from wikisense.store.parts import PartWriter
+from wikisense.store.span_rows import compressed_rows
 from wikisense.text.alphabet import alphabet
 from wikisense.text.tokens import TOKENISER_VERSION
 from wikisense.wikitext.scanned import LinkKind
+
+_SHARDS_FOR_DICTIONARY = 16
 
 
 def run(work: Workspace) -> None:
@@ -42,17 +46,31 @@ def run(work: Workspace) -> None:
             "articles", Articles._make(c[is_article] for c in (*columns, records.text_lengths))
         )
         part.append("alphabet", alphabet())
-        bodies, marks = BlocksWriter(part, "bodies"), BlocksWriter(part, "marks")
-        for done, settled in enumerate(shards, 1):
-            work.check_running()
-            shard = settled.saved.load()
-            bodies.append(shard.bodies, settled.roles == Role.ARTICLE)
-            marks.append(shard.marks, settled.roles == Role.ARTICLE)
-            work.progress("pages: text", done, len(shards))
+        _write_text(work, part, shards)
     work.summary.update(
         outside=titles.size - article_count,
         broken_redirects=int((redirect_pages == ABSENT).sum()),
         with_qid=int(np.count_nonzero(qids[is_article])),
+    )
+
+
+def _write_text(work: Workspace, part: PartWriter, shards: list[SettledShard]) -> None:
+    sample = shards[:: len(shards) // _SHARDS_FOR_DICTIONARY or 1]
+    dictionary = trained_dictionary(shard.saved.load().bodies.strings() for shard in sample)
+    bodies, marks = BlocksWriter(part, "bodies", dictionary), BlocksWriter(part, "marks")
+    for own_bodies, own_marks in work.map("text", _bodies_and_marks, shards, dictionary):
+        bodies.append(own_bodies)
+        marks.append(own_marks)
+
+
+def _bodies_and_marks(settled: SettledShard, dictionary: U8) -> tuple[Compressed, Compressed]:
+    """Those of the shard's articles that are kept, compressed for good."""
+    shard, is_article = settled.saved.load(), settled.roles == Role.ARTICLE
+    marks = shard.marks.strings().take(is_article)
+    rows = marks.data.view("<i4").reshape(-1, MARK_COLUMNS)
+    return (
+        Compressed.of(shard.bodies.strings().take(is_article), dictionary),
+        compressed_rows(rows, marks.offsets // (MARK_COLUMNS * rows.itemsize)),
     )
 
 

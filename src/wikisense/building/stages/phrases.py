@@ -34,7 +34,7 @@ def run(work: Workspace) -> None:
     store = work.store
     ranges = split_evenly(store.names.table.offsets, 2 << 20)
     shards = list(work.map_saved("hashing", _hash_names, ranges, store))
-    table = PhraseNumbering(sum(len(saved.load().texts.words) for saved in shards))
+    table = PhraseNumbering.fitting(lambda: (saved.load().texts for saved in shards))
     with work.part() as part:
         for saved in shards:
             work.check_running()

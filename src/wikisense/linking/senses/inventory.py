@@ -8,7 +8,6 @@ import numpy as np
 
 from wikisense import limits
 from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Bools
-from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.errors import UnsupportedError
 from wikisense.linking.lookup.spelling import spellings_of
@@ -132,10 +131,7 @@ def _examples(store: Store, names: I32, page: int, most: int) -> tuple[list[str]
 
 def prose_links(store: Store, articles: I32) -> Spans:
     """The links in these articles' running text that can be examples of a sense."""
-    spans = store.links.spans
-    places = Csr(spans.offsets, spans.starts, spans.ends).take(articles)
-    targets = Csr(spans.offsets, spans.pages, spans.kinds).take(articles)
-    links = Spans(places.offsets, places.ids, places.values, targets.values, targets.ids)
+    links = store.links.spans.take(articles)
     sources = articles[links.sources()]
     return links.where(
         (links.kinds == LinkKind.CONTENT)

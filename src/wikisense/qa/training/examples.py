@@ -181,9 +181,8 @@ def _links(asker: Asker, count: int, chance: random.Random) -> Iterator[tuple[st
     inside = np.flatnonzero(spans.pages < store.pages.article_count)
     for link in (inside[chance.randrange(len(inside))] for _ in range(count)):
         article = int(np.searchsorted(spans.offsets, link, "right")) - 1
-        name = (
-            store.pages.text_bytes(article, spans.starts[link], spans.ends[link]).tobytes().decode()
-        )
+        own, at = spans.between(article, article + 1), link - spans.offsets[article]
+        name = store.pages.text_bytes(article, own.starts[at], own.ends[at]).tobytes().decode()
         if name.strip() and not any(map(str.isdecimal, name)):
             yield name, int(spans.pages[link])
 
