@@ -9,11 +9,15 @@ import sys
 import tarfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+import zstandard
 
 import wikisense
+from wikisense._core.strings import Strings
 from wikisense.errors import InputError, StoreError
 from wikisense.store.directory import KbDirectory
+from wikisense.store.links import Spans
 from wikisense.store.manifests import write_manifest
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -41,15 +45,41 @@ def with_settings(kb, **settings):
     write_manifest(kb / "generations/1/manifest.json", content)
 
 
+def arrays_of_format_1(kb, name, *fields):
+    return [np.load(kb / f"generations/1/{name}.{field}.npy") for field in fields]
+
+
+def articles_of_format_1(kb):
+    """Each article's text, marks and links, read with none of our code."""
+    columns = []
+    for name in ("pages/bodies", "pages/marks"):
+        frames, starts, ends = arrays_of_format_1(kb, name, "frames.data", "starts", "ends")
+        data = zstandard.ZstdDecompressor().stream_reader(frames, read_across_frames=True).read()
+        columns.append([data[start:end] for start, end in zip(starts, ends, strict=True)])
+    offsets, *links = arrays_of_format_1(kb, "links/spans", *Spans._fields)
+    return [*columns, [own.tolist() for own in np.split(np.column_stack(links), offsets[1:-1])]]
+
+
+def articles(store):
+    each = range(store.pages.article_count)
+    return [
+        [store.pages.body_blocks.raw(n) for n in each],
+        [store.pages.marks(n).tobytes() for n in each],
+        [np.column_stack(store.links.spans.between(n, n + 1)[1:]).tolist() for n in each],
+    ]
+
+
 def test_a_whole_one_keeps_its_pages_and_is_trained_again(old, run):
     kb = old / "whole"
-    before = manifest(kb)["parts"]
+    before, released = manifest(kb)["parts"], articles_of_format_1(kb)
+    names = Strings(*arrays_of_format_1(kb, "names/table", "data", "offsets"))
     with pytest.raises(StoreError, match=f"wikisense upgrade {kb}"):
         wikisense.open(kb)
     assert run("upgrade", kb)[0] == 0
     after, wiki = manifest(kb)["parts"], wikisense.open(kb)
     assert after.keys() == before.keys()
-    assert all(after[name] == before[name] for name in ("pages", "links", "categories", "names"))
+    assert articles(wiki.store) == released
+    assert wiki.store.names.table.find_all(names).tolist() == list(range(names.size))
     links = wiki.link("Mercury sang with Queen in the Big Smoke.")
     assert [link.title for link in links] == ["Freddie Mercury", "Queen (band)", "London"]
     assert [name.label for name in wiki.tag("Leo Tolstoy was born in Russia.")] == ["PER", "LOC"]
