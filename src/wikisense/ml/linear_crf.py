@@ -7,23 +7,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, F64, I32, I64, U8, Array, Bools, Out
+from wikisense._core.arrays import F32, F64, I8, I32, I64, U8, Array, Bools, Out
 from wikisense._core.jit.kernel import inner, kernel, prefetch
 from wikisense.ml.hashing import mixed
 
-_FORBIDDEN = -1000.0
+FORBIDDEN = -1000.0
 # An item whose gradient is smaller changes no weights, which spares most of the writes.
 _NEGLIGIBLE = 0.01
 _TRANSITION_RATE = 0.003
 _LARGEST_GAP = 60.0
 _FEWEST_ROWS, _MOST_ROWS, _MOST_WEIGHTS = 1 << 14, 1 << 19, 1 << 23
+# The layers of a lattice, each of which has a row for each item of a chain.
+_POTENTIALS, _FORWARD, _BACKWARD, LATTICE_LAYERS = range(4)
 
 
 class LinearCrf(NamedTuple):
     """A labelling's score is the sum of its features' weights and of its transitions."""
 
     weights: F32  # a column for each label; a feature's row is its low bits
-    transitions: F32  # from each label, and last from the start, to each label
+    transitions: F64  # from each label, and last from the start, to each label
+
+    def quantised(self) -> tuple[I8, float]:
+        """The weights of the labels after the first, less the first's, in bytes; and their unit."""
+        relative = self.weights[:, 1:] - self.weights[:, :1]
+        unit = float(np.abs(relative).max()) / 127 or 1.0
+        return np.rint(relative / unit).astype(np.int8), unit
 
 
 class Dropout(NamedTuple):
@@ -48,26 +56,31 @@ def fit_linear_crf(
     dropout: Dropout,
     passes: int,
     rate: float = 0.15,
+    most_rows: int = _MOST_ROWS,
 ) -> LinearCrf:
     """Chain `i` has the items from `bounds[i]` to `bounds[i + 1]`.
 
     `allowed` says which transitions may occur, and has the shape of `LinearCrf.transitions`.
     """
     count = allowed.shape[1]
-    wanted = min(max(features.size // 4, _FEWEST_ROWS), _MOST_ROWS, _MOST_WEIGHTS // count)
+    wanted = min(max(features.size // 4, _FEWEST_ROWS), most_rows, _MOST_WEIGHTS // count)
     rows = 1 << (wanted.bit_length() - 1)
     # The last column sums each row's squared gradients.
     state = np.zeros((rows, count + 1), np.float32)
-    transitions = np.where(allowed, 0.0, _FORBIDDEN)
-    lattice = np.empty((3, int(np.diff(bounds).max(initial=1)), count))
-    kept = np.empty((lattice.shape[1], features.shape[1]), np.int32)
-    random = np.random.default_rng(0)
+    transitions = np.where(allowed, 0.0, FORBIDDEN)
+    longest = int(np.diff(bounds).max(initial=1))
+    room = (
+        np.empty(transitions.shape),
+        np.empty((longest, count)),
+        np.empty((LATTICE_LAYERS, longest, count)),
+        np.empty((longest, features.shape[1]), np.int32),
+    )
+    learnt = state, state.reshape(-1), transitions
+    features, random = np.ascontiguousarray(features), np.random.default_rng(0)
     for done in range(passes):
         order = random.permutation(np.flatnonzero(np.diff(bounds)))
-        _fit(
-            features, labels, bounds, order, dropout, done, rate, state, transitions, lattice, kept
-        )
-    return LinearCrf(np.ascontiguousarray(state[:, :count]), transitions.astype(np.float32))
+        _fit(features, labels, bounds, order, *dropout, done, rate, *learnt, *room)
+    return LinearCrf(np.ascontiguousarray(state[:, :count]), transitions)
 
 
 def fit_classifier(features: I32, labels: U8, count: int, dropout: Dropout, passes: int) -> F32:
@@ -76,10 +89,10 @@ def fit_classifier(features: I32, labels: U8, count: int, dropout: Dropout, pass
     return fit_linear_crf(features, labels, bounds, allowed, dropout, passes).weights
 
 
-def scores_of(weights: F32, features: I32) -> F64:
+def scores_of(weights: F32, features: I32) -> F32:
     """For each item, a score for each label."""
-    scores = np.empty((len(features), weights.shape[1]))
-    _score_all(weights, np.ascontiguousarray(features), scores)
+    scores = np.zeros((len(features), weights.shape[1]), np.float32)
+    _score(weights, np.ascontiguousarray(features), scores)
     return scores
 
 
@@ -90,78 +103,87 @@ def probabilities(scores: Array) -> F64:
     return shares
 
 
-def viterbi(scores: F64, transitions: F32, bounds: I64) -> U8:
-    """The likeliest labels of each chain, by Viterbi's algorithm. Overwrites `scores`."""
-    labels = np.empty(len(scores), np.uint8)
-    _viterbi(scores, transitions, bounds, np.empty(scores.shape, np.uint8), labels)
-    return labels
-
-
-def marginals(scores: F64, transitions: F32, bounds: I64) -> F64:
-    """For each item, the probability of each label, by the forward-backward algorithm."""
-    forward = np.empty(scores.shape)
-    lattice = np.empty((2, int(np.diff(bounds).max(initial=1)), scores.shape[1]))
-    _marginals(scores, np.exp(transitions, dtype=np.float64), bounds, lattice, forward)
-    return forward
-
-
-@kernel
-def _marginals(
-    scores: F64, transition_potentials: F64, bounds: I64, lattice: Out[F64], forward: Out[F64]
-) -> None:
-    for chain in range(len(bounds) - 1):
-        first, end = bounds[chain], bounds[chain + 1]
-        potentials, backward = lattice[0, : end - first], lattice[1]
-        for item in range(end - first):
-            for label in range(scores.shape[1]):
-                potentials[item, label] = scores[first + item, label]
-            _exponentiate(potentials[item])
-        _forward(potentials, transition_potentials, forward[first:end])
-        _backward(potentials, transition_potentials, backward)
-        for item in range(end - first):
-            for label in range(scores.shape[1]):
-                forward[first + item, label] *= backward[item, label]
-            _normalise(forward[first + item])
+@inner
+def softmax(scores: F64) -> int:
+    """Turn one row of scores into probabilities. Returns the place of the highest."""
+    best = 0
+    for label in range(len(scores)):
+        if scores[label] > scores[best]:
+            best = label
+    top = scores[best]
+    for label in range(len(scores)):
+        scores[label] = np.exp(max(scores[label] - top, -_LARGEST_GAP))
+    _normalise(scores)
+    return best
 
 
 @inner
-def _score(weights: F32, features: I32, scores: F64) -> None:
-    mask = len(weights) - 1
-    for label in range(len(scores)):
-        scores[label] = 0.0
-    for feature in features:
-        if feature:
-            for label in range(len(scores)):
-                scores[label] += weights[feature & mask, label]
+def viterbi(scores: F64, transitions: F64, totals: F64, labels: U8) -> None:
+    """Write the likeliest labels of one chain. `totals` is room, as large as `scores`."""
+    length, count = scores.shape
+    for label in range(count):
+        totals[0, label] = transitions[count, label] + scores[0, label]
+    for item in range(1, length):
+        for label in range(count):
+            best = -np.inf
+            for before in range(count):
+                total = totals[item - 1, before] + transitions[before, label]
+                best = total if total > best else best
+            totals[item, label] = best + scores[item, label]
+    for item in range(length - 1, -1, -1):
+        best = -np.inf
+        for label in range(count):
+            total = totals[item, label]
+            if item + 1 < length:
+                total += transitions[label, labels[item + 1]]
+            if total > best:
+                best, labels[item] = total, label
+
+
+@inner
+def forward_backward(scores: F64, factors: F64, lattice: F64) -> None:
+    """Turn one chain's scores into marginal probabilities. `factors` is exp of the transitions."""
+    length, count = scores.shape
+    for item in range(length):
+        softmax(scores[item])
+        for label in range(count):
+            total = 0.0 if item else factors[count, label]
+            for before in range(count if item else 0):
+                total += lattice[_FORWARD, item - 1, before] * factors[before, label]
+            lattice[_POTENTIALS, item, label] = scores[item, label]
+            lattice[_FORWARD, item, label] = total * scores[item, label]
+        _normalise(lattice[_FORWARD, item])
+    for item in range(length - 1, -1, -1):
+        is_last = item + 1 == length
+        for label in range(count):
+            total = 1.0 if is_last else 0.0
+            for after in range(0 if is_last else count):
+                onward = lattice[_POTENTIALS, item + 1, after] * lattice[_BACKWARD, item + 1, after]
+                total += factors[label, after] * onward
+            lattice[_BACKWARD, item, label] = total
+            scores[item, label] = total * lattice[_FORWARD, item, label]
+        _normalise(lattice[_BACKWARD, item])
+        _normalise(scores[item])
+
+
+@inner
+def _normalise(values: F64) -> None:
+    total = 0.0
+    for at in range(len(values)):
+        total += values[at]
+    share = 1 / total
+    for at in range(len(values)):
+        values[at] *= share
 
 
 @kernel
-def _score_all(weights: F32, features: I32, scores: Out[F64]) -> None:
+def _score(weights: F32, features: I32, scores: Out[F32]) -> None:
     for item in range(len(features)):
-        _score(weights, features[item], scores[item])
-
-
-@kernel
-def _viterbi(
-    scores: Out[F64], transitions: F32, bounds: I64, sources: Out[U8], labels: Out[U8]
-) -> None:
-    count = scores.shape[1]
-    for chain in range(len(bounds) - 1):
-        first, end = bounds[chain], bounds[chain + 1]
-        for item in range(first, end):
-            for label in range(count):
-                best = transitions[count, label] if item == first else -np.inf
-                for before in range(count if item > first else 0):
-                    score = scores[item - 1, before] + transitions[before, label]
-                    if score > best:
-                        best, sources[item, label] = score, before
-                scores[item, label] += best
-        label = 0
-        for other in range(count if end > first else 0):
-            label = other if scores[end - 1, other] > scores[end - 1, label] else label
-        for item in range(end - 1, first - 1, -1):
-            labels[item] = label
-            label = sources[item, label] + 0
+        for column in range(features.shape[1]):
+            if features[item, column]:
+                row = np.uint64(features[item, column] & (len(weights) - 1))
+                for label in range(scores.shape[1]):
+                    scores[item, label] += weights[row, label]
 
 
 @kernel
@@ -170,137 +192,77 @@ def _fit(
     labels: U8,
     bounds: I64,
     order: I64,
-    dropout: Dropout,
+    groups: I64,
+    dropout_rates: F64,
     seed: int,
     rate: float,
     state: Out[F32],
+    flat_state: Out[F32],
     transitions: Out[F64],
+    factors: Out[F64],
+    scores: Out[F64],
     lattice: Out[F64],
-    kept: Out[I32],
+    rows: Out[I32],
 ) -> None:
-    potentials, forward, backward = lattice[0], lattice[1], lattice[2]
-    transition_potentials, flat = np.empty(transitions.shape), state.reshape(-1)
-    for done, chain in enumerate(order):
-        first, length = bounds[chain], bounds[chain + 1] - bounds[chain]
-        for row in range(len(transitions) if done % 16 == 0 else 0):
-            for label in range(transitions.shape[1]):
-                transition_potentials[row, label] = np.exp(transitions[row, label])
+    """One pass over the chains. `rows` gets the rows of a chain's features, or -1 for none."""
+    count, width = transitions.shape[1], features.shape[1]
+    for done in range(len(order)):
+        first = bounds[order[done]]
+        length = bounds[order[done] + 1] - first
+        for before in range(count + 1 if done % 16 == 0 else 0):
+            for label in range(count):
+                factors[before, label] = np.exp(transitions[before, label])
         for item in range(length):
-            _drop(features[first + item], dropout, mixed(seed + 1, first + item), kept[item])
-            for feature in kept[item]:
-                prefetch(flat, (feature & (len(state) - 1)) * state.shape[1])
+            item_seed = mixed(seed + 1, first + item)
+            for column in range(width):
+                feature, draw = features[first + item, column], mixed(item_seed, groups[column])
+                is_kept = (feature != 0) & (draw & 0xFFFF >= dropout_rates[column] * 0x10000)
+                rows[item, column] = feature & (len(state) - 1) if is_kept else -1
+                prefetch(flat_state, rows[item, column] * (count + 1))
         for item in range(length):
-            _score(state, kept[item], potentials[item])
-            _exponentiate(potentials[item])
-        _forward(potentials[:length], transition_potentials, forward)
-        _backward(potentials[:length], transition_potentials, backward)
+            _sum_rows(state, rows[item], scores[item])
+        forward_backward(scores[:length], factors, lattice)
         for item in range(length):
+            truth = labels[first + item]
+            if scores[item, truth] < 1 - _NEGLIGIBLE:
+                scores[item, truth] -= 1
+                _step_weights(scores[item], scores[item, truth] ** 2, rows[item], rate, state)
             if item:
-                pair = labels[first + item - 1], labels[first + item]
-                _step_transitions(
-                    forward[item - 1],
-                    potentials[item],
-                    backward[item],
-                    transition_potentials,
-                    pair,
-                    transitions,
-                )
-        for item in range(length):
-            _step(forward[item], backward[item], labels[first + item], kept[item], rate, state)
+                _step_transitions(lattice, item, factors, transitions)
+                transitions[labels[first + item - 1], truth] += _TRANSITION_RATE
 
 
 @inner
-def _drop(features: I32, dropout: Dropout, seed: int, kept: I32) -> None:
-    for column in range(len(features)):
-        draw = mixed(seed, dropout.groups[column]) & 0xFFFF
-        kept[column] = features[column] * (draw >= dropout.rates[column] * 0x10000)
-
-
-@inner
-def _exponentiate(scores: F64) -> None:
-    """Turn scores into potentials, of which the largest is 1."""
-    top = -np.inf
-    for score in scores:
-        top = max(top, score)
+def _sum_rows(state: F32, rows: I32, scores: F64) -> None:
     for label in range(len(scores)):
-        scores[label] = np.exp(max(scores[label] - top, -_LARGEST_GAP))
+        scores[label] = 0.0
+    for column in range(len(rows)):
+        for label in range(len(scores) if rows[column] >= 0 else 0):
+            scores[label] += state[np.uint64(rows[column]), label]
 
 
 @inner
-def _normalise(values: F64) -> None:
-    total = 0.0
-    for value in values:
-        total += value
-    for at in range(len(values)):
-        values[at] /= total
-
-
-@inner
-def _forward(potentials: F64, transition_potentials: F64, forward: F64) -> None:
-    count = potentials.shape[1]
-    for item in range(len(potentials)):
+def _step_transitions(lattice: F64, item: int, factors: F64, transitions: F64) -> None:
+    """Lower each transition into this item by its probability."""
+    count, total = lattice.shape[2], 0.0
+    for is_summed in range(2):
+        share = _TRANSITION_RATE / total if is_summed else 0.0
         for label in range(count):
-            total = 0.0 if item else transition_potentials[count, label]
-            for before in range(count if item else 0):
-                total += forward[item - 1, before] * transition_potentials[before, label]
-            forward[item, label] = total * potentials[item, label]
-        _normalise(forward[item])
+            onward = lattice[_POTENTIALS, item, label] * lattice[_BACKWARD, item, label]
+            for before in range(count):
+                paths = lattice[_FORWARD, item - 1, before] * factors[before, label] * onward
+                total += paths
+                transitions[before, label] -= share * paths
 
 
 @inner
-def _backward(potentials: F64, transition_potentials: F64, backward: F64) -> None:
-    count, last = potentials.shape[1], len(potentials) - 1
-    for item in range(last, -1, -1):
-        for label in range(count):
-            total = 0.0 if item < last else 1.0
-            for after in range(count if item < last else 0):
-                total += (
-                    transition_potentials[label, after]
-                    * potentials[item + 1, after]
-                    * backward[item + 1, after]
-                )
-            backward[item, label] = total
-        _normalise(backward[item])
-
-
-@inner
-def _step_transitions(
-    before: F64,
-    potentials: F64,
-    after: F64,
-    transition_potentials: F64,
-    pair: tuple[int, int],
-    transitions: F64,
-) -> None:
-    count, total = len(potentials), 0.0
-    for left in range(count):
-        for right in range(count):
-            total += (
-                before[left] * transition_potentials[left, right] * potentials[right] * after[right]
-            )
-    for left in range(count):
-        share = _TRANSITION_RATE * before[left] / total
-        for right in range(count):
-            transitions[left, right] -= (
-                share * transition_potentials[left, right] * potentials[right] * after[right]
-            )
-    transitions[pair[0], pair[1]] += _TRANSITION_RATE
-
-
-@inner
-def _step(gradient: F64, backward: F64, label: int, features: I32, rate: float, state: F32) -> None:
-    """One AdaGrad step for an item. `gradient` arrives as its forward probabilities."""
+def _step_weights(gradient: F64, squared: float, rows: I32, rate: float, state: F32) -> None:
+    """One AdaGrad step for an item."""
     count = len(gradient)
-    for other in range(count):
-        gradient[other] *= backward[other]
-    _normalise(gradient)
-    gradient[label] -= 1.0
-    if gradient[label] > -_NEGLIGIBLE:
-        return
-    for feature in features:
-        if feature:
-            row = state[feature & (len(state) - 1)]
-            row[count] += gradient[label] ** 2
-            size = rate / np.sqrt(row[count] + 0.1)
-            for other in range(count):
-                row[other] -= size * gradient[other]
+    for column in range(len(rows)):
+        row = rows[column]
+        if row >= 0:
+            state[row, count] += squared
+            size = rate / np.sqrt(state[row, count] + 0.1)
+            for label in range(count):
+                state[row, label] -= size * gradient[label]

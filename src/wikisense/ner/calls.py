@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wikisense._core.validation import (
-    in_their_texts,
-    one_text,
-)
+from wikisense._core.display import Highlighted
+from wikisense._core.validation import in_their_texts, one_text
 from wikisense.store.calls import StoreCalls
 
 if TYPE_CHECKING:
@@ -58,7 +56,8 @@ class NerCalls(StoreCalls):
             >>> [(e.text, e.label) for e in wiki.tag("She was born in Paris on 3 May 1990.")]
             [('Paris', 'LOC'), ('3 May 1990', 'DATE')]
         """
-        return self.tag_many([one_text(text)])[0]
+        with self.store.reading():
+            return Highlighted(self._tagger.tag(one_text(text)), text)
 
     def tag_many(self, texts: Iterable[str]) -> list[list["Entity"]]:
         """Tag many texts, as `tag` does but faster.

@@ -96,6 +96,10 @@ def sampled_shards(store: Store, most_bytes: int | None = None) -> list[range]:
     return [shards[number * len(shards) // count] for number in range(count)]
 
 
+def title_shards(store: Store) -> list[range]:
+    return split_evenly(store.pages.titles.offsets, 1 << 20)
+
+
 def _headers(marks: Marks) -> Array:
     """For each cell, the first header cell in its column of its table."""
     keys = together(marks.latest(marks.kinds == MarkKind.TABLE), marks.columns())

@@ -1,14 +1,18 @@
 """The rules of a language, from `data/` and from the user's own file."""
 
+import json
 import tomllib
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wikisense.errors import InputError
 from wikisense.files.conll import LABEL
 from wikisense.files.lines import read_text
+
+if TYPE_CHECKING:
+    from wikisense.store.generation import Store
 
 # The label whose rules mark common concepts.
 NO_LABEL = "NONE"
@@ -20,7 +24,7 @@ _LANGUAGE_KEYS = ("linkers", "personal_titles", "capitalised_words", "demonym_en
 _QUANTITY_KEYS = (
     *("months", "short_months", "weekdays", "date_joiners", "ordinal_endings", "before_years"),
     *("eras", "periods", "decade_endings", "times", "currencies", "scales", "percents", "units"),
-    "before_months",
+    *("before_months", "named_times"),
 )
 _DEFAULT_LABELS = (NO_LABEL, "PER", "ORG", "LOC", "MISC")
 
@@ -55,6 +59,11 @@ def load_rules(lang: str, path: str | None = None) -> Rules:
     if path:
         _extend(rules, read_text(Path(path)), path)
     return rules
+
+
+def stored_rules(store: "Store") -> Rules:
+    """The rules that typed this knowledge base's pages."""
+    return Rules(**json.loads(store.part("types").array("rules").tobytes()))
 
 
 def _empty(keys: tuple[str, ...]) -> Lists:

@@ -6,9 +6,6 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Out
 from wikisense._core.jit.kernel import kernel
-from wikisense._core.strings import Strings
-from wikisense.ner.words import DOT, INITIAL, STOP, ShapedWords
-from wikisense.text.sentences import sentence_rules
 
 
 class WordSpans(NamedTuple):
@@ -59,37 +56,11 @@ class WordSpans(NamedTuple):
         )
 
 
-def byte_spans(
-    names: WordSpans, words: ShapedWords, data: U8, limits: Array, lang: str
-) -> tuple[I64, I64]:
-    """A name takes in the full stop of its last abbreviation, as "U.S." and "Acme Inc." do.
-
-    `limits` has the end of each name's text.
-    """
-    lasts, ends = names.ends - 1, words.ends[names.ends - 1]
-    stopped = np.flatnonzero((data.take(ends, mode="clip") == STOP) & (ends < limits))
-    if not len(stopped):
-        return words.starts[names.firsts], ends
-    rules, lasts = sentence_rules(lang), lasts[stopped]
-    listed = rules.words.find_all(Strings.from_spans(data, words.starts[lasts], words.ends[lasts]))
-    is_short = (listed != ABSENT) & (listed < rules.abbreviation_count)
-    is_short |= (words.shapes[lasts] == INITIAL) & np.isin(words.before[lasts], (DOT, STOP))
-    # Within a sentence, a stop can only be an abbreviation's, unless it joins as in "Acme.com".
-    is_short |= (
-        np.append(~words.firsts, False)[lasts + 1]
-        & (words.shapes[lasts] != INITIAL)
-        & (words.after[lasts] != DOT)
-        & (words.folded.lengths[lasts] <= 4)
-    )
-    ends[stopped] += is_short
-    return words.starts[names.firsts], ends
-
-
 @kernel
 def _claim_words(firsts: I64, ends: I64, owners: Out[I32]) -> None:
     for name in range(len(firsts)):
-        covered, is_free = owners[firsts[name] : ends[name]], True
-        for owner in covered:
-            is_free &= owner == ABSENT
-        for word in range(len(covered) if is_free else 0):
-            covered[word] = name
+        is_free = True
+        for word in range(firsts[name], ends[name]):
+            is_free &= owners[word] == ABSENT
+        for word in range(firsts[name], ends[name] if is_free else 0):
+            owners[word] = name

@@ -8,7 +8,6 @@ import numpy as np
 from wikisense._core.arrays import I32, I64, U8, U16, Array, Bools, Out, rows_of
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import Strings
-from wikisense.ml.hashing import mixed
 from wikisense.text.phrases import HashedTexts
 from wikisense.text.sentences import DIGIT, LOWER, SPACE, UPPER, class_at, sentence_rules
 from wikisense.text.tokens import tokenise, tokenise_spans
@@ -20,8 +19,9 @@ CAPITALISED, MIXED, INITIAL, ACRONYM, CAPITAL_CODE, INFLECTED_ACRONYM = range(6,
 
 # A gap holds its last few marks, a byte for each. A hyphen or stop with no space after it differs.
 PLAIN, HYPHEN, DOT, STOP, COMMA, APOSTROPHE, AMPERSAND, NEWLINE = b"\x00\x01\x02.,'&\n"
-DASH, _QUOTE, _BACKTICK = b'-"`'
+DASH, BRACKET, _QUOTE, _BACKTICK, _BLANK = b'-("` '
 _LONGEST_GAP = 0xFFFFFF
+_SUFFIX_LETTERS, _PREFIX_LETTERS = 3, 4
 
 
 class ShapedWords(NamedTuple):
@@ -36,6 +36,7 @@ class ShapedWords(NamedTuple):
     before: I32  # the gap before the word
     after: I32
     joints: U8  # 1 where `joined`, and 2 where also `at_nickname`
+    stopped: Bools  # whether a full stop follows at once
     endings: I64  # hashes of the last three characters
     beginnings: I64  # of the first four
 
@@ -79,23 +80,35 @@ def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> ShapedWords:
     """The texts are the given parts of `data`."""
     starts, ends = np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64)
     tokens = tokenise_spans(data, starts, ends, alphabet)
-    count, bases = len(tokens.hashes), starts[rows_of(tokens.bounds)]
-    before, after = np.empty((2, count), np.int32)
-    shapes, joints = np.empty((2, count), np.uint8)
-    endings, beginnings = np.empty((2, count), np.int64)
-    placed = (
-        tokens.bounds,
-        bases + tokens.starts,
-        bases + tokens.ends,
-        shapes,
-        before,
-        after,
-        joints,
+    bases = starts[rows_of(tokens.bounds)]
+    spans = bases + tokens.starts, bases + tokens.ends
+    return shaped(data, starts, ends, tokens.words, tokens.hashes, tokens.bounds, *spans)
+
+
+def shaped(
+    data: U8,
+    text_starts: I64,
+    text_ends: I64,
+    folded: Strings,
+    hashes: I64,
+    bounds: I64,
+    starts: I64,
+    ends: I64,
+) -> ShapedWords:
+    """As `words_in`, for texts that are tokenised already."""
+    count = len(hashes)
+    found = (
+        np.empty(count, np.uint8),
+        np.empty(count, np.int32),
+        np.empty(count, np.int32),
+        np.empty(count, np.uint8),
+        np.empty(count, np.bool_),
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
     )
     classes = sentence_rules("").classes
-    _describe(data, starts, ends, classes, *placed)
-    _hash_affixes(tokens.words, endings, beginnings)
-    return ShapedWords(tokens.words, tokens.hashes, *placed, endings, beginnings)
+    _describe(classes, data, text_starts, text_ends, *folded, bounds, starts, ends, *found)
+    return ShapedWords(folded, hashes, bounds, starts, ends, *found)
 
 
 def words_of(texts: Strings, alphabet: I32) -> ShapedWords:
@@ -118,10 +131,12 @@ def hashes_of(phrases: Iterable[str], alphabet: I32) -> I64:
 
 @kernel
 def _describe(
+    classes: U16,
     data: U8,
     text_starts: I64,
     text_ends: I64,
-    classes: U16,
+    folded: U8,
+    offsets: I64,
     bounds: I64,
     starts: I64,
     ends: I64,
@@ -129,21 +144,26 @@ def _describe(
     before: Out[I32],
     after: Out[I32],
     joints: Out[U8],
+    stopped: Out[Bools],
+    endings: Out[I64],
+    beginnings: Out[I64],
 ) -> None:
     for text in range(len(text_starts)):
-        first, end = bounds[text], bounds[text + 1]
-        for word in range(first, end):
-            shapes[word] = _shape(classes, data[starts[word] : ends[word]])
-            following = starts[word + 1] if word + 1 < end else text_ends[text]
-            after[word] = _gap(classes, data[ends[word] : following], word + 1 < end)
-            if word == first:
-                before[word] = _gap(classes, data[text_starts[text] : starts[word]], word < end)
-            else:
-                before[word] = after[word - 1]
-            joints[word] = word > first and _is_soft(
-                before[word], ends[word - 1] - starts[word - 1]
-            )
-            is_quoted = word > first + 1 and before[word - 1] == _QUOTE and before[word] == _QUOTE
+        first, end, done = bounds[text], bounds[text + 1], text_starts[text]
+        # A text has one gap more than it has words.
+        for word in range(first, end + 1):
+            following, gap = starts[word] if word < end else text_ends[text], PLAIN
+            if following != done + 1 or data[done] != _BLANK:
+                gap = _gap(classes, data[done:following], word < end)
+            if word > first:
+                after[word - 1], stopped[word - 1] = gap, done < following and data[done] == STOP
+            if word == end:
+                break
+            before[word], done = gap, ends[word]
+            shapes[word] = _shape(classes, data[following:done])
+            beginnings[word], endings[word] = _affixes(folded, offsets[word], offsets[word + 1])
+            joints[word] = word > first and _is_soft(gap, ends[word - 1] - starts[word - 1])
+            is_quoted = gap == _QUOTE and word > first + 1 and before[word - 1] == _QUOTE
             if is_quoted and min(shapes[word - 2], shapes[word - 1], shapes[word]) >= CAPITALISED:
                 joints[word - 1] = joints[word] = 2
 
@@ -151,16 +171,22 @@ def _describe(
 @inner
 def _is_soft(gap: int, length: int) -> bool:
     """Whether a name may have this gap after a word of this many bytes."""
-    return gap <= DOT or gap in (APOSTROPHE, AMPERSAND) or (gap == STOP and length <= 3)
+    return (gap <= DOT) | (gap == APOSTROPHE) | (gap == AMPERSAND) | (gap == STOP) & (length <= 3)
 
 
 @inner
 def _shape(classes: U16, word: U8) -> int:
-    first, at = class_at(classes, word, len(word) * 0)
-    rest = middle = 0
+    first = rest = middle = at = 0
     while at < len(word):
-        bits, at = class_at(classes, word, at)
-        rest, middle = rest | bits, rest
+        byte = word[np.uint64(at)]
+        bits, following = (
+            (classes[byte] + 0, at + 1) if byte < 0x80 else class_at(classes, word, at)
+        )
+        if at:
+            rest, middle = rest | bits, rest
+        else:
+            first = bits
+        at = following
     if first & UPPER:
         if rest & DIGIT:
             return CAPITAL_CODE
@@ -179,7 +205,7 @@ def _shape(classes: U16, word: U8) -> int:
 @inner
 def _gap(classes: U16, gap: U8, before_word: bool) -> int:
     """Spaces do not count, so that text which was split into tokens reads like any other."""
-    code = at = len(gap) * 0
+    code = at = 0
     while at < len(gap):
         point = decode(gap, at)[0]
         bits, at = class_at(classes, gap, at)
@@ -206,19 +232,19 @@ def _plain_mark(point: int) -> int:
     return point if point < 0x80 else 0x80 | (point & 0x7F)
 
 
-@kernel
-def _hash_affixes(folded: Strings, endings: Out[I64], beginnings: Out[I64]) -> None:
-    for number in range(len(endings)):
-        word = folded.data[folded.offsets[number] : folded.offsets[number + 1]]
-        code, count = 1, 0
-        for at in range(len(word) - 1, -1, -1):
-            code, count = mixed(code, word[at] + 0), count + (word[at] & 0xC0 != 0x80)
-            if count == 3:
-                break
-        endings[number], code, count = code, 1, 0
-        for byte in word:
-            count += byte & 0xC0 != 0x80
-            if count > 4:
-                break
-            code = mixed(code, byte + 0)
-        beginnings[number] = code
+@inner
+def _affixes(folded: U8, start: int, end: int) -> tuple[int, int]:
+    """A number for the word's first few characters, and one for its last few."""
+    prefix, suffix, count = 1, 1, 0
+    for at in range(start, end):
+        byte = folded[np.uint64(at)]
+        count += byte & 0xC0 != 0x80
+        if count > _PREFIX_LETTERS:
+            break
+        prefix = prefix * 257 + byte
+    count, at = 0, end
+    while at > start and count < _SUFFIX_LETTERS:
+        at -= 1
+        byte = folded[np.uint64(at)]
+        suffix, count = suffix * 257 + byte, count + (byte & 0xC0 != 0x80)
+    return prefix, suffix

@@ -1,11 +1,11 @@
-"""Each page's entity type, and what the wiki's names and words say of types. Needs no Numba."""
+"""Each page's entity type, and the usual type of each of the wiki's names. Needs no Numba."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, U8, U16, Array, Bools
+from wikisense._core.arrays import I64, U8, Array, Bools
 from wikisense.store.generation import Store
 
 # The code of a common concept. Any other code is a label's place in `labels_of`, from 1.
@@ -30,17 +30,12 @@ class TypedNames(NamedTuple):
 
 
 class Gazetteer(NamedTuple):
+    """A phrase table's slots, then the columns of its `TypedNames`."""
+
     slots: I64
-    names: TypedNames
-
-
-class WordCounts(NamedTuple):
-    """A row for each word of the part's table `words`."""
-
-    in_titles: U16  # a column for each code
-    cases: U16  # uses in lower case, and with a capital in the middle of a sentence
-    title_edges: U16  # uses as the first word of a longer title, and as the last
-    before_links: U16  # uses just before a link; a column for each code of the link's page
+    codes: U8
+    purities: U8
+    supports: U8
 
 
 def labels_of(store: Store) -> list[str]:
@@ -59,13 +54,19 @@ def is_held_out(store: Store, pages: Array) -> Bools:
     return held
 
 
-def gazetteers(store: Store) -> list[Gazetteer]:
-    """The wiki's own names, then any titles known only through language links."""
+def without_held_out(store: Store, types: PageTypes) -> PageTypes:
+    """Their types come from their own content, which the tagger must not know."""
+    counts = ~is_held_out(store, np.arange(store.pages.count))
+    return PageTypes(types.codes * counts, types.confidences * counts)
+
+
+def gazetteers(store: Store) -> tuple[Gazetteer, Gazetteer]:
+    """The wiki's own names, and the titles known only through language links, which may be none."""
     part = store.part("types")
-    own = Gazetteer(store.phrases.slots, part.columns("names", TypedNames))
+    own = Gazetteer(store.phrases.slots, *part.columns("names", TypedNames))
     if not part.facts["foreign_titles"]:
-        return [own]
-    return [own, Gazetteer(part.array("foreign_slots"), part.columns("foreign", TypedNames))]
+        return own, Gazetteer(own.slots[:0], own.codes[:0], own.purities[:0], own.supports[:0])
+    return own, Gazetteer(part.array("foreign_slots"), *part.columns("foreign", TypedNames))
 
 
 def types_of(store: Store, pages: Sequence[int] | Array) -> list[str | None]:

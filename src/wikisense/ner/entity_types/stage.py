@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from wikisense._core.arrays import ABSENT, F32, Array, Bools, rows_of, split_eve
 from wikisense._core.csr import Csr
 from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
-from wikisense.ner.entity_types import votes
+from wikisense.ner.entity_types import gazetteer, votes
 from wikisense.ner.entity_types.casing import in_dictionary
 from wikisense.ner.entity_types.classifiers import article_scores, best_types, outside_scores
 from wikisense.ner.entity_types.cross_lingual import (
@@ -20,22 +19,20 @@ from wikisense.ner.entity_types.cross_lingual import (
     borrowed_types,
 )
 from wikisense.ner.entity_types.features import Titles, describe_titles
-from wikisense.ner.layout import sampled_shards
+from wikisense.ner.layout import title_shards
 from wikisense.ner.rules import Rules, load_rules
-from wikisense.ner.tagger import lexicon_building
 from wikisense.ner.words import words_of
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION, LIST
 from wikisense.store.parts import PartWriter
-from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out, without_held_out
 from wikisense.wikitext.scanned import LinkKind
 
 _FEWEST_EXAMPLES = 20
 _COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
 _PEOPLE_VOTES, _SPELLING_VOTES = 3.0, 3.0
 _ANCESTOR_VOTE, _NO_PERSON_PENALTY = 0.25, 3.0
-_SAMPLE_BYTES, _TEXT_BYTES = 256 << 20, 32 << 20
 _HELP = (
     "categories or infoboxes would help, as would rules for this wiki (--type-rules) or an English "
     "knowledge base to borrow types from (--english)"
@@ -55,7 +52,7 @@ def run(work: Workspace) -> None:
         raise UnsupportedError(f"nothing in this wiki tells what its pages are; {_HELP}")
     rules = load_rules(store.site.lang, choices.type_rules)
     borrowed = borrowed_types(store, choices.english, rules)
-    described = work.map("titles", describe_titles, _title_shards(store), store, rules)
+    described = work.map("titles", describe_titles, title_shards(store), store, rules)
     titles = Titles(*map(np.concatenate, zip(*described, strict=True)))
     cast = _rule_votes(work, rules, titles, borrowed)
 
@@ -84,15 +81,11 @@ def run(work: Workspace) -> None:
         )
         part.write("pages", types)
         part.write("by_rules", ruled)
-        _write_lexicon(work, part, _without_held_out(store, types), rules, borrowed)
+        _write_gazetteers(work, part, without_held_out(store, types), rules, borrowed)
     counts = np.bincount(types.codes, minlength=len(rules.labels)).tolist()
     work.summary.update(
         examples=examples, **dict(zip(list(rules.labels)[1:], counts[1:], strict=True))
     )
-
-
-def _title_shards(store: Store) -> list[range]:
-    return split_evenly(store.pages.titles.offsets, 1 << 20)
 
 
 def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -> _RuleVotes:
@@ -113,7 +106,7 @@ def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowe
     direct[:count, COMMON] += _COUNTERPART_VOTES * (store.pages.articles.flags & LIST > 0)
     if path := work.settings.config.wiktionary:
         wiktionary = KbDirectory.at(path).open()
-        for pages in _title_shards(store):
+        for pages in title_shards(store):
             is_word = in_dictionary(pages, store, wiktionary)
             direct[pages.start : pages.stop, COMMON] += _DICTIONARY_VOTES * is_word
     by_ancestors = votes.settled(votes.tallied(categories.of_articles, inherited, width))
@@ -162,34 +155,17 @@ def _share_a_word(store: Store, pages: Array, entries: Csr) -> Array:
     return np.where(np.bincount(owners, is_same, len(entries.ids)) > 0, 1, 0.2)
 
 
-def _without_held_out(store: Store, types: PageTypes) -> PageTypes:
-    """Their types come from their own content, which the tagger must not know."""
-    counts = ~is_held_out(store, np.arange(store.pages.count))
-    return PageTypes(types.codes * counts, types.confidences * counts)
-
-
-def _write_lexicon(
+def _write_gazetteers(
     work: Workspace, part: PartWriter, types: PageTypes, rules: Rules, borrowed: Borrowed
 ) -> None:
     store, width = work.store, len(rules.labels)
     phrases = split_evenly(store.phrases.names.offsets, 1 << 18) or [range(0)]
-    for names in work.map("names", lexicon_building.typed_names, phrases, store, types, rules):
+    for names in work.map("names", gazetteer.typed_names, phrases, store, types, rules):
         part.write("names", names)
     part.facts["foreign_titles"] = borrowed.titles.size
     if borrowed.titles.size:
-        foreign = lexicon_building.foreign_gazetteer(
+        slots, foreign = gazetteer.foreign_gazetteer(
             borrowed.titles, borrowed.title_codes, width, store.alphabet
         )
-        part.append("foreign_slots", foreign.slots)
-        part.write("foreign", foreign.names)
-    pages = _title_shards(store)
-    articles = sampled_shards(store, _SAMPLE_BYTES)
-    opening = lexicon_building.opening_bytes(articles, _TEXT_BYTES)
-    uses = chain(
-        work.map("title words", lexicon_building.title_words, pages, store, types),
-        [lexicon_building.rule_words(rules, store.alphabet)],
-        work.map("words", lexicon_building.text_words, articles, store, types, opening),
-    )
-    table, counts = lexicon_building.count_words(uses, width)
-    part.write("words", table)
-    part.write("word_counts", counts)
+        part.append("foreign_slots", slots)
+        part.write("foreign", foreign)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT
-from wikisense.ner.rules import Rules
-from wikisense.ner.tagger.lexicon import NameLexicon
+from wikisense.ner.rules import Rules, stored_rules
 from wikisense.ner.tagger.quantities import Span
+from wikisense.ner.tagger.word_counting import CountedWords
+from wikisense.store.generation import Store
 from wikisense.store.types import CERTAIN, PageTypes, is_held_out
 from wikisense.text.qualifiers import without_qualifiers
 
@@ -68,9 +69,9 @@ class Stock(NamedTuple):
     linker: str  # the language's word for "of", if the rules have it
 
 
-def stock_of(lexicon: NameLexicon) -> Stock:
+def stock_of(store: Store, counted: CountedWords) -> Stock:
     """Draw a bounded sample, leaving out the held-out articles."""
-    store, rules, counts = lexicon.store, lexicon.rules, lexicon.counts
+    rules, counts = stored_rules(store), counted.counts
     types, draw = store.part("types").columns("pages", PageTypes), np.random.default_rng(0)
 
     def names_of(label: str, fewest_links: int, sureness: float = 0.85) -> list[str]:
@@ -84,13 +85,12 @@ def stock_of(lexicon: NameLexicon) -> Stock:
         if not weights.any():
             return []
         entries = draw.choice(len(weights), count, p=weights / weights.sum())
-        return [word.capitalize() for word in lexicon.vocabulary.strings.texts_of(entries)]
+        return [word.capitalize() for word in counted.words.texts_of(entries)]
 
     small, capital = counts.cases.T.astype(np.float64)
     in_titles, organisation = counts.in_titles.sum(axis=1), rules.code("ORG")
     in_firms = counts.in_titles[:, organisation] * (organisation != ABSENT)
-    bearers = np.zeros(len(small))
-    bearers[lexicon.title_entries] = counts.before_links[lexicon.title_entries, rules.code("PER")]
+    bearers = counts.before_links[:, rules.code("PER")] * counts.is_personal_title.astype(float)
 
     def suffixes_of(label: str) -> list[str]:
         own = counts.in_titles[:, rules.code(label)] * (label != "PER" and label in rules.labels)
@@ -98,7 +98,7 @@ def stock_of(lexicon: NameLexicon) -> Stock:
         is_word = (small > 0) | (label == "ORG")
         return words_by(np.sqrt(own) * (ends_names & is_word & (own > 3)), _MOST_NOUNS)
 
-    is_long = lexicon.vocabulary.strings.lengths > 3
+    is_long = counted.words.lengths > 3
     rare_words = words_by(1.0 * ((in_titles == 1) & (small == 0) & (capital < 3) & is_long), 20_000)
     names = {label: names_of(label, 0) for label in _SWAPPED}
     return Stock(

@@ -8,20 +8,18 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, I32, I64, U8, Bools, offsets_of, rows_of
 from wikisense._core.strings import Strings
 from wikisense.ml.hashing import together
+from wikisense.ner.entity_types.gazetteer import demonyms
 from wikisense.ner.layout import first_places
 from wikisense.ner.rules import Rules
-from wikisense.ner.spans import WordSpans, byte_spans
-from wikisense.ner.tagger.lexicon import (
-    PERSONAL_TITLE,
-    PLAIN_WORD,
-    GazetteerMatches,
-    NameLexicon,
-)
-from wikisense.ner.tagger.lexicon_building import demonyms, opening_words
+from wikisense.ner.spans import WordSpans
+from wikisense.ner.tagger.lexicon import GazetteerMatches, NameLexicon
 from wikisense.ner.tagger.quantities import Span
+from wikisense.ner.tagger.roles import PERSONAL_TITLE, PLAIN_WORD, byte_spans
+from wikisense.ner.tagger.word_counting import opening_words
 from wikisense.ner.words import (
     ACRONYM,
     APOSTROPHE,
+    BRACKET,
     CAPITALISED,
     COMMA,
     DOT,
@@ -48,7 +46,7 @@ _SURE, _PURE = 0.75 * CERTAIN, 0.8 * CERTAIN
 _FEWEST_WORDS, _MOST_WORDS = 4, 120
 _LONGEST_TITLE_MATCH = 4
 _LONGEST_FULL_NAME = 5
-_ABBREVIATED, _BRACKET = (ACRONYM, INFLECTED_ACRONYM), ord("(")
+_ABBREVIATED = (ACRONYM, INFLECTED_ACRONYM)
 WHOLE_ARTICLES = 1 << 30
 
 
@@ -59,6 +57,7 @@ class Silver(NamedTuple):
     spans: I64  # two rows: the start and end of each sentence in `data`
     articles: I32  # of each sentence
     words: ShapedWords
+    roles: I32
     names: WordSpans  # in the order of the text
     kept: Bools  # whether a sentence is whole, and all its names are accounted for
 
@@ -79,14 +78,14 @@ def silver_of(articles: range, lexicon: NameLexicon, most_bytes: int = WHOLE_ART
     store = lexicon.store
     texts, words, spans = opening_words(store, articles, most_bytes)
     owners = (np.searchsorted(texts.offsets, spans[0], "right") - 1).astype(np.int32)
-    entries = lexicon.vocabulary.find_all(words.folded)
-    counts, firsts = lexicon.word_counts(entries), words.firsts
+    known, counts = lexicon.look_up(words, as_written=True), lexicon.words.counts
     small, capital = counts.cases.T
     is_ordinary = small > capital
     if lexicon.rules.language["capital_nouns"]:
         is_ordinary |= (capital >= 5) & (counts.in_titles[:, 1:].sum(axis=1) * 10 < capital)
+    is_ordinary, firsts = is_ordinary[known.entries], words.firsts
     has_plain_capital = is_ordinary & (firsts | lexicon.rules.language["capital_nouns"])
-    spotted, roles = lexicon.spot(words), lexicon.roles(words, entries)
+    spotted, roles = GazetteerMatches.of(known.matches), known.roles
     if "MISC" not in lexicon.rules.labels:
         # The user's labels leave some names out, and a tagger must see those too.
         others = spotted.names.where((spotted.names.codes == COMMON) & (spotted.purities > _PURE))
@@ -117,7 +116,7 @@ def silver_of(articles: range, lexicon: NameLexicon, most_bytes: int = WHOLE_ART
         (lengths >= _FEWEST_WORDS) & (lengths <= _MOST_WORDS) & _ends_in_stop(texts.data, spans[1])
     )
     kept &= store.pages.articles.flags[articles.start + owners] & (DISAMBIGUATION | LIST) == 0
-    return Silver(texts.data, spans, owners + articles.start, words, names, kept)
+    return Silver(texts.data, spans, owners + articles.start, words, roles, names, kept)
 
 
 def sentences_with_names(
@@ -126,7 +125,7 @@ def sentences_with_names(
     """The text of each chosen sentence, and its names, in code points of that text."""
     owners = rows_of(silver.words.bounds)[silver.names.firsts]
     names, owners = silver.names.where(chosen[owners]), owners[chosen[owners]]
-    places = byte_spans(names, silver.words, silver.data, silver.spans[1, owners], store.site.lang)
+    places = byte_spans(names.firsts, names.ends, silver.words, silver.roles)
     starts, ends, bases = sentences.in_characters(
         silver.data, np.array([*places, silver.spans[0, owners]])
     )
@@ -225,7 +224,7 @@ def _with_acronyms(names: WordSpans, text: _Text) -> WordSpans:
     words = text.words
     long = names.where((names.ends < words.size) & (names.ends - names.firsts > 1))
     is_acronym = np.isin(words.shapes, _ABBREVIATED)
-    is_defined = is_acronym & (words.before == _BRACKET) & ~words.firsts
+    is_defined = is_acronym & (words.before == BRACKET) & ~words.firsts
     long, acronyms = long.where(is_defined[long.ends]), np.flatnonzero(is_acronym)
     keys = together(text.articles[long.ends], words.hashes[long.ends])
     places = first_places(keys, together(text.articles[acronyms], words.hashes[acronyms]))
@@ -396,9 +395,11 @@ def _ends_in_stop(data: U8, ends: I64) -> Bools:
     marks = np.flatnonzero(
         sentences.sentence_rules("").classes & (sentences.STOP | sentences.UNSPACED_STOP)
     )
-    found = np.zeros(len(ends), np.bool_)
+    found, lasts = np.zeros(len(ends), np.bool_), np.zeros(len(ends), np.int64)
+    for back in range(4, 0, -1):
+        lasts = lasts << 8 | data.take(ends - back, mode="clip")
     for mark in (chr(point).encode() for point in marks.tolist()):
-        for closers in (0, 1):
-            places = ends[:, None] - closers - np.arange(len(mark), 0, -1)
-            found |= (data.take(places, mode="clip") == list(mark)).all(axis=1)
+        # One closing quotation mark or bracket may follow.
+        for last_bytes in (lasts, lasts >> 8):
+            found |= last_bytes & (1 << 8 * len(mark)) - 1 == int.from_bytes(mark)
     return found

@@ -22,6 +22,7 @@ from wikisense.ner.silver.labelling import sentences_with_names, silver_of
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.quantities import Span, merged
+from wikisense.ner.tagger.word_counting import count_words
 from wikisense.ner.words import NEWLINE, as_lines, words_of
 from wikisense.store.generation import Store
 from wikisense.text.sentences import in_characters
@@ -60,9 +61,9 @@ def write_corpus(
 ) -> int:
     """Returns how many sentences were written. Without `format`, the file's name tells."""
     output = Output(None if out in (None, "-") else Path(str(out)).expanduser())
-    format, lexicon = _format_of(output, format), NameLexicon(store)
+    format = _format_of(output, format)
     with local_workers(workers) as pool:
-        batches = _batches(lexicon, pool, limit, progress)
+        batches = _batches(lexicon_of(store, pool), pool, limit, progress)
         count = 0
 
         def counted() -> Iterator[TaggedSentences]:
@@ -86,6 +87,11 @@ def write_corpus(
                 lambda batch: lines_of(batch, store), counted(), Workers(), store.site.licence
             )
     return count
+
+
+def lexicon_of(store: Store, pool: Workers) -> NameLexicon:
+    """The counts of words are stored with the tagger. Without one, they are made afresh."""
+    return NameLexicon(store, None if store.has("tagger") else count_words(store, pool.map).table)
 
 
 def _format_of(output: Output, asked: str | None) -> str:

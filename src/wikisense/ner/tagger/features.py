@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikisense import limits
 from wikisense._core.arrays import ABSENT, I32, I64, U8, U16, Out
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense.errors import StoreError
 from wikisense.ml.hashing import feature, mixed, salt_of
-from wikisense.ner.spans import WordSpans
-from wikisense.ner.tagger.lexicon import PERSONAL_TITLE, LookedUp
-from wikisense.ner.words import ACRONYM, CAPITALISED, DASH, NUMBER, SMALL, UNCASED, ShapedWords
+from wikisense.ner.tagger.lexicon import CODE, END, FIRST, PURITY, SUPPORT, LookedUp
+from wikisense.ner.tagger.roles import CAPITAL_ROLES, PERSONAL_TITLE
+from wikisense.ner.tagger.word_table import WordCounts
+from wikisense.ner.words import ACRONYM, CAPITALISED, DASH, NUMBER, SMALL, UNCASED
 
 # A template joins attributes of words. A word is given by its distance from the one being tagged,
 # or from the first (<) or last (>) of the run of capitalised words that this is in. A distance
@@ -76,7 +78,10 @@ ATTRIBUTES = (
 )
 _WORD, _PREFIX, _SUFFIX, _SHAPE, _GAP, _CASING, _ROLE, _CASE, _TYPE, _TITLES = range(10)
 _EDGE, _CUE, _PLACE, _LENGTH, _OFFICE, _NAME, _TRUST, _WHOLE, _SMALL, _INRUN = range(10, 20)
+# After the attributes, a word's row has its own number, those of its run's first and last words,
+# and its sentence's bounds.
 _ANCHORS = ("", "<", ">")
+_ITSELF, _RUN_FIRST, _RUN_LAST, _START, _STOP, _COLUMNS = range(20, 26)
 _PART = re.compile(r"([a-z]+)([<>]?)(-?\d+)?(?:\.\.(\d+))?")
 _MOST_PARTS = 5
 _BEYOND_SENTENCE = -2
@@ -115,91 +120,102 @@ class Chains(NamedTuple):
 
     words: I64  # their numbers
     bounds: I64
-
-    @classmethod
-    def of(cls, words: ShapedWords, everywhere: bool) -> "Chains":
-        """Unless names are `everywhere`, one needs a capital, or a neighbour with one."""
-        firsts, is_near = words.firsts, (words.shapes >= UNCASED) | everywhere
-        is_item = is_near.copy()
-        is_item[1:] |= is_near[:-1] & ~firsts[1:]
-        is_item[:-1] |= is_near[1:] & ~firsts[1:]
-        firsts[1:] |= ~is_item[:-1]
-        items = np.flatnonzero(is_item)
-        return cls(items, np.append(np.flatnonzero(firsts[items]), len(items)))
-
-    def in_words(self, items: WordSpans) -> WordSpans:
-        """Spans of items as spans of words."""
-        return WordSpans(self.words[items.firsts], self.words[items.ends - 1] + 1, items.codes)
+    features: I32  # a row for each item
 
 
-def word_features(text: LookedUp, chains: Chains, templates: Templates) -> I32:
-    """A row for each word of the chains."""
-    words, names = text.words, text.matches.names
-    table = np.zeros((words.size, len(ATTRIBUTES)), np.int64)
-    anchors = np.empty((words.size, 4), np.int64)
-    _spelling(
-        words.hashes, words.beginnings, words.endings, words.shapes, words.folded.offsets, table
+def chains_of(text: LookedUp, counts: WordCounts, templates: Templates, everywhere: bool) -> Chains:
+    """Unless names are `everywhere`, an item needs a capital, or a neighbour with one."""
+    words = text.words
+    size = len(words.hashes)
+    table, items = np.zeros((size, _COLUMNS), np.int64), np.empty(size, np.int64)
+    bounds, features = (
+        np.empty(size + 1, np.int64),
+        np.empty((size, len(templates.salts)), np.int32),
     )
-    _usage(text.entries, text.own_codes, *text.counts, words.shapes, table)
-    _runs(
-        words.bounds,
-        words.shapes,
-        words.before,
-        words.joints,
-        text.roles,
-        text.casings,
-        table,
-        anchors,
+    spelling = words.hashes, words.beginnings, words.endings, words.folded.offsets, text.shapes
+    layout = words.bounds, words.before, words.joints, text.roles, text.casings
+    known = text.entries, text.own_codes, *counts[:4], text.matches
+    chains = _find_features(
+        *spelling, *layout, *known, *templates, everywhere, table, items, bounds, features
     )
-    _gazetteer(*names, text.matches.purities, text.matches.supports, anchors, table)
-    features = np.empty((len(chains.words), len(templates.salts)), np.int32)
-    _combine(table, anchors, chains.words, *templates, features)
-    return features
+    count = bounds[chains]
+    return Chains(items[:count], bounds[: chains + 1], features[:count])
 
 
 @kernel
-def _spelling(
-    hashes: I64, prefixes: I64, suffixes: I64, shapes: U8, offsets: I64, table: Out[I64]
-) -> None:
-    for word, shape in enumerate(shapes):
-        row, is_long = table[word], offsets[word + 1] - offsets[word] > 4
-        row[_WORD], row[_PREFIX], row[_SUFFIX] = hashes[word], prefixes[word], suffixes[word]
-        row[_SHAPE] = shape + 16 * (is_long and shape in (SMALL, ACRONYM))
-        row[_SMALL] = hashes[word] * (shape == SMALL)
-
-
-@kernel
-def _usage(
+def _find_features(
+    hashes: I64,
+    prefixes: I64,
+    suffixes: I64,
+    offsets: I64,
+    shapes: U8,
+    sentences: I64,
+    gaps: I32,
+    joints: U8,
+    roles: I32,
+    casings: U8,
     entries: I32,
     own_codes: U8,
     in_titles: U16,
     cases: U16,
     title_edges: U16,
     before_links: U16,
-    shapes: U8,
+    matches: I64,
+    salts: I64,
+    parts: I64,
+    everywhere: bool,
     table: Out[I64],
+    items: Out[I64],
+    bounds: Out[I64],
+    features: Out[I32],
+) -> int:
+    """Fill in the words' attributes, then the items' features. Returns the number of chains."""
+    for word in range(len(hashes)):
+        row, shape, is_long = table[word], shapes[word], offsets[word + 1] - offsets[word] > 4
+        row[_WORD], row[_PREFIX], row[_SUFFIX] = hashes[word], prefixes[word], suffixes[word]
+        row[_SHAPE] = shape + 16 * (is_long & ((shape == SMALL) | (shape == ACRONYM)))
+        row[_SMALL], row[_TYPE] = hashes[word] * (shape == SMALL), 64 * (shape > SMALL)
+        row[_GAP], row[_ROLE], row[_ITSELF] = gaps[word], roles[word] & CAPITAL_ROLES, word
+        if entries[word] and shape != NUMBER:
+            own = int(own_codes[word])
+            _usage(entries[word], own, in_titles, cases, title_edges, before_links, row)
+    count = chains = 0
+    for sentence in range(len(casings)):
+        start, stop = sentences[sentence], sentences[sentence + 1]
+        _runs(start, stop, casings[sentence], shapes, joints, table)
+        was_item = False
+        for word in range(start, stop):
+            is_item = everywhere
+            for near in range(max(word - 1, start), min(word + 2, stop)):
+                is_item |= shapes[near] >= UNCASED
+            items[count], bounds[chains] = word, count
+            count, chains, was_item = count + is_item, chains + (is_item > was_item), is_item
+    bounds[chains] = count
+    _gazetteer(matches, table)
+    for item in range(count):
+        _combine(table, items[item], salts, parts, features[item])
+    return chains
+
+
+@inner
+def _usage(
+    entry: int, own: int, in_titles: U16, cases: U16, title_edges: U16, before_links: U16, row: I64
 ) -> None:
-    """What the wiki's counts say of each word, less the part that its own name has in them."""
-    for word, entry in enumerate(entries):
-        row, own = table[word], own_codes[word]
-        row[_TYPE] = 64 * (shapes[word] > SMALL)
-        if entry == ABSENT or shapes[word] == NUMBER:
-            continue
-        small, capital = cases[entry, 0] + 0, max(cases[entry, 1] - 2 * (own > 0), 0)
-        if small + capital:
-            share = small / (small + capital)
-            row[_CASE] = 1 + (share >= 0.03) + (share >= 0.2) + (share >= 0.5) + (share >= 0.85)
-        code, purity, total = _commonest(in_titles[entry], own if own else ABSENT)
-        if total:
-            amount = 1 + (total >= 2) + (total >= 5) + (total >= 20)
-            row[_TITLES] = ((code + 1) * 4 + purity) * 8 + amount
-            row[_TYPE] += (code + 1) * (purity > 0)
-            for side in range(2):
-                share = title_edges[entry, side] / (total + (own > 0))
-                row[_EDGE] = 4 * row[_EDGE] + 1 + (share >= 0.15) + (share >= 0.6)
-        code, purity, total = _commonest(before_links[entry], ABSENT)
-        if total >= 3:
-            row[_CUE] = (code + 1) * 4 + purity
+    """What the wiki's counts say of a word, less the part that its own name has in them."""
+    small, capital = cases[entry, 0] + 0, max(cases[entry, 1] - 2 * (own > 0), 0)
+    if small + capital:
+        share = small / (small + capital)
+        row[_CASE] = 1 + (share >= 0.03) + (share >= 0.2) + (share >= 0.5) + (share >= 0.85)
+    code, purity, total = _commonest(in_titles[entry], own if own else ABSENT)
+    if total:
+        amount = 1 + (total >= 2) + (total >= 5) + (total >= 20)
+        row[_TITLES] = ((code + 1) * 4 + purity) * 8 + amount
+        row[_TYPE] += (code + 1) * (purity > 0)
+        for side in range(2):
+            share = title_edges[entry, side] / (total + (own > 0))
+            row[_EDGE] = 4 * row[_EDGE] + 1 + (share >= 0.15) + (share >= 0.6)
+    code, purity, total = _commonest(before_links[entry], ABSENT)
+    row[_CUE] = ((code + 1) * 4 + purity) * (total >= 3)
 
 
 @inner
@@ -207,86 +223,70 @@ def _commonest(counts: U16, left_out: int) -> tuple[int, int, int]:
     """The code with the highest count, a grade from 0 to 3 for its share, and the total."""
     best = most = total = 0
     for code in range(len(counts)):
-        count = max(counts[code] - (code == left_out), 0)
+        count = max(int(counts[code]) - (code == left_out), 0)
         total += count
         if count > most:
             best, most = code, count
-    share = most / max(total, 1)
-    return best, int(share >= 0.5) + int(share >= 0.7) + int(share >= 0.9), total
+    tenths = 10 * most
+    return best, 0 + (tenths >= 5 * total) + (tenths >= 7 * total) + (tenths >= 9 * total), total
 
 
-@kernel
-def _runs(
-    bounds: I64,
-    shapes: U8,
-    gaps: I32,
-    joints: U8,
-    roles: I32,
-    casings: U8,
-    table: Out[I64],
-    anchors: Out[I64],
-) -> None:
-    """A word's anchors are its run's first and last words, and its sentence's bounds."""
-    for sentence in range(len(bounds) - 1):
-        start, stop = bounds[sentence], bounds[sentence + 1]
-        first = start
-        while first < stop:
-            # The capital of "The" or "In" at the start of a sentence opens no run.
-            in_run = shapes[first] >= CAPITALISED
-            in_run &= first > start or table[first, _CASE] != _MOSTLY_SMALL or roles[first] > 0
-            end, title = first + 1, ABSENT
-            while in_run and end < stop and shapes[end] >= CAPITALISED:
-                if not (joints[end] or gaps[end] == DASH):
-                    break
-                end += 1
-            for word in range(first, end):
-                title = word if roles[word] & PERSONAL_TITLE else title
+@inner
+def _runs(start: int, stop: int, casing: int, shapes: U8, joints: U8, table: I64) -> None:
+    """The attributes that depend on a word's place in its sentence and its run of capitals."""
+    first = start
+    while first < stop:
+        # The capital of "The" or "In" at the start of a sentence opens no run.
+        is_marked = (table[first, _CASE] != _MOSTLY_SMALL) | (table[first, _ROLE] > 0)
+        in_run = (shapes[first] >= CAPITALISED) & (is_marked | (first > start))
+        end, title = first + 1, ABSENT
+        while in_run and end < stop and shapes[end] >= CAPITALISED:
+            if (joints[end] == 0) & (table[end, _GAP] != DASH):
+                break
+            end += 1
+        for word in range(first, end):
+            title = word if table[word, _ROLE] & PERSONAL_TITLE else title
+        for word in range(first, end):
+            row = table[word]
+            if word == start:
+                row[_GAP], row[_CASE] = ABSENT, row[_CASE] + _OPENS_SENTENCE
+            row[_PLACE] = in_run * (1 + (word > first) + 2 * (word + 1 < end))
+            row[_CASING], row[_INRUN], row[_LENGTH] = casing, in_run, min(end - first - 1, 3)
+            if title != ABSENT:
+                row[_OFFICE] = 3 + max(min(word - title, 2), -2) + 8 * (title + 1 == end)
+            row[_RUN_FIRST], row[_RUN_LAST], row[_START], row[_STOP] = first, end - 1, start, stop
+        first = end
+
+
+@inner
+def _gazetteer(matches: I64, table: I64) -> None:
+    """Where two names overlap, the longer counts."""
+    for length in range(limits.NAME_WORDS, 0, -1):
+        for name in range(len(matches)):
+            first, end, support = matches[name, FIRST], matches[name, END], matches[name, SUPPORT]
+            # A longer name that overlaps this one covers one of its ends.
+            if end - first != length or table[first, _NAME] | table[end - 1, _NAME]:
+                continue
             for word in range(first, end):
                 row = table[word]
-                row[_GAP] = ABSENT if word == start else gaps[word]
-                row[_CASE] += _OPENS_SENTENCE * (word == start)
-                row[_CASING], row[_ROLE], row[_INRUN] = casings[sentence], roles[word], in_run
-                row[_PLACE] = in_run * (1 + (word > first) + 2 * (word + 1 < end))
-                row[_LENGTH] = min(end - first - 1, 3)
-                if title != ABSENT:
-                    row[_OFFICE] = 3 + max(min(word - title, 2), -2) + 8 * (title + 1 == end)
-                anchors[word, 0], anchors[word, 1] = first, end - 1
-                anchors[word, 2], anchors[word, 3] = start, stop
-            first = end
+                row[_NAME] = 4 * (matches[name, CODE] + 1) + (word == first) + 2 * (word + 1 == end)
+                row[_TRUST] = matches[name, PURITY] // 52 * 4 + (support >= 5) + (support >= 30)
+                row[_WHOLE] = 1 + (first <= row[_RUN_FIRST]) + 2 * (end > row[_RUN_LAST])
 
 
-@kernel
-def _gazetteer(
-    firsts: I64, ends: I64, codes: I64, purities: U8, supports: U8, anchors: I64, table: Out[I64]
-) -> None:
-    """Where two names overlap, the earlier in the arrays counts."""
-    for name in range(len(firsts)):
-        first, end, is_free = firsts[name], ends[name], True
-        for word in range(first, end):
-            is_free &= table[word, _NAME] == 0
-        for word in range(first, end if is_free else first):
-            row = table[word]
-            row[_NAME] = 4 * (codes[name] + 1) + (word == first) + 2 * (word + 1 == end)
-            row[_TRUST] = purities[name] // 52 * 4 + (supports[name] >= 5) + (supports[name] >= 30)
-            row[_WHOLE] = 1 + (first <= anchors[word, 0]) + 2 * (end > anchors[word, 1])
-
-
-@kernel
-def _combine(
-    table: I64, anchors: I64, items: I64, salts: I64, parts: I64, features: Out[I32]
-) -> None:
-    for item, word in enumerate(items):
-        start, stop = anchors[word, 2], anchors[word, 3]
-        for column in range(len(salts)):
-            code, is_given = salts[column], True
-            for part in range(_MOST_PARTS):
-                attribute, anchor = parts[column, part, 0], parts[column, part, 1]
-                if attribute == ABSENT:
-                    break
-                at = (anchors[word, anchor - 1] if anchor else word) + parts[column, part, 2]
-                value = table[at, attribute] if start <= at < stop else _BEYOND_SENTENCE
-                if attribute >= _SMALL and (value == 0 or value == _BEYOND_SENTENCE):
-                    is_given = False
-                    break
-                code = mixed(code, value)
-            features[item, column] = feature(code) * is_given
+@inner
+def _combine(table: I64, word: int, salts: I64, parts: I64, features: I32) -> None:
+    start, stop = table[word, _START], table[word, _STOP]
+    for column in range(len(salts)):
+        code, is_given = salts[column], True
+        for part in range(_MOST_PARTS):
+            attribute = parts[column, part, 0]
+            if attribute == ABSENT:
+                break
+            at = table[word, np.uint64(_ITSELF + parts[column, part, 1])] + parts[column, part, 2]
+            value = _BEYOND_SENTENCE
+            if (start <= at) & (at < stop):
+                value = table[np.uint64(at), np.uint64(attribute)]
+            is_given &= (attribute < _SMALL) | (value != 0) & (value != _BEYOND_SENTENCE)
+            code = mixed(code, value)
+        features[column] = feature(code) * is_given

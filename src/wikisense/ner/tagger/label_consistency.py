@@ -1,160 +1,250 @@
-"""Label consistency: the mentions of a name in one text decide its type together."""
+"""Label consistency: the mentions of a name in one text decide its type together.
+
+"Smith" also hears from "John Smith", "Acme" from "Acme Tools", and "AT" from the name that it
+follows in brackets. A mention that the CRF passed over is added if the others speak for it.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I64, Bools, Out
-from wikisense._core.jit.kernel import kernel
-from wikisense.ml.hashing import together
-from wikisense.ml.linear_crf import probabilities
-from wikisense.ner.rules import Rules
-from wikisense.ner.spans import WordSpans
-from wikisense.ner.tagger.features import Chains
+from wikisense._core.arrays import F32, F64, I32, I64, U8, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense.ml.hashing import mixed
+from wikisense.ml.linear_crf import softmax
+from wikisense.ner.tagger.decoding import Decoded
 from wikisense.ner.tagger.lexicon import LookedUp
-from wikisense.ner.words import ACRONYM, INFLECTED_ACRONYM, SMALL, ShapedWords
+from wikisense.ner.tagger.roles import CAPITAL_ROLES, NO_NAME, OPENS_SENTENCE
+from wikisense.ner.words import ACRONYM, BRACKET, CAPITALISED, INFLECTED_ACRONYM, SMALL
 
 # No single mention rules a type out.
 _LEAST_SHARE = 0.003
 # Mentions are not independent, so n of them count as n ** (1 - _DAMPING).
 _DAMPING = 0.8
-# What a long name adds to the score of its type, for its first or last word or its acronym.
-_LAST_WORD_VOTES = {"PER": 10.0}
-_FIRST_WORD_VOTES = {"PER": 7.0, "ORG": 5.0, "MISC": 2.0}
-_ACRONYM_VOTES = 6.0
 # What a name adds to the same word where the first reading passed it over.
 _MISSED_VOTES = 6.0
 # How much a mention's own context counts, beside that of all the mentions.
 _OWN_WEIGHT = 0.4
-# A report names people in full before it names them by one word. A short note does not.
-_LONE_PERSON_PENALTY, _NAMES_IN_REPORT = 1.5, 15
-_CONCEPT_VOTES = 8.0
-_BRACKET = ord("(")
+_NAMES_IN_REPORT = 15
+# What is added to the score of a type, by label or else for any ("").
+_VOTES: tuple[dict[str, float], ...] = (
+    {"PER": 7.0, "ORG": 5.0, "MISC": 2.0},  # by a long name, for its first word
+    {"PER": 10.0},  # for its last word
+    {"": 6.0},  # for its acronym
+    {"PER": -1.5},  # A report names people in full before it names them by one word.
+    {"MISC": 8.0},  # for a concept's acronym
+)
+_FIRST_WORD, _LAST_WORD, _ACRONYM, _LONE_WORD, _CONCEPT = range(5)
+# A text's names and words are gathered in a hash table, which has these counts for each slot,
+_KEY, _MENTIONS, _IS_CONCEPT = range(3)
+# and these scores for each slot and type: from its own mentions, and from longer names.
+_POOLED, _LENT = range(2)
+# The first item of a name, or of what may be one, has the slot and the end of that.
+_SLOT, _END = range(2)
+
+
+class TypedSpans(NamedTuple):
+    """Names, in order."""
+
+    firsts: I64  # numbers of words
+    ends: I64
+    codes: I64
+    probabilities: F32  # of the type; times that of the span, if the marginals were given
+
+
+def votes_for(labels: list[str]) -> F64:
+    """`_VOTES` with a column for each label."""
+    return np.array([[row.get(label, row.get("", 0.0)) for label in labels] for row in _VOTES])
 
 
 def consistent_names(
-    items: WordSpans,
-    scores: F64,
-    transitions: F32,
-    chains: Chains,
-    text: LookedUp,
-    texts: I64,
-    rules: Rules,
-) -> tuple[WordSpans, F64]:
-    """Retype the names that the CRF found, and add the mentions of them that it passed over.
-
-    "Smith" also hears from "John Smith", "Acme" from "Acme Tools", and "AT" from what it follows
-    in brackets. `items` are spans of the chains' items, and `texts` has the text of each word.
-    Returns such spans, in order, and the probability of each one's type.
-    """
-    words, names = text.words, chains.in_words(items)
-    keys = together(texts, words.hashes)
-    evidence = np.log(_type_shares(items, scores, transitions) + _LEAST_SHARE)
-    if _stand_alone(names, words, keys):
-        shares = probabilities(evidence + _OWN_WEIGHT * evidence)
-        return items._replace(codes=shares.argmax(axis=1) + 1), shares.max(axis=1)
-    sums = np.append(0, np.cumsum(keys))
-    wholes, groups, sizes = np.unique(
-        sums[names.ends] - sums[names.firsts], return_inverse=True, return_counts=True
-    )
-    pooled = np.zeros((len(wholes), evidence.shape[1]))
-    np.add.at(pooled, groups, evidence)
-    pooled /= sizes[:, None] ** _DAMPING
-    shorts, votes = _short_forms(names, probabilities(pooled)[groups], words, rules)
-    loose = np.flatnonzero(
-        words.capitals & (names.owners(words.size) == ABSENT) & (text.roles == 0)
-    )
-    lent = _strongest(keys[shorts], votes, np.append(wholes, keys[loose]))
-    pooled += lent[: len(wholes)]
-    if (person := rules.code("PER") - 1) >= 0:
-        owners = texts[names.firsts]
-        in_report = np.bincount(owners)[owners] >= _NAMES_IN_REPORT
-        lone = groups[in_report & (names.ends - names.firsts == 1)]
-        pooled[lone[lent[lone, person] < 1], person] -= _LONE_PERSON_PENALTY
-    if (other := rules.code("MISC") - 1) >= 0:
-        pooled[groups[_abbreviate_concepts(names, words)], other] += _CONCEPT_VOTES
-    shares = probabilities(pooled[groups] + _OWN_WEIGHT * evidence)
-
-    heard = _strongest(wholes, probabilities(pooled) * (sizes / (sizes + 1))[:, None], keys[loose])
-    bonus = _MISSED_VOTES * heard + 0.5 * lent[len(wholes) :]
-    loose = np.searchsorted(chains.words, loose)
-    margins = scores[loose, 1::2] + bonus - scores[loose, :1]
-    margins += transitions[0, 1::2] + transitions[1:-1:2, 0] - 2 * transitions[0, 0]
-    is_missed = (margins.max(axis=1) > 0) & bonus.any(axis=1)
-
-    firsts, ends = (
-        np.append(items.firsts, loose[is_missed]),
-        np.append(items.ends, loose[is_missed] + 1),
-    )
-    order = np.argsort(firsts)
-    shares = np.vstack([shares, probabilities(margins[is_missed])])[order]
-    return WordSpans(firsts[order], ends[order], shares.argmax(axis=1) + 1), shares.max(axis=1)
-
-
-def _stand_alone(names: WordSpans, words: ShapedWords, keys: I64) -> bool:
-    """Whether no name can hear from another, as in most single sentences."""
-    if len(names.firsts) >= _NAMES_IN_REPORT:
-        return False
-    counted = words.capitals
-    if (counted & (words.before == _BRACKET) | (words.shapes == INFLECTED_ACRONYM)).any():
-        return False
-    counted[names.firsts] = counted[names.ends - 1] = True
-    seen = keys[counted].tolist()
-    return len(set(seen)) == len(seen)
-
-
-def _abbreviate_concepts(names: WordSpans, words: ShapedWords) -> Bools:
-    """Whether each is a plural such as "NGOs", or is as in "gross domestic product (GDP)"."""
-    firsts, shapes = names.firsts, words.shapes
-    explained = (shapes[firsts] == ACRONYM) & (words.before[firsts] == _BRACKET)
-    for back in (0, 1):
-        explained &= ~words.firsts[np.maximum(firsts - back, 0)]
-        explained &= shapes[np.maximum(firsts - back - 1, 0)] == SMALL
-    are: Bools = (names.ends - firsts == 1) & (explained | (shapes[firsts] == INFLECTED_ACRONYM))
-    return are
-
-
-def _strongest(keys: I64, votes: F64, wanted: I64) -> F64:
-    """For each wanted key, the highest vote for each type among the rows with that key."""
-    distinct, rows = np.unique(np.append(keys, wanted), return_inverse=True)
-    best = np.zeros((len(distinct), votes.shape[1]))
-    np.maximum.at(best, rows[: len(keys)], votes)
-    return best[rows[len(keys) :]]
-
-
-def _short_forms(
-    names: WordSpans, shares: F64, words: ShapedWords, rules: Rules
-) -> tuple[I64, F64]:
-    """The words that may stand for something longer, and the votes that each gets from it."""
-    codes = range(1, shares.shape[1] + 1)
-
-    def votes(by_label: dict[str, float]) -> F64:
-        by_code = {rules.code(label): worth for label, worth in by_label.items()}
-        return np.array([by_code.get(code, 0.0) for code in codes])
-
-    is_long = names.ends - names.firsts > 1
-    names, shares = names.where(is_long), shares[is_long]
-    is_defined = (words.before == _BRACKET) & ~words.firsts
-    is_defined &= (words.shapes == ACRONYM) | (words.shapes == INFLECTED_ACRONYM)
-    defines = np.append(is_defined, False)[names.ends]
-    shorts = np.concatenate([names.ends - 1, names.firsts, names.ends[defines]])
-    by_ends = [shares * votes(worths) for worths in (_LAST_WORD_VOTES, _FIRST_WORD_VOTES)]
-    return shorts, np.vstack([*by_ends, shares[defines] * _ACRONYM_VOTES])
-
-
-def _type_shares(names: WordSpans, scores: F64, transitions: F32) -> F64:
-    """For each name, how likely each type is, given its span."""
-    totals = np.empty((len(names.firsts), scores.shape[1] // 2))
-    _score_spans(names.firsts, names.ends, scores, transitions, totals)
-    return probabilities(totals)
+    text: LookedUp, items: I64, decoded: Decoded, bounds: I64, transitions: F64, votes: F64
+) -> TypedSpans:
+    """Text `i` has the words from `bounds[i]` to `bounds[i + 1]`, and `items` are the CRF's."""
+    size, types = len(items), votes.shape[1]
+    words = bounds, text.words.hashes, text.shapes, text.words.before, text.roles
+    slots = np.zeros((2 * size, 3), np.int64), np.zeros((2, 2 * size, types))
+    spans, shares = np.empty((3, size), np.int64), np.empty(size, np.float32)
+    room = np.empty((size, 2), np.int64), np.empty((size, types)), np.empty(types)
+    count = _label(transitions, votes, *words, items, *decoded, *slots, *room, spans, shares)
+    return TypedSpans(spans[0, :count], spans[1, :count], spans[2, :count], shares[:count])
 
 
 @kernel
-def _score_spans(firsts: I64, ends: I64, scores: F64, transitions: F32, totals: Out[F64]) -> None:
-    """The CRF's score for each span as each type, with no name just before or after it."""
-    for name in range(len(firsts)):
-        for code in range(totals.shape[1]):
-            total, before = 0.0, 0
-            for item in range(firsts[name], ends[name]):
-                tag = 2 * code + 1 + (item > firsts[name])
-                total += transitions[before, tag] + scores[item, tag]
-                before = tag
-            totals[name, code] = total + transitions[before, 0]
+def _label(
+    transitions: F64,
+    votes: F64,
+    bounds: I64,
+    hashes: I64,
+    shapes: U8,
+    before: I32,
+    roles: I32,
+    items: I64,
+    tags: U8,
+    scores: F64,
+    marginals: F64,
+    slots: Out[I64],
+    tallies: Out[F64],
+    places: Out[I64],
+    evidence: Out[F64],
+    shares: Out[F64],
+    spans: Out[I64],
+    probabilities: Out[F32],
+) -> int:
+    """Returns the number of names."""
+    count = stop = 0
+    for text in range(len(bounds) - 1):
+        start, names = stop, 0
+        while stop < len(items) and items[stop] < bounds[text + 1]:
+            stop += 1
+        _find_mentions(start, stop, items, tags, hashes, shapes, roles, slots, places)
+        for first in range(start, stop):
+            if tags[first] & 1:
+                slot, end = places[first, _SLOT], places[first, _END]
+                _add_evidence(
+                    scores, transitions, first, end, evidence[first], tallies[_POOLED, slot]
+                )
+                is_concept = end == first + 1 and _is_concept(items[first], shapes, before, roles)
+                slots[slot, _IS_CONCEPT] |= is_concept
+                slots[slot, _MENTIONS], names = slots[slot, _MENTIONS] + 1, names + 1
+        for first in range(start, stop):
+            word, length = items[first], places[first, _END] - first
+            if length > 1:
+                _pooled(slots, tallies, places[first, _SLOT], shares)
+                softmax(shares)
+                for kind in range(_ACRONYM + _is_defined(word + length, shapes, before, roles)):
+                    short = word + (kind > _FIRST_WORD) * (length - 1) + (kind == _ACRONYM)
+                    lent = tallies[_LENT, _slot(slots, start, stop, hashes[short])]
+                    _lend(shares, votes[kind], lent)
+        for first in range(start, stop):
+            slot, end, is_name = places[first, _SLOT], places[first, _END], tags[first] & 1
+            if end == first:
+                continue
+            _pooled(slots, tallies, slot, shares)
+            lent, is_lone = tallies[_LENT, slot], (names >= _NAMES_IN_REPORT) & (end == first + 1)
+            for code in range(len(shares)):
+                shares[code] += lent[code] + votes[_CONCEPT, code] * slots[slot, _IS_CONCEPT]
+                shares[code] += votes[_LONE_WORD, code] * (is_lone & (lent[code] < 1))
+                shares[code] += _OWN_WEIGHT * evidence[first, code] if is_name else 0.0
+            mentions = slots[slot, _MENTIONS]
+            if is_name or _was_missed(scores[first], transitions, mentions, lent, shares):
+                best = softmax(shares)
+                spans[0, count], spans[1, count] = items[first], items[end - 1] + 1
+                spans[2, count] = best + 1
+                probabilities[count] = shares[best] * _span_probability(marginals, first, end)
+                count += 1
+    return count
+
+
+@inner
+def _find_mentions(
+    start: int,
+    stop: int,
+    items: I64,
+    tags: U8,
+    hashes: I64,
+    shapes: U8,
+    roles: I32,
+    slots: I64,
+    places: I64,
+) -> None:
+    """Place the CRF's names, and the capitalised words outside them. Other items get no length."""
+    for first in range(start, stop):
+        word, is_name, end = items[first], tags[first] & 1 > 0, first
+        is_loose = (tags[first] == 0) & (shapes[word] >= CAPITALISED)
+        if is_name | is_loose & (roles[word] & (CAPITAL_ROLES | NO_NAME) == 0):
+            key, end = hashes[word], first + 1
+            while end < stop and is_name & (tags[end] == tags[first] + 1):
+                key, end = mixed(key + 1, hashes[items[end]]), end + 1
+            places[first, _SLOT] = _slot(slots, start, stop, key)
+        places[first, _END] = end
+
+
+@inner
+def _slot(slots: I64, start: int, stop: int, key: int) -> int:
+    """The slot of a key, new or known. The text of these items has two slots for each."""
+    slot = 2 * start + (key >> 8) % (2 * (stop - start))
+    while (slots[slot, _KEY] != 0) & (slots[slot, _KEY] != key | 1):
+        slot = slot + 1 if slot + 1 < 2 * stop else 2 * start
+    slots[slot, _KEY] = key | 1
+    return slot
+
+
+@inner
+def _add_evidence(
+    scores: F64, transitions: F64, first: int, end: int, own: F64, pooled: F64
+) -> None:
+    """The log probability of each type for a span of items, with no name just beside it."""
+    for code in range(len(own)):
+        total, before = 0.0, 0
+        for item in range(first, end):
+            tag = 2 * code + 1 + (item > first)
+            total += transitions[before, tag] + scores[item, tag]
+            before = tag
+        own[code] = total + transitions[before, 0]
+    softmax(own)
+    for code in range(len(own)):
+        own[code] = np.log(own[code] + _LEAST_SHARE)
+        pooled[code] += own[code]
+
+
+@inner
+def _pooled(slots: I64, tallies: F64, slot: int, scores: F64) -> None:
+    """The score of each type, by all the mentions of a slot's name."""
+    damping = max(slots[slot, _MENTIONS], 1) ** -_DAMPING
+    for code in range(len(scores)):
+        scores[code] = tallies[_POOLED, slot, code] * damping
+
+
+@inner
+def _lend(shares: F64, votes: F64, lent: F64) -> None:
+    """Of the long names that a word may stand for, the strongest for each type counts."""
+    for code in range(len(lent)):
+        lent[code] = max(lent[code], shares[code] * votes[code])
+
+
+@inner
+def _is_defined(word: int, shapes: U8, before: I32, roles: I32) -> bool:
+    """Whether there is such a word, and it is an acronym that opens a bracket in a sentence."""
+    if word == len(shapes):
+        return False
+    is_acronym = (shapes[word] == ACRONYM) | (shapes[word] == INFLECTED_ACRONYM)
+    return is_acronym & (before[word] == BRACKET) & (roles[word] & OPENS_SENTENCE == 0)
+
+
+@inner
+def _is_concept(word: int, shapes: U8, before: I32, roles: I32) -> bool:
+    """Whether it is a plural such as "NGOs", or is as in "gross domestic product (GDP)"."""
+    if _is_defined(word, shapes, before, roles) and roles[word - 1] & OPENS_SENTENCE == 0:
+        return (shapes[word - 1] == SMALL) & (shapes[word - 2] == SMALL) | (shapes[word] != ACRONYM)
+    return shapes[word] == INFLECTED_ACRONYM
+
+
+@inner
+def _was_missed(scores: F64, transitions: F64, mentions: int, lent: F64, shares: F64) -> bool:
+    """Whether a word is a name after all.
+
+    `shares` comes as the scores of its other mentions, and leaves as each type's lead over none.
+    """
+    softmax(shares)
+    heard, is_ahead = 0.0, False
+    for code in range(len(shares)):
+        bonus = _MISSED_VOTES * shares[code] * mentions / (mentions + 1) + 0.5 * lent[code]
+        tag = 2 * code + 1
+        moves = transitions[0, tag] + transitions[tag, 0] - 2 * transitions[0, 0]
+        shares[code] = scores[tag] + moves + bonus
+        heard, is_ahead = heard + bonus, is_ahead | (shares[code] > 0)
+    return is_ahead & (heard > 0)
+
+
+@inner
+def _span_probability(marginals: F64, first: int, end: int) -> float:
+    """The least of three marginals: that a name starts here, reaches its last word, and stops."""
+    if not len(marginals):
+        return 1.0
+    begins = reaches = goes_on = 0.0
+    for tag in range(1, marginals.shape[1], 2):
+        begins += marginals[first, tag]
+        reaches += marginals[end - 1, tag + (end > first + 1)]
+        goes_on += marginals[end, tag + 1] if end < len(marginals) else 0.0
+    return max(min(min(begins, reaches), 1 - goes_on), 0.0)

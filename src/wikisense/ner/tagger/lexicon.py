@@ -1,46 +1,63 @@
 """What a knowledge base knows of names and words, looked up for many words at once."""
 
-import json
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Bools, offsets_of
-from wikisense._core.strings import Strings, StringTable
-from wikisense.ner.rules import Rules
+from wikisense import limits
+from wikisense._core.arrays import ABSENT, I32, I64, U8, U16, Array, Bools, Out
+from wikisense._core.jit.kernel import inner, kernel
+from wikisense.ner.rules import stored_rules
 from wikisense.ner.spans import WordSpans
 from wikisense.ner.tagger.quantities import Quantities
-from wikisense.ner.tagger.truecasing import casings_of, truecased
+from wikisense.ner.tagger.roles import (
+    ABBREVIATION,
+    GREETING,
+    NO_NAME,
+    OPENS_SENTENCE,
+    PERSONAL_TITLE,
+    PRONOUN,
+    ListedPhrases,
+    listed_phrases,
+)
+from wikisense.ner.tagger.truecasing import USUAL, casing_of, usual_shape
+from wikisense.ner.tagger.word_table import WordCounts, WordTable, entry_of
 from wikisense.ner.words import (
     CAPITALISED,
     DASH,
+    DOT,
     HYPHEN,
+    INITIAL,
     SMALL,
+    STOP,
     UNCASED,
     ShapedWords,
-    hashes_of,
-    words_of,
 )
 from wikisense.store.generation import Store
-from wikisense.store.types import CERTAIN, COMMON, TypedNames, WordCounts, gazetteers
-from wikisense.text.lang import en, is_english
-from wikisense.text.phrases import PhraseNumbering, find_phrases
+from wikisense.store.types import CERTAIN, COMMON, Gazetteer, gazetteers
+from wikisense.text.phrases import extend_phrase
 
-# Why a word that is no name may have a capital: as "Dr" does, or as "May" does.
-PERSONAL_TITLE, PLAIN_WORD = 1, 2
-# A word is a personal title if this many links follow it, and this share of them are to people.
-_FEWEST_BEARERS, _BEARER_SHARE = 3, 0.7
+# The columns of a match. Its phrase is doubled, and has 1 added if it is a foreign title.
+FIRST, END, CODE, PURITY, SUPPORT, PHRASE, _MATCH_COLUMNS = range(7)
 _FUNCTION_WORD_USES, _WELL_ATTESTED = 5000, 10
+_FAIRLY_PURE = 0.6 * CERTAIN
+_LONGEST_ABBREVIATION = 4
 
 
 class GazetteerMatches(NamedTuple):
     """The gazetteer's names in some texts, overlapping ones too, the longest first."""
 
     names: WordSpans
-    phrases: Array
     purities: Array
     supports: Array
+    phrases: Array
+
+    @classmethod
+    def of(cls, matches: I64) -> "GazetteerMatches":
+        columns = matches.T.copy()
+        names = WordSpans(*columns[:PURITY])
+        return cls(names, *columns[PURITY:]).where(names.longest_first())
 
     def where(self, chosen: Array) -> "GazetteerMatches":
         return GazetteerMatches(self.names.where(chosen), *(column[chosen] for column in self[1:]))
@@ -49,185 +66,248 @@ class GazetteerMatches(NamedTuple):
 class LookedUp(NamedTuple):
     """Sentences, with all that the lexicon says of their words."""
 
-    words: ShapedWords  # with their case restored, where the sentence's own tells nothing
-    casings: U8  # of each sentence, as it was written
-    matches: GazetteerMatches
-    counts: WordCounts
-    entries: I32  # each word's row in `counts`, or ABSENT
+    words: ShapedWords
+    shapes: U8  # with their case restored, where the sentence's own tells nothing
+    entries: I32  # each word's row in the word table's counts
     roles: I32
+    casings: U8  # of each sentence, as it was written
+    matches: I64  # a row for each of the gazetteer's names, overlapping ones too, in order
     own_codes: U8  # in training, the code of the name that each word is part of; else 0
 
 
 class NameLexicon:
-    """The gazetteer, the counts of words and the rules of a knowledge base."""
+    """The gazetteer, the counts of words and the rules of a knowledge base.
 
-    def __init__(self, store: Store) -> None:
-        part = store.part("types")
-        self.store = store
-        self.rules = Rules(**json.loads(part.array("rules").tobytes()))
-        self.vocabulary = part.columns("words", StringTable)
-        self.counts = part.columns("word_counts", WordCounts)
+    Args:
+        store: The knowledge base.
+        words: The counts of words, if the knowledge base has no tagger that holds them.
+    """
+
+    def __init__(self, store: Store, words: WordTable | None = None) -> None:
+        self.store, self.rules = store, stored_rules(store)
+        if words is None:
+            part = store.part("tagger")
+            words = WordTable(part.array("word_keys"), part.columns("word_counts", WordCounts))
+        self.words = words
         self._gazetteers = gazetteers(store)
+        self._settings = self.rules.code("MISC"), self.rules.language["title_case"]
 
     @cached_property
     def quantities(self) -> Quantities:
         return Quantities(self.rules.quantities)
 
-    def look_up(self, words: ShapedWords) -> LookedUp:
-        """Everything that the tagger's features need. Each text of `words` is a sentence."""
-        entries = self.vocabulary.find_all(words.folded)
-        casings = casings_of(words, entries, self.counts.cases)
-        if casings.any():
-            in_name = self._in_sure_names(words, np.repeat(casings > 0, np.diff(words.bounds)))
-            words = truecased(words, casings, entries, self.counts.cases, in_name)
-        roles, unnamed = self.roles(words, entries), np.zeros(words.size, np.uint8)
-        matches = self.spot(words)
-        # "The Senate" may be a little-known title, but mostly its "The" only opens the sentence.
-        firsts = matches.names.firsts
-        is_chance = words.firsts[firsts] & self.are_function_words(entries[firsts])
-        if is_chance.any():
-            matches = matches.where(~is_chance | (matches.supports >= _WELL_ATTESTED))
-        return LookedUp(words, casings, matches, self.counts, entries, roles, unnamed)
+    @cached_property
+    def _listed(self) -> ListedPhrases:
+        return listed_phrases(self.store, self.rules, self.words)
 
-    def spot(self, words: ShapedWords) -> GazetteerMatches:
-        """Names that start as names do, and that no comma or bracket parts."""
-        return self._spot(words, words.shapes > SMALL)
+    def look_up(self, words: ShapedWords, *, as_written: bool = False) -> LookedUp:
+        """Everything that the tagger's features need. Each text of `words` is a sentence.
 
-    def _spot(self, words: ShapedWords, may_start: Bools) -> GazetteerMatches:
-        breaks = offsets_of(~words.joined & ((words.before != DASH) | words.firsts))
-        may_end = may_start | (words.before == HYPHEN) | (not self.rules.language["title_case"])
-        letters = offsets_of((words.shapes >= UNCASED) | (words.shapes == SMALL) & may_start)
-        found = []
-        for number, (slots, typed) in enumerate(self._gazetteers):
-            phrases, firsts, lengths, _ = find_phrases(slots, words.hashed)
-            starts_well = may_start[firsts]
-            phrases, firsts = phrases[starts_well], firsts[starts_well]
-            ends = firsts + lengths[starts_well]
-            fits = may_end[ends - 1] & (breaks[ends] == breaks[firsts + 1])
-            fits &= (letters[ends] > letters[firsts]) & (typed.supports[phrases] > 0)
-            known = TypedNames(*(column[phrases[fits]] for column in typed))
-            found.append(
-                (firsts[fits], ends[fits], *known, 2 * phrases[fits].astype(np.int64) + number)
-            )
-        columns = found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True))
-        firsts, ends, codes, purities, supports, phrases = columns
-        names = WordSpans(*(column.astype(np.int64) for column in (firsts, ends, codes)))
-        return GazetteerMatches(names, phrases, purities, supports).where(names.longest_first())
-
-    def _in_sure_names(self, words: ShapedWords, chosen: Bools) -> Bools:
-        """Whether each chosen word is in a well-known name of several words that is no work's."""
-        found = self._spot(words, chosen)
-        firsts, ends, codes = found.names
-        is_sure = (codes != COMMON) & (codes != self.rules.code("MISC")) & (ends - firsts > 1)
-        is_sure &= (found.purities > 0.6 * CERTAIN) & (found.supports >= 2)
-        in_name: Bools = found.names.where(is_sure).owners(words.size) != ABSENT
-        return in_name
-
-    def word_counts(self, entries: I32) -> WordCounts:
-        """The rows of these entries of the vocabulary; zeros for ABSENT."""
-        return WordCounts(*(table[entries] * (entries != ABSENT)[:, None] for table in self.counts))
-
-    def are_function_words(self, entries: I32) -> Bools:
-        """Whether each word is very common, and nearly always in lower case."""
-        small, capital = self.counts.cases[entries].T
-        are: Bools = (small > np.maximum(6.0 * capital, _FUNCTION_WORD_USES)) & (entries != ABSENT)
-        return are
-
-    def plain_openers(self, text: LookedUp) -> list[int]:
-        """The pronouns, interjections and greetings that open a sentence and start no name.
-
-        A wiki has "My" and "Hello" mostly in the titles of works, so its counts cannot tell.
+        With `as_written`, as for the wiki's own prose, case is not restored, and a sentence's
+        first word is read like any other.
         """
-        words = text.words
-        firsts = np.flatnonzero(words.firsts & (words.shapes == CAPITALISED))
-        return [
-            first
-            for first, word in zip(firsts.tolist(), words.hashes[firsts].tolist(), strict=True)
-            if word in self._is_greeting and not _starts_name(text, first, self._is_greeting[word])
-        ]
-
-    @cached_property
-    def _is_greeting(self) -> dict[int, bool]:
-        """By the hash of each word that `plain_openers` looks for."""
-        if not is_english(self.store.site.lang):
-            return {}
-        listed = sorted(en.PERSONAL_PRONOUNS | en.INTERJECTIONS | en.GREETINGS)
-        hashes = hashes_of(listed, self.store.alphabet).tolist()
-        return {key: word in en.GREETINGS for key, word in zip(hashes, listed, strict=True)}
-
-    def _are_titles(self, entries: Array) -> Bools:
-        """Whether the wiki puts each word before people's names, as it does "Judge" and "coach"."""
-        person = self.rules.code("PER")
-        links, cases = self.counts.before_links[entries], self.counts.cases[entries]
-        bearers = links[:, person] * (person != ABSENT) * (entries != ABSENT)
-        # A name may stand before a link too, but it is never in lower case, and is in many titles.
-        in_titles = self.counts.in_titles[entries].sum(axis=1)
-        is_word = (cases[:, 0] > 0.1 * cases[:, 1]) | (in_titles < 2.0 * bearers)
-        are: Bools = (bearers >= _FEWEST_BEARERS) & (bearers >= _BEARER_SHARE * links.sum(axis=1))
-        are_titles: Bools = are & is_word & cases.any(axis=1)
-        return are_titles
-
-    def roles(self, words: ShapedWords, entries: I32) -> I32:
-        """PERSONAL_TITLE or PLAIN_WORD for each capitalised word that is one; else 0."""
-        slots, of_phrases = self._listed
-        phrases, firsts, lengths, _ = find_phrases(slots, words.hashed)
-        roles = np.zeros(words.size, np.int32)
-        for place in range(lengths.max(initial=0)):
-            roles[(firsts + place)[lengths > place]] |= of_phrases[phrases[lengths > place]]
-        roles[self._is_title[entries]] |= PERSONAL_TITLE
-        roles *= words.capitals
-        return roles
-
-    @cached_property
-    def legal_forms(self) -> I64:
-        """Hashes of the rules' endings for firms that are short and no common words, as "Ltd"."""
-        lists = self.rules.labels.get("ORG", {})
-        # One that also starts names, as "FC" does, may follow a comma in a list.
-        endings = sorted({*lists.get("title_endings", [])} - {*lists.get("title_starts", [])})
-        short = [ending for ending in endings if len(ending) <= 4 and ending.isalpha()]
-        words = words_of(Strings.from_texts(short), self.store.alphabet)
-        small, capital = self.word_counts(self.vocabulary.find_all(words.folded)).cases.T
-        hashes: I64 = words.hashes[small <= 0.05 * capital]
-        return hashes
-
-    @cached_property
-    def _is_title(self) -> Bools:
-        """For each entry, and last for ABSENT."""
-        is_title = np.zeros(len(self.counts.cases) + 1, np.bool_)
-        is_title[self.title_entries] = True
-        return is_title
-
-    @cached_property
-    def title_entries(self) -> I64:
-        often = self.counts.before_links[:, self.rules.code("PER")] >= _FEWEST_BEARERS
-        entries = np.flatnonzero(often)
-        return entries[self._are_titles(entries)]
-
-    @cached_property
-    def _listed(self) -> tuple[I64, I32]:
-        language, quantities = self.rules.language, self.rules.quantities
-        titles = language["personal_titles"]
-        listed = [
-            *titles,
-            *language["capitalised_words"],
-            *quantities["months"],
-            *quantities["weekdays"],
-        ]
-        words = words_of(Strings.from_texts(listed), self.store.alphabet)
-        table = PhraseNumbering(words.size)
-        numbers, roles = table.add(words.hashed), np.full(len(listed) + 1, PLAIN_WORD, np.int32)
-        roles[numbers[: len(titles)]] = PERSONAL_TITLE
-        return table.slots, roles
+        size, (keys, counts) = len(words.hashes), self.words
+        known = *self._gazetteers, keys, counts.cases, counts.is_personal_title, *self._listed
+        gaps = words.before, words.after, words.joints, words.stopped
+        text = words.bounds, words.hashes, words.folded.offsets, *gaps
+        casings, room = np.zeros(len(words.bounds) - 1, np.uint8), size + 4 * limits.NAME_WORDS
+        while True:
+            found = words.shapes.copy(), np.empty(size, np.int32), np.zeros(size, np.int32), casings
+            matches = np.empty((room, _MATCH_COLUMNS), np.int64)
+            count = _look_up(*known, *self._settings, as_written, *text, *found, matches)
+            if count != ABSENT:
+                return LookedUp(words, *found, matches[:count], np.zeros(size, np.uint8))
+            room *= 4
 
 
-def _starts_name(text: LookedUp, first: int, is_greeting: bool) -> bool:
-    """Whether an opening word may start a name: "He Ping", "Hello Kitty is", not "Dear John,"."""
-    words, names = text.words, text.matches.names
+@kernel
+def _look_up(
+    own: Gazetteer,
+    foreign: Gazetteer,
+    keys: I64,
+    cases: U16,
+    is_personal_title: Bools,
+    listed_slots: I64,
+    listed_roles: I32,
+    misc: int,
+    title_case: bool,
+    as_written: bool,
+    bounds: I64,
+    hashes: I64,
+    offsets: I64,
+    before: I32,
+    after: I32,
+    joints: U8,
+    stopped: Bools,
+    shapes: Out[U8],
+    entries: Out[I32],
+    roles: Out[I32],
+    casings: Out[U8],
+    matches: Out[I64],
+) -> int:
+    """Returns the number of matches, or ABSENT if they do not fit."""
+    for word in range(len(hashes)):
+        entries[word] = entry_of(keys, hashes[word])
+    kept = 0
+    for sentence in range(len(casings)):
+        start, stop = bounds[sentence], bounds[sentence + 1]
+        if start == stop:
+            continue
+        casing = USUAL if as_written else casing_of(start, stop, shapes, offsets, entries, cases)
+        casings[sentence], count = casing, kept
+        for first in range(start, stop):
+            if count + 2 * limits.NAME_WORDS > len(matches):
+                return ABSENT
+            if (shapes[first] > SMALL) | (casing != USUAL):
+                count = _spot(own, foreign, hashes, before, joints, first, stop, matches, count)
+        if casing != USUAL:
+            _restore_case(
+                start, stop, casing, offsets, entries, cases, misc, matches[kept:count], shapes
+            )
+        _look_up_lists(start, stop, listed_slots, listed_roles, hashes, roles)
+        for word in range(start, stop):
+            is_short = stopped[word] and _is_abbreviation(
+                word, stop, shapes, offsets, before, after, roles
+            )
+            role = roles[word] & ~ABBREVIATION | PERSONAL_TITLE * is_personal_title[entries[word]]
+            # A function word with a capital after a dateline's dash opens the sentence proper.
+            is_dashed = before[word] & 0xFF == DASH
+            role |= NO_NAME * (is_dashed and _is_function_word(cases, entries[word]))
+            roles[word] = role * (shapes[word] >= CAPITALISED) | ABBREVIATION * is_short
+        roles[start] |= OPENS_SENTENCE
+        least = 0  # links that a name needs to start the sentence
+        if not as_written:
+            # "The Senate" may be a little-known title, but mostly its "The" opens the sentence.
+            least = _WELL_ATTESTED * _is_function_word(cases, entries[start])
+            if _opens_plainly(start, stop, shapes, joints, roles, matches[kept:count]):
+                roles[start] |= NO_NAME
+                least = CERTAIN + 1
+        kept = _keep_names(matches, kept, count, start, least, shapes, before, title_case)
+    return kept
 
-    def runs_on_to(word: int) -> bool:
-        return word < words.size and bool(words.joints[word])
 
-    if not is_greeting:
-        return runs_on_to(first + 1) and bool(words.shapes[first + 1] >= CAPITALISED)
-    ends = names.ends[names.firsts == first].tolist()
-    return any(end > first + 1 and runs_on_to(end) for end in ends)
+@inner
+def _spot(
+    own: Gazetteer,
+    foreign: Gazetteer,
+    hashes: I64,
+    before: I32,
+    joints: U8,
+    first: int,
+    stop: int,
+    matches: I64,
+    count: int,
+) -> int:
+    """Add the names that start at `first`, and that no comma or bracket parts. Returns `count`."""
+    for is_foreign in range(1 + (len(foreign.slots) > 0)):
+        names, code = foreign if is_foreign else own, 0
+        for word in range(first, min(stop, first + limits.NAME_WORDS)):
+            if (word > first) & (joints[word] == 0) & (before[word] != DASH):
+                break
+            code, phrase, goes_on = extend_phrase(names.slots, code, hashes[word])
+            if phrase != ABSENT and names.supports[phrase]:
+                match = matches[count]
+                match[FIRST], match[END], match[CODE] = first, word + 1, names.codes[phrase]
+                match[PURITY], match[SUPPORT] = names.purities[phrase], names.supports[phrase]
+                match[PHRASE] = 2 * phrase + is_foreign
+                count += 1
+            if not goes_on:
+                break
+    return count
+
+
+@inner
+def _restore_case(
+    start: int,
+    stop: int,
+    casing: int,
+    offsets: I64,
+    entries: I32,
+    cases: U16,
+    misc: int,
+    matches: I64,
+    shapes: U8,
+) -> None:
+    """A word gets a capital if it usually has one, or is in a known long name that is no work's."""
+    match = named_until = 0
+    for word in range(start, stop):
+        while match < len(matches) and matches[match, FIRST] == word:
+            code, end = matches[match, CODE], matches[match, END]
+            is_sure = (matches[match, PURITY] > _FAIRLY_PURE) & (matches[match, SUPPORT] >= 2)
+            if is_sure & (code != COMMON) & (code != misc) & (end > word + 1):
+                named_until = max(named_until, end)
+            match += 1
+        small, capital = cases[entries[word], 0], cases[entries[word], 1]
+        length = offsets[word + 1] - offsets[word]
+        shapes[word] = usual_shape(shapes[word], length, casing, small, capital, word < named_until)
+
+
+@inner
+def _look_up_lists(start: int, stop: int, slots: I64, listed: I32, hashes: I64, roles: I32) -> None:
+    for first in range(start, stop):
+        code = 0
+        for last in range(first, stop):
+            code, phrase, goes_on = extend_phrase(slots, code, hashes[last])
+            for word in range(first, first if phrase == ABSENT else last + 1):
+                roles[word] |= listed[phrase]
+            if not goes_on:
+                break
+
+
+@inner
+def _is_abbreviation(
+    word: int, stop: int, shapes: U8, offsets: I64, before: I32, after: I32, roles: I32
+) -> bool:
+    """Whether the full stop after a word is its own."""
+    if roles[word] & ABBREVIATION:
+        return True
+    if shapes[word] == INITIAL:
+        return (before[word] == DOT) | (before[word] == STOP)
+    # Within a sentence, a stop can only be an abbreviation's, unless it joins as in "Acme.com".
+    is_short = offsets[word + 1] - offsets[word] <= _LONGEST_ABBREVIATION
+    return is_short & (word + 1 < stop) & (after[word] != DOT)
+
+
+@inner
+def _is_function_word(cases: U16, entry: int) -> bool:
+    """Whether a word is very common, and nearly always in lower case."""
+    return (cases[entry, 0] > _FUNCTION_WORD_USES) & (cases[entry, 0] > 6 * cases[entry, 1])
+
+
+@inner
+def _opens_plainly(start: int, stop: int, shapes: U8, joints: U8, roles: I32, matches: I64) -> bool:
+    """Whether a pronoun or greeting starts no name: "Dear John,", but not "Hello Kitty is"."""
+    if (shapes[start] != CAPITALISED) | (roles[start] & (PRONOUN | GREETING) == 0):
+        return False
+    if roles[start] & PRONOUN:
+        return start + 1 == stop or (joints[start + 1] == 0) | (shapes[start + 1] < CAPITALISED)
+    for match in range(len(matches)):
+        end = matches[match, END]
+        is_long = (matches[match, FIRST] == start) & (start + 1 < end) & (end < stop)
+        if is_long and (joints[end] > 0) & (shapes[end - 1] > SMALL):
+            return False
+    return True
+
+
+@inner
+def _keep_names(
+    matches: I64,
+    kept: int,
+    count: int,
+    start: int,
+    least: int,
+    shapes: U8,
+    before: I32,
+    title_case: bool,
+) -> int:
+    """Of a sentence's matches, from `kept` to `count`, keep those that are written as names."""
+    for match in range(kept, count):
+        first, last, is_name = matches[match, FIRST], matches[match, END] - 1, False
+        for word in range(first, last + 1):
+            is_name |= shapes[word] >= UNCASED
+        is_name &= (shapes[first] > SMALL) & ((first > start) | (matches[match, SUPPORT] >= least))
+        is_name &= (shapes[last] > SMALL) | (before[last] == HYPHEN) | (not title_case)
+        for column in range(_MATCH_COLUMNS):
+            matches[kept, column] = matches[match, column]
+        kept += is_name
+    return kept

@@ -1,11 +1,14 @@
 """Finds dates, times, sums of money and percentages, by patterns filled with a language's words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 from wikisense.ner.rules import Lists
 
 Span = tuple[int, int, str]
+# A start and an end, and then anything.
+_Placed = TypeVar("_Placed", bound=tuple[int, int, *tuple[Any, ...]])
 
 _SPACE = r"[^\S\n\t]"
 _NUMBER = rf"(?:\d{{1,15}}(?:[.,]\d{{1,6}}|{_SPACE}\d{{3}}(?!\d)){{0,6}}|(?<!\.)\.\d{{1,6}})"
@@ -26,10 +29,13 @@ class Quantities:
         parts = {"MONEY": _money, "PERCENT": _percent, "TIME": _time, "DATE": _date}
         groups = "|".join(f"(?P<{label}>{make(either)})" for label, make in parts.items())
         named = [*words["months"], *words["short_months"], *words["weekdays"]]
-        starts = re.escape("".join(sorted({word[0] for word in named})))
-        # The first look-ahead spares most places the trying of every alternative.
+        for word in (*words["weekdays"], *words["named_times"]):
+            named += [word.lower(), word.capitalize()]
+        starts = "|".join(sorted({re.escape(word[:3]) for word in named if not word[0].isupper()}))
+        capitals = re.escape("".join(sorted({word[0] for word in named if word[0].isupper()})))
+        # The look-ahead spares most places the trying of every alternative.
         self._pattern = re.compile(
-            rf"(?=[\d.{_SYMBOLS}A-Z{starts}])(?<!\w)(?<!\d[.,:])"
+            rf"(?<!\w)(?=[\d.{_SYMBOLS}A-Z{capitals}]|{starts or '(?!)'})(?<!\d[.,:])"
             rf"(?:{groups}|(?P<YEAR>{_YEAR})|(?P<MONTH>{either['months']})(?!['’])){_END}"
         )
         self._before_year = re.compile(
@@ -78,7 +84,9 @@ def _percent(words: dict[str, str]) -> str:
 
 def _time(words: dict[str, str]) -> str:
     hour, unit = r"(?:2[0-3]|[01]?\d)", rf"{_SPACE}?(?i:{words['times']})"
-    return rf"{hour}(?::[0-5]\d){{1,2}}(?:{unit})?|{hour}(?:\.[0-5]\d)?{unit}"
+    # "3 p.m. GMT" has two units.
+    clock = rf"{hour}(?::[0-5]\d){{1,2}}(?:{unit}){{0,2}}|{hour}(?:\.[0-5]\d)?(?:{unit}){{1,2}}"
+    return rf"{clock}|(?:12{_SPACE})?(?i:{words['named_times']})(?:{unit})?"
 
 
 def _date(words: dict[str, str]) -> str:
@@ -101,16 +109,17 @@ def _date(words: dict[str, str]) -> str:
         rf"\d\d?{words['ordinal_endings']}(?:{_SPACE}|-){words['periods']}(?:{era})?",
         rf"\d{{1,4}}{era}|\d{{3}}0{words['decade_endings']}",
         rf"{_DAY} {any_case} {_YEAR}",
-        words["weekdays"],
+        rf"(?i:{words['weekdays']})",
     ]
     return "|".join(forms)
 
 
-def merged(names: list[Span], quantities: Iterator[Span]) -> list[Span]:
+def merged(names: list[_Placed], quantities: Iterable[_Placed]) -> list[_Placed]:
     """Both in order. A quantity replaces the names within it, and yields to any other overlap."""
-    spans: list[Span] = []
+    spans: list[_Placed] = []
     done = 0
-    for start, end, label in quantities:
+    for quantity in quantities:
+        start, end = quantity[:2]
         while done < len(names) and names[done][1] <= start:
             spans.append(names[done])
             done += 1
@@ -118,6 +127,6 @@ def merged(names: list[Span], quantities: Iterator[Span]) -> list[Span]:
         while last < len(names) and names[last][0] < end:
             last += 1
         if last == done or (names[done][0] >= start and names[last - 1][1] <= end):
-            spans.append((start, end, label))
+            spans.append(quantity)
             done = last
     return spans + names[done:]

@@ -1,8 +1,10 @@
 """Trains the name tagger on the silver corpus, and on the user's CoNLL files."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +14,19 @@ from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
 from wikisense.files.conll import TaggedSentence, read_conll
 from wikisense.ml.hashing import together
-from wikisense.ml.linear_crf import Dropout, LinearCrf, fit_linear_crf, scores_of, viterbi
+from wikisense.ml.linear_crf import Dropout, LinearCrf, fit_linear_crf
 from wikisense.ml.metrics import precision_recall_f1
 from wikisense.ner.layout import sampled_shards
 from wikisense.ner.silver.augmentation import Augmenter, Stock, stock_of
 from wikisense.ner.silver.labelling import sentences_with_names, silver_of
 from wikisense.ner.spans import WordSpans
+from wikisense.ner.tagger.decoding import Decoder
 from wikisense.ner.tagger.examples import ExampleEncoder, TaggerExamples
 from wikisense.ner.tagger.features import TEMPLATES, Templates
 from wikisense.ner.tagger.lexicon import NameLexicon
-from wikisense.ner.tagger.lexicon_building import opening_bytes
+from wikisense.ner.tagger.quantities import Span
+from wikisense.ner.tagger.word_counting import count_words, opening_bytes
+from wikisense.ner.tagger.word_table import WordTable
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
 
@@ -41,8 +46,15 @@ _DROPOUT = {
     "lexicon": 0.2,
     "gazetteer": 0.1,
 }
-_RATE = 0.1
+_RATE, _MOST_ROWS = 0.1, 1 << 18
 _OWN_DATA_REPEATS = 3
+
+_MOST_CHECKED = 10_000
+
+
+class _Sentences(NamedTuple):
+    texts: list[str]
+    spans: list[list[Span]]
 
 
 def run(work: Workspace) -> None:
@@ -55,10 +67,12 @@ def run(work: Workspace) -> None:
     written = [template for group in TEMPLATES.values() for template in group]
     encoder = ExampleEncoder(labels, Templates.parse(written), any(map(_has_small_name, own)))
     texts, spans = [s.text for s in own], [s.character_spans(0) for s in own]
-    own_examples = [encoder.encode(texts, spans, NameLexicon(store))] if own else []
-    checked: list[TaggerExamples] = []
+    counted = count_words(store, functools.partial(work.map, "words"))
+    lexicon = NameLexicon(store, counted.table)
+    own_examples = [encoder.encode(texts, spans, lexicon)] if own else []
+    checked = _Sentences([], [])
     sizes = {"sentences": len(own), "names": sum(map(len, spans))}
-    silver = _from_the_wiki(work, encoder, checked, sizes)
+    silver = _from_the_wiki(work, encoder, lexicon, stock_of(store, counted), checked, sizes)
     examples = joined_on_disk(
         work, "examples", itertools.chain(silver, own_examples * _OWN_DATA_REPEATS)
     )
@@ -69,13 +83,18 @@ def run(work: Workspace) -> None:
             "sentences (--ner-data)"
         )
     crf = fit(examples, len(labels))
+    weights, unit = crf.quantised()
     with work.part() as part:
         part.facts.update(
-            labels=labels, templates=written, names_without_capitals=encoder.everywhere
+            labels=labels, templates=written, names_without_capitals=encoder.everywhere, unit=unit
         )
-        part.write("crf", crf)
+        part.append("crf.weights", weights)
+        part.append("crf.transitions", crf.transitions)
+        part.append("word_keys", lexicon.words.keys)
+        part.write("word_counts", lexicon.words.counts)
+    decoder = Decoder(weights, unit, crf.transitions, labels)
     work.summary.update(sizes, words=len(examples.tags))
-    work.summary.update(silver_f1=_f1(crf, TaggerExamples.joined(checked)))
+    work.summary.update(silver_f1=_f1(decoder, encoder, lexicon, checked))
 
 
 def fit(examples: TaggerExamples, labels: int) -> LinearCrf:
@@ -83,9 +102,8 @@ def fit(examples: TaggerExamples, labels: int) -> LinearCrf:
     views = [(len(Templates.parse(TEMPLATES[group]).salts), _DROPOUT[group]) for group in TEMPLATES]
     passes = int(np.clip(_WORDS_TO_READ // len(examples.tags), _FEWEST_PASSES, _MOST_PASSES))
     bounds, allowed = offsets_of(examples.lengths), _allowed_transitions(labels)
-    return fit_linear_crf(
-        examples.features, examples.tags, bounds, allowed, Dropout.of(*views), passes, _RATE
-    )
+    settings = Dropout.of(*views), passes, _RATE, _MOST_ROWS
+    return fit_linear_crf(examples.features, examples.tags, bounds, allowed, *settings)
 
 
 def _has_small_name(sentence: TaggedSentence) -> bool:
@@ -93,21 +111,21 @@ def _has_small_name(sentence: TaggedSentence) -> bool:
 
 
 def _from_the_wiki(
-    work: Workspace, encoder: ExampleEncoder, checked: list[TaggerExamples], sizes: dict[str, int]
+    work: Workspace,
+    encoder: ExampleEncoder,
+    lexicon: NameLexicon,
+    stock: Stock,
+    checked: _Sentences,
+    sizes: dict[str, int],
 ) -> Iterator[TaggerExamples]:
-    """The examples to fit on. Adds those to check with to `checked`, and counts in `sizes`."""
+    """The examples to fit on. Adds sentences to check with to `checked`, and counts in `sizes`."""
     store = work.store
     shards = sampled_shards(store, _SAMPLE_BYTES)
     most = opening_bytes(shards, _TEXT_BYTES)
-    given = (
-        store,
-        encoder,
-        stock_of(NameLexicon(store)),
-        most,
-        _affordable_share(store, shards, most),
-    )
+    given = store, encoder, lexicon.words, stock, most, _affordable_share(store, shards, most)
     for fitted, kept, sentences, names in work.map("sentences", _silver_examples, shards, *given):
-        checked.append(kept)
+        checked.texts.extend(kept.texts[: _MOST_CHECKED - len(checked.texts)])
+        checked.spans.extend(kept.spans[: _MOST_CHECKED - len(checked.spans)])
         sizes["sentences"] += sentences
         sizes["names"] += names
         yield fitted
@@ -124,12 +142,13 @@ def _silver_examples(
     articles: range,
     store: Store,
     encoder: ExampleEncoder,
+    words: WordTable,
     stock: Stock,
     most_bytes: int,
     share: float,
-) -> tuple[TaggerExamples, TaggerExamples, int, int]:
+) -> tuple[TaggerExamples, _Sentences, int, int]:
     """Those to fit on and to check with, and how many sentences and names the first came from."""
-    lexicon = NameLexicon(store)
+    lexicon = NameLexicon(store, words)
     silver = silver_of(articles, lexicon, most_bytes)
     owners = rows_of(silver.words.bounds)[silver.names.firsts]
     has_names = np.bincount(owners, minlength=len(silver.kept)) > 0
@@ -139,8 +158,8 @@ def _silver_examples(
     texts, spans = sentences_with_names(silver, is_used & ~is_checked, store)
     varied = Augmenter(stock, articles.start).vary_all(texts, spans)
     fitted = encoder.encode(*varied, lexicon, articles.start)
-    kept = sentences_with_names(silver, is_used & is_checked, store)
-    return fitted, encoder.encode(*kept, lexicon, articles.start), len(texts), sum(map(len, spans))
+    kept = _Sentences(*sentences_with_names(silver, is_used & is_checked, store))
+    return fitted, kept, len(texts), sum(map(len, spans))
 
 
 def _allowed_transitions(labels: int) -> Bools:
@@ -150,10 +169,11 @@ def _allowed_transitions(labels: int) -> Bools:
     return allowed
 
 
-def _f1(crf: LinearCrf, examples: TaggerExamples) -> float | None:
-    tags = viterbi(
-        scores_of(crf.weights, examples.features), crf.transitions, offsets_of(examples.lengths)
-    )
-    found, wanted = (together(*WordSpans.from_tags(each)) for each in (tags, examples.tags))
+def _f1(
+    decoder: Decoder, encoder: ExampleEncoder, lexicon: NameLexicon, checked: _Sentences
+) -> float | None:
+    text, chains, right = encoder.analyse(*checked, lexicon, 0)
+    tags = decoder.decode(text, chains, with_probabilities=False).tags
+    found, wanted = (together(*WordSpans.from_tags(each)) for each in (tags, right))
     f1 = precision_recall_f1(len(wanted), len(found), int(np.isin(found, wanted).sum()))[2]
     return round(f1, 3) if len(wanted) >= _FEWEST_NAMES else None
