@@ -10,16 +10,26 @@ from scipy.special import logsumexp
 from wikisense.ml.graph_crf import TypedEdges, fit_graph_crf, propagate
 from wikisense.ml.hashing import features_of, padded
 from wikisense.ml.linear_crf import (
+    LATTICE_LAYERS,
     Dropout,
+    LinearCrf,
     fit_classifier,
     fit_linear_crf,
-    marginals,
+    forward_backward,
     probabilities,
     scores_of,
     viterbi,
 )
 
 SEEDS = st.integers(0, 10_000)
+
+
+def best_labels(scores, transitions, bounds):
+    labels = np.zeros(len(scores), np.uint8)
+    for chain in map(slice, bounds[:-1], bounds[1:]):
+        if chain.stop > chain.start:
+            viterbi(scores[chain], transitions, np.empty(scores.shape), labels[chain])
+    return labels
 
 
 def edges_of(*triples):
@@ -94,7 +104,7 @@ def test_viterbi_finds_the_best_of_all_labellings(seed, lengths):
             for way in ways
         ]
         wanted += ways[np.argmax(totals)]
-    assert viterbi(scores, transitions, bounds).tolist() == wanted
+    assert best_labels(scores, transitions, bounds).tolist() == wanted
 
 
 def test_a_classifier_learns_the_shares_of_the_labels():
@@ -111,7 +121,9 @@ def test_a_chain_carries_a_label_to_items_that_say_nothing():
     chain = fit_linear_crf(
         features, labels, bounds, np.ones((3, 2), np.bool_), Dropout.of((1, 0.0)), 5
     )
-    assert (viterbi(scores_of(chain.weights, features), chain.transitions, bounds) == labels).all()
+    assert (
+        best_labels(scores_of(chain.weights, features), chain.transitions, bounds) == labels
+    ).all()
 
 
 def test_runs_are_cut_or_filled_to_one_width():
@@ -122,9 +134,16 @@ def test_runs_are_cut_or_filled_to_one_width():
 def test_marginals_sum_over_all_labellings():
     random = np.random.default_rng(1)
     scores, transitions = random.normal(size=(5, 3)), random.normal(size=(4, 3)).astype(np.float32)
-    found = marginals(scores, transitions, np.array([0, 1, 1, 5]))
+    found = scores.copy()
+    forward_backward(found[1:], np.exp(transitions), np.empty((LATTICE_LAYERS, 4, 3)))
     wanted = np.zeros((4, 3))
     for labels in itertools.product(range(3), repeat=4):
         steps = transitions[[3, *labels[:-1]], labels].sum()
         wanted[range(4), labels] += np.exp(scores[range(1, 5), labels].sum() + steps)
     assert np.allclose(found[1:], wanted / wanted.sum(axis=1, keepdims=True), atol=1e-5)
+
+
+def test_quantised_weights_keep_each_labels_lead_over_the_first():
+    weights = np.array([[1, 2, -1.54], [0, 0.5, 0]], np.float32)
+    steps, unit = LinearCrf(weights, np.zeros((4, 3))).quantised()
+    assert (steps.tolist(), unit) == ([[50, -127], [25, 0]], pytest.approx(0.02))

@@ -16,12 +16,13 @@ from wikisense.errors import InputError, MissingExtraError, StoreError, Unsuppor
 from wikisense.files.conll import TaggedSentence, read_conll
 from wikisense.ner.rules import load_rules
 from wikisense.ner.silver.writing import tagged_sentences, write_corpus
-from wikisense.ner.spans import WordSpans, byte_spans
 from wikisense.ner.tagger import features
 from wikisense.ner.tagger.evaluation import evaluate_ner
-from wikisense.ner.tagger.lexicon import NameLexicon
+from wikisense.ner.tagger.lexicon import PURITY, NameLexicon
 from wikisense.ner.tagger.quantities import Quantities, merged
+from wikisense.ner.tagger.roles import byte_spans
 from wikisense.ner.tagger.tagger import Tagger
+from wikisense.ner.tagger.word_table import WordCounts, entry_of, word_table
 from wikisense.ner.words import words_in, words_of
 from wikisense.text.doc import Docs
 from wikisense.text.normalisation import normal_form
@@ -73,6 +74,8 @@ def tagged(wiki, text):
         ("en", "in [1984/DATE], the [1960s/DATE], the [19th century/DATE] and [44 BC/DATE]"),
         ("en", "([1809/DATE]–[1865/DATE]) on [Monday/DATE]"),
         ("en", "at [10:30 p.m./TIME] or [4 am/TIME]"),
+        ("en", "[Noon/TIME], by [midnight/TIME] on [friday/DATE], [3 p.m. EST/TIME], afternoon"),
+        ("it", "a [mezzanotte/TIME] di [Lunedì/DATE]"),
         ("en", "[$5.2 million/MONEY], [US$1,000/MONEY], [30 euros/MONEY] and [12 €/MONEY]"),
         ("en", "[4.5%/PERCENT] or [12 per cent/PERCENT]"),
         ("en", "[.5%/PERCENT] of [$.99/MONEY], [$5M/MONEY], [$10K/MONEY] on [2020/12/31/DATE]"),
@@ -231,8 +234,8 @@ def test_a_name_runs_across_a_hard_wrap(wiki):
 def test_a_name_leaves_the_dot_of_an_address(wiki):
     data = np.frombuffer(b"See Acme.com and Acme Intl. now", np.uint8)
     words = words_in(data, np.array([0]), np.array([len(data)]), wiki.store.alphabet)
-    names = WordSpans(np.array([1, 4]), np.array([2, 6]), np.array([2, 2]))
-    spans = zip(*byte_spans(names, words, data, len(data), "en"), strict=True)
+    roles = NameLexicon(wiki.store).look_up(words).roles
+    spans = zip(*byte_spans(np.array([1, 4]), np.array([2, 6]), words, roles), strict=True)
     assert [data[start:end].tobytes() for start, end in spans] == [b"Acme", b"Acme Intl."]
 
 
@@ -244,8 +247,9 @@ def test_the_tagger_learns_nothing_from_a_held_out_article(write, tmp_path):
         store = wikisense.build(dump, folder, holdout=["Zorb"], stages=["tagger"]).store
         known = NameLexicon(store)
         words = words_of(Strings.from_texts(["in Zorb"]), store.alphabet)
-        assert not known.word_counts(known.vocabulary.find_all(words.folded)).in_titles.any()
-        assert not known.spot(words).purities.any()
+        text = known.look_up(words, as_written=True)
+        assert not known.words.counts.in_titles[text.entries].any()
+        assert not text.matches[:, PURITY].any()
         return store.part("tagger").array("crf.weights")
 
     assert np.array_equal(learnt("[[Category:Towns in Peru]]"), learnt("[[Category:1950 births]]"))
@@ -312,13 +316,40 @@ def test_a_stored_tagger_keeps_its_own_templates(wiki, monkeypatch):
 
 
 def test_the_order_of_templates_does_not_change_their_features(wiki):
-    text = NameLexicon(wiki.store).look_up(
-        words_of(Strings.from_texts(["She met Ana Baranov there"]), wiki.store.alphabet)
-    )
-    chains, written = features.Chains.of(text.words, False), ["word0", "shape-1 place0"]
+    lexicon, written = NameLexicon(wiki.store), ["word0", "shape-1 place0"]
+    words = words_of(Strings.from_texts(["She met Ana Baranov there"]), wiki.store.alphabet)
+    text, counts = lexicon.look_up(words), lexicon.words.counts
     one, other = (
-        features.word_features(text, chains, features.Templates.parse(order))
+        features.chains_of(text, counts, features.Templates.parse(order), False).features
         for order in (written, written[::-1])
     )
     assert np.array_equal(one, other[:, ::-1])
     assert len(set(one[:, 0])) == 5
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 500])
+def test_the_word_table_gives_each_word_its_own_counts(size):
+    random = np.random.default_rng(size)
+    hashes = random.integers(-(2**63), 2**63, size + 50)
+    tables = random.integers(0, 2, (4, size, 2), np.uint16)
+    table = word_table(hashes[:size], WordCounts(*tables, np.ones(size, np.bool_)))
+    with np.errstate(over="ignore"):
+        entries = [entry_of(table.keys, word) for word in hashes]
+    for given, stored in zip(tables, table.counts, strict=False):
+        assert stored[entries].tolist() == given.tolist() + [[0, 0]] * 50
+    assert len(table.counts.cases) <= 2**8 + 1
+
+
+def test_the_arrays_hold_the_quantities_in_bytes(wiki):
+    docs = Docs(["café", "Né at noon, for €5 in Baraville"], wiki.store)
+    found = Tagger(wiki.store).find_names(docs)
+    amounts = Strings.from_spans(docs.strings.data, found.quantity_starts, found.quantity_ends)
+    assert amounts.texts() == ["noon", "€5"]
+
+
+def test_a_text_of_nothing_but_overlapping_names(build):
+    titles = [" ".join(["Bora"] * length) for length in range(1, 9)]
+    pages = [(title, "[[Category:Towns in Peru]]") for title in titles]
+    store = build(*named_wiki.pages(), *pages, stages=["tagger"], workers=1).store
+    words = words_of(Strings.from_texts(["Bora " * 100]), store.alphabet)
+    assert len(NameLexicon(store).look_up(words).matches) == sum(range(93, 101))

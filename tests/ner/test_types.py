@@ -9,6 +9,7 @@ import wikis
 import wikisense
 from ner import named_wiki
 from wikisense._core.csr import Csr
+from wikisense._core.parallel.workers import Workers
 from wikisense._core.strings import Strings
 from wikisense.building.config import BuildConfig
 from wikisense.errors import InputError, UnsupportedError
@@ -19,6 +20,7 @@ from wikisense.ner.entity_types.list_graph import EDGE_KINDS, entries_of
 from wikisense.ner.entity_types.page_type import entity_type
 from wikisense.ner.entity_types.synonyms import synonyms_of
 from wikisense.ner.rules import load_rules
+from wikisense.ner.silver.writing import lexicon_of, tagged_sentences
 from wikisense.ner.words import words_of
 from wikisense.store.types import types_of
 from wikisense.text.alphabet import alphabet
@@ -151,10 +153,8 @@ def test_another_language_borrows_from_english(write, tmp_path):
     assert english.entity_type("Baraville") == wiki.entity_type("Zam") == "LOC"
     assert (wiki.entity_type("Ana Baranovu"), wiki.entity_type("Zim")) == ("PER", "ORG")
 
-    from wikisense.ner.silver.writing import tagged_sentences
-    from wikisense.ner.tagger.lexicon import NameLexicon
-
-    corpus = tagged_sentences(range(wiki.store.pages.article_count), NameLexicon(wiki.store))
+    lexicon = lexicon_of(wiki.store, Workers())
+    corpus = tagged_sentences(range(wiki.store.pages.article_count), lexicon)
     assert (corpus.texts, corpus.spans) == (["nok nok nok Barex Toolsu nok."], [[(12, 24, "ORG")]])
 
 
