@@ -335,8 +335,8 @@ def test_the_word_table_gives_each_word_its_own_counts(size):
     table = word_table(hashes[:size], WordCounts(*tables, np.ones(size, np.bool_)))
     with np.errstate(over="ignore"):
         entries = [entry_of(table.keys, word) for word in hashes]
-    for given, stored in zip(tables, table.counts, strict=False):
-        assert stored[entries].tolist() == given.tolist() + [[0, 0]] * 50
+    for counted, stored in zip(tables, table.counts, strict=False):
+        assert stored[entries].tolist() == counted.tolist() + [[0, 0]] * 50
     assert len(table.counts.cases) <= 2**8 + 1
 
 

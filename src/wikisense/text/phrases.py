@@ -113,6 +113,17 @@ def _number(entry: int) -> int:
     return ((entry & _LOW_32_BITS) >> 1) - 1
 
 
+@inner
+def extend_phrase(slots: I64, code: int, word: int) -> tuple[int, int, bool]:
+    """Add a word to a search that starts with the code 0.
+
+    Returns the new code, the phrase of the words so far or ABSENT, and whether one goes on.
+    """
+    code = _extended(code, word)
+    entry = slots[_slot(slots, code)]
+    return code, _number(entry), entry & _GOES_ON > 0
+
+
 @kernel
 def _add(slots: Out[I64], size: int, phrases: HashedTexts, numbers: Out[I32]) -> int:
     for phrase in range(len(numbers)):

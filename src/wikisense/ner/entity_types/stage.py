@@ -1,4 +1,4 @@
-"""Types every page: rules give examples, and classifiers learn from them. See docs/entities.md."""
+"""Types every page: rules give examples, and classifiers learn from them."""
 
 import dataclasses
 import json
