@@ -16,6 +16,7 @@ from dump_server import DumpServer
 from manual import FENCE, NOT_RUN, PAGES, ROOT, Block, Reader, blocks
 
 LIBRARIES = {
+    "docs/clean-text.md": "pandas polars duckdb",
     "docs/deploy.md": "fastapi uvicorn rdflib",
     "docs/papers.md": "ir_measures",
     "docs/reference/integrations.md": "pandas sklearn spacy",

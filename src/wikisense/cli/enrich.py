@@ -18,7 +18,13 @@ def add_proposal_choices(parser: Parser) -> None:
         metavar="P",
         help="the share of right links to aim for (default: 0.98)",
     )
-    parser.add_argument("--method", type=str.lower, choices=ENRICH_METHODS, default=DEFAULT_METHOD)
+    parser.add_argument(
+        "--method",
+        type=str.lower,
+        choices=ENRICH_METHODS,
+        default=DEFAULT_METHOD,
+        help="default: %(default)s",
+    )
     parser.add_argument(
         "--repeats", action="store_true", help="every mention of a page, not only the first"
     )

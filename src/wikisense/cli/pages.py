@@ -11,7 +11,7 @@ _SHOWN = 10
 
 
 def _add_page(parser: Parser) -> None:
-    parser.add_argument("title", nargs="+", metavar="TITLE")
+    parser.add_argument("title", nargs="+", metavar="TITLE", help="or a redirect to the page")
     command.add_kb(parser)
     command.add_json(parser)
 

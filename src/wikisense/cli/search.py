@@ -323,7 +323,7 @@ def _run_id(key: object, is_title: bool = False) -> str:
 
 
 def _add_get(parser: Parser) -> None:
-    parser.add_argument("ids", nargs="+", metavar="ID")
+    parser.add_argument("ids", nargs="+", metavar="ID", help="the documents' ids")
     _add_its_index(parser)
 
 

@@ -52,14 +52,28 @@ class BlendPart(Result):
 
 @dataclass(frozen=True, slots=True)
 class Explanation(Result):
-    """Why two texts got their score."""
+    """Why two texts got their score.
+
+    Attributes:
+        score: What `relatedness` gives.
+        concepts: Up to ten articles behind it, each with the `weight` that it adds and its `share`.
+            For a measure of dense vectors, they are the texts' concepts that lie nearest to both.
+        paths: Chains of links or categories between the two. A link may run either way.
+        unknown: The words that the knowledge base lacks.
+        note: Why the score is 0, if it is.
+        kind: What the blend took the texts for: "word", "entity" or "text".
+        parts: The blend's measures, each with its `measure`, its own `score`, the `weight` that
+            it adds, its `share` and its `concepts`.
+        senses: The two pages that the texts were taken for, where a measure compares pages.
+        words: The words that were matched: the `first` text's, the `second`'s, and their `share`.
+    """
 
     score: float
     concepts: list[SharedConcept]
     paths: list[list[str]]
-    unknown: list[str]  # the words that the knowledge base lacks
-    note: str | None  # why the score is 0, if it is
-    kind: str | None = None  # what the blend took the texts for: "word", "entity" or "text"
+    unknown: list[str]
+    note: str | None
+    kind: str | None = None
     parts: list[BlendPart] = field(default_factory=list)
-    senses: list[str] = field(default_factory=list)  # the two pages that the texts were taken for
+    senses: list[str] = field(default_factory=list)
     words: list[SharedWord] = field(default_factory=list)

@@ -12,6 +12,8 @@ _HIGH_OUTSIDE_SHARE = 0.4
 
 @dataclass(frozen=True, slots=True)
 class Info(Result):
+    """What a knowledge base holds, and how its build went."""
+
     path: str
     name: str
     lang: str

@@ -77,6 +77,8 @@ class Table(Result):
 
 @dataclass(frozen=True, slots=True)
 class ParsedText(Result):
+    """A page's text and structure. docs/reference/wikitext.md describes the fields."""
+
     text: str
     links: list[Link]
     categories: list[str]

@@ -22,7 +22,13 @@ def _add_arguments(parser: Parser) -> None:
         metavar="SET",
         help="labelled texts as JSON Lines, or their folder (default: the held-out articles)",
     )
-    parser.add_argument("--method", type=str.lower, choices=METHODS, default=DEFAULT_METHOD)
+    parser.add_argument(
+        "--method",
+        type=str.lower,
+        choices=METHODS,
+        default=DEFAULT_METHOD,
+        help="default: %(default)s",
+    )
     parser.add_argument("--threshold", type=float, metavar="P", help="the least confidence")
     command.add_kb(parser)
     command.add_json(parser)
