@@ -1,4 +1,4 @@
-"""The linker's stored tables. docs/linking.md describes each array."""
+"""The linker's stored tables. docs/maintainers/linking.md describes each array."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -1,6 +1,7 @@
 """The keys by which the linker finds a name in other forms: plain phrases, and parts of titles."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,16 @@ from wikisense.building.workspace import Workspace
 from wikisense.linking.mentions.words import Tokenised, tokenised
 from wikisense.linking.stored import PHRASE_ENTRY, Keys, narrowed
 from wikisense.store.generation import Store
+from wikisense.store.names import IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.parts import PartWriter
 from wikisense.text.alphabet import CAPITAL
+from wikisense.text.lang import is_english
 from wikisense.text.phrases import HashedTexts, PhraseNumbering
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import tokenise
 
 NAME_BYTES = 2 << 20
+_TITLED = IS_TITLE | IS_REDIRECT | IS_SHORT_TITLE
 # Which part of a title: "John", "Kennedy", "John Kennedy" or "JFK". Knowledge bases store these.
 _BEGINNING, _END, _FIRST_AND_LAST, _INITIALS = 1, 2, 4, 8
 _TITLE_WORDS, _PAGES_OF_PART, _IN_LINKS_FOR_INITIALS = 5, 32, 3
@@ -31,20 +35,27 @@ class _NameParts(NamedTuple):
     used_in: I32  # at most: how many articles have the part's rarest word
 
 
+class _Respelt(NamedTuple):
+    words: HashedTexts
+    places: I64  # among the names of its shard
+
+
 def write_keys(work: Workspace, part: PartWriter) -> None:
     store, phrases = work.store, work.store.phrases
     spellings = phrases.names.ids[phrases.names.offsets[:-1]]
-    ranges = split_evenly(offsets_of(store.names.table.strings.lengths[spellings]), NAME_BYTES)
-    shards = [spellings[r.start : r.stop] for r in ranges]
+    of_shards = split_evenly(offsets_of(store.names.table.strings.lengths[spellings]), NAME_BYTES)
+    shards = [spellings[r.start : r.stop] for r in of_shards]
     names = list(work.map_saved("keys", _plain_names, shards, store))
+    respelt = list(work.map_saved("other spellings", _other_spellings, shards, store))
     ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
     parts = list(work.map_saved("name parts", _name_parts, ranges, store))
     room = sum(len(saved.load().words) for saved in names)
-    room += sum(len(saved.load().words.words) for saved in parts)
+    room += sum(len(saved.load().words.words) for saved in (*respelt, *parts))
     # The first round only counts the slots that are needed, since phrases share their beginnings.
     for _ in range(2):
         table = PhraseNumbering(room)
         keys = np.concatenate([table.add(saved.load()) for saved in names])
+        other_keys = np.concatenate([table.add(saved.load().words) for saved in respelt])
         part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
         room = np.count_nonzero(table.slots)
     pages, kinds, part_uses = (
@@ -52,12 +63,14 @@ def write_keys(work: Workspace, part: PartWriter) -> None:
         for field in ("pages", "kinds", "used_in")
     )
 
-    keyed = np.flatnonzero(keys != ABSENT)
+    others = [r.start + saved.load().places for r, saved in zip(of_shards, respelt, strict=True)]
+    every_key, keyed = np.append(keys, other_keys), np.concatenate([np.arange(len(keys)), *others])
+    every_key, keyed = every_key[every_key != ABSENT], keyed[every_key != ABSENT]
     used_in = np.zeros(table.size, np.int32)
-    is_new = part_keys > keys.max(initial=ABSENT)
+    is_new = part_keys > every_key.max(initial=ABSENT)
     np.maximum.at(used_in, part_keys[is_new], part_uses[is_new])
     part.write("keys", Keys(table.slots, keys, narrowed(used_in, np.uint8)))
-    variants = Csr.summed(keys[keyed], keyed, np.ones(len(keyed), np.uint8), table.size)
+    variants = Csr.summed(every_key, keyed, np.ones(len(keyed), np.uint8), table.size)
     rows = Csr.summed(part_keys, pages, kinds, table.size)
     rows = heaviest(rows, store.links.incoming.lengths[rows.ids], _PAGES_OF_PART)
     part.write("key_entries", key_entries(variants, rows))
@@ -74,6 +87,21 @@ def key_entries(variants: Csr, name_parts: Csr) -> Csr:
 def _plain_names(names: I32, store: Store) -> HashedTexts:
     doc = tokenised(store.names.table.strings.take(names), store.terms.vocabulary)
     return HashedTexts(doc.plain_words, doc.bounds)
+
+
+def _other_spellings(names: I32, store: Store) -> _Respelt:
+    """People write "Macys" for "Macy's", and "Barnes and Noble" for "Barnes & Noble"."""
+    spelt = store.names.table.strings.take(names)
+    signs = np.flatnonzero((spelt.data == ord("'")) | (spelt.data == ord("&")))
+    places = np.unique(spelt.offsets.searchsorted(signs, "right") - 1)
+    texts = spelt.take(places).texts()
+    # Editors also link a possessive whole, and that is no name.
+    flags = store.names.pages.take(names[places])
+    is_title = np.bincount(flags.entry_rows(), flags.values & _TITLED, len(places)) > 0
+    joiner = " and " if is_english(store.site.lang) else " & "
+    others = (text.replace("'", "").replace(" & ", joiner) for text in compress(texts, is_title))
+    doc = tokenised(Strings.from_texts(others), store.terms.vocabulary)
+    return _Respelt(HashedTexts(doc.plain_words, doc.bounds), places[is_title])
 
 
 def _name_parts(pages: range, store: Store) -> _NameParts:

@@ -15,8 +15,8 @@ from wikisense.linking.stored import LinkerTables, typed_pages
 from wikisense.linking.training.articles import LinkedTexts, leave_one_out
 from wikisense.linking.training.examples import are_linked_in_article
 from wikisense.linking.training.pieces import PIECE_WORDS, Pieces, cut
+from wikisense.linking.training.redirects import redirected
 from wikisense.linking.training.restyling import Restyler, Stretch
-from wikisense.linking.training.usage import redirected
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation

@@ -23,6 +23,7 @@ from wikisense.linking.stored import (
 from wikisense.linking.training import usage
 from wikisense.linking.training.articles import LinkedTexts, sampled_collocations, sampling_rates
 from wikisense.linking.training.keys import NAME_BYTES, heaviest, write_keys
+from wikisense.linking.training.redirects import likely_redirects
 from wikisense.store.generation import Store
 from wikisense.store.parts import PartWriter
 from wikisense.store.taxonomy import Taxonomy
@@ -68,7 +69,7 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
             part.append_runs(name, getattr(described, name))
         runs.append(work.checkpoint(f"collocations-{number}", Run).save(described.collocations))
     people = usage.name_words(store, part.written("title_terms", IdLists))
-    redirects, regions = usage.likely_redirects(work), usage.regions(store)
+    redirects, regions = likely_redirects(work), usage.regions(store)
     part.write("usage", UsageTables(redirects, regions, *people, *usage.word_classes(store)))
     for rows in external_sort.merged(work, "collocations", runs, range(store.pages.count)):
         part.append_runs("collocations", packed(rows))
