@@ -9,26 +9,36 @@ folder of our cache that is named by the kernel's key. That file is never run.
 import atexit
 import contextlib
 import functools
+import hashlib
 import inspect
 import logging
 import math
+import os
 import shutil
+import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from wikisense._core.jit.processor import PROCESSOR  # It must come before Numba.
+
+# isort: split
 import numba
 from llvmlite import ir
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from wikisense._core.caches import cache_folder
+from wikisense._core.jit.signatures import numba_types, signature_of
 
 _SECONDS_BETWEEN_NOTES = 8
 _SOURCE = "kernel.txt"
 _MACHINE_CODE = "__pycache__"
+# Numba compares the source's date, which copying the cache would otherwise change.
+_SOURCE_DATE = (1e9, 1e9)
 
 Options = Mapping[str, bool]
 
@@ -37,7 +47,7 @@ _registered: set[Callable[..., Any]] = set()
 
 
 class CachedKernel:
-    """A function that is compiled, or loaded from the cache, at its first call.
+    """A function that is compiled, or loaded from the cache, for each signature it is called with.
 
     Args:
         function: the Python function.
@@ -56,27 +66,79 @@ class CachedKernel:
         for callee in callees.keys() - _registered:
             register_jitable(error_model="numpy", no_cfunc_wrapper=True, **callees[callee])(callee)
             _registered.add(callee)
-        checks = "-checked" if numba.config.BOUNDSCHECK else ""
-        folder = cache_folder() / f"kernels-{numba.__version__}{checks}" / key
-        self._folder = _writable_folder(folder, function)
-        relocated = _as_if_from(self._folder / _SOURCE, function)
-        self.dispatcher = numba.njit(nogil=True, error_model="numpy", cache=True, **options)(
-            relocated
-        )
-        if not any((self._folder / _MACHINE_CODE).glob("*")):
-            _compiling.note()
+        self.function, self._options = function, options
+        self._folder = _writable_folder(kernels_folder() / key, function)
+        self._lock = threading.Lock()
+        # Those in use, in the order of their first calls, and Numba's function that has them all.
+        self.signatures: dict[str, float] = {}
+        self.dispatcher: Any = None
 
-    def first_call(self, arguments: Sequence[Any]) -> Any:
-        """Call it while the cache may still be read or written, which must not fail the call."""
+    def call(self, arguments: Sequence[Any]) -> Any:
+        """Call it with arguments that `dispatcher` may not take yet."""
+        signature = signature_of(self.function, arguments)
+        with self._lock:
+            if signature not in self.signatures:
+                self.compile(signature)
+        return self.dispatcher.get_overload(numba_types(signature))(*arguments)
+
+    def compile(self, signature: str, *, wait: bool = True) -> None:
+        """Without `wait`, do nothing if it is cached or another process is compiling it."""
+        note = self._folder / f"{hashlib.sha256(signature.encode()).hexdigest()[:16]}.json"
+        if note.exists():
+            if wait:
+                self._load(signature)
+            return
+        import filelock
+
+        compiling.note()
+        # Two processes would each write the kernel's index, without the other's entry.
+        lock = filelock.FileLock(self._folder / "lock", blocking=wait)
+        with contextlib.suppress(filelock.Timeout), lock:
+            self._load(signature)
+            with contextlib.suppress(OSError):
+                note.write_text(signature, "utf-8")
+
+    def cached_signatures(self) -> list[str]:
+        return sorted(path.read_text("utf-8") for path in self._folder.glob("*.json"))
+
+    def _load(self, signature: str) -> None:
+        """A cache that cannot be read or written must not fail the call."""
+        signatures = self.signatures | {signature: time.monotonic()}
         try:
-            return self.dispatcher(*arguments)
-        except OSError as error:
-            _warn_once(error.strerror)
-        except Exception:  # A damaged cache file can raise anything.
-            if self.dispatcher.signatures:
+            self.dispatcher = self._dispatcher(signatures, cache=True)
+        except numba.NumbaError:
+            raise
+        except Exception as error:  # A damaged file can raise anything.
+            is_full = isinstance(error, OSError)
+            if isinstance(error, OSError):
+                _warn_once(error.strerror)
+            shutil.rmtree(self._folder / _MACHINE_CODE, ignore_errors=True)
+            self.dispatcher = self._dispatcher(signatures, cache=not is_full)
+        self.signatures = signatures
+
+    def _dispatcher(self, signatures: Mapping[str, float], *, cache: bool) -> Any:
+        def made(**options: bool) -> Any:
+            return numba.njit(
+                list(map(numba_types, signatures)),
+                nogil=True,
+                error_model="numpy",
+                no_cfunc_wrapper=True,
+                cache=cache,
+                **options,
+            )(_as_if_from(self._folder / _SOURCE, self.function))
+
+        try:
+            return made(**self._options)
+        except numba.NumbaError as error:
+            if "NRT" not in str(error):
                 raise
-        shutil.rmtree(self._folder / _MACHINE_CODE, ignore_errors=True)
-        return self.dispatcher(*arguments)
+            return made(**dict(self._options) | {"_nrt": True})
+
+
+def kernels_folder() -> Path:
+    checks = "-checked" if numba.config.BOUNDSCHECK else ""
+    made_for = f"{numba.__version__}-{sys.implementation.cache_tag}-{PROCESSOR}{checks}"
+    return cache_folder() / f"kernels-{made_for}"
 
 
 def _writable_folder(folder: Path, function: Callable[..., Any]) -> Path:
@@ -102,6 +164,8 @@ def _prepare(folder: Path, function: Callable[..., Any]) -> None:
     with contextlib.suppress(FileExistsError), (folder / _SOURCE).open("xb") as file:
         # Numba quotes it in its messages.
         file.write(inspect.getsource(function).encode())
+    if (folder / _SOURCE).stat().st_mtime != _SOURCE_DATE[1]:
+        os.utime(folder / _SOURCE, _SOURCE_DATE)
 
 
 @functools.cache
@@ -130,7 +194,7 @@ class _Compiling:
         self._count += 1
 
 
-_compiling = _Compiling()
+compiling = _Compiling()
 
 
 @functools.cache

@@ -6,18 +6,25 @@ Python it runs as it is, which lets one look-up skip the cost of importing Numba
 
 import functools
 import hashlib
-import inspect
 import threading
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
+if TYPE_CHECKING:
+    from wikisense._core.jit.compiling import CachedKernel
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# NumPy's functions and methods that make an array.
+_ALLOCATING = {"arange", "argsort", "astype", "copy", "empty", "full", "ones", "sort", "zeros"}
 
 _lock = threading.RLock()
 _options: dict[Callable[..., Any], dict[str, bool]] = {}
+# Those of the modules imported so far.
+KERNELS: list[Callable[..., Any]] = []
 
 
 def inner(function: _Function) -> _Function:
@@ -39,27 +46,23 @@ def checked(function: _Function) -> _Function:
 def kernel(function: _Function) -> _Function:
     """Compile `function` at its first call. It takes positional arguments and releases the GIL.
 
-    Arrays, also those in named tuples, arrive read-only unless annotated `Out[...]`. Numba
-    compiles the two kinds separately, so this keeps each kernel to one compilation.
-    Passing a tuple costs a microsecond or two, so kernels on a query's path take plain arrays.
+    Arrays, also those in named tuples, arrive read-only unless annotated `Out[...]`. One that
+    allocates nothing compiles sooner, and is quicker to call.
     """
-    parameters = inspect.signature(function).parameters.values()
-    read = [
-        n for n, given in enumerate(parameters) if not hasattr(given.annotation, "__metadata__")
-    ]
     compiled: Callable[..., Any] | None = None
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal compiled
-        passed = list(arguments)
-        for place in read:
-            passed[place] = _read_only(passed[place])
         if compiled is not None:
-            return compiled(*passed)
-        result, compiled = _first_call(function, passed)
+            try:
+                return compiled(*arguments)
+            except TypeError:  # It has no signature for these arguments yet.
+                pass
+        result, compiled = _first_call(function, arguments)
         return result
 
+    KERNELS.append(function)
     return cast(_Function, call)
 
 
@@ -67,35 +70,23 @@ def prefetch(array: np.ndarray, index: int) -> None:
     """In a kernel, start to fetch `array[index]` into cache. Any index is harmless."""
 
 
-def _read_only(value: Any) -> Any:
-    """An array, or a named tuple of arrays, as views that cannot be written."""
-    if isinstance(value, np.ndarray):
-        if value.flags.writeable:
-            value = value.view()
-            value.setflags(False)
-    elif isinstance(value, tuple):
-        for field in value:
-            if field.flags.writeable if type(field) is np.ndarray else isinstance(field, tuple):
-                return tuple.__new__(type(value), map(_read_only, value))
-    return value
-
-
-def _first_call(function: Callable[..., Any], arguments: list[Any]) -> tuple[Any, Any]:
+def _first_call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, Any]:
     """The result, and the compiled function. `_core.forks` knows this function by its name."""
     with _lock:
-        cached = _cached_kernel(function)
-    return cached.first_call(arguments), cached.dispatcher
+        cached = cached_kernel(function)
+    return cached.call(arguments), cached.dispatcher
 
 
 @functools.cache
-def _cached_kernel(function: Callable[..., Any]) -> Any:
+def cached_kernel(function: Callable[..., Any]) -> "CachedKernel":
     from wikisense._core.jit import compiling
 
     compiling.register_prefetch(prefetch)
     reached: list[Callable[..., Any]] = []
     key = hashlib.sha256(b"".join(_facts(function, reached))).hexdigest()[:20]
     callees = {callee: _options[callee] for callee in reached[1:]}
-    return compiling.CachedKernel(function, _options.get(function, {}), callees, key)
+    options = {"_nrt": not _ALLOCATING.isdisjoint(function.__code__.co_names)}
+    return compiling.CachedKernel(function, options | _options.get(function, {}), callees, key)
 
 
 def _facts(function: Callable[..., Any], reached: list[Callable[..., Any]]) -> Iterator[bytes]:
