@@ -125,7 +125,7 @@ def test_the_heaviest_spots_match_brute_force(spans):
         return all(stops[a] <= firsts[b] for a, b in itertools.pairwise(chosen))
 
     subsets = (s for size in range(8) for s in itertools.combinations(range(len(spans)), size))
-    chosen = heaviest_apart(firsts, stops, weights)
+    chosen = heaviest_apart(firsts.copy(), stops, weights.astype(float), 13)
     assert is_apart(chosen)
     assert weights[chosen].sum() == max(weights[list(s)].sum() for s in subsets if is_apart(s))
 

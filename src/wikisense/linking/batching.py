@@ -40,7 +40,8 @@ class TextBatch:
     def offsets_of(self, sections: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
         """Where spans of the batch's bytes lie in their sections' whole texts."""
         starts, ends = self.docs.to_source(sections, starts, ends)
-        return starts + self._starts[sections], ends + self._starts[sections]
+        bases = self._starts[sections]
+        return starts + bases, ends + bases
 
     def in_addresses(self, spots: Spots) -> Bools:
         """Which spots lie in a web or mail address, as "paris" does in `www.paris.fr`."""

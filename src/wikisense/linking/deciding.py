@@ -1,26 +1,32 @@
 """Decides which of the mentions that were found are links: one decision for each name of a text,
 and concepts only where they are nouns that belong to its topic."""
 
+import functools
+import math
+import re
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
+from wikisense._core.arrays import F32, I64, Array, Bools
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import (
+    BEST_CANDIDATE_FEATURES,
+    MENTION_FEATURES,
     NAME_FEATURES,
     candidate_features,
     mention_features,
     name_features,
 )
-from wikisense.linking.features.titles import are_dates_or_numbers
 from wikisense.linking.mentions.spotting import EXPANDED, WITHOUT_LEGAL_FORM
 from wikisense.linking.mentions.words import DOT, UPPER
 from wikisense.linking.models import LinkerModels
 from wikisense.linking.ranker import Predictions, Ranked, judged, ranker_scores
 from wikisense.ml.gbdt import Trees
-from wikisense.ml.groups import logit, sigmoid
+from wikisense.ml.groups import log_odds
+from wikisense.ner.rules import load_rules
 from wikisense.text.lang import en, is_english
+from wikisense.wikitext.rules import language_facts
 
 # What a candidate's score gains if its page has the type that the tagger sees in the text.
 _SAME_TYPE = 1.0
@@ -43,6 +49,42 @@ _FIRM = 1.0
 _RELATED, _NEARBY, _CHANCE_GAIN, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 2
 
 
+class Best(NamedTuple):
+    """The features that the rules read, of one mention and its best candidate.
+
+    Each field is named as in `features/table.py`. A rule may read any other once it is listed here.
+    """
+
+    after_numbers: float
+    articles_using: float
+    bytes: float
+    candidate_count: float
+    case: float
+    is_full_personal_name: float
+    is_name: float
+    is_plain_sense: float
+    link_probability: float
+    links_as_spelt: float
+    links_same_case: float
+    marks_after: float
+    name_form: float
+    namesake_odds: float
+    nearby_gain_sum: float
+    noun_odds: float
+    relatedness_max: float
+    tagger_label: float  # 0 where the mention touches no name of the tagger's
+    title_in_case: float
+    words: float
+
+
+_RULES_ROWS = np.array(
+    list(map([*BEST_CANDIDATE_FEATURES, *NAME_FEATURES.names].index, Best._fields))
+)
+_NAMING_ROWS = np.array(
+    [MENTION_FEATURES.rows[name] for name in ("is_name", "capital_share", "words")]
+)
+
+
 class NameInputs(NamedTuple):
     """The features of some mentions that were found, and their groups."""
 
@@ -56,126 +98,172 @@ class NameInputs(NamedTuple):
 
     @classmethod
     def of(cls, context: FeatureContext, groups: I64) -> "NameInputs":
-        spots = context.spots
-        is_proper = (context.capital_shares > 0.5) | (spots.stops - spots.firsts > 1)
-        are_names = (context.touched != ABSENT) | (context.are_names & is_proper)
-        return cls(
-            candidate_features(context),
-            mention_features(context),
-            name_features(context),
-            context.candidates.offsets,
-            groups,
-            spots.sources != EXPANDED,
-            np.bincount(groups, are_names)[groups] > 0,
-        )
+        of_mentions, of_names = mention_features(context), name_features(context)
+        offsets, heads = context.candidates.offsets, groups.tolist()
+        labels = of_names[NAME_FEATURES.rows["tagger_label"]].take(offsets[:-1]).tolist()
+        named = {
+            head
+            for head, label, is_name, capital_share, words in zip(
+                heads, labels, *of_mentions.take(_NAMING_ROWS, 0).tolist(), strict=True
+            )
+            if label or (is_name and (capital_share > 0.5 or words > 1))
+        }
+        votes, are_names = context.spots.sources != EXPANDED, np.array([h in named for h in heads])
+        features = candidate_features(context)
+        return cls(features, of_mentions, of_names, offsets, groups, votes, are_names)
+
+    @property
+    def share_decisions(self) -> bool:
+        """Whether any group has more than one mention."""
+        return len(set(self.groups.tolist())) < len(self.groups)
 
     def ranked(self, ranker: Trees) -> Ranked:
         """All the mentions of a group rank their candidates alike."""
         scores = ranker_scores(self.features, self.of_mentions, self.offsets, ranker)
         scores += _SAME_TYPE * self.of_names[NAME_FEATURES.rows["labels_agree"]]
-        starts, lengths = self.offsets[:-1], self.offsets[1:] - self.offsets[:-1]
-        places = np.arange(len(scores)) + (starts[self.groups] - starts).repeat(lengths)
-        scores = _group_means(scores, places, self.votes.repeat(lengths))
+        if self.share_decisions:
+            starts, lengths = self.offsets[:-1], self.offsets[1:] - self.offsets[:-1]
+            places = np.arange(len(scores)) + (starts[self.groups] - starts).repeat(lengths)
+            scores = _group_means(scores, places, self.votes.repeat(lengths))
         return Ranked.of(scores, self.features, self.of_mentions, self.offsets)
-
-    def namesake_doubts(self, found: Ranked) -> Array:
-        """What a person's full name loses in log odds, as it may be an unknown namesake's.
-
-        Editors link the right person, so the wiki's links cannot teach this doubt.
-        """
-        rows = [NAME_FEATURES.rows[name] for name in ("namesake_odds", "is_full_personal_name")]
-        odds, is_person = self.of_names[rows][:, found.best]
-        fit = np.maximum(found.feature("nearby_gain_sum") - _CHANCE_GAIN, 0)
-        support = _RELATED * found.feature("relatedness_max") + _NEARBY * fit
-        doubts: Array = is_person * np.logaddexp(0, _NAMESAKE_SLOPE * (odds - support))
-        return doubts
-
-    def are_firms(self, found: Ranked) -> Bools:
-        """A legal form after the one page's very title, of which the wiki has few examples."""
-        forms = self.of_names[NAME_FEATURES.rows["name_form"], found.best]
-        is_only_page = (found.feature("candidate_count") == 1) & (
-            found.feature("title_in_case") > 0
-        )
-        are_firms: Bools = is_only_page & (forms == WITHOUT_LEGAL_FORM)
-        return are_firms
 
     def of_best(self, found: Ranked) -> F32:
         """What the model of names reads."""
-        return np.concatenate([found.features, self.of_names[:, found.best]])
+        return np.concatenate([found.features, self.of_names.take(found.best, 1)])
 
 
 class Decisions(NamedTuple):
     predictions: Predictions  # whose confidences are final
-    are_mentions: Bools  # whatever their confidence
-    are_names: Bools
+    links: list[int]  # the mentions that are links
 
 
 def decide(
-    context: FeatureContext, groups: I64, models: LinkerModels, all_concepts: bool
+    context: FeatureContext,
+    groups: I64,
+    models: LinkerModels,
+    threshold: float,
+    *,
+    names_only: bool = False,
+    all_concepts: bool = False,
 ) -> Decisions:
-    inputs = NameInputs.of(context, groups)
+    """The trees score all mentions at once. Then the rules take them one by one."""
+    inputs, judges_names = NameInputs.of(context, groups), models.judges_names
     found = inputs.ranked(models.ranker)
-    predicted = judged(found, models, with_boundary=not models.judges_names)
-    confidences = predicted.confidences
-    if models.judges_names:
-        odds = logit(confidences) - inputs.namesake_doubts(found) + _FIRM * inputs.are_firms(found)
-        of_names = sigmoid(odds + models.names.scores(inputs.of_best(found)))
-        confidences = np.where(inputs.are_names, of_names, confidences)
-    confidences = _group_means(confidences, groups, inputs.votes)
-    if not models.judges_names:
+    predicted = judged(found, models, with_boundary=not judges_names)
+    features, are_names = inputs.of_best(found), inputs.are_names.tolist()
+    bests = list(map(Best._make, features.take(_RULES_ROWS, 0).T.tolist()))
+
+    own = predicted.confidences.tolist()
+    if judges_names:
+        for at, correction in enumerate(models.names.scores(features).tolist()):
+            if are_names[at]:
+                own[at] = _name_confidence(bests[at], log_odds(own[at]) + correction)
+    confidences = np.array(own, np.float32)
+    if inputs.share_decisions:
+        confidences = _group_means(confidences, groups, inputs.votes)
+    if not judges_names:
         # Any one mention may still be only part of a longer name.
         confidences *= predicted.found_confidences / np.maximum(predicted.confidences, 1e-9)
 
-    worthiness = predicted.link_worthiness
-    is_obvious = predicted.are_plain & (confidences >= _OBVIOUS)
-    are_mentions = (worthiness >= _LEAST_LINK_WORTHINESS) | is_obvious
-    if models.judges_names:
-        are_mentions |= context.touched != ABSENT
-    if models.judges_concepts and not all_concepts:
-        are_mentions = np.where(
-            inputs.are_names, are_mentions, _are_topical_nouns(context, found, worthiness)
+    only_topical = models.judges_concepts and not all_concepts
+    articles, heads = context.store.pages.article_count, groups.tolist()
+    final, worthiness = confidences.tolist(), predicted.link_worthiness.tolist()
+    mentioned = {
+        heads[at]
+        for at, best in enumerate(bests)
+        if (
+            _is_topical_noun(best, worthiness[at], articles)
+            if only_topical and not are_names[at]
+            else _is_mention(best, worthiness[at], final[at], judges_names)
         )
-    are_mentions = np.bincount(groups, are_mentions)[groups] > 0
-    are_mentions &= ~(_are_short_titles(context) | _are_greetings(context))
-    are_mentions &= ~are_dates_or_numbers(context.store, context.candidates.pages[found.best])
-    return Decisions(predicted._replace(confidences=confidences), are_mentions, inputs.are_names)
+    }
+    links = [
+        at
+        for at, confidence in enumerate(final)
+        if heads[at] in mentioned
+        and 0 < confidence >= threshold
+        and (are_names[at] or not names_only)
+        and not _is_short_title(context, at, bests[at])
+        and not _is_greeting(context, at, bests[at])
+        and not _is_date_or_number(context, found.best.item(at))
+    ]
+    return Decisions(predicted._replace(confidences=confidences), links)
 
 
-def _are_topical_nouns(context: FeatureContext, found: Ranked, worthiness: Array) -> Bools:
-    used = found.feature("articles_using") / context.store.pages.article_count
-    is_trivial = found.feature("link_probability") < _TRIVIAL + _COMMON_WORD * used
-    is_attested = (
-        found.feature("links_as_spelt") + found.feature("links_same_case") >= _OTHER_SENSE_LINKS
-    )
-    is_other_sense = found.feature("is_plain_sense") == 0
-    is_worthy = worthiness >= np.where(is_other_sense, _OTHER_SENSE, _TOPICAL)
+def _name_confidence(best: Best, odds: float) -> float:
+    """From the log odds that the trees give."""
+    if best.is_full_personal_name:
+        odds -= _namesake_doubt(best)
+    # A legal form after the one page's very title, of which the wiki has few examples.
+    if best.name_form == WITHOUT_LEGAL_FORM and best.candidate_count == 1 and best.title_in_case:
+        odds += _FIRM
+    return (1 + math.tanh(odds / 2)) / 2
+
+
+def _namesake_doubt(best: Best) -> float:
+    """What a person's full name loses in log odds, as it may be an unknown namesake's.
+
+    Editors link the right person, so the wiki's links cannot teach this doubt.
+    """
+    fit = max(best.nearby_gain_sum - _CHANCE_GAIN, 0)
+    support = _RELATED * best.relatedness_max + _NEARBY * fit
+    return math.log1p(math.exp(_NAMESAKE_SLOPE * (best.namesake_odds - support)))
+
+
+def _is_mention(best: Best, worthiness: float, confidence: float, judges_names: bool) -> bool:
+    is_obvious = (best.is_name > 0 or best.is_plain_sense > 0) and confidence >= _OBVIOUS
+    is_tagged = judges_names and best.tagger_label > 0
+    return is_tagged or is_obvious or worthiness >= _LEAST_LINK_WORTHINESS
+
+
+def _is_topical_noun(best: Best, worthiness: float, articles: int) -> bool:
+    if best.link_probability < _TRIVIAL + _COMMON_WORD * best.articles_using / articles:
+        return False
+    is_attested = best.links_as_spelt + best.links_same_case >= _OTHER_SENSE_LINKS
+    if best.is_plain_sense:
+        is_worthy = worthiness >= _TOPICAL
+    else:
+        is_worthy = is_attested and worthiness >= _OTHER_SENSE
     # A phrase, or a word that is often a link, is seldom a verb.
-    odds = found.feature("noun_odds") + _LINK_ODDS * found.feature("link_probability")
-    odds += _PHRASE_ODDS * (found.feature("words") > 1)
-    is_noun = (odds > _NOUN) & (found.feature("after_numbers") < _UNIT)
-    are_topical: Bools = is_noun & is_worthy & ~is_trivial & (is_attested | ~is_other_sense)
-    return are_topical
+    odds = best.noun_odds + _LINK_ODDS * best.link_probability + _PHRASE_ODDS * (best.words > 1)
+    return is_worthy and odds > _NOUN and best.after_numbers < _UNIT
 
 
-def _are_short_titles(context: FeatureContext) -> Bools:
+def _is_short_title(context: FeatureContext, at: int, best: Best) -> bool:
     """An abbreviation that is no name, just before a person's, as in "Sen. Lee"."""
-    names, spots = context.names, context.spots
-    are_titles: Bools = context.doc.gaps[spots.stops] == DOT
-    if are_titles.any():
-        are_titles &= (context.touched == ABSENT) & (spots.ends - spots.starts <= _TITLE_BYTES)
-        are_titles &= (spots.cases == UPPER) & np.isin(spots.stops, names.firsts[names.are("PER")])
-    return are_titles
+    if (
+        best.tagger_label
+        or best.marks_after != DOT
+        or best.case != UPPER
+        or best.bytes > _TITLE_BYTES
+    ):
+        return False
+    names = context.names
+    return context.spots.stops[at] in names.firsts[names.are("PER")]
 
 
-def _are_greetings(context: FeatureContext) -> Bools:
+def _is_greeting(context: FeatureContext, at: int, best: Best) -> bool:
     """As "Cheers" and "Yes" are, where the tagger sees no name and punctuation follows."""
-    doc, spots = context.doc, context.spots
-    are_greetings: Bools = (context.touched == ABSENT) & (doc.gaps[spots.stops] > 0)
-    are_greetings &= (spots.stops - spots.firsts == 1) & is_english(context.store.site.lang)
-    for at in are_greetings.nonzero()[0].tolist():
-        word = doc.spelt(spots.firsts[at], spots.stops[at])[0].lower()
-        are_greetings[at] = word in en.GREETINGS or word in en.INTERJECTIONS
-    return are_greetings
+    if best.tagger_label or not best.marks_after or best.words > 1:
+        return False
+    first = context.spots.firsts.item(at)
+    word = context.doc.spelt(first, first + 1)[0].lower()
+    is_listed = word in en.GREETINGS or word in en.INTERJECTIONS
+    return is_listed and is_english(context.store.site.lang)
+
+
+def _is_date_or_number(context: FeatureContext, candidate: int) -> bool:
+    """Older articles link every date, but no reader takes "10 May" or "1953" for an entity."""
+    title = context.store.pages.titles.strings.text(context.candidates.pages.item(candidate))
+    return _date_pattern(context.store.site.lang).fullmatch(title) is not None
+
+
+@functools.cache
+def _date_pattern(lang: str) -> re.Pattern[str]:
+    months = language_facts(lang).get("words", {}).get("month", {}).values()
+    weekdays = load_rules(lang).quantities["weekdays"]
+    parts = "|".join([r"[\d .,年月日]", "de ", *map(re.escape, [*months, *weekdays])])
+    return re.compile(f"(?:{parts})+", re.IGNORECASE)
 
 
 def _group_means(values: Array, groups: I64, counted: Bools) -> F32:

@@ -36,17 +36,18 @@ class LeaveOneOut(NamedTuple):
 
     @classmethod
     def nothing(cls, texts: int) -> "LeaveOneOut":
-        none = SortedPairs(np.zeros(2, np.int64), np.zeros(0, np.int64))
-        return cls(np.zeros(texts, np.int32), np.full(1, ABSENT, np.int32), none, none, none)
+        return cls(np.zeros(texts, np.int32), _NO_ARTICLE, _NO_PAIRS, _NO_PAIRS, _NO_PAIRS)
+
+
+_NO_ARTICLE = np.full(1, ABSENT, np.int32)
+_NO_PAIRS = SortedPairs(np.zeros(2, np.int64), np.zeros(0, np.int64))
 
 
 @inner
 @checked
-def left_out_count_of(pairs: SortedPairs, row: int, first: int, second: int) -> int:
+def left_out_count_of(pairs: SortedPairs, row: int, code: int) -> int:
     """How often a row has this pair."""
-    if row == 0:
-        return 0
-    code, end = (first << 32) | second, pairs.offsets[row + 1]
+    end = pairs.offsets[row + 1]
     start = at = lower_bound(pairs.codes, pairs.offsets[row], end, code)
     while at < end and pairs.codes[at] == code:
         at += 1

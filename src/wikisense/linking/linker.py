@@ -208,17 +208,22 @@ class Linker:
         found = finder.found()
         if not len(found.groups):
             return found, {}
-        asked = found.mentions.roles == FOUND
-        context = FeatureContext(finder, found.mentions, asked)
-        predicted, is_link, are_names = decide(context, found.groups, models, all_concepts)
-        is_link &= (predicted.confidences.astype(np.float64) >= threshold) & (
-            predicted.confidences > 0
+        context = FeatureContext(finder, found.mentions)
+        predicted, chosen = decide(
+            context,
+            found.groups,
+            models,
+            threshold,
+            names_only=names_only,
+            all_concepts=all_concepts,
         )
-        is_link &= ~batch.in_addresses(context.spots) & (are_names | (not names_only))
+        if batch.docs.may_have_addresses:
+            in_addresses = batch.in_addresses(context.spots)
+            chosen = [at for at in chosen if not in_addresses[at]]
         labels = {u.mention: u.label for u in found.uses if tagger and u.probability and u.label}
-        chosen = is_link.nonzero()[0]
-        links = report(batch, context, predicted, chosen, threshold, _CANDIDATES_SHOWN, labels)
-        return found, dict(zip(chosen.tolist(), links, strict=True))
+        places = np.array(chosen, np.int64)
+        links = report(batch, context, predicted, places, threshold, _CANDIDATES_SHOWN, labels)
+        return found, dict(zip(chosen, links, strict=True))
 
     def _as_published(
         self, batch: TextBatch, doc: Tokenised, method: str, threshold: float, names_only: bool

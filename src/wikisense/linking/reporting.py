@@ -1,10 +1,9 @@
 """Turns the arrays of a batch into the mentions that users get."""
 
+import math
 from collections.abc import Iterator
 
-import numpy as np
-
-from wikisense._core.arrays import I32, Array, lengths_of, rows_of
+from wikisense._core.arrays import I32, Array
 from wikisense.linking.batching import TextBatch
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.ranker import Predictions
@@ -18,18 +17,14 @@ NIL: Identity = (None, None, None, None)
 
 
 def identities(store: Store, pages: I32) -> list[Identity]:
-    ids, count = store.pages.articles.ids, store.pages.article_count
-    return [
-        (
-            title,
-            int(ids[page]) if page < count else None,
-            store.pages.qid(page),
-            store.site.url(title),
-        )
-        for page, title in zip(
-            pages.tolist(), store.pages.titles.strings.texts_of(pages), strict=True
-        )
-    ]
+    return [_identity(store, page) for page in pages.tolist()]
+
+
+def _identity(store: Store, page: int) -> Identity:
+    pages = store.pages
+    title = pages.titles.strings.text(page)
+    page_id = pages.articles.ids.item(page) if page < pages.article_count else None
+    return title, page_id, pages.qid(page), store.site.url(title)
 
 
 def report(
@@ -45,45 +40,32 @@ def report(
 
     A mention's type is its page's, unless `labels` has the tagger's for it.
     """
-    store, sections = context.store, context.texts[chosen]
-    spots = context.spots
+    if not len(chosen):
+        return
+    store, spots, sections = context.store, context.spots, context.texts[chosen]
     starts, ends = batch.offsets_of(sections, spots.starts[chosen], spots.ends[chosen])
-    pages = context.candidates.pages[predictions.best[chosen]]
-    distinct = np.array(list(dict.fromkeys(pages.tolist())), np.int32)
-    known = dict(zip(distinct.tolist(), identities(store, distinct), strict=True))
-    types = types_of(store, pages)
-    if labels:
-        types = [
-            labels.get(place, kind) for place, kind in zip(chosen.tolist(), types, strict=True)
-        ]
-    columns = sections, starts, ends, pages, predictions.confidences[chosen]
-    lists = _candidates(context, predictions, chosen, most)
-    for section, start, end, page, confidence, kind, candidates in zip(
-        *(c.tolist() for c in columns), types, lists, strict=True
+    best = context.candidates.pages[predictions.best[chosen]]
+    pages, offsets = context.candidates.pages.tolist(), context.candidates.offsets.tolist()
+    shares, labels, title_of = (
+        predictions.shares.tolist(),
+        labels or {},
+        store.pages.titles.strings.text,
+    )
+    known: dict[int, Identity] = {}
+    columns = chosen, sections, starts, ends, best, predictions.confidences[chosen]
+    for at, section, start, end, page, confidence, page_type in zip(
+        *[column.tolist() for column in columns], types_of(store, best), strict=True
     ):
+        ranked = sorted(range(offsets[at], offsets[at + 1]), key=shares.__getitem__, reverse=True)
+        # Rounded down, so that they never add up to more than 1.
+        candidates = [
+            Candidate(title_of(pages[entry]), math.floor(shares[entry] * 1e5) / 1e5)
+            for entry in ranked[:most]
+        ]
+        identity, kind = NIL, None
+        if 0 < confidence >= threshold:
+            identity = known.get(page) or known.setdefault(page, _identity(store, page))
+            kind = labels.get(at, page_type)
         owner, base, text = batch.sections[section]
-        is_linked = confidence >= threshold and confidence > 0
-        title, page_id, qid, url = known[page] if is_linked else NIL
-        kind = kind if is_linked else None
         words = text[start - base : end - base]
-        yield (
-            owner,
-            Mention(start, end, words, title, page_id, qid, url, confidence, kind, candidates),
-        )
-
-
-def _candidates(
-    context: FeatureContext, predictions: Predictions, chosen: Array, most: int
-) -> Iterator[list[Candidate]]:
-    offsets, entries = context.candidates.entries_of(chosen)
-    owners = rows_of(offsets)
-    entries = entries[np.lexsort((-predictions.shares[entries], owners))]
-    entries = entries[np.arange(len(entries)) - offsets[owners] < most]
-    titles = context.store.pages.titles.strings.texts_of(context.candidates.pages[entries])
-    # Rounded down, so that they never add up to more than 1.
-    scores = np.floor(predictions.shares[entries].astype(np.float64) * 1e5) / 1e5
-    candidates = list(map(Candidate, titles, scores.tolist()))
-    start = 0
-    for length in np.minimum(lengths_of(offsets), most).tolist():
-        yield candidates[start : start + length]
-        start += length
+        yield owner, Mention(start, end, words, *identity, confidence, kind, candidates)

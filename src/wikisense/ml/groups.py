@@ -1,8 +1,13 @@
 """Arithmetic within groups of consecutive values. No group may be empty."""
 
+import math
+
 import numpy as np
 
 from wikisense._core.arrays import I64, Array
+from wikisense._core.jit.kernel import inner
+
+_LEAST_SHARE = 1e-4
 
 
 def group_max(values: Array, offsets: I64) -> Array:
@@ -33,6 +38,13 @@ def sigmoid(logits: Array) -> Array:
 
 
 def logit(shares: Array) -> Array:
-    bounded = np.clip(shares, 1e-4, 1 - 1e-4)
+    bounded = np.clip(shares, _LEAST_SHARE, 1 - _LEAST_SHARE)
     logits: Array = np.log(bounded / (1 - bounded))
     return logits
+
+
+@inner
+def log_odds(share: float) -> float:
+    """The `logit` of one number."""
+    bounded = min(max(share, _LEAST_SHARE), 1 - _LEAST_SHARE)
+    return math.log(bounded / (1 - bounded))

@@ -70,11 +70,11 @@ class PhraseNumbering:
 def find_phrases(slots: I64, texts: HashedTexts) -> Matches:
     room = 2 * len(texts.words) + limits.NAME_WORDS
     while True:
-        phrases, firsts, lengths = np.empty((3, room), np.int32)
-        matches = Matches(phrases, firsts, lengths, np.zeros(len(texts.bounds), np.int64))
-        count = _find(slots, texts, matches)
+        phrases, firsts = np.empty(room, np.int32), np.empty(room, np.int32)
+        lengths, bounds = np.empty(room, np.int32), np.zeros(len(texts.bounds), np.int64)
+        count = _find(slots, *texts, phrases, firsts, lengths, bounds)
         if count <= room:
-            return Matches(phrases[:count], firsts[:count], lengths[:count], matches.bounds)
+            return Matches(phrases[:count], firsts[:count], lengths[:count], bounds)
         room = count
 
 
@@ -86,7 +86,8 @@ def whole_phrases(slots: I64, texts: HashedTexts) -> I32:
 
 
 @inner
-def _extended(code: int, word: int) -> int:
+def extended(code: int, word: int) -> int:
+    """The hash of a phrase with one more word. That of no words is 0."""
     code = (code ^ word) * 0x5851F42D4C957F2D
     return (code ^ ((code >> 32) & _LOW_32_BITS)) * 0x2545F4914F6CDD1D
 
@@ -119,9 +120,15 @@ def extend_phrase(slots: I64, code: int, word: int) -> tuple[int, int, bool]:
 
     Returns the new code, the phrase of the words so far or ABSENT, and whether one goes on.
     """
-    code = _extended(code, word)
+    code = extended(code, word)
     entry = slots[_slot(slots, code)]
     return code, _number(entry), entry & _GOES_ON > 0
+
+
+@inner
+def phrase_number(slots: I64, code: int) -> int:
+    """Of the phrase that has this hash, or ABSENT."""
+    return _number(slots[_slot(slots, code)]) if code else ABSENT
 
 
 @kernel
@@ -133,7 +140,7 @@ def _add(slots: Out[I64], size: int, phrases: HashedTexts, numbers: Out[I32]) ->
             continue
         code = slot = 0
         for at, word in enumerate(words):
-            code = _extended(code, word)
+            code = extended(code, word)
             slot = _slot(slots, code)
             slots[slot] |= (code << 32) | (_GOES_ON if at + 1 < len(words) else 0)
         if _number(slots[slot]) == ABSENT:
@@ -148,30 +155,36 @@ def _find_whole(slots: I64, texts: HashedTexts, numbers: Out[I32]) -> None:
     for text in range(len(numbers)):
         code = 0
         for word in texts.words[texts.bounds[text] : texts.bounds[text + 1]]:
-            code = _extended(code, word)
-        numbers[text] = _number(slots[_slot(slots, code)]) if code else ABSENT
+            code = extended(code, word)
+        numbers[text] = phrase_number(slots, code)
 
 
 @kernel
-def _find(slots: I64, texts: HashedTexts, matches: Out[Matches]) -> int:
+def _find(
+    slots: I64,
+    words: I64,
+    texts: I64,
+    phrases: Out[I32],
+    firsts: Out[I32],
+    lengths: Out[I32],
+    bounds: Out[I64],
+) -> int:
     """Returns how many matches there are, even where they do not all fit."""
     count = 0
-    for text in range(len(texts.bounds) - 1):
-        end = texts.bounds[text + 1]
-        for first in range(texts.bounds[text], end):
+    for text in range(len(texts) - 1):
+        end = texts[text + 1]
+        for first in range(texts[text], end):
             # Most searches end within two words. Their slots are seldom in cache.
-            if first + _LOOK_AHEAD + 1 < len(texts.words):
-                code = _extended(0, texts.words[first + _LOOK_AHEAD])
+            code = 0
+            for ahead in range(first + _LOOK_AHEAD, min(first + _LOOK_AHEAD + 2, len(words))):
+                code = extended(code, words[ahead])
                 prefetch(slots, _home(slots, code))
-                prefetch(slots, _home(slots, _extended(code, texts.words[first + _LOOK_AHEAD + 1])))
-            code, entry, last = 0, _GOES_ON, first
-            while entry & _GOES_ON and last < end:
-                code = _extended(code, texts.words[last])
-                entry = slots[_slot(slots, code)]
+            code, goes_on, last = 0, True, first
+            while goes_on and last < end:
+                code, number, goes_on = extend_phrase(slots, code, words[last])
                 last += 1
-                if count < len(matches.phrases):
-                    matches.phrases[count] = _number(entry)
-                    matches.firsts[count], matches.lengths[count] = first, last - first
-                count += _number(entry) != ABSENT
-        matches.bounds[text + 1] = count
+                if count < len(phrases):
+                    phrases[count], firsts[count], lengths[count] = number, first, last - first
+                count += number != ABSENT
+        bounds[text + 1] = count
     return count

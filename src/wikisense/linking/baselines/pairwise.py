@@ -39,5 +39,5 @@ def pairwise_predictions(
     found = pairwise_ranked(features, of_mentions, offsets, models.weights.pairwise_ranker)
     weights = models.weights.pairwise_confidence
     confidences = sigmoid(np.einsum("f,fn->n", weights, confidence_features(found)))
-    linked, are_plain = found.feature("link_probability"), np.zeros(len(found.best), np.bool_)
-    return Predictions(found.shares, found.best, confidences, confidences, linked, are_plain)
+    linked = found.feature("link_probability")
+    return Predictions(found.shares, found.best, confidences, confidences, linked)

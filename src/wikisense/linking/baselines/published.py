@@ -18,8 +18,7 @@ def published_predictions(method: str, context: FeatureContext, svm: SvmWeights)
     shares, known = _shares(method, context, svm)
     best = group_best(shares, context.candidates.offsets)
     confidences, linked = shares[best] * known[best], context.link_probabilities
-    are_plain = np.zeros(len(best), np.bool_)
-    return Predictions(shares, best, confidences, confidences * linked, linked, are_plain)
+    return Predictions(shares, best, confidences, confidences * linked, linked)
 
 
 def _shares(method: str, context: FeatureContext, svm: SvmWeights) -> tuple[Array, Array]:

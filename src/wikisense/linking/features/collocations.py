@@ -4,12 +4,14 @@ The build counts the collocations of the links to each page. A mention's own the
 candidates apart, as in Mihalcea's word sense classifier, whether or not they have an article.
 """
 
+import math
+
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Out
+from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
+from wikisense.linking.leave_one_out import LeaveOneOut, SortedPairs, left_out_count_of
 from wikisense.linking.mentions.candidates import CandidateArrays
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import LINE, STOP, Tokenised
@@ -25,6 +27,7 @@ NAMES = (
     *("nearby_ratio", "nearby_hits", "nearby_gain_sum", "nearby_gain_max"),
 )
 _ANY, _PHRASE, _BEFORE, _AFTER = range(4)
+_SECOND = 6
 _FIXED = NEARBY = 8
 _WINDOW = 8
 _MOST = _FIXED + 2 * _WINDOW
@@ -52,11 +55,7 @@ def short_hash(code: int) -> int:
 
 def collocations_of(doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64) -> Csr:
     """The collocations of each run of words, with their rates in the wiki."""
-    room = len(firsts) * _MOST
-    offsets = np.zeros(len(firsts) + 1, np.int64)
-    collocations = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
-    _list_collocations(doc, words, firsts, stops, collocations)
-    return collocations.between(0, len(firsts))
+    return _collocations(doc, words, firsts, stops).between(0, len(firsts))
 
 
 def collocation_features(
@@ -67,116 +66,107 @@ def collocation_features(
     left_out: LeaveOneOut,
     rows: I32,
 ) -> F32:
-    collocations = collocations_of(doc, tables.terms, spots.firsts, spots.stops)
+    asked = _collocations(doc, tables.terms, spots.firsts, spots.stops)
     features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
-    _compare(
-        collocations,
-        tables.collocations,
-        candidates.offsets,
-        candidates.pages,
-        left_out,
-        rows,
-        features,
-    )
+    known, counts = (tables.collocations, left_out.collocations), np.empty(_MOST, np.int64)
+    _compare(*asked, *known, rows, *candidates[:2], counts, features)
     return features
+
+
+def _collocations(doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64) -> Csr:
+    """With room to spare after the last row."""
+    room, offsets = len(firsts) * _MOST, np.zeros(len(firsts) + 1, np.int64)
+    collocations = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
+    _list_collocations(doc.words, doc.terms, doc.gaps, *words, firsts, stops, *collocations)
+    return collocations
 
 
 @kernel
 @checked
 def _list_collocations(
-    doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64, collocations: Out[Csr]
+    words: I64,
+    terms: I32,
+    gaps: U8,
+    frequencies: F32,
+    idfs: F32,
+    firsts: I64,
+    stops: I64,
+    offsets: Out[I64],
+    ids: Out[I32],
+    rates: Out[F32],
 ) -> None:
+    at = 0
     for link in range(len(firsts)):
-        first, stop, at = firsts[link], stops[link], collocations.offsets[link]
-        phrase = 0
-        for word in doc.words[first:stop]:
-            phrase = mixed(phrase, word)
-        before, before_rate, has_before = _neighbour(doc, words, first - 1, first)
-        after, after_rate, has_after = _neighbour(doc, words, stop, stop)
-        earlier, earlier_rate, _ = _neighbour(
-            doc, words, first - 1 - has_before, first - has_before
-        )
-        later, later_rate, _ = _neighbour(doc, words, stop + has_after, stop + has_after)
-        codes = (
-            0,
-            phrase,
-            before,
-            after,
-            phrase ^ before,
-            phrase ^ after,
-            phrase ^ earlier,
-            phrase ^ later,
-        )
-        rates = 1.0, 1.0, before_rate, after_rate, before_rate, after_rate, earlier_rate, later_rate
+        first, stop, phrase = firsts[link], stops[link], 0
+        for word in range(first, stop):
+            phrase = mixed(phrase, words[word])
+        # Odd slots look to the right. A neighbour is the punctuation in a gap, or else a word.
         for slot in range(_FIXED):
-            code = mixed(slot + 1, codes[slot] << 1) >> 20 & 0x7FFFFFFF
-            collocations.ids[at + slot] = short_hash(code)
-            collocations.values[at + slot] = rates[slot]
-        at = _write_window(doc, words, first - 1, -1, collocations, at + _FIXED)
-        collocations.offsets[link + 1] = _write_window(doc, words, stop, 1, collocations, at)
-
-
-@inner
-@checked
-def _neighbour(doc: Tokenised, words: LinkerTerms, word: int, gap: int) -> tuple[int, float, int]:
-    """The punctuation in a gap, or else the word beyond it; its rate; and whether it is a word."""
-    if doc.gaps[gap]:
-        return int(doc.gaps[gap]), _MARK_RATE, 0
-    term = doc.terms[word]
-    return int(doc.words[word]), 1e-7 if term == ABSENT else float(words.frequencies[term]), 1
-
-
-@inner
-@checked
-def _write_window(
-    doc: Tokenised, words: LinkerTerms, word: int, step: int, collocations: Csr, at: int
-) -> int:
-    for _ in range(_WINDOW):
-        if doc.gaps[word + (step < 0)] >= LINE | STOP:
-            break
-        term = doc.terms[word]
-        if term != ABSENT and words.idfs[term] > 0:
-            collocations.ids[at] = short_hash(term)
-            collocations.values[at] = min(2 * _WINDOW * words.frequencies[term], 0.5)
+            side = slot & 1
+            word, step = (stop, 1) if side else (first - 1, -1)
+            if slot >= _SECOND and not gaps[word + 1 - side]:
+                word += step
+            code, rate = gaps[word + 1 - side] + 0, _MARK_RATE
+            if slot < _BEFORE:
+                code, rate = phrase * side, 1.0
+            elif not code:
+                code, rate = (
+                    words[word],
+                    1e-7 if terms[word] == ABSENT else frequencies[terms[word]],
+                )
+            code = mixed(slot + 1, (code ^ phrase if slot > _AFTER else code) << 1)
+            ids[at], rates[at] = short_hash(code >> 20 & 0x7FFFFFFF), rate
             at += 1
-        word += step
-    return at
+        for side in range(2):
+            word, step = (stop, 1) if side else (first - 1, -1)
+            for _ in range(_WINDOW):
+                if gaps[word + 1 - side] >= LINE | STOP:
+                    break
+                term = terms[word] + 0
+                if term != ABSENT and idfs[term] > 0:
+                    ids[at], rates[at] = short_hash(term), min(2 * _WINDOW * frequencies[term], 0.5)
+                    at += 1
+                word += step
+        offsets[link + 1] = at
 
 
 @kernel
 @checked
 def _compare(
-    collocations: Csr,
+    bounds: I64,
+    ids: I32,
+    rates: F32,
     known: IdLists,
+    own_collocations: SortedPairs,
+    rows: I32,
     offsets: I64,
     pages: I32,
-    left_out: LeaveOneOut,
-    rows: I32,
+    counts: Out[I64],
     features: Out[F32],
 ) -> None:
-    counts = np.zeros(_MOST, np.int64)
     for spot in range(len(rows)):
-        asked = collocations.ids[collocations.offsets[spot] : collocations.offsets[spot + 1]]
-        rates = collocations.values[collocations.offsets[spot] : collocations.offsets[spot + 1]]
+        first, stop, row = bounds[spot], bounds[spot + 1], rows[spot]
+        asked = ids[first:stop]
         for candidate in range(offsets[spot], offsets[spot + 1]):
             page = pages[candidate]
-            start, end = known.offsets[page], known.offsets[page + 1]
-            _search_all(known.ids[start:end], asked, counts)
-            for slot, collocation in enumerate(asked):
-                at = start + counts[slot]
-                counts[slot] = 0
-                if at < end and known.ids[at] >> _COUNT_BITS == collocation:
-                    own = left_out_count_of(left_out.collocations, rows[spot], page, collocation)
-                    count = (known.ids[at] & _MOST_COUNT) - own
+            stored = known.ids[known.offsets[page] : known.offsets[page + 1]]
+            _search_all(stored, asked, counts)
+            for slot in range(len(asked)):
+                at, count = counts[slot], 0
+                if at < len(stored) and stored[at] >> _COUNT_BITS == asked[slot]:
+                    count, code = stored[at] & _MOST_COUNT, page << 32 | asked[slot]
+                    own = left_out_count_of(own_collocations, row, code) if row else 0
                     # Without the article's own, it might have been too rare to be stored.
-                    counts[slot] = 0 if own and count < LEAST_COUNT else count
-            _weigh(counts, rates, features[:, candidate])
+                    count = 0 if own and count - own < LEAST_COUNT else count - own
+                counts[slot] = count
+            _weigh(counts, rates[first:stop], features[:, candidate])
 
 
 @inner
 def _search_all(ids: I32, asked: I32, places: I64) -> None:
     """Binary searches in step, so that their cache misses overlap."""
-    places[:] = 0
+    for slot in range(len(asked)):
+        places[slot] = 0
     size = len(ids)
     while size > 0:
         half = size >> 1
@@ -188,18 +178,18 @@ def _search_all(ids: I32, asked: I32, places: I64) -> None:
 
 @inner
 def _weigh(counts: I64, rates: F32, features: F32) -> None:
-    features[_ANY], features[_PHRASE] = counts[_ANY], counts[_PHRASE]
-    for slot in range(_BEFORE, _FIXED):
-        links = counts[_ANY] if slot <= _AFTER else counts[_PHRASE]
-        features[slot] = np.log((counts[slot] / rates[slot] + _SMOOTHING) / (links + _SMOOTHING))
-    ratio = 1.0
-    for slot in range(_FIXED, len(rates)):
-        ratio *= (counts[slot] / rates[slot] + _WINDOW_SMOOTHING) / (
-            counts[_ANY] + _WINDOW_SMOOTHING
-        )
-        features[NEARBY + 1] += counts[slot] > 0
-        if counts[slot]:
-            gain = np.log1p(counts[slot] / rates[slot] / (counts[_ANY] + 50))
-            features[NEARBY + 2] += gain
-            features[NEARBY + 3] = max(features[NEARBY + 3], gain)
-    features[NEARBY] = np.log(ratio)
+    every, of_phrase = counts[_ANY], counts[_PHRASE]
+    features[_ANY], features[_PHRASE] = every, of_phrase
+    ratio, hits, gains, most = 1.0, 0, 0.0, 0.0
+    for slot in range(_BEFORE, len(rates)):
+        expected = counts[slot] / rates[slot]
+        if slot < _FIXED:
+            links = every if slot <= _AFTER else of_phrase
+            features[slot] = math.log((expected + _SMOOTHING) / (links + _SMOOTHING))
+            continue
+        ratio *= (expected + _WINDOW_SMOOTHING) / (every + _WINDOW_SMOOTHING)
+        if expected:
+            gain = math.log1p(expected / (every + 50))
+            hits, gains, most = hits + 1, gains + gain, max(most, gain)
+    features[NEARBY], features[NEARBY + 1] = math.log(ratio), hits
+    features[NEARBY + 2], features[NEARBY + 3] = gains, most

@@ -4,59 +4,67 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools, lengths_of
+from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
 from wikisense.linking.baselines.taxonomy_svm import SvmQueries
-from wikisense.linking.features import category_agreement, similarity
+from wikisense.linking.features import category_agreement, collocations, similarity, surface
 from wikisense.linking.features.passages import ContextWindows
 from wikisense.linking.mentions.arrays import MentionArrays
 from wikisense.linking.mentions.candidates import IN_LINKS
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.name_spans import TaggedNames
-from wikisense.linking.mentions.words import DOT, LINE, STOP, UPPER, hashed_spans
+from wikisense.linking.mentions.words import hashed_spans
 from wikisense.text.terms import counted
-
-_BEFORE_AND_AFTER = np.array([[1], [0]])
 
 
 class FeatureContext:
-    """The `asked` ones among `everything` get features. The rest serve as their context.
+    """The `asked` ones among `everything` get features, or else all. The rest serve as context.
 
     Mentions are in the order of the text, and each has a candidate.
     """
 
     def __init__(
-        self,
-        finder: MentionFinder,
-        everything: MentionArrays,
-        asked: Bools,
+        self, finder: MentionFinder, everything: MentionArrays, asked: Bools | None = None
     ) -> None:
         self.store, self.tables, self.dictionary = finder.store, finder.tables, finder.dictionary
-        self.doc, self.left_out = finder.doc, finder.left_out
-        self.everything, self._finder = everything, finder
+        self.doc, self.left_out, self.page_codes = finder.doc, finder.left_out, finder.page_codes
         self.idfs = finder.idfs  # of each word of the text
-        self.mentions = everything if asked.all() else everything.take(asked)
+        self.everything, self._finder, self._asked = everything, finder, asked
+        self.mentions = everything if asked is None else everything.take(asked)
         self.spots, self.candidates = self.mentions.spots, self.mentions.candidates
-        self.texts = self.doc.texts_of(self.spots.firsts)  # the number of each mention's text
-        # For each candidate of `everything`, whether its mention is asked.
-        self.is_asked = asked.repeat(everything.candidates.lengths)
         self._lengths = self.candidates.lengths
-        self._all_passages = ContextWindows.of(
-            self.doc,
-            everything.spots,
-            self.left_out,
-            everything.likeliest,
-            everything.context_weights,
+        self._all_passages = ContextWindows.of(self.doc, everything, self.left_out)
+        self.passages = (
+            self._all_passages if asked is None else self._all_passages.about(self.spots)
         )
-        self.passages = self._all_passages.about(self.spots)
+        # For each mention: the number of its text, and the text's row and article in `left_out`.
+        self.all_texts = self.doc.texts_of(everything.spots.firsts)
+        self.texts = self.all_texts if asked is None else self.all_texts[asked]
+        self.left_out_rows = self.left_out.rows[self.texts]
+        self.left_out_articles = self.left_out.articles[self.left_out_rows]
+        self.link_probabilities = np.minimum(self.mentions.counts.link_probabilities, 1)
+        self.surface = surface.surface_features(self.doc, self.idfs, self.tables, self.mentions)
+        self.are_names: Bools = self.surface[surface.IS_NAME] > 0
 
     def for_candidates(self, values: Array) -> Array:
         """Each mention's value, once for each of its candidates."""
         return values.repeat(self._lengths, -1)
 
+    def of_asked(self, values: Array) -> Array:
+        """Among values for every candidate of `everything`, those of the asked mentions."""
+        if self._asked is None:
+            return values
+        return values[self._asked.repeat(self.everything.candidates.lengths)]
+
     @cached_property
     def similarities(self) -> F32:
         return similarity.similarity_features(
             self.store, self.tables, self.doc, self.spots, self.candidates, self.passages
+        )
+
+    @property
+    def collocations(self) -> F32:
+        return collocations.collocation_features(
+            self.doc, self.tables, self.spots, self.candidates, self.left_out, self.left_out_rows
         )
 
     @cached_property
@@ -65,7 +73,7 @@ class FeatureContext:
         scores = category_agreement.agreements(
             self.store, self.tables, spots.keys, candidates, self._all_passages
         )
-        return scores[self.is_asked]
+        return self.of_asked(scores)
 
     @cached_property
     def svm_queries(self) -> SvmQueries:
@@ -94,54 +102,12 @@ class FeatureContext:
         return self.names.touched_by(self.spots)
 
     @cached_property
-    def tagged(self) -> Array:
-        """For each candidate, the rows that `tagged.of_name` describes."""
-        names, spots, touched = self.names, self.spots, self.touched
-        if not len(names.firsts):
-            return np.zeros((4, len(self.candidates.pages)))
-        before, after = spots.firsts - names.firsts[touched], names.stops[touched] - spots.stops
-        rows = np.array([names.probabilities[touched], names.codes[touched], before, after])
-        return self.for_candidates(rows * (touched != ABSENT))
-
-    @cached_property
-    def page_codes(self) -> Array:
-        """Each candidate's type."""
-        return self._finder.page_codes(self.candidates.pages)
-
-    @cached_property
     def in_links(self) -> F32:
         return self.candidates.facts[:, IN_LINKS].astype(np.float32)
 
     @cached_property
-    def beside(self) -> tuple[Array, Array]:
-        """The word before and the word after each mention, and the punctuation in between."""
-        edges = np.array([self.spots.firsts, self.spots.stops])
-        return edges - _BEFORE_AND_AFTER, self.doc.gaps[edges]
-
-    @cached_property
-    def link_probabilities(self) -> F32:
-        return np.minimum(self.mentions.counts.link_probabilities, 1)
-
-    @cached_property
-    def capital_shares(self) -> F32:
-        return self.dictionary.capital_shares(self.spots)
-
-    @cached_property
-    def are_names(self) -> Bools:
-        """Capitalised within a sentence; or, where case cannot tell, mostly so in the wiki."""
-        opens = self.doc.gaps[self.spots.firsts] & (DOT | STOP | LINE) > 0
-        by_wiki = (self.capital_shares > 0.5) & (self.spots.cases > 0)
-        are_names: Bools = ((self.spots.cases == UPPER) & ~opens) | by_wiki
-        return are_names
-
-    @cached_property
     def have_article(self) -> Bools:
         """For each candidate, whether the wiki has its text, other than the one being read."""
-        left_out = self.for_candidates(self.left_out.articles[self.left_out.rows[self.texts]])
-        pages = self.candidates.pages
+        pages, left_out = self.candidates.pages, self.for_candidates(self.left_out_articles)
         have_article: Bools = (pages < self.store.pages.article_count) & (pages != left_out)
         return have_article
-
-    @cached_property
-    def passage_lengths(self) -> Array:
-        return lengths_of(self.passages.words).repeat(lengths_of(self.passages.spots))

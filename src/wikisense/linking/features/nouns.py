@@ -5,7 +5,8 @@
 
 import numpy as np
 
-from wikisense._core.arrays import I64, Array
+from wikisense._core.arrays import I64, U8, Array, Out
+from wikisense._core.jit.kernel import kernel
 from wikisense.linking.mentions.words import UPPER, Tokenised
 from wikisense.linking.stored import WORD_CELLS
 
@@ -16,13 +17,8 @@ _SIDES = np.arange(3)[:, None]
 
 def cells_around(doc: Tokenised, firsts: I64, stops: I64) -> I64:
     """Three rows: the cells of what stands before each run, its last word, and what follows."""
-    words = np.array([firsts - 1, stops - 1, stops])
-    cells = doc.words.take(words, mode="clip") % (WORD_CELLS - _MARKS) + _MARKS
-    gaps = doc.gaps[np.array([firsts, stops])]
-    is_name = doc.cases.take(words[::2], mode="clip") == UPPER
-    # The capital of "The" at the start of a sentence makes no name.
-    is_name[0] &= doc.gaps[firsts - 1] == 0
-    cells[::2] = np.where(gaps > 0, gaps, np.where(is_name, _NAME, cells[::2]))
+    cells = np.empty((3, len(firsts)), np.int64)
+    _list_cells(doc.words, doc.cases, doc.gaps, firsts, stops, cells)
     return cells
 
 
@@ -30,3 +26,19 @@ def noun_odds(weights: Array, cells: I64) -> Array:
     """Three rows of log odds, whose sum is that of a noun."""
     odds: Array = weights[_SIDES, cells]
     return odds
+
+
+@kernel
+def _list_cells(words: I64, cases: U8, gaps: U8, firsts: I64, stops: I64, cells: Out[I64]) -> None:
+    for run in range(len(firsts)):
+        first, stop = firsts[run], stops[run]
+        for side in range(3):
+            word = first - 1 if side == 0 else stop + side - 2
+            gap = 0 if side == 1 else gaps[stop if side else first]
+            if gap:
+                cells[side, run] = gap
+            # The capital of "The" at the start of a sentence makes no name.
+            elif side != 1 and cases[word] == UPPER and gaps[word] == 0:
+                cells[side, run] = _NAME
+            else:
+                cells[side, run] = words[word] % (WORD_CELLS - _MARKS) + _MARKS

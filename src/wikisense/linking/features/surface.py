@@ -1,109 +1,113 @@
 """Features of how a mention is written, and of the words next to it."""
 
+import math
+
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, Array
-from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.features.nouns import cells_around, noun_odds
-from wikisense.linking.mentions.spotting import TRIMMED
-from wikisense.linking.mentions.words import DOT, HYPHEN, LINE, STOP, UPPER
-from wikisense.linking.stored import NOUN_SCALE, SHARE_SCALE
+from wikisense._core.arrays import ABSENT, F32, I8, I64, U8, Out
+from wikisense._core.jit.kernel import checked, kernel
+from wikisense.linking.features.nouns import cells_around
+from wikisense.linking.mentions.arrays import MentionArrays
+from wikisense.linking.mentions.spotting import TRIMMED, Spots
+from wikisense.linking.mentions.words import DOT, HYPHEN, LINE, STOP, UPPER, Tokenised
+from wikisense.linking.stored import NOUN_SCALE, SHARE_SCALE, LinkerTables
 
-NEIGHBOURS = tuple(
-    f"{name}_{side}" for name in ("marks", "frequency", "case") for side in ("before", "after")
+_SIDES = ("before", "after")
+_RUN_WORDS = 3
+
+NAMES = (
+    "is_name",  # capitalised within a sentence; or, where case cannot tell, mostly so in the wiki
+    "name_source",  # looked up as written (0), under its long form (1) or by only some words (2)
+    "is_phrase",  # whether the wiki has these very words as a name, and not only a variant of them
+    "words",
+    "bytes",
+    "starts_with_digit",
+    "last_case",
+    "sentence_opens_nearby",  # with the mention or the word before, which explains a capital
+    "noun_odds",  # the log odds that it is a noun
+    "after_numbers",  # how often it follows a number, as units do
+    # The log of how often an article that has the last word repeats it, plus a constant. Words of
+    # a topic come in bursts, and words like "week" do not.
+    "burstiness",
+    *("first_idf", "last_idf"),
+    # Of the neighbours that no punctuation parts from it.
+    *(f"{name}_{side}" for name in ("idf", "capital") for side in _SIDES),
+    # Whether a run of capitals reaches each of three words on each side, also across "of".
+    *(f"capital_{n + 1}_{side}" for side in _SIDES for n in range(_RUN_WORDS)),
 )
-CAPITAL_RUNS = tuple(f"capital_{n}_{side}" for side in ("before", "after") for n in (1, 2, 3))
+IS_NAME, _SOURCE, _IS_PHRASE, _WORDS, _BYTES, _DIGIT, _LAST_CASE, _OPENS = range(8)
+_NOUN_ODDS, _AFTER_NUMBERS, _BURSTINESS = range(8, 11)
+_OWN_IDFS, _IDFS, _CAPITALS, _RUNS = range(11, 19, 2)
+
+# On each side: the punctuation, or else the word's frequency and case. Only function words are
+# frequent, so trees can tell "the" from "of" by frequency alone.
+NEIGHBOURS = tuple(f"{name}_{side}" for name in ("marks", "frequency", "case") for side in _SIDES)
+_MARKS, _FREQUENCIES, _CASES = range(len(NAMES), len(NAMES) + len(NEIGHBOURS), 2)
 
 # The case of a neighbour that punctuation parts from the mention.
-_NO_CASE = np.uint8(255)
-# For each side and each of three steps away from the mention: the word, counted from its edge.
-_STEPS = np.array([[-1, -2, -3], [0, 1, 2]])[:, :, None]
-_GAP_TOWARDS_MENTION = np.array([1, 0])[:, None, None]
+_NO_CASE = 255
+_NINE = ord("9")
 
 
-def neighbours(context: FeatureContext) -> Array:
-    """On each side: the punctuation, or else the word's frequency and case.
-
-    Only function words are frequent, so trees can tell "the" from "of" by frequency alone.
-    """
-    doc, (words, gaps) = context.doc, context.beside
-    terms = doc.terms.take(words, mode="clip")
-    frequencies = context.tables.terms.frequencies[terms] * ((gaps == 0) & (terms != ABSENT))
-    cases = np.where(gaps == 0, doc.cases.take(words, mode="clip"), _NO_CASE)
-    return context.for_candidates(np.concatenate([gaps, frequencies, cases], dtype=np.float32))
-
-
-def is_phrase(context: FeatureContext) -> Array:
-    """Whether the wiki has these very words as a name, and not only a variant of them."""
-    is_known: Array = context.spots.phrases != ABSENT
-    return is_known
+def surface_features(
+    doc: Tokenised, idfs: F32, tables: LinkerTables, mentions: MentionArrays
+) -> F32:
+    """For each mention, the rows of NAMES and then those of NEIGHBOURS."""
+    spots, usage = mentions.spots, tables.usage
+    cells = cells_around(doc, spots.firsts, spots.stops)
+    of_words = idfs, tables.terms.frequencies, usage.noun_weights, usage.after_numbers
+    features = np.zeros((len(NAMES) + len(NEIGHBOURS), len(spots.keys)), np.float32)
+    _describe(doc, *of_words, spots, mentions.counts.capital_shares, cells, features)
+    return features
 
 
-def name_source(context: FeatureContext) -> Array:
-    """Whether it is looked up as written (0), under its long form (1) or by only some words (2)."""
-    sources: Array = context.spots.sources * (context.spots.sources <= TRIMMED)
-    return sources
+@kernel
+@checked
+def _describe(
+    doc: Tokenised,
+    idfs: F32,
+    frequencies: F32,
+    noun_weights: I8,
+    after_numbers: U8,
+    spots: Spots,
+    capital_shares: F32,
+    cells: I64,
+    out: Out[F32],
+) -> None:
+    gaps, cases = doc.gaps, doc.cases
+    for at in range(len(capital_shares)):
+        first, stop, case, source = (
+            spots.firsts[at],
+            spots.stops[at],
+            spots.cases[at],
+            spots.sources[at],
+        )
+        is_inside = not gaps[first] & (DOT | STOP | LINE)
+        out[IS_NAME, at] = (case == UPPER and is_inside) or (case > 0 and capital_shares[at] > 0.5)
+        out[_SOURCE, at] = source if source <= TRIMMED else 0
+        out[_IS_PHRASE, at] = spots.phrases[at] != ABSENT
+        out[_WORDS, at] = stop - first
+        out[_BYTES, at] = spots.ends[at] - spots.starts[at]
+        out[_DIGIT, at] = doc.data[doc.starts[first]] <= _NINE
+        out[_LAST_CASE, at] = cases[stop - 1]
+        out[_OPENS, at] = (gaps[first - 1] & (DOT | STOP | LINE) | gaps[first] & STOP) > 0
+        for side in range(len(cells)):
+            out[_NOUN_ODDS, at] += noun_weights[side, cells[side, at]] / NOUN_SCALE
+        out[_AFTER_NUMBERS, at] = after_numbers[cells[1, at]] / SHARE_SCALE
+        out[_BURSTINESS, at] = math.log(frequencies[doc.terms[stop - 1]]) + idfs[stop - 1]
 
-
-def words(context: FeatureContext) -> Array:
-    return context.spots.stops - context.spots.firsts
-
-
-def length_in_bytes(context: FeatureContext) -> Array:
-    return context.spots.ends - context.spots.starts
-
-
-def starts_with_digit(context: FeatureContext) -> Array:
-    return context.doc.data[context.doc.starts[context.spots.firsts]] <= ord("9")
-
-
-def last_case(context: FeatureContext) -> Array:
-    return context.doc.cases[context.spots.stops - 1]
-
-
-def idfs(context: FeatureContext) -> Array:
-    """Of the first and last word, and of the neighbours that no punctuation parts from them."""
-    (words, gaps), spots = context.beside, context.spots
-    own = context.idfs[spots.firsts], context.idfs[spots.stops - 1]
-    return np.array([*own, *(context.idfs.take(words, mode="clip") * (gaps == 0))])
-
-
-def capital_neighbours(context: FeatureContext) -> Array:
-    words, gaps = context.beside
-    are_capitals: Array = (gaps == 0) & (context.doc.cases.take(words, mode="clip") == UPPER)
-    return are_capitals
-
-
-def capital_runs(context: FeatureContext) -> Array:
-    """Whether a run of capitals reaches each of three words on each side, also across "of"."""
-    doc = context.doc
-    words = np.array([context.spots.firsts, context.spots.stops])[:, None] + _STEPS
-    is_upper = doc.cases.take(words, mode="clip") == UPPER
-    goes_on = doc.gaps.take(words + _GAP_TOWARDS_MENTION, mode="clip") <= HYPHEN
-    goes_on &= is_upper | (context.idfs.take(words, mode="clip") == 0)
-    runs: Array = np.logical_and.accumulate(goes_on, 1) & is_upper
-    return runs.reshape(len(CAPITAL_RUNS), -1)
-
-
-def sentence_opens_nearby(context: FeatureContext) -> Array:
-    """Whether the mention or the word before opens a sentence, which explains a capital."""
-    gaps, firsts = context.doc.gaps, context.spots.firsts
-    return (gaps[firsts - 1] & (DOT | STOP | LINE) | gaps[firsts] & STOP) > 0
-
-
-def word_class(context: FeatureContext) -> Array:
-    """The log odds that the mention is a noun; and how often it follows a number, as units do."""
-    usage, spots = context.tables.usage, context.spots
-    cells = cells_around(context.doc, spots.firsts, spots.stops)
-    odds = noun_odds(usage.noun_weights, cells).sum(0) / NOUN_SCALE
-    return np.array([odds, usage.after_numbers[cells[1]] / SHARE_SCALE])
-
-
-def burstiness(context: FeatureContext) -> Array:
-    """The log of how often an article that has the last word repeats it, plus a constant.
-
-    Words of a topic come in bursts, and words like "week" do not.
-    """
-    lasts = context.spots.stops - 1
-    logs: Array = np.log(context.tables.terms.frequencies[context.doc.terms[lasts]])
-    return logs + context.idfs[lasts]
+        for side in range(2):
+            word, step = (stop, 1) if side else (first - 1, -1)
+            gap, case = gaps[word + 1 - side], _NO_CASE
+            if not gap:
+                term, case = doc.terms[word], cases[word]
+                out[_IDFS + side, at] = idfs[word]
+                out[_FREQUENCIES + side, at] = frequencies[term] * (term != ABSENT)
+            out[_OWN_IDFS + side, at] = idfs[word - step]
+            out[_MARKS + side, at], out[_CASES + side, at] = gap, case
+            out[_CAPITALS + side, at] = case == UPPER
+            for reach in range(_RUN_WORDS):
+                if gaps[word + 1 - side] > HYPHEN or (cases[word] != UPPER and idfs[word] != 0):
+                    break
+                out[_RUNS + _RUN_WORDS * side + reach, at] = cases[word] == UPPER
+                word += step

@@ -3,22 +3,41 @@
 To add one, write a function of a `FeatureContext`, give it a line in a table here, and rebuild.
 Stored models name their features, so the order of the lines does not matter, and a model that was
 trained before goes on working. A feature must keep its meaning for as long as it keeps its name.
+
+The function returns a row of values, as in `np.log1p(context.in_links)`. On one sentence, each call
+of NumPy costs as much as a whole kernel's work, so most features here come in blocks, from kernels.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wikisense._core.arrays import F32, Array
-from wikisense.linking.features import in_context, priors, surface, tagged
+from wikisense._core.arrays import F32, I64, Array, Out
+from wikisense._core.jit.kernel import kernel
+from wikisense.linking.features import (
+    collocations,
+    context_entities,
+    priors,
+    similarity,
+    support,
+    surface,
+    tagged,
+    titles,
+)
 from wikisense.linking.features.context import FeatureContext
 
 
 class FeatureTable:
-    """Maps a name to a function that gives one row, or several names to one that gives as many."""
+    """Maps a name to a function that gives one row, or several names to one that gives as many.
+
+    Each feature in `gaps` gets a second, NAME_gap: how far a candidate lies behind its mention's
+    best.
+    """
 
     def __init__(
-        self, functions: dict[str | tuple[str, ...], Callable[[FeatureContext], Array]]
+        self,
+        functions: dict[str | tuple[str, ...], Callable[[FeatureContext], Array]],
+        gaps: Sequence[str] = (),
     ) -> None:
         self.names: list[str] = []
         self._functions = []
@@ -26,6 +45,8 @@ class FeatureTable:
             names = [key] if isinstance(key, str) else key
             self._functions.append((slice(len(self.names), len(self.names) + len(names)), function))
             self.names += names
+        self._gaps = np.array([self.names.index(name) for name in gaps], np.int64)
+        self.names += [f"{name}_gap" for name in gaps]
         self.rows = {name: row for row, name in enumerate(self.names)}
 
     def matrix(self, context: FeatureContext, columns: int) -> F32:
@@ -33,34 +54,31 @@ class FeatureTable:
         matrix = np.empty((len(self.names), columns), np.float32)
         for rows, function in self._functions:
             matrix[rows] = function(context)
+        if len(self._gaps):
+            _fill_gaps(self._gaps, context.candidates.offsets, matrix)
         return matrix
 
 
 # A value for each candidate page of each mention. The ranker reads these.
 CANDIDATE_FEATURES = FeatureTable(
     {
-        "log_prior": priors.log_prior,
-        "relative_prior": priors.relative_prior,
-        priors.LINK_COUNTS: priors.link_counts,
-        priors.LINK_SHARES: priors.link_shares,
-        "inlinks": lambda context: context.in_links,
-        "inlinks_share": priors.inlinks_share,
-        "name_share_of_inlinks": priors.name_share_of_inlinks,
-        "title_in_case": priors.title_in_case,
-        "title_in_any_case": priors.title_in_any_case,
-        "title_of_variant": priors.title_of_variant,
-        "short_title_or_listed": priors.short_title_or_listed,
-        "title_part": priors.title_part,
-        "has_qualifier": priors.has_qualifier,
-        "is_plain_sense": priors.is_plain_sense,
-        "article_length": priors.article_length,
-        in_context.FIT_AND_GAPS: in_context.fit_and_gaps,
-        in_context.TITLE_WORDS: in_context.title_words,
-        "passage_words": in_context.passage_words,
-        surface.NEIGHBOURS: surface.neighbours,
+        priors.NAMES: priors.priors,
+        similarity.NAMES: lambda context: context.similarities,
+        context_entities.NAMES: context_entities.relatedness,
+        collocations.NAMES: lambda context: context.collocations,
+        "support": support.support,
+        titles.NAMES: titles.title_words,
+        surface.NEIGHBOURS: lambda c: c.for_candidates(c.surface[len(surface.NAMES) :]),
         "name_weight": lambda context: context.for_candidates(context.candidates.weights),
         "case": lambda context: context.for_candidates(context.spots.cases),
-    }
+    },
+    gaps=[
+        *similarity.FIT,
+        *context_entities.NAMES,
+        *collocations.NAMES,
+        "support",
+        "title_nearness",
+    ],
 )
 
 # A value for each mention. The models that judge the best candidate read these too.
@@ -69,37 +87,16 @@ MENTION_FEATURES = FeatureTable(
         "link_probability": lambda context: context.link_probabilities,
         "articles_using": lambda context: context.mentions.counts.used,
         "articles_linking": lambda context: context.mentions.counts.linked,
+        "capital_share": lambda context: context.mentions.counts.capital_shares,
         "candidate_count": lambda context: context.candidates.counts,
-        "prior_kept": priors.prior_kept,
-        "is_name": lambda context: context.are_names,
-        "capital_share": lambda context: context.capital_shares,
-        "name_source": surface.name_source,
-        "is_phrase": surface.is_phrase,
-        "words": surface.words,
-        "bytes": surface.length_in_bytes,
-        "starts_with_digit": surface.starts_with_digit,
-        "last_case": surface.last_case,
-        ("first_idf", "last_idf", "idf_before", "idf_after"): surface.idfs,
-        ("capital_before", "capital_after"): surface.capital_neighbours,
-        surface.CAPITAL_RUNS: surface.capital_runs,
-        "sentence_opens_nearby": surface.sentence_opens_nearby,
-        ("noun_odds", "after_numbers"): surface.word_class,
-        "burstiness": surface.burstiness,
+        # The share of the name's links that go to the candidates which were kept.
+        "prior_kept": lambda c: np.add.reduceat(c.candidates.priors, c.candidates.offsets[:-1]),
+        surface.NAMES: lambda context: context.surface[: len(surface.NAMES)],
     }
 )
 
 # A value for each candidate of a mention that `link` found. Only the model of names reads these.
-NAME_FEATURES = FeatureTable(
-    {
-        tagged.OF_NAME: tagged.of_name,
-        "page_label": tagged.page_label,
-        "labels_agree": tagged.labels_agree,
-        "name_form": lambda context: context.for_candidates(context.spots.sources),
-        "is_in_capitals": tagged.is_in_capitals,
-        "namesake_odds": tagged.namesake_odds,
-        "is_full_personal_name": tagged.is_full_personal_name,
-    }
-)
+NAME_FEATURES = FeatureTable({tagged.NAMES: tagged.tagged})
 
 # What the ranker made of a mention: its best candidate's share and score, and the next's share.
 RANKING_FEATURES = ["best_share", "second_share", "best_score"]
@@ -117,3 +114,17 @@ def name_features(context: FeatureContext) -> F32:
 
 def mention_features(context: FeatureContext) -> F32:
     return MENTION_FEATURES.matrix(context, len(context.texts))
+
+
+@kernel
+def _fill_gaps(rows: I64, offsets: I64, matrix: Out[F32]) -> None:
+    """The gaps of these rows become the last rows."""
+    for place in range(len(rows)):
+        values, gaps = matrix[rows[place]], matrix[len(matrix) - len(rows) + place]
+        for spot in range(len(offsets) - 1):
+            first, stop = offsets[spot], offsets[spot + 1]
+            most = values[first]
+            for at in range(first, stop):
+                most = max(most, values[at])
+            for at in range(first, stop):
+                gaps[at] = values[at] - most

@@ -1,56 +1,96 @@
 """Features of how a mention agrees with the tagger's name in the same place."""
 
+import math
+
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, Array
+from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, U16, Out
+from wikisense._core.jit.kernel import checked, kernel
 from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.candidates import IN_LINKS
+from wikisense.linking.mentions.spotting import Spots
+from wikisense.linking.mentions.words import Tokenised
+
+NAMES = (
+    # These four are 0 where the tagger has no name.
+    "tagger_probability",
+    "tagger_label",
+    "name_words_before",  # how many its name has beyond the mention; negative where it has fewer
+    "name_words_after",
+    "page_label",  # ABSENT for a page that is known only from a link or two, whose type is a guess
+    "labels_agree",  # the tagger's probability if the page has its label; half if it has none
+    "name_form",
+    "is_in_capitals",
+    # The log odds that a person of this name is someone whom the wiki lacks, and not the page's.
+    # They are high for "Adam Smith", since many people bear both words, and low for "Barack Obama".
+    "namesake_odds",
+    "is_full_personal_name",
+)
+_PROBABILITY, _LABEL, _BEFORE, _AFTER, _PAGE_LABEL, _AGREE, _FORM, _CAPITALS = range(8)
+_NAMESAKE, _IS_FULL_NAME = range(8, len(NAMES))
 
 # Users' texts name this many people whom the wiki lacks for each person that it has, if a page is
 # named once for each of its in-links.
-UNKNOWN_PEOPLE = 200
+_UNKNOWN_PEOPLE = 200
 _LINKS_FOR_TYPE = 3
-OF_NAME = ("tagger_probability", "tagger_label", "name_words_before", "name_words_after")
+_A, _Z = b"AZ"
 
 
-def of_name(context: FeatureContext) -> Array:
-    """The tagger's probability and label, and how many words its name has beyond the mention on
-    each side: negative where it has fewer. All are 0 where the tagger has no name."""
-    return context.tagged
+def tagged(context: FeatureContext) -> F32:
+    names, candidates, usage = context.names, context.candidates, context.tables.usage
+    of_names = names.firsts, names.stops, names.codes, names.probabilities, names.code("PER")
+    of_pages = context.page_codes, context.store.pages.article_count
+    of_people = usage.name_words, usage.people.item(0)
+    own = context.spots, context.left_out_articles, *candidates[:2], candidates.facts
+    features = np.empty((len(NAMES), len(candidates.pages)), np.float32)
+    _compare(context.doc, *of_names, *of_pages, *of_people, *own, features)
+    return features
 
 
-def page_label(context: FeatureContext) -> Array:
-    """ABSENT for a page that is known only from a link or two, whose type is a guess."""
-    is_typed = context.have_article | (context.in_links >= _LINKS_FOR_TYPE)
-    return np.where(is_typed, context.page_codes.astype(np.int64), ABSENT)
+@kernel
+@checked
+def _compare(
+    doc: Tokenised,
+    name_firsts: I64,
+    name_stops: I64,
+    name_codes: I64,
+    name_probabilities: F32,
+    person_code: int,
+    page_codes: U8,
+    articles: int,
+    name_words: U16,
+    people: int,
+    spots: Spots,
+    left_out: I32,
+    offsets: I64,
+    pages: I32,
+    facts: I32,
+    out: Out[F32],
+) -> None:
+    name = 0
+    for spot in range(len(left_out)):
+        first, stop = spots.firsts[spot], spots.stops[spot]
+        while name < len(name_stops) and name_stops[name] <= first:
+            name += 1
+        probability, label, before, after = 0.0, 0, 0, 0
+        if name < len(name_firsts) and name_firsts[name] < stop:
+            probability, label = name_probabilities[name], name_codes[name]
+            before, after = first - name_firsts[name], name_stops[name] - stop
+        # One of the bearers of a word is the page itself. A surname alone goes with any first name.
+        bearers = float(_UNKNOWN_PEOPLE) / (people + 1 if stop - first > 1 else 1)
+        for word in range(first, stop, max(stop - first - 1, 1)):
+            term = doc.terms[word]
+            bearers *= max(name_words[term] * (term != ABSENT) - 1.0, 0.1)
 
-
-def labels_agree(context: FeatureContext) -> Array:
-    """The tagger's probability if the page has its label, and half of it if the page has none."""
-    pages, (probabilities, labels) = page_label(context), context.tagged[:2]
-    agree: Array = probabilities * ((labels == pages) + (pages == ABSENT) / 2)
-    return agree
-
-
-def is_in_capitals(context: FeatureContext) -> Array:
-    last_letters = context.doc.data[context.doc.ends[context.spots.stops - 1] - 1]
-    return context.for_candidates((last_letters >= ord("A")) & (last_letters <= ord("Z")))
-
-
-def namesake_odds(context: FeatureContext) -> Array:
-    """The log odds that a person of this name is someone whom the wiki lacks, and not the page's.
-
-    They are high for "Adam Smith", since many people bear both words, and low for "Barack Obama".
-    """
-    spots, usage = context.spots, context.tables.usage
-    terms = context.doc.terms[np.array([spots.firsts, spots.stops - 1])]
-    # One of the bearers is the page itself.
-    first, last = np.maximum(usage.name_words[terms] * (terms != ABSENT) - 1.0, 0.1)
-    # A surname alone goes with any first name.
-    bearers = last * np.where(spots.stops - spots.firsts > 1, first / (usage.people[0] + 1), 1)
-    odds: Array = np.log(context.for_candidates(UNKNOWN_PEOPLE * bearers) / (context.in_links + 1))
-    return odds
-
-
-def is_full_personal_name(context: FeatureContext) -> Array:
-    spots, is_person = context.spots, np.append(context.names.are("PER"), False)[context.touched]
-    return context.for_candidates(is_person & (spots.stops - spots.firsts == 2))
+        for at in range(offsets[spot], offsets[spot + 1]):
+            page, in_links, page_label = pages[at], facts[at, IN_LINKS], ABSENT
+            if (page < articles and page != left_out[spot]) or in_links >= _LINKS_FOR_TYPE:
+                page_label = page_codes[page] if len(page_codes) else 0
+            out[_PROBABILITY, at], out[_LABEL, at] = probability, label
+            out[_BEFORE, at], out[_AFTER, at] = before, after
+            out[_PAGE_LABEL, at] = page_label
+            out[_AGREE, at] = probability * ((label == page_label) + (page_label == ABSENT) / 2)
+            out[_FORM, at] = spots.sources[spot]
+            out[_CAPITALS, at] = _A <= doc.data[doc.ends[stop - 1] - 1] <= _Z
+            out[_NAMESAKE, at] = math.log(bearers / (in_links + 1))
+            out[_IS_FULL_NAME, at] = label == person_code and stop - first == 2

@@ -20,7 +20,7 @@ class MentionArrays(NamedTuple):
     places: I64  # among the spans given, or ABSENT
 
     def take(self, chosen: Array) -> "MentionArrays":
-        counts = LinkCounts(self.counts.used[chosen], self.counts.linked[chosen])
+        counts = LinkCounts._make([column[chosen] for column in self.counts])
         spots, candidates = self.spots.take(chosen), self.candidates.take(chosen)
         return MentionArrays(spots, candidates, counts, self.roles[chosen], self.places[chosen])
 
@@ -43,10 +43,3 @@ class MentionArrays(NamedTuple):
     @property
     def leading_priors(self) -> F32:
         return self.candidates.priors[self.candidates.offsets[:-1]]
-
-    @property
-    def context_weights(self) -> F32:
-        """Each one's weight as context for the others: 0 for one that the caller gave."""
-        likely = np.sqrt(np.minimum(self.counts.link_probabilities, 1))
-        weights: F32 = np.where(self.roles == KNOWN, 1, likely * (self.roles == FOUND))
-        return weights * self.leading_priors

@@ -1,5 +1,6 @@
 """The pages that each spot may mean, with what the names say of them."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -15,18 +16,18 @@ from wikisense._core.arrays import (
     Bools,
     Out,
     lengths_of,
-    offsets_of,
     rows_of,
 )
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense.linking.leave_one_out import LeaveOneOut, left_out_count_of
+from wikisense.linking.leave_one_out import LeaveOneOut, SortedPairs, left_out_count_of
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import LOWER, UNKNOWN
 from wikisense.linking.stored import PHRASE_ENTRY, LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
+from wikisense.store.scratch import lent
 
 MOST_CANDIDATES = 16
 
@@ -36,7 +37,9 @@ SPELT, SAME_CASE, OTHER_CASE, VARIANT = range(4)
 FLAGS = 4
 NAME_PART, IN_LINKS = 8, 9
 _FACTS = 10
-_OF_PHRASE = np.array([*range(VARIANT), *range(FLAGS, FLAGS + VARIANT)])
+# Whether a candidate has the spot's very phrase as a name; and whether the article that is left
+# out links the phrase, or any with its key.
+HAS_PHRASE, LEFT_OUT_LINKS_PHRASE, LEFT_OUT_LINKS_KEY = 1, 2, 4
 
 _TIER_WEIGHTS = np.array([1, 0.7, 0.2, 0.06])
 _TITLE_WEIGHTS = np.array([2, 1.4, 1, 0.4])
@@ -44,8 +47,11 @@ _SHORT_TITLE_WEIGHT, _LISTED_WEIGHT, _PART_WEIGHT = 0.4, 0.2, 0.02
 _LEAST_SHARE = 0.002
 _FEW, _FEW_SHARE = 8, 0.01
 _FLAG_BITS = (1 << COUNT_SHIFT) - 1
-# No name is read past this many pages: "here" and "2012" link to thousands.
-_ROOM = 4096
+# On a large wiki, "2012" and "United States" link to thousands of pages. For each so many that a
+# name has, a page needs one more link to be weighed at all. No spot weighs more than the room.
+_PAGES_FOR_A_LINK, _ROOM = 512, 2048
+# The columns of the tally that follow the facts.
+_PAGE, _SLOT = _FACTS, _FACTS + 1
 
 
 class CandidateArrays(NamedTuple):
@@ -58,8 +64,8 @@ class CandidateArrays(NamedTuple):
     # For each spot: the weight of all its pages, in links, and how many there were before the cut.
     weights: F32
     counts: I32
-    # For each spot, whether its own article links its phrase (bit 1) or its key (bit 2).
-    left_out_links: U8
+    # For each spot, bits: HAS_PHRASE, LEFT_OUT_LINKS_PHRASE and LEFT_OUT_LINKS_KEY.
+    evidence: U8
 
     @property
     def lengths(self) -> I64:
@@ -69,39 +75,21 @@ class CandidateArrays(NamedTuple):
         """The spot of each candidate."""
         return rows_of(self.offsets)
 
-    def entries_of(self, spots: Array) -> tuple[I64, I64]:
-        """The offsets that these spots would have by themselves, and their candidates' places."""
-        lengths = self.lengths[spots]
-        offsets = offsets_of(lengths)
-        return offsets, np.arange(offsets[-1]) + (self.offsets[:-1][spots] - offsets[:-1]).repeat(
-            lengths
-        )
-
     def take(self, spots: Array) -> "CandidateArrays":
-        offsets, entries = self.entries_of(spots)
-        columns = self.pages[entries], self.priors[entries], self.facts[entries]
+        """Those of the spots that are picked by their numbers, or by a mask."""
+        spots = spots.nonzero()[0] if spots.dtype.kind == "b" else spots
+        offsets = np.zeros(len(spots) + 1, np.int64)
+        entries = np.empty(len(spots) * MOST_CANDIDATES, np.int64)
+        entries = entries[: _list_entries(self.offsets, spots, offsets, entries)]
+        columns = self.pages[entries], self.priors[entries], self.facts.take(entries, 0)
         return CandidateArrays(
-            offsets, *columns, self.weights[spots], self.counts[spots], self.left_out_links[spots]
+            offsets, *columns, self.weights[spots], self.counts[spots], self.evidence[spots]
         )
 
     def followed_by(self, others: "CandidateArrays") -> "CandidateArrays":
         offsets = np.append(self.offsets, others.offsets[1:] + self.offsets[-1])
         pairs: Iterable[tuple[Any, Any]] = zip(self[1:], others[1:], strict=True)
         return CandidateArrays(offsets, *map(np.concatenate, pairs))
-
-    def phrase_flags(self) -> I32:
-        """For each candidate, the bits of `store.names` that the phrase has in any case."""
-        flags: I32 = (
-            self.facts[:, FLAGS]
-            | self.facts[:, FLAGS + SAME_CASE]
-            | self.facts[:, FLAGS + OTHER_CASE]
-        )
-        return flags
-
-    def have_phrase(self) -> Bools:
-        """For each spot, whether any page has its very phrase as a name."""
-        by_phrase = self.facts[:, _OF_PHRASE].sum(1) > 0
-        return np.bincount(self.spots(), by_phrase, len(self.counts)) > 0
 
 
 class _Names(NamedTuple):
@@ -113,28 +101,23 @@ class _Names(NamedTuple):
     redirects: I32
 
 
-class _Tally(NamedTuple):
-    """The pages of one spot. `places` is a hash table of their numbers, plus one."""
-
-    places: I32
-    slots: I32
-    pages: I32
-    facts: I32
-    weights: F32
-
-
 def candidates_of(
     store: Store,
     tables: LinkerTables,
     spots: Spots,
+    wanted: Bools,
     left_out: LeaveOneOut,
     rows: I32,
     few: bool,
     redirects: I32,
-) -> CandidateArrays:
-    """`rows` has each spot's row of `left_out`. `few` drops unlikely pages, for speed.
+) -> tuple[CandidateArrays, bool]:
+    """The candidates; and whether any spot has a phrase that none of its candidates has.
 
-    A page outside a slice counts as the one that `redirects` has for it, unless that is empty.
+    Args:
+        wanted: Which spots get any.
+        rows: Each spot's row of `left_out`.
+        few: Drop unlikely pages, for speed.
+        redirects: The page that each one outside a slice counts as. It may be empty.
     """
     names = _Names(
         tables.key_entries,
@@ -144,128 +127,165 @@ def candidates_of(
         store.pages.articles.flags,
         redirects,
     )
-    size, room = len(rows), len(rows) * MOST_CANDIDATES
-    found = CandidateArrays(
-        np.zeros(size + 1, np.int64),
-        np.empty(room, np.int32),
-        np.empty(room, np.float32),
-        np.empty((room, _FACTS), np.int32),
-        np.zeros(size, np.float32),
-        np.zeros(size, np.int32),
-        np.zeros(size, np.uint8),
-    )
-    tally = _Tally(
-        np.zeros(2 * _ROOM, np.int32),
-        np.empty(_ROOM, np.int32),
-        np.empty(_ROOM, np.int32),
-        np.empty((_ROOM, _FACTS), np.int32),
-        np.empty(_ROOM, np.float32),
-    )
-    _gather(names, spots, left_out, rows, few, tally, found)
-    used = found.offsets[-1]
-    return found._replace(
-        pages=found.pages[:used], priors=found.priors[:used], facts=found.facts[:used]
-    )
+    size = len(rows)
+    room = size * (_FEW if few else MOST_CANDIDATES)
+    offsets, pages = np.zeros(size + 1, np.int64), np.empty(room, np.int32)
+    priors, facts = np.empty(room, np.float32), np.empty((room, _FACTS), np.int32)
+    of_spots = np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.uint8)
+    found = CandidateArrays(offsets, pages, priors, facts, *of_spots)
+    own = spots.names, spots.phrases, spots.keys, spots.cases, wanted
+    with lent(store, _tally) as tally:
+        unattested = _gather(
+            names, *own, left_out.links, left_out.targets, rows, few, *tally, found
+        )
+    used = offsets.item(-1)
+    found = CandidateArrays(offsets, pages[:used], priors[:used], facts[:used], *of_spots)
+    return found, unattested > 0
+
+
+def _tally(store: Store) -> tuple[I32, I32, F32]:
+    """Room for one spot's pages: a hash table of their places, plus one; facts; and weights."""
+    places = np.zeros(2 * _ROOM, np.int32)
+    return places, np.empty((_ROOM, _SLOT + 1), np.int32), np.empty(_ROOM, np.float32)
 
 
 @kernel
 @checked
 def _gather(
     names: _Names,
-    spots: Spots,
-    left_out: LeaveOneOut,
+    spelt: I32,
+    phrases: I32,
+    keys: I32,
+    cases: U8,
+    wanted: Bools,
+    own_links: SortedPairs,
+    own_targets: SortedPairs,
     rows: I32,
     few: bool,
-    tally: Out[_Tally],
+    places: Out[I32],
+    tally: Out[I32],
+    weights: Out[F32],
     found: Out[CandidateArrays],
-) -> None:
-    for spot in range(len(rows)):
-        size, key = 0, spots.keys[spot]
-        if key != ABSENT:
-            for at in range(names.key_entries.offsets[key], names.key_entries.offsets[key + 1]):
-                entry, kind = names.key_entries.ids[at], names.key_entries.values[at]
-                if kind == PHRASE_ENTRY:
-                    size = _tally_phrase(
-                        names, spots, spot, entry, left_out, rows[spot], tally, size, found
-                    )
-                elif spots.cases[spot] != LOWER:
-                    place, size = _place(tally, size, _redirected(names, entry))
-                    tally.facts[place, NAME_PART] = kind
-        for place in range(size):
-            tally.places[tally.slots[place]] = 0
-            tally.weights[place] = _weight(
-                names, left_out, rows[spot], tally.pages[place], tally.facts[place]
-            )
-        _keep_best(tally, size, spot, few, found)
-
-
-@inner
-@checked
-def _tally_phrase(
-    names: _Names,
-    spots: Spots,
-    spot: int,
-    phrase: int,
-    left_out: LeaveOneOut,
-    row: int,
-    tally: _Tally,
-    size: int,
-    found: CandidateArrays,
 ) -> int:
-    for spelling in range(names.spellings.offsets[phrase], names.spellings.offsets[phrase + 1]):
-        name, case = names.spellings.ids[spelling], spots.cases[spot]
-        is_same_case = case == UNKNOWN or case == names.spellings.values[spelling]
-        tier = SAME_CASE if is_same_case else OTHER_CASE
-        if phrase != spots.phrases[spot]:
-            tier = VARIANT
-        if name == spots.names[spot]:
-            tier = SPELT
-        for at in range(names.pages.offsets[name], names.pages.offsets[name + 1]):
-            page, value = names.pages.ids[at], names.pages.values[at]
-            left_out_links = left_out_count_of(left_out.links, row, name, page)
-            if left_out_links and is_same_case:
-                found.left_out_links[spot] |= 2 + (tier != VARIANT)
-            place, size = _place(tally, size, _redirected(names, page))
-            tally.facts[place, tier] += (value >> COUNT_SHIFT) - left_out_links
-            tally.facts[place, FLAGS + tier] |= value & _FLAG_BITS
-    return size
+    """Returns how many spots have a phrase that none of their candidates has."""
+    entries, spellings, pages = names.key_entries, names.spellings, names.pages
+    articles, kept, unattested = len(names.flags), 0, 0
+    for spot in range(len(rows)):
+        key, case, row, size, evidence = keys[spot], cases[spot], rows[spot], 0, 0
+        is_read = key != ABSENT and wanted[spot]
+        first, stop = (
+            (entries.offsets[key] + 0, entries.offsets[key + 1] + 0) if is_read else (0, 0)
+        )
+        for entry in range(first, stop):
+            phrase, kind = entries.ids[entry], entries.values[entry]
+            if kind != PHRASE_ENTRY:
+                if case != LOWER:
+                    place, size = _place(places, tally, size, phrase, articles, names.redirects)
+                    tally[place, NAME_PART] = kind
+                continue
+            for spelling in range(spellings.offsets[phrase], spellings.offsets[phrase + 1]):
+                name = spellings.ids[spelling]
+                is_same_case = case == UNKNOWN or case == spellings.values[spelling]
+                tier = SAME_CASE if is_same_case else OTHER_CASE
+                tier = (
+                    SPELT if name == spelt[spot] else tier if phrase == phrases[spot] else VARIANT
+                )
+                start, end = pages.offsets[name], pages.offsets[name + 1]
+                for at in range(start, end):
+                    page, value = pages.ids[at], pages.values[at]
+                    links, flags = value >> COUNT_SHIFT, value & _FLAG_BITS
+                    if not flags and links * _PAGES_FOR_A_LINK < end - start:
+                        continue
+                    own = left_out_count_of(own_links, row, name << 32 | page) if row else 0
+                    if own and is_same_case:
+                        evidence |= LEFT_OUT_LINKS_KEY | LEFT_OUT_LINKS_PHRASE * (tier != VARIANT)
+                    place, size = _place(places, tally, size, page, articles, names.redirects)
+                    tally[place, tier] += links - own
+                    tally[place, FLAGS + tier] |= flags
+
+        total, count = _weigh_all(
+            names.incoming, names.flags, own_targets, row, places, tally[:size], weights
+        )
+        least = _FEW_SHARE * total if few else min(_LEAST_SHARE * total, 1)
+        end = kept + min(count, _FEW if few else MOST_CANDIDATES)
+        best, priors, facts = found.pages[kept:end], found.priors[kept:end], found.facts[kept:end]
+        added, has_phrase = _keep_best(tally, weights[:size], total, least, best, priors, facts)
+        kept += added
+        found.offsets[spot + 1], found.weights[spot] = kept, total
+        found.counts[spot], found.evidence[spot] = count, evidence | HAS_PHRASE * has_phrase
+        unattested += count > 0 and phrases[spot] != ABSENT and not has_phrase
+    return unattested
 
 
 @inner
 @checked
-def _redirected(names: _Names, page: int) -> int:
-    outside = page - len(names.flags)
-    return int(names.redirects[outside]) if 0 <= outside < len(names.redirects) else int(page)
+def _weigh_all(
+    incoming: I64,
+    flags: U8,
+    own_targets: SortedPairs,
+    row: int,
+    places: I32,
+    tally: I32,
+    weights: F32,
+) -> tuple[float, int]:
+    """Returns the weights' sum, and how many are not 0. Notes in-links, and clears `places`."""
+    total, count = 0.0, 0
+    for place in range(len(tally)):
+        facts = tally[place]
+        places[facts[_SLOT]], page = 0, facts[_PAGE] + 0
+        in_links = incoming[page + 1] - incoming[page]
+        own = left_out_count_of(own_targets, row, page) if row else 0
+        facts[IN_LINKS] = in_links - own
+        # Of a page outside a slice, only the article itself may tell.
+        is_void = flags[page] & DISAMBIGUATION > 0 if page < len(flags) else 0 < own == in_links
+        weight = weights[place] = np.float32(0 if is_void else _weight(facts))
+        total, count = total + weight, count + (weight > 0)
+    return total, count
 
 
 @inner
-def _place(tally: _Tally, size: int, page: int) -> tuple[int, int]:
+def _keep_best(
+    tally: I32, weights: F32, total: float, least: float, pages: I32, priors: F32, facts: I32
+) -> tuple[int, bool]:
+    """Returns how many are kept, and whether any of them has the spot's very phrase."""
+    has_phrase = False
+    for rank in range(len(pages)):
+        best, most = 0, np.float32(0)
+        for place in range(len(weights)):
+            if weights[place] > most:
+                best, most = place, weights[place]
+        if rank and most < least:
+            return rank, has_phrase
+        pages[rank], priors[rank], weights[best] = tally[best, _PAGE], most / total, 0
+        for column in range(_FACTS):
+            fact = facts[rank, column] = tally[best, column]
+            has_phrase |= fact > 0 and column < NAME_PART and column % FLAGS != VARIANT
+    return len(pages), has_phrase
+
+
+@inner
+def _place(
+    places: I32, tally: I32, size: int, page: int, articles: int, redirects: I32
+) -> tuple[int, int]:
     """A page's place in the tally, and the tally's new size. Pages past its room share a spare."""
-    slot = (page * 0x9E3779B1 >> 12) & (2 * _ROOM - 1)
-    while tally.places[slot] and tally.pages[tally.places[slot] - 1] != page:
+    meant = redirects[page - articles] if 0 <= page - articles < len(redirects) else page
+    slot = (meant * 0x9E3779B1 >> 12) & (2 * _ROOM - 1)
+    while places[slot]:
+        if tally[places[slot] - 1, _PAGE] == meant:
+            return places[slot] - 1, size
         slot = (slot + 1) & (2 * _ROOM - 1)
-    if tally.places[slot]:
-        return tally.places[slot] - 1, size
     if size == _ROOM - 1:
         return size, size
-    tally.places[slot], tally.slots[size], tally.pages[size] = size + 1, slot, page
+    places[slot], tally[size, _SLOT], tally[size, _PAGE] = size + 1, slot, meant
     for column in range(_FACTS):
-        tally.facts[size, column] = 0
+        tally[size, column] = 0
     return size, size + 1
 
 
 @inner
-@checked
-def _weight(names: _Names, left_out: LeaveOneOut, row: int, page: int, facts: I32) -> float:
-    """The evidence that the name means the page, counted in links. Also notes its in-links."""
-    in_links = names.incoming[page + 1] - names.incoming[page]
-    facts[IN_LINKS] = in_links - left_out_count_of(left_out.targets, row, 0, page)
-    if page < len(names.flags):
-        if names.flags[page] & DISAMBIGUATION:
-            return 0.0
-    elif in_links and not facts[IN_LINKS]:
-        return 0.0  # Only the article itself tells of this page.
-    weight = _PART_WEIGHT * (facts[NAME_PART] > 0) * np.sqrt(facts[IN_LINKS] + 1)
+def _weight(facts: I32) -> float:
+    """The evidence that the name means the page, counted in links."""
+    weight = _PART_WEIGHT * math.sqrt(facts[IN_LINKS] + 1) if facts[NAME_PART] else 0.0
     for tier in range(FLAGS):
         flags = facts[FLAGS + tier]
         weight += _TITLE_WEIGHTS[tier] * (flags & (IS_TITLE | IS_REDIRECT) > 0)
@@ -277,23 +297,12 @@ def _weight(names: _Names, left_out: LeaveOneOut, row: int, page: int, facts: I3
     return float(weight)
 
 
-@inner
-def _keep_best(tally: _Tally, size: int, spot: int, few: bool, found: CandidateArrays) -> None:
-    total = 0.0
-    for place in range(size):
-        total += tally.weights[place]
-        found.counts[spot] += tally.weights[place] > 0
-    at = found.offsets[spot]
-    least = _FEW_SHARE * total if few else min(_LEAST_SHARE * total, 1)
-    for rank in range(min(found.counts[spot], _FEW if few else MOST_CANDIDATES)):
-        best = 0
-        for place in range(size):
-            best = place if tally.weights[place] > tally.weights[best] else best
-        if rank and tally.weights[best] < least:
-            break
-        found.pages[at], found.priors[at] = tally.pages[best], tally.weights[best] / total
-        for column in range(_FACTS):
-            found.facts[at, column] = tally.facts[best, column]
-        tally.weights[best] = 0
-        at += 1
-    found.offsets[spot + 1], found.weights[spot] = at, total
+@kernel
+def _list_entries(offsets: I64, spots: I64, own_offsets: Out[I64], entries: Out[I64]) -> int:
+    """The places of these spots' candidates. Returns how many there are."""
+    count = 0
+    for place in range(len(spots)):
+        for entry in range(offsets[spots[place]], offsets[spots[place] + 1]):
+            entries[count], count = entry, count + 1
+        own_offsets[place + 1] = count
+    return count

@@ -1,29 +1,28 @@
 """Finds the mentions of some texts, or takes those given, and gives each its candidates."""
 
-from functools import cached_property
-
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, Array, Bools
+from wikisense._core.arrays import ABSENT, I64, Bools
 from wikisense.linking.leave_one_out import LeaveOneOut
 from wikisense.linking.mentions.arrays import FOUND, GIVEN, KNOWN, MentionArrays
 from wikisense.linking.mentions.candidates import (
+    HAS_PHRASE,
     IN_LINKS,
+    LEFT_OUT_LINKS_KEY,
+    LEFT_OUT_LINKS_PHRASE,
     candidates_of,
 )
 from wikisense.linking.mentions.grouping import FoundMentions, expanded, grouped
-from wikisense.linking.mentions.name_spans import TaggedNames, name_spots
+from wikisense.linking.mentions.name_spans import TaggedNames, name_forms
 from wikisense.linking.mentions.places import place_spots
 from wikisense.linking.mentions.selection import (
     LEAST_LINK_PROBABILITY,
-    are_parts,
     are_words_of_names,
     select,
 )
 from wikisense.linking.mentions.spotting import (
     WITHOUT_ARTICLE,
     Dictionary,
-    LinkCounts,
     Spots,
     heaviest_apart,
     overlapping,
@@ -35,7 +34,7 @@ from wikisense.store.generation import Store
 
 # A place that is looked up with its region wins over the place alone.
 _WITH_REGION = 1.5
-_NO_REDIRECTS = np.zeros(0, np.int32)
+_NO_REDIRECTS, _NO_CODES = np.zeros(0, np.int32), np.zeros(0, np.uint8)
 
 
 class MentionFinder:
@@ -60,15 +59,16 @@ class MentionFinder:
         self.store, self.tables, self.doc, self.left_out = store, tables, doc, left_out
         self.dictionary = Dictionary(store, tables)
         self.idfs = doc.idfs(tables.terms)
-        self._tagged, self._for_linking = names, for_linking
+        self._names, self._is_tagged = names, names is not None
+        self._for_linking = for_linking and self._is_tagged
+        # Each page's type, as the tagger numbers them. Empty without a tagger.
+        self.page_codes = typed_pages(store).codes if self._is_tagged else _NO_CODES
 
-    @cached_property
+    @property
     def names(self) -> TaggedNames:
-        return self._tagged or TaggedNames.guessed(self.doc, self.dictionary)
-
-    def page_codes(self, pages: I32) -> Array:
-        """Each page's type, as the tagger numbers them; 0 without a tagger."""
-        return typed_pages(self.store).codes[pages] if self._tagged else np.zeros_like(pages)
+        if self._names is None:
+            self._names = TaggedNames.guessed(self.doc, self.dictionary)
+        return self._names
 
     def as_published(self, taken: MentionArrays | None = None) -> MentionArrays:
         """3W's: the phrases with the highest sum of words x link probability / candidates."""
@@ -77,35 +77,32 @@ class MentionFinder:
         found = self._likely(spots.take(counts.link_probabilities >= LEAST_LINK_PROBABILITY), taken)
         words = found.spots.stops - found.spots.firsts
         weights = words * found.counts.link_probabilities / found.candidates.counts
-        return found.take(heaviest_apart(found.spots.firsts, found.spots.stops, weights))
+        return found.take(heaviest_apart(*found.spots[2:4], weights, len(self.doc.words)))
 
     def found(self) -> FoundMentions:
         """The wiki's phrases and the text's names, chosen together so that none overlap."""
-        doc, names = self.doc, self.names
-        phrases = self.dictionary.likely_names(doc, LEAST_LINK_PROBABILITY)
-        spots, weights = [phrases], [np.zeros(len(phrases.firsts))]
-        if self._tagged:
-            named, forms = name_spots(doc, self.dictionary, self.store.site.lang, names)
-            spots.append(named)
-            weights.append(forms)
-        if self._for_linking and (places := place_spots(self.store, self.tables, doc, names)):
-            spots.append(places)
-            weights.append(np.full(len(places.firsts), _WITH_REGION))
-        found, forms = self._described(Spots.joined(spots), FOUND), np.concatenate(weights)
+        doc, names, lang = self.doc, self.names, self.store.site.lang
         # A guess is too weak to overrule the wiki's phrases.
-        rivals = self._tagged or names.none()
-        found = found.take(select(doc, self.idfs, found, forms, rivals, self._for_linking))
-        if (have_article := found.spots.sources == WITHOUT_ARTICLE).any():
+        rivals = names if self._is_tagged else names.none()
+        forms, form_weights = name_forms(doc, lang, rivals)
+        spots = self.dictionary.names_in(doc, forms)
+        phrases = len(spots.keys) - len(forms)
+        if self._for_linking and (places := place_spots(self.store, self.tables, doc, names)):
+            spots = Spots.joined([spots, places])
+            form_weights += [_WITH_REGION] * len(places.keys)
+        weights = np.zeros(len(spots.keys))
+        weights[phrases:] = form_weights
+        found = self._described(spots, FOUND, phrases=phrases)
+        found = found.take(select(doc, self.idfs, found, weights, rivals, self._for_linking))
+        if WITHOUT_ARTICLE in found.spots.sources.tobytes():
             # The mention keeps its "The", but no feature sees that as one of its words.
+            have_article = found.spots.sources == WITHOUT_ARTICLE
             names.firsts[names.touched_by(found.spots)[have_article]] += 1
             found.spots.firsts[have_article] += 1
-        if len(names.firsts):
-            if self._for_linking:
-                parts = are_parts(doc, names, found.spots)
-            else:
-                parts = are_words_of_names(names, found, self._tagged is not None)
+        if len(names.firsts) and not self._for_linking:
+            parts = are_words_of_names(names, found, self._is_tagged)
             found = found.take(~parts) if parts.any() else found
-        return grouped(doc, found, names, self.page_codes(found.likeliest), self.idfs == 0)
+        return grouped(doc, found, names, self.page_codes, self.idfs)
 
     def apart(self, mentions: MentionArrays, taken: MentionArrays) -> MentionArrays:
         """Those that share no word with any that is `taken`."""
@@ -157,23 +154,31 @@ class MentionFinder:
         is_likely = found.counts.link_probabilities >= LEAST_LINK_PROBABILITY
         return found.take(is_likely & (found.candidates.lengths > 0))
 
-    def _described(self, spots: Spots, role: int, few: bool = True) -> MentionArrays:
-        store, left_out = self.store, self.left_out
-        texts = np.minimum(self.doc.texts_of(spots.firsts), len(left_out.rows) - 1)
-        rows = left_out.rows[texts]
+    def _described(
+        self, spots: Spots, role: int, few: bool = True, phrases: int = 0
+    ) -> MentionArrays:
+        """The first `phrases` of the spots get candidates only if they are links often enough."""
+        store, left_out, size = self.store, self.left_out, len(spots.keys)
+        counts, leaves_out = self.dictionary.link_counts(spots), len(left_out.articles) > 1
+        wanted = counts.link_probabilities >= LEAST_LINK_PROBABILITY
+        wanted[phrases:] = True
+        rows = np.zeros(size, np.int32)
+        if leaves_out:
+            rows = left_out.rows.take(self.doc.texts_of(spots.firsts), mode="clip")
         redirects = self.tables.usage.redirects if self._for_linking else _NO_REDIRECTS
-        candidates = candidates_of(store, self.tables, spots, left_out, rows, few, redirects)
-        # A phrase that only the article itself links is as good as unknown.
-        has_phrase = candidates.have_phrase()
-        spots = spots._replace(phrases=np.where(has_phrase, spots.phrases, np.int32(ABSENT)))
-        counts = self.dictionary.link_counts(spots)
-        if len(left_out.articles) > 1:
-            links = candidates.left_out_links & np.where(has_phrase, 1, 2) > 0
-            uses = links | (has_phrase & (rows > 0) & store.counted[left_out.articles[rows]])
-            counts = LinkCounts(
-                np.maximum(counts.used - uses, 0), np.maximum(counts.linked - links, 0)
-            )
-        size = len(rows)
-        return MentionArrays(
-            spots, candidates, counts, np.full(size, role, np.uint8), np.full(size, ABSENT)
+        candidates, any_unattested = candidates_of(
+            store, self.tables, spots, wanted, left_out, rows, few, redirects
         )
+        if any_unattested or leaves_out:
+            # A phrase that only the article itself links is as good as unknown.
+            has_phrase = candidates.evidence & HAS_PHRASE > 0
+            spots = spots._replace(phrases=np.where(has_phrase, spots.phrases, np.int32(ABSENT)))
+            counts = self.dictionary.link_counts(spots)
+            if leaves_out:
+                counted = np.where(has_phrase, LEFT_OUT_LINKS_PHRASE, LEFT_OUT_LINKS_KEY)
+                links = candidates.evidence & counted > 0
+                uses = links | (has_phrase & (rows > 0) & store.counted[left_out.articles[rows]])
+                counts = counts.less(uses, links)
+        roles, places = np.empty(size, np.uint8), np.empty(size, np.int64)
+        roles[:], places[:] = role, ABSENT
+        return MentionArrays(spots, candidates, counts, roles, places)

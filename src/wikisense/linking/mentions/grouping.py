@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I64, Array
+from wikisense._core.arrays import ABSENT, F32, I64, U8
 from wikisense.linking.mentions.arrays import MentionArrays
 from wikisense.linking.mentions.name_spans import TaggedNames
-from wikisense.linking.mentions.spotting import EXPANDED, LinkCounts, Spots, covered_words
+from wikisense.linking.mentions.spotting import EXPANDED, LinkCounts, Spots
 from wikisense.linking.mentions.words import BRACKET, LOWER, UPPER, Tokenised
 from wikisense.linking.name_variants import WrittenName, long_forms
 
@@ -52,45 +52,43 @@ class FoundMentions(NamedTuple):
 
 
 def grouped(
-    doc: Tokenised,
-    mentions: MentionArrays,
-    names: TaggedNames,
-    page_codes: Array,
-    is_stop_word: Array,
+    doc: Tokenised, mentions: MentionArrays, names: TaggedNames, page_codes: U8, idfs: F32
 ) -> FoundMentions:
-    """`page_codes` has the type of each mention's likeliest page."""
-    uses, parts = _name_uses(doc, mentions.spots, names, is_stop_word)
+    """`page_codes` has each page's type, or is empty."""
+    uses, parts = _name_uses(doc, mentions.spots, names, idfs)
     _match_heads(doc, uses)
-    codes, lengths = page_codes.tolist(), mentions.candidates.lengths
-    has_own_meaning = (mentions.counts.linked > 2 + _OWN_MEANING * mentions.counts.used).tolist()
-    organisation = [*names.labels, "ORG"].index("ORG") + 1
     detached: dict[tuple[int, int], NameUse] = {}
     for use in uses:
-        head = use.head or use
-        if use.mention != ABSENT and head.stop - head.first > use.stop - use.first:
-            is_doubted = has_own_meaning[use.mention] and head.probability < _SURE_NAME
+        head, at = use.head or use, use.mention
+        if at != ABSENT and head.stop - head.first > use.stop - use.first:
+            has_own_meaning = (
+                mentions.counts.linked[at] > 2 + _OWN_MEANING * mentions.counts.used[at]
+            )
+            is_doubted = has_own_meaning and head.probability < _SURE_NAME
             # "Boeing" is known, although "Boeing Spares Unit" is not.
-            is_parent = head.mention == ABSENT and head.label != "PER"
+            is_parent = head.mention == ABSENT and head.label != "PER" and len(page_codes) > 0
+            page = mentions.candidates.pages[mentions.candidates.offsets[at]]
             if (is_doubted and head.label == "PER") or (
-                is_parent and codes[use.mention] == organisation
+                is_parent and page_codes[page] == names.code("ORG")
             ):
-                key = head.first, int(mentions.spots.keys[use.mention])
-                use.head = detached.setdefault(key, use)
+                use.head = detached.setdefault((head.first, int(mentions.spots.keys[at])), use)
     uses = [use for use in uses if not (use.head or use).is_loose]
+    followers = [use for use in uses if (use.head or use) is not use]
+    if not followers:
+        return FoundMentions(mentions, np.arange(len(mentions.roles)), uses)
 
     # For each mention of the result: the one whose candidates it takes, and its own extent.
-    rows = np.array([np.arange(len(lengths)), *mentions.spots[:4], mentions.spots.sources]).T
+    rows = np.array([np.arange(len(mentions.roles)), *mentions.spots[:4], mentions.spots.sources]).T
     is_kept, added = np.ones(len(rows), np.bool_), []
-    for use in uses:
+    for use in followers:
         head = use.head or use
-        if head is not use:
-            is_kept[use.mention if use.mention != ABSENT else parts.get(use.first, [])] = False
-            # The surname of an unknown name may be known, if the tagger took in a title.
-            taken = head.mention if head.mention != ABSENT else _surname(doc, use, parts, rows)
-            if taken != ABSENT:
-                is_short = head.stop - head.first > use.stop - use.first
-                source = EXPANDED if is_short else rows[taken, 5]
-                added.append((taken, use.start, use.end, use.first, use.stop, source))
+        is_kept[use.mention if use.mention != ABSENT else parts.get(use.first, [])] = False
+        # The surname of an unknown name may be known, if the tagger took in a title.
+        taken = head.mention if head.mention != ABSENT else _surname(doc, use, parts, rows)
+        if taken != ABSENT:
+            is_short = head.stop - head.first > use.stop - use.first
+            source = EXPANDED if is_short else rows[taken, 5]
+            added.append((taken, use.start, use.end, use.first, use.stop, source))
     if not added and is_kept.all():
         return FoundMentions(mentions, np.arange(len(rows)), uses)
     return _regrouped(mentions, rows[is_kept], added, uses)
@@ -163,45 +161,46 @@ def expanded(doc: Tokenised, found: FoundMentions, given: Spots, counts: LinkCou
 
 
 def _name_uses(
-    doc: Tokenised, spots: Spots, names: TaggedNames, is_stop_word: Array
+    doc: Tokenised, spots: Spots, names: TaggedNames, idfs: F32
 ) -> tuple[list[NameUse], dict[int, list[int]]]:
     """All in the order of the text; and by each name's first word, the mentions that lie in it."""
-    columns = names.firsts, names.stops, names.starts, names.ends, names.codes, names.probabilities
     tagged = [
         NameUse(first, stop, start, end, names.labels[code - 1], probability)
-        for first, stop, start, end, code, probability in zip(
-            *(c.tolist() for c in columns), strict=True
+        for start, end, first, stop, code, probability in zip(
+            *[column.tolist() for column in names[:6]], strict=True
         )
     ]
     uses: dict[int, NameUse] = {use.first: use for use in tagged}
     parts: dict[int, list[int]] = {}
-    touched = names.touched_by(spots)
-    # "Who" at the start of a sentence is not the WHO.
-    is_plain_word = is_stop_word[spots.firsts] & (spots.stops - spots.firsts == 1)
-    chosen = ((touched != ABSENT) | ((spots.cases == UPPER) & ~is_plain_word)).nonzero()[0]
-    rows = np.array([spots.firsts, spots.stops, spots.starts, spots.ends, touched]).T[chosen]
-    for mention, (first, stop, start, end, at) in zip(chosen.tolist(), rows.tolist(), strict=True):
-        name = tagged[at] if at != ABSENT else None
+    covered = {word for use in tagged for word in range(use.first, use.stop)}
+    at, columns = 0, [column.tolist() for column in (*spots[:4], spots.cases)]
+    for mention, (start, end, first, stop, case) in enumerate(zip(*columns, strict=True)):
+        covered.update(range(first, stop))
+        while at < len(tagged) and tagged[at].stop <= first:
+            at += 1
+        name = tagged[at] if at < len(tagged) and tagged[at].first < stop else None
+        # "Who" at the start of a sentence is not the WHO.
+        if name is None and (case != UPPER or (stop - first == 1 and idfs.item(first) == 0)):
+            continue
         if name and (name.first, name.stop) == (first, stop):
             name.mention, name.start, name.end = mention, start, end
         elif name and name.first <= first and stop <= name.stop:
             parts.setdefault(name.first, []).append(mention)
         else:
             # A longer name of the wiki's takes the place of the tagger's.
-            while at != ABSENT and at < len(tagged) and tagged[at].first < stop:
-                uses.pop(tagged[at].first, None)
-                at += 1
+            other = at
+            while other < len(tagged) and tagged[other].first < stop:
+                uses.pop(tagged[other].first, None)
+                other += 1
             uses[first] = NameUse(first, stop, start, end, None, 0.0, mention)
             if name and name.label == "PER" and name.stop == stop:
                 uses[first].label, uses[first].probability = name.label, name.probability
             elif stop - first > 1:
                 uses[first].label = _UNTAGGED
-    size = len(doc.words)
-    is_used = covered_words(spots.firsts, spots.stops, size) | is_stop_word
-    is_used |= covered_words(names.firsts, names.stops, size)
-    for word in ((doc.cases == UPPER) & ~is_used).nonzero()[0].tolist():
-        start, end = int(doc.starts[word]), int(doc.ends[word])
-        uses[word] = NameUse(word, word + 1, start, end, None, is_loose=True)
+    for word in (doc.cases == UPPER).nonzero()[0].tolist():
+        if word not in covered and idfs.item(word) != 0:
+            start, end = doc.starts.item(word), doc.ends.item(word)
+            uses[word] = NameUse(word, word + 1, start, end, None, is_loose=True)
     return [uses[first] for first in sorted(uses)], parts
 
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
+from wikisense._core.arrays import ABSENT, F32, I64, Bools
 from wikisense.linking.mentions.spotting import (
+    AS_WRITTEN,
     TRIMMED,
     WITHOUT_ARTICLE,
     WITHOUT_LEGAL_FORM,
     Dictionary,
+    NameForm,
     Spots,
 )
 from wikisense.linking.mentions.words import DOT, HYPHEN, LOWER, UPPER, Tokenised
@@ -43,8 +45,9 @@ class TaggedNames(NamedTuple):
     def tagged(cls, doc: Tokenised, found: FoundNames, labels: list[str]) -> "TaggedNames":
         firsts, stops = doc.words_at(found.starts, found.ends)
         columns = found.starts, found.ends, firsts, stops, found.codes, found.probabilities
-        kept = stops > firsts
-        return cls._make([*(column[kept] for column in columns), labels])
+        if 0 in (kept := stops > firsts).tobytes():
+            return cls._make([*(column[kept] for column in columns), labels])
+        return cls(*columns, labels)
 
     @classmethod
     def guessed(cls, doc: Tokenised, dictionary: Dictionary) -> "TaggedNames":
@@ -77,43 +80,42 @@ class TaggedNames(NamedTuple):
         touches = np.append(self.firsts, np.iinfo(np.int64).max)[names] < spots.stops
         return np.where(touches, names, ABSENT)
 
+    def code(self, label: str) -> int:
+        """One that no name has, if there is no such label."""
+        return [*self.labels, label].index(label) + 1
+
     def are(self, label: str) -> Bools:
-        is_labelled: Bools = self.codes == [*self.labels, label].index(label) + 1
+        is_labelled: Bools = self.codes == self.code(label)
         return is_labelled
 
 
-def name_spots(
-    doc: Tokenised, dictionary: Dictionary, lang: str, names: TaggedNames
-) -> tuple[Spots, Array]:
-    """Spots that cover a name each, in every form to try, and the weight of each form.
+def name_forms(doc: Tokenised, lang: str, names: TaggedNames) -> tuple[list[NameForm], list[float]]:
+    """Every form to try for each name, and the weight of each form.
 
     The forms are the name itself; the name without a first "The" or a last "Co Ltd"; and a
     person's first and last name.
     """
-    # Each form's name, its first word and stop, and whether the words between are left out.
-    rows = []
-    columns = names.firsts.tolist(), names.stops.tolist(), names.are("PER").tolist()
-    for name, (first, stop, is_person) in enumerate(zip(*columns, strict=True)):
-        rows.append((name, first, stop, False))
-        if is_person:
-            rows += [(name, first, stop, True)] * (stop - first > 2)
+    forms, weights, person = [], [], names.code("PER")
+    for start, end, first, stop, code in zip(
+        *[column.tolist() for column in names[:5]], strict=True
+    ):
+        runs = [(first, stop, False)]
+        if code == person and stop - first > 2:
+            runs.append((first, stop, True))
         if stop - first > 1:
-            rows += [
-                (name, *form, False)
-                for form in _shorter_forms(doc, function_words(lang), first, stop)
+            runs += [
+                (*run, False) for run in _shorter_forms(doc, function_words(lang), first, stop)
             ]
-    owners, firsts, stops, ends_only = np.array(rows, np.int64).reshape(-1, 4).T.copy()
-    spots = dictionary.with_signs(doc, dictionary.of_words(doc, firsts, stops, ends_only > 0))
-    whole = {
-        field: getattr(names, field)[owners] for field in ("starts", "ends", "firsts", "stops")
-    }
-    whole["ends"] = np.maximum(whole["ends"], spots.ends)
-    dropped = whole["stops"] - stops + ends_only
-    spots.sources[dropped > 0] = WITHOUT_LEGAL_FORM
-    spots.sources[ends_only > 0] = TRIMMED
-    spots.sources[firsts > whole["firsts"]] = WITHOUT_ARTICLE
-    weights = _DROPPED_WORD ** (dropped + firsts - whole["firsts"])
-    return spots._replace(**whole), weights
+        for own_first, own_stop, ends_only in runs:
+            if own_first > first:
+                source = WITHOUT_ARTICLE
+            elif ends_only:
+                source = TRIMMED
+            else:
+                source = WITHOUT_LEGAL_FORM if own_stop < stop else AS_WRITTEN
+            forms.append(NameForm(own_first, own_stop, ends_only, source, start, end, first, stop))
+            weights.append(_DROPPED_WORD ** (stop - own_stop + ends_only + own_first - first))
+    return forms, weights
 
 
 def _shorter_forms(
@@ -139,9 +141,10 @@ def _are_first_names(doc: Tokenised, dictionary: Dictionary, words: I64) -> tupl
     if not len(words):
         return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
     spots = dictionary.of_words(doc, words, words + 1)
-    used, linked = dictionary.link_counts(spots._replace(cases=np.full_like(spots.cases, UPPER)))
+    spots = spots._replace(cases=np.full_like(spots.cases, UPPER))
+    used, linked, _, capital_shares = dictionary.link_counts(spots)
     is_acronym = (doc.data[doc.ends[words] - 1] <= ord("Z")) & (doc.gaps[words + 1] != DOT)
-    capital_shares = dictionary.capital_shares(spots) * ~is_acronym
+    capital_shares = capital_shares * ~is_acronym
     likely, sure = (
         (capital_shares >= capitals) & (linked <= 2 + links * used)
         for capitals, links in (_FIRST_NAME, _SURE_FIRST_NAME)

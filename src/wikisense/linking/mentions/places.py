@@ -37,11 +37,10 @@ def _places(
     store: Store, tables: LinkerTables, doc: Tokenised, names: TaggedNames
 ) -> Iterator[tuple[str, int, int, int, int]]:
     """Each name to look up, with its start and end in bytes and in words."""
-    has_region = (doc.gaps[names.stops] == COMMA) & (
-        doc.cases.take(names.stops, mode="clip") != LOWER
-    )
-    for name in has_region.nonzero()[0].tolist():
-        start, end, first, after = (int(column[name]) for column in names[:4])
+    for name, after in enumerate(names.stops.tolist()):
+        if doc.gaps.item(after) != COMMA or doc.cases.item(after) == LOWER:
+            continue
+        start, end, first = (column.item(name) for column in names[:3])
         is_tagged = name + 1 < len(names.firsts) and names.firsts[name + 1] == after
         # The tagger may pass over "N.J.".
         is_initial = doc.gaps[after + 1] == DOT and doc.starts[after] + 2 == doc.starts.take(

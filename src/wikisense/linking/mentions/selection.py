@@ -1,20 +1,20 @@
 """Chooses among overlapping spots: the wiki's phrases, and the names that the tagger found."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from wikisense._core.arrays import F32, F64, I32, I64, U8, Bools, Out
+from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, U8, Bools, Out
 from wikisense._core.bisection import lower_bound
-from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.jit.kernel import inner, kernel
 from wikisense.linking.mentions.arrays import MentionArrays
-from wikisense.linking.mentions.candidates import FLAGS, SPELT, VARIANT
+from wikisense.linking.mentions.candidates import FLAGS, OTHER_CASE, SAME_CASE, SPELT
 from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.spotting import Spots, heaviest_apart
 from wikisense.linking.mentions.words import (
     APOSTROPHE,
     COMMA,
+    DOT,
     HYPHEN,
+    LINE,
     LOWER,
     OTHER,
     UNKNOWN,
@@ -34,13 +34,8 @@ _LINKS_AS_SPELT, _LINKS_IN_ANY_CASE = 3, 12
 _ONE_MEANING = 0.7
 # A guessed name hides its words only if it is surer than this.
 _SURE_NAME = 0.5
+_LONGEST_ABBREVIATION = 3
 _TITLED = IS_TITLE | IS_REDIRECT
-
-
-class _Names(NamedTuple):
-    firsts: I64
-    stops: I64
-    are_places: Bools
 
 
 def select(
@@ -49,33 +44,20 @@ def select(
     found: MentionArrays,
     forms: F64,
     names: TaggedNames,
-    part_places: bool,
+    for_linking: bool,
 ) -> I64:
     """The spots that weigh most together without overlapping, in the order of the text.
 
     `forms` is 0 for a phrase. For a name it weighs the form under which that is looked up. With
-    `part_places`, "Columbus, Ohio" is two mentions.
+    `for_linking`, "Columbus, Ohio" is two mentions, and a spot that is part of a name is none.
     """
     spots, candidates = found.spots, found.candidates
-    linked, weights = found.counts.link_probabilities, np.zeros(len(forms))
-    spans = _Names(names.firsts, names.stops, names.are("LOC") & part_places)
-    _weigh(doc, idfs, spots, candidates.offsets, candidates.facts, linked, forms, spans, weights)
-    order = spots.firsts.argsort(stable=True)
-    order = order[weights[order] > 0]
-    return order[heaviest_apart(spots.firsts[order], spots.stops[order], weights[order])]
-
-
-def are_parts(doc: Tokenised, names: TaggedNames, spots: Spots) -> Bools:
-    """Which spots are only part of a name, as "Athens" is of "Athens Medical Center".
-
-    A name may part at a hyphen or slash; and anywhere if case tells nothing, as in a headline,
-    where the tagger often joins too much.
-    """
-    touched, parting = names.touched_by(spots), HYPHEN | OTHER
-    goes_back = (spots.firsts > names.firsts[touched]) & (doc.gaps[spots.firsts] & parting == 0)
-    goes_on = (spots.stops < names.stops[touched]) & (doc.gaps[spots.stops] & parting == 0)
-    parts: Bools = (touched >= 0) & (goes_back | goes_on) & (spots.cases != UNKNOWN)
-    return parts
+    weights, are_whole = np.zeros(len(forms)), np.ones(len(forms), np.bool_)
+    of_spots = candidates.offsets, candidates.facts, found.counts.link_probabilities, forms
+    spans = names.firsts, names.stops, names.codes, names.code("LOC") if for_linking else ABSENT
+    _weigh(doc, idfs, spots, *of_spots, *spans, weights, are_whole)
+    chosen = heaviest_apart(spots.firsts, spots.stops, weights, len(idfs))
+    return chosen[are_whole[chosen]] if for_linking else chosen
 
 
 def are_words_of_names(names: TaggedNames, found: MentionArrays, are_tagged: bool) -> Bools:
@@ -92,7 +74,6 @@ def are_words_of_names(names: TaggedNames, found: MentionArrays, are_tagged: boo
 
 
 @kernel
-@checked
 def _weigh(
     doc: Tokenised,
     idfs: F32,
@@ -101,53 +82,73 @@ def _weigh(
     facts: I32,
     linked: F32,
     forms: F64,
-    names: _Names,
+    name_firsts: I64,
+    name_stops: I64,
+    name_codes: I64,
+    place_code: int,
     weights: Out[F64],
+    are_whole: Out[Bools],
 ) -> None:
+    gaps, cases = doc.gaps, doc.cases
     for spot in range(len(forms)):
-        first, stop = spots.firsts[spot], spots.stops[spot]
         if offsets[spot] == offsets[spot + 1]:
             continue
+        first, stop, end = spots.firsts[spot], spots.stops[spot], spots.ends[spot]
         best = facts[offsets[spot]]  # of its likeliest page
         # Editors link "Cobain's" whole. The ending belongs only to a title, like "McDonald's".
-        is_possessive = (
-            doc.gaps[stop - 1] == APOSTROPHE and spots.ends[spot] - doc.starts[stop - 1] == 1
-        )
+        is_possessive = gaps[stop - 1] == APOSTROPHE and end - doc.starts[stop - 1] == 1
         if is_possessive and not (best[FLAGS] | best[FLAGS + 1] | best[FLAGS + 2]) & _TITLED:
             continue
-        is_title = best[FLAGS + SPELT] & _TITLED > 0
-        if forms[spot]:
+        is_title, form = best[FLAGS + SPELT] & _TITLED > 0, forms[spot]
+        if form:
             # A name counts as a sure link, although editors seldom link the best known.
-            has_article = idfs[first] == 0 and forms[spot] == 1 and not is_title
+            has_article = idfs[first] == 0 and form == 1 and not is_title
             is_weak = spots.phrases[spot] < 0 or has_article
-            weights[spot] = (stop - first) ** _LENGTH_POWER * forms[spot] * _WEAK_FORM**is_weak
-        elif linked[spot] >= LEAST_LINK_PROBABILITY:
-            edges = int(idfs[first] == 0) + int(idfs[stop - 1] == 0)
-            words = max(stop - first - _EDGE_DISCOUNT * edges, 1)
-            weights[spot] = words**_LENGTH_POWER * linked[spot] ** _LINK_POWER
-            is_attested = (
-                is_title
-                or best[SPELT] >= _LINKS_AS_SPELT
-                or best[:VARIANT].sum() >= _LINKS_IN_ANY_CASE
-            )
-            if _is_against_names(doc.cases, doc.gaps, names, first, stop, is_attested):
-                weights[spot] *= _AGAINST_A_NAME
+            weights[spot] = (stop - first) ** _LENGTH_POWER * form * (_WEAK_FORM if is_weak else 1)
+            continue
+        # The "s" of "it's" is no name, and one runs across punctuation only if the wiki's does.
+        is_ending = gaps[first] == APOSTROPHE and end - spots.starts[spot] <= 2
+        if is_ending or linked[spot] < LEAST_LINK_PROBABILITY:
+            continue
+        if spots.names[spot] == ABSENT and _is_parted(
+            doc.starts, doc.ends, cases, gaps, first, stop
+        ):
+            continue
+        edges = (idfs[first] == 0) + (idfs[stop - 1] == 0)
+        words = max(stop - first - _EDGE_DISCOUNT * edges, 1)
+        weights[spot] = words**_LENGTH_POWER * linked[spot] ** _LINK_POWER
+
+        # The first and the last name that it touches, and its words before and after them.
+        low = high = lower_bound(name_stops, first * 0, len(name_stops), first + 1)
+        if low == len(name_stops) or name_firsts[low] >= stop:
+            continue
+        while high + 1 < len(name_firsts) and name_firsts[high + 1] < stop:
+            high += 1
+        before, after = name_firsts[low] - first, stop - name_stops[high]
+        # "Athens" is only part of "Athens Medical Center". A name may part at a hyphen or slash;
+        # and anywhere if case tells nothing, as in a headline, where the tagger joins too much.
+        goes_back = before < 0 and not gaps[first] & (HYPHEN | OTHER)
+        goes_on = stop < name_stops[low] and not gaps[stop] & (HYPHEN | OTHER)
+        are_whole[spot] = not (goes_back or goes_on) or cases[first] == UNKNOWN
+        if before <= 0 and after <= 0 and low == high:
+            continue
+        # It may cut a name in two; or swallow names without being well attested, as "Florida
+        # today" and "Paris-Berlin" do, which some editor once linked.
+        between = gaps[name_firsts[high]] if high > low else 0
+        cuts = before < 0 or after < 0 or (between == COMMA and name_codes[low] == place_code)
+        links = best[SPELT] + best[SAME_CASE] + best[OTHER_CASE]
+        is_attested = is_title or best[SPELT] >= _LINKS_AS_SPELT or links >= _LINKS_IN_ANY_CASE
+        is_loose = between > 0 or cases[first] == LOWER or cases[stop - 1] == LOWER
+        if cuts or (is_loose and not is_attested):
+            weights[spot] *= _AGAINST_A_NAME
 
 
 @inner
-def _is_against_names(
-    cases: U8, gaps: U8, names: _Names, first: int, stop: int, is_attested: bool
-) -> bool:
-    """Whether a phrase cuts a name in two; or swallows names without being well attested, as
-    "Florida today" and "Paris-Berlin" do, which some editor once linked."""
-    low = lower_bound(names.stops, 0, len(names.stops), first + 1)
-    high = lower_bound(names.firsts, 0, len(names.firsts), stop) - 1
-    if high < low:
-        return False
-    before, after = names.firsts[low] - first, stop - names.stops[high]
-    if before <= 0 and after <= 0 and low == high:
-        return False
-    between = gaps[names.firsts[high]] if high > low else 0
-    if before < 0 or after < 0 or (between == COMMA and names.are_places[low]):
-        return True
-    return not is_attested and (between > 0 or cases[first] == LOWER or cases[stop - 1] == LOWER)
+def _is_parted(starts: I64, ends: I64, cases: U8, gaps: U8, first: int, stop: int) -> bool:
+    """Whether a run has punctuation within it, beyond hyphens and abbreviations' dots."""
+    for word in range(first, stop - 1):
+        is_short = ends[word] - starts[word] <= _LONGEST_ABBREVIATION
+        is_abbreviation = gaps[word + 1] == DOT and is_short and cases[word] != LOWER
+        if gaps[word + 1] & ~(HYPHEN | APOSTROPHE | LINE) and not is_abbreviation:
+            return True
+    return False

@@ -1,21 +1,20 @@
 """Stretches of text that may be mentions, each with the name to look up for it."""
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Bools, Out
+from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, U8, Array, Bools, Out
+from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
-from wikisense._core.jit.kernel import checked, kernel
-from wikisense._core.strings import Strings
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.strings import Strings, StringTable, find_span
 from wikisense.linking.mentions.words import (
     APOSTROPHE,
     DOT,
-    HYPHEN,
-    LINE,
     LOWER,
     UNKNOWN,
     UPPER,
@@ -24,16 +23,30 @@ from wikisense.linking.mentions.words import (
 )
 from wikisense.linking.stored import PHRASE_ENTRY, LinkerTables
 from wikisense.store.generation import Store
-from wikisense.text.phrases import HashedTexts, find_phrases, whole_phrases
+from wikisense.text.phrases import HashedTexts, extended, find_phrases, phrase_number
 
 # Where a spot's name comes from: its own words, a longer form in the text, or some of its words.
 # The last two are names that lose nothing by being trimmed: of "Inc", and of "The".
 AS_WRITTEN, EXPANDED, TRIMMED, WITHOUT_LEGAL_FORM, WITHOUT_ARTICLE = range(5)
 
-_LONGEST_ABBREVIATION = 3
-_NAME_WORDS = limits.NAME_WORDS
-_PLUS, _SHARP = b"+#"
-_SIGN_OR_INITIAL = re.compile(rb"[+#]|\.\s?\w\.")
+_NAME_WORDS, _TITLE_BYTES = limits.NAME_WORDS, limits.TITLE_BYTES
+_PLUS, _SHARP, _FULL_STOP, _COMMA, _SPACE = b"+#., "
+
+
+class NameForm(NamedTuple):
+    """A run of words to look up, for a spot that covers a whole name."""
+
+    first: int
+    stop: int
+    ends_only: bool  # whether the words between the first and the last are left out
+    source: int
+    name_start: int
+    name_end: int
+    name_first: int
+    name_stop: int
+
+
+_FIRST, _STOP, _ENDS_ONLY, _SOURCE, _NAME_START, _NAME_END, _NAME_FIRST, _NAME_STOP = range(8)
 
 
 class Spots(NamedTuple):
@@ -63,17 +76,20 @@ class Spots(NamedTuple):
         return renamed
 
 
+_SPOT_TYPES = [np.dtype(kind) for kind in ["i8", "i8", "i8", "i8", "i4", "i4", "i4", "u1", "u1"]]
+
+
 class LinkCounts(NamedTuple):
     """How many articles use each spot's name, and how many of them link it."""
 
-    used: Array
-    linked: Array
+    used: F32
+    linked: F32
+    link_probabilities: F32
+    capital_shares: F32  # of its uses in any case, those that start with a capital; 1 for none
 
-    @property
-    def link_probabilities(self) -> F32:
-        """Smoothed, so that a title which no text uses counts as a likely link."""
-        shares: F32 = (self.linked + np.float32(0.3)) / (self.used + 1)
-        return shares
+    def less(self, uses: Array, links: Array) -> "LinkCounts":
+        used, linked = np.maximum(self.used - uses, 0), np.maximum(self.linked - links, 0)
+        return LinkCounts(used, linked, _link_probability(used, linked), self.capital_shares)
 
 
 class Dictionary:
@@ -86,20 +102,24 @@ class Dictionary:
         """All phrases of the wiki, overlapping ones too."""
         return self.of_words(doc, *self._matches(doc, doc.words, self._store.phrases.slots))
 
-    def likely_names(self, doc: Tokenised, least: float) -> Spots:
-        """Names in any case, accents and endings, which are links at least this often."""
+    def names_in(self, doc: Tokenised, forms: Sequence[NameForm]) -> Spots:
+        """The wiki's names in any case, accents and endings; and then a spot for each form.
+
+        They take in the signs that end a name like `GTK+`, and the last dot of `U.S.`.
+        """
         firsts, stops = self._matches(doc, doc.plain_words, self._tables.keys.slots)
-        spots = self.of_words(doc, firsts, stops)
-        spots = self.with_signs(doc, spots)
-        is_kept = self.link_counts(spots).link_probabilities >= least
-        _keep_whole(doc, spots, is_kept)
-        return spots.take(is_kept)
+        return self._looked_up(doc, firsts, stops, forms, with_signs=True)
+
+    def of_words(self, doc: Tokenised, firsts: I64, stops: I64) -> Spots:
+        """The spots of runs of words. An empty run has no name."""
+        return self._looked_up(doc, firsts, stops, (), with_signs=False)
 
     def at(self, doc: Tokenised, starts: I64, ends: I64) -> Spots:
         """The spots of given stretches of bytes."""
         firsts, stops = doc.words_at(starts, ends)
         spots = self.of_words(doc, firsts, stops)._replace(starts=starts, ends=ends)
-        spelt = self._names(doc, starts, ends)
+        spans = Strings.from_spans(doc.data, starts, np.minimum(ends, starts + _TITLE_BYTES + 1))
+        spelt = self._store.names.table.find_all(spans)
         is_spelt = (spelt != ABSENT) & (spots.cases != UNKNOWN)
         return spots._replace(names=np.where(is_spelt, spelt, spots.names))
 
@@ -120,79 +140,37 @@ class Dictionary:
 
     def link_counts(self, spots: Spots) -> LinkCounts:
         """In the spot's own case; in either, if that is unknown or the wiki never has it."""
-        return LinkCounts(*self._counts(spots)[:2])
+        phrases, tables = self._store.phrases, self._tables
+        of_phrases = phrases.used_in, phrases.linked_in
+        of_keys = tables.key_entries, tables.keys.part_uses
+        counts = np.empty((len(LinkCounts._fields), len(spots.keys)), np.float32)
+        _count_uses(spots.phrases, spots.keys, spots.cases, *of_phrases, *of_keys, counts)
+        return LinkCounts(counts[0], counts[1], counts[2], counts[3])
 
     def capital_shares(self, spots: Spots) -> F32:
-        """The share of each name's uses that start with a capital; 1 if it has none."""
-        shares: F32 = self._counts(spots)[2]
-        return shares
-
-    def _counts(self, spots: Spots) -> F32:
-        phrases, tables = self._store.phrases, self._tables
-        of_phrases = LinkCounts(phrases.used_in, phrases.linked_in)
-        counts = np.zeros((3, len(spots.keys)), np.float32)
-        of_keys = tables.key_entries, tables.keys.part_uses
-        _count_uses(spots.phrases, spots.keys, spots.cases, of_phrases, *of_keys, counts)
-        return counts
+        return self.link_counts(spots).capital_shares
 
     def _matches(self, doc: Tokenised, words: I64, slots: I64) -> tuple[I64, I64]:
         matches = find_phrases(slots, HashedTexts(words, doc.bounds))
         firsts = matches.firsts.astype(np.int64)
         return firsts, firsts + matches.lengths
 
-    def of_words(
-        self, doc: Tokenised, firsts: I64, stops: I64, ends_only: Bools | None = None
+    def _looked_up(
+        self, doc: Tokenised, firsts: I64, stops: I64, forms: Sequence[NameForm], with_signs: bool
     ) -> Spots:
-        """The spots of runs of words; where `ends_only`, under their first and last word alone.
-
-        An empty run has no name.
-        """
-        size = len(firsts)
-        ends_only = np.zeros(size, np.bool_) if ends_only is None else ends_only
-        room = int(np.minimum(stops - firsts, limits.NAME_WORDS + 1).sum())
-        hashes, bounds = np.empty((2, room), np.int64), np.zeros(size + 1, np.int64)
-        edges, cases = np.zeros((3, size), np.int64), np.zeros(size, np.uint8)
-        _read_runs(doc, firsts, stops, ends_only, hashes, bounds, edges, cases)
-        starts, ends, spelt_ends = edges
-        phrases = whole_phrases(self._store.phrases.slots, HashedTexts(hashes[0], bounds))
-        keys = whole_phrases(self._tables.keys.slots, HashedTexts(hashes[1], bounds))
-        keys = np.where(phrases == ABSENT, keys, self._tables.keys.of_phrases[phrases])
-        names = self._names(doc, starts, spelt_ends)
-        sources = np.full(len(firsts), AS_WRITTEN, np.uint8)
-        return Spots(starts, ends, firsts, stops, names, phrases, keys, cases, sources)
-
-    def _names(self, doc: Tokenised, starts: I64, ends: I64) -> I32:
-        ends = np.minimum(ends, starts + limits.TITLE_BYTES + 1)
-        return self._store.names.table.find_all(Strings.from_spans(doc.data, starts, ends))
-
-    def with_signs(self, doc: Tokenised, spots: Spots) -> Spots:
-        """Take in the signs that end a name like `GTK+`, and the last dot of `U.S.`."""
-        if not _SIGN_OR_INITIAL.search(doc.data.data):
-            return spots
-        following = doc.data.take(spots.ends, mode="clip")
-        is_dotted = (spots.stops - spots.firsts > 1) & (doc.gaps[spots.stops - 1] == DOT)
-        is_dotted &= (spots.ends - doc.starts[spots.stops - 1] == 1) & (following == ord("."))
-        places = ((following == _PLUS) | (following == _SHARP) | is_dotted).nonzero()[0]
-        if not len(places):
-            return spots
-        limit = doc.gap_ends(spots.stops[places] - 1)
-        starts, ends = spots.starts[places], spots.ends[places]
-        for more in (1, 2):
-            longer = np.minimum(ends + more, limit)
-            names = self._names(doc, starts, longer)
-            found = (
-                (names != ABSENT) & (longer > ends) & ~np.isin(doc.data[longer - 1], list(b", "))
-            )
-            spots.names[places[found]], spots.ends[places[found]] = names[found], longer[found]
+        size, store, keys = len(firsts) + len(forms), self._store, self._tables.keys
+        spots = Spots(*[np.zeros(size, kind) for kind in _SPOT_TYPES])
+        rows = np.fromiter(chain.from_iterable(forms), np.int64).reshape(-1, len(NameForm._fields))
+        tables = store.phrases.slots, keys.slots, keys.of_phrases, store.names.table
+        _look_up(doc, *tables, firsts, stops, rows, with_signs, spots)
         return spots
 
 
-def heaviest_apart(firsts: I64, stops: I64, weights: Array) -> I64:
-    """The runs that do not overlap and weigh most together. They are in the order of the text."""
-    following = firsts.searchsorted(stops)
-    chosen = np.zeros(len(weights), np.bool_)
-    _choose(following, weights.astype(np.float64), chosen)
-    return np.flatnonzero(chosen)
+def heaviest_apart(firsts: I64, stops: I64, weights: F64, words: int) -> I64:
+    """The runs that do not overlap and weigh most together, in the order of the text."""
+    totals, picks = np.zeros(words + 1), np.zeros(words + 1, np.int64)
+    chosen = np.empty(len(weights), np.int64)
+    return chosen[: _choose(firsts, stops, weights, totals, picks, chosen)]
 
 
 def covered_words(firsts: I64, stops: I64, words: int) -> Bools:
@@ -209,44 +187,76 @@ def overlapping(spots: Spots, others: Spots, words: int) -> Bools:
 
 
 @kernel
-def _keep_whole(doc: Tokenised, spots: Spots, is_kept: Out[Bools]) -> None:
-    """A name runs across punctuation only if the wiki spells it so. The "s" of "it's" is none."""
-    for spot in range(len(is_kept)):
-        first = spots.firsts[spot]
-        if doc.gaps[first] == APOSTROPHE and spots.ends[spot] - spots.starts[spot] <= 2:
-            is_kept[spot] = False
-        for word in range(first + 1, spots.stops[spot] if spots.names[spot] == ABSENT else 0):
-            is_short = doc.ends[word - 1] - doc.starts[word - 1] <= _LONGEST_ABBREVIATION
-            is_abbreviation = doc.gaps[word] == DOT and is_short and doc.cases[word - 1] != LOWER
-            if doc.gaps[word] & ~(HYPHEN | APOSTROPHE | LINE) and not is_abbreviation:
-                is_kept[spot] = False
-
-
-@kernel
-def _read_runs(
+@checked
+def _look_up(
     doc: Tokenised,
+    phrase_slots: I64,
+    key_slots: I64,
+    phrase_keys: I32,
+    names: StringTable,
     firsts: I64,
     stops: I64,
-    ends_only: Bools,
-    hashes: Out[I64],
-    bounds: Out[I64],
-    edges: Out[I64],
-    cases: Out[U8],
+    forms: I64,
+    with_signs: bool,
+    spots: Out[Spots],
 ) -> None:
-    """Each run's hashes, as written and plain; its start, its end, and the end of its spelling."""
-    at = 0
-    for run in range(len(firsts)):
-        first, stop = firsts[run], stops[run]
+    """`forms` has a row for each `NameForm`."""
+    for spot in range(len(spots.keys)):
+        form = spot - len(firsts)
+        if form < 0:
+            first, stop, ends_only = firsts[spot], stops[spot], 0
+        else:
+            first, stop, ends_only = (
+                forms[form, _FIRST],
+                forms[form, _STOP],
+                forms[form, _ENDS_ONLY],
+            )
+        written = plain = start = end = 0
         for word in range(first, min(stop, first + _NAME_WORDS + 1)):
-            if not ends_only[run] or word in (first, stop - 1):
-                hashes[0, at], hashes[1, at] = doc.words[word], doc.plain_words[word]
-                at += 1
-        bounds[run + 1] = at
-        cases[run] = doc.cases[first] if first < len(doc.cases) else LOWER
+            if not ends_only or word == first or word == stop - 1:
+                written = extended(written, doc.words[word])
+                plain = extended(plain, doc.plain_words[word])
+        phrase = phrase_number(phrase_slots, written)
+        key = phrase_number(key_slots, plain) if phrase == ABSENT else phrase_keys[phrase]
+        case, name = doc.cases[first] if first < len(doc.cases) else LOWER, ABSENT
+
         if stop > first:
-            edges[0, run], edges[1, run] = doc.starts[first], doc.ends[stop - 1]
-            is_spelt = cases[run] != UNKNOWN and not ends_only[run]
-            edges[2, run] = edges[1, run] if is_spelt else edges[0, run]
+            start, end = doc.starts[first], doc.ends[stop - 1]
+            is_spelt, limit = case != UNKNOWN and not ends_only, end
+            if with_signs:
+                is_dotted = stop - first > 1 and doc.gaps[stop - 1] == DOT
+                limit = _end_of_signs(doc.data, doc.offsets, doc.starts, stop, end, is_dotted)
+            for longer in range(end + (not is_spelt), min(limit, start + _TITLE_BYTES) + 1):
+                found = find_span(names, doc.data, start, longer)
+                if found != ABSENT:
+                    name, end = found, longer
+
+        if form >= 0:
+            start, end = forms[form, _NAME_START], max(forms[form, _NAME_END], end)
+            first, stop = forms[form, _NAME_FIRST], forms[form, _NAME_STOP]
+            spots.sources[spot] = forms[form, _SOURCE]
+        spots.starts[spot], spots.ends[spot] = start, end
+        spots.firsts[spot], spots.stops[spot], spots.cases[spot] = first, stop, case
+        spots.names[spot], spots.phrases[spot], spots.keys[spot] = name, phrase, key
+
+
+@inner
+def _end_of_signs(data: U8, offsets: I64, starts: I64, stop: int, end: int, is_dotted: bool) -> int:
+    """How far a name may go on after its last word: over "+", "#" or an initial's dot."""
+    following = data[min(end, len(data) - 1)]
+    is_initial = is_dotted and end - starts[stop - 1] == 1 and following == _FULL_STOP
+    if following != _PLUS and following != _SHARP and not is_initial:
+        return end
+    limit = min(end + 2, offsets[lower_bound(offsets, end * 0, len(offsets), end)])
+    if stop < len(starts):
+        limit = min(limit, starts[stop])
+    return limit - (data[limit - 1] == _COMMA or data[limit - 1] == _SPACE)
+
+
+@inner
+def _link_probability(used: Any, linked: Any) -> Any:
+    """Smoothed, so that a title which no text uses counts as a likely link. Also of arrays."""
+    return (linked + np.float32(0.3)) / (used + np.float32(1))
 
 
 @kernel
@@ -255,42 +265,56 @@ def _count_uses(
     phrases: I32,
     keys: I32,
     cases: U8,
-    counts: LinkCounts,
+    used_in: I32,
+    linked_in: I32,
     key_entries: Csr,
     part_uses: U8,
     out: Out[F32],
 ) -> None:
-    """Of the phrase; or, if the wiki lacks it, of its key. See `link_counts`, `capital_shares`."""
+    """The rows of `LinkCounts`: of the phrase; or, if the wiki lacks it, of all its key's."""
     for spot in range(len(phrases)):
         phrase, key = phrases[spot], keys[spot]
-        lower = upper = lower_links = upper_links = 0
-        if phrase != ABSENT:
-            lower, upper = counts.used[phrase, LOWER], counts.used[phrase, UPPER]
-            lower_links, upper_links = counts.linked[phrase, LOWER], counts.linked[phrase, UPPER]
-        elif key != ABSENT:
-            upper = part_uses[key]
-            for at in range(key_entries.offsets[key], key_entries.offsets[key + 1]):
-                if key_entries.values[at] == PHRASE_ENTRY:
-                    variant = key_entries.ids[at]
-                    lower += counts.used[variant, LOWER]
-                    upper += counts.used[variant, UPPER]
-                    lower_links += counts.linked[variant, LOWER]
-                    upper_links += counts.linked[variant, UPPER]
-        has_lower, has_upper = (
-            cases[spot] != UPPER or upper == 0,
-            cases[spot] != LOWER or lower == 0,
-        )
-        out[0, spot] = lower * has_lower + upper * has_upper
-        out[1, spot] = lower_links * has_lower + upper_links * has_upper
-        out[2, spot] = np.float32(upper + 1) / np.float32(lower + upper + 1)
+        lower = upper = lower_links = upper_links = start = 0
+        end = 0 if phrase == ABSENT else 1
+        if phrase == ABSENT and key != ABSENT:
+            upper, start, end = (
+                part_uses[key],
+                key_entries.offsets[key],
+                key_entries.offsets[key + 1],
+            )
+        for at in range(start, end):
+            if phrase != ABSENT or key_entries.values[at] == PHRASE_ENTRY:
+                counted = key_entries.ids[at] if phrase == ABSENT else phrase
+                lower, upper = lower + used_in[counted, LOWER], upper + used_in[counted, UPPER]
+                lower_links += linked_in[counted, LOWER]
+                upper_links += linked_in[counted, UPPER]
+        has_lower = cases[spot] != UPPER or upper == 0
+        has_upper = cases[spot] != LOWER or lower == 0
+        used = np.float32(lower * has_lower + upper * has_upper)
+        linked = np.float32(lower_links * has_lower + upper_links * has_upper)
+        out[0, spot], out[1, spot], out[2, spot] = used, linked, _link_probability(used, linked)
+        out[3, spot] = np.float32(upper + 1) / np.float32(lower + upper + 1)
 
 
 @kernel
-def _choose(following: I64, weights: Array, chosen: Out[Bools]) -> None:
-    best = np.zeros(len(weights) + 1)
-    for spot in range(len(weights) - 1, -1, -1):
-        best[spot] = max(best[spot + 1], weights[spot] + best[following[spot]])
-    spot = 0
-    while spot < len(weights):
-        chosen[spot] = best[spot] > best[spot + 1]
-        spot = following[spot] if chosen[spot] else spot + 1
+def _choose(
+    firsts: I64, stops: I64, weights: F64, totals: Out[F64], picks: Out[I64], chosen: Out[I64]
+) -> int:
+    """Returns how many are chosen. Among runs that start together and tie, the last wins."""
+    # At first, `picks` and `chosen` hold a linked list of the runs that start at each word.
+    for run in range(len(firsts)):
+        chosen[run], picks[firsts[run]] = picks[firsts[run]], run + 1
+    for word in range(len(totals) - 2, -1, -1):
+        run, best, most = picks[word] - 1, ABSENT, totals[word + 1]
+        while run != ABSENT:
+            total = weights[run] + totals[stops[run]]
+            if total > most:
+                best, most = run, total
+            run = chosen[run] - 1
+        picks[word], totals[word] = best, most
+    word = count = 0
+    while word < len(totals) - 1:
+        run, word = picks[word], word + 1
+        if run != ABSENT:
+            chosen[count], count, word = run, count + 1, stops[run]
+    return count

@@ -16,16 +16,15 @@ from wikisense._core.arrays import (
     Out,
     lengths_of,
     offsets_of,
-    rows_of,
 )
-from wikisense._core.jit.kernel import inner, kernel
+from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.linking.stored import LinkerTerms
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts
 from wikisense.text.stems import stems
 from wikisense.text.terms import Vocabulary, Words
-from wikisense.text.tokens import Tokens, tokenise
+from wikisense.text.tokens import Tokens, tokenise, word_hash
 from wikisense.text.utf8 import decode
 
 # A word's case. It is unknown in a headline, and in a text without any capital.
@@ -34,7 +33,7 @@ LOWER, UPPER, UNKNOWN = range(3)
 HYPHEN, APOSTROPHE, DOT, COMMA, BRACKET, OTHER, STOP, LINE = (1 << bit for bit in range(8))
 
 _HEADLINE_WORDS, _HEADLINE_CAPITALS = 4, 0.8
-_CR, _LF = b"\r\n"
+_CR, _LF, _ZERO, _Z = b"\r\n0z"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 
@@ -85,7 +84,9 @@ class Tokenised(NamedTuple):
 
     def idfs(self, weights: LinkerTerms) -> Array:
         """Of each word: 0 for a stop word, and -1 for one that the wiki lacks."""
-        return np.where(self.terms == ABSENT, np.float32(ABSENT), weights.idfs[self.terms])
+        idfs = weights.idfs.take(self.terms)
+        idfs[self.terms == ABSENT] = ABSENT
+        return idfs
 
     def spelt(self, first: int, stop: int) -> tuple[str, ...]:
         """A run of words, as they are written."""
@@ -108,33 +109,28 @@ def tokenised(
     texts: Strings, vocabulary: Vocabulary, *, plain: bool = True, tokens: Tokens | None = None
 ) -> Tokenised:
     """Without `plain`, which takes stemming, `plain_words` are `words`."""
+    texts = Strings(texts.data, texts.offsets.astype(np.int64, copy=False))
     tokens = tokens or tokenise(texts, vocabulary.alphabet)
-    numbers, distinct = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
-    words = tokens.hashes
-    if (composed := _composed(distinct)) is not distinct:
-        distinct, words = composed, _hashes(composed, vocabulary.alphabet)[numbers]
-    plain_words = words
-    if plain:
-        plain_words = _hashes(_plain(distinct, vocabulary.stemmer), vocabulary.alphabet)[numbers]
-    bases = texts.offsets[rows_of(tokens.bounds)]
-    starts, ends = tokens.starts + bases, tokens.ends + bases
-    gaps = np.zeros(len(starts) + 1, np.uint8)
-    _mark_gaps(texts.data, starts, ends, gaps)
-    gaps[tokens.bounds] = STOP | LINE
-    cases = np.zeros(len(starts), np.uint8)
-    _mark_cases(tokens.flags, tokens.bounds, gaps, cases)
-    return Tokenised(
-        texts.data,
-        texts.offsets,
-        tokens.bounds,
-        starts,
-        ends,
-        words,
-        plain_words,
-        vocabulary.terms_of(distinct)[numbers],
-        cases,
-        gaps,
-    )
+    size, words = len(tokens.hashes), tokens.hashes
+    starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
+    cases, gaps = np.empty(size, np.uint8), np.empty(size + 1, np.uint8)
+    edges = tokens.bounds, tokens.starts, tokens.ends
+    _place_words(*texts, *edges, tokens.flags, starts, ends, cases, gaps)
+
+    terms, plain_words = vocabulary.words.find_all(tokens.words), np.zeros(size, np.int64)
+    if _stem_known(vocabulary.word_terms, vocabulary.terms.strings, plain, terms, plain_words):
+        others = (plain_words == 0 if plain else terms == ABSENT).nonzero()[0]
+        numbers, distinct = Words(tokens.words.take(others), edges[0], words[others]).numbered()
+        if (composed := _composed(distinct)) is not distinct:
+            words = words.copy()
+            words[others] = _hashes(composed, vocabulary.alphabet)[numbers]
+        stemmed = stems(composed, vocabulary.stemmer)
+        terms[others] = vocabulary.terms.find_all(stemmed)[numbers]
+        if plain:
+            bare = _without_accents(stemmed, vocabulary.stemmer)
+            plain_words[others] = _hashes(bare, vocabulary.alphabet)[numbers]
+    plain_words = plain_words if plain else words
+    return Tokenised(*texts, tokens.bounds, starts, ends, words, plain_words, terms, cases, gaps)
 
 
 def hashed_spans(words: Array, firsts: Array, stops: Array) -> HashedTexts:
@@ -154,17 +150,16 @@ def count_within(marked: Bools, firsts: Array, stops: Array) -> I64:
 
 def _composed(words: Strings) -> Strings:
     """In the Unicode form that MediaWiki saves."""
-    if words.data.max(initial=0) < 0x80:
+    if words.data.tobytes().isascii():
         return words
     wide = _beyond_ascii(words)
     composed = unicodedata.normalize("NFC", _lines(words.take(wide)))
     return words.replaced(wide, Strings.from_texts(composed.split("\n")))
 
 
-def _plain(words: Strings, stemmer: str | None) -> Strings:
-    """Without accents and endings. The stored keys are hashes of these, so this cannot change."""
-    words = stems(words, stemmer)
-    if words.data.max(initial=0) < 0x80:
+def _without_accents(words: Strings, stemmer: str | None) -> Strings:
+    """For stems. The stored keys are hashes of these, so this cannot change."""
+    if words.data.tobytes().isascii():
         return words
     wide = _beyond_ascii(words)
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", _lines(words.take(wide))))
@@ -184,37 +179,68 @@ def _lines(words: Strings) -> str:
 def _hashes(words: Strings, alphabet: I32) -> I64:
     """0 for a word of which nothing is left."""
     tokens = tokenise(words, alphabet)
-    return np.where(
-        lengths_of(tokens.bounds) > 0, np.append(tokens.hashes, 0)[tokens.bounds[:-1]], 0
-    )
+    hashes, has_word = np.zeros(words.size, np.int64), lengths_of(tokens.bounds) > 0
+    hashes[has_word] = tokens.hashes[tokens.bounds[:-1][has_word]]
+    return hashes
 
 
 @kernel
-def _mark_cases(flags: U8, bounds: I64, gaps: U8, cases: Out[U8]) -> None:
+@checked
+def _stem_known(
+    word_terms: I32, stems: Strings, plain: bool, terms: Out[I32], plain_words: Out[I64]
+) -> int:
+    """Turns the wiki's words into its terms. A term of ASCII letters is the word's plain form.
+
+    Returns how many words are left: those that the wiki lacks, and those without a plain form.
+    """
+    left = 0
+    for word in range(len(terms)):
+        is_done = terms[word] != ABSENT
+        if is_done:
+            term = terms[word] = word_terms[terms[word]]
+            if plain:
+                stem = stems.data[stems.offsets[term] : stems.offsets[term + 1]]
+                for byte in stem:
+                    is_done &= _ZERO <= byte <= _Z
+                plain_words[word] = word_hash(stem) * is_done
+        left += not is_done
+    return left
+
+
+@kernel
+def _place_words(
+    data: U8,
+    offsets: I64,
+    bounds: I64,
+    token_starts: I32,
+    token_ends: I32,
+    flags: U8,
+    starts: Out[I64],
+    ends: Out[I64],
+    cases: Out[U8],
+    gaps: Out[U8],
+) -> None:
+    gaps[0] = STOP | LINE
     for text in range(len(bounds) - 1):
-        line, in_text, capitals, commas = bounds[text], 0, 0, 0
-        for word in range(bounds[text], bounds[text + 1]):
-            cases[word] = flags[word] & CAPITAL > 0
-            capitals, in_text = capitals + int(cases[word]), in_text + int(cases[word])
+        base, first, stop = offsets[text], bounds[text], bounds[text + 1]
+        line, in_text, capitals, commas = first, 0, 0, 0
+        for word in range(first, stop):
+            end, gap = base + token_ends[word], STOP | LINE
+            if word + 1 < stop:
+                gap = _gap(data[end : base + token_starts[word + 1]])
+            is_capital = flags[word] & CAPITAL > 0
+            starts[word], ends[word] = base + token_starts[word], end
+            cases[word], gaps[word + 1] = is_capital, gap
+            capitals, in_text = capitals + is_capital, in_text + is_capital
             commas += gaps[word] & COMMA > 0
-            if gaps[word + 1] & LINE:
-                words = word + 1 - line
+            if gap & LINE:
                 # A list of names has as many capitals as a headline, but more commas.
-                if (
-                    words >= _HEADLINE_WORDS
-                    and capitals >= _HEADLINE_CAPITALS * words
-                    and commas < 2
-                ):
-                    cases[line : word + 1] = UNKNOWN
+                words, is_uncased = word + 1 - line, word + 1 == stop and not in_text
+                is_headline = words >= _HEADLINE_WORDS and capitals >= _HEADLINE_CAPITALS * words
+                if is_uncased or (is_headline and commas < 2):
+                    for at in range(first if is_uncased else line, word + 1):
+                        cases[at] = UNKNOWN
                 line, capitals, commas = word + 1, 0, 0
-        if not in_text:
-            cases[bounds[text] : bounds[text + 1]] = UNKNOWN
-
-
-@kernel
-def _mark_gaps(data: U8, starts: I64, ends: I64, gaps: Out[U8]) -> None:
-    for word in range(1, len(starts)):
-        gaps[word] = _gap(data[ends[word - 1] : starts[word]])
 
 
 @inner

@@ -8,6 +8,7 @@ import numpy as np
 from wikisense._core.arrays import I64, Bools
 from wikisense.linking.deciding import NameInputs
 from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.features.table import NAME_FEATURES, name_features
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.words import COMMA, tokenised
@@ -24,6 +25,7 @@ from wikisense.store.types import labels_of
 from wikisense.text.doc import Docs
 
 _WELL_KNOWN, _IMPLIED_SHARE = 30, 0.4
+_BEYOND_MENTION = [NAME_FEATURES.rows[f"name_words_{side}"] for side in ("before", "after")]
 
 
 class NameExamples(NamedTuple):
@@ -63,7 +65,7 @@ def name_examples_of(
     # The link "Paris, Texas" does not say what its "Texas" means.
     are_labelled &= (spots.firsts == firsts[links]) | (doc.gaps[spots.firsts] != COMMA)
     are_labelled &= ~is_disambiguation(store, pages[links])
-    context = FeatureContext(finder, mentions, np.ones(len(groups), np.bool_))
+    context = FeatureContext(finder, mentions)
     inputs = NameInputs.of(context, groups)
     labels = mentions.candidates.pages == context.for_candidates(pages[links])
     is_unlinked = (firsts[links] >= spots.stops) | (spots.firsts >= stops[links])
@@ -77,7 +79,7 @@ def name_examples_of(
 def _implied_labels(context: FeatureContext) -> Bools:
     """Editors seldom link a well-known name. It means the page that its article links elsewhere."""
     is_thing = np.append(~context.names.are("PER"), False)[context.touched]
-    is_fit = context.for_candidates(is_thing) & ~context.tagged[2:].any(0)
+    is_fit = context.for_candidates(is_thing) & ~name_features(context)[_BEYOND_MENTION].any(0)
     implied: Bools = is_fit & (context.in_links >= _WELL_KNOWN) & are_linked_in_article(context)
     return implied
 
