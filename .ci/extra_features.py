@@ -115,6 +115,13 @@ def neural() -> None:
     assert "Ada Moss" in command("ask", question, "--text", text, "--neural")
 
 
+def parquet() -> None:
+    Path("news.txt").write_text(TEXT)
+    command("link", "news.txt", "--out", "links.parquet")
+    command("export", "pages", "--out", "pages.parquet")
+    assert "Mercury" in command("link", "pages.parquet", "--text-column", "title")
+
+
 def server() -> None:
     with talking_to("serve", "--port", "0", "--workers", "1") as process:
         url = next_line(process).split()[-1]

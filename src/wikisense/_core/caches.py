@@ -9,3 +9,8 @@ def cache_folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("WIKISENSE_CACHE") or platformdirs.user_cache_dir("wikisense"))
+
+
+def portability_mark() -> Path:
+    """If this file exists, kernels are compiled for their processor's whole family."""
+    return cache_folder() / "portable"

@@ -1,6 +1,7 @@
 """Names the extra to install when an optional library is missing."""
 
 import contextlib
+import importlib
 from collections.abc import Iterator
 
 from wikisense.errors import MissingExtraError
@@ -17,3 +18,9 @@ def needing_extra(extra: str, purpose: str) -> Iterator[None]:
             f"{purpose} needs the extra {extra!r}, which is not installed ({error}). "
             f"In a clone of wikisense, run: pip install '.[{extra}]'"
         ) from error
+
+
+def require_parquet() -> None:
+    """Called before any work is done for a Parquet file."""
+    with needing_extra("parquet", "Reading or writing Parquet"):
+        importlib.import_module("pyarrow.parquet")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from wikisense.building.config import BuildConfig
 from wikisense.building.workspace import Workspace
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.store.generation import FOR_LINKING_ALONE, Store
+from wikisense.store.generation import FOR_LINKING_ALONE, Store, not_asked_for
 
 AfterStage = Callable[[str, Store], None]
 
@@ -87,12 +87,10 @@ def chosen_stages(asked: Iterable[str] | None) -> list[str]:
 def run_stages(chosen: list[str], work: Workspace, after_stage: AfterStage) -> None:
     """With several workers, two stages run at once, so that one's merge leaves no core idle."""
     for name in STAGES.keys() - chosen:
-        reason = (
-            FOR_LINKING_ALONE
-            if work.settings.config.linking_only
-            else f"it was built without the stage {name!r}; add it: update --add-stages {name}"
-        )
-        work.draft.skip(name, reason)
+        if work.settings.config.linking_only:
+            work.draft.skip(name, FOR_LINKING_ALONE)
+        elif STAGES[name].by_default:
+            work.draft.skip(name, not_asked_for(name))
     if work.workers.count == 1:
         for name in chosen:
             _run_stage(name, work, [], after_stage)

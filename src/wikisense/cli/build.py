@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import wikisense
+from wikisense._core.machine import usable_cores
 from wikisense._core.progress import size_text
 from wikisense.cli import command, output
 from wikisense.cli.command import Arguments, Command, Parser
@@ -73,10 +74,13 @@ def _add_build(parser: Parser) -> None:
 
 
 def _build(arguments: Arguments) -> None:
+    from wikisense._core.jit.ahead import compiling_ahead
     from wikisense.files.lists import read_list
 
     started = time.monotonic()
-    with showing_progress() as progress:
+    # Compiling side by side takes memory that a budget has no room for.
+    cores = 1 if arguments.memory else arguments.workers or usable_cores()
+    with compiling_ahead(cores), showing_progress() as progress:
         wiki = wikisense.build(
             arguments.sources,
             arguments.out,

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from wikisense._core.extras import require_parquet
 from wikisense.cli.status import say
 from wikisense.errors import InputError
 from wikisense.files.document_files import names_documents
@@ -83,6 +84,7 @@ def check_piped_output(out: Path, columns: Collection[str]) -> None:
 def _column_names(path: Path) -> set[str]:
     """Of a text file, the words of its first line, which holds a header or a record's keys."""
     if format_suffix(path) == ".parquet":
+        require_parquet()
         import pyarrow.parquet as pq
 
         try:

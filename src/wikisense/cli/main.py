@@ -27,6 +27,7 @@ from wikisense.cli import (
     relatedness,
     search,
     serve,
+    warm,
     wiqa,
 )
 from wikisense.cli.evaluate.main import EVALUATE
@@ -56,7 +57,7 @@ _HAND_WRITTEN = {
     "linking": [*linking.COMMANDS, *enrich.COMMANDS, add_links.ADD_LINKS],
     "entities": [linking.ENTITIES, *ner.COMMANDS, *coref.COMMANDS],
     "search and answers": [*search.COMMANDS, *qa.COMMANDS, *wiqa.COMMANDS],
-    "measuring and serving": [EVALUATE, *serve.COMMANDS, *mcp.COMMANDS],
+    "measuring and serving": [EVALUATE, *serve.COMMANDS, *mcp.COMMANDS, warm.WARM],
 }
 GROUPS = {
     heading: [*_HAND_WRITTEN.get(heading, ()), *generated.commands(heading)]

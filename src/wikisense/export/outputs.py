@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from wikisense._core.extras import require_parquet
 from wikisense._core.parallel.workers import Workers
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError
@@ -70,6 +71,7 @@ class Output:
         """Write the columns of each item, of which there is at least one. Returns the rows."""
         if not self._is_parquet:
             return self.write_lines(lambda i: json_lines(columns_of(i)), items, workers, licence)
+        require_parquet()
         from wikisense.export.parquet import write_parquet
 
         rows = 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from wikisense._core.extras import require_parquet
 from wikisense.errors import InputError
 from wikisense.files.cells import table_text
 from wikisense.files.json_rows import json_text
@@ -31,6 +32,8 @@ class Format:
                 "with .gz after it if you like, or with .parquet."
             )
         kind = (found[1] or found[3]).lower().replace("ndjson", "jsonl")
+        if kind == "parquet":
+            require_parquet()
         flat = [name for name in columns if name != "candidates" or kind in ("jsonl", "parquet")]
         return cls(kind, tuple(flat), (found[2] or "").lower())
 

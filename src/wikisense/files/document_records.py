@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import IO, Any, NamedTuple
 
+from wikisense._core.extras import require_parquet
 from wikisense.errors import InputError
 from wikisense.files.cells import cell_value
 from wikisense.files.document_columns import REST, WantedColumns
@@ -190,6 +191,7 @@ def _misfit(cells: list[str], width: int) -> str:
 
 def parquet_records(raw: IO[bytes], name: str, wanted: WantedColumns) -> Iterator[Record]:
     """A row's number, from 1, stands in for its line."""
+    require_parquet()
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -56,6 +56,11 @@ _pickled: "weakref.WeakValueDictionary[str, Store]" = weakref.WeakValueDictionar
 _log = logging.getLogger(__name__)
 
 
+def not_asked_for(stage: str) -> str:
+    """Why a part is missing, if its stage was not chosen."""
+    return f"it was built without the stage {stage!r}; add it: update --add-stages {stage}"
+
+
 class Store:
     """Immutable, and safe to share between threads."""
 
@@ -119,7 +124,7 @@ class Store:
 
     def part(self, name: str) -> Part:
         if name not in self._parts:
-            reason = self.manifest["skipped"].get(name, "an older release built it; rebuild it")
+            reason = self.manifest["skipped"].get(name, not_asked_for(name))
             raise UnsupportedError(f"This knowledge base has no {name} part: {reason}.")
         return self._parts[name]
 

@@ -12,7 +12,6 @@ import functools
 import hashlib
 import inspect
 import logging
-import math
 import os
 import shutil
 import sys
@@ -32,9 +31,9 @@ from llvmlite import ir
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from wikisense._core.caches import cache_folder
+from wikisense._core.jit.notices import NOTICES
 from wikisense._core.jit.signatures import numba_types, signature_of
 
-_SECONDS_BETWEEN_NOTES = 8
 _SOURCE = "kernel.txt"
 _MACHINE_CODE = "__pycache__"
 # Numba compares the source's date, which copying the cache would otherwise change.
@@ -90,7 +89,7 @@ class CachedKernel:
             return
         import filelock
 
-        compiling.note()
+        NOTICES.compiling()
         # Two processes would each write the kernel's index, without the other's entry.
         lock = filelock.FileLock(self._folder / "lock", blocking=wait)
         with contextlib.suppress(filelock.Timeout), lock:
@@ -178,23 +177,6 @@ def _temporary_folder() -> Path:
 def _as_if_from(path: Path, function: Callable[..., Any]) -> FunctionType:
     code = function.__code__.replace(co_filename=str(path), co_firstlineno=1)
     return FunctionType(code, function.__globals__, None, function.__defaults__)
-
-
-class _Compiling:
-    """Tells of compiling as it starts, and then every few seconds."""
-
-    def __init__(self) -> None:
-        self._count, self._told = 0, -math.inf
-
-    def note(self) -> None:
-        if time.monotonic() - self._told > _SECONDS_BETWEEN_NOTES:
-            done = f" ({self._count} done)" if self._count else ""
-            _log.info("Compiling kernels, once for this machine%s", done)
-            self._told = time.monotonic()
-        self._count += 1
-
-
-compiling = _Compiling()
 
 
 @functools.cache

@@ -6,7 +6,6 @@ An array is read-only unless its parameter is annotated `Out[...]`, and a number
 its parameter is annotated with. So one compilation serves all of a kernel's calls.
 """
 
-import importlib
 import inspect
 import json
 import sys
@@ -18,6 +17,8 @@ import numpy as np
 from numba import types
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
+
+from wikisense._core.jit.names import name_of, named
 
 _NUMBERS = {int: "int64", float: "float64", bool: "bool"}
 _WRITTEN, _STRIDED = "out ", " strided"
@@ -34,15 +35,6 @@ def signature_of(function: Callable[..., Any], arguments: Sequence[Any]) -> str:
 
 def numba_types(signature: str) -> tuple[Any, ...]:
     return tuple(map(_numba_type, json.loads(signature)))
-
-
-def name_of(defined: Any) -> str:
-    return f"{defined.__module__}:{defined.__qualname__}"
-
-
-def named(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    return getattr(importlib.import_module(module), attribute)
 
 
 def _described(value: Any, is_written: bool) -> Any:
