@@ -1,7 +1,7 @@
 """Rewrites the list of signatures that `wikisense warm` compiles: python .ci/list_signatures.py
 
 Run it when a kernel is added or its parameters change, after the tests that call that kernel. It
-lists what the demo calls, in that order, and then what else the cache has for today's kernels.
+lists what the demo calls, and what else the cache has for today's kernels.
 """
 
 import contextlib
@@ -33,5 +33,6 @@ for function in sorted(KERNELS, key=name_of):
     count = len(inspect.signature(function).parameters)
     kept = [s for own, s in ahead.listed() if own == name and len(json.loads(s)) == count]
     others += [(name, signature) for signature in cached.cached_signatures() or kept]
-lines = dict.fromkeys([*sorted(called, key=called.get), *others])
+slowest = [line for line in others if line[0].startswith(ahead.SLOWEST)]
+lines = dict.fromkeys([*slowest, *sorted(called, key=called.get), *others])
 ahead.LIST.write_text(HEADER + "".join(f"{name} {signature}\n" for name, signature in lines))

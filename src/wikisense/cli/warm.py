@@ -27,6 +27,4 @@ def _warm(arguments: Arguments) -> None:
     output.write(f"{count} kernels are ready in {folder} ({time.monotonic() - started:.0f} s)")
 
 
-WARM = Command(
-    "warm", "compile all kernels ahead of time", command.add_workers, _warm
-)
+WARM = Command("warm", "compile all kernels ahead of time", command.add_workers, _warm)

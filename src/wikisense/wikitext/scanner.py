@@ -54,7 +54,7 @@ def scan_and_count(
         seen = np.zeros(1 << (longest // 4 + 1).bit_length(), np.int64)
         batch = _empty_batch(pages.size, byte_room * total, row_room * total // _BYTES_PER_ROW)
         buffers = work, out, rows, seen, dropped
-        lacks = _scan_pages(state, pages, titles, dialect.lexicon, *buffers, batch)
+        lacks = scan_pages(state, pages, titles, dialect.lexicon, *buffers, batch)
         if not lacks:
             return _filled_part(batch), _counted(dropped[: state["dropped_end"][0]])
         if lacks == LACKS_BYTES:
@@ -117,7 +117,7 @@ def _filled_part(batch: ScannedPages) -> ScannedPages:
 
 
 @kernel
-def _scan_pages(
+def scan_pages(
     state: Out[Array],
     pages: Strings,
     titles: Strings,

@@ -1,7 +1,7 @@
 """Compiles kernels before they are needed, in several processes side by side.
 
-`signatures.txt` lists them in the order in which the demo needs them. Each process goes down the
-list, and passes over those that are cached or that another process has begun.
+`signatures.txt` lists the slowest first, and then those of the demo in its order. Each process goes
+down the list, and passes over those that are cached or that another process has begun.
 """
 
 import contextlib
@@ -22,6 +22,8 @@ from wikisense._core.progress import Progress
 from wikisense.errors import MissingExtraError, WikisenseError
 
 LIST = Path(__file__).with_name("signatures.txt")
+# The package whose kernels take the longest by far.
+SLOWEST = "wikisense.wikitext."
 _MOST_PROCESSES = 8
 _BYTES_PER_PROCESS = 1 << 30
 
@@ -33,16 +35,17 @@ def listed() -> list[tuple[str, str]]:
 
 
 @contextlib.contextmanager
-def compiling_ahead(cores: int) -> Iterator[None]:
+def compiling_ahead(cores: int, *, with_slowest: bool = True) -> Iterator[None]:
     """If a kernel has to be compiled within this block, spare cores start on the next ones."""
     if NOTICES.listeners:  # An outer block does it.
         cores = 1
     started: list[subprocess.Popen[str]] = []
+    passed_over = () if with_slowest else (SLOWEST,)
     once, count = threading.Lock(), _process_count(cores)
 
     def start() -> None:
         if count > 1 and once.acquire(blocking=False):
-            started.extend(_started(subprocess.DEVNULL) for _ in range(count))
+            started.extend(_started(subprocess.DEVNULL, *passed_over) for _ in range(count))
 
     NOTICES.listeners.append(start)
     try:
@@ -78,8 +81,8 @@ def _process_count(cores: int) -> int:
     return max(1, min(cores, room, _MOST_PROCESSES))
 
 
-def _started(output: int) -> subprocess.Popen[str]:
-    command = [sys.executable, "-P", "-u", "-m", __name__]
+def _started(output: int, *passed_over: str) -> subprocess.Popen[str]:
+    command = [sys.executable, "-P", "-u", "-m", __name__, *passed_over]
     return subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.STDOUT, text=True
     )
@@ -91,11 +94,13 @@ def _stop(processes: list[subprocess.Popen[str]]) -> None:
             process.kill()
 
 
-def _compile_listed() -> None:
+def _compile_listed(passed_over: tuple[str, ...]) -> None:
     parent = os.getppid()
     for number, (name, signature) in enumerate(listed()):
         if os.getppid() != parent:
             return
+        if name.startswith(passed_over):
+            continue
         try:
             function = named(name).__wrapped__
         except MissingExtraError:
@@ -109,4 +114,4 @@ if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(5)
     gc.set_threshold(1_000_000)
-    _compile_listed()
+    _compile_listed(tuple(sys.argv[1:]))

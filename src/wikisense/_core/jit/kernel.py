@@ -4,6 +4,7 @@
 Python it runs as it is, which lets one look-up skip the cost of importing Numba.
 """
 
+import contextlib
 import functools
 import hashlib
 import threading
@@ -23,6 +24,7 @@ _ALLOCATING = {"arange", "argsort", "astype", "copy", "empty", "full", "ones", "
 
 _lock = threading.RLock()
 _options: dict[Callable[..., Any], dict[str, bool]] = {}
+_spared: set[Callable[..., Any]] = set()
 # Those of the modules imported so far.
 KERNELS: list[Callable[..., Any]] = []
 
@@ -66,6 +68,29 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, call)
 
 
+@contextlib.contextmanager
+def sparing(compiled: Any) -> Iterator[None]:
+    """In this block, run a kernel as plain Python rather than compile it, if it is not cached.
+
+    That is a thousand times slower, and Python's integers do not wrap around. So it is only for a
+    small input on which a test shows the result to be the same.
+    """
+    _spared.add(compiled.__wrapped__)
+    try:
+        yield
+    finally:
+        _spared.discard(compiled.__wrapped__)
+
+
+def _as_python(value: Any) -> Any:
+    """An argument whose items are Python's integers, since NumPy's narrow ones would overflow."""
+    if isinstance(value, np.ndarray) and value.ndim == 1 and not value.dtype.names:
+        return value.data
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(_as_python, value))
+    return value
+
+
 def prefetch(array: np.ndarray, index: int) -> None:
     """In a kernel, start to fetch `array[index]` into cache. Any index is harmless."""
 
@@ -74,6 +99,8 @@ def _first_call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tup
     """The result, and the compiled function. `_core.forks` knows this function by its name."""
     with _lock:
         cached = cached_kernel(function)
+    if function in _spared and not cached.cached_signatures():
+        return function(*map(_as_python, arguments)), None
     return cached.call(arguments), cached.dispatcher
 
 
