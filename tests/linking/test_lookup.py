@@ -10,6 +10,7 @@ import wikis
 import wikisense
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError, UnsupportedError
+from wikisense.linking.lookup import near_names
 from wikisense.linking.lookup.spelling import Speller
 from wikisense.text.alphabet import alphabet
 from wikisense.text.sentences import sentences
@@ -75,6 +76,21 @@ def test_the_first_page(kb, query, title):
     scores = [page.score for page in pages]
     assert scores == sorted(scores, reverse=True)
     assert 0 < sum(scores) <= 1.0001
+
+
+def test_a_large_wiki_reads_only_its_prominent_titles(build, monkeypatch):
+    monkeypatch.setattr(near_names, "_MOST_NAMES_READ", 0)
+    monkeypatch.setattr(near_names, "_MOST_TITLES_READ", 1)
+    pages = [(title, "Text.") for title in ("Albert Einstein", "Otto Lilienthal", "Zürich")]
+    wiki = build(*pages, ("Physics", "By [[Albert Einstein]]. " * 3), stages=["phrases"])
+
+    def first(query):
+        return [page.title for page in wiki.lookup(query, 1)]
+
+    assert first("Alber Einstien") == first("Einstien") == ["Albert Einstein"]
+    for one_edit in ("Otto Lileinthal", "Oto Lilienthal", "otto lilienthall", "OttoLilienthal"):
+        assert first(one_edit) == ["Otto Lilienthal"]
+    assert first("Oto Lileinthal") == []
 
 
 def test_a_disambiguation_page_gives_way(kb):

@@ -11,7 +11,8 @@ from wikisense import limits
 from wikisense._core.arrays import ABSENT, F64, I32, I64, U8, Array
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError, UnsupportedError
-from wikisense.linking.lookup.spelling import Speller, spellings_of
+from wikisense.linking.lookup.near_names import near_names, prominence
+from wikisense.linking.lookup.spelling import spellings_of
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.page import Page, read_page
@@ -37,7 +38,6 @@ _EDIT_ODDS, _EDIT_DOUBT = 0.005, 0.7
 _CASE_EDIT = 0.2
 # In a slice, a guess at what was meant favours the pages that are there to be read.
 _OUTSIDE_ODDS = 0.3
-_BYTES_WORTH_A_LINK = 500
 
 
 def lookup(store: Store, name_or_qid: str, k: int) -> list[Page]:
@@ -145,13 +145,9 @@ def _titled_in_any_case(store: Store, name: str, scores: Scores) -> int:
 
 def _by_spelling(store: Store, name: str) -> Scores:
     """Each near name's links, and a share of its page's prominence, lessened for each edit."""
-    speller, titles = Speller(name, store.alphabet), store.pages.titles.strings
-    names, whole_edits = speller.near(store.names.table.strings)
+    (names, whole_edits), (surnamed, surname_edits) = near_names(store, name)
     entries = store.names.pages.take(names)
     name_edits = _with_lesser_edits(store, name, names, whole_edits)
-    surnamed, surname_edits = speller.near(
-        titles.between(0, store.pages.article_count), last_word=True
-    )
     shares = np.select(
         [entries.values & _OWN_NAME > 0, entries.values & IS_SHORT_TITLE > 0],
         [1, _SHORT_TITLE_SHARE],
@@ -160,7 +156,7 @@ def _by_spelling(store: Store, name: str) -> Scores:
     pages = np.append(entries.ids, surnamed).astype(np.int32)
     edits: F64 = np.append(name_edits[entries.entry_rows()], surname_edits)
     weights = np.append(shares, np.full(len(surnamed), _LAST_WORD_SHARE))
-    weights *= _prominence(store, pages)
+    weights *= prominence(store, pages)
     weights[: len(entries.ids)] += entries.values >> COUNT_SHIFT
     weights *= _EDIT_ODDS**edits
     weights[(pages >= store.pages.article_count) & (edits >= 1)] *= _OUTSIDE_ODDS
@@ -176,14 +172,6 @@ def _with_lesser_edits(store: Store, name: str, names: I64, edits: U8) -> F64:
             has_symbols = _SYMBOL.findall(name) in ([], _SYMBOL.findall(text))
             refined[at] = _CASE_EDIT if has_symbols else 1
     return refined
-
-
-def _prominence(store: Store, pages: I32) -> F64:
-    """In links. A wiki without any still has longer and shorter articles."""
-    offsets, lengths = store.links.incoming.offsets, store.pages.articles.text_lengths
-    text = np.where(pages < len(lengths), lengths.take(pages, mode="clip"), 0)
-    prominence: F64 = 3 + offsets[pages + 1] - offsets[pages] + text / _BYTES_WORTH_A_LINK
-    return prominence
 
 
 def _summed(pages: I32, scores: Array) -> Scores:

@@ -1,4 +1,4 @@
-"""Finds the names that are spelt nearly as a query is, in one pass and without an index.
+"""Finds the names that are spelt nearly as a query is, in one pass over those given.
 
 Only letters and digits count, without their case and accents. An edit adds, drops or changes one,
 or swaps two neighbours.
@@ -29,9 +29,9 @@ _SPACE, _CLOSE = b" )"
 _FAR = 255
 
 
-def spellings_of(store: Store, name: str) -> I32:
-    """The names that have the same words, whatever their case and punctuation."""
-    words = HashedTexts.of(tokenise(Strings.from_texts([name]), store.alphabet))
+def spellings_of(store: Store, *names: str) -> I32:
+    """The wiki's names that have the same words as any of these, in any case and punctuation."""
+    words = HashedTexts.of(tokenise(Strings.from_texts(names), store.alphabet))
     phrases = whole_phrases(store.phrases.slots, words)
     return store.phrases.names.take(phrases[phrases != ABSENT]).ids
 
@@ -78,11 +78,6 @@ def _bases() -> tuple[list[int], list[int]]:
 
 @kernel
 def _scan(query: _Query, names: Strings, last_word: bool, room: Out[I32], edits: Out[U8]) -> None:
-    _measure(query, names, last_word, room, edits)
-
-
-@inner
-def _measure(query: _Query, names: Strings, last_word: bool, room: I32, edits: U8) -> None:
     fewest, letters = len(query.letters) - query.most_edits, room[3]
     for number in range(len(edits)):
         start, end = names.offsets[number], names.offsets[number + 1]

@@ -17,14 +17,16 @@ from wikisense.store.links import Spans
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.store.senses import is_disambiguation
 from wikisense.text.normalisation import normal_form
-from wikisense.text.sentences import in_characters, sentences
+from wikisense.text.sentences import in_characters, sentence_spans
 from wikisense.wikitext.scanned import LinkKind
 
 _EXAMPLES = 3
-# A rare sense may be a page that most of the wiki links to, so the search for examples is bounded.
-_MOST_SEARCHED, _MOST_READ = 20_000, 2048
-# So is that for all of a word's senses, which may be thousands. A step reads one link's article.
-_MOST_STEPS, _STEPS_OF_BATCH = 8192, 4
+# A word may have thousands of senses, and a rare one may be a page that most of the wiki links to.
+# So the search for examples is bounded. It is a step to go through so many of an article's links,
+# and several to read its text.
+_MOST_STEPS, _LINKS_OF_STEP, _STEPS_OF_TEXT = 8192, 200, 4
+# In each round, a sense that still lacks examples searches and reads twice as many articles.
+_ROUNDS, _FIRST_READ = 6, 6
 _NEWLINE = ord("\n")
 
 
@@ -54,13 +56,10 @@ class TaggedLinks(NamedTuple):
 def senses(store: Store, word: str) -> list[Sense]:
     names = anchors_of(store, word)
     pages, counts = linked_pages(store, names)
-    found, allowance = [], _MOST_STEPS
-    for at in np.argsort(-counts, stable=True):
-        page, count = int(pages[at]), int(counts[at])
-        examples, steps = _examples(store, names, page, min(count, _EXAMPLES) * (allowance > 0))
-        found.append(_sense(store, page, count, examples))
-        allowance -= steps
-    return found
+    order = np.argsort(-counts, stable=True)
+    counted = dict(zip(pages[order].tolist(), counts[order].tolist(), strict=True))
+    examples = _examples(store, names, counted)
+    return [_sense(store, page, count, examples[page]) for page, count in counted.items()]
 
 
 def anchors_of(store: Store, word: str) -> I32:
@@ -108,25 +107,52 @@ def _sense(store: Store, page: int, count: int, examples: list[str]) -> Sense:
     return Sense(title, count, examples, page_id, store.pages.qid(page), store.site.url(title))
 
 
-def _examples(store: Store, names: I32, page: int, most: int) -> tuple[list[str], int]:
-    """Also returns the steps taken."""
-    if not most:
-        return [], 0
-    articles = linking_articles(store, page)[:_MOST_SEARCHED]
-    examples: dict[str, None] = {}
-    start, step, read, batches = 0, 8, 0, 0
-    while start < len(articles) and len(examples) < most and read < _MOST_READ:
-        batch = articles[start : start + step]
-        links = prose_links(store, batch)
-        links = links.where((links.pages == page) & has_length_of(store, names, links))
-        if len(links.pages):
-            found = tagged(store, batch, links, names)
-            examples.update(dict.fromkeys(found.contexts.texts()))
-        start, step, read = start + step, min(2 * step, 256), read + len(links.pages)
-        batches += 1
+def _examples(store: Store, names: I32, counts: dict[int, int]) -> dict[int, list[str]]:
+    """For each page. The first pages are served first, if there are not steps enough for all."""
+    found: dict[int, dict[str, None]] = {page: {} for page in counts}
+    searched, allowance, link_offsets = (
+        dict.fromkeys(counts, 0),
+        _MOST_STEPS,
+        store.links.spans.offsets,
+    )
+    for most_read in (_FIRST_READ << number for number in range(_ROUNDS)):
+        batches = {}
+        for page, count in counts.items():
+            if allowance > 0 and len(found[page]) < min(count, _EXAMPLES):
+                sources = store.links.incoming.row(page)[0]
+                # As many as should have that many links with this anchor.
+                size = min(most_read * max(len(sources) // count, 1), allowance // 4 + 1)
+                if len(batch := sources[searched[page] : searched[page] + size]):
+                    links = int((link_offsets[batch + 1] - link_offsets[batch]).sum())
+                    texts = min(count, len(batch), most_read)
+                    allowance -= len(batch) + links // _LINKS_OF_STEP + _STEPS_OF_TEXT * texts
+                    batches[page], searched[page] = batch, searched[page] + size
+        if not batches:
+            break
+        read = _tagged_in(store, names, batches, most_read)
+        for page, context in zip(read.pages.tolist(), read.contexts.texts(), strict=True):
+            found[page][context] = None
     # A bare item of a list shows nothing of the sense.
-    best = sorted(examples, key=lambda text: len(text) < 40)
-    return best[:most], read + _STEPS_OF_BATCH * batches
+    return {
+        page: sorted(texts, key=lambda text: len(text) < 40)[: min(counts[page], _EXAMPLES)]
+        for page, texts in found.items()
+    }
+
+
+def _tagged_in(store: Store, names: I32, batches: dict[int, I32], most: int) -> TaggedLinks:
+    """Links with these anchors to each page, from the first `most` of its articles with any."""
+    wanted = np.concatenate(
+        [batch.astype(np.int64) << 32 | page for page, batch in batches.items()]
+    )
+    articles = np.unique(wanted >> 32).astype(np.int32)
+    links = prose_links(store, articles)
+    links = links.where(has_length_of(store, names, links))
+    pairs = articles[links.sources()].astype(np.int64) << 32 | links.pages
+    # These are in the order of `batches`, so each page's are together.
+    wanted = wanted[np.isin(wanted, pairs)]
+    _, firsts, senses = np.unique(wanted & 0xFFFFFFFF, return_index=True, return_inverse=True)
+    wanted = wanted[np.arange(len(wanted)) - firsts[senses] < most]
+    return tagged(store, articles, links.where(np.isin(pairs, wanted)), names)
 
 
 def prose_links(store: Store, articles: I32) -> Spans:
@@ -160,7 +186,7 @@ def tagged(
     kept = (names != ABSENT) & (wanted[names] if wanted.dtype == bool else np.isin(names, wanted))
     starts, ends = starts[kept], ends[kept]
 
-    firsts, lasts = _lines(data) if paragraphs else _sentences(data, store.site.lang)
+    firsts, lasts = _lines(data) if paragraphs else sentence_spans(data, store.site.lang)
     opens = np.minimum(firsts[np.searchsorted(firsts, starts, "right") - 1], starts)
     closes = np.maximum(lasts.take(np.searchsorted(lasts, ends), mode="clip"), ends)
     base, start, end = in_characters(data, np.stack([opens, starts, ends]))
@@ -174,17 +200,12 @@ def _texts(store: Store, articles: I32, chosen: Bools) -> Strings:
     pages = store.pages
     if len(articles) and articles[-1] - articles[0] == len(articles) - 1:
         return pages.bodies(range(articles[0], articles[-1] + 1)).texts(chosen)
-    lengths = pages.articles.text_lengths[articles] * chosen
-    rows = zip(articles.tolist(), lengths.tolist(), strict=True)
-    return Strings.from_bytes([pages.body_blocks.raw(a)[:n] if n else b"" for a, n in rows])
+    rows = zip(articles.tolist(), chosen.tolist(), strict=True)
+    return Strings.from_bytes(
+        [pages.text_bytes(a).tobytes() if is_read else b"" for a, is_read in rows]
+    )
 
 
 def _lines(data: U8) -> tuple[I64, I64]:
     breaks = np.flatnonzero(data == _NEWLINE)
     return breaks + 1, np.append(breaks, len(data))
-
-
-def _sentences(data: U8, lang: str) -> tuple[I64, I64]:
-    in_bytes = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
-    bounds = np.array(sentences(str(data.data, "utf-8"), lang), np.int64).reshape(-1, 2)
-    return in_bytes[bounds[:, 0]], in_bytes[bounds[:, 1]]
