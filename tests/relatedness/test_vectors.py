@@ -11,10 +11,11 @@ import wikisense
 from wikisense._core.arrays import offsets_of
 from wikisense._core.csr import Csr
 from wikisense.errors import UnsupportedError
+from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings import page_vectors, term_vectors
 from wikisense.relatedness.embeddings import sample as vectors_sample
-from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.embeddings.sample import GAP
+from wikisense.relatedness.embeddings.table import VectorTable
 
 SECRET = ("Secret", "zorblat quandle [[Hidden]] [[Outside3]] " * 50)
 SUBJECTS, WORDS, ARTICLES = 10, 80, 22
@@ -54,24 +55,40 @@ def wiki(tmp_path_factory):
 
 
 @given(
-    st.lists(st.lists(st.tuples(st.integers(-1, 4), st.integers(-9, 9)), max_size=11), max_size=4),
-    st.sampled_from([np.int8, np.float32]),
+    st.lists(st.lists(st.tuples(st.integers(-1, 4), st.integers(-9, 9)), max_size=11), max_size=4)
 )
-def test_weighted_sums_are_a_matrix_product(rows, kind):
-    table = np.arange(-50, 50).reshape(5, 20).astype(kind)
-    matrix = np.zeros((len(rows), 6))
+def test_weighted_sums_are_a_matrix_product(rows):
+    vectors = unit_rows(np.random.default_rng(0).standard_normal((5, 256), np.float32))
+    table = VectorTable.of(vectors, np.array([8, 4, 2, 1, 0]))
+    matrix, decoded = np.zeros((len(rows), 6)), table.take(np.arange(5))
     for number, row in enumerate(rows):
         for place, weight in row:
             matrix[number, place] += weight
     ids, weights = np.array([entry for row in rows for entry in row], np.int32).reshape(-1, 2).T
     entries = Csr(offsets_of(np.array([len(row) for row in rows], int)), ids.copy(), weights)
-    assert weighted_sums(entries, table).tolist() == (matrix[:, :5] @ table).tolist()
+    np.testing.assert_allclose(table.sums(entries), matrix[:, :5] @ decoded, atol=1e-4)
+    known = Csr(entries.offsets, ids.clip(0), (weights * (ids >= 0)).astype(np.float32))
+    products = term_vectors.weighted_sums(known, vectors)
+    np.testing.assert_allclose(products, matrix[:, :5] @ vectors, atol=1e-4)
+
+
+def test_a_vector_keeps_its_length_and_as_much_direction_as_its_bits_allow():
+    vectors = unit_rows(np.random.default_rng(0).standard_normal((400, 256), np.float32))
+    # The least distortion of a normal variable, after Max (1960), with equal steps.
+    for bits, distortion in {1: 0.3634, 2: 0.1188, 4: 0.0115, 8: 0}.items():
+        table = VectorTable.of(vectors, np.full(400, bits))
+        decoded = table.take(np.arange(400))
+        assert len(table.data) == 400 * (32 * bits + 2)
+        assert np.linalg.norm(decoded, axis=1) == pytest.approx(1, abs=2e-3)
+        cosine = (decoded * vectors).sum(axis=1).mean()
+        assert cosine == pytest.approx((1 - distortion) ** 0.5, abs=3e-3)
+        assert table.products(vectors[0], 400) == pytest.approx(decoded @ vectors[0], abs=1e-4)
 
 
 def test_a_row_outside_the_table_is_an_error():
     entries = Csr(np.array([0, 1]), np.array([2], np.int32), np.ones(1))
     with pytest.raises(IndexError):
-        weighted_sums(entries, np.ones((2, 4), np.int8))
+        VectorTable.of(np.eye(2, 256, dtype=np.float32), np.full(2, 8)).sums(entries)
 
 
 @given(st.lists(st.lists(st.integers(0, 7), min_size=1, max_size=30), min_size=1, max_size=4))
@@ -101,7 +118,7 @@ def test_the_sample_knows_where_its_articles_and_links_start(build):
     terms = np.array([table.find(name) for name in ("red", "blue", "green")], np.int32)
     rows = np.full(store.terms.postings.size, -1, np.int32)
     rows[terms] = range(3)
-    plan = vectors_sample.SamplePlan(np.array([True, False, True]), terms, rows, np.ones(3))
+    plan = vectors_sample.SamplePlan(np.array([True, False, True]), terms, rows, *np.ones((2, 3)))
     sample = vectors_sample._read(range(3), store, plan)
     assert sample.words.tolist() == [0, 1, 2, *[-1] * GAP, 0, 1, *[-1] * GAP]
     assert sample.bounds.tolist() == [0, 3 + GAP, 5 + 2 * GAP]
@@ -164,8 +181,8 @@ def test_scores_are_symmetric_bounded_and_the_same_in_a_batch(wiki, a, b, method
 
 def test_held_out_articles_teach_nothing(wiki):
     assert wiki.knows(["zorblat", "Hidden", word(0, 0)], "vectors").tolist() == [False, False, True]
-    rows = wiki.store.part("vectors").array("pages.rows")
-    assert rows[wiki.store.find_title("Secret")] == -1
+    pages = np.array([wiki.store.find_title(name) for name in ("Secret", title(0, 0))])
+    assert wiki.store.part("vectors").columns("pages", VectorTable).has(pages).tolist() == [0, 1]
 
 
 def test_the_number_of_workers_changes_nothing(wiki, tmp_path):
@@ -181,7 +198,8 @@ def test_a_wiki_past_the_bounds_is_sampled(tmp_path, monkeypatch):
     monkeypatch.setattr(page_vectors, "_MOST_PAGES", 100)
     wiki = build_in(tmp_path)
     part = wiki.store.part("vectors")
-    assert (len(part.array("terms.table")), len(part.array("pages.table"))) == (700, 100)
+    sizes = [np.diff(part.array(f"{name}.offsets")) for name in ("terms", "pages")]
+    assert list(map(np.count_nonzero, sizes)) == [700, 100]
     near, far = wiki.relatedness_many([("Outside1", word(n, 5)) for n in (1, 2)])
     assert near > far + 0.2
 

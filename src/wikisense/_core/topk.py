@@ -17,6 +17,8 @@ _BINS = 256
 _STRIDE = 16
 # A key holds a score's bits above `_LAST` less its place, so keys sort as hits do.
 _LAST = 0x7FFFFFFF
+# The bits of a key that it can be sorted by.
+BY_SCORE, BY_DOCUMENT = -1, _LAST
 
 
 def top_k(scores: Array, k: int) -> I32:
@@ -115,6 +117,19 @@ def key_of(score: np.float32, document: int) -> int:
 @inner
 def split_key(key: int) -> tuple[np.float32, int]:
     return np.int32(key >> 32).view(np.float32), _LAST - (key & _LAST)
+
+
+@inner
+def sort_keys(keys: I64, order: int) -> None:
+    """The best first, or the documents rising. Shell's sort takes little time to compile."""
+    gap = len(keys)
+    while gap > 1:
+        gap = gap * 3 // 7 | 1
+        for at in range(gap, len(keys)):
+            key, place = keys[at], at
+            while place >= gap and keys[place - gap] & order < key & order:
+                keys[place], place = keys[place - gap], place - gap
+            keys[place] = key
 
 
 @inner

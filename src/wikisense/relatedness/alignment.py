@@ -11,13 +11,12 @@ import numpy as np
 
 from wikisense._core.arrays import F32, F64, I32, I64, U8, Out
 from wikisense._core.jit.kernel import inner, kernel
-from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH
+from wikisense.relatedness.embeddings.arithmetic import dot, stored_cosine
+from wikisense.relatedness.embeddings.stored import I8
 from wikisense.relatedness.word_weights import WeightedWords
 from wikisense.text.tokens import Tokens
 from wikisense.text.utf8 import decode
 
-# Only each text's heaviest words are matched, which bounds the work on long texts.
-_MOST_WORDS = 32
 # These were chosen on the development sets.
 _OTHER_SENSE_DISCOUNT = 0.5
 _LEAST_SPELLING_OVERLAP = 0.5
@@ -33,18 +32,23 @@ class Alignments(NamedTuple):
     similarities: F32
 
 
-def align(words: WeightedWords, sums: F32, tokens: Tokens, pairs: I32) -> Alignments:
-    """`sums` holds each text's weighted sum of its words' vectors."""
-    found = Alignments(
-        np.empty(len(pairs)), np.zeros(_MOST_WORDS, np.int32), np.zeros(_MOST_WORDS, np.float32)
-    )
-    _align(words, sums, tokens.words.data, tokens.words.offsets, pairs, *found)
+def align(words: WeightedWords, tokens: Tokens, pairs: I32) -> Alignments:
+    """Only the words whose vectors `words` keeps are matched."""
+    most = words.vectors.shape[1]
+    found = Alignments(np.empty(len(pairs)), np.zeros(most, np.int32), np.zeros(most, np.float32))
+    bounds, firsts, keys, weights, topicalities, _, vectors, sums = words
+    _align(bounds, firsts, keys, weights, topicalities, vectors, sums, *tokens.words, pairs, *found)
     return found
 
 
 @kernel
 def _align(
-    words: WeightedWords,
+    bounds: I64,
+    tokens: I32,
+    keys: I64,
+    weights: F32,
+    topicalities: F32,
+    vectors: I8,
     sums: F32,
     letters: U8,
     ends: I64,
@@ -53,59 +57,55 @@ def _align(
     partners: Out[I32],
     of_first: Out[F32],
 ) -> None:
-    of_second = np.empty(_MOST_WORDS, np.float32)
-    trigrams = np.empty((2, _MOST_LETTERS), np.int64)
+    most = vectors.shape[1]
+    of_second, trigrams = np.empty(most, np.float32), np.empty((2, _MOST_LETTERS), np.int64)
+    a_rest, b_rest = np.empty(sums.shape[1], np.float32), np.empty(sums.shape[1], np.float32)
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        a_start, b_start = words.bounds[a], words.bounds[b]
-        a_count = min(words.bounds[a + 1] - a_start, _MOST_WORDS)
-        b_count = min(words.bounds[b + 1] - b_start, _MOST_WORDS)
-        of_first[:], of_second[:] = 0, 0
+        a_start, b_start = bounds[a], bounds[b]
+        a_count, b_count = min(bounds[a + 1] - a_start, most), min(bounds[b + 1] - b_start, most)
+        for i in range(most):
+            of_first[i] = of_second[i] = 0
         for i in range(a_count):
             x = a_start + i
-            first = letters[ends[words.tokens[x]] : ends[words.tokens[x] + 1]]
+            first = letters[ends[tokens[x]] : ends[tokens[x] + 1]]
             for j in range(b_count):
                 y = b_start + j
-                second = letters[ends[words.tokens[y]] : ends[words.tokens[y] + 1]]
-                if words.keys[x] == words.keys[y]:
+                second = letters[ends[tokens[y]] : ends[tokens[y] + 1]]
+                if keys[x] == keys[y]:
                     # A word that is a subject of its own seldom changes its sense.
-                    doubt = _OTHER_SENSE_DISCOUNT * (1 - words.topicalities[x])
-                    similarity = 1 - doubt * (1 - _context_agreement(words, x, y, sums[a], sums[b]))
+                    doubt = _OTHER_SENSE_DISCOUNT * (1 - topicalities[x])
+                    _without(sums[a], vectors[a, i], weights[x], a_rest)
+                    _without(sums[b], vectors[b, j], weights[y], b_rest)
+                    similarity = 1 - doubt * (1 - _agreement(a_rest, b_rest))
                 elif _ZERO <= first[0] <= _NINE and _ZERO <= second[0] <= _NINE:
                     similarity = 0.0  # All numbers have like vectors.
                 else:
                     similarity = max(
-                        _cosine(words.table[words.rows[x]], words.table[words.rows[y]]),
+                        min(stored_cosine(vectors[a, i], vectors[b, j]), 1.0),
                         _spelling_overlap(first, second, trigrams),
                     )
                 if similarity > of_first[i]:
                     of_first[i], partners[i] = similarity, j
                 of_second[j] = max(of_second[j], similarity)
-        one = _weighted_mean(of_first, words.weights[a_start : a_start + a_count])
-        other = _weighted_mean(of_second, words.weights[b_start : b_start + b_count])
+        one = _weighted_mean(of_first, weights[a_start : a_start + a_count])
+        other = _weighted_mean(of_second, weights[b_start : b_start + b_count])
         scores[pair] = 2 * one * other / (one + other) if one + other else 0
 
 
 @inner
-def _cosine(a: I8, b: I8) -> float:
-    total = np.int32(0)
-    for place in range(min(len(a), len(b))):
-        total = np.int32(total + np.int32(a[place]) * np.int32(b[place]))
-    return min(float(total) / STORED_LENGTH**2, 1.0)
+def _without(sums: F32, vector: I8, weight: np.float32, rest: F32) -> None:
+    for place in range(min(len(sums), len(vector), len(rest))):
+        rest[place] = sums[place] - weight * np.float32(vector[place])
 
 
 @inner
-def _context_agreement(words: WeightedWords, x: int, y: int, a_sum: F32, b_sum: F32) -> float:
+def _agreement(a: F32, b: F32) -> float:
     """The cosine of two texts, each without one of its words; 1 if nothing is left of one."""
-    of_x, of_y = words.table[words.rows[x]], words.table[words.rows[y]]
-    product = a_squares = b_squares = np.float32(0)
-    for place in range(len(of_x)):
-        a = a_sum[place] - words.weights[x] * of_x[place]
-        b = b_sum[place] - words.weights[y] * of_y[place]
-        product, a_squares, b_squares = product + a * b, a_squares + a * a, b_squares + b * b
+    a_squares, b_squares = dot(a, a), dot(b, b)
     if min(a_squares, b_squares) < 1:
         return 1.0
-    return min(max(float(product / np.sqrt(a_squares * b_squares)), 0.0), 1.0)
+    return min(max(float(dot(a, b) / np.sqrt(a_squares * b_squares)), 0.0), 1.0)
 
 
 @inner

@@ -25,12 +25,12 @@ def scores_in_batches(
     score: Callable[[Sequence[str], I32], F64], pairs: Iterator[tuple[str, str]]
 ) -> F64:
     """`score` gets a batch's distinct texts, and each pair as the numbers of two of them."""
-    batches = [np.zeros(0)]
+    batches = []
     for batch in _batches(pairs, _PAIRS_AT_ONCE, tuple):
         texts: dict[str, int] = {}
         numbers = [texts.setdefault(text, len(texts)) for pair in batch for text in pair]
         batches.append(score(list(texts), np.array(numbers, np.int32).reshape(-1, 2)))
-    return np.concatenate(batches)
+    return batches[0] if len(batches) == 1 else np.concatenate([np.zeros(0), *batches])
 
 
 def used_texts(texts: Sequence[str], pairs: I32) -> tuple[list[str], I32]:

@@ -4,6 +4,7 @@ Each measure has a weight for four kinds of pair: entities, words, sentences and
 pair is a mixture of those kinds, so its weights change smoothly as its texts grow.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from wikisense._core.arrays import F64, I32, Bools
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness import blend_parts as parts
 from wikisense.relatedness.batches import ONE_PAIR
-from wikisense.relatedness.compared_texts import ComparedTexts, TextKind, share_as_text
+from wikisense.relatedness.compared_texts import SENTENCE_WORDS, ComparedTexts, share_as_text
 from wikisense.relatedness.encoder_part import EncoderPart
 from wikisense.relatedness.explaining import (
     Support,
@@ -51,6 +52,14 @@ _POWERS = np.array([*(role.powers for role in _ROLES.values()), _ENCODER_POWERS]
 _DOCUMENT_WORDS = (35, 80)
 
 
+class _Settings(NamedTuple):
+    """How one pair is scored."""
+
+    kind: str
+    as_text: float  # how far it is one of sentences or documents
+    table: F64  # a row of weights and one of powers, with a column for each of `_NAMES`
+
+
 class _Mix(NamedTuple):
     """A row for each of `_NAMES`, and a column for each pair."""
 
@@ -61,7 +70,7 @@ class _Mix(NamedTuple):
     @property
     def means(self) -> F64:
         total = self.weights.sum(axis=0)
-        means: F64 = (self.weights * self.scaled).sum(axis=0) / np.where(total, total, 1)
+        means: F64 = (self.weights * self.scaled).sum(axis=0) / np.maximum(total, 1e-300)
         return means
 
 
@@ -88,8 +97,7 @@ class Blend:
     def explain(self, a: str, b: str) -> Explanation:
         texts = self._analysed([a, b])
         mix = self._mix(texts, ONE_PAIR, EncoderPart.of(self._encoder))
-        score, shares = float(mix.means[0]), _kind_shares(texts, ONE_PAIR)[:, 0]
-        kind = "text" if shares[2:].sum() > 0.5 else "entity" if shares[0] else "word"
+        score, kind = float(mix.means[0]), _settings_of(texts, ONE_PAIR)[0].kind
         unknown = self._weigher.esa.unknown_words([a, b])
         if not score:
             return Explanation(0.0, [], [], unknown, self._why_zero(a, b), kind)
@@ -127,15 +135,18 @@ class Blend:
         return self._parts[name]
 
     def _mix(self, texts: ComparedTexts, pairs: I32, encoder: EncoderPart | None) -> _Mix:
-        shares = _kind_shares(texts, pairs)
-        weights, powers = (np.einsum("mk,kp->mp", table, shares) for table in (_WEIGHTS, _POWERS))
+        settings = _settings_of(texts, pairs)
+        weights, powers = np.array([own.table for own in settings]).transpose(1, 2, 0)
         scores, known = np.zeros(weights.shape), np.zeros(weights.shape, np.bool_)
+        uses = (weights > 0).sum(axis=1).tolist()
         for row, name in enumerate(_ROLES):
-            if len(wanted := weights[row].nonzero()[0]) and (part := self._part(name)):
+            if uses[row] and (part := self._part(name)):
+                wanted = slice(None) if uses[row] == len(pairs) else weights[row].nonzero()[0]
                 scores[row, wanted], known[row, wanted] = part.compare(texts, pairs[wanted])
         if encoder:
-            scores[-1], known[-1] = encoder.compare(texts.texts, pairs, shares[2:].sum(axis=0))
-        scores[:, texts.are_equal(pairs)] = 1
+            as_text = np.array([own.as_text for own in settings], np.float64)
+            scores[-1], known[-1] = encoder.compare(texts.texts, pairs, as_text)
+        np.copyto(scores, 1.0, where=texts.are_equal(pairs))
         return _Mix(scores, weights * known, scores**powers)
 
     def _why_zero(self, a: str, b: str) -> str:
@@ -145,15 +156,22 @@ class Blend:
         return no_known_word(known)
 
 
-def _kind_shares(texts: ComparedTexts, pairs: I32) -> F64:
-    """How far each pair is one of entities, words, sentences and documents: a row for each."""
-    lengths = np.maximum(texts.lengths[pairs], 1)
-    longer, shorter = lengths.max(axis=1), lengths.min(axis=1)
-    as_text = share_as_text(longer)
-    # Texts of very unequal length cannot be matched word for word, so they compare as documents.
-    as_document = as_text * np.interp(np.log(longer**2 / shorter), np.log(_DOCUMENT_WORDS), (0, 1))
-    as_entity = np.zeros(len(pairs))
-    if (as_text < 1).any():
-        is_entity = np.where(texts.senses.lengths, texts.kinds == TextKind.ENTITY, texts.is_name)
-        as_entity = (1 - as_text) * is_entity[pairs].all(axis=1)
-    return np.array([as_entity, 1 - as_text - as_entity, as_text - as_document, as_document])
+def _settings_of(texts: ComparedTexts, pairs: I32) -> list[_Settings]:
+    lengths, settings = texts.lengths, []
+    for a, b in pairs.tolist():
+        shorter, longer = sorted((lengths[a] or 1, lengths[b] or 1))
+        # Texts of very unequal length cannot be matched word for word, so they compare as documents.
+        size = min(max(longer**2 // shorter, _DOCUMENT_WORDS[0]), _DOCUMENT_WORDS[1])
+        is_entity = longer < SENTENCE_WORDS and texts.is_entity[a] and texts.is_entity[b]
+        settings.append(_settings(min(longer, SENTENCE_WORDS), size, is_entity))
+    return settings
+
+
+@functools.cache
+def _settings(words: int, size: int, is_entity: bool) -> _Settings:
+    as_text = share_as_text(words)
+    as_document = as_text * np.interp(np.log(size), np.log(_DOCUMENT_WORDS), (0, 1))
+    as_entity = (1 - as_text) * is_entity
+    shares = [as_entity, 1 - as_text - as_entity, as_text - as_document, as_document]
+    kind = "text" if as_text > 0.5 else "entity" if as_entity else "word"
+    return _Settings(kind, as_text, np.array([_WEIGHTS @ shares, _POWERS @ shares]))

@@ -10,7 +10,8 @@ from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.alignment import align
 from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.compared_texts import ComparedTexts
-from wikisense.relatedness.embeddings.measure import Vectors, compared
+from wikisense.relatedness.embeddings.arithmetic import compared
+from wikisense.relatedness.embeddings.measure import Vectors
 from wikisense.relatedness.esa.measure import explanation
 from wikisense.relatedness.explaining import Support, heaviest
 from wikisense.relatedness.methods import Method
@@ -33,7 +34,7 @@ class EsaPart:
         self._esa = weigher.esa
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        return self._esa.cosines(texts.concepts, pairs), _both(texts.concepts.lengths > 0, pairs)
+        return self._esa.cosines(texts.concepts, pairs), _both(texts.has_concepts, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         return Support(explanation(self._esa, texts.concepts, []).concepts)
@@ -57,7 +58,7 @@ class TopicsPart:
         self._vectors = Vectors(weigher.store, weigher.esa)
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        return compared(self._vectors.of_concepts(texts.concepts), pairs)
+        return compared(self._vectors.concept_sums(texts.concepts), pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         topics = self._vectors.of_concepts(texts.concepts)
@@ -71,11 +72,11 @@ class WordsPart:
         self._vectors = Vectors(weigher.store, weigher.esa)
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        scores, known = compared(unit_rows(texts.word_sums), pairs)
-        return scores, known & _both(texts.concepts.lengths > 0, pairs)
+        scores, known = compared(texts.words.sums, pairs)
+        return scores, known & _both(texts.has_concepts, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
-        return Support(self._vectors.between(texts, unit_rows(texts.word_sums), score))
+        return Support(self._vectors.between(texts, unit_rows(texts.words.sums), score))
 
 
 class AlignmentPart:
@@ -83,12 +84,12 @@ class AlignmentPart:
         """It needs only the wiki's terms. Without vectors, words match by spelling alone."""
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        scores = align(texts.words, texts.word_sums, texts.docs.tokens, pairs).scores
-        return scores, _both(texts.concepts.lengths > 0, pairs)
+        scores = align(texts.words, texts.docs.tokens, pairs).scores
+        return scores, _both(texts.has_concepts, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         words, (starts, ends, _) = texts.words, texts.docs.token_spans
-        _, partners, similarities = align(words, texts.word_sums, texts.docs.tokens, ONE_PAIR)
+        _, partners, similarities = align(words, texts.docs.tokens, ONE_PAIR)
         count = min(words.bounds[1], len(partners))
         matched = similarities[:count] * words.weights[:count]
         best = heaviest(matched)
@@ -118,4 +119,5 @@ class LinksPart:
 
 
 def _both(known: Bools, pairs: I32) -> Bools:
-    return known[pairs[:, 0]] & known[pairs[:, 1]]
+    of_pairs = known[pairs]
+    return of_pairs[:, 0] & of_pairs[:, 1]

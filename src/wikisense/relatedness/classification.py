@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from wikisense._core.arrays import F32, F64, Array, offsets_of
+from wikisense._core.topk import top_k
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.batches import text_batches
 from wikisense.relatedness.compared_texts import ComparedTexts
+from wikisense.relatedness.embeddings.table import DIMENSIONS
 from wikisense.relatedness.embeddings.text_vectors import Embedder
 from wikisense.relatedness.encoder_part import EncoderPart
 from wikisense.relatedness.labels import CheckedLabels
@@ -66,13 +68,12 @@ class Classifier:
         """Each label's vector plus the mean of its nearest articles'."""
         if (vectors := self._embedder.vectors) is None:
             return labels
-        pages = self._embedder.weigher.store.pages
-        articles = int(np.searchsorted(vectors.pages.pages, np.int32(pages.article_count)))
+        articles = self._embedder.weigher.store.pages.article_count
         count = min(_ARTICLES_FOR_A_LABEL, int(_MOST_SHARE_OF_ARTICLES * articles))
-        for topic in labels[:, : self._embedder.topic_dimensions]:
+        for topic in labels[:, :DIMENSIONS]:
             if count and topic.any():
-                nearest = np.argpartition(-vectors.closeness(topic, slice(articles)), count)[:count]
-                sums = vectors.pages.table[nearest].sum(axis=0, keepdims=True, dtype=np.float32)
+                nearest = top_k(vectors.closeness(topic), count)
+                sums = vectors.pages.take(nearest).sum(axis=0, keepdims=True)
                 # A label that is mostly unknown words gets little from this.
                 topic += np.linalg.norm(topic) * unit_rows(sums)[0]
         return unit_rows(labels)

@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Bools, lengths_of, offsets_of
+from wikisense._core.arrays import ABSENT, I32, Array, Bools, lengths_of, offsets_of
 from wikisense._core.csr import Csr
-from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.graph.senses import WORDS_OF_AN_INFLECTED_NAME, named_pages
 from wikisense.relatedness.word_weights import WeightedWords, WordWeigher, content_terms
 from wikisense.text.alphabet import CAPITAL
@@ -21,11 +20,13 @@ _WORDS_OF_A_NAME = 6
 # A text of no more words than this is taken as one term, whose words all count.
 WORDS_OF_A_TERM = 2
 SENTENCE_WORDS = 5
+# A sentence's ESA vector grows with its length and not with the wiki, and so does its cost.
+_CONCEPTS_FOR_A_WORD, _FEWEST_CONCEPTS = 10, 150
 
 
-def share_as_text(words: Array) -> F64:
-    """How far texts of these lengths count as sentences rather than terms, from 0 to 1."""
-    return np.interp(words, (WORDS_OF_A_TERM, SENTENCE_WORDS), (0, 1))
+def share_as_text(words: int) -> float:
+    """How far a text of this length counts as a sentence rather than a term, from 0 to 1."""
+    return min(max((words - WORDS_OF_A_TERM) / (SENTENCE_WORDS - WORDS_OF_A_TERM), 0), 1)
 
 
 class TextKind(enum.IntEnum):
@@ -51,12 +52,15 @@ class ComparedTexts:
         if not store.has("phrases"):
             return Csr.empty(len(self.texts))
         # Most sentences are ruled out here, which is far cheaper than looking for their senses.
-        may_name = lengths_of(tokens.bounds) <= WORDS_OF_AN_INFLECTED_NAME
-        if not may_name.all():
-            may_name |= whole_phrases(store.phrases.slots, HashedTexts.of(tokens)) != ABSENT
-            if not may_name.any():
+        may_name = [count <= WORDS_OF_AN_INFLECTED_NAME for count in self._token_counts]
+        if not all(may_name):
+            phrases = whole_phrases(store.phrases.slots, HashedTexts.of(tokens)).tolist()
+            may_name = [
+                may or found != ABSENT for may, found in zip(may_name, phrases, strict=True)
+            ]
+            if not any(may_name):
                 return Csr.empty(len(self.texts))
-        names = zip(self.texts, may_name.tolist(), strict=True)
+        names = zip(self.texts, may_name, strict=True)
         return named_pages(
             store, [t if may and len(t) <= limits.TITLE_BYTES else "" for t, may in names]
         )
@@ -77,15 +81,23 @@ class ComparedTexts:
         return found
 
     @cached_property
-    def lengths(self) -> Array:
+    def lengths(self) -> list[int]:
         """How many words each text counts as. A name is one word, even if the wiki lacks it."""
-        lengths = np.where(self.senses.lengths, 1, lengths_of(self.docs.tokens.bounds))
-        if ((lengths > WORDS_OF_A_TERM) & (lengths <= _WORDS_OF_A_NAME)).any():
-            # Without a function word, a few words are likelier a compound term than a sentence.
-            is_compound = (self._count(self.is_function_word) == 0) & (lengths <= SENTENCE_WORDS)
-            shortened = np.where(self.is_name, 1, lengths - is_compound)
-            lengths = np.where(lengths > WORDS_OF_A_TERM, shortened, lengths)
-        return lengths
+        lengths = self._token_counts
+        if len(self.senses.ids):
+            lengths = np.where(self.senses.lengths, 1, lengths).tolist()
+        if not any(WORDS_OF_A_TERM < length <= _WORDS_OF_A_NAME for length in lengths):
+            return lengths
+        counts = np.array(lengths)
+        # Without a function word, a few words are likelier a compound term than a sentence.
+        is_compound = (self._count(self.is_function_word) == 0) & (counts <= SENTENCE_WORDS)
+        shortened = np.where(self.is_name, 1, counts - is_compound)
+        return list(np.where(counts > WORDS_OF_A_TERM, shortened, counts).tolist())
+
+    @cached_property
+    def is_entity(self) -> list[bool]:
+        is_entity = np.where(self.senses.lengths, self.kinds == TextKind.ENTITY, self.is_name)
+        return list(is_entity.tolist())
 
     @cached_property
     def kinds(self) -> Array:
@@ -103,21 +115,28 @@ class ComparedTexts:
     @cached_property
     def concepts(self) -> Csr:
         """ESA vectors. Those of longer texts leave out function words, such as "my"."""
-        is_longer = self.lengths > WORDS_OF_A_TERM
-        return self._weigher.esa.vectors_of_terms(
-            content_terms(self.docs, self.is_function_word, is_longer)
-            if is_longer.any()
-            else self.docs.term_counts
-        )
+        esa, is_longer = self._weigher.esa, [length > WORDS_OF_A_TERM for length in self.lengths]
+        if not any(is_longer):
+            return esa.vectors_of_terms(self.docs.term_counts)
+        terms = content_terms(self.docs, self.is_function_word, np.array(is_longer))
+        whole = esa.index.vector_size
+        sizes = [
+            min(max(_CONCEPTS_FOR_A_WORD * length, _FEWEST_CONCEPTS), whole) if longer else whole
+            for length, longer in zip(self.lengths, is_longer, strict=True)
+        ]
+        return esa.vectors_of_terms(terms, np.array(sizes, np.int32))
+
+    @cached_property
+    def has_concepts(self) -> Bools:
+        return self.concepts.lengths > 0
 
     @cached_property
     def words(self) -> WeightedWords:
         return self._weigher.weigh(self.docs, self.is_function_word)
 
     @cached_property
-    def word_sums(self) -> F32:
-        """Each text's weighted sum of its words' topic vectors."""
-        return weighted_sums(self.words.as_csr(), self.words.table)
+    def _token_counts(self) -> list[int]:
+        return list(lengths_of(self.docs.tokens.bounds).tolist())
 
     def _count(self, of_tokens: Bools) -> Array:
         """How many of each text's tokens are marked."""
@@ -127,10 +146,7 @@ class ComparedTexts:
         kinds: Array = self.kinds[pairs].max(axis=1)
         return kinds
 
-    def are_equal(self, pairs: I32) -> Array:
+    def are_equal(self, pairs: I32) -> Bools:
         """Whether the texts of each pair differ at most in case and in the space around them."""
-        numbers: dict[str, int] = {}
-        keys = [numbers.setdefault(text.strip().casefold(), len(numbers)) for text in self.texts]
-        first, second = np.array(keys, np.int32)[pairs.T]
-        equal: Array = first == second
-        return equal
+        keys = [text.strip().casefold() for text in self.texts]
+        return np.array([keys[a] == keys[b] for a, b in pairs.tolist()], np.bool_)

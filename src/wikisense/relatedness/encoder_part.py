@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikisense._core.arrays import F32, F64, I32, Bools
-from wikisense.relatedness.embeddings.arithmetic import are_known
-from wikisense.relatedness.embeddings.measure import as_scores
+from wikisense.relatedness.embeddings.arithmetic import are_known, as_scores
 from wikisense.store.encoding import WikiEncoder
 
 # A call remembers this much of its vectors and texts, the most recently used first.

@@ -22,6 +22,8 @@ from wikisense.store.encoding import WikiEncoder
 from wikisense.store.generation import Store
 from wikisense.store.page import Page
 
+_DEFAULT = Method()
+
 
 class Measure(Protocol):
     """Making one raises UnsupportedError if the knowledge base cannot support it."""
@@ -50,10 +52,10 @@ class Measures:
         return WordWeigher(self._store, self.esa)
 
     def named(self, method: str | Method | None) -> Measure:
-        wanted = checked_method(method)
+        wanted = _DEFAULT if method is None else checked_method(method)
         key = wanted.name, wanted.preset
         made = self._made.get(key)
-        if made is None or made[0] != wanted:
+        if made is None or (made[0] is not wanted and made[0] != wanted):
             made = self._made[key] = wanted, self._make(wanted)
         return made[1]
 

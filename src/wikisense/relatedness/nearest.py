@@ -44,8 +44,4 @@ def _by_esa(store: Store, esa: Esa, inputs: ComparedTexts) -> Array:
 
 def _by_vectors(store: Store, esa: Esa, inputs: ComparedTexts) -> F32:
     vectors = Vectors(store, esa)
-    topic, pages = vectors.topics(inputs)[0], vectors.pages.pages
-    scores = np.zeros(store.pages.article_count, np.float32)
-    articles = int(np.searchsorted(pages, np.int32(len(scores))))
-    scores[pages[:articles]] = np.maximum(vectors.closeness(topic, slice(articles)), 0)
-    return scores
+    return np.maximum(vectors.closeness(vectors.topics(inputs)[0]), 0)

@@ -8,47 +8,61 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Bools, Out, rows_of
+from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, U8, Bools, Out, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
-from wikisense._core.strings import Strings, StringTable
-from wikisense._core.topk import keep_largest, scratch_size
-from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH, PageVectors, TermVectors
+from wikisense._core.strings import Strings
+from wikisense.relatedness.embeddings.arithmetic import dot
+from wikisense.relatedness.embeddings.stored import (
+    FULL_TOPICALITY,
+    I8,
+    STORED_LENGTH,
+    TermVectors,
+    page_vectors,
+)
+from wikisense.relatedness.embeddings.table import (
+    DIMENSIONS,
+    VectorTable,
+    add_vector,
+    prefetch_vector,
+)
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.graph.senses import outermost
 from wikisense.store.generation import Store
-from wikisense.store.senses import senses_of
+from wikisense.store.senses import senses_of_phrases
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.doc import Docs
 from wikisense.text.lang import function_words
 from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.terms import counted
+from wikisense.text.tokens import tokenise
 
+# Only each text's heaviest words keep their vectors, which bounds the work on long texts.
+HEAVIEST_WORDS = 32
 # These were chosen on the development sets.
 _IDF_EXPONENT = 0.6
 _MOST_IDF = 9.0
 _FUNCTION_WORD_WEIGHT = 0.1
-_CONCEPTS_FOR_TOPICALITY = 10
-_LEAST_TOPICALITY = 0.1
 _USUAL_TOPICALITY = 0.5  # for a word without a vector
 # A name stands for a page in a text if that is its sense more often than this.
 _LEAST_SENSE_SHARE = 0.5
+_SPREAD = 0x5851F42D4C957F2D
 
 
 class WeightedWords(NamedTuple):
-    """The distinct words of each text, heaviest first. Text `i` has `bounds[i]:bounds[i + 1]`."""
+    """The distinct words of each text. Text `i` has `bounds[i]:bounds[i + 1]`.
+
+    Its heaviest words come first and in order, as many as `vectors` has room for.
+    """
 
     bounds: I64
     tokens: I32  # where in `Docs.tokens` each first occurs
     keys: I64  # equal for words with the same stem
     weights: F32
     topicalities: F32
-    rows: I32  # of `table`
-    table: I8  # topic vectors; zeros for a word that has none
-
-    def as_csr(self) -> Csr:
-        """For each text, (row of the table, weight)."""
-        return Csr(self.bounds, self.rows, self.weights)
+    has_vector: Bools
+    vectors: I8  # for each text, the topic vectors of its heaviest words
+    sums: F32  # for each text, the weighted sum of all its words' vectors
 
 
 class NamesInTexts(NamedTuple):
@@ -58,16 +72,16 @@ class NamesInTexts(NamedTuple):
     lengths: I32
     senses: Csr
 
-    def of_tokens(self, count: int) -> I32:
-        """For each of `count` tokens, the number of the name that it is in, or ABSENT."""
-        numbers = np.full(count, ABSENT, np.int32)
-        owners = np.repeat(np.arange(len(self.firsts)), self.lengths)
-        starts = np.cumsum(self.lengths) - self.lengths
-        numbers[np.arange(len(owners)) + (self.firsts - starts)[owners]] = owners
-        return numbers
+    def of_tokens(self, tokens: I32) -> I64:
+        """For each of these tokens, the number of the last name that it is in, or ABSENT."""
+        if not len(self.firsts):
+            return np.full(len(tokens), ABSENT)
+        numbers = self.firsts.searchsorted(tokens, "right") - 1
+        return np.where(tokens < (self.firsts + self.lengths)[numbers], numbers, ABSENT)
 
 
 _NO_NAMES = NamesInTexts(np.zeros(0, np.int32), np.zeros(0, np.int32), Csr.empty(0))
+_NO_VECTORS = VectorTable(np.zeros(1, np.int64), np.zeros(0, np.uint8))
 
 
 class WordWeigher:
@@ -75,20 +89,22 @@ class WordWeigher:
 
     def __init__(self, store: Store, esa: Esa) -> None:
         self.store, self.esa = store, esa
-        self._function_words = StringTable.of(sorted(function_words(store.site.lang)))
-        self._terms: TermVectors | None = None
+        words = tokenise(Strings.from_texts(function_words(store.site.lang)), store.alphabet)
+        whole = words.bounds[:-1][np.diff(words.bounds) == 1]
+        self._function_words = np.sort(np.append(words.hashes[whole], 0))
+        self.pages, terms, topicalities = _NO_VECTORS, _NO_VECTORS, np.zeros(0, np.uint8)
         if store.has("vectors"):
-            self._terms = store.part("vectors").columns("terms", TermVectors)
-            self.pages = store.part("vectors").columns("pages", PageVectors)
-            # By row of the terms' table; 0 until it is first needed.
-            self._topicalities = np.zeros(len(self._terms.table), np.float32)
+            self.pages, vectors = page_vectors(store), TermVectors.of(store)
+            terms, topicalities = vectors.table, vectors.topicalities
+        statistics = store.terms.postings.frequencies, store.pages.article_count, topicalities
+        self._tables = *statistics, *terms, *self.pages
 
     def are_function_words(self, docs: Docs) -> Bools:
         """For each token. One with a capital inside a text, as "WHO" or "May", is not."""
-        tokens = docs.tokens
-        is_name = (tokens.flags & CAPITAL > 0) & (tokens.words.lengths > 1)
-        is_name[tokens.bounds[:-1][tokens.bounds[:-1] < tokens.bounds[1:]]] = False
-        found: Bools = (self._function_words.find_all(tokens.words) != ABSENT) & ~is_name
+        tokens, known = docs.tokens, self._function_words
+        found: Bools = (tokens.flags & CAPITAL == 0) | (tokens.words.lengths == 1)
+        found[tokens.bounds[tokens.bounds < len(found)]] = True
+        found &= known.take(known.searchsorted(tokens.hashes), mode="clip") == tokens.hashes
         if any("n't" in text for text in docs.texts):  # "won't" is not a form of "win".
             ends, data = docs.token_spans.ends, docs.strings.data
             around = data.take(ends[:, None] + np.arange(-1, 2), mode="clip")
@@ -96,77 +112,41 @@ class WordWeigher:
             found |= is_inside & (around == list(b"n't")).all(axis=1)
         return found
 
-    def topicalities(self, terms: I32) -> F32:
-        """How near each term's vector is to those of the articles that use it most, up to 1.
-
-        It is high for "money", which articles are about, and low for "back" or "issue".
-        """
-        found = np.full(len(terms), _USUAL_TOPICALITY, np.float32)
-        if self._terms is not None:
-            index, vectors = self.esa.index, self._terms
-            known = vectors.rows, vectors.table, vectors.scales, self.pages.rows, self.pages.table
-            offsets, concepts, weights = index.rows(terms, _CONCEPTS_FOR_TOPICALITY)
-            _topicalities(
-                terms, offsets, concepts, weights, index.concepts, *known, self._topicalities, found
-            )
-        return found
-
     def names(self, docs: Docs, is_function: Bools, fewest_words: int) -> NamesInTexts:
         """The names in the texts that neither start nor end with a function word."""
         if not self.store.has("phrases"):
             return _NO_NAMES
         matches = find_phrases(self.store.phrases.slots, HashedTexts.of(docs.tokens))
-        firsts, lengths = matches.firsts, matches.lengths
-        kept = (lengths >= fewest_words) & ~is_function[firsts] & ~is_function[firsts + lengths - 1]
-        if not kept.any():
+        phrases, firsts, lengths, _ = matches
+        lasts = firsts + lengths - 1
+        is_refused = (lengths < fewest_words) | is_function[firsts] | is_function[lasts]
+        if not len(chosen := outermost(matches, ~is_refused)):
             return _NO_NAMES
-        chosen = outermost(matches, kept)
-        firsts, lengths = firsts[chosen], lengths[chosen]
-        starts, ends, _ = docs.token_spans
-        written = Strings.from_spans(docs.strings.data, starts[firsts], ends[firsts + lengths - 1])
-        return NamesInTexts(firsts, lengths, senses_of(self.store, written, attested=True))
+        firsts, (starts, ends, _) = firsts[chosen], docs.token_spans
+        written = docs.strings.data, starts[firsts], ends[lasts[chosen]]
+        senses = senses_of_phrases(self.store, phrases[chosen], *written, attested=True)
+        return NamesInTexts(firsts, lengths[chosen], senses)
 
-    def weigh(self, docs: Docs, is_function: Bools, *, with_names: bool = True) -> WeightedWords:
+    def weigh(
+        self, docs: Docs, is_function: Bools, *, with_names: bool = True, most: int = HEAVIEST_WORDS
+    ) -> WeightedWords:
         """Without `with_names`, a word's vector is its own, whatever name it is part of."""
-        tokens, terms = docs.tokens, docs.token_terms
-        # A word that the wiki lacks is known by its hash, above the numbers of all terms.
-        keys = np.where(terms == ABSENT, tokens.hashes & 0x7FFFFFFF | 1 << 31, terms)
-        owners = rows_of(tokens.bounds).astype(np.int64)
-        # "will" the verb and "Will" the name stay apart.
-        distinct = owners << 33 | keys << 1 | is_function
-        _, firsts, counts = np.unique(distinct, return_index=True, return_counts=True)
-        topicalities = self.topicalities(terms[firsts])
-        weights = np.minimum(self.store.terms.idf(terms[firsts]), _MOST_IDF) ** _IDF_EXPONENT
-        weights *= topicalities * (1 + np.log(counts))
-        weights[is_function[firsts]] *= _FUNCTION_WORD_WEIGHT
-        order = np.lexsort((-weights, owners[firsts]))
-        firsts = firsts[order]
-        has_names = with_names and self._terms is not None
-        names = self.names(docs, is_function, 2) if has_names else _NO_NAMES
-        return WeightedWords(
-            np.searchsorted(owners[firsts], np.arange(len(docs) + 1)),
-            firsts.astype(np.int32),
-            keys[firsts],
-            weights[order].astype(np.float32, copy=False),
-            topicalities[order],
-            *self._vectors(docs, names, firsts),
+        tokens, size, texts = docs.tokens, len(is_function), len(docs)
+        has_names = with_names and self.pages is not _NO_VECTORS
+        firsts, lengths, senses = self.names(docs, is_function, 2) if has_names else _NO_NAMES
+        words = WeightedWords(
+            np.zeros(texts + 1, np.int64),
+            np.empty(size, np.int32),
+            np.empty(size, np.int64),
+            np.empty(size, np.float32),
+            np.empty(size, np.float32),
+            np.empty(size, np.bool_),
+            np.empty((texts, most, DIMENSIONS), np.int8),
+            np.zeros((texts, DIMENSIONS), np.float32),
         )
-
-    def _vectors(self, docs: Docs, names: NamesInTexts, tokens: Array) -> tuple[I32, I8]:
-        """A row for each of these tokens, and the table that holds the rows."""
-        if self._terms is None:
-            return np.zeros(len(tokens), np.int32), np.zeros((1, 0), np.int8)
-        terms = docs.token_terms[tokens]
-        both = np.where(terms == ABSENT, 0, self._terms.rows[terms] + 1).astype(np.int64) << 32
-        if len(names.senses.ids):
-            senses, page_rows = names.senses, np.zeros(len(names.firsts) + 1, np.int32)
-            usual = np.flatnonzero(senses.values > _LEAST_SENSE_SHARE)
-            page_rows[senses.entry_rows()[usual]] = self.pages.rows[senses.ids[usual]] + 1
-            both |= page_rows[names.of_tokens(len(docs.token_terms))[tokens]]
-        distinct, rows = np.unique(both, return_inverse=True)
-        table = np.empty((len(distinct), len(self._terms.scales)), np.int8)
-        _word_vectors(distinct, self._terms.table, self._terms.scales, self.pages.table, table)
-        return rows.astype(np.int32), table
+        read = tokens.bounds, tokens.hashes, docs.token_terms, is_function
+        _weigh(*self._tables, *read, firsts, lengths, *senses, *words)
+        return words
 
 
 def content_terms(docs: Docs, is_function: Bools, filtered: Bools) -> Csr:
@@ -179,89 +159,160 @@ def content_terms(docs: Docs, is_function: Bools, filtered: Bools) -> Csr:
         flags = np.zeros(len(table), np.bool_)
         flags[np.isin(words.hashes, docs.tokens.hashes)] = is_function
         is_function = flags
-    owners = rows_of(words.bounds)
-    has_content = np.bincount(owners, ~is_function & (table[:, 0] != ABSENT), len(docs)) > 0
-    dropped = is_function & (filtered & has_content)[owners]
-    terms = np.where(dropped[:, None], np.int32(ABSENT), table)
-    return counted(terms.ravel(), words.bounds * table.shape[1])
+
+    def without(dropped: Bools) -> Csr:
+        terms = np.where(dropped[:, None], np.int32(ABSENT), table)
+        return counted(terms.ravel(), words.bounds * table.shape[1])
+
+    rows = without(is_function)
+    is_final = filtered & (rows.lengths > 0)
+    return rows if is_final.all() else without(is_function & is_final[rows_of(words.bounds)])
 
 
 @kernel
 @checked
-def _topicalities(
+def _weigh(
+    frequencies: I32,
+    articles: int,
+    term_topicalities: U8,
+    term_offsets: I64,
+    term_data: U8,
+    page_offsets: I64,
+    page_data: U8,
+    token_bounds: I64,
+    hashes: I64,
     terms: I32,
-    offsets: I64,
-    concepts: I32,
-    weights: F32,
-    articles: I32,
-    term_rows: I32,
-    term_table: I8,
-    scales: F32,
-    page_rows: I32,
-    page_table: I8,
-    cache: Out[F32],
-    found: Out[F32],
+    is_function: Bools,
+    name_firsts: I32,
+    name_lengths: I32,
+    sense_offsets: I64,
+    sense_pages: I32,
+    sense_shares: F64,
+    bounds: Out[I64],
+    tokens: Out[I32],
+    keys: Out[I64],
+    weights: Out[F32],
+    topicalities: Out[F32],
+    has_vector: Out[Bools],
+    vectors: Out[I8],
+    sums: Out[F32],
 ) -> None:
-    """The arguments are the terms, ESA's index, the stored vectors, the cache and the result."""
-    for at, term in enumerate(terms):
-        if term == ABSENT or term_rows[term] == ABSENT:
-            continue
-        row = term_rows[term]
-        if not cache[row]:
-            span = slice(offsets[at], offsets[at + 1])
-            best, scratch = concepts[span].copy(), scratch_size(span.stop - span.start)
-            count, _ = keep_largest(
-                best, weights[span].copy(), _CONCEPTS_FOR_TOPICALITY, np.empty(scratch, np.int32)
+    """The arguments are the wiki's tables, the tokens, the names, and `WeightedWords`."""
+    pages, slots = np.empty(len(terms), np.int32), np.empty(4 * len(terms) + 1, np.int32)
+    vector, spare = np.empty(DIMENSIONS, np.float32), np.empty(DIMENSIONS, np.int8)
+    _usual_pages(name_firsts, name_lengths, sense_offsets, sense_pages, sense_shares, pages)
+    for text in range(len(sums)):
+        start, first, stop = bounds[text], token_bounds[text], token_bounds[text + 1]
+        own, own_weights = tokens[start:], weights[start:]
+        count = _count_words(hashes, terms, is_function, first, stop, slots, own, own_weights)
+        for word in range(count):
+            token, term = own[word], terms[own[word]]
+            prefetch_vector(term_offsets, term_data, term)
+            idf = np.log((articles + 1) / ((0 if term == ABSENT else frequencies[term]) + 0.5))
+            weight = min(idf, _MOST_IDF) ** _IDF_EXPONENT * (1 + np.log(own_weights[word]))
+            weight *= _FUNCTION_WORD_WEIGHT if is_function[token] else 1
+            own_weights[word] = weight * _topicality(term_topicalities, term)
+            _raise_word(own, own_weights, word, vectors.shape[1])
+        for word in range(count):
+            at, token, term = start + word, own[word], terms[own[word]]
+            keys[at], topicalities[at] = (
+                _key(hashes, terms, token),
+                _topicality(term_topicalities, term),
             )
-            sums = np.zeros(len(scales), np.int32)
-            for concept in best[:count]:
-                if page_rows[articles[concept]] != ABSENT:
-                    for place, value in enumerate(page_table[page_rows[articles[concept]]]):
-                        sums[place] += value
-            product, squares = 0.0, 1e-20
-            for place in range(len(scales)):
-                own = term_table[row, place] * scales[place]
-                product, squares = product + own * sums[place], squares + own * own
-            cosine = product / (np.sqrt(squares) * STORED_LENGTH * max(count, 1))
-            cache[row] = max(cosine, _LEAST_TOPICALITY)
-        found[at] = cache[row]
-
-
-@kernel
-@checked
-def _word_vectors(both: I64, terms: I8, scales: F32, pages: I8, table: Out[I8]) -> None:
-    """Each of `both` holds a term's row and a page's, plus one, in its upper and lower half."""
-    vector = np.empty(len(scales), np.float32)
-    for at, rows in enumerate(both):
-        term, page = (rows >> 32) - 1, (rows & 0xFFFFFFFF) - 1
-        vector[:] = 0
-        if term != ABSENT:
-            _scaled(terms[term], scales, vector)
-            _to_stored_length(vector)
-        if page != ABSENT:
-            for place, value in enumerate(pages[page]):
-                vector[place] += value
-            _to_stored_length(vector)
-        _rounded(vector, table[at])
+            row = vectors[text, word] if word < vectors.shape[1] else spare
+            known = term if len(term_topicalities) else np.int32(ABSENT)
+            has_vector[at] = _word_vector(
+                term_offsets, term_data, known, page_offsets, page_data, pages[token], vector
+            )
+            _round_and_add(vector, row, weights[at], sums[text])
+        bounds[text + 1] = start + count
 
 
 @inner
-def _scaled(row: I8, scales: F32, vector: F32) -> None:
-    for place in range(min(len(row), len(scales), len(vector))):
-        vector[place] = row[place] * scales[place]
+def _usual_pages(
+    firsts: I32, lengths: I32, offsets: I64, senses: I32, shares: F64, pages: I32
+) -> None:
+    """For each token, the page that its name usually means, or ABSENT."""
+    for token in range(len(pages)):
+        pages[token] = ABSENT
+    for name in range(len(firsts)):
+        best = offsets[name]
+        is_usual = best < offsets[name + 1] and shares[best] > _LEAST_SENSE_SHARE
+        for token in range(firsts[name], firsts[name] + lengths[name]):
+            pages[token] = senses[best] if is_usual else ABSENT
 
 
 @inner
-def _to_stored_length(vector: F32) -> None:
-    squares = np.float32(1e-20)
-    for value in vector:
-        squares += value * value
-    factor = np.float32(STORED_LENGTH / np.sqrt(squares))
+def _key(hashes: I64, terms: I32, token: int) -> int:
+    """A word that the wiki lacks is known by its hash, above the numbers of all terms."""
+    return int(hashes[token] & 0x7FFFFFFF | 1 << 31 if terms[token] == ABSENT else terms[token])
+
+
+@inner
+def _topicality(topicalities: U8, term: int) -> float:
+    if not (0 <= term < len(topicalities) and topicalities[term]):
+        return _USUAL_TOPICALITY
+    return float(topicalities[term] / FULL_TOPICALITY)
+
+
+@inner
+def _count_words(
+    hashes: I64,
+    terms: I32,
+    is_function: Bools,
+    first: int,
+    stop: int,
+    slots: I32,
+    tokens: I32,
+    counts: F32,
+) -> int:
+    """Each distinct word's first token, and its count. The verb "will" is not the name "Will"."""
+    room, count = 1, 0
+    while room < 2 * (stop - first):
+        room *= 2
+    for slot in range(room):
+        slots[slot] = ABSENT
+    for token in range(first, stop):
+        key = _key(hashes, terms, np.int32(token))
+        slot = (key * _SPREAD >> 32) & (room - 1)
+        while slots[slot] != ABSENT:
+            other = tokens[slots[slot]]
+            if _key(hashes, terms, other) == key and is_function[other] == is_function[token]:
+                break
+            slot = (slot + 1) & (room - 1)
+        if slots[slot] == ABSENT:
+            slots[slot], tokens[count], counts[count], count = count, token, 0, count + 1
+        counts[slots[slot]] += 1
+    return count
+
+
+@inner
+def _raise_word(tokens: I32, weights: F32, word: int, most: int) -> None:
+    """Moves a word to its place among the first `most`, which are in order, if it has one."""
+    while word and weights[(above := min(word, most) - 1)] < weights[word]:
+        tokens[word], tokens[above] = tokens[above], tokens[word]
+        weights[word], weights[above], word = weights[above], weights[word], above
+
+
+@inner
+def _word_vector(
+    term_offsets: I64, term_data: U8, term: int, offsets: I64, data: U8, page: int, vector: F32
+) -> bool:
+    """The sum of a term's topic vector at length 1 and a page's. Returns whether either has one."""
     for place in range(len(vector)):
-        vector[place] *= factor
+        vector[place] = 0
+    has_own = add_vector(term_offsets, term_data, term, 1.0, vector)
+    if page == ABSENT:
+        return has_own
+    length = np.sqrt(dot(vector, vector)) if has_own else 1.0
+    return add_vector(offsets, data, page, length, vector) or has_own
 
 
 @inner
-def _rounded(vector: F32, row: I8) -> None:
-    for place in range(min(len(vector), len(row))):
-        row[place] = np.int32(np.rint(vector[place]))
+def _round_and_add(vector: F32, row: I8, weight: np.float32, sums: F32) -> None:
+    """Writes the vector at its stored length to `row`, and adds that, weighted, to `sums`."""
+    factor = np.float32(STORED_LENGTH / np.sqrt(dot(vector, vector) + 1e-20))
+    for place in range(min(len(vector), len(row), len(sums))):
+        value = np.rint(vector[place] * factor)
+        row[place] = np.int32(value)
+        sums[place] += weight * value

@@ -9,7 +9,8 @@ from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offset
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.topk import Ranking
-from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH
+from wikisense.relatedness.embeddings.arithmetic import stored_cosine
+from wikisense.relatedness.embeddings.stored import I8
 from wikisense.search import feedback
 from wikisense.search.corpus import Scope
 from wikisense.search.document_vectors import ConceptSpace
@@ -208,16 +209,8 @@ def _with_first(hits: Ranking, pinned: Ranking) -> Ranking:
 def _cosines(table: I8, rows: I32, queries: I8, askers: I64) -> F32:
     cosines = np.empty(len(rows), np.float32)
     for at in range(len(rows)):
-        cosines[at] = _dot(table[rows[at]], queries[askers[at]]) / STORED_LENGTH**2
+        cosines[at] = stored_cosine(table[rows[at]], queries[askers[at]])
     return cosines
-
-
-@inner
-def _dot(left: I8, right: I8) -> np.int32:
-    total = np.int32(0)
-    for at in range(min(len(left), len(right))):
-        total = np.int32(total + np.int32(left[at]) * np.int32(right[at]))
-    return total
 
 
 @kernel

@@ -4,20 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, Bools
+from wikisense._core.arrays import F32, F64, I32, Bools
 from wikisense._core.csr import Csr
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.batches import ONE_PAIR
 from wikisense.relatedness.compared_texts import ComparedTexts, TextKind
-from wikisense.relatedness.embeddings.arithmetic import (
-    are_known,
-    as_topics,
-    centred,
-    mean_of_terms,
-    products_with,
-    weighted_sums,
-)
-from wikisense.relatedness.embeddings.stored import STORED_LENGTH, PageVectors, TermVectors
+from wikisense.relatedness.embeddings.arithmetic import are_known, compared
+from wikisense.relatedness.embeddings.stored import TermVectors, page_vectors
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.relatedness.explaining import heaviest, shared_concepts, which_lacks
 from wikisense.relatedness.graph.sparse import places, where
@@ -29,63 +22,53 @@ from wikisense.store.generation import Store
 _PAGE_WEIGHTS = np.array([3.0, 0.75, 0.0], np.float32)
 # A page without a vector of its own gets the mean of this many articles that link to it.
 _LINKING_ARTICLES = 20
-# Sums of 256 products are exact to about this.
-_ROUNDING = 1e-5
-# The cosine that scores 0. Unrelated texts lie on both sides of a right angle.
-_LEAST_COSINE = -0.1
 
 
 class Vectors:
     """Each method gives a row of length 1 for each text or page, or of 0 where it knows nothing."""
 
     def __init__(self, store: Store, esa: Esa) -> None:
-        part = store.part("vectors")
-        self.terms = part.columns("terms", TermVectors)
-        self.pages = part.columns("pages", PageVectors)
+        self.terms, self.pages = TermVectors.of(store), page_vectors(store)
         self._store = store
         self._esa = esa
 
     def of_terms(self, terms: Csr) -> F32:
         """The topic vector of each row of (term, count), to compare with those of pages."""
-        return as_topics(self.terms, self._of_words(terms, False))
-
-    def of_pages(self, weights: Csr) -> F32:
-        """The topic vector of each row of (page, weight)."""
-        return unit_rows(
-            weighted_sums(weights._replace(ids=self.pages.rows[weights.ids]), self.pages.table)
-        )
+        return self.terms.as_topics(self._of_words(terms, False))
 
     def of_concepts(self, concepts: Csr) -> F32:
-        """The topic vector of each ESA vector. Cubed weights keep its tail from blurring it."""
+        """The topic vector of each ESA vector."""
+        return unit_rows(self.concept_sums(concepts))
+
+    def concept_sums(self, concepts: Csr) -> F32:
+        """The same at any length. Cubed weights keep an ESA vector's tail from blurring it."""
         offsets, ids, weights = concepts
-        pages = self._esa.index.concepts[ids]
-        return self.of_pages(Csr(offsets, pages, weights * weights * weights))
+        pages = self._esa.index.concepts.take(ids)
+        return self.pages.sums(Csr(offsets, pages, weights * weights * weights))
 
     def topics(self, texts: ComparedTexts) -> F32:
         """The topic vector of each text, from its words and the pages that it names."""
-        return as_topics(self.terms, self._of_texts(texts))
+        return self.terms.as_topics(self._of_texts(texts))
 
     def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
         """Scores as from `compared`: of word vectors for words, and else of topic vectors."""
         vectors = self._of_texts(texts)
-        both = np.concatenate([vectors, as_topics(self.terms, vectors)])
+        both = np.concatenate([vectors, self.terms.as_topics(vectors)])
         by_topic = texts.kinds_of(pairs) != TextKind.WORD
-        return compared(both, pairs + len(vectors) * by_topic[:, None])
+        return compared(both, pairs + np.int32(len(vectors)) * by_topic[:, None])
 
     def between(self, texts: ComparedTexts, topics: F32, score: float) -> list[SharedConcept]:
         """The articles that explain a score: the texts' concepts and senses nearest to both."""
         pages = np.union1d(self._esa.index.concepts[texts.concepts.ids], texts.senses.ids)
-        pages = pages[self.pages.rows[pages] != ABSENT]
-        first, second = (self.closeness(topic, self.pages.rows[pages]) for topic in topics)
-        nearness = np.minimum(first, second).astype(np.float64)
+        nearness = (self.pages.take(pages) @ topics.T).min(axis=1).astype(np.float64)
         best = heaviest(nearness)
         best = best[score * nearness[best] > 0]
         titles = self._store.pages.titles.strings.texts_of(pages[best])
         return shared_concepts(titles, nearness[best] / nearness[best].sum(), score)
 
-    def closeness(self, topic: F32, rows: Array | slice) -> F32:
-        """The cosine of a topic vector with some rows of the pages' table."""
-        return products_with(self.pages.table[rows], topic / np.float32(STORED_LENGTH))
+    def closeness(self, topic: F32) -> F32:
+        """The cosine of a topic vector with each article's; 0 for one that has none."""
+        return self.pages.products(topic, self._store.pages.article_count)
 
     def _of_texts(self, texts: ComparedTexts) -> F32:
         is_lone_word = np.array([text.strip().isalpha() for text in texts.texts], np.bool_)
@@ -101,17 +84,18 @@ class Vectors:
     def _of_words(self, terms: Csr, with_stop_words: Bools | bool) -> F32:
         # Texts must not seem alike for their stop words alone.
         counts = where(terms, with_stop_words | (self._esa.index.importances[terms.ids] != 0))
-        return centred(self.terms, mean_of_terms(self.terms, counts))
+        return self.terms.centred(self.terms.means(counts))
 
     def _of_senses(self, senses: Csr) -> F32:
-        pages = senses.ids
-        rows = self.pages.rows[pages]
-        vectors = self.pages.table[rows] / np.float32(STORED_LENGTH)
-        if len(lacking := np.flatnonzero(rows == ABSENT)):
-            linking = self._store.links.incoming.take(pages[lacking])
+        """For rows that are not empty."""
+        vectors = self.pages.take(senses.ids)
+        if len(lacking := np.flatnonzero(~self.pages.has(senses.ids))):
+            linking = self._store.links.incoming.take(senses.ids[lacking])
             linking = where(linking, places(linking) < _LINKING_ARTICLES)
-            vectors[lacking] = self.of_pages(linking._replace(values=np.ones(len(linking.ids))))
-        return weighted_sums(senses._replace(ids=np.arange(len(pages), dtype=np.int32)), vectors)
+            sums = self.pages.sums(linking._replace(values=np.ones(len(linking.ids))))
+            vectors[lacking] = unit_rows(sums)
+        vectors *= senses.values[:, None].astype(np.float32)
+        return np.add.reduceat(vectors, senses.offsets[:-1])
 
 
 class VectorMeasure:
@@ -142,17 +126,3 @@ class VectorMeasure:
         scores, known = self._vectors.compare(texts, pairs)
         scores[known & texts.are_equal(pairs)] = 1
         return scores
-
-
-def compared(vectors: F32, pairs: Array) -> tuple[F64, Bools]:
-    """For each pair of rows, their cosine on a scale from 0 to 1, and whether both are known."""
-    first, second = vectors[pairs[:, 0]], vectors[pairs[:, 1]]
-    known = are_known(first) & are_known(second)
-    cosines = np.einsum("ij,ij->i", first, second).astype(np.float64)
-    return as_scores(cosines) * known, known
-
-
-def as_scores(cosines: F64) -> F64:
-    """Cosines of dense vectors on a scale from 0 to 1."""
-    scores = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
-    return np.where(cosines > 1 - _ROUNDING, 1.0, scores)

@@ -33,6 +33,7 @@ class SamplePlan(NamedTuple):
     terms: I32  # the term of each row, commonest first
     rows: I32  # the row of each term, or ABSENT
     chances: F32  # for each row, the share of its uses that the sample keeps
+    uses: F32  # for each row, about how often the articles to read have its term
 
 
 class TextSample(NamedTuple):
@@ -62,7 +63,8 @@ def plan_of(store: Store) -> SamplePlan:
     rows = np.full(len(counts), ABSENT, np.int32)
     rows[terms] = np.arange(len(terms))
     chances = np.sqrt(_THINNED_FROM * counts.sum() / counts[terms]).astype(np.float32)
-    return SamplePlan(articles, terms.astype(np.int32), rows, chances)
+    uses = (counts[terms] * (words / lengths.sum())).astype(np.float32)
+    return SamplePlan(articles, terms.astype(np.int32), rows, chances, uses)
 
 
 def read_sample(work: Workspace, plan: SamplePlan) -> TextSample:

@@ -1,30 +1,69 @@
-"""Dense vectors of terms and pages. docs/maintainers/relatedness.md describes the arrays."""
+"""Dense vectors of terms and pages. docs/relatedness.md describes the method."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wikisense._core.arrays import F32, I32
+from wikisense._core.arrays import F32, I32, U8, Array
+from wikisense._core.csr import Csr
+from wikisense.ml.vectors import unit_rows
+from wikisense.relatedness.embeddings.table import VectorTable
+from wikisense.store.generation import Store
 
 I8 = NDArray[np.int8]
 
-# A stored vector is one of length 1 times this, rounded.
+# A vector held in bytes is one of length 1 times this, rounded.
 STORED_LENGTH = 127
+FULL_TOPICALITY = 255
 
 
 class TermVectors(NamedTuple):
-    rows: I32  # for each term of the vocabulary, its row; or ABSENT
-    table: I8
-    weights: F32  # for each row, what its term counts for in a text
+    # A row for each term: its word vector times `scales`, which is its topic vector's direction.
+    table: VectorTable
     centre: F32  # the mean vector of an article, which texts are measured from
-    scales: F32  # for each dimension, the factor that gives a text's topic vector
+    # For each dimension, the factor that gives a text's topic vector. It scales down those of
+    # most variance, which encode parts of speech, not subjects.
+    scales: F32
+    # How near each term's vector is to those of the articles that use it most; 0 if it has none.
+    # It is high for "money", which articles are about, and low for "back" or "issue".
+    topicalities: U8
+    frequencies: I32  # how many articles have each term
+    articles: int
+
+    @classmethod
+    def of(cls, store: Store) -> "TermVectors":
+        part = store.part("vectors")
+        return cls(
+            part.columns("terms", VectorTable),
+            part.array("centre"),
+            part.array("scales"),
+            part.array("topicalities"),
+            store.terms.postings.frequencies,
+            part.facts["articles"],
+        )
+
+    def take(self, terms: Array) -> F32:
+        """Each term's word vector, of length 1; or zeros, if it has none or is ABSENT."""
+        return unit_rows(self.table.take(terms) / self.scales)
+
+    def means(self, counts: Csr) -> F32:
+        """For each row of (term, count), the weighted mean of the word vectors, at length 1."""
+        idf = np.log(np.float32(self.articles + 1) / self.frequencies[counts.ids], dtype=np.float32)
+        weights = (1 + np.log(counts.values, dtype=np.float32)) * idf * np.sqrt(idf)
+        return unit_rows(self.table.sums(counts._replace(values=weights)) / self.scales)
+
+    def centred(self, means: F32) -> F32:
+        """Subtracts the mean vector of an article. A text with no known word stays 0."""
+        return unit_rows(means - self.centre * means.any(axis=1, keepdims=True))
+
+    def as_topics(self, directions: F32) -> F32:
+        return unit_rows(directions * self.scales)
 
 
-class PageVectors(NamedTuple):
-    rows: I32  # for each page, its row; or ABSENT
-    pages: I32  # the page of each row, in rising order
-    table: I8  # topic vectors
+def page_vectors(store: Store) -> VectorTable:
+    """A row for each page: its topic vector, of length 1."""
+    return store.part("vectors").columns("pages", VectorTable)
 
 
 def stored(vectors: F32) -> I8:

@@ -12,8 +12,8 @@ from wikisense.building.external_sort import entry_ranges, write_transposed
 from wikisense.building.spilling import scratch_part
 from wikisense.building.workspace import Workspace
 from wikisense.ml.vectors import unit_rows
-from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.embeddings.stored import I8, stored
+from wikisense.relatedness.embeddings.table import DIMENSIONS
 
 # These were chosen on the development sets.
 _WINDOW = 4  # words on each side; the nearer count for more
@@ -24,7 +24,6 @@ _PMI_SHIFT = 2.0
 _LEAST_WEIGHT = 0.1
 # The weight of a term's vector as a context, which draws it towards the words that occur near it.
 _AS_CONTEXT = 0.5
-_DIMENSIONS = 256
 _SPARE_DIMENSIONS = 64
 _ITERATIONS = 3
 _SEED = 0
@@ -49,7 +48,17 @@ def learn_terms(work: Workspace, words: I32, size: int) -> tuple[I8, F32]:
     projection, vectors = _reduced(work, *_fitted_contexts(work, fitted, uses))
     centre = vectors.mean(axis=0)
     rest = work.map("projecting", _projected, batches[len(fitted) :], uses, projection, centre)
-    return np.concatenate([_finished(vectors, centre), *rest]), vectors.std(axis=0)
+    table, spreads = np.concatenate([_finished(vectors, centre), *rest]), vectors.std(axis=0)
+    # A wiki with very few kinds of context fills fewer dimensions.
+    lacking = (0, DIMENSIONS - len(spreads))
+    return np.pad(table, ((0, 0), lacking)), np.pad(spreads, lacking)
+
+
+def weighted_sums(weights: Csr, table: F32) -> F32:
+    """The product of sparse rows and a dense table."""
+    sums = np.zeros((weights.size, table.shape[1]), np.float32)
+    _sum(weights.offsets.astype(np.int64, copy=False), weights.ids, weights.values, table, sums)
+    return sums
 
 
 def _uses(words: I32, size: int) -> _Uses:
@@ -98,7 +107,7 @@ def _reduced(work: Workspace, contexts: Csr, transposed: Csr) -> tuple[F32, F32]
     from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     random = np.random.default_rng(_SEED)
-    basis = random.standard_normal((transposed.size, _DIMENSIONS + _SPARE_DIMENSIONS), np.float32)
+    basis = random.standard_normal((transposed.size, DIMENSIONS + _SPARE_DIMENSIONS), np.float32)
     # BLAS's rounding depends on its number of threads, and builds must be reproducible.
     with threadpool_limits(1, "blas"):
         for _ in range(_ITERATIONS):
@@ -107,9 +116,9 @@ def _reduced(work: Workspace, contexts: Csr, transposed: Csr) -> tuple[F32, F32]
             basis = (basis @ (axes / lengths)).astype(np.float32)
         reduced = _product(work, contexts, basis)
         axes, lengths = _principal_axes(reduced)
-        rotation = (axes / np.sqrt(lengths))[:, :_DIMENSIONS].astype(np.float32)
+        rotation = (axes / np.sqrt(lengths))[:, :DIMENSIONS].astype(np.float32)
         projection = basis @ rotation
-        as_contexts = unit_rows(projection * lengths[:_DIMENSIONS].astype(np.float32))
+        as_contexts = unit_rows(projection * lengths[:DIMENSIONS].astype(np.float32))
         return projection, unit_rows(unit_rows(reduced @ rotation) + _AS_CONTEXT * as_contexts)
 
 
@@ -124,6 +133,26 @@ def _principal_axes(matrix: F32) -> tuple[Array, Array]:
 def _product(work: Workspace, rows: Csr, table: F32) -> F32:
     blocks = (rows.between(block.start, block.stop) for block in entry_ranges(rows.offsets))
     return np.concatenate(list(work.map("reducing", weighted_sums, blocks, table)))
+
+
+@kernel
+def _sum(offsets: I64, ids: I32, weights: F32, table: F32, sums: Out[F32]) -> None:
+    for row in range(len(sums)):
+        end = offsets[row + 1]
+        # Four rows at a time let their reads from memory overlap.
+        for at in range(offsets[row], end, 4):
+            a, of_a = _entry(ids, weights, at, end)
+            b, of_b = _entry(ids, weights, at + 1, end)
+            c, of_c = _entry(ids, weights, at + 2, end)
+            d, of_d = _entry(ids, weights, at + 3, end)
+            for place in range(sums.shape[1]):
+                first = of_a * table[a, place] + of_b * table[b, place]
+                sums[row, place] += first + (of_c * table[c, place] + of_d * table[d, place])
+
+
+@inner
+def _entry(ids: I32, weights: F32, at: int, end: int) -> tuple[np.uint32, np.float32]:
+    return (np.uint32(ids[at]), weights[at]) if at < end else (np.uint32(0), np.float32(0))
 
 
 @kernel

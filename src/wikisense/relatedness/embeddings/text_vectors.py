@@ -13,15 +13,13 @@ from wikisense._core.csr import Csr
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.batches import text_batches
 from wikisense.relatedness.compared_texts import ComparedTexts
-from wikisense.relatedness.embeddings.arithmetic import are_known
 from wikisense.relatedness.embeddings.measure import Vectors
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH
+from wikisense.relatedness.embeddings.table import DIMENSIONS
 from wikisense.relatedness.encoder_part import EncoderPart
 from wikisense.relatedness.word_weights import WordWeigher
 from wikisense.store.encoding import WikiEncoder
 
-# A wiki too small for vectors has its ESA concepts folded into this many dimensions.
-_FOLDED_DIMENSIONS = 256
 _HASHED_DIMENSIONS = 64
 # These were chosen on the development sets.
 _CONCEPTS_WEIGHT = 0.6
@@ -33,9 +31,6 @@ class Embedder:
         self.weigher, self.encoder = weigher, encoder
         store = weigher.store
         self.vectors = Vectors(store, weigher.esa) if store.has("vectors") else None
-        self.topic_dimensions = (
-            len(self.vectors.terms.scales) if self.vectors else _FOLDED_DIMENSIONS
-        )
 
     def embed(self, texts: Iterable[str]) -> F32:
         """A unit row for each text. All texts without a word share one row."""
@@ -48,31 +43,32 @@ class Embedder:
     def of_wiki(self, texts: ComparedTexts) -> F32:
         """The wiki's dimensions alone: a unit row for each text, or zeros if it has no word."""
         words = texts.words
+        tokens, weights = words.tokens[: words.bounds[-1]], words.weights[: words.bounds[-1]]
         if self.vectors is None:
-            is_unknown = texts.docs.token_terms[words.tokens] == ABSENT
+            is_unknown = texts.docs.token_terms[tokens] == ABSENT
             known_weights = np.bincount(
-                rows_of(words.bounds), (words.weights * ~is_unknown) ** 2, len(texts.texts)
+                rows_of(words.bounds), (weights * ~is_unknown) ** 2, len(texts.texts)
             )
             topics = _folded(texts.concepts) * np.sqrt(known_weights, dtype=np.float32)[:, None]
         else:
-            is_unknown = ~are_known(words.table)[words.rows]
-            topics = texts.word_sums / np.float32(STORED_LENGTH)
+            is_unknown = ~words.has_vector[: len(tokens)]
+            topics = words.sums / np.float32(STORED_LENGTH)
         hashed = np.zeros((len(topics), _HASHED_DIMENSIONS), np.float32)
         if is_unknown.any():
-            signs = _signs(texts.docs.tokens.hashes[words.tokens[is_unknown]])
-            weights = words.weights[is_unknown, None] / np.sqrt(_HASHED_DIMENSIONS)
+            signs = _signs(texts.docs.tokens.hashes[tokens[is_unknown]])
+            weights = weights[is_unknown, None] / np.sqrt(_HASHED_DIMENSIONS)
             np.add.at(hashed, rows_of(words.bounds)[is_unknown], weights * signs)
         rows = unit_rows(np.hstack([topics, hashed]))
         if self.vectors is not None:
             of_concepts = self.vectors.of_concepts(texts.concepts)
-            rows[:, : self.topic_dimensions] += _CONCEPTS_WEIGHT * of_concepts
+            rows[:, :DIMENSIONS] += _CONCEPTS_WEIGHT * of_concepts
         return unit_rows(rows)
 
     def _joined(self, batch: Sequence[str], part: EncoderPart | None) -> F32:
         texts = ComparedTexts(self.weigher, batch)
         rows = self.of_wiki(texts)
         # A vector database refuses a row of zeros. This one is at right angles to every topic.
-        rows[~rows.any(axis=1), self.topic_dimensions] = 1
+        rows[~rows.any(axis=1), DIMENSIONS] = 1
         if self.encoder is None or part is None:
             return rows
         # An encoder whose cosines all lie near 1 needs more weight for the same effect.
@@ -81,12 +77,12 @@ class Embedder:
 
 
 def _folded(concepts: Csr) -> F32:
-    """ESA vectors in few dimensions, by feature hashing. Exact for a wiki of few articles."""
-    laps, places = np.divmod(concepts.ids, _FOLDED_DIMENSIONS)
+    """For a wiki too small for vectors: ESA's, by feature hashing. Exact for few articles."""
+    laps, places = np.divmod(concepts.ids, DIMENSIONS)
     signs = np.where(laps > 0, _signs(concepts.ids.astype(np.int64))[:, 0], 1)
-    cells = concepts.entry_rows().astype(np.int64) * _FOLDED_DIMENSIONS + places
-    sums = np.bincount(cells, signs * concepts.values, concepts.size * _FOLDED_DIMENSIONS)
-    return sums.reshape(-1, _FOLDED_DIMENSIONS).astype(np.float32)
+    cells = concepts.entry_rows().astype(np.int64) * DIMENSIONS + places
+    sums = np.bincount(cells, signs * concepts.values, concepts.size * DIMENSIONS)
+    return sums.reshape(-1, DIMENSIONS).astype(np.float32)
 
 
 def _signs(keys: Array) -> Array:

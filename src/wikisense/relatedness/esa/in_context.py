@@ -7,28 +7,27 @@ which supports it by being used in the article, by naming it, or by having a vec
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, Array, Out
-from wikisense._core.csr import Csr
+from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
+from wikisense._core.bisection import lower_bound
+from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, kernel
-from wikisense._core.topk import keep_largest, scratch_size
+from wikisense._core.topk import keep_largest
 from wikisense.ml.vectors import unit_rows
-from wikisense.relatedness.embeddings.arithmetic import weighted_sums
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH
-from wikisense.relatedness.graph.sparse import where
+from wikisense.relatedness.embeddings.table import VectorTable
+from wikisense.relatedness.esa.stored import read_concept
+from wikisense.relatedness.esa.weights import INDEX_FACTOR
 from wikisense.relatedness.results import Concept
-from wikisense.relatedness.word_weights import WordWeigher, content_terms
-from wikisense.store.generation import Store
-from wikisense.store.scratch import lent
+from wikisense.relatedness.word_weights import NamesInTexts, WordWeigher, content_terms
 from wikisense.text.doc import Docs
 
 # Between these numbers of words, plain ESA takes over: a long text outvotes its odd words.
 _FADING_WORDS = (20, 60)
-_CANDIDATES = 300
+_CANDIDATES, _MOST_SENSES = 300, 20
 # These were chosen on phrases from articles, by how many of their links the concepts held.
 _STRONGEST_WORD_DISCOUNT = 0.7
 _NAME_SUPPORT = 2.0
 _BEST_FOR_TOPIC = 30
-_TOPIC_EXPONENT = 0.5
 
 
 def concepts_in_context(weigher: WordWeigher, text: str, k: int) -> list[Concept]:
@@ -49,54 +48,46 @@ def concepts_in_context(weigher: WordWeigher, text: str, k: int) -> list[Concept
 
 def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) -> Csr | None:
     """None if fewer than two words have concepts."""
-    store, index, pages = weigher.store, weigher.esa.index, weigher.pages
-    words = weigher.weigh(docs, is_function, with_names=False)
-    terms = docs.token_terms[words.tokens]
-    kept = (terms != ABSENT) & ~is_function[words.tokens] & (index.importances[terms] > 0)
-    if np.count_nonzero(kept) < 2:
+    esa, index = weigher.esa, weigher.esa.index
+    words = weigher.weigh(docs, is_function, with_names=False, most=len(is_function))
+    tokens = words.tokens[: words.bounds[1]]
+    terms = docs.token_terms[tokens]
+    kept = ((terms != ABSENT) & ~is_function[tokens] & (index.importances[terms] > 0)).nonzero()[0]
+    if len(kept) < 2:
         return None
-    weights, vectors = (
-        words.weights[kept],
-        words.table[words.rows[kept]] / np.float32(STORED_LENGTH),
-    )
-    senses = _senses_in_context(weigher, docs, is_function, words.tokens[kept], weights, vectors)
-    page_rows = senses._replace(ids=pages.rows[senses.ids])
-    vectors = unit_rows(vectors + weighted_sums(page_rows, pages.table) / STORED_LENGTH)
+    weights, vectors = words.weights[kept], words.vectors[0, kept] / np.float32(STORED_LENGTH)
+    names = weigher.names(docs, is_function, 1)
+    senses = _senses_in_context(weigher.pages, names, tokens[kept], weights, vectors)
+    vectors = unit_rows(vectors + weigher.pages.sums(senses))
 
-    places = np.searchsorted(index.concepts, senses.ids).astype(np.int32)
-    is_concept = index.concepts.take(places, mode="clip") == senses.ids
-    named = where(senses._replace(ids=places, values=_NAME_SUPPORT * senses.values), is_concept)
-    with lent(store, _zeros) as sums:
-        used = index.rows(terms[kept])
-        concepts, support = _candidates(used, named, weights, max(k, _CANDIDATES), sums)
-    rows = pages.rows[index.concepts[concepts]]
-    topics = pages.table[rows].astype(np.float32)
-    topics *= ((rows != ABSENT) / STORED_LENGTH).astype(np.float32)[:, None]
-    support = (support + np.maximum(topics @ vectors.T, 0)) * weights
-    scores = support.sum(axis=1) - _STRONGEST_WORD_DISCOUNT * support.max(axis=1)
+    scratch, most = esa.take_scratch(), min(max(k, _CANDIDATES), len(index.concepts))
+    read = *index.weights, *index.layout, index.concepts, terms[kept], weights, *senses
+    concepts, support = _candidates(*read, most, *scratch)
+    esa.return_scratch(scratch)
+    topics = weigher.pages.take(index.concepts[concepts])
+    support = (support + np.maximum(vectors @ topics.T, 0)) * weights[:, None]
+    scores = support.sum(axis=0) - _STRONGEST_WORD_DISCOUNT * support.max(axis=0)
     # The best concepts show the text's topic, which those that match by chance are far from.
-    best = np.argsort(-scores, stable=True)[:_BEST_FOR_TOPIC]
-    topic = unit_rows((scores[best] @ topics[best])[None])[0]
-    scores *= np.maximum(topics @ topic, 0.01) ** _TOPIC_EXPONENT
-    return _one_row(concepts, scores**2)
+    best = (-scores).argsort(stable=True)[:_BEST_FOR_TOPIC]
+    topic = scores[best] @ topics[best]
+    topic /= max(float(topic @ topic) ** 0.5, 1e-20)
+    return _one_row(concepts, scores**2 * np.maximum(topics @ topic, 0.01))
 
 
 def _senses_in_context(
-    weigher: WordWeigher, docs: Docs, is_function: Array, tokens: I32, weights: F32, vectors: F32
+    pages: VectorTable, names: NamesInTexts, tokens: I32, weights: F32, vectors: F32
 ) -> Csr:
-    """For each token, (page, probability) for the senses of the name that it is in."""
-    names = weigher.names(docs, is_function, 1)
-    with_empty_row = names.senses._replace(
-        offsets=np.append(0, names.senses.offsets), values=names.senses.values.astype(np.float32)
-    )
-    senses = with_empty_row.take(names.of_tokens(len(is_function))[tokens] + 1)
-    pages = weigher.pages
-    owners, rows = senses.entry_rows(), pages.rows[senses.ids]
+    """For each token, (page, probability) for the likeliest senses of the name that it is in."""
+    numbers, offsets = names.of_tokens(tokens), names.senses.offsets
+    starts = offsets[numbers]
+    lengths = (offsets[numbers + 1] - starts).clip(0, _MOST_SENSES)
+    bounds, owners = offsets_of(lengths), np.arange(len(tokens)).repeat(lengths)
+    entries = np.arange(len(owners)) + (starts - bounds[:-1])[owners]
+    senses = names.senses.ids[entries]
     contexts = unit_rows(weights @ vectors - weights[:, None] * vectors)
-    fits = np.einsum("ij,ij->i", pages.table[rows], contexts[owners]) * (rows != ABSENT)
-    odds = senses.values * (np.maximum(fits / STORED_LENGTH, 0) + 0.05) ** 2
-    shares = odds / np.bincount(owners, odds)[owners] if len(odds) else odds
-    return senses._replace(values=shares.astype(np.float32))
+    fits = np.einsum("ij,ij->i", pages.take(senses), contexts[owners])
+    odds = names.senses.values[entries] * (np.maximum(fits, 0) + 0.05) ** 2
+    return Csr(bounds, senses, (odds / np.bincount(owners, odds)[owners]).astype(np.float32))
 
 
 def _mixed(in_context: Csr, plain: Csr, share_of_plain: float) -> Csr:
@@ -111,46 +102,57 @@ def _one_row(concepts: I32, weights: Array) -> Csr:
     )
 
 
-def _zeros(store: Store) -> F32:
-    return np.zeros(store.pages.article_count, np.float32)
-
-
 @kernel
 @checked
-def _candidates(used: Csr, named: Csr, weights: F32, most: int, sums: Out[F32]) -> tuple[I32, F32]:
-    """The concepts that the words support most, and a row for each with every word's support.
+def _candidates(
+    index_offsets: I64,
+    entries: U8,
+    width: int,
+    concept_bits: int,
+    articles: I32,
+    terms: I32,
+    weights: F32,
+    sense_offsets: I64,
+    senses: I32,
+    shares: F32,
+    most: int,
+    sums: Out[F32],
+    touched: Out[I32],
+    totals: Out[F32],
+    scratch: Out[I32],
+) -> tuple[I32, F32]:
+    """The concepts that the words support most, and a row for each word with its support of them.
 
-    `used` and `named` hold each word's ESA weights and senses. `sums` is left at 0.
+    The arguments are ESA's index, the words, their senses, and ESA's scratch arrays.
     """
-    size = len(used.ids) + len(named.ids)
-    ids, owners = np.empty(size, np.int32), np.empty(size, np.int32)
-    values, filled = np.empty(size, np.float32), 0
-    for word in range(len(weights)):
-        heaviest = np.float32(1e-20)
-        for at in range(used.offsets[word], used.offsets[word + 1]):
-            heaviest = max(heaviest, used.values[at])
+    room = len(terms) * INDEX_FACTOR * most + len(senses)
+    ids, values = np.empty(room, np.int32), np.empty(room, np.float32)
+    ends, size, count = np.zeros(len(terms) + 1, np.int64), 0, 0
+    for word in range(len(terms)):
+        start, end = row_span(index_offsets, len(entries), terms[word])
         # Square roots make two weak words count for more than one strong one.
-        for at in range(used.offsets[word], used.offsets[word + 1]):
-            ids[filled], owners[filled] = used.ids[at], word
-            values[filled], filled = np.sqrt(used.values[at] / heaviest), filled + 1
-        for at in range(named.offsets[word], named.offsets[word + 1]):
-            ids[filled], owners[filled] = named.ids[at], word
-            values[filled], filled = named.values[at], filled + 1
-    concepts, totals, count = np.empty(size, np.int32), np.empty(size, np.float32), 0
-    for at in range(size):
-        sums[ids[at]] += values[at] * weights[owners[at]]
-    for concept in ids:
-        concepts[count], totals[count] = concept, sums[concept]
-        count, sums[concept] = count + (sums[concept] > 0), 0
-    scratch = np.empty(scratch_size(count), np.int32)
-    count, _ = keep_largest(concepts[:count], totals[:count], most, scratch)
-    support = np.zeros((count, len(weights)), np.float32)
+        for at in range(start, min(end - width + 1, start + INDEX_FACTOR * most * width), width):
+            ids[size], values[size] = read_concept(entries, at, width, concept_bits)
+            size += 1
+        for at in range(sense_offsets[word], sense_offsets[word + 1]):
+            place = lower_bound(articles, 0, len(articles), senses[at])
+            if place < len(articles) and articles[place] == senses[at]:
+                ids[size], values[size], size = place, _NAME_SUPPORT * shares[at], size + 1
+        for at in range(ends[word], size):
+            before, touched[count] = sums[ids[at]], ids[at]
+            sums[ids[at]] += values[at] * weights[word]
+            count += (before == 0) & (sums[ids[at]] > 0)
+        ends[word + 1] = size
+    for at in range(count):
+        totals[at], sums[touched[at]] = sums[touched[at]], 0
+    count = keep_largest(touched[:count], totals[:count], most, scratch)[0]
+    concepts, support = np.empty(count, np.int32), np.zeros((len(terms), count), np.float32)
     for place in range(count):
-        sums[concepts[place]] = place + 1
-    for at in range(size):
-        if sums[ids[at]]:
-            row = int(sums[ids[at]]) - 1
-            support[row, owners[at]] = max(support[row, owners[at]], values[at])
+        concepts[place], sums[touched[place]] = touched[place], place + 1
+    for word in range(len(terms)):
+        for at in range(ends[word], ends[word + 1]):
+            if place := int(sums[ids[at]]):
+                support[word, place - 1] = max(support[word, place - 1], values[at])
     for place in range(count):
         sums[concepts[place]] = 0
-    return concepts[:count], support
+    return concepts, support

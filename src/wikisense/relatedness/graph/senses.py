@@ -67,11 +67,15 @@ def plausible_senses(senses: Csr, usable: Callable[[I32], Bools]) -> PlausibleSe
 
 def outermost(matches: Matches, allowed: Bools) -> Array:
     """The places of the allowed matches that no longer allowed one covers."""
-    chosen = np.flatnonzero(allowed)
-    chosen = chosen[np.diff(matches.firsts[chosen], append=np.iinfo(np.int32).max) > 0]
-    ends = matches.firsts[chosen] + matches.lengths[chosen]
-    kept: Array = chosen[np.diff(np.maximum.accumulate(ends), prepend=0) > 0]
-    return kept
+    places, chosen, last_first, reached = allowed.nonzero()[0], list[int](), ABSENT, 0
+    spans = matches.firsts[places].tolist(), matches.lengths[places].tolist()
+    for place, first, length in zip(places.tolist(), *spans, strict=True):
+        if first + length > reached:
+            if first == last_first:
+                chosen.pop()
+            chosen.append(place)
+            last_first, reached = first, first + length
+    return np.array(chosen, np.int64)
 
 
 def _named(store: Store, texts: Sequence[str], attested: bool) -> Csr:
