@@ -31,6 +31,11 @@ def offsets_of(lengths: Array) -> I64:
     return offsets
 
 
+def as_stored(offsets: I64) -> I64:
+    """Offsets in the width that a part would give them, so that one kernel serves both."""
+    return offsets.astype(np.int32) if offsets[-1] <= np.iinfo(np.int32).max else offsets
+
+
 def lengths_of(offsets: I64) -> I64:
     """On a short array, `np.diff` takes several times as long."""
     return offsets[1:] - offsets[:-1]

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from wikisense._core.arrays import split_evenly
+from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings, StringTable
 from wikisense.store.blocks import Blocks, BlocksWriter, Compressed, trained_dictionary
 from wikisense.store.links import Spans, SpansWriter
 from wikisense.store.pages import MARK_COLUMNS
 from wikisense.store.parts import Part, PartWriter
 from wikisense.store.span_rows import compressed_rows
+from wikisense.store.terms import write_postings
 
 _BYTES_AT_ONCE = 8 << 20
-_LINKS_AT_ONCE = 1 << 20
+_LINKS_AT_ONCE = _POSTINGS_AT_ONCE = 1 << 20
 _RANGES_FOR_DICTIONARY = 16
 
 
@@ -60,6 +62,12 @@ def _spans(old: Part, new: PartWriter) -> None:
         writer.append(spans.between(articles.start, articles.stop))
 
 
+def _postings(old: Part, new: PartWriter) -> None:
+    rows = old.columns("postings", Csr)
+    batches = split_evenly(rows.offsets, _POSTINGS_AT_ONCE) or [range(0)]
+    write_postings(new, (rows.between(terms.start, terms.stop) for terms in batches))
+
+
 def _ranges(blocks: Blocks) -> list[range]:
     return split_evenly(np.append(blocks.starts, blocks.ends[-1]), _BYTES_AT_ONCE)
 
@@ -72,4 +80,9 @@ def _strings(blocks: Blocks, ranges: list[range]) -> Iterator[Strings]:
         yield Strings.from_spans(data, starts - starts[0], ends - starts[0])
 
 
-_CONVERTERS = {("pages", "bodies"): _bodies, ("pages", "marks"): _marks, ("links", "spans"): _spans}
+_CONVERTERS = {
+    ("terms", "postings"): _postings,
+    ("pages", "bodies"): _bodies,
+    ("pages", "marks"): _marks,
+    ("links", "spans"): _spans,
+}

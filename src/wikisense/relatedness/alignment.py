@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, F64, I32, I64, U8, Out
+from wikisense._core.arrays import F32, F64, I8, I32, I64, U8, Out
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense.relatedness.embeddings.arithmetic import dot, stored_cosine
-from wikisense.relatedness.embeddings.stored import I8
 from wikisense.relatedness.word_weights import WeightedWords
 from wikisense.text.tokens import Tokens
 from wikisense.text.utf8 import decode

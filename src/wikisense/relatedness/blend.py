@@ -160,7 +160,7 @@ def _settings_of(texts: ComparedTexts, pairs: I32) -> list[_Settings]:
     lengths, settings = texts.lengths, []
     for a, b in pairs.tolist():
         shorter, longer = sorted((lengths[a] or 1, lengths[b] or 1))
-        # Texts of very unequal length cannot be matched word for word, so they compare as documents.
+        # Texts of very unequal length cannot be matched word for word, and so are documents.
         size = min(max(longer**2 // shorter, _DOCUMENT_WORDS[0]), _DOCUMENT_WORDS[1])
         is_entity = longer < SENTENCE_WORDS and texts.is_entity[a] and texts.is_entity[b]
         settings.append(_settings(min(longer, SENTENCE_WORDS), size, is_entity))

@@ -139,7 +139,7 @@ class Bridge:
 
 def _by_encoder(encoder: EncoderPart, texts: Sequence[str], pairs: I32) -> F64:
     words = np.array([len(text.split(maxsplit=SENTENCE_WORDS)) for text in texts])[pairs]
-    return encoder.compare(texts, pairs, share_as_text(words.max(axis=1)))[0]
+    return encoder.compare(texts, pairs, np.array([*map(share_as_text, words.max(axis=1))]))[0]
 
 
 def _added(by_esa: F64, by_encoder: F64) -> F64:

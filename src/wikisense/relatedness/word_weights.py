@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, U8, Bools, Out, rows_of
+from wikisense._core.arrays import ABSENT, F32, F64, I8, I32, I64, U8, Bools, Out, rows_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.relatedness.embeddings.arithmetic import dot
 from wikisense.relatedness.embeddings.stored import (
     FULL_TOPICALITY,
-    I8,
     STORED_LENGTH,
     TermVectors,
     page_vectors,
@@ -81,7 +80,7 @@ class NamesInTexts(NamedTuple):
 
 
 _NO_NAMES = NamesInTexts(np.zeros(0, np.int32), np.zeros(0, np.int32), Csr.empty(0))
-_NO_VECTORS = VectorTable(np.zeros(1, np.int64), np.zeros(0, np.uint8))
+_NO_VECTORS = VectorTable(np.zeros(1, np.int32), np.zeros(0, np.uint8))
 
 
 class WordWeigher:

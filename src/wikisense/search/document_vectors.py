@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, I32, Array, offsets_of, split_evenly
+from wikisense._core.arrays import ABSENT, F64, I8, I32, Array, offsets_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense.relatedness.embeddings.measure import Vectors
-from wikisense.relatedness.embeddings.stored import I8, stored
+from wikisense.relatedness.embeddings.stored import stored
 from wikisense.relatedness.esa.measure import Esa
 from wikisense.search.origin import fingerprint
 from wikisense.search.segment import IndexSegment

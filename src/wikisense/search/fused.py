@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offsets_of
+from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, U8, Array, Out, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.topk import Ranking
 from wikisense.relatedness.embeddings.arithmetic import stored_cosine
-from wikisense.relatedness.embeddings.stored import I8
 from wikisense.search import feedback
 from wikisense.search.corpus import Scope
 from wikisense.search.document_vectors import ConceptSpace

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, offsets_of
+from wikisense._core.arrays import ABSENT, I32, I64, U16, Out, as_stored, offsets_of
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, kernel
 from wikisense._core.postings import LARGEST_COUNT, Postings
@@ -18,7 +18,8 @@ def inverted(sequences: TermRuns, variants: TermRuns, terms: int) -> Postings:
     rows = Csr(offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.uint16))
     for texts, places in zip((sequences, variants), (offsets[:-1] - 1).reshape(2, -1), strict=True):
         _fill(*texts, np.full(terms, ABSENT, np.int32), places, rows.ids, rows.values)
-    return Postings.of(rows)
+    packed = Postings.of(rows)
+    return packed._replace(offsets=as_stored(packed.offsets))
 
 
 def phrase_counts(phrase: I32, sequences: TermRuns, postings: Postings) -> I32:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wikisense._core.arrays import F32, F64, I32, Array, Bools, Out
+from wikisense._core.arrays import F32, F64, I8, I32, Array, Bools, Out
 from wikisense._core.jit.kernel import inner, kernel
-from wikisense.relatedness.embeddings.stored import I8, STORED_LENGTH
+from wikisense.relatedness.embeddings.stored import STORED_LENGTH
 
 # Sums of 256 products are exact to about this.
 _ROUNDING = 1e-5

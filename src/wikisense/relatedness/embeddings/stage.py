@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, U8
+from wikisense._core.arrays import ABSENT, F32, I8, I32, U8
 from wikisense._core.csr import Csr
 from wikisense.building.workspace import Workspace
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.page_vectors import write_pages
 from wikisense.relatedness.embeddings.sample import SamplePlan, TextSample, plan_of, read_sample
-from wikisense.relatedness.embeddings.stored import FULL_TOPICALITY, I8, STORED_LENGTH, TermVectors
+from wikisense.relatedness.embeddings.stored import FULL_TOPICALITY, STORED_LENGTH, TermVectors
 from wikisense.relatedness.embeddings.table import VectorTable
 from wikisense.relatedness.embeddings.term_vectors import learn_terms
 from wikisense.relatedness.esa.stored import EsaIndex

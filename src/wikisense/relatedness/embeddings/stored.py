@@ -1,17 +1,14 @@
-"""Dense vectors of terms and pages. docs/relatedness.md describes the method."""
+"""Dense vectors of terms and pages. docs/maintainers/relatedness.md has the method."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wikisense._core.arrays import F32, I32, U8, Array
+from wikisense._core.arrays import F32, I8, I32, U8, Array
 from wikisense._core.csr import Csr
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.table import VectorTable
 from wikisense.store.generation import Store
-
-I8 = NDArray[np.int8]
 
 # A vector held in bytes is one of length 1 times this, rounded.
 STORED_LENGTH = 127

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Out
+from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, Array, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.topk import keep_largest, scratch_size
@@ -12,7 +12,7 @@ from wikisense.building.external_sort import entry_ranges, write_transposed
 from wikisense.building.spilling import scratch_part
 from wikisense.building.workspace import Workspace
 from wikisense.ml.vectors import unit_rows
-from wikisense.relatedness.embeddings.stored import I8, stored
+from wikisense.relatedness.embeddings.stored import stored
 from wikisense.relatedness.embeddings.table import DIMENSIONS
 
 # These were chosen on the development sets.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikisense._core.arrays import I32, offsets_of, split_evenly
+from wikisense._core.arrays import I32, as_stored, offsets_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense.relatedness.esa import weights
 from wikisense.relatedness.esa.measure import Esa
@@ -50,6 +50,7 @@ class OnDemandEsa(Esa):
             concatenated([part.rows for part in parts]),
             np.concatenate([part.importances for part in parts]),
         )
+        rows = rows._replace(offsets=as_stored(rows.offsets))
         return self.index._replace(weights=rows, importances=importances), numbers.astype(np.int32)
 
     def _weights_of_common(self, term: int) -> ConceptWeights:
