@@ -288,9 +288,12 @@ def _count_words(
 @inner
 def _raise_word(tokens: I32, weights: F32, word: int, most: int) -> None:
     """Moves a word to its place among the first `most`, which are in order, if it has one."""
-    while word and weights[(above := min(word, most) - 1)] < weights[word]:
-        tokens[word], tokens[above] = tokens[above], tokens[word]
-        weights[word], weights[above], word = weights[above], weights[word], above
+    token, weight, place = tokens[word], weights[word], word
+    for above in range(min(word, most) - 1, -1, -1):
+        if weights[above] >= weight:
+            break
+        tokens[place], weights[place], place = tokens[above], weights[above], above
+    tokens[place], weights[place] = token, weight
 
 
 @inner

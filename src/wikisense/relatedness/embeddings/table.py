@@ -18,8 +18,8 @@ DIMENSIONS = 256
 _STEP_BYTES, _STEP_UNIT = 2, 2.0**-18
 _BYTES_FOR_A_BIT = DIMENSIONS // 8
 # By the number of bits: the step that suits normally distributed values, in standard deviations;
-# and how many steps from 0 the largest value may lie.
-_STEPS = {1: (1.0, np.inf), 2: (1.0, np.inf), 4: (0.335, 9.5), 8: (0.0, 127.5)}
+# how many steps from 0 the largest value may lie; and the least cosine with the exact vector.
+_STEPS = {1: (1, np.inf, 0.7), 2: (1, np.inf, 0.85), 4: (0.335, 9.5, 0.975), 8: (0, 127.5, 0)}
 _AHEAD = 4
 
 
@@ -31,13 +31,20 @@ class VectorTable(NamedTuple):
 
     @classmethod
     def of(cls, vectors: F32, bits: Array) -> "VectorTable":
-        """For vectors about 1 long. One with no bits, or of zeros, gets an empty row."""
-        bits = bits.astype(np.int64) * vectors.any(axis=1)
+        """For vectors about 1 long. One with no bits, or of zeros, gets an empty row.
+
+        A vector gets more than its `bits` if they fit it badly, as when one dimension dominates.
+        """
+        bits, parts = bits.astype(np.int64) * vectors.any(axis=1), []
+        for width, (_, _, least_cosine) in _STEPS.items():
+            chosen = np.flatnonzero(bits == width)
+            rows, cosines = _quantised(vectors[chosen], width)
+            fits = cosines >= least_cosine
+            bits[chosen[~fits]] *= 2
+            parts.append((chosen[fits], rows[fits]))
         offsets = offsets_of(bits * _BYTES_FOR_A_BIT + _STEP_BYTES * (bits > 0))
         data = np.empty(offsets[-1], np.uint8)
-        for width in _STEPS:
-            chosen = np.flatnonzero(bits == width)
-            rows = _quantised(vectors[chosen], width)
+        for chosen, rows in parts:
             data[offsets[chosen, None] + np.arange(rows.shape[1])] = rows
         return cls(offsets, data)
 
@@ -72,19 +79,21 @@ class VectorTable(NamedTuple):
         return products
 
 
-def _quantised(vectors: F32, bits: int) -> U8:
-    (deviations, reach), half = _STEPS[bits], 1 << bits - 1
+def _quantised(vectors: F32, bits: int) -> tuple[U8, F32]:
+    """The rows, and their cosines with the vectors."""
+    (deviations, reach, _), half = _STEPS[bits], 1 << bits - 1
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     steps = np.maximum(
         deviations * lengths / DIMENSIONS**0.5, np.abs(vectors).max(axis=1, keepdims=True) / reach
     )
     codes = np.floor(vectors / steps).clip(-half, half - 1)
     # The stored step gives the vector its own length back.
-    steps = lengths / np.linalg.norm(codes + 0.5, axis=1, keepdims=True) / _STEP_UNIT
+    steps = lengths / np.linalg.norm(codes + 0.5, axis=1, keepdims=True)
+    cosines = ((codes + 0.5) * vectors * (steps / lengths**2)).sum(axis=1)
     planes = (codes + half).astype(np.uint8).reshape(-1, 8 // bits, bits * _BYTES_FOR_A_BIT)
     shifts = np.arange(0, 8, bits, dtype=np.uint8)[:, None]
-    step_bytes = np.rint(steps).clip(1, 0xFFFF).astype("<u2").view(np.uint8)
-    return np.hstack([step_bytes, (planes << shifts).sum(axis=1, dtype=np.uint8)])
+    step_bytes = np.rint(steps / _STEP_UNIT).clip(1, 0xFFFF).astype("<u2").view(np.uint8)
+    return np.hstack([step_bytes, (planes << shifts).sum(axis=1, dtype=np.uint8)]), cosines
 
 
 @inner
