@@ -151,8 +151,9 @@ def _candidates(
         concepts[place], sums[touched[place]] = touched[place], place + 1
     for word in range(len(terms)):
         for at in range(ends[word], ends[word + 1]):
-            if place := int(sums[ids[at]]):
-                support[word, place - 1] = max(support[word, place - 1], values[at])
+            column = int(sums[ids[at]]) - 1
+            if column >= 0:
+                support[word, column] = max(support[word, column], values[at])
     for place in range(count):
         sums[concepts[place]] = 0
     return concepts, support
