@@ -11,7 +11,7 @@ from wikisense._core.strings import Strings
 from wikisense.qa.english import english, stemmed
 from wikisense.qa.results import Answer
 from wikisense.qa.wordings import Wordings
-from wikisense.relatedness.embeddings.stored import STORED_LENGTH, TermVectors
+from wikisense.relatedness.embeddings.stored import TermVectors
 from wikisense.search.wiki_search import WikiSearch
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation, senses_of
@@ -86,12 +86,9 @@ class Knowledge:
 
     def term_vectors(self, terms: Array) -> F32:
         """The wiki's embedding of each term: of length 1, or 0 where it has none."""
-        if self._vectors is None or not len(self._vectors.table):
+        if self._vectors is None:
             return np.zeros((len(terms), 1), np.float32)
-        rows = np.where(terms == ABSENT, ABSENT, self._vectors.rows[terms])
-        scales = ((rows != ABSENT) / STORED_LENGTH).astype(np.float32)
-        vectors: F32 = self._vectors.table[rows] * scales[:, None]
-        return vectors
+        return self._vectors.take(terms)
 
     def word_vectors(self, words: list[str]) -> F32:
         return self.term_vectors(self.terms_of(Strings.from_texts(words)))
@@ -111,5 +108,4 @@ class Knowledge:
 
     @cached_property
     def _vectors(self) -> TermVectors | None:
-        has_vectors = self.store.has("vectors")
-        return self.store.part("vectors").columns("terms", TermVectors) if has_vectors else None
+        return TermVectors.of(self.store) if self.store.has("vectors") else None

@@ -65,7 +65,7 @@ class HitReader:
         return self._snippet_and_terms(number, document)
 
     def _snippet_and_terms(self, number: int, document: IndexedDocument) -> dict[str, Any]:
-        from wikisense.search.snippets import snippet_and_terms
+        from wikisense.search.snippets import Excerpt, snippet_and_terms
 
         store, (words, weights, is_asked) = self._store, self._matched()
         if aliases := self.aliases_in(number):
@@ -84,7 +84,9 @@ class HitReader:
             )
 
         query, asked = (terms, weights[firsts]), terms[is_asked[firsts].astype(np.bool_)]
-        return snippet_and_terms(document.title, document.text, query, asked, store, table)
+        return snippet_and_terms(
+            Excerpt(document.text, document.title or ""), query, asked, store, table
+        )
 
 
 def _matched(index: Snapshot, searched: Csr, asked: Csr, query: int) -> _Matched:

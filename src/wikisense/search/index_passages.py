@@ -78,8 +78,9 @@ class PassageRanker:
         )
         words = DocWords(Strings.from_texts(above), index.store).words
         table = index.lexicon.term_table(words.strings)
-        headings = keywords.counts_in(TermRuns(table.ravel(), words.bounds * table.shape[1]))
-        features = passage_features(keywords, self._corpus.sequences(pool), headings)
+        headings = keywords.hits_in(TermRuns(table.ravel(), words.bounds * table.shape[1]))
+        hits = keywords.hits_in(self._corpus.sequences(pool))
+        features = passage_features(keywords, hits, headings.counts(keywords))
         gains: F64 = np.sum([weight * features[name] for name, weight in _WEIGHTS.items()], axis=0)
         return gains
 

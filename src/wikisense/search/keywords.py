@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, Array, Bools, Out, rows_of
+from wikisense._core.arrays import (
+    ABSENT,
+    F32,
+    F64,
+    I32,
+    I64,
+    Array,
+    Bools,
+    Out,
+    lengths_of,
+    rows_of,
+)
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.search.bm25 import saturation
 from wikisense.search.words import TermRuns
@@ -39,32 +50,52 @@ class QueryKeywords(NamedTuple):
         _find(self.terms, self.numbers, terms, found)
         return found
 
-    def counts_in(self, texts: TermRuns) -> F64:
+    def hits_in(self, texts: TermRuns, sought: Bools | None = None) -> "KeywordHits":
+        """`sought` says for each term whether it is what a question asks for, such as a year."""
+        found = self.among(texts.terms)
+        if sought is not None:
+            found[sought & (found == ABSENT)] = _SOUGHT
+        places = (found != ABSENT).nonzero()[0]
+        bounds, lengths = places.searchsorted(texts.bounds), lengths_of(texts.bounds)
+        return KeywordHits(bounds, found[places], places.astype(np.int32), lengths)
+
+
+class KeywordHits(NamedTuple):
+    """Where some texts have keywords. Text `i` has the hits from `bounds[i]` to `bounds[i + 1]`."""
+
+    bounds: I64
+    keywords: I32
+    places: I32  # in words
+    lengths: I64  # of each text, in words
+
+    def counts(self, query: QueryKeywords) -> F64:
         """A row for each text: how often it has each keyword."""
-        return _counts(self.among(texts.terms), texts.bounds, len(self.weights))
+        size, width = len(self.lengths), len(query.weights)
+        cells = (rows_of(self.bounds).astype(np.int64) * width + self.keywords)[self.keywords >= 0]
+        return np.bincount(cells, None, size * width).reshape(size, width).astype(np.float64)
+
+    def windows(self, query: QueryKeywords, headings: F64) -> F32:
+        """Four rows, with a column for each text; see `_best_windows`."""
+        windows = np.zeros((4, len(self.lengths)), np.float32)
+        latest = np.empty(len(query.weights), np.int64)
+        _best_windows(*self[:3], query.weights, headings > 0, latest, windows)
+        return windows
 
 
-def passage_features(
-    keywords: QueryKeywords, passages: TermRuns, headings: F64, sought: Bools | None = None
-) -> Features:
+def passage_features(keywords: QueryKeywords, hits: KeywordHits, headings: F64) -> Features:
     """The features of passages that their words alone give.
 
-    Args:
-        keywords: The query.
-        passages: Each passage's terms, in order.
-        headings: For each passage, how often its title and headings have each keyword.
-        sought: For each term, whether it is what a question asks for, such as a year.
+    `headings` has a row for each passage: how often its title and headings have each keyword.
     """
-    weights, found = keywords.weights, keywords.among(passages.terms)
-    counts = _counts(found, passages.bounds, len(weights))
-    lengths = np.diff(passages.bounds) / _USUAL_PASSAGE_WORDS
-    if sought is not None:
-        found[sought & (found == ABSENT)] = _SOUGHT
-    windows = np.zeros((4, len(lengths)), np.float32)
-    _best_windows(found, passages.bounds, weights, headings > 0, windows)
+    weights, counts, windows = (
+        keywords.weights,
+        hits.counts(keywords),
+        hits.windows(keywords, headings),
+    )
+    lengths, in_all = hits.lengths / _USUAL_PASSAGE_WORDS, counts + headings
     return {
-        "bm25": saturation(counts + headings, lengths, 0.9, 0.4) @ weights,
-        "keywords_present": (counts + headings > 0) @ weights,
+        "bm25": saturation(in_all, lengths, 0.9, 0.4) @ weights,
+        "keywords_present": (in_all > 0) @ weights,
         "keywords_in_text": (counts > 0) @ weights,
         "keywords_in_a_phrase": windows[0],
         "keywords_in_a_sentence": windows[1],
@@ -90,32 +121,35 @@ def weighted(features: Features, weights: dict[str, float]) -> F64:
     return scores
 
 
-def _counts(found: I32, bounds: I64, width: int) -> F64:
-    places, size = np.flatnonzero(found >= 0), len(bounds) - 1
-    cells = rows_of(np.searchsorted(places, bounds)).astype(np.int64) * width + found[places]
-    return np.bincount(cells, None, size * width).reshape(size, width).astype(np.float64)
-
-
 @kernel
 def _find(wanted: I32, numbers: I32, terms: I32, found: Out[I32]) -> None:
-    for at, term in enumerate(terms):
+    for at in range(len(terms)):
         found[at] = ABSENT
-        for place in range(len(wanted)):
-            if wanted[place] == term:
-                found[at] = numbers[place]
+    for place in range(len(wanted)):
+        term, number = wanted[place], numbers[place]
+        for at in range(len(terms)):
+            found[at] = number if terms[at] == term else found[at]
 
 
 @kernel
 @checked
-def _best_windows(found: I32, bounds: I64, weights: F32, given: Bools, out: Out[F32]) -> None:
+def _best_windows(
+    bounds: I64,
+    keywords: I32,
+    places: I32,
+    weights: F32,
+    given: Bools,
+    latest: Out[I64],
+    out: Out[F32],
+) -> None:
     """The most weight of keywords within a phrase, within a sentence, and near a sought word; and
     the weight of those that follow each other as in the query. Headings count in each sentence."""
-    latest = np.empty(len(weights), np.int64)
     for text in range(len(bounds) - 1):
-        latest[:], sought, paired = -_SENTENCE_WORDS, -_SENTENCE_WORDS, 0
-        for at, keyword in enumerate(found[bounds[text] : bounds[text + 1]]):
-            if keyword == ABSENT:
-                continue
+        for keyword in range(len(latest)):
+            latest[keyword] = -_SENTENCE_WORDS
+        sought, paired = -_SENTENCE_WORDS, 0
+        for hit in range(bounds[text], bounds[text + 1]):
+            keyword, at = keywords[hit], np.int64(places[hit])
             if keyword == _SOUGHT:
                 sought = at
             else:

@@ -2,12 +2,14 @@
 
     python -m wikisense.search.wiki_fitting QUESTIONS.jsonl TEXT_ONLY_KB LINKED_KB
 
-There are four models. "shortlist" ranks all candidate articles, and "articles" the best of those,
-with their text. "sources" picks the articles that may answer a question, and "passages" ranks
-their pieces. Each question has an `answer_regex`, and is asked of the first knowledge base. Other
-queries are made from the articles of both. The result is written to `data/wiki_weights.json`.
+There are five models. "shortlist" ranks all candidate articles, and "articles" the best of those,
+with their text. "sources" picks the articles that may answer a question, "scanned" ranks all
+their pieces, and "passages" the best of those. Each question has an `answer_regex`, and is asked
+of the first knowledge base, and for passages of both. Other queries are made from the articles.
+The result is written to `data/wiki_weights.json`.
 """
 
+import itertools
 import json
 import random
 import re
@@ -20,7 +22,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, Bools, offsets_of
 from wikisense.ml.softmax_ranker import fit_softmax_ranker
 from wikisense.search.keywords import Features, fitted_weights
-from wikisense.search.wiki_passages import passage_candidates
+from wikisense.search.wiki_passages import passage_pool, scanned_passages
 from wikisense.search.wiki_search import WikiSearch
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
@@ -28,7 +30,7 @@ from wikisense.store.page import read_page
 from wikisense.text.lang import function_words
 
 _WEIGHTS = Path(__file__).parent / "data/wiki_weights.json"
-_ARTICLES = 200
+_ARTICLES, _SECTIONS, _HITS = 200, 60, 15
 # Log-odds are divided by this, so that a good hit scores about 1.
 _SCALE = 20
 
@@ -63,6 +65,19 @@ def wiki_queries(store: Store, linked: Store, count: int, seed: int) -> Iterator
             yield "words", " ".join(rng.sample(own, 4)), article
 
 
+def section_queries(store: Store, count: int, seed: int) -> Iterator[tuple[str, tuple[int, str]]]:
+    """A title with one of the article's own headings, and the article and heading to find."""
+    rng, lengths = random.Random(seed), store.terms.article_lengths.tolist()
+    for article in rng.choices(range(len(lengths)), lengths, k=count):
+        page = read_page(store, article)
+        sections = [s.title for s in page.sections if re.fullmatch(r"\w+( \w+)?", s.title)]
+        # The last ones are mostly notes and references.
+        if sections := sections[: len(sections) * 2 // 3]:
+            heading, title = rng.choice(sections), page.title.partition(" (")[0]
+            text = rng.choice([f"{heading.lower()} of {title}", f"{title} {heading}".lower()])
+            yield text, (article, heading)
+
+
 def read_questions(path: Path) -> list[Question]:
     items = map(json.loads, path.read_text("utf-8").splitlines())
     return [(item["question"], re.compile(item["answer_regex"], re.I)) for item in items]
@@ -73,9 +88,9 @@ def _article_examples(
 ) -> Iterator[Example]:
     for _, text, article in made:
         articles = search.candidates(query := search.query(text), 0)
-        features = search.features(query, articles)
+        features, titles = search.features(query, articles)
         if closely:
-            best, features = search.shortlist(query, articles, features)
+            best, features = search.shortlist(query, articles, features, titles)
             articles = articles[best]
         yield features, articles == article
 
@@ -84,18 +99,29 @@ def _source_examples(search: WikiSearch, questions: list[Question]) -> Iterator[
     for text, answer in questions:
         articles = search.candidates(query := search.query(text), 0)
         texts = search.store.pages.texts(articles).texts()
-        yield search.features(query, articles), _matches(answer, texts)
+        yield search.features(query, articles)[0], _matches(answer, texts)
 
 
 def _passage_examples(
-    search: WikiSearch, questions: list[Question], made: list[MadeQuery]
+    search: WikiSearch, questions: list[Question], made: list[MadeQuery], closely: bool
 ) -> Iterator[Example]:
-    for text, answer in questions:
-        if found := passage_candidates(search, search.query(text), 0):
-            yield found.features, _matches(answer, found.passages.texts.texts())
-    for kind, text, article in made[::5]:
-        if kind == "aspect" and (found := passage_candidates(search, search.query(text), 0)):
-            yield found.features, found.articles[found.passages.pages] == article
+    aspects = [(text, article) for kind, text, article in made[::5] if kind == "aspect"]
+    wanted: list[tuple[str, re.Pattern[str] | int | tuple[int, str]]] = [*questions, *aspects]
+    wanted += section_queries(search.store, _SECTIONS, 0)
+    for text, right in wanted:
+        if not (found := scanned_passages(search, query := search.query(text), _HITS)):
+            continue
+        articles, passages, places, features, _ = (
+            passage_pool(search, query, found, _HITS) if closely else found
+        )
+        owners = articles[passages.pages[places]]
+        if isinstance(right, tuple):
+            is_in_section = [right[1] in path for path in passages.paths(places)]
+            yield features, (owners == right[0]) & np.array(is_in_section, np.bool_)
+        elif isinstance(right, int):
+            yield features, owners == right
+        else:
+            yield features, _matches(right, passages.texts(places).texts())
 
 
 def fitted(examples: Iterable[Example]) -> dict[str, float]:
@@ -120,7 +146,13 @@ def main() -> None:
         "shortlist": (e for s, own in made.items() for e in _article_examples(s, own, False)),
         "articles": (e for s, own in made.items() for e in _article_examples(s, own, True)),
         "sources": _source_examples(plain, questions),
-        "passages": _passage_examples(plain, questions, made[plain]),
+        **{
+            model: itertools.chain(
+                _passage_examples(plain, questions, made[plain], model == "passages"),
+                _passage_examples(linked, questions, [], model == "passages"),
+            )
+            for model in ("scanned", "passages")
+        },
     }
     weights = {}
     for model, own in examples.items():

@@ -5,15 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, I32, Bools
+from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense._core.idf import idf
 from wikisense._core.strings import Strings
 from wikisense.search.keywords import MOST_KEYWORDS, QueryKeywords
+from wikisense.search.scanning import KeywordScanner
 from wikisense.search.spelling import likeliest_word, may_be_misspelt
 from wikisense.search.words import QueryWords
 from wikisense.store.generation import Store
-from wikisense.store.senses import senses_of
+from wikisense.store.senses import phrases_of, senses_of_phrases
 from wikisense.text.doc import Docs
 from wikisense.text.joined_words import joined_words
 from wikisense.text.spellings import base_forms
@@ -32,6 +33,7 @@ class WikiSpellings:
 
     def __init__(self, store: Store) -> None:
         self._store, self._vocabulary = store, store.terms.vocabulary
+        self._by_first_byte: dict[int, tuple[Strings, Array]] = {}
 
     def of(self, words: list[str], wanted: list[bool]) -> list[str]:
         """For each word, its likeliest other spelling; or itself."""
@@ -46,10 +48,18 @@ class WikiSpellings:
             if is_wanted and other == word and count <= few and may_be_misspelt(word):
                 mended += 1
                 if mended <= _MOST_MENDED:
-                    known = vocabulary.words.strings, vocabulary.word_counts, vocabulary.alphabet
+                    known = *self._starting_with(word.encode()[0]), vocabulary.alphabet
                     other = likeliest_word(word, *known, _TIMES_COMMONER * count + 1)
             others.append(other)
         return others
+
+    def _starting_with(self, byte: int) -> tuple[Strings, Array]:
+        """The words that a slip may stand for, and their counts."""
+        if byte not in self._by_first_byte:
+            words, counts = self._vocabulary.words.strings, self._vocabulary.word_counts
+            chosen = np.flatnonzero(words.data[words.offsets[:-1]] == byte)
+            self._by_first_byte[byte] = words.take(chosen), counts[chosen]
+        return self._by_first_byte[byte]
 
     @cached_property
     def _accented(self) -> dict[str, str]:
@@ -71,7 +81,9 @@ class NamedPages:
     articles: I32
     shares: F64  # how likely the name is to mean it
     coverage: F64  # the weight of the keywords in the name
+    capitalised: F64  # the share of the name's uses in the wiki that have a capital
     is_longest: Bools  # whether no longer name in the query holds this one
+    capitalised_keywords: F64  # as `capitalised`, for each keyword; a half where it is not known
 
 
 class WikiQuery:
@@ -89,23 +101,35 @@ class WikiQuery:
     @cached_property
     def keywords(self) -> QueryKeywords:
         """A keyword counts by the idf of all its spellings together."""
-        store, vocabulary, (written, others) = self._store, self._store.terms.vocabulary, self._ways
+        store, vocabulary, written = self._store, self._store.terms.vocabulary, self._ways[0]
         keyword_of: dict[int, int] = {}
-        table = vocabulary.term_table(Strings.from_texts(written + others)).tolist()
-        size = 0
+        table, size = self._terms_of_ways.tolist(), 0
         for at in np.flatnonzero(self.words.wanted).tolist():
             pairs = zip(table[at], table[at + len(written)], strict=True)
             for pair in pairs:
                 if (new := set(pair) - keyword_of.keys() - {ABSENT}) and size < MOST_KEYWORDS:
                     keyword_of |= dict.fromkeys(new, size)
                     size += 1
-        for term in vocabulary.terms_of(joined_words(self._docs).words).tolist():
+        joined = joined_words(self._docs).words
+        for term in vocabulary.terms_of(joined).tolist() if joined.size else ():
             if term != ABSENT and term not in keyword_of and size < MOST_KEYWORDS:
                 keyword_of[term], size = size, size + 1
         terms, numbers = np.array([[*keyword_of], [*keyword_of.values()]], np.int64)
         uses = np.bincount(numbers, store.terms.document_frequencies(terms), size)
         count = store.pages.article_count
         return QueryKeywords.of(keyword_of, idf(np.minimum(uses, count), count))
+
+    @cached_property
+    def scanner(self) -> KeywordScanner:
+        terms, numbers, _ = self.keywords
+        stems = self._store.terms.vocabulary.terms.strings.texts_of(terms)
+        # A lemma, or a stem that has lost its accents, is not how the word as written starts.
+        written = [
+            (word, number)
+            for word, number in zip(self._ways[0], self._word_keywords.tolist(), strict=True)
+            if number != ABSENT and not word.startswith(tuple(stems))
+        ]
+        return KeywordScanner([*zip(stems, numbers.tolist(), strict=True), *written])
 
     @property
     def keyword_terms(self) -> Csr:
@@ -118,24 +142,47 @@ class WikiQuery:
     @cached_property
     def named(self) -> NamedPages:
         store, size = self._store, min(self.words.words.size, _MOST_WORDS_READ)
+        wanted = self.words.wanted.tolist()
         spans = {
             " ".join(words[start:end]): (start, end)
-            for words in self._ways
+            for words in dict.fromkeys(map(tuple, self._ways))
             for start in range(size if store.has("phrases") else 0)
             for end in range(start + 1, min(start + _MOST_NAME_WORDS, size) + 1)
-            if self.words.wanted[start:end].any()
+            if any(wanted[start:end])
         }
         spans[self.text] = 0, self.words.words.size
         names = Strings.from_texts(spans)
-        senses = senses_of(store, names) if store.has("phrases") else Csr.empty(names.size)
+        senses, capitalised = Csr.empty(names.size), np.full(names.size, 0.5)
+        if store.has("phrases"):
+            phrases = phrases_of(store, names)
+            senses = senses_of_phrases(
+                store, phrases, names.data, names.offsets[:-1], names.offsets[1:]
+            )
+            if len(senses.ids):
+                uses = store.phrases.used_in[phrases] * (phrases != ABSENT)[:, None] + 0.5
+                capitalised = uses[:, 1] / uses.sum(axis=1)
         kept = (senses.ids < store.pages.article_count) & (senses.values >= _LEAST_SHARE)
         kept[kept] = store.counted[senses.ids[kept]]
-        starts, ends = np.array([*spans.values()])[senses.entry_rows()[kept]].T
+        owners = senses.entry_rows()[kept]
+        starts, ends = np.array([*spans.values()])[owners].T
         holds = (starts[:, None] <= starts) & (ends[:, None] >= ends)
         is_inside = (holds & ((ends - starts)[:, None] > ends - starts)).any(axis=0)
-        totals = np.append(0, self._word_weights().cumsum())
+        totals = np.concatenate(
+            [[0.0], np.append(self.keywords.weights, 0.0)[self._word_keywords]]
+        ).cumsum()
         coverage = (totals[ends] - totals[starts]) / (totals[-1] or 1)
-        return NamedPages(senses.ids[kept], senses.values[kept], coverage, ~is_inside)
+        of_keywords, numbers = np.full(len(self.keywords.weights) + 1, 0.5), self._word_keywords
+        for (start, end), share in zip(spans.values(), capitalised.tolist(), strict=True):
+            if end - start == 1:
+                of_keywords[numbers[start]] = share
+        return NamedPages(
+            senses.ids[kept],
+            senses.values[kept],
+            coverage,
+            capitalised[owners],
+            ~is_inside,
+            of_keywords[:-1],
+        )
 
     @cached_property
     def _ways(self) -> tuple[list[str], list[str]]:
@@ -143,8 +190,14 @@ class WikiQuery:
         written = self.words.words.texts()
         return written, self._spellings.of(written, self.words.wanted.tolist())
 
-    def _word_weights(self) -> F64:
-        vocabulary, keywords = self._store.terms.vocabulary, self.keywords
-        found = [keywords.among(vocabulary.terms_of(Strings.from_texts(w))) for w in self._ways]
-        weights: F64 = np.append(keywords.weights, 0.0)[np.maximum(*found)] * self.words.wanted
-        return weights
+    @cached_property
+    def _terms_of_ways(self) -> I32:
+        """A row of terms for each word as written, and then for each in its other spelling."""
+        written, others = self._ways
+        return self._store.terms.vocabulary.term_table(Strings.from_texts(written + others))
+
+    @cached_property
+    def _word_keywords(self) -> I32:
+        """The keyword of each word; ABSENT for one that does not count."""
+        found = self.keywords.among(self._terms_of_ways[:, 0].copy()).reshape(2, -1)
+        return np.where(self.words.wanted, np.maximum(*found), np.int32(ABSENT))

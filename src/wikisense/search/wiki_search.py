@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I32, Array
+from wikisense._core.arrays import ABSENT, F32, F64, I32, Array, rows_of
 from wikisense._core.strings import Strings
 from wikisense._core.topk import Ranking, top_k
 from wikisense.errors import UnsupportedError
 from wikisense.search import bm25
-from wikisense.search.keywords import Features, fitted_weights, passage_features, weighted
+from wikisense.search.keywords import Features, fitted_weights, weighted
 from wikisense.search.methods import FUSED, method_parts
 from wikisense.search.results import Hit, PassageHit
-from wikisense.search.wiki_passages import best_passages
+from wikisense.search.wiki_passages import FoundPassages, best_passages
 from wikisense.search.wiki_queries import WikiQuery, WikiSpellings
 from wikisense.search.words import TermRuns
 from wikisense.store.generation import Store
@@ -28,8 +28,8 @@ from wikisense.text.terms import words_of
 if TYPE_CHECKING:
     from wikisense.relatedness.esa.measure import Esa
 
-_POOL, _SHORTLIST = 100, 20
-_OPENING_CHARACTERS, _BYTES_READ = 150, 12_000
+_POOL, _SHORTLIST = 100, 10
+_OPENING_BYTES, _BYTES_READ = 150, 8000
 # BM25's usual b favours stubs, and a long main article falls out of its best hundred.
 _B_FOR_LONG_ARTICLES = 0.1
 _METHODS = (FUSED, "bm25", "sr-text")
@@ -58,7 +58,9 @@ class WikiSearch:
         if not k:
             return []
         asked = self.query(query)
-        runs = [self.rank(asked, max(k, _POOL), name) for name in methods]
+        runs = [
+            self.rank(asked, k if len(methods) == 1 else max(k, _POOL), name) for name in methods
+        ]
         ranking = runs[0] if len(runs) == 1 else Ranking.summed(runs, [1.0] * len(runs), k)
         articles, scores = next(ranking.first(k).rows())
         titles = self.store.pages.titles.strings.texts_of(articles)
@@ -71,7 +73,14 @@ class WikiSearch:
 
     def passages(self, query: str, k: int = 10, favoured: Sequence[int] = ()) -> list[PassageHit]:
         """`favoured` articles count as much as the best, however they rank."""
-        return best_passages(self, self.query(query), k, favoured) if k else []
+        found = self.found_passages(query, k, favoured)
+        return found.as_hits(self.store) if found else []
+
+    def found_passages(
+        self, query: str, k: int, favoured: Sequence[int] = ()
+    ) -> FoundPassages | None:
+        """As `passages`, without their ids and links; None if there are none."""
+        return best_passages(self, self.query(query), k, favoured) if k else None
 
     def query(self, text: str) -> WikiQuery:
         return WikiQuery(text, self.store, self._spellings)
@@ -90,9 +99,9 @@ class WikiSearch:
         if method == "bm25":
             return self._bm25.rank(query.terms, k)
         articles = self.candidates(query, k)
-        features = self.features(query, articles)
+        features, titles = self.features(query, articles)
         fitted: Array = np.maximum(weighted(features, fitted_weights("shortlist")), _LEAST_SCORE)
-        best, closer = self.shortlist(query, articles, features)
+        best, closer = self.shortlist(query, articles, features, titles)
         if len(best):
             again = weighted(closer, fitted_weights("articles"))
             # The shortlist is reordered above all the rest.
@@ -130,40 +139,52 @@ class WikiSearch:
         return importance
 
     def shortlist(
-        self, query: WikiQuery, articles: I32, features: Features
+        self, query: WikiQuery, articles: I32, features: Features, titles: F64
     ) -> tuple[I32, Features]:
         """The places of the best candidates, and their features with those of their text."""
         scores = weighted(features, fitted_weights("shortlist"))
         best = top_k(np.maximum(scores, _LEAST_SCORE), _SHORTLIST)
         closer = {name: values[best] for name, values in features.items()}
         pages, keywords = self.store.pages, query.keywords
-        texts = [pages.text(article, _BYTES_READ) for article in articles[best].tolist()]
-        titles = keywords.counts_in(self.terms_of(pages.titles.strings.take(articles[best])))
-        for part, size in (("opening", _OPENING_CHARACTERS), ("best_passage", _BYTES_READ)):
-            terms = self.terms_of(Strings.from_texts(text[:size] for text in texts))
-            found = passage_features(keywords, terms, titles)
-            closer[f"{part}_keywords"] = found["keywords_in_a_sentence"]
-            closer[f"{part}_neighbouring_keywords"] = found["neighbouring_keywords"]
+        texts = [pages.text_bytes(n, 0, _BYTES_READ).tobytes() for n in articles[best].tolist()]
+        data, offsets = Strings.from_bytes(texts)
+        for part, size in (("opening", _OPENING_BYTES), ("best_passage", _BYTES_READ)):
+            ends = np.minimum(offsets[1:], offsets[:-1] + size)
+            hits = query.scanner.hits_in(data, offsets[:-1], ends)[0]
+            _, in_a_sentence, _, neighbouring = hits.windows(keywords, titles[best])
+            closer[f"{part}_keywords"] = in_a_sentence
+            closer[f"{part}_neighbouring_keywords"] = neighbouring
         return best, closer
 
-    def candidates(self, query: WikiQuery, k: int) -> I32:
+    def candidates(self, query: WikiQuery, k: int, favoured: Sequence[int] = ()) -> I32:
         """In rising order."""
         terms, depth = query.keyword_terms, max(min(k, self.store.pages.article_count), _POOL)
         runs = self._bm25.rank(terms, depth), self._bm25_for_long.rank(terms, _POOL)
-        found = [next(run.rows())[0] for run in runs]
-        return np.unique(np.concatenate([*found, query.named.articles]))
+        found = [n for run in runs for n in run.documents[run.scores > 0].tolist()]
+        return np.array(sorted({*found, *query.named.articles.tolist(), *favoured}), np.int32)
 
-    def features(self, query: WikiQuery, articles: I32) -> Features:
-        """Most run from 0 to 1. `articles` must be in rising order."""
+    def features(self, query: WikiQuery, articles: I32) -> tuple[Features, F64]:
+        """Most run from 0 to 1. Also gives how often each title has each keyword.
+
+        `articles` must be in rising order.
+        """
         store, weights = self.store, query.keywords.weights
         counts, lengths = self._counts(query, articles), store.terms.article_lengths[articles]
         relative = lengths / _USUAL_ARTICLE_WORDS
         importance = np.log1p(self._importance(articles)) / 10
-        of_title, of_query = self._title_match(query, articles)
-        named, name = query.named, np.zeros(len(articles))
-        worth = named.shares * named.coverage * np.where(named.is_longest, 1.0, 0.5)
-        np.maximum.at(name, np.searchsorted(articles, named.articles), worth)
-        return {
+        of_title, titles = self._title_match(query, articles)
+        of_query = (titles > 0) @ weights
+        of_names = (titles > 0) @ (weights * query.named.capitalised_keywords)
+        named, (name, subject) = query.named, np.zeros((2, len(articles)))
+        places, likelihood = (
+            articles.searchsorted(named.articles),
+            named.shares * (0.5 + named.is_longest / 2),
+        )
+        np.maximum.at(name, places, likelihood * named.coverage)
+        # In "history of France" the proper name is the subject, though both words name pages.
+        as_subject = np.maximum(named.capitalised**2 * named.coverage**0.25, named.coverage**2)
+        np.maximum.at(subject, places, likelihood * as_subject)
+        features = {
             "bm25": bm25.saturation(counts, relative) @ weights,
             "bm25_without_length": bm25.saturation(counts, relative, 3.0, 0.0) @ weights,
             "keywords_present": (counts > 0) @ weights,
@@ -171,7 +192,12 @@ class WikiSearch:
             "importance": importance,
             "importance_of_title_match": importance * of_query,
             "importance_of_named": importance * np.maximum(name, of_title**2 * of_query),
+            "importance_of_subject": importance * subject,
+            # "History of Japan" shares only a common word with that query.
+            "name_in_other_title": (1 - of_title) * of_names,
+            "word_in_other_title": (1 - of_title) * (of_query - of_names),
         }
+        return features, titles
 
     def _counts(self, query: WikiQuery, articles: I32) -> F64:
         """A row for each article: how often it has each keyword."""
@@ -179,35 +205,45 @@ class WikiSearch:
         is_spelling = numbers[:, None] == np.arange(len(weights))
         return self.store.terms.postings.counts_in(terms, articles).T @ is_spelling.astype(float)
 
-    def _title_match(self, query: WikiQuery, articles: I32) -> tuple[Array, Array]:
-        """The share of each title that the query has, qualifier aside; and the reverse."""
+    def _title_match(self, query: WikiQuery, articles: I32) -> tuple[Array, F64]:
+        """The share of each title that the query has, qualifier aside; and its keywords' counts."""
         titles, keywords = self.store.pages.titles.strings.take(articles), query.keywords
-        short = without_qualifiers(titles)
-        terms = self.terms_of(short).counted()
-        idf, owners = self.store.terms.idf(terms.ids), terms.entry_rows()
-        is_asked = keywords.among(terms.ids) != ABSENT
-        asked, whole = (np.bincount(owners, w, len(articles)) for w in (idf * is_asked, idf))
-        of_title = asked / np.maximum(whole, 1e-9)
-        of_query = (keywords.counts_in(self.terms_of(titles)) > 0) @ keywords.weights
-        return of_title, of_query
+        # Each title is read as two texts: its name, and its qualifier.
+        cuts = titles.offsets.repeat(2)[:-1]
+        cuts[1::2] += without_qualifiers(titles).lengths
+        terms = self.terms_of(Strings(titles.data, cuts))
+        idf, owners = (
+            self.store.terms.idf(terms.terms) * (terms.terms != ABSENT),
+            rows_of(terms.bounds),
+        )
+        is_asked = keywords.among(terms.terms) != ABSENT
+        asked, whole = (np.bincount(owners, w, len(cuts) - 1)[::2] for w in (idf * is_asked, idf))
+        hits = keywords.hits_in(terms._replace(bounds=terms.bounds[::2]))
+        return asked / np.maximum(whole, 1e-9), hits.counts(keywords)
 
     def _details(
-        self, query: WikiQuery, is_fused: bool, explain: bool, article: int, _: str
+        self, query: WikiQuery, is_fused: bool, explain: bool, article: int, field: str
     ) -> dict[str, Any]:
         from wikisense.search import snippets
 
         store, concepts = self.store, []
         with store.reading():
-            title, text = store.pages.titles.strings.text(article), store.pages.text(article)
+            title = store.pages.titles.strings.text(article)
+            if field in ("title", "metadata", "aliases"):
+                return {"title": title, "metadata": {}, "aliases": []}
+            data = store.pages.text_bytes(article)
+            text = data.tobytes().decode(errors="ignore")
+            if field == "text":
+                return {"text": text.lstrip().partition("\n")[0]}
+            if field == "concepts":
+                if explain and store.has("esa"):
+                    asked = self._esa.vectors_of_terms(query.counts)
+                    concepts = snippets.shared_concepts(self._esa, asked, self._esa.vectors([text]))
+                return {"concepts": concepts}
             terms = query.keyword_terms if is_fused else query.terms
+            excerpt = snippets.excerpt_of(title, data, query.scanner, query.keywords.weights)
             table = self._vocabulary.term_table
-            shown = snippets.snippet_and_terms(title, text, terms.row(0), terms.ids, store, table)
-            if explain and store.has("esa"):
-                asked = self._esa.vectors_of_terms(query.counts)
-                concepts = snippets.shared_concepts(self._esa, asked, self._esa.vectors([text]))
-        opening = text.lstrip().partition("\n")[0]
-        known = {"title": title, "text": opening, "metadata": {}, "aliases": []}
-        return {**known, **shown, "concepts": concepts}
+            return snippets.snippet_and_terms(excerpt, terms.row(0), terms.ids, store, table)
 
     @cached_property
     def _bm25(self) -> bm25.Bm25:

@@ -8,16 +8,31 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Bools, Out, offsets_of, rows_of
+from wikisense._core.arrays import (
+    ABSENT,
+    I32,
+    I64,
+    U8,
+    Array,
+    Bools,
+    Out,
+    lengths_of,
+    offsets_of,
+    rows_of,
+)
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError
+from wikisense.store.generation import Store
 from wikisense.store.table_text import Asides, render_asides
 from wikisense.text import sentences
 from wikisense.text.sentences import SentenceRules, class_at, end_after_stop, skip_class
 from wikisense.wikitext.scanned import LinkKind, MarkKind, ScannedPages
 
 DEFAULT_CHARACTERS = 1000
+_CHAPTER_LEVEL = 2
+# The kinds of place where a passage may end, the best first.
+_LINE, _SENTENCE, _WRAP, _WORD, _CHARACTER = range(5)
 _NEWLINE, _SPACE = b"\n "
 # Stands for a line break that only wraps a paragraph. It is a space to the sentence rules.
 WRAP = ord("\r")
@@ -46,17 +61,45 @@ class Passages(NamedTuple):
     link_ends: I64
 
     def ids(self, page_ids: I64) -> list[str]:
-        """The page's id and a hash of the headings and text, so nothing else can change it."""
-        seeds = ["\n".join([*path, "", ""]).encode() for path in self.paths]
-        rows = zip(
-            page_ids[self.pages].tolist(), self.sections.tolist(), self.texts.raws(), strict=True
-        )
-        seen, ids = Counter[str](), []
-        for page_id, section, text in rows:
-            name = f"{page_id}-{hashlib.sha256(seeds[section] + text).hexdigest()[:16]}"
-            seen[name] += 1
-            ids.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
-        return ids
+        paths = [self.paths[section] for section in self.sections.tolist()]
+        return passage_ids(page_ids[self.pages].tolist(), paths, self.texts.raws())
+
+
+class ArticlePassages(NamedTuple):
+    """The passages of some articles' running text, of which few are wanted whole."""
+
+    articles: Array
+    data: U8  # the texts, end to end
+    pages: I64  # places in `articles`
+    starts: I64  # in `data`
+    ends: I64
+    sections: I64
+    levels: Array  # of each section's heading; 0 for a lead
+    heading_spans: tuple[I64, I64]
+
+    def texts(self, places: Array) -> Strings:
+        return Strings.from_spans(self.data, self.starts[places], self.ends[places])
+
+    def paths(self, places: Array) -> list[tuple[str, ...]]:
+        """The headings above each of these passages, the outermost first."""
+        levels, data, paths = self.levels.tolist(), self.data.data, []
+        starts, ends = (column.tolist() for column in self.heading_spans)
+        for section in self.sections[places].tolist():
+            path, above = list[str](), levels[section] + 1
+            while level := levels[section]:
+                if level < above:
+                    path.append(str(data[starts[section] : ends[section]], "utf-8"))
+                    above = level
+                section -= 1
+            paths.append(tuple(reversed(path)))
+        return paths
+
+    def with_outer_headings(self, of_sections: Array) -> Array:
+        """For each passage, the sum of the rows of its section and of the chapter around that."""
+        is_inner = self.levels > _CHAPTER_LEVEL
+        chapters = np.maximum.accumulate(np.arange(len(is_inner)) * ~is_inner)
+        sums: Array = (of_sections + of_sections[chapters] * is_inner[:, None])[self.sections]
+        return sums
 
 
 class _Blocks(NamedTuple):
@@ -94,7 +137,9 @@ def cut_passages(
 ) -> Passages:
     """No passage has more than `characters` code points. `asides` adds infoboxes and tables."""
     data, bases = pages.bodies
-    blocks, paths = _sections(pages)
+    blocks, levels = _sections(bases, pages.text_lengths, pages.marks, pages.mark_offsets)
+    titles = Strings.from_spans(data, blocks.positions, blocks.starts).texts()
+    paths = heading_paths(levels.tolist(), titles)
     links = _placed(pages, pages.link_kinds == LinkKind.CONTENT)
     if asides:
         rendered = render_asides(pages)
@@ -124,6 +169,32 @@ def cut_passages(
         link_starts=links.starts[inside] - shifts,
         link_ends=links.ends[inside] - shifts,
     )
+
+
+def cut_articles(store: Store, articles: Array) -> ArticlePassages:
+    """The passages that `cut_passages` gives for stored articles, with less work for each."""
+    (data, bases), spans = store.pages.texts(articles), store.links.spans.take(articles)
+    blocks, levels = _sections(bases, lengths_of(bases), *store.pages.mark_rows.of(articles))
+    numbers = (spans.kinds == LinkKind.CONTENT).nonzero()[0]
+    links = _in_order(bases, spans.offsets, spans.starts, spans.ends, numbers)
+    sections, starts, ends = _cuts(data, blocks, links, store.site.lang, DEFAULT_CHARACTERS)
+    headings = blocks.positions, blocks.starts
+    return ArticlePassages(
+        articles, data, blocks.pages[sections], starts, ends, sections, levels, headings
+    )
+
+
+def passage_ids(
+    page_ids: Iterable[int], paths: Iterable[tuple[str, ...]], texts: Iterable[bytes]
+) -> list[str]:
+    """The page's id and a hash of the headings and text, so nothing else can change it."""
+    seen, ids = Counter[str](), []
+    for page_id, path, text in zip(page_ids, paths, texts, strict=True):
+        seed = "\n".join([*path, "", ""]).encode()
+        name = f"{page_id}-{hashlib.sha256(seed + text).hexdigest()[:16]}"
+        seen[name] += 1
+        ids.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
+    return ids
 
 
 def cut_spans(
@@ -157,22 +228,20 @@ def _joined(first: _Columns, second: _Columns) -> _Columns:
     return type(first)(*columns)
 
 
-def _sections(pages: ScannedPages) -> tuple[_Blocks, list[tuple[str, ...]]]:
-    """A block for each page's lead, and for the text from each heading to the next."""
-    data, bases = pages.bodies
-    owners = rows_of(pages.mark_offsets).astype(np.int64)
-    kinds, levels, starts, ends = pages.marks.T
-    is_heading = (kinds == MarkKind.HEADING) & (ends <= pages.text_lengths[owners])
+def _sections(bases: I64, text_lengths: Array, marks: I32, offsets: I64) -> tuple[_Blocks, Array]:
+    """A block for each page's lead, and for the text from each heading to the next; and levels."""
+    owners = rows_of(offsets)
+    is_heading = (marks[:, 0] == MarkKind.HEADING) & (marks[:, 3] <= text_lengths[owners])
+    owners = owners[is_heading]
     # A lead is a section under an empty heading of level 0.
-    places = np.searchsorted(owners[is_heading], np.arange(pages.bodies.size))
-    owners = np.insert(owners[is_heading], places, np.arange(pages.bodies.size))
-    levels, starts, ends = (np.insert(c[is_heading], places, 0) for c in (levels, starts, ends))
-    starts, ends = starts + bases[owners], ends + bases[owners]
-    stops = np.minimum(np.append(starts[1:], len(data)), (bases[:-1] + pages.text_lengths)[owners])
-
-    paths = heading_paths(levels.tolist(), Strings.from_spans(data, starts, ends).texts())
-    numbers = np.arange(len(paths))
-    return _Blocks(ends, stops, owners, numbers, np.zeros(len(paths), np.uint8), starts), paths
+    pages = np.arange(len(text_lengths)).repeat(np.bincount(owners, None, len(text_lengths)) + 1)
+    headings = np.zeros((4, len(pages)), np.int64)
+    headings[:, np.arange(1, len(owners) + 1) + owners] = marks[is_heading].T
+    starts, ends = headings[2:] + bases[pages]
+    stops = (bases[:-1] + text_lengths)[pages]
+    np.minimum(stops[:-1], starts[1:], out=stops[:-1])
+    kinds = np.zeros(len(pages), np.uint8)
+    return _Blocks(ends, stops, pages, np.arange(len(pages)), kinds, starts), headings[1]
 
 
 def _aside_blocks(asides: Asides, sections: _Blocks, shift: int) -> _Blocks:
@@ -186,9 +255,14 @@ def _aside_blocks(asides: Asides, sections: _Blocks, shift: int) -> _Blocks:
 
 
 def _placed(pages: ScannedPages, chosen: Bools) -> _Links:
-    numbers = np.flatnonzero(chosen)
-    bases = pages.bodies.offsets[rows_of(pages.link_offsets)[numbers]]
-    starts, ends = pages.link_starts[numbers] + bases, pages.link_ends[numbers] + bases
+    spans = pages.link_offsets, pages.link_starts, pages.link_ends
+    return _in_order(pages.bodies.offsets, *spans, np.flatnonzero(chosen))
+
+
+def _in_order(bases: I64, offsets: I64, starts: Array, ends: Array, numbers: I64) -> _Links:
+    """Some of the pages' links, placed in the buffer in which the pages start at `bases`."""
+    shifts = bases[:-1].repeat(lengths_of(offsets))[numbers]
+    starts, ends = starts[numbers] + shifts, ends[numbers] + shifts
     order = np.argsort(starts, stable=True)
     return _Links(starts[order], ends[order], numbers[order])
 
@@ -225,11 +299,12 @@ def _cut(
         while at < len(text):
             while link < len(links.ends) and links.ends[link] <= base + at:
                 link += 1
-            # Most texts fit as they are, and need not be read.
-            fits = len(text) - at <= size and _SPACE < text[len(text) - 1] < 0x80
-            end = (
-                len(text) if fits else _passage_end(rules, text, at, size, least, links, link, base)
-            )
+            limit = _after_characters(text, at, size)
+            if limit < len(text):
+                full = _after_characters(text, at, least)
+                end = _passage_end(rules, text, at, full, limit, links, link, base)
+            else:
+                end = _trimmed(rules, text, at, limit)
             cuts[count, 0], cuts[count, 1], cuts[count, 2] = block, base + at, base + end
             count += 1
             at = skip_class(rules.classes, text, end, sentences.SPACE, 0)
@@ -237,47 +312,68 @@ def _cut(
 
 
 @inner
+def _after_characters(text: U8, at: int, count: int) -> int:
+    """Where the next `count` characters end, or the text does."""
+    while count and at < len(text):
+        part = text[at : at + count]
+        at, count = at + len(part), 0
+        for place in range(len(part)):
+            count += part[place] & 0xC0 == 0x80
+    while at < len(text) and text[at] & 0xC0 == 0x80:
+        at += 1
+    return at
+
+
+@inner
+def _trimmed(rules: SentenceRules, text: U8, start: int, end: int) -> int:
+    """`end`, moved back past any spaces."""
+    for at in range(end - 1, start - 1, -1):
+        if text[at] & 0xC0 != 0x80:
+            if not class_at(rules.classes, text, at)[0] & sentences.SPACE:
+                break
+            end = at
+    return end
+
+
+@inner
 def _passage_end(
     rules: SentenceRules,
     text: U8,
-    at: int,
-    size: int,
-    least: int,
+    start: int,
+    full: int,
+    limit: int,
     links: _Links,
     link: int,
     base: int,
 ) -> int:
-    """The last place that fits, of the best kind: a line's end, a sentence's, a word's, any."""
-    line = sentence = wrap = word = character = pending = ABSENT
-    filled = start = at
-    for count in range(size + 1):
-        if at == len(text):
-            return filled
-        bits, after = class_at(rules.classes, text, at)
-        while link < len(links.ends) and links.ends[link] <= base + filled:
-            link += 1
-        if filled > start and (link == len(links.ends) or links.starts[link] >= base + filled):
-            if text[at] == _NEWLINE and count >= least:
-                line = filled
-            if text[at] == _NEWLINE or at == pending:
-                sentence = filled
-            if text[at] == WRAP and count >= least:
-                wrap = filled
-            if bits & sentences.SPACE:
-                word = filled
-            if not bits & sentences.ATTACHED:
-                character = filled
-        if bits & _ANY_STOP:
-            pending = end_after_stop(rules, text, at)
-        if count < size and not bits & sentences.SPACE:
-            filled = after
-        at = after
-    return _first_found(line, sentence, wrap, word, character, filled)
+    """The last place up to `limit` that is of the best kind, and in no link.
+
+    The end of a line counts as such only from `full` on.
+    """
+    for kind in range(_CHARACTER + 1):
+        for at in range(limit, (full if kind in (_LINE, _WRAP) else start) - 1, -1):
+            if kind in (_LINE, _WRAP):
+                place = at if text[at] == (_NEWLINE if kind == _LINE else WRAP) else ABSENT
+            else:
+                place = _break_at(rules, text, at, kind)
+            if start < place <= limit:
+                end, next_link = _trimmed(rules, text, start, place), link
+                while next_link < len(links.ends) and links.ends[next_link] <= base + end:
+                    next_link += 1
+                if next_link == len(links.ends) or links.starts[next_link] >= base + end:
+                    return end
+    return _trimmed(rules, text, start, limit)
 
 
 @inner
-def _first_found(line: int, sentence: int, wrap: int, word: int, character: int, last: int) -> int:
-    for end in (line, sentence, wrap, word, character):
-        if end != ABSENT:
-            return end
-    return last
+def _break_at(rules: SentenceRules, text: U8, at: int, kind: int) -> int:
+    """Where the character at `at` lets a sentence, a word or a character end; or ABSENT."""
+    if text[at] & 0xC0 == 0x80:
+        return ABSENT
+    bits = class_at(rules.classes, text, at)[0]
+    if kind == _SENTENCE:
+        if bits & _ANY_STOP:
+            return end_after_stop(rules, text, at)
+        return at if text[at] == _NEWLINE else ABSENT
+    is_break = bits & sentences.SPACE != 0 if kind == _WORD else bits & sentences.ATTACHED == 0
+    return at if is_break else ABSENT

@@ -27,9 +27,13 @@ def senses_of(store: Store, names: Strings, *, attested: bool = False) -> Csr:
     A disambiguation page gives way to the pages that it lists. With `attested`, a sense that
     rests on a single link is left out, since that may be one editor's slip.
     """
-    phrases = whole_phrases(store.phrases.slots, HashedTexts.of(tokenise(names, store.alphabet)))
-    spans = names.offsets[:-1], names.offsets[1:]
+    phrases, spans = phrases_of(store, names), (names.offsets[:-1], names.offsets[1:])
     return senses_of_phrases(store, phrases, names.data, *spans, attested=attested)
+
+
+def phrases_of(store: Store, names: Strings) -> I32:
+    """The phrase that each name is as a whole, or ABSENT."""
+    return whole_phrases(store.phrases.slots, HashedTexts.of(tokenise(names, store.alphabet)))
 
 
 def senses_of_phrases(
