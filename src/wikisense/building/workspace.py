@@ -79,6 +79,5 @@ class Workspace:
 
     def article_ranges(self) -> list[range]:
         """The articles in shards: enough to share out, and few enough for a large wiki's merges."""
-        blocks = self.store.pages.body_blocks
-        offsets = np.append(blocks.starts, blocks.ends[-1])
+        offsets = self.store.pages.body_blocks.offsets
         return split_evenly(offsets, int(np.clip(offsets[-1] // 256, 3 << 20, 24 << 20)))

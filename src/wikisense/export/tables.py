@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, Array, offsets_of, split_evenly
+from wikisense._core.arrays import ABSENT, I32, I64, Array, lengths_of, offsets_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Numbering, Strings
 from wikisense.export import records
@@ -14,9 +15,11 @@ from wikisense.export.joining import chosen
 from wikisense.export.records import ArticleBatch
 from wikisense.graph.facts import read_facts
 from wikisense.store.generation import Store
+from wikisense.store.languages import LinkRecords
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
 from wikisense.store.scanned import scanned_articles
 
+_Rows = TypeVar("_Rows", Csr, LinkRecords)
 # Makes one batch, on any thread.
 Task = Callable[[], Columns]
 
@@ -63,9 +66,9 @@ def redirects(store: Store) -> list[Task]:
 
 
 def _article_ranges(store: Store) -> list[range]:
-    blocks = store.pages.body_blocks
+    sizes = lengths_of(store.pages.body_blocks.offsets)
     # The rest of a record counts too, so that a batch of tiny articles is not huge.
-    return split_evenly(offsets_of(blocks.ends - blocks.starts + 100), _BATCH_BYTES)
+    return split_evenly(offsets_of(sizes + 100), _BATCH_BYTES)
 
 
 def _ranges(offsets: I64) -> list[range]:
@@ -130,7 +133,7 @@ def _names(store: Store, span: range) -> Columns:
     is_phrase = np.zeros(len(span), np.bool_)
     if store.has("phrases"):
         probabilities = store.phrases.link_probabilities(np.arange(span.start, span.stop))
-        is_phrase = store.phrases.of_names.between(span.start, span.stop).lengths > 0
+        is_phrase = store.phrases.of_names(np.arange(span.start, span.stop)).lengths > 0
     return {
         "name": store.names.table.strings.take(owners + span.start),
         "page_id": _page_ids(store, rows.ids),
@@ -143,15 +146,15 @@ def _names(store: Store, span: range) -> Columns:
 
 
 def _of_both_kinds(
-    columns_of: Callable[[Store, Csr], tuple[I32, Columns]],
+    columns_of: Callable[[Store, _Rows, range], tuple[I32, Columns]],
     store: Store,
-    of_articles: Csr,
-    of_categories: Csr,
+    of_articles: _Rows,
+    of_categories: _Rows,
 ) -> Iterator[Task]:
     """Rows that start with the article or the category that they tell of."""
 
-    def batch(rows: Csr, span: range) -> Columns:
-        owners, columns = columns_of(store, rows.between(span.start, span.stop))
+    def batch(rows: _Rows, span: range) -> Columns:
+        owners, columns = columns_of(store, rows, span)
         owners, is_article = owners + span.start, rows is of_articles
         titles = store.pages.titles if is_article else store.categories.names
         return {
@@ -166,8 +169,8 @@ def _of_both_kinds(
             yield partial(batch, rows, span)
 
 
-def _categories(store: Store, rows: Csr) -> tuple[I32, Columns]:
-    rows = _in_page_order(rows)
+def _categories(store: Store, stored: Csr, span: range) -> tuple[I32, Columns]:
+    rows = _in_page_order(stored.between(span.start, span.stop))
     return rows.entry_rows(), {
         "category": _well_formed(store.categories.names.strings.take(rows.ids)),
         "is_hidden": store.categories.hidden[rows.ids],
@@ -175,16 +178,13 @@ def _categories(store: Store, rows: Csr) -> tuple[I32, Columns]:
     }
 
 
-def _languages(store: Store, rows: Csr) -> tuple[I32, Columns]:
-    data, offsets = _well_formed(store.languages.links.take(rows.ids))
-    colons = np.flatnonzero(data == ord(":"))
-    splits = colons[np.searchsorted(colons, offsets[:-1])]
-    codes, owners = Strings.from_spans(data, offsets[:-1], splits), rows.entry_rows()
+def _languages(store: Store, stored: LinkRecords, span: range) -> tuple[I32, Columns]:
+    owners, codes, titles = stored.of(span)
     # Where a page names a language twice, the first counts, as in MediaWiki.
     pairs = owners.astype(np.int64) << 32 | Numbering().add(codes)
     firsts = np.sort(np.unique(pairs, return_index=True)[1])
-    targets = Strings.from_spans(data, splits[firsts] + 1, offsets[1:][firsts])
-    return owners[firsts], {"lang": codes.take(firsts), "target": targets}
+    codes, titles = _well_formed(codes.take(firsts)), _well_formed(titles.take(firsts))
+    return owners[firsts], {"lang": codes, "target": titles}
 
 
 def _redirects(store: Store, span: range) -> Columns:

@@ -1,24 +1,22 @@
 """Writes a part of format 1 again, with its tables, text and links as they are stored today."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from wikisense._core.arrays import split_evenly
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings, StringTable
-from wikisense.store.blocks import Blocks, BlocksWriter, Compressed, trained_dictionary
+from wikisense.migrations.blocks import OldBlocks
+from wikisense.store.blocks import BlocksWriter, Compressed, trained_dictionary
+from wikisense.store.languages import write_language_links
 from wikisense.store.links import Spans, SpansWriter
 from wikisense.store.pages import MARK_COLUMNS
 from wikisense.store.parts import Part, PartWriter
 from wikisense.store.span_rows import compressed_rows
 from wikisense.store.terms import write_postings
 
-_BYTES_AT_ONCE = 8 << 20
 _LINKS_AT_ONCE = _POSTINGS_AT_ONCE = 1 << 20
-_RANGES_FOR_DICTIONARY = 16
+_BATCHES_FOR_DICTIONARY = 16
 
 
 def repacked(source: Path, entry: dict[str, Any], target: Path) -> dict[str, Any]:
@@ -40,18 +38,16 @@ def repacked(source: Path, entry: dict[str, Any], target: Path) -> dict[str, Any
 
 
 def _bodies(old: Part, new: PartWriter) -> None:
-    blocks = Blocks(old, "bodies")
-    ranges = _ranges(blocks)
-    sample = ranges[:: len(ranges) // _RANGES_FOR_DICTIONARY or 1]
-    dictionary = trained_dictionary(_strings(blocks, sample))
+    blocks = OldBlocks(old, "bodies")
+    dictionary = trained_dictionary(blocks.batches(_BATCHES_FOR_DICTIONARY))
     writer = BlocksWriter(new, "bodies", dictionary)
-    for strings in _strings(blocks, ranges):
+    for strings in blocks.batches():
         writer.append(Compressed.of(strings, dictionary))
 
 
 def _marks(old: Part, new: PartWriter) -> None:
-    blocks, writer = Blocks(old, "marks"), BlocksWriter(new, "marks")
-    for data, offsets in _strings(blocks, _ranges(blocks)):
+    writer = BlocksWriter(new, "marks")
+    for data, offsets in OldBlocks(old, "marks").batches():
         rows = data.view("<i4").reshape(-1, MARK_COLUMNS)
         writer.append(compressed_rows(rows, offsets // (MARK_COLUMNS * rows.itemsize)))
 
@@ -68,21 +64,22 @@ def _postings(old: Part, new: PartWriter) -> None:
     write_postings(new, (rows.between(terms.start, terms.stop) for terms in batches))
 
 
-def _ranges(blocks: Blocks) -> list[range]:
-    return split_evenly(np.append(blocks.starts, blocks.ends[-1]), _BYTES_AT_ONCE)
+def _language_links(old: Part, new: PartWriter) -> None:
+    for name in ("of_articles", "of_categories"):
+        write_language_links(new, name, old.columns(name, Csr), old.columns("links", Strings))
 
 
-def _strings(blocks: Blocks, ranges: list[range]) -> Iterator[Strings]:
-    """Format 1 left the text of other pages between that of the articles."""
-    for articles in ranges:
-        starts, ends = blocks.starts[articles], blocks.ends[articles]
-        data = blocks.between(int(starts[0]), int(ends[-1]))
-        yield Strings.from_spans(data, starts - starts[0], ends - starts[0])
+def _dropped(old: Part, new: PartWriter) -> None:
+    """What is no longer stored, or is written with other arrays."""
 
 
 _CONVERTERS = {
-    ("terms", "postings"): _postings,
+    ("languages", "links"): _language_links,
+    ("languages", "of_articles"): _dropped,
+    ("languages", "of_categories"): _dropped,
+    ("phrases", "of_names"): _dropped,
     ("pages", "bodies"): _bodies,
     ("pages", "marks"): _marks,
     ("links", "spans"): _spans,
+    ("terms", "postings"): _postings,
 }

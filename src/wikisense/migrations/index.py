@@ -12,6 +12,7 @@ import numpy as np
 
 from wikisense._core.progress import Progress, silent
 from wikisense._core.strings import Strings, StringTable
+from wikisense.migrations.blocks import OldBlocks
 from wikisense.search.entries import IndexEntry
 from wikisense.search.folder import FORMAT, IndexFolder, Manifest
 from wikisense.search.options import IndexOptions
@@ -19,7 +20,6 @@ from wikisense.search.origin import check_related
 from wikisense.search.sources import SyncedFiles
 from wikisense.search.updating import IndexUpdate
 from wikisense.search.writing import IndexSetup
-from wikisense.store.blocks import Blocks
 from wikisense.store.directory import KbDirectory, default_directory
 from wikisense.store.generation import Store
 from wikisense.store.parts import Part
@@ -78,19 +78,15 @@ def _entries(
     """A stored text came after its title and a line break, if it had a title."""
     live, first = parts[manifest["state"]].array("live"), 0
     for segment in (parts[name] for name in manifest["segments"]):
-        ids, texts = segment.columns("ids", StringTable).strings, Blocks(segment, "texts")
+        ids, texts = segment.columns("ids", StringTable).strings, OldBlocks(segment, "texts")
         is_number, title_lengths, files = map(
             segment.array, ("is_number", "title_lengths", "files")
         )
         for start in range(0, ids.size, _DOCUMENTS_AT_ONCE):
             stop = min(start + _DOCUMENTS_AT_ONCE, ids.size)
-            base, end = int(texts.starts[start]), int(texts.ends[stop - 1])
-            data = texts.between(base, end).tobytes() if end > base else b""
+            batch = texts.strings(range(start, stop))
             for n in (start + np.flatnonzero(live[first + start : first + stop])).tolist():
-                content, length = (
-                    data[texts.starts[n] - base : texts.ends[n] - base],
-                    title_lengths[n],
-                )
+                content, length = batch.raw(n - start), title_lengths[n]
                 title, text = content[:length].decode(), content[length + bool(length) :].decode()
                 id = int(ids.text(n)) if is_number[n] else ids.text(n)
                 yield IndexEntry(id, text, title or None, {}, first + n, int(files[n]))

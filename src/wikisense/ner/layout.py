@@ -90,8 +90,7 @@ def layout_of(store: Store, articles: range) -> LinkLayout:
 
 def sampled_shards(store: Store, most_bytes: int | None = None) -> list[range]:
     """Small shards of articles, spread over the wiki, with at most about this much text."""
-    blocks = store.pages.body_blocks
-    shards = split_evenly(np.append(blocks.starts, blocks.ends[-1]), _SHARD_BYTES)
+    shards = split_evenly(store.pages.body_blocks.offsets, _SHARD_BYTES)
     count = len(shards) if most_bytes is None else min(len(shards), most_bytes // _SHARD_BYTES)
     return [shards[number * len(shards) // count] for number in range(count)]
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, I32, IdIndex, split_evenly
+from wikisense._core.arrays import ABSENT, F64, I32, IdIndex
 from wikisense._core.csr import Csr
 from wikisense._core.pickling import reduce_once
-from wikisense._core.strings import Strings, StringTable
+from wikisense._core.strings import Strings
 from wikisense._core.validation import how_many, many_pairs, one_text
 from wikisense.errors import UnsupportedError
 from wikisense.relatedness.batches import ONE_PAIR, scores_in_batches, used_texts
@@ -32,7 +32,6 @@ from wikisense.text.qualifiers import without_qualifiers
 _FORMULA = EsaFormula(length_exponent=1.0, idf_exponent=1.0, size_factor=5.0)
 # About what an encoder weighs beside ESA in the blend.
 _ENCODER_SHARE = 0.8
-_LINKS_AT_ONCE = 1 << 20
 # A sense rarer than this does not translate a term.
 _LEAST_SHARE = 0.05
 
@@ -165,18 +164,10 @@ def counterparts(first: Store, second: Store) -> I32:
 
 def _linked(source: Store, target: Store) -> tuple[I32, I32]:
     """The articles whose language links end at an article of `target`, and those articles."""
-    rows, pairs = source.languages.of_articles, []
-    for articles in split_evenly(rows.offsets, _LINKS_AT_ONCE):
-        part = rows.between(articles.start, articles.stop)
-        links = source.languages.links.take(part.ids)
-        starts, ends = links.offsets[:-1], links.offsets[1:]
-        all_colons = np.flatnonzero(links.data == ord(":"))
-        colons = all_colons[np.searchsorted(all_colons, starts)]
-        codes = Strings.from_spans(links.data, starts, colons)
-        wanted = StringTable.of(target.site.link_codes).find_all(codes) != ABSENT
-        titles = Strings.from_spans(links.data, colons[wanted] + 1, ends[wanted])
+    pairs = []
+    for articles, titles in source.languages.of_articles.to(target.site.link_codes):
         pages = target.pages.find_all(titles)
         found = (pages != ABSENT) & (pages < target.pages.article_count)
-        pairs.append([part.entry_rows()[wanted][found] + articles.start, pages[found]])
+        pairs.append([articles[found], pages[found]])
     sources, targets = np.concatenate(pairs, axis=1)
     return sources, targets

@@ -143,7 +143,7 @@ class IndexSegment:
     def stored(self, documents: Array) -> Iterator[tuple[Array, StoredFields]]:
         """Documents in rising order, read a few neighbours at a time."""
         texts, metadata = self._texts, self._metadata
-        places = np.append(texts.starts[documents] + metadata.starts[documents], 0)
+        places = np.append(texts.offsets[documents] + metadata.offsets[documents], 0)
         places[-1] = places[-2] + 1 if len(documents) else 0
         for run in split_evenly(places, _BYTES_AT_ONCE) if len(documents) else ():
             some = documents[run.start : run.stop]
@@ -159,7 +159,7 @@ class IndexSegment:
     def document(self, number: int) -> IndexedDocument:
         """One document. `read` is quicker for many."""
         (id,) = self.ids_of(np.array([number]))
-        text = _raw(self._texts, number).decode()
+        text = self._texts.raw(number).decode()
         return IndexedDocument(id, self.titles.text(number) or None, text, self.metadata(number))
 
     def read(self, documents: Array) -> Iterator[IndexedDocument]:
@@ -170,12 +170,12 @@ class IndexSegment:
                 yield IndexedDocument(id, title or None, text, json.loads(metadata or "{}"))
 
     def metadata(self, document: int) -> dict[str, object]:
-        metadata: dict[str, object] = json.loads(_raw(self._metadata, document) or "{}")
+        metadata: dict[str, object] = json.loads(self._metadata.raw(document) or "{}")
         return metadata
 
     def passage_text(self, document: int, passage: int) -> str:
         """Only the blocks that hold it are read, however long the document."""
-        base, (starts, ends, _) = int(self._texts.starts[document]), self.spans
+        base, (starts, ends, _) = int(self._texts.offsets[document]), self.spans
         data = self._texts.between(base + int(starts[passage]), base + int(ends[passage]))
         return data.tobytes().decode()
 
@@ -188,12 +188,6 @@ class IndexSegment:
         return Blocks(self.part, "metadata")
 
 
-def _raw(blocks: Blocks, number: int) -> bytes:
-    return blocks.raw(number) if blocks.ends[number] > blocks.starts[number] else b""
-
-
 def _strings(blocks: Blocks, numbers: Array) -> Strings:
-    starts, ends = blocks.starts[numbers], blocks.ends[numbers]
-    first, last = int(starts[0]), int(ends[-1])
-    data = blocks.between(first, last) if last > first else np.empty(0, np.uint8)
-    return Strings.from_spans(data, starts - first, ends - first)
+    first = int(numbers[0])
+    return blocks.strings(range(first, int(numbers[-1]) + 1)).take(numbers - first)

@@ -159,8 +159,8 @@ class SegmentWriter:
     def _append_documents(self, fields: StoredFields, title_words: I32, values: TermRuns) -> None:
         arrays, size = self._arrays, fields.ids.size
         self._ids.add(fields.ids)
-        self._texts.append(Compressed.of(fields.texts), np.arange(size))
-        self._metadata.append(Compressed.of(fields.metadata), np.arange(size))
+        self._texts.append(Compressed.of(fields.texts))
+        self._metadata.append(Compressed.of(fields.metadata))
         arrays.append_runs("titles", fields.titles)
         arrays.append("is_number", fields.is_number)
         arrays.append("files", fields.files)

@@ -1,12 +1,13 @@
 """Byte strings compressed in small blocks, so that one can be read without the others."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import zstandard
 
-from wikisense._core.arrays import I64, U8, Array
+from wikisense._core.arrays import I64, U8
 from wikisense._core.strings import Strings
 from wikisense.store.parts import Part, PartWriter
 
@@ -61,25 +62,21 @@ def trained_dictionary(texts: Iterable[Strings]) -> U8:
 
 class BlocksWriter:
     def __init__(self, part: PartWriter, name: str, dictionary: U8 = NO_DICTIONARY) -> None:
-        self._part, self._name, self._end = part, name, 0
+        self._part, self._name = part, name
         if len(dictionary):
             part.append(f"{name}.dictionary", dictionary)
 
-    def append(self, compressed: Compressed, kept: Array | slice = slice(None)) -> None:
-        """Add the strings that `kept` picks. The others stay in the blocks, out of reach."""
+    def append(self, compressed: Compressed) -> None:
         self._part.append_runs(f"{self._name}.frames", compressed.frames)
         self._part.append_offsets(f"{self._name}.frame_bounds", compressed.frame_bounds)
-        self._part.append(f"{self._name}.starts", compressed.offsets[:-1][kept] + self._end)
-        self._part.append(f"{self._name}.ends", compressed.offsets[1:][kept] + self._end)
-        self._end += int(compressed.offsets[-1])
+        self._part.append_offsets(f"{self._name}.offsets", compressed.offsets)
 
 
 class Blocks:
-    """String `i` is the uncompressed bytes from `starts[i]` to `ends[i]`."""
+    """String `i` is the uncompressed bytes from `offsets[i]` to `offsets[i + 1]`."""
 
     def __init__(self, part: Part, name: str) -> None:
-        self.starts: I64 = part.array(f"{name}.starts")
-        self.ends: I64 = part.array(f"{name}.ends")
+        self._part, self._name = part, name
         self._frames = part.columns(f"{name}.frames", Strings)
         self._frame_bounds: I64 = part.array(f"{name}.frame_bounds")
         has_dictionary = part.has(f"{name}.dictionary")
@@ -87,16 +84,17 @@ class Blocks:
         # The first decompressor prepares the dictionary, which threads must not do at once.
         zstandard.ZstdDecompressor(self._dictionary)
 
+    @cached_property
+    def offsets(self) -> I64:
+        return self._part.array(f"{self._name}.offsets")
+
     def raw(self, number: int) -> bytes:
-        return self.between(int(self.starts[number]), int(self.ends[number])).tobytes()
+        return self.between(*self.offsets[number : number + 2].tolist()).tobytes()
 
     def strings(self, numbers: range) -> Strings:
         """Consecutive strings, read in one go."""
-        starts, ends = self.starts[numbers.start : numbers.stop], self.ends[: numbers.stop]
-        if not len(starts):
-            return Strings.from_bytes([])
-        data = self.between(int(starts[0]), int(ends[-1]))
-        return Strings(data, np.append(starts, ends[-1]) - starts[0])
+        offsets = self.offsets[numbers.start : numbers.stop + 1].astype(np.int64)
+        return Strings(self.between(int(offsets[0]), int(offsets[-1])), offsets - offsets[0])
 
     def between(self, start: int, end: int) -> U8:
         """The uncompressed bytes from `start` to `end`."""

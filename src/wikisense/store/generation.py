@@ -179,7 +179,7 @@ class Store:
 
     @cached_property
     def phrases(self) -> Phrases:
-        return Phrases(self.part("phrases"))
+        return Phrases(self.part("phrases"), self.names, self.alphabet)
 
     @cached_property
     def terms(self) -> Terms:

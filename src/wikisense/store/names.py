@@ -1,13 +1,17 @@
 """What pages are called: titles, redirects and anchors, with how often each is used."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F64, I32, I64, Array
+from wikisense._core.arrays import F64, I32, I64, Array, Bools, offsets_of
 from wikisense._core.csr import Csr
-from wikisense._core.strings import StringTable
+from wikisense._core.strings import ABSENT, Strings, StringTable
 from wikisense.store.parts import Part
+from wikisense.text.alphabet import CAPITAL
+from wikisense.text.phrases import HashedTexts, whole_phrases
+from wikisense.text.wiki_tokens import wiki_tokens
 
 # The value of a (name, page) entry: these bits, and above them the count of links.
 IS_TITLE = 1
@@ -46,6 +50,18 @@ class Names:
         return [self.table.strings.text(n) for n in names[np.argsort(-values, stable=True)[:most]]]
 
 
+class HashedNames(NamedTuple):
+    texts: HashedTexts
+    capitalised: Bools
+
+    @classmethod
+    def of(cls, names: Strings, alphabet: I32) -> "HashedNames":
+        offsets = names.offsets.astype(np.int64, copy=False)
+        tokens = wiki_tokens(names.data, offsets[:-1], offsets[1:], alphabet)
+        first_flags = np.append(tokens.flags, np.uint8(0))[tokens.bounds[:-1]]
+        return cls(HashedTexts.of(tokens), first_flags & CAPITAL > 0)
+
+
 class Phrases:
     """Names that differ only in case and punctuation are one phrase.
 
@@ -53,18 +69,20 @@ class Phrases:
     with one. So "Who" is far more often a link than "who".
     """
 
-    def __init__(self, part: Part) -> None:
-        self._part = part
+    def __init__(self, part: Part, names: Names, alphabet: I32) -> None:
+        self._part, self._names, self._alphabet = part, names, alphabet
 
     @property
     def slots(self) -> I64:
         """The table that `wikisense.text.phrases` searches."""
         return self._part.array("slots")
 
-    @cached_property
-    def of_names(self) -> Csr:
+    def of_names(self, names: Array) -> Csr:
         """For each name, (phrase, capitalised); nothing where it has no words, or too many."""
-        return self._part.columns("of_names", Csr)
+        hashed = HashedNames.of(self._names.table.strings.take(names), self._alphabet)
+        phrases = whole_phrases(self.slots, hashed.texts)
+        has_phrase = phrases != ABSENT
+        return Csr(offsets_of(has_phrase), phrases[has_phrase], hashed.capitalised[has_phrase])
 
     @cached_property
     def names(self) -> Csr:
@@ -83,7 +101,7 @@ class Phrases:
 
     def link_probabilities(self, names: Array) -> F64:
         """The share of the articles that use each name which link it."""
-        rows = self.of_names.take(names)
+        rows = self.of_names(names)
         cells = rows.ids, rows.values.astype(np.intp)
         shares = np.zeros(len(names))
         shares[rows.lengths > 0] = self.linked_in[cells] / np.maximum(self.used_in[cells], 1)

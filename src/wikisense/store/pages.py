@@ -103,7 +103,7 @@ class Pages:
 
     def text_bytes(self, article: int, start: int = 0, end: int | None = None) -> U8:
         """Part of an article's running text, in UTF-8. Only the blocks that hold it are read."""
-        base, length = self.body_blocks.starts[article], self.articles.text_lengths[article]
+        base, length = self.body_blocks.offsets[article], self.articles.text_lengths[article]
         start, end = max(start, 0), int(length if end is None else min(end, length))
         if start >= end:
             return np.empty(0, np.uint8)
@@ -116,7 +116,7 @@ class Pages:
         return Strings.from_bytes([self.text_bytes(article).tobytes() for article in articles])
 
     def bodies(self, articles: range) -> Bodies:
-        blocks, span = self.body_blocks, slice(articles.start, articles.stop)
-        start = int(blocks.starts[articles.start])
-        data = blocks.between(start, int(blocks.ends[articles.stop - 1]))
-        return Bodies(data, blocks.starts[span] - start, self.articles.text_lengths[span])
+        data, offsets = self.body_blocks.strings(articles)
+        return Bodies(
+            data, offsets[:-1], self.articles.text_lengths[articles.start : articles.stop]
+        )

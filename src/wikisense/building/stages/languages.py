@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building import external_sort
 from wikisense.building.external_sort import Entries
+from wikisense.building.spilling import scratch_part
 from wikisense.building.sql_joins import joined_rows
 from wikisense.building.stages import deduplication
 from wikisense.building.stages.deduplication import PageLinks
 from wikisense.building.workspace import Workspace
+from wikisense.store.languages import write_language_links
 from wikisense.store.parts import PartWriter
 from wikisense.wikitext.scanned import LinkKind
 
@@ -18,13 +21,15 @@ from wikisense.wikitext.scanned import LinkKind
 def run(work: Workspace) -> None:
     kept = work.draft.manifest["stages"][deduplication.ROSTER]["kept"]
     pages = range(kept["articles"] + kept["categories"])
-    with work.part() as part:
-        entries = external_sort.batched(_stored(work, part))
+    articles = kept["articles"]
+    with scratch_part(work, "sorted") as unpacked, work.part() as part:
+        entries = external_sort.batched(_stored(work, unpacked))
         runs = list(work.map_saved("sorting", external_sort.run_of, entries))
-        external_sort.write_merged(work, part, "of_articles", runs, pages[: kept["articles"]])
-        external_sort.write_merged(work, part, "of_categories", runs, pages[kept["articles"] :])
-    stored = work.store.languages.of_articles
-    work.summary.update(links=len(stored.ids), articles=int(np.count_nonzero(stored.lengths)))
+        links = unpacked.written("links", Strings)
+        for name, wanted in ("of_categories", pages[articles:]), ("of_articles", pages[:articles]):
+            external_sort.write_merged(work, unpacked, name, runs, wanted)
+            write_language_links(part, name, rows := unpacked.written(name, Csr), links)
+    work.summary.update(links=len(rows.ids), articles=int(np.count_nonzero(rows.lengths)))
 
 
 def _stored(work: Workspace, part: PartWriter) -> Iterator[Entries]:

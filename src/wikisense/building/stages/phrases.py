@@ -1,26 +1,24 @@
 """Finds every name in every article, to learn how often each is used and how often linked."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I32, I64, Bools, Out, offsets_of, split_evenly
-from wikisense._core.csr import Csr
+from wikisense._core.arrays import I32, I64, Out, split_evenly
 from wikisense._core.jit.kernel import kernel
-from wikisense._core.strings import ABSENT, Strings
+from wikisense._core.strings import ABSENT
 from wikisense.building import external_sort
+from wikisense.building.checkpoints import Saved
+from wikisense.building.external_sort import Entries
 from wikisense.building.workspace import Workspace
 from wikisense.store.generation import Store
+from wikisense.store.names import HashedNames
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.phrases import HashedTexts, PhraseNumbering, find_phrases, whole_phrases
 from wikisense.text.terms import counted
 from wikisense.text.wiki_tokens import wiki_tokens
 from wikisense.wikitext.scanned import LinkKind
-
-
-class _HashedNames(NamedTuple):
-    texts: HashedTexts
-    capitalised: Bools
 
 
 class _Uses(NamedTuple):
@@ -36,12 +34,10 @@ def run(work: Workspace) -> None:
     shards = list(work.map_saved("hashing", _hash_names, ranges, store))
     table = PhraseNumbering.fitting(lambda: (saved.load().texts for saved in shards))
     with work.part() as part:
-        for saved in shards:
-            work.check_running()
-            names = saved.load()
-            part.append_runs("of_names", _as_rows(table.add(names.texts), names.capitalised))
+        entries = external_sort.batched(_entries(table, ranges, shards))
+        runs = list(work.map_saved("sorting", external_sort.run_of, entries))
         part.append("slots", table.slots)
-        external_sort.write_transposed(work, part, "names", "of_names", table.size)
+        external_sort.write_merged(work, part, "names", runs, range(table.size))
 
         used, linked = np.zeros((2, 2 * table.size), np.int32)
         for uses in work.map_saved("counting", _uses, work.article_ranges(), store, table.slots):
@@ -52,19 +48,21 @@ def run(work: Workspace) -> None:
     work.summary.update(phrases=table.size)
 
 
-def _as_rows(phrases: I32, capitalised: Bools) -> Csr:
-    has_phrase = phrases != ABSENT
-    return Csr(offsets_of(has_phrase), phrases[has_phrase], capitalised[has_phrase])
+def _entries(
+    table: PhraseNumbering, ranges: list[range], shards: list[Saved[HashedNames]]
+) -> Iterator[Entries]:
+    """Numbers the phrases, and gives (phrase, name, capitalised) for the names that have one."""
+    for numbers, saved in zip(ranges, shards, strict=True):
+        names = saved.load()
+        phrases = table.add(names.texts)
+        places = np.flatnonzero(phrases != ABSENT)
+        yield phrases[places], places + numbers.start, names.capitalised[places]
 
 
-def _hash_names(names: range, store: Store) -> _HashedNames:
-    return _hashed(store.names.table.strings.between(names.start, names.stop), store)
-
-
-def _hashed(names: Strings, store: Store) -> _HashedNames:
-    tokens = wiki_tokens(names.data, names.offsets[:-1], names.offsets[1:], store.alphabet)
-    first_flags = np.append(tokens.flags, np.uint8(0))[tokens.bounds[:-1]]
-    return _HashedNames(HashedTexts.of(tokens), first_flags & CAPITAL > 0)
+def _hash_names(names: range, store: Store) -> HashedNames:
+    return HashedNames.of(
+        store.names.table.strings.between(names.start, names.stop), store.alphabet
+    )
 
 
 def _uses(articles: range, store: Store, slots: I64) -> _Uses:
@@ -77,7 +75,7 @@ def _uses(articles: range, store: Store, slots: I64) -> _Uses:
 
     links = store.links.spans.between(articles.start, articles.stop)
     links = links.where((links.kinds == LinkKind.CONTENT) & is_counted[links.sources()])
-    anchors = _hashed(links.anchors(bodies), store)
+    anchors = HashedNames.of(links.anchors(bodies), store.alphabet)
     phrases = whole_phrases(slots, anchors.texts)
     linked = np.where(phrases == ABSENT, phrases, 2 * phrases + anchors.capitalised)
     return _Uses(counted(used, matches.bounds).ids, counted(linked, links.offsets).ids)

@@ -22,6 +22,8 @@ from wikisense.text.tokens import Tokens
 from wikisense.text.wiki_tokens import wiki_tokens
 from wikisense.wikitext.rules import language_facts
 
+_MOST_USES = np.iinfo(np.int32).max
+
 
 class _WordCounts(NamedTuple):
     first_article: int
@@ -49,7 +51,10 @@ class _CountingVocabulary(GrowingVocabulary):
         part.write("words", self.words.table)
         part.write("terms", self.terms.table)
         part.append("word_terms", self.word_terms)
-        part.append("word_counts", self._word_counts[: self.words.size])
+        part.append(
+            "word_counts",
+            np.minimum(self._word_counts[: self.words.size], _MOST_USES).astype(np.int32),
+        )
 
 
 def run(work: Workspace) -> None:

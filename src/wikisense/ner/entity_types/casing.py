@@ -26,7 +26,7 @@ def casing_of(store: Store, pages: range, short_titles: ShapedWords, is_qualifie
     """
     phrases = whole_phrases(store.phrases.slots, short_titles.hashed)
     entries = store.names.of_pages.between(pages.start, pages.stop)
-    spelt = store.phrases.of_names.take(entries.ids)
+    spelt = store.phrases.of_names(entries.ids)
     owners = entries.entry_rows()[spelt.entry_rows()]
     links = (entries.values >> COUNT_SHIFT)[spelt.entry_rows()] * (spelt.ids == phrases[owners])
     linked = np.bincount(owners, links, len(pages))

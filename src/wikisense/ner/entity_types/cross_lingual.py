@@ -1,20 +1,16 @@
 """Types that come from English through language links."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, U8, split_evenly
-from wikisense._core.csr import Csr
+from wikisense._core.arrays import ABSENT, I32, U8
 from wikisense._core.strings import Strings
 from wikisense.ner.entity_types.votes import category_codes
 from wikisense.ner.rules import NO_LABEL, Rules, load_rules
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import Store
 from wikisense.store.types import CERTAIN, COMMON, labels_of, page_types
-
-_LINKS_AT_ONCE = 1 << 22
 
 
 class Borrowed(NamedTuple):
@@ -34,12 +30,12 @@ def borrowed_types(store: Store, path: str | None, rules: Rules) -> Borrowed:
         types = page_types(english)
         ours = np.array([rules.code(label) for label in (NO_LABEL, *labels_of(english))])
         theirs = np.where(types.confidences > 127, ours[types.codes], ABSENT)
-        for pages, named in _links(english, english.languages.of_articles, store.site.link_codes):
+        for pages, named in english.languages.of_articles.to(store.site.link_codes):
             found, is_typed = store.pages.find_all(named), theirs[pages] != ABSENT
             codes[found[is_typed & (found != ABSENT)]] = theirs[pages][is_typed & (found != ABSENT)]
             titles.append(named.take(is_typed & (found == ABSENT)))
             title_codes.append(theirs[pages][is_typed & (found == ABSENT)].astype(np.uint8))
-        for pages, named in _links(store, store.languages.of_articles, english.site.link_codes):
+        for pages, named in store.languages.of_articles.to(english.site.link_codes):
             lent = np.append(theirs, ABSENT)[english.pages.find_all(named)]
             codes[pages[lent != ABSENT]] = lent[lent != ABSENT]
         is_sure = (theirs > COMMON) & (types.confidences > 0.8 * CERTAIN)
@@ -52,21 +48,7 @@ def borrowed_category_codes(store: Store, rules: Rules) -> I32:
     """What the English rules say of each category's English name. Needs no English build."""
     codes, english = np.full(store.categories.count, ABSENT, np.int32), load_rules("en")
     ours = np.array([*map(rules.code, english.labels), ABSENT])
-    for categories, titles in _links(store, store.languages.of_categories, ["en"]):
+    for categories, titles in store.languages.of_categories.to(["en"]):
         names = Strings.from_texts(title.partition(":")[2] for title in titles.texts())
         codes[categories] = ours[category_codes(names, english, store.alphabet)]
     return codes
-
-
-def _links(store: Store, rows: Csr, languages: list[str]) -> Iterator[tuple[I32, Strings]]:
-    """In batches, the rows that link to one of the languages, and the titles there."""
-    data, offsets = store.languages.links
-    for some in split_evenly(rows.offsets, _LINKS_AT_ONCE) if len(rows.ids) else ():
-        batch = rows.between(some.start, some.stop)
-        starts, ends = offsets[batch.ids], offsets[batch.ids + 1]
-        for prefix in (f"{code}:".encode() for code in dict.fromkeys(languages)):
-            chosen = np.flatnonzero(ends - starts > len(prefix))
-            for place, byte in enumerate(prefix):
-                chosen = chosen[data[starts[chosen] + place] == byte]
-            titles = Strings.from_spans(data, starts[chosen] + len(prefix), ends[chosen])
-            yield batch.entry_rows()[chosen] + some.start, titles
