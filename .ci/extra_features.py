@@ -131,6 +131,8 @@ def server() -> None:
             PLANET.encode() in fetch(urllib.request.Request(f"{url}/v1/link", body, headers)).read()
         )
         assert b"<script" in fetch(url).read()
+        process.terminate()
+        print(process.stderr.read(), end="")
 
 
 def sklearn() -> None:

@@ -21,7 +21,7 @@ FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
 
 # Commands and Python blocks that match are not run. Their `wikisense` commands are still parsed.
 NOT_RUN = {
-    r"^python3 -m venv|pip install": "installs; .ci/check-install does that",
+    r"^python3 -m venv|pip install|^docker ": "installs; .ci/check-install does that",
     r"^(\.venv/bin/)?pytest": "runs these tests",
     r"^dask |--scheduler": "needs a cluster; test_cluster.py starts one",
     r"^python -m benchmarks": "takes minutes, or real data",

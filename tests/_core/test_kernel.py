@@ -3,6 +3,11 @@
 import os
 import subprocess
 import sys
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisense._core.jit.kernel import cached_kernel, kernel
 
 CALLEE = """
 from wikisense._core.jit.kernel import inner
@@ -77,3 +82,26 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     assert result(tmp_path, tmp_path / "file/cache") == (11, True)
     assert not list(tmp_path.rglob("*.nb?"))
+
+
+class Weighted(NamedTuple):
+    values: np.ndarray
+    weights: np.ndarray
+
+
+@kernel
+def scaled_sum(items: Weighted, scale: float):
+    total = 0.0
+    for at in range(len(items.values)):
+        total += items.values[at] * items.weights[at]
+    return total * scale
+
+
+def test_one_compilation_serves_writable_and_read_only_arrays_and_any_number():
+    values, weights = np.array([1, 2], np.int32), np.array([0.5, 2.0])
+    assert scaled_sum(Weighted(values, weights), 2) == 9
+    assert scaled_sum(Weighted(values, np.frombuffer(weights.tobytes())), 0.5) == 2.25
+    assert len(cached_kernel(scaled_sum.__wrapped__).signatures) == 1
+    assert scaled_sum(Weighted(values + np.int64(2**40), weights), 1) == 2.5 * 2**40 + 4.5
+    assert scaled_sum(Weighted(np.arange(4, dtype=np.int32)[1::2], weights), 1) == 6.5
+    assert scaled_sum(Weighted(values, weights), 2) == 9

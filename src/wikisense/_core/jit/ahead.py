@@ -82,7 +82,8 @@ def _process_count(cores: int) -> int:
 
 
 def _started(output: int, *passed_over: str) -> subprocess.Popen[str]:
-    command = [sys.executable, "-P", "-u", "-m", __name__, *passed_over]
+    code = f"import {__name__} as ahead; ahead.compile_listed({passed_over!r})"
+    command = [sys.executable, "-P", "-u", "-c", code]
     return subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.STDOUT, text=True
     )
@@ -94,7 +95,12 @@ def _stop(processes: list[subprocess.Popen[str]]) -> None:
             process.kill()
 
 
-def _compile_listed(passed_over: tuple[str, ...]) -> None:
+def compile_listed(passed_over: tuple[str, ...]) -> None:
+    """The work of one process: all kernels but those whose names start in one of these ways."""
+    # The process that waits for a kernel comes first.
+    if sys.platform != "win32":
+        os.nice(5)
+    gc.set_threshold(1_000_000)
     parent = os.getppid()
     for number, (name, signature) in enumerate(listed()):
         if os.getppid() != parent:
@@ -107,11 +113,3 @@ def _compile_listed(passed_over: tuple[str, ...]) -> None:
             continue
         cached_kernel(function).compile(signature, wait=False)
         print(number)
-
-
-if __name__ == "__main__":
-    # The process that waits for a kernel comes first.
-    if sys.platform != "win32":
-        os.nice(5)
-    gc.set_threshold(1_000_000)
-    _compile_listed(tuple(sys.argv[1:]))
