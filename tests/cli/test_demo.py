@@ -2,11 +2,14 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 
 import httpx
 import pytest
+
+from wikisense.cli import demo as demo_module
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs echo as a browser, and SIGINT")
@@ -14,10 +17,13 @@ def test_serve_opens_the_explorer_and_leaves_nothing_behind(tmp_path):
     pytest.importorskip("fastapi")
     pytest.importorskip("uvicorn")
     own = {"BROWSER": "echo opened %s", "TMPDIR": str(tmp_path), "WIKISENSE_API_KEY": ""}
-    line = [sys.executable, "-m", "wikisense", "demo", "--serve"]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    line = [sys.executable, "-m", "wikisense", "demo", "--serve", "--port", str(port)]
     with subprocess.Popen(line, env=os.environ | own, stdout=subprocess.PIPE, text=True) as demo:
         try:
             url = next(said for said in demo.stdout if said.startswith("opened ")).split()[1]
+            assert url == f"http://127.0.0.1:{port}"
             with httpx.Client(base_url=url, trust_env=False) as client:
                 assert "Link a text" in client.get("/").text
                 assert client.get("/v1/info").json()["name"] == "samplewiki"
@@ -27,6 +33,14 @@ def test_serve_opens_the_explorer_and_leaves_nothing_behind(tmp_path):
         demo.communicate()
     assert demo.returncode == 0
     assert not list(tmp_path.glob("*/sample"))
+
+
+def test_serve_takes_the_usual_port_unless_it_is_busy(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        monkeypatch.setattr(demo_module, "DEFAULT_PORT", port)
+        assert "--port 0 " in demo_module._serving(None)[0][1]
+    assert f"--port {port} " in demo_module._serving(None)[0][1]
 
 
 def test_serve_names_a_missing_extra_before_building(run, monkeypatch):

@@ -10,6 +10,7 @@ from pathlib import Path
 from wikisense.cli import output
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.sample import SAMPLE_DUMP
+from wikisense.server.options import DEFAULT_HOST, DEFAULT_PORT, ServerOptions
 
 _TOUR = [
     ("A page, found through two redirects", "page 'Motor car'"),
@@ -28,7 +29,18 @@ _TOUR = [
     ("Questions", "ask -k 1 'Where was Mozart born?'"),
     ("What other pages say that an article lacks", "snippets -k 2 'Kurt Cobain'"),
 ]
-_SERVING = [("Open the explorer", "serve --open --port 0 --workers 1")]
+
+
+def _serving(port: int | None) -> list[tuple[str | None, str]]:
+    """The usual port if it is free, so that bookmarks work in the next run too."""
+    import socket
+
+    if port is None:
+        try:
+            socket.create_server((DEFAULT_HOST, port := DEFAULT_PORT)).close()
+        except OSError:
+            port = 0
+    return [("Open the explorer", f"serve --open --port {port} --workers 1")]
 
 
 def demo_command(run: Callable[[list[str]], None]) -> Command:
@@ -42,6 +54,8 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         parser.add_argument(
             "--serve", action="store_true", help="open the explorer page instead of the tour"
         )
+        port = f"serve on this port (default: {DEFAULT_PORT}, or any if that is busy)"
+        parser.add_argument("--port", type=int, metavar="N", help=port)
 
     def show(heading: str | None, line: list[str], hidden: list[str]) -> None:
         output.write(f"\n# {heading}" if heading else "")
@@ -50,8 +64,9 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         run([*line, *hidden])
 
     def demo(arguments: Arguments) -> None:
-        if arguments.serve:
-            # A missing extra is told now, not after the build.
+        if serves := arguments.serve or arguments.port is not None:
+            # A missing extra or an impossible port is told now, not after the build.
+            ServerOptions(port=arguments.port or 0)
             importlib.import_module("wikisense.server.running")
         output.write(
             "This demo builds a small sample wiki that was written for wikisense. It is not "
@@ -62,7 +77,7 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
             kb = arguments.out or str(Path(scratch) / "sample")
             place = ["--out", kb, *(["--replace"] if arguments.replace else [])]
             show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], place)
-            for heading, line in _SERVING if arguments.serve else _TOUR:
+            for heading, line in _serving(arguments.port) if serves else _TOUR:
                 show(heading, shlex.split(line), ["--kb", kb])
         output.write(
             "\nNext, build a real one: WIKISENSE_CONTACT=you@example.org wikisense build simple"

@@ -10,7 +10,7 @@ from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
 from wikisense.store.types import types_of
 from wikisense.text import sentences
-from wikisense.wikitext.parsed import Link, ParsedText, Section, decode_page
+from wikisense.wikitext.parsed import Link, ParsedText, Section, Table, decode_page
 
 _MOST_ALIASES = 50
 _LONGEST_SUMMARY = 1000
@@ -38,6 +38,7 @@ class Page(Result):
     hidden_categories: list[str] = field(default_factory=list, repr=False)
     languages: dict[str, str] = field(default_factory=dict, repr=False)
     fine_type: str | None = None  # a noun such as "airline" or "river"
+    tables: list[Table] = field(default_factory=list, repr=False)
 
 
 def read_page(store: Store, number: int) -> Page:
@@ -75,6 +76,7 @@ def read_page(store: Store, number: int) -> Page:
         links=parsed.links,
         sections=parsed.sections,
         infobox=infobox,
+        tables=parsed.tables,
         categories=store.categories.of_article(number, hidden=False),
         hidden_categories=store.categories.of_article(number, hidden=True),
         languages=store.languages.of_article(number),
