@@ -23,10 +23,13 @@ export function can(feature) {
 }
 
 export async function call(feature, body, signal) {
-  if (!can(feature) && !body.method) throw new Unsupported(reasonsAgainst[feature]);
+  if (!can(feature) && !body.method && !body.index) throw new Unsupported(reasonsAgainst[feature]);
   const headers = { "Content-Type": "application/json" };
   const options = { method: "POST", headers, body: JSON.stringify(body), signal };
-  return (await request(`v1/${feature}`, options)).result;
+  const { result } = await request(`v1/${feature}`, options);
+  // Its view is gone, and must not go on to write to the address.
+  signal?.throwIfAborted();
+  return result;
 }
 
 async function request(path, options) {
@@ -34,10 +37,12 @@ async function request(path, options) {
   const response = await fetch(path, { ...options, headers }).catch(() => {
     throw new Error("The server did not answer. Is it still running?");
   });
-  if (response.ok) return response.json();
   if (response.status === 401 && (await askForKey())) return request(path, options);
-  // A proxy's error page is not JSON.
-  const reply = await response.json().catch(() => ({}));
-  const message = reply.error ?? `The server answered with status ${response.status}.`;
-  throw new (ERRORS[response.status] ?? Error)(message);
+  const reply = await response.json().catch(() => null);
+  if (response.ok && reply) return reply;
+  if (typeof reply?.error === "string") throw new (ERRORS[response.status] ?? Error)(reply.error);
+  throw new Error(
+    `The reply (status ${response.status}) was cut short, or is not from wikisense. ` +
+      "A proxy or a sign-in page may be in the way.",
+  );
 }

@@ -6,34 +6,44 @@ const texts = (named) => Object.entries(named).map(([label, text]) => [label, { 
 const pairs = (...listed) => listed.map(([a, b]) => [`${a} · ${b}`, { a, b }]);
 const plain = (name, ...values) => values.map((value) => [value, { [name]: value }]);
 
+// The tests hold the right links, names and answers for each of these.
 const SAMPLE = {
-  link: texts({
-    "Two jaguars":
-      "The jaguar hunts capybaras along the banks of the Amazon, deep in the rainforest of " +
-      "Brazil.\nJaguar built the E-Type in Coventry, and Ford later sold the company to Tata Motors.",
-    "Mercury the planet":
-      "Galileo turned his telescope on Jupiter and Venus, but Mercury stayed too close to the " +
-      "Sun for him to study the planet.",
-    "Mercury the singer":
-      "Mercury sang with Queen in London, years before Cobain formed Nirvana in a town near " +
-      "Seattle and made grunge the rock music of the day.",
-    "Python and Java":
-      "Guido van Rossum wrote Python while James Gosling designed Java at Sun Microsystems. " +
-      "Both now run on computers at Amazon and Apple.",
-  }),
+  link: [
+    ...texts({
+      "Two jaguars":
+        "The jaguar hunts capybaras and other mammals in Brazil and Peru.\n" +
+        "William Lyons founded the company Jaguar in Coventry, and Tata Motors bought it in 2008.",
+      "Mercury the singer":
+        "Freddie Mercury was the singer of the band Queen. Mercury died in London in 1991, " +
+        "when Kurt Cobain was playing grunge in Seattle.",
+      "Java the island":
+        "Jakarta, the capital of Indonesia, lies on the island of Java, where coffee and rice " +
+        "are grown.",
+    }),
+    [
+      "Someone the wiki lacks",
+      {
+        text:
+          "Mr. Henry Dalloway was born in London and studied the piano in Vienna. " +
+          "He now lives in Paris, where he teaches the music of Mozart.",
+        layer: "entities",
+      },
+    ],
+  ],
   compare: pairs(
     ["Mercury (planet)", "Galaxy"],
     ["Beethoven", "Mozart"],
     ["a piano concerto", "an opera by Mozart"],
   ),
-  article: ["Jupiter", "Jaguar", "Panthera", "Mercury"].map((title) => [
-    title,
-    { title, precision: "0.9" },
-  ]),
-  search: plain("query", "liquid metal", "Russian novels", "moons of Jupiter"),
+  article: [
+    ["Tiger", { title: "Tiger", precision: "0.9" }],
+    ...plain("title", "Peru", "List of planets", "Mercury", "Category:Planets"),
+  ],
+  search: plain("query", "wild cats", "Russian novels", "moons of Jupiter"),
   ask: plain(
     "question",
     "Where was Mozart born?",
+    "What is a quasar?",
     "Why is Mars red?",
     "List the works of Leo Tolstoy",
   ),
@@ -70,15 +80,17 @@ const ENGLISH_WIKIPEDIA = {
   ),
 };
 
-export async function examplesFor(info) {
+export async function examplesFor(info, signal) {
   if (info.name === "samplewiki") return SAMPLE;
   if (info.lang === "en" && info.base_url.includes(".wikipedia.org/")) return ENGLISH_WIKIPEDIA;
-  return fromTheWiki();
+  return fromTheWiki(signal);
 }
 
 /** Numbers are the words that a wiki in any language and on any subject is likely to have. */
-async function fromTheWiki() {
-  const hits = await call("search", { query: "1 2 3 2000 2010 2020", k: 3 }).catch(() => []);
+async function fromTheWiki(signal) {
+  const hits = await call("search", { query: "1 2 3 2000 2010 2020", k: 3 }, signal).catch(
+    () => [],
+  );
   const titles = hits.map((hit) => hit.id);
   return {
     link: hits.map((hit) => [hit.id, { text: hit.snippet }]),

@@ -1,8 +1,9 @@
-// The Link view: a text with its mentions, names or coreference marked, and its concepts.
+// The Link view: a text with its mentions, entities, names or coreference marked, and its concepts.
 
 import { call } from "./api.js";
 import { announce, h } from "./dom.js";
-import { load, nothing, nothingFound, panel, settle } from "./loading.js";
+import { clusters, entities, marked, unmarked } from "./groups.js";
+import { load, nothing, panel, settle } from "./loading.js";
 import { LEAST_CONFIDENCE, linkedText } from "./mentions.js";
 import { bars, columns, counted, titleLink, typeName } from "./parts.js";
 import { current, note } from "./route.js";
@@ -10,10 +11,10 @@ import { Text } from "./spans.js";
 
 const LAYERS = {
   link: { label: "Articles", show: links },
+  entities: { label: "Entities", show: entities },
   tag: { label: "Names", show: names },
   corefer: { label: "Coreference", show: clusters },
 };
-const CLUSTER_COLOURS = 5;
 
 export async function link({ text, layer }, signal) {
   const [reading, side] = [h("div"), h("div")];
@@ -63,38 +64,12 @@ async function links(text, side, signal) {
 }
 
 async function names(text, _side, signal) {
-  const entities = await call("tag", { text }, signal);
-  if (!entities.length) return unmarked(text, "No names, dates or sums were found.");
+  const found = await call("tag", { text }, signal);
+  if (!found.length) return unmarked(text, "No names, dates or sums were found.");
   const mark = ({ label }, content) =>
     h("mark.typed", { "data-type": label }, content, h("small", null, typeName(label)));
-  return marked(
-    text,
-    entities,
-    mark,
-    `${counted(entities.length, "mention")} of names, dates and sums.`,
-  );
-}
-
-async function clusters(text, _side, signal) {
-  const found = await call("corefer", { text }, signal);
-  if (!found.length) return unmarked(text, "No two mentions refer to the same thing.");
-  const spans = found.flatMap((cluster, n) => cluster.map(([start, end]) => ({ start, end, n })));
-  const mark = ({ n }, content) =>
-    h("mark.typed", { "data-cluster": n % CLUSTER_COLOURS }, content, h("small", null, n + 1));
-  const summary = `${counted(found.length, "cluster")}. Mentions with the same number refer to the same thing.`;
-  return marked(text, spans, mark, summary);
-}
-
-function marked(text, spans, mark, summary) {
-  announce(summary);
-  return [
-    h("p.reading", { dir: "auto" }, new Text(text).marked(spans, mark)),
-    h("p.toolbar", null, summary),
-  ];
-}
-
-function unmarked(text, message) {
-  return [h("p.reading", { dir: "auto" }, text), nothingFound(message)];
+  const reading = h("p.reading", { dir: "auto" }, new Text(text).marked(found, mark));
+  return marked(reading, `${counted(found.length, "mention")} of names, dates and sums.`);
 }
 
 async function concepts(text, signal) {

@@ -3,8 +3,10 @@
 import { call, can } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 import { load, settle } from "./loading.js";
+import { memory } from "./memory.js";
 import { bars, counted, facts, outsideLink, percent, titleLink, typeBadge } from "./parts.js";
 import { note } from "./route.js";
+import { showWithin } from "./scrolling.js";
 import { Text } from "./spans.js";
 
 // A threshold only filters, so one request at the lowest serves every place of the slider.
@@ -15,12 +17,14 @@ const SIDEWAYS = { ArrowRight: 1, ArrowLeft: -1 };
 
 export function linkedText(text, mentions, confidence, side, signal) {
   const marks = new Map();
+  const remembered = memory();
   let shown = [];
   let chosen = null;
 
   function choose(mention) {
     if (chosen) setChosen(marks.get(chosen), false);
     chosen = mention;
+    remembered.mention = mention?.start;
     if (mention) setChosen(marks.get(mention), true);
     settle(side, mention && card(mention, signal));
   }
@@ -51,11 +55,13 @@ export function linkedText(text, mentions, confidence, side, signal) {
     event.preventDefault();
   }
 
+  const wasChosen = (mention) => mention.start === remembered.mention;
+
   function filter() {
     const least = slider.valueAsNumber;
     shown = [...marks.keys()].filter((mention) => mention.confidence >= least);
     for (const [mention, element] of marks) setShown(element, mention.confidence >= least);
-    if (!shown.includes(chosen)) choose(shown[0] ?? null);
+    if (!shown.includes(chosen)) choose(shown.find(wasChosen) ?? shown[0] ?? null);
     else setChosen(marks.get(chosen), true);
     slider.ariaValueText = `${percent(least)}, ${counted(shown.length, "mention")}`;
     fill(figure, percent(least));
@@ -81,6 +87,8 @@ export function linkedText(text, mentions, confidence, side, signal) {
   };
   const reading = h("p.reading", group, new Text(text).marked(mentions, mark));
   filter();
+  // By then the text is on the page.
+  requestAnimationFrame(() => chosen && showWithin(reading, marks.get(chosen)));
   const setting = h("label.setting", null, "Min. confidence", slider);
   return [reading, legend, h("div.toolbar", null, setting, figure, tally)];
 }

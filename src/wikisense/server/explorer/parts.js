@@ -1,9 +1,11 @@
 // The small pieces that several views show.
 
 import { h } from "./dom.js";
+import { memory } from "./memory.js";
 import { href } from "./route.js";
 
 export const CATEGORY = "Category:";
+export const FIRST_FEW = 6;
 const TYPE_NAMES = {
   PER: "Person",
   ORG: "Organisation",
@@ -19,8 +21,8 @@ export function percent(share) {
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 }
 
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
 export function typeName(type) {
@@ -31,10 +33,13 @@ export function typeBadge(type) {
   return h("span.badge", { "data-type": type }, typeName(type));
 }
 
-/** A title that leads to the article view. A category has no such view. */
-export function titleLink(title) {
-  if (title.startsWith(CATEGORY)) return h("bdi", null, title);
-  return h("a", { href: href("article", { title }), dir: "auto" }, title);
+/** A title that leads to the article view. */
+export function titleLink(title, label = title) {
+  return h("a", { href: href("article", { title }), dir: "auto" }, label);
+}
+
+export function categoryLink(name) {
+  return titleLink(CATEGORY + name, name);
 }
 
 /** A link away from the page, or null unless `url` is a web address. */
@@ -71,6 +76,49 @@ export function facts(...items) {
 
 export function columns(main, side) {
   return h("div.columns", null, h("div.stack", null, main), h("div.stack", null, side));
+}
+
+export function titled(title, ...content) {
+  return h("section.panel", null, h("h3", null, title), content);
+}
+
+export function quotes(items) {
+  return h(
+    "ol.quotes",
+    null,
+    items.map((item) => h("li", null, item)),
+  );
+}
+
+/** Short items that run on, each in a box. */
+export function chips(items) {
+  return h(
+    "ul.chips",
+    null,
+    items.map((item) => h("li", { dir: "auto" }, item)),
+  );
+}
+
+export function titleChips(titles) {
+  return chips(titles.map((title) => titleLink(title)));
+}
+
+export function categoryChips(names) {
+  return chips(names.map(categoryLink));
+}
+
+/** Content that is folded away. Back and Reload find it, by its `name`, as it was left. */
+export function fold(summary, content, name = summary) {
+  const [remembered, key] = [memory(), `fold ${name}`];
+  const ontoggle = (event) => (remembered[key] = event.target.open);
+  return h("details", { open: remembered[key], ontoggle }, h("summary", null, summary), content);
+}
+
+/** `list` of the first few items, with the rest folded away. */
+export function firstFew(name, items, list) {
+  const rest = items.slice(FIRST_FEW);
+  const folded = rest.length > 0 && fold(`${rest.length} more`, list(rest), name);
+  return [list(items.slice(0, FIRST_FEW)), folded];
 }
 
 export function highlight(content) {

@@ -1,32 +1,51 @@
 // The state of the page, kept in the URL's hash: `#view?name=value`.
 
-// A longer value stays in the history entry, where Back and Reload still find it.
-const LONGEST_IN_URL = 2000;
-const lastParams = new Map();
+import { memory, newMemory } from "./memory.js";
+
+// Firefox bookmarks no address of over 65,536 characters. A text that does not fit stays in the
+// history entry, where Back and Reload still find it, and the address says that it is `cut`.
+const LONGEST_QUERY = 60000;
+const LONGEST_SETTING = 200;
+const lastStates = new Map();
 
 export function href(view, params = {}) {
-  const fitting = Object.entries(params).filter(([, v]) => v && v.length <= LONGEST_IN_URL);
-  const query = String(new URLSearchParams(fitting));
+  const settings = Object.entries(params).filter(([, value]) => value?.length <= LONGEST_SETTING);
+  const query = queryOf(
+    fitsInAddress(params) ? params : Object.fromEntries([...settings, ["cut", "1"]]),
+  );
   return query ? `#${view}?${query}` : `#${view}`;
+}
+
+export function fitsInAddress(params) {
+  return queryOf(params).length <= LONGEST_QUERY;
 }
 
 export function current() {
   const [view, ...query] = location.hash.slice(1).split("?");
   const inUrl = Object.fromEntries(new URLSearchParams(query.join("?")));
-  return { view, params: history.state ?? inUrl };
+  return { view, params: history.state?.params ?? inUrl };
 }
 
-/** Shows a new state, as a step that Back undoes. By default, the view is as it was left. */
-export function go(view, params = lastParams.get(view) ?? {}) {
-  const isSame = JSON.stringify({ view, params }) === JSON.stringify(current());
-  history[isSame ? "replaceState" : "pushState"](params, "", href(view, params));
+/** Shows a new state, as a step that Back undoes. */
+export function go(view, params, remembered = {}) {
+  const shown = current();
+  const isSame = view === shown.view && queryOf(params) === queryOf(shown.params);
+  const state = { params, key: newMemory(remembered) };
+  history[isSame ? "replaceState" : "pushState"](state, "", href(view, params));
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** Shows another view as it was left, from the top. */
+export function resume(view) {
+  if (view === current().view) return;
+  const last = lastStates.get(view);
+  go(view, last?.params ?? {}, { ...(last && memory(last.key)), scroll: 0 });
 }
 
 /** Records the state that is shown, without a step in the history. */
 export function record(view, params) {
-  lastParams.set(view, params);
-  history.replaceState(params, "", href(view, params));
+  lastStates.set(view, { params, key: history.state?.key ?? newMemory() });
+  history.replaceState(lastStates.get(view), "", href(view, params));
 }
 
 /** Records a change of one setting. */
@@ -37,4 +56,8 @@ export function note(changes) {
 
 export function onChange(listener) {
   addEventListener("popstate", listener);
+}
+
+function queryOf(params) {
+  return String(new URLSearchParams(Object.entries(params).filter(([, value]) => value)));
 }

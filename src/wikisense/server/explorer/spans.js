@@ -10,6 +10,14 @@ export class Text {
     return this.points.slice(Math.max(start, 0), end).join("");
   }
 
+  /** Where `words` first stand, at or after `from` if they do there; or -1. */
+  find(words, from = 0) {
+    const rest = this.slice(from);
+    const at = rest.indexOf(words);
+    if (at < 0) return from > 0 ? this.find(words) : -1;
+    return from + Array.from(rest.slice(0, at)).length;
+  }
+
   /**
    * The strings and `mark(span, content)` elements of `start` to `end`.
    * A span may lie inside another. One that crosses another, or the bounds, is left plain.
