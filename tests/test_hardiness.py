@@ -30,6 +30,11 @@ def test_fuzzed_input_is_read_or_refused():
     assert len(re.findall(r" 400 cases .* 0 faults", shown)) == 4
 
 
+def test_fuzzed_templates_notes_and_packs_are_read_or_refused():
+    shown = report("fuzzing", "templates", "notes", "packs", "--cases", 15, "--seconds", 999)
+    assert len(re.findall(r" 15 cases .* 0 faults", shown)) == 3
+
+
 def test_damage_gives_an_error_or_the_right_answer(sample_kb):
     assert re.search(
         r"[1-9]\d* errors, 0 WRONG, 0 UNVERIFIED",
@@ -39,5 +44,5 @@ def test_damage_gives_an_error_or_the_right_answer(sample_kb):
 
 @pytest.mark.usefixtures("sample_kb")  # so that the kernels are compiled
 def test_a_killed_build_or_update_resumes_to_the_same_result():
-    shown = report("kills", "--kills", 1, "--dump", SAMPLE_DUMP)
+    shown = report("kills", "build", "index", "--kills", 1, "--dump", SAMPLE_DUMP)
     assert shown.count(" 1 kills, 0 FAULTS") == 2

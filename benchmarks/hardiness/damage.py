@@ -33,9 +33,14 @@ QUESTIONS: list[Callable[[wikisense.Wiki, Path], object]] = [
     lambda wiki, _: wiki.senses("bar"),
     lambda wiki, _: wiki.tag(TEXT),
     lambda wiki, _: wiki.entity_type("London"),
+    lambda wiki, _: wiki.entities(TEXT),
+    lambda wiki, _: [wiki.facts("London"), wiki.backlinks("London"), wiki.category("Planets")],
     lambda wiki, _: [hit.to_dict() for hit in wiki.search(TEXT, 3)],
     lambda wiki, index: [hit.to_dict() for hit in wiki.open_index(index).search(TEXT, 3)],
     lambda wiki, index: list(wiki.open_index(index).rank([TEXT], 3, "sr-text")),
+    lambda wiki, index: wiki.open_index(index).passages(TEXT, 3, where={"year": {"gte": 2022}}),
+    lambda wiki, index: wiki.open_index(index).counts("year"),
+    lambda wiki, index: wiki.open_index(index).get("Lion"),
 ]
 KINDS = ("flip", "noise", "zeros", "cut", "grow", "swap", "delete")
 
@@ -80,7 +85,10 @@ def prepared(source: Path | None, scratch: Path) -> tuple[Path, Path]:
         shutil.copytree(source, kb)
     wiki = wikisense.open(kb) if source else wikisense.build(SAMPLE_DUMP, kb)
     titles = wiki.store.pages.titles.strings.texts()[:150]
-    documents = [{"id": title, "text": wiki.page(title).text} for title in titles]
+    documents = [
+        {"id": title, "text": wiki.page(title).text, "year": 2020 + len(title) % 5}
+        for title in titles
+    ]
     wiki.index(documents[:140], index, options=IndexOptions(concepts=True)).add(documents[140:])
     return kb, index
 

@@ -1,10 +1,11 @@
-"""Kills builds and index updates at random moments; each must resume to the same result.
+"""Kills each kind of writer at random moments; it must resume to the same result.
 
-python -m benchmarks hardiness.kills [--kills 50] [--seed 0] [--dump FILE]
+python -m benchmarks hardiness.kills [JOB...] [--kills 50] [--seed 0] [--dump FILE]
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -17,7 +18,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import wikisense
+from benchmarks.hardiness.damage_moves import OLD_INDEX, OLD_WIKIS, unpacked
 from benchmarks.timing import WIKISENSE, data_folder
+from wikisense.migrations.index import is_outdated
+from wikisense.sample import SAMPLE_DUMP
+from wikisense.store.directory import KbDirectory
 
 DUMP = "wiki/ltgwiki-2017-complete/ltgwiki-2017-pages-articles.xml.bz2"
 # The share of kills after which the resumed run is killed as well.
@@ -29,7 +34,7 @@ class Job(NamedTuple):
 
     command: list[object]
     folder: Path
-    marker: str  # the file that is written as the work begins
+    marker: str  # the file, or folder, that changes as the work begins
     reset: Callable[[], object]
     state: Callable[[], object]
 
@@ -103,6 +108,65 @@ def build_job(dump: Path, folder: Path) -> Job:
     return Job(["build", dump, "--out", folder], folder, "wikisense-kb.txt", reset, state)
 
 
+def pull_job(kb: Path, scratch: Path) -> Job:
+    wikisense.open(kb).pack(pack := scratch / "pulled.tar.zst")
+    job = build_job(pack, scratch / "pulled")
+    return job._replace(command=["pull", pack, "--out", job.folder])
+
+
+def pack_job(kb: Path, scratch: Path) -> Job:
+    (folder := scratch / "packs").mkdir()
+    pack = folder / "kb.tar.zst"
+
+    def state() -> object:
+        return pack.read_bytes() if pack.exists() else None
+
+    command = ["pack", "--kb", kb, "--out", pack]
+    return Job(command, folder, ".", lambda: pack.unlink(missing_ok=True), state)
+
+
+def notes_job(kb: Path, scratch: Path) -> Job:
+    """A note for each of some articles, with a link to the one before."""
+    wiki, notes = wikisense.open(kb), scratch / "notes"
+    notes.mkdir()
+    for n, title in enumerate(wiki.store.pages.titles.strings.texts()[:100]):
+        text = f"---\ntags: [group {n % 5}]\n---\n{wiki.page(title).text}\n\nSee [[Note {n - 1}]]."
+        (notes / f"Note {n}.md").write_text(text, "utf-8")
+    return build_job(notes, scratch / "notes-kb")
+
+
+def upgrade_job(scratch: Path) -> Job:
+    job = build_job(OLD_WIKIS, scratch / "old" / "whole")
+
+    def state() -> object:
+        store = KbDirectory(job.folder).open(any_format=True)
+        store.verify()
+        return store.manifest["format"], store.manifest["parts"]
+
+    def reset() -> None:
+        unpacked(OLD_WIKIS, scratch / "old")
+
+    return Job(["upgrade", job.folder], job.folder, ".", reset, state)
+
+
+def index_upgrade_job(scratch: Path) -> Job:
+    """The old index names a knowledge base that is gone, so it takes the default one."""
+    wiki, folder = wikisense.build(SAMPLE_DUMP, scratch / "sample"), scratch / "old-index" / "index"
+    os.environ["WIKISENSE_KB"] = str(scratch / "sample")
+
+    def state() -> object:
+        if is_outdated(folder):
+            return (folder / "index.json").read_bytes()
+        index = wiki.open_index(folder)
+        index.verify()
+        return len(index), index.get("cats")
+
+    def reset() -> None:
+        unpacked(OLD_INDEX, folder.parent)
+
+    return Job(["upgrade", folder], folder, "wikisense-index.txt", reset, state)
+
+
 def index_job(kb: Path, scratch: Path) -> Job:
     """The update adds a third of the articles, changes a third, and deletes some."""
     wiki, documents, folder = wikisense.open(kb), scratch / "documents.jsonl", scratch / "index"
@@ -132,8 +196,20 @@ def index_job(kb: Path, scratch: Path) -> Job:
     return job
 
 
+# Each takes a knowledge base and a scratch folder.
+JOBS: dict[str, Callable[[Path, Path], Job]] = {
+    "index": index_job,
+    "notes": notes_job,
+    "pack": pack_job,
+    "pull": pull_job,
+    "upgrade": lambda _, scratch: upgrade_job(scratch),
+    "upgrade-index": lambda _, scratch: index_upgrade_job(scratch),
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(["build", *JOBS]))
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--dump", type=Path)
@@ -142,9 +218,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         build = build_job(arguments.dump or data_folder() / DUMP, scratch / "kb")
-        jobs = {"build": lambda: build, "index update": lambda: index_job(build.folder, scratch)}
-        for kind, job in jobs.items():
-            counts = trial(job(), arguments.kills, chance)
+        for kind in arguments.jobs or ["build", *JOBS]:
+            if kind != "build" and not build.folder.exists():
+                run(build)
+            job = build if kind == "build" else JOBS[kind](build.folder, scratch)
+            counts = trial(job, arguments.kills, chance)
             print(f"{kind:14}", ", ".join(f"{n} {what}" for what, n in counts.items()), flush=True)
             faults += counts["FAULTS"]
     sys.exit(bool(faults))

@@ -1,10 +1,12 @@
 """Tries limits just under, just past and as compressed bombs, with memory and time capped.
 
-python -m benchmarks hardiness.limits [WORD...]
+python -m benchmarks hardiness.limits [WORD...] [--most MB]
 
-Words choose among the trials. Each runs in a process of its own. Linux only.
+Words choose among the trials, and --most leaves out the limits above that size. Each runs in a
+process of its own. Linux only.
 """
 
+import argparse
 import bz2
 import gzip
 import lzma
@@ -22,12 +24,13 @@ from wikisense import limits
 from wikisense.sample import SAMPLE_DUMP
 
 ADDRESS_SPACE, CPU_SECONDS, BOMB = 8 << 30, 180, 50 << 30
-PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
+PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".md": bytes}
 PRELUDE = """
 import sys, wikisense
 from pathlib import Path
 from wikisense.dumps import sql
 from wikisense.files import conll, documents, lines, pairs, topics
+from wikisense.markdown.vault import Vault
 path, wiki = Path(sys.argv[1]), wikisense.open(sys.argv[2])
 def text(): return "".join(lines.read_lines(path))
 def count(records):
@@ -39,6 +42,17 @@ except wikisense.WikisenseError as error: print(error, file=sys.stderr); sys.exi
 EXTRACT = (
     "from wikisense.export.extracting import extract; "
     "sys.exit(3 * (extract([path], path.with_name('out.jsonl'), workers=1).articles < 2))"
+)
+# A call that goes past a limit is dropped, which counts as refused.
+EXPAND = (
+    "from wikisense.export.extracting import extract; "
+    "extract([path], out := path.with_name('out.jsonl'), workers=1); "
+    "sys.exit(3 * (b'leaf' not in out.read_bytes()))"
+)
+TEMPLATE = (
+    b'<mediawiki><siteinfo><namespaces><namespace key="10">Template</namespace></namespaces>'
+    b"</siteinfo><page><title>A</title><ns>0</ns><id>1</id><revision><text>A {{T}}.</text>"
+    b"</revision></page><page><title>Template:T</title><ns>10</ns><id>2</id><revision><text>"
 )
 PAGE = b"<page><title>%b</title><ns>0</ns><id>1</id><revision><text>"
 XML = b"<mediawiki>" + PAGE % b"A" + b"a</text></revision></page>" + PAGE % b"B"
@@ -97,6 +111,15 @@ def stated() -> Iterator[Limit]:
     line, size = b"a".ljust(999) + b"\n", limits.WHOLE_FILE_CHARACTERS
     yield Limit("whole size", call, b"", line, b"", size, bombs=gz)
     yield Limit("sentence", "conll.read_conll(path)", b"", b"a B-X\n", b"", 60_000)
+    size = limits.EXPANSION_BYTES
+    yield Limit("expansion", EXPAND, TEMPLATE, b"leaf ", XML_END, size, slack=1000, bombs=gz)
+    call, size = "Vault([(path, path.parent)])", 4 * limits.FRONT_MATTER_VALUES
+    yield Limit("front matter", call, b"---\ntags:\n", b"- a\n", b"---\nA note.", size, ".md")
+    call = "wiki.index([], path.with_name('index'), replace=True).sync(path)"
+    head, tail = b'{"id": 1, "text": "A lion.", "note": "', b'"}\n'
+    yield Limit("metadata", call, head, b"a", tail, 4 * longest, ".jsonl.gz", 100, gz)
+    call, size = "wiki.ask(text())", limits.QUESTION_CHARACTERS
+    yield Limit("question", call, b"", b"Why ", b"", size)
 
 
 def write(path: Path, limit: Limit, size: int) -> None:
@@ -131,12 +154,16 @@ def passes(limit: Limit, kind: str, path: Path, kb: Path) -> bool:
 
 
 def main() -> None:
-    results = []
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", metavar="WORD")
+    parser.add_argument("--most", type=float, default=float("inf"), metavar="MB")
+    arguments, results = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as name:
         kb = Path(name, "kb")
         wikisense.build(SAMPLE_DUMP, kb)
         for limit in stated():
-            if sys.argv[1:] and not set(sys.argv[1:]) & set(limit.name.split()):
+            is_chosen = not arguments.words or set(arguments.words) & set(limit.name.split())
+            if not is_chosen or limit.size > arguments.most * limits.MEGABYTE:
                 continue
             path = Path(name, f"input{limit.suffix}")
             trials = [

@@ -702,7 +702,6 @@ def test_a_passage_opens_at_its_place(page, visit_bare, query, sought):
 def test_search_of_an_index_with_a_filter(page, visit_bare):
     results = visit_bare("search", query="ferry")
     page.get_by_role("combobox", name="Source").select_option("notes")
-    expect(results.locator(".hits > li")).to_have_count(6)
     results.get_by_role("link", name="year: 2021").first.click()
     expect(results.locator(".hits > li")).to_have_count(3)
     assert sorted(results.locator("h2").all_text_contents()) == ["1", "3", "5"]

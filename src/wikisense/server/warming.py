@@ -125,6 +125,7 @@ def _sample_values(store: Store) -> dict[str, Any]:
         "title": title,
         "titles": list(dict.fromkeys((title, titles[-1]))),
         "b": titles[-1],
+        "field": "title",  # Every index has it, so nothing is logged.
         "text": text,
         "source": text,
         "texts": [text],
