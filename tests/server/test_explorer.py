@@ -687,15 +687,13 @@ def test_back_and_reload_find_the_fold_and_the_scroll_position(page, visit_bare)
         assert scrolled(page) == position
 
 
-@pytest.mark.parametrize(
-    ("query", "sought"),
-    [("lighthouses", "The lighthouses flash twice a minute."), ("harbour kittiwake", "Prizes")],
-)
-def test_a_passage_opens_at_its_place(page, visit_bare, query, sought):
-    hits = visit_bare("search", query=query, find="passages").locator("li")
-    hits.filter(has_text=sought).first.locator("a").click()
+def test_a_passage_opens_at_its_place(page, visit_bare):
+    visit_bare("search", query="lighthouses", find="passages").locator("a").first.click()
     mark = settled(page, "article").locator(".sought")
-    expect(mark).to_have_text(sought)
+    expect(mark).to_have_text("The lighthouses flash twice a minute.")
+    expect(mark).to_be_in_viewport()
+    visit_bare("article", title="Harbour", quote="Words that are gone", section="Prizes")
+    expect(mark).to_have_text("Prizes")
     expect(mark).to_be_in_viewport()
 
 

@@ -21,10 +21,10 @@ def mutated(chance: Random, data: bytes, tokens: Sequence[bytes]) -> bytes:
     return data
 
 
-def repeated(chance: Random, tokens: Sequence[bytes]) -> bytes:
+def repeated(chance: Random, tokens: Sequence[bytes], size: int = REPEAT_BYTES) -> bytes:
     """Something, one run, something, and perhaps another run."""
     before, run, between, other = (
         b"".join(chance.choices(tokens, k=chance.randint(fewest, 3))) for fewest in (0, 1, 0, 0)
     )
-    times = REPEAT_BYTES // len(run + other)
+    times = size // len(run + other)
     return before + run * times + between + other * times

@@ -32,6 +32,8 @@ It lives in [[Other|India]], not [here](Other.md#top). #wild
 |---|---|
 | Mozart | ![x](y.png) |
 """
+# The parser is written in Python, and takes up to 15 s for a megabyte even in linear time.
+REPEAT_BYTES = 40_000
 PROSE = b"Freddie Mercury sang with Queen in London.\n\nLeo Tolstoy wrote War and Peace in Russia."
 
 
@@ -50,7 +52,7 @@ def notes(chance: Random, folder: Path) -> None:
 
 def note_repeats(chance: Random, folder: Path) -> None:
     at = chance.choice((0, NOTE.index(b"tags"), NOTE.index(b"A lion"), len(NOTE)))
-    read_notes(NOTE[:at] + repeated(chance, MARKDOWN) + NOTE[at:], folder)
+    read_notes(NOTE[:at] + repeated(chance, MARKDOWN, REPEAT_BYTES) + NOTE[at:], folder)
 
 
 def add_links(chance: Random, _: Path) -> None:

@@ -87,7 +87,7 @@ function linesOf(page) {
   return lines;
 }
 
-/** A passage from a table is not in the running text, so its section's heading stands for it. */
+/** For a passage that is not in the running text, its section's heading stands in. */
 function headingOf(page, path) {
   let found = null;
   for (const name of path ? path.split(" > ") : [])
