@@ -19,6 +19,7 @@ from wikisense.errors import InputError, LimitError, NewerFormatError, StoreErro
 from wikisense.store.directory import ALIASES
 from wikisense.store.disk import flush_to_disk, replacing
 from wikisense.store.generation import FORMAT, MANIFEST, PART_FORMATS, Store
+from wikisense.store.info import info_of
 from wikisense.store.manifests import read_manifest
 
 NOTICE = "LICENCE.txt"
@@ -78,6 +79,7 @@ def unpack(pack: Path, name: str, folder: Path, progress: Progress) -> Store:
         try:
             store = _extract(_files_in(file), folder, progress)
             store.verify()
+            info_of(store)  # It reads every entry that a manifest must have.
         except (LimitError, NewerFormatError):
             raise
         except (StoreError, tarfile.TarError, zstandard.ZstdError, *_BAD_MANIFEST) as error:
