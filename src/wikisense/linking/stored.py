@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I8, I32, I64, U8, U16, Array
+from wikisense._core.arrays import F32, I8, I32, I64, U8, U16, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense.store.generation import Store
 from wikisense.store.parts import Part
-from wikisense.store.types import PageTypes
+from wikisense.store.types import PageTypes, labels_of
 
 # Words are hashed into this many cells.
 WORD_CELLS = 1 << 18
@@ -17,6 +17,8 @@ WORD_CELLS = 1 << 18
 VECTOR_SCALE, NOUN_SCALE, SHARE_SCALE = 255, 16, 255
 # The value of a key's entry that is a phrase.
 PHRASE_ENTRY = 0
+# A bit of any other entry's value: the key is the last word of a person's name.
+SURNAME = 16
 
 
 class IdLists(NamedTuple):
@@ -88,6 +90,13 @@ def narrowed(values: Array, dtype: type[np.integer]) -> Array:
 def typed_pages(store: Store) -> PageTypes:
     """Without what lists add, which a build may or may not have when it trains the linker."""
     return store.part("types").columns("pages", PageTypes)
+
+
+def are_people(store: Store, pages: Array) -> Bools:
+    if not store.has("types") or "PER" not in labels_of(store):
+        return np.zeros(len(pages), np.bool_)
+    people: Bools = typed_pages(store).codes[pages] == labels_of(store).index("PER") + 1
+    return people
 
 
 def precisions(part: Part, method: str) -> F32:

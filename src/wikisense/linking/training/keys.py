@@ -1,7 +1,7 @@
 """The keys by which the linker finds a name in other forms: plain phrases, and parts of titles."""
 
 from collections.abc import Iterator
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
 from wikisense.linking.mentions.words import Tokenised, tokenised
-from wikisense.linking.stored import PHRASE_ENTRY, Keys, narrowed
+from wikisense.linking.stored import PHRASE_ENTRY, SURNAME, Keys, are_people, narrowed
 from wikisense.store.generation import Store
 from wikisense.store.names import IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.parts import PartWriter
@@ -49,15 +49,12 @@ def write_keys(work: Workspace, part: PartWriter) -> None:
     respelt = list(work.map_saved("other spellings", _other_spellings, shards, store))
     ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
     parts = list(work.map_saved("name parts", _name_parts, ranges, store))
-    room = sum(len(saved.load().words) for saved in names)
-    room += sum(len(saved.load().words.words) for saved in (*respelt, *parts))
-    # The first round only counts the slots that are needed, since phrases share their beginnings.
-    for _ in range(2):
-        table = PhraseNumbering(room)
-        keys = np.concatenate([table.add(saved.load()) for saved in names])
-        other_keys = np.concatenate([table.add(saved.load().words) for saved in respelt])
-        part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
-        room = np.count_nonzero(table.slots)
+    table = PhraseNumbering.fitting(
+        lambda: chain((s.load() for s in names), (s.load().words for s in (*respelt, *parts)))
+    )
+    keys = np.concatenate([table.add(saved.load()) for saved in names])
+    other_keys = np.concatenate([table.add(saved.load().words) for saved in respelt])
+    part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
     pages, kinds, part_uses = (
         np.concatenate([getattr(saved.load(), field) for saved in parts])
         for field in ("pages", "kinds", "used_in")
@@ -113,10 +110,14 @@ def _name_parts(pages: range, store: Store) -> _NameParts:
     is_capital = _are_capitals(doc, store)
     chosen = chosen[is_capital[doc.bounds[chosen + 1] - 1]]
     in_links = np.diff(store.links.incoming.offsets[span])[chosen]
-    parts = [
-        _parts(store, doc, words[usable], chosen[usable], kind)
-        for kind, words, usable in _word_choices(doc, chosen, is_capital)
-    ]
+    is_person = are_people(store, chosen + pages.start)
+    parts = []
+    for kind, words, usable in _word_choices(doc, chosen, is_capital):
+        is_surname = is_person & (kind == _END and words.shape[1] == 1)
+        kinds = kind + SURNAME * is_surname
+        # Few texts shorten an obscure name to two of its words, unless it is a person's.
+        usable &= (in_links > 1) | (words.shape[1] == 1) | (is_person & (kind == _FIRST_AND_LAST))
+        parts.append(_parts(store, doc, words[usable], chosen[usable], kinds[usable]))
     is_known = in_links >= _IN_LINKS_FOR_INITIALS
     parts.append(_initials(store, doc, chosen[is_known], is_capital))
     words, numbers, kinds, used_in = zip(*parts, strict=True)
@@ -151,7 +152,7 @@ def _word_choices(
         yield kind, words, is_word[words].all(1) & (lasts - firsts >= len(columns))
 
 
-def _parts(store: Store, doc: Tokenised, words: I64, titles: I64, kind: int) -> _NameParts:
+def _parts(store: Store, doc: Tokenised, words: I64, titles: I64, kind: Array | int) -> _NameParts:
     used_in = store.terms.document_frequencies(doc.terms[words]).min(1)
     hashed = HashedTexts(doc.plain_words[words].ravel(), np.arange(len(words) + 1) * words.shape[1])
     kinds = np.full(len(words), kind, np.uint8)

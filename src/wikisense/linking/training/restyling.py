@@ -58,7 +58,9 @@ class Restyler:
                     self._famous.setdefault(name.label, []).append(name)
                 if self._is_coined(name):
                     self._coined.append(name)
-                if " " in name.text:
+                # The surnames of famous people are too rare among those that the wiki lacks.
+                is_famous = name.label == "PER" and self._in_links(name) > _OBSCURE_IN_LINKS
+                if " " in name.text and not is_famous:
                     self._long.setdefault(name.label, []).append(name.text.split(" "))
         self._namesakes = self._spliced_people(store)
 

@@ -23,14 +23,13 @@ from wikisense.linking.stored import (
     SHARE_SCALE,
     WORD_CELLS,
     IdLists,
+    are_people,
     narrowed,
-    typed_pages,
 )
 from wikisense.linking.training.articles import LinkedTexts
 from wikisense.linking.training.keys import NAME_BYTES
 from wikisense.ml.groups import logit, sigmoid
 from wikisense.store.generation import Store
-from wikisense.store.types import labels_of
 
 _MOST_REGIONS, _PLACES_IN_REGION = 1000, 20
 # Nouns are learned from this much text. The links start a few rounds of expectation maximisation;
@@ -58,13 +57,10 @@ def regions(store: Store) -> I32:
 
 def name_words(store: Store, title_terms: IdLists) -> tuple[U16, I32]:
     """For each term, how many people have it in their page's title; and how many there are."""
-    counts, people = np.zeros(store.terms.postings.size, np.int32), np.zeros(1, np.int32)
-    if store.has("types") and "PER" in labels_of(store):
-        is_person = typed_pages(store).codes == labels_of(store).index("PER") + 1
-        terms = title_terms.ids[is_person.repeat(lengths_of(title_terms.offsets))]
-        counts += np.bincount(terms, minlength=len(counts))
-        people += is_person.sum()
-    return narrowed(counts, np.uint16), people
+    is_person = are_people(store, np.arange(store.pages.count))
+    terms = title_terms.ids[is_person.repeat(lengths_of(title_terms.offsets))]
+    counts = np.bincount(terms, minlength=store.terms.postings.size)
+    return narrowed(counts, np.uint16), np.array([is_person.sum()], np.int32)
 
 
 def word_classes(store: Store) -> tuple[I8, U8]:
