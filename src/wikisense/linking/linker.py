@@ -25,7 +25,7 @@ from wikisense.linking.mentions.candidates import MOST_CANDIDATES
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.grouping import FoundMentions
 from wikisense.linking.mentions.name_spans import TaggedNames
-from wikisense.linking.mentions.words import Tokenised
+from wikisense.linking.mentions.words import LOWER, Tokenised
 from wikisense.linking.methods import METHODS
 from wikisense.linking.models import LinkerModels
 from wikisense.linking.name_mentions import NameMention, name_mentions
@@ -209,7 +209,7 @@ class Linker:
         if not len(found.groups):
             return found, {}
         context = FeatureContext(finder, found.mentions)
-        predicted, chosen = decide(
+        predicted, chosen, are_names = decide(
             context,
             found.groups,
             models,
@@ -220,7 +220,12 @@ class Linker:
         if batch.docs.may_have_addresses:
             in_addresses = batch.in_addresses(context.spots)
             chosen = [at for at in chosen if not in_addresses[at]]
-        labels = {u.mention: u.label for u in found.uses if tagger and u.probability and u.label}
+        # Where a wiki is too small to train a model of names, its pages' types are the surer.
+        uses = found.uses if models.judges_names else ()
+        labels: dict[int, str | None] = {u.mention: u.label for u in uses if u.probability}
+        # In lower case, "moons" is a concept, although its page is a place.
+        cases = context.spots.cases.tolist()
+        labels |= {at: None for at in chosen if not are_names[at] and cases[at] == LOWER}
         places = np.array(chosen, np.int64)
         links = report(batch, context, predicted, places, threshold, _CANDIDATES_SHOWN, labels)
         return found, dict(zip(chosen, links, strict=True))

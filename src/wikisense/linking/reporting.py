@@ -34,7 +34,7 @@ def report(
     chosen: Array,
     threshold: float,
     most: int,
-    labels: dict[int, str] | None = None,
+    labels: dict[int, str | None] | None = None,
 ) -> Iterator[tuple[int, Mention]]:
     """The chosen mentions, each with its text's number, and with its `most` best candidates.
 

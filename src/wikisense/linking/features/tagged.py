@@ -7,9 +7,11 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, U16, Out
 from wikisense._core.jit.kernel import checked, kernel
 from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.mentions.candidates import IN_LINKS
-from wikisense.linking.mentions.spotting import Spots
+from wikisense.linking.mentions.candidates import FLAGS, IN_LINKS, NAME_PART, SPELT
+from wikisense.linking.mentions.spotting import WITH_REGION, Spots
 from wikisense.linking.mentions.words import Tokenised
+from wikisense.linking.stored import SURNAME
+from wikisense.store.names import IS_REDIRECT, IS_TITLE
 
 NAMES = (
     # These four are 0 where the tagger has no name.
@@ -25,9 +27,11 @@ NAMES = (
     # They are high for "Adam Smith", since many people bear both words, and low for "Barack Obama".
     "namesake_odds",
     "is_full_personal_name",
+    "is_spelt_out",  # a place or region in "Paris, Texas", and the page has that title
+    "is_surname",  # one word that the tagger takes for a person, and the page's title ends in it
 )
 _PROBABILITY, _LABEL, _BEFORE, _AFTER, _PAGE_LABEL, _AGREE, _FORM, _CAPITALS = range(8)
-_NAMESAKE, _IS_FULL_NAME = range(8, len(NAMES))
+_NAMESAKE, _IS_FULL_NAME, _SPELT_OUT, _SURNAME = range(8, len(NAMES))
 
 # Users' texts name this many people whom the wiki lacks for each person that it has, if a page is
 # named once for each of its in-links.
@@ -94,3 +98,6 @@ def _compare(
             out[_CAPITALS, at] = _A <= doc.data[doc.ends[stop - 1] - 1] <= _Z
             out[_NAMESAKE, at] = math.log(bearers / (in_links + 1))
             out[_IS_FULL_NAME, at] = label == person_code and stop - first == 2
+            is_title = facts[at, FLAGS + SPELT] & (IS_TITLE | IS_REDIRECT) > 0
+            out[_SPELT_OUT, at] = is_title and spots.sources[spot] == WITH_REGION
+            out[_SURNAME, at] = label == person_code and facts[at, NAME_PART] & SURNAME > 0

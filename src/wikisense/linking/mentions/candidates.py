@@ -23,7 +23,7 @@ from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.linking.leave_one_out import LeaveOneOut, SortedPairs, left_out_count_of
 from wikisense.linking.mentions.spotting import Spots
 from wikisense.linking.mentions.words import LOWER, UNKNOWN
-from wikisense.linking.stored import PHRASE_ENTRY, LinkerTables
+from wikisense.linking.stored import PHRASE_ENTRY, SURNAME, LinkerTables
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_LISTED, IS_REDIRECT, IS_SHORT_TITLE, IS_TITLE
 from wikisense.store.pages import DISAMBIGUATION
@@ -44,6 +44,10 @@ HAS_PHRASE, LEFT_OUT_LINKS_PHRASE, LEFT_OUT_LINKS_KEY = 1, 2, 4
 _TIER_WEIGHTS = np.array([1, 0.7, 0.2, 0.06])
 _TITLE_WEIGHTS = np.array([2, 1.4, 1, 0.4])
 _SHORT_TITLE_WEIGHT, _LISTED_WEIGHT, _PART_WEIGHT = 0.4, 0.2, 0.02
+# Texts call a person by surname far more often than editors link one so.
+_SURNAME_WEIGHT, _SURNAME_POWER = 0.08, 0.8
+# Many unrelated words share a stem, so a variant's links count for less and less.
+_VARIANT_LINKS = 16
 _LEAST_SHARE = 0.002
 _FEW, _FEW_SHARE = 8, 0.01
 _FLAG_BITS = (1 << COUNT_SHIFT) - 1
@@ -286,11 +290,15 @@ def _place(
 def _weight(facts: I32) -> float:
     """The evidence that the name means the page, counted in links."""
     weight = _PART_WEIGHT * math.sqrt(facts[IN_LINKS] + 1) if facts[NAME_PART] else 0.0
+    if facts[NAME_PART] & SURNAME:
+        weight += _SURNAME_WEIGHT * float(facts[IN_LINKS]) ** _SURNAME_POWER
     for tier in range(FLAGS):
-        flags = facts[FLAGS + tier]
+        flags, links = facts[FLAGS + tier], float(facts[tier])
+        if tier == VARIANT and links > _VARIANT_LINKS:
+            links = math.sqrt(links * _VARIANT_LINKS)
         weight += _TITLE_WEIGHTS[tier] * (flags & (IS_TITLE | IS_REDIRECT) > 0)
         weight += _TIER_WEIGHTS[tier] * (
-            facts[tier]
+            links
             + _SHORT_TITLE_WEIGHT * (flags & IS_SHORT_TITLE > 0)
             + _LISTED_WEIGHT * (flags & IS_LISTED > 0)
         )

@@ -3,6 +3,7 @@
 The tagger finds them. On a wiki without one, people's names are guessed from their capitals.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,14 +41,17 @@ class TaggedNames(NamedTuple):
     codes: I64  # places in `labels`, from 1
     probabilities: F32
     labels: list[str]
+    # Where dates, times and amounts start, and where they end, in bytes.
+    quantities: tuple[Sequence[int], Sequence[int]] = ((), ())
 
     @classmethod
     def tagged(cls, doc: Tokenised, found: FoundNames, labels: list[str]) -> "TaggedNames":
         firsts, stops = doc.words_at(found.starts, found.ends)
         columns = found.starts, found.ends, firsts, stops, found.codes, found.probabilities
+        quantities = found.quantity_starts.tolist(), found.quantity_ends.tolist()
         if 0 in (kept := stops > firsts).tobytes():
-            return cls._make([*(column[kept] for column in columns), labels])
-        return cls(*columns, labels)
+            return cls._make([*(column[kept] for column in columns), labels, quantities])
+        return cls(*columns, labels, quantities)
 
     @classmethod
     def guessed(cls, doc: Tokenised, dictionary: Dictionary) -> "TaggedNames":
@@ -72,7 +76,7 @@ class TaggedNames(NamedTuple):
         return cls(*edges, np.ones(len(fits), np.int64), probabilities, ["PER"])
 
     def none(self) -> "TaggedNames":
-        return TaggedNames._make([*(column[:0] for column in self[:-1]), self.labels])
+        return TaggedNames._make([*(column[:0] for column in self[:-2]), *self[-2:]])
 
     def touched_by(self, spots: Spots) -> I64:
         """For each spot, the first name that shares a word with it, or ABSENT."""

@@ -8,7 +8,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
 from wikisense.linking.mentions.name_spans import TaggedNames
-from wikisense.linking.mentions.spotting import Dictionary, Spots
+from wikisense.linking.mentions.spotting import WITH_REGION, Dictionary, Spots
 from wikisense.linking.mentions.words import COMMA, DOT, LOWER, Tokenised, tokenised
 from wikisense.linking.stored import LinkerTables
 from wikisense.store.generation import Store
@@ -30,6 +30,7 @@ def place_spots(
         spelt.offsets[1:].copy(),
     )
     starts, ends, firsts, stops = np.array([row[1:] for row in rows], np.int64).T
+    spots.sources[:] = WITH_REGION
     return spots._replace(starts=starts, ends=ends, firsts=firsts, stops=stops)
 
 
@@ -54,12 +55,25 @@ def _places(
             for a, b in ((start, end), (region_start, region_end))
         )
         place = place.title() if place.isupper() else place
-        for region in [written, *_regions_shortened_to(store, tables, doc.spelt(after, stop))]:
+        regions = list(_regions_shortened_to(store, tables, doc.spelt(after, stop)))
+        for region in [written, *regions]:
             if store.names.table.find(full := f"{place}, {region}") != ABSENT:
                 yield full, start, end, first, after
                 if region != written:
                     yield region, region_start, region_end, after, stop
                 break
+        else:
+            # After an unknown place, the abbreviation must speak for itself.
+            letters = written.replace(".", "")
+            fitting = [r for r in regions if letters in (_capitals(r), r[: len(letters)])]
+            is_short = doc.gaps[stop] & DOT and len(letters) > 1 + (not is_initial)
+            follows_place = names.codes[name] == names.code("LOC")
+            if is_short and follows_place and fitting and letters != fitting[0]:
+                yield fitting[0], region_start, region_end, after, stop
+
+
+def _capitals(name: str) -> str:
+    return "".join(filter(str.isupper, name))
 
 
 def _regions_shortened_to(

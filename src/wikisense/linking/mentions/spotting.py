@@ -26,8 +26,9 @@ from wikisense.store.generation import Store
 from wikisense.text.phrases import HashedTexts, extended, find_phrases, phrase_number
 
 # Where a spot's name comes from: its own words, a longer form in the text, or some of its words.
-# The last two are names that lose nothing by being trimmed: of "Inc", and of "The".
-AS_WRITTEN, EXPANDED, TRIMMED, WITHOUT_LEGAL_FORM, WITHOUT_ARTICLE = range(5)
+# The next two lose nothing by being trimmed: of "Inc", and of "The". The last is a place and its
+# region, or that region spelt out.
+AS_WRITTEN, EXPANDED, TRIMMED, WITHOUT_LEGAL_FORM, WITHOUT_ARTICLE, WITH_REGION = range(6)
 
 _NAME_WORDS, _TITLE_BYTES = limits.NAME_WORDS, limits.TITLE_BYTES
 _PLUS, _SHARP, _FULL_STOP, _COMMA, _SPACE = b"+#., "

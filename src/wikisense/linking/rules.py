@@ -1,0 +1,173 @@
+"""What the wiki's links cannot teach about users' texts, as rules for one mention at a time.
+
+Editors link the right person, link only what is no everyday word, and never write "Inc". The
+settings here were chosen on labelled news, posts and biographies; see docs/results.md.
+"""
+
+import bisect
+import functools
+import math
+import re
+from typing import NamedTuple
+
+from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.spotting import TRIMMED, WITHOUT_LEGAL_FORM
+from wikisense.linking.mentions.words import DOT, UPPER
+from wikisense.ner.rules import load_rules
+from wikisense.text.lang import en, is_english
+from wikisense.wikitext.rules import language_facts
+
+# Words are a mention at all if an editor is at least this likely to link their page. Editors leave
+# out what is obvious, so a name or a plain sense needs only to be this sure.
+_LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
+# A word is trivial below this link probability, plus this much of the share of articles with it.
+_TRIVIAL, _COMMON_WORD = 0.015, 0.05
+# The least topicality in a text of up to so many words. It grows in step with a longer one.
+_TOPICAL, _SHORT_TEXT = 0.012, 40
+# Topicality grows with this power of the confidence; and by these factors with a related entity
+# in the text, and with a word nearby that also stands near the links to the page.
+_CONFIDENCE_POWER, _RELATED_FACTOR, _NEARBY_FACTOR = 4, 3.0, 1.5
+# A word that is not the page's title must have been linked to it this often.
+_OTHER_SENSE_LINKS = 2
+# The least log odds of a noun. A word that follows a number this often is a unit, like "billion".
+_NOUN, _UNIT = -0.8, 0.3
+_LINK_ODDS, _WORTHINESS_ODDS, _PHRASE_ODDS = 8, 4, 2
+_ABBREVIATION_BYTES = 4
+
+# What a name gains in log odds: a firm with its legal form, a place with its region, a person
+# without a middle name, and a name that other entities of the text link to.
+_FIRM, _SPELT_OUT, _TRIMMED, _LINKED_TO = 1.0, 1.5, 3.0, 0.3
+# What it loses if another capitalised word follows, and if a long text has nothing related to it.
+_RUNS_ON, _UNRELATED = 2.0, 0.5
+# What lowers the log odds of a namesake: a related entity in the text; words that also stand near
+# the links to the page, beyond those that chance gives; and rare words of its in-links.
+_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 15.0, 2
+
+
+class Best(NamedTuple):
+    """The features that the rules read, of one mention and its best candidate.
+
+    Each field is named as in `features/table.py`. A rule may read any other once it is listed here.
+    """
+
+    after_numbers: float
+    articles_using: float
+    bytes: float
+    candidate_count: float
+    capital_1_after: float
+    case: float
+    inlink_overlap_max: float
+    is_full_personal_name: float
+    is_name: float
+    is_plain_sense: float
+    is_spelt_out: float
+    link_probability: float
+    links_as_spelt: float
+    links_from_entities: float
+    links_same_case: float
+    marks_after: float
+    name_form: float
+    namesake_odds: float
+    nearby_gain_sum: float
+    nearby_hits: float
+    noun_odds: float
+    passage_words: float
+    relatedness_max: float
+    tagger_label: float  # 0 where the mention touches no name of the tagger's
+    title_in_any_case: float
+    title_in_case: float
+    words: float
+
+
+def name_confidence(best: Best, odds: float) -> float:
+    """From the log odds that the trees give."""
+    if best.is_full_personal_name:
+        odds -= _namesake_doubt(best)
+    if best.name_form == WITHOUT_LEGAL_FORM and best.candidate_count == 1 and best.title_in_case:
+        odds += _FIRM
+    odds += _SPELT_OUT * best.is_spelt_out + _TRIMMED * (best.name_form == TRIMMED)
+    odds += _LINKED_TO * min(best.links_from_entities, 2)
+    if best.capital_1_after and best.case == UPPER and not best.links_from_entities:
+        odds -= _RUNS_ON
+    if not best.relatedness_max:
+        odds -= _UNRELATED * math.log(max(best.passage_words / _SHORT_TEXT, 1))
+    return (1 + math.tanh(odds / 2)) / 2
+
+
+def _namesake_doubt(best: Best) -> float:
+    """What a person's full name loses in log odds, as it may be an unknown namesake's."""
+    fit = max(best.nearby_gain_sum - _CHANCE_GAIN, 0)
+    support = _RELATED * best.relatedness_max + _NEARBY * fit + _OVERLAP * best.inlink_overlap_max
+    return math.log1p(math.exp(_NAMESAKE_SLOPE * (best.namesake_odds - support)))
+
+
+def is_mention(best: Best, worthiness: float, confidence: float, judges_names: bool) -> bool:
+    is_obvious = (best.is_name > 0 or best.is_plain_sense > 0) and confidence >= _OBVIOUS
+    is_tagged = judges_names and best.tagger_label > 0
+    return is_tagged or is_obvious or worthiness >= _LEAST_LINK_WORTHINESS
+
+
+def is_trivial(link_probability: float, share_of_articles: float) -> bool:
+    """As "week" and "company" are, in any text."""
+    return link_probability < _TRIVIAL + _COMMON_WORD * share_of_articles
+
+
+def is_topical_noun(best: Best, worthiness: float, confidence: float, articles: int) -> bool:
+    """A sentence is about its few nouns. A long text uses most of its nouns in passing."""
+    if is_trivial(best.link_probability, best.articles_using / articles):
+        return False
+    if not best.is_plain_sense and best.links_as_spelt + best.links_same_case < _OTHER_SENSE_LINKS:
+        return False
+    # A phrase, or a word that is often a link, is seldom a verb.
+    odds = best.noun_odds + _LINK_ODDS * best.link_probability + _WORTHINESS_ODDS * worthiness
+    if odds + _PHRASE_ODDS * (best.words > 1) <= _NOUN or best.after_numbers >= _UNIT:
+        return False
+    topicality = math.sqrt(worthiness * best.link_probability) * confidence**_CONFIDENCE_POWER
+    topicality *= _RELATED_FACTOR**best.relatedness_max * _NEARBY_FACTOR ** (best.nearby_hits > 0)
+    return bool(topicality >= 2 * _TOPICAL * max(best.passage_words / _SHORT_TEXT, 1))
+
+
+def is_personal_title(context: FeatureContext, at: int, best: Best) -> bool:
+    """A capitalised word that is no name, just before a person's: "Mayor Lee", or "Sen. Lee"."""
+    is_abbreviation = best.marks_after == DOT and best.bytes <= _ABBREVIATION_BYTES
+    if best.tagger_label or best.case != UPPER or (best.marks_after and not is_abbreviation):
+        return False
+    names = context.names
+    return context.spots.stops[at] in names.firsts[names.are("PER")]
+
+
+def is_greeting(context: FeatureContext, at: int, best: Best) -> bool:
+    """As "Cheers" and "OK" are, where punctuation follows and no name leads up to them."""
+    first = context.spots.firsts.item(at)
+    is_set_off = context.doc.gaps.item(first) and not best.is_spelt_out
+    if not best.marks_after or best.words > 1 or (best.tagger_label and not is_set_off):
+        return False
+    word = context.doc.spelt(first, first + 1)[0].lower()
+    is_listed = word in en.GREETINGS or word in en.INTERJECTIONS
+    return is_listed and is_english(context.store.site.lang)
+
+
+def is_in_quantity(context: FeatureContext, at: int, best: Best) -> bool:
+    """Whether it lies in a date, a time or an amount; or, like "on Monday", runs into one without
+    being a title, as "September 11 attacks" is."""
+    starts, ends = context.names.quantities
+    start, end = context.spots.starts.item(at), context.spots.ends.item(at)
+    place = bisect.bisect_right(ends, start)
+    if place == len(starts) or starts[place] >= end:
+        return False
+    is_inside = starts[place] <= start and end <= ends[place]
+    return is_inside or not (best.title_in_any_case or best.tagger_label)
+
+
+def is_date_or_number(context: FeatureContext, candidate: int) -> bool:
+    """Older articles link every date, but no reader takes "10 May" or "1953" for an entity."""
+    title = context.store.pages.titles.strings.text(context.candidates.pages.item(candidate))
+    return _date_pattern(context.store.site.lang).fullmatch(title) is not None
+
+
+@functools.cache
+def _date_pattern(lang: str) -> re.Pattern[str]:
+    months = language_facts(lang).get("words", {}).get("month", {}).values()
+    weekdays = load_rules(lang).quantities["weekdays"]
+    parts = "|".join([r"[\d .,年月日]", "de ", *map(re.escape, [*months, *weekdays])])
+    return re.compile(f"(?:{parts})+", re.IGNORECASE)
