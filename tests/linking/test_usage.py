@@ -16,7 +16,7 @@ def test_a_slice_infers_the_redirects_that_it_lacks(build):
     store = build(*pages, partial=True, stages=["linker"]).store
     titles = store.pages.titles.strings
     targets = LinkerTables.of(store.part("linker")).usage.redirects.tolist()
-    pairs = enumerate(targets, store.pages.article_count)
+    pairs = enumerate(targets)
     assert {titles.text(a): titles.text(b) for a, b in pairs if a != b} == {"NRA": agency}
 
 

@@ -10,6 +10,7 @@ from wikisense.linking import rules
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import (
     BEST_CANDIDATE_FEATURES,
+    CANDIDATE_FEATURES,
     MENTION_FEATURES,
     NAME_FEATURES,
     candidate_features,
@@ -25,7 +26,9 @@ from wikisense.ml.groups import log_odds
 
 # What a candidate's score gains if its page has the type that the tagger sees in the text, is a
 # place that the text names with its region, or is a person whose surname the text gives.
-_FITS = {"labels_agree": 1.0, "is_spelt_out": 4.0, "is_surname": 1.0}
+_FITS = {"labels_agree": 0.6, "is_spelt_out": 4.0, "is_surname": 3.0}
+# Editors leave the best known bearer of a name unlinked, so links understate its share.
+_BEST_KNOWN = 0.5
 # A word is a name even in lower case if this share of its uses in the wiki have a capital.
 _ALWAYS_CAPITALISED = 0.9
 
@@ -76,6 +79,7 @@ class NameInputs(NamedTuple):
         scores = ranker_scores(self.features, self.of_mentions, self.offsets, ranker)
         for name, weight in _FITS.items():
             scores += weight * self.of_names[NAME_FEATURES.rows[name]]
+        scores += _BEST_KNOWN * self.features[CANDIDATE_FEATURES.rows["inlinks_share"]]
         if self.share_decisions:
             starts, lengths = self.offsets[:-1], self.offsets[1:] - self.offsets[:-1]
             places = np.arange(len(scores)) + (starts[self.groups] - starts).repeat(lengths)

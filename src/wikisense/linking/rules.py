@@ -11,7 +11,7 @@ import re
 from typing import NamedTuple
 
 from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.mentions.spotting import TRIMMED, WITHOUT_LEGAL_FORM
+from wikisense.linking.mentions.spotting import AS_WRITTEN, TRIMMED, WITHOUT_LEGAL_FORM
 from wikisense.linking.mentions.words import DOT, UPPER
 from wikisense.ner.rules import load_rules
 from wikisense.text.lang import en, is_english
@@ -21,9 +21,9 @@ from wikisense.wikitext.rules import language_facts
 # out what is obvious, so a name or a plain sense needs only to be this sure.
 _LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 # A word is trivial below this link probability, plus this much of the share of articles with it.
-_TRIVIAL, _COMMON_WORD = 0.015, 0.05
+_TRIVIAL, _COMMON_WORD = 0.012, 0.05
 # The least topicality in a text of up to so many words. It grows in step with a longer one.
-_TOPICAL, _SHORT_TEXT = 0.012, 40
+_TOPICAL, _SHORT_TEXT = 0.008, 40
 # Topicality grows with this power of the confidence; and by these factors with a related entity
 # in the text, and with a word nearby that also stands near the links to the page.
 _CONFIDENCE_POWER, _RELATED_FACTOR, _NEARBY_FACTOR = 4, 3.0, 1.5
@@ -41,7 +41,7 @@ _FIRM, _SPELT_OUT, _TRIMMED, _LINKED_TO = 1.0, 1.5, 3.0, 0.3
 _RUNS_ON, _UNRELATED = 2.0, 0.5
 # What lowers the log odds of a namesake: a related entity in the text; words that also stand near
 # the links to the page, beyond those that chance gives; and rare words of its in-links.
-_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 15.0, 2
+_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 30.0, 2
 
 
 class Best(NamedTuple):
@@ -87,7 +87,8 @@ def name_confidence(best: Best, odds: float) -> float:
         odds += _FIRM
     odds += _SPELT_OUT * best.is_spelt_out + _TRIMMED * (best.name_form == TRIMMED)
     odds += _LINKED_TO * min(best.links_from_entities, 2)
-    if best.capital_1_after and best.case == UPPER and not best.links_from_entities:
+    runs_on = best.capital_1_after and best.case == UPPER and best.name_form == AS_WRITTEN
+    if runs_on and not best.links_from_entities:
         odds -= _RUNS_ON
     if not best.relatedness_max:
         odds -= _UNRELATED * math.log(max(best.passage_words / _SHORT_TEXT, 1))

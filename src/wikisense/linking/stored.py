@@ -43,9 +43,9 @@ class LinkerTerms(NamedTuple):
 
 
 class UsageTables(NamedTuple):
-    """`training/usage.py` explains each."""
+    """`training/usage.py` and `training/redirects.py` explain each."""
 
-    redirects: I32  # for each page outside a slice; empty if there is none
+    redirects: I32  # for each page of a slice; empty for a whole wiki
     regions: I32  # pages
     name_words: U16  # for each term
     people: I32  # one number: how many pages are of people

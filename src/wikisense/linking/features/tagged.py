@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, U16, Out
-from wikisense._core.jit.kernel import checked, kernel
+from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.strings import Strings
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.mentions.candidates import FLAGS, IN_LINKS, NAME_PART, SPELT
 from wikisense.linking.mentions.spotting import WITH_REGION, Spots
@@ -37,13 +38,17 @@ _NAMESAKE, _IS_FULL_NAME, _SPELT_OUT, _SURNAME = range(8, len(NAMES))
 # named once for each of its in-links.
 _UNKNOWN_PEOPLE = 200
 _LINKS_FOR_TYPE = 3
-_A, _Z = b"AZ"
+_A, _Z, _SPACE = b"AZ "
 
 
 def tagged(context: FeatureContext) -> F32:
     names, candidates, usage = context.names, context.candidates, context.tables.usage
     of_names = names.firsts, names.stops, names.codes, names.probabilities, names.code("PER")
-    of_pages = context.page_codes, context.store.pages.article_count
+    of_pages = (
+        context.page_codes,
+        context.store.pages.titles.strings,
+        context.store.pages.article_count,
+    )
     of_people = usage.name_words, usage.people.item(0)
     own = context.spots, context.left_out_articles, *candidates[:2], candidates.facts
     features = np.empty((len(NAMES), len(candidates.pages)), np.float32)
@@ -61,6 +66,7 @@ def _compare(
     name_probabilities: F32,
     person_code: int,
     page_codes: U8,
+    titles: Strings,
     articles: int,
     name_words: U16,
     people: int,
@@ -100,4 +106,20 @@ def _compare(
             out[_IS_FULL_NAME, at] = label == person_code and stop - first == 2
             is_title = facts[at, FLAGS + SPELT] & (IS_TITLE | IS_REDIRECT) > 0
             out[_SPELT_OUT, at] = is_title and spots.sources[spot] == WITH_REGION
-            out[_SURNAME, at] = label == person_code and facts[at, NAME_PART] & SURNAME > 0
+            out[_SURNAME, at] = 0
+            if label == person_code and facts[at, NAME_PART] & SURNAME:
+                title = titles.data[titles.offsets[page] : titles.offsets[page + 1]]
+                out[_SURNAME, at] = _has_word(title, doc.data[doc.starts[first] : spots.ends[spot]])
+
+
+@inner
+def _has_word(title: U8, word: U8) -> bool:
+    """Keys lose their endings, so only this tells "Davie" from "Davis". Case does not count."""
+    for start in range(1, len(title) - len(word) + 1):
+        end = start + len(word)
+        is_alike = title[start - 1] == _SPACE and (end == len(title) or title[end] < _A)
+        for at in range(len(word) * is_alike):
+            is_alike = is_alike and title[start + at] | _SPACE == word[at] | _SPACE
+        if is_alike:
+            return True
+    return False

@@ -121,7 +121,7 @@ def candidates_of(
         wanted: Which spots get any.
         rows: Each spot's row of `left_out`.
         few: Drop unlikely pages, for speed.
-        redirects: The page that each one outside a slice counts as. It may be empty.
+        redirects: The page that each one counts as. It may be empty.
     """
     names = _Names(
         tables.key_entries,
@@ -173,7 +173,7 @@ def _gather(
 ) -> int:
     """Returns how many spots have a phrase that none of their candidates has."""
     entries, spellings, pages = names.key_entries, names.spellings, names.pages
-    articles, kept, unattested = len(names.flags), 0, 0
+    kept = unattested = 0
     for spot in range(len(rows)):
         key, case, row, size, evidence = keys[spot], cases[spot], rows[spot], 0, 0
         is_read = key != ABSENT and wanted[spot]
@@ -184,7 +184,7 @@ def _gather(
             phrase, kind = entries.ids[entry], entries.values[entry]
             if kind != PHRASE_ENTRY:
                 if case != LOWER:
-                    place, size = _place(places, tally, size, phrase, articles, names.redirects)
+                    place, size = _place(places, tally, size, phrase, names.redirects)
                     tally[place, NAME_PART] = kind
                 continue
             for spelling in range(spellings.offsets[phrase], spellings.offsets[phrase + 1]):
@@ -203,7 +203,7 @@ def _gather(
                     own = left_out_count_of(own_links, row, name << 32 | page) if row else 0
                     if own and is_same_case:
                         evidence |= LEFT_OUT_LINKS_KEY | LEFT_OUT_LINKS_PHRASE * (tier != VARIANT)
-                    place, size = _place(places, tally, size, page, articles, names.redirects)
+                    place, size = _place(places, tally, size, page, names.redirects)
                     tally[place, tier] += links - own
                     tally[place, FLAGS + tier] |= flags
 
@@ -268,11 +268,9 @@ def _keep_best(
 
 
 @inner
-def _place(
-    places: I32, tally: I32, size: int, page: int, articles: int, redirects: I32
-) -> tuple[int, int]:
+def _place(places: I32, tally: I32, size: int, page: int, redirects: I32) -> tuple[int, int]:
     """A page's place in the tally, and the tally's new size. Pages past its room share a spare."""
-    meant = redirects[page - articles] if 0 <= page - articles < len(redirects) else page
+    meant = redirects[page] if page < len(redirects) else page
     slot = (meant * 0x9E3779B1 >> 12) & (2 * _ROOM - 1)
     while places[slot]:
         if tally[places[slot] - 1, _PAGE] == meant:

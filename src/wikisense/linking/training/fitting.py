@@ -41,13 +41,13 @@ from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 1_000_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 600_000}
+_WORDS = {RANKING: 700_000, CALIBRATING: 350_000, ENRICHING: 200_000, NAMING: 500_000}
 _TASK_WORDS = 40_000
 _RANKER = Shape(trees=100, depth=5, learning_rate=0.18)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
-_NAMES = Shape(trees=100, depth=4, learning_rate=0.12)
+_NAMES = Shape(trees=80, depth=4, learning_rate=0.12)
 _SVM_PASSES = 2
 _CURVE_POINTS = 1000
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, Bools
+from wikisense._core.arrays import ABSENT, I64, Bools
 from wikisense.linking.deciding import NameInputs
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.features.table import NAME_FEATURES, name_features
@@ -16,7 +16,6 @@ from wikisense.linking.stored import LinkerTables, typed_pages
 from wikisense.linking.training.articles import LinkedTexts, leave_one_out
 from wikisense.linking.training.examples import are_linked_in_article
 from wikisense.linking.training.pieces import PIECE_WORDS, Pieces, cut
-from wikisense.linking.training.redirects import redirected
 from wikisense.linking.training.restyling import Restyler, Stretch
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
@@ -58,7 +57,8 @@ def name_examples_of(
     firsts, stops = doc.words_at(*docs.from_source(texts, starts, ends))
     spots = mentions.spots
     links = np.minimum(stops.searchsorted(spots.firsts, "right"), len(stops) - 1)
-    pages = redirected(tables.usage.redirects, store.pages.article_count, pages.astype(np.int32))
+    if len(redirects := tables.usage.redirects):
+        pages = np.where(pages == ABSENT, ABSENT, redirects[pages])
     are_labelled = (firsts[links] < spots.stops) & (spots.firsts < stops[links])
     # A name that is longer than the link, as "Paris, Texas" may be, can be right all the same.
     are_labelled &= (spots.firsts >= firsts[links]) & (spots.stops <= stops[links])

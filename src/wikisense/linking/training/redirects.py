@@ -1,5 +1,7 @@
 """Infers the redirects that a slice of a wiki lacks, from its links and its titles."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, I32, Array, split_evenly
@@ -11,6 +13,7 @@ from wikisense.linking.stored import typed_pages
 from wikisense.linking.training.keys import NAME_BYTES
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
+from wikisense.store.senses import is_disambiguation
 from wikisense.store.types import labels_of
 from wikisense.text.lang import en, is_english
 
@@ -25,30 +28,60 @@ _LEAST_FAME = 0.5, 2
 _LINKS_FOR_TYPE = 7
 # Titles are alike if two of their words begin alike. A page this much better known need not be.
 _STEM_LETTERS, _FAR_BETTER_KNOWN = 3, 50
+# Of the articles that link a place's short title, this share link its region; and this much of the
+# share that its long title has.
+_LEAST_IN_REGION, _ALIKE_IN_REGION = 0.12, 0.6
 _FIRM_ENDINGS = ("", " Company", " Corporation", " Inc.")
 
 
 def likely_redirects(work: Workspace) -> I32:
-    """For each page outside a slice: the page that it probably redirects to, or else itself.
+    """For each page of a slice: the one that it probably redirects to, or else itself.
 
-    A slice lacks most redirects, so "FBI" is a page beside "Federal Bureau of Investigation".
+    A slice lacks most redirects, so "FBI" is a page beside "Federal Bureau of Investigation". A
+    whole wiki has them all, and gets an empty array.
     """
     pages = work.store.pages
     first = pages.article_count
+    if first == pages.count:
+        return np.zeros(0, np.int32)
     ranges = split_evenly(pages.titles.offsets[first:], NAME_BYTES)
     shards = [range(first + some.start, first + some.stop) for some in ranges]
-    targets = np.arange(first, pages.count, dtype=np.int32)
+    targets = np.arange(pages.count, dtype=np.int32)
     for pairs in work.map("redirects", _likely_redirects, shards, work.store):
-        targets[pairs[:, 0] - first] = pairs[:, 1]
-    return redirected(targets, first, targets)
+        targets[pairs[:, 0]] = pairs[:, 1]
+    for page, twin in _places_with_two_titles(work.store):
+        if targets[page] == page and targets[twin] != page:
+            targets[page] = twin
+    return targets[targets]
 
 
-def redirected(redirects: I32, article_count: int, pages: I32) -> I32:
-    is_outside = pages >= article_count
-    pages = pages.copy()
-    if len(redirects):
-        pages[is_outside] = redirects[pages[is_outside] - article_count]
-    return pages
+def _places_with_two_titles(store: Store) -> Iterator[tuple[int, int]]:
+    """Pairs of a page and its target, like "Dallas, Texas" and "Dallas". The articles that link
+    either one link Texas too, while those that link Birmingham seldom link Alabama."""
+    pages, incoming = store.pages, store.links.incoming
+    known = np.flatnonzero(incoming.lengths >= _LINKS_FOR_TYPE)
+
+    def share_linking(page: int, region: int) -> float:
+        return float(np.isin(incoming.row(page)[0], incoming.row(region)[0]).mean())
+
+    for long, title in zip(known.tolist(), pages.titles.strings.texts_of(known), strict=True):
+        name, _, region_name = title.partition(", ")
+        if not region_name or ABSENT in (found := (pages.find(name), pages.find(region_name))):
+            continue
+        short, region = found
+        if (
+            short == long
+            or _in_links(store, short) < _LINKS_FOR_TYPE
+            or _label_of(store, short) != "LOC"
+        ):
+            continue
+        least = max(_ALIKE_IN_REGION * share_linking(long, region), _LEAST_IN_REGION)
+        if share_linking(short, region) >= least and not is_disambiguation(
+            store, np.array([short])
+        ):
+            has_only_article = long < pages.article_count <= short
+            is_usual = _in_links(store, long) > 2 * _in_links(store, short)
+            yield (short, long) if has_only_article or is_usual else (long, short)
 
 
 def _likely_redirects(pages: range, store: Store) -> I32:

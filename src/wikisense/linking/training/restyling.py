@@ -14,6 +14,7 @@ from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
 from wikisense.linking.name_variants import LEGAL_FORMS, bare_name
 from wikisense.store.generation import Store
+from wikisense.store.names import COUNT_SHIFT
 
 # The share of linked names that are swapped for a well-known one of their type, for an unknown one,
 # and for an unknown person whose name the wiki has for someone else.
@@ -21,12 +22,12 @@ _FAMOUS, _UNKNOWN, _NAMESAKE = 0.3, 0.1, 0.25
 # The shares of organisations that become an unknown one, named after something well known; and an
 # obscure one with a coined name and a legal form.
 _NAMED_AFTER, _COINED, _BARE_FIRM = 0.2, 0.04, 0.3
-_FAMOUS_IN_LINKS, _OBSCURE_IN_LINKS = 8, 4
+_FAMOUS_IN_LINKS, _OBSCURE_IN_LINKS, _FAR_BETTER_KNOWN = 8, 4, 3
 # The shares that lose all but one word, gain a legal form, join a second place, or are in capitals.
 _SHORTENED, _FIRST_NAME, _LEGAL_FORM, _PAIRED, _SHOUTED = 0.25, 0.2, 0.25, 0.04, 0.02
 # The shares of pieces that open with their first name, open with a dateline, or lose their case.
 _SUBJECT, _DATELINE, _LOWER_CASE = 0.2, 0.06, 0.05
-_SPLICES = 20_000
+_SPLICES = 10_000
 _T = TypeVar("_T")
 _LEGAL_FORMS = sorted(form.capitalize() for form in LEGAL_FORMS)
 
@@ -54,7 +55,7 @@ class Restyler:
         self._long: dict[str, list[list[str]]] = {}
         for name in (segment for piece in pieces for segment in piece):
             if name.label and name.page is not None:
-                if self._in_links(name) >= _FAMOUS_IN_LINKS:
+                if self._in_links(name) >= _FAMOUS_IN_LINKS and self._is_best_known(name):
                     self._famous.setdefault(name.label, []).append(name)
                 if self._is_coined(name):
                     self._coined.append(name)
@@ -123,6 +124,16 @@ class Restyler:
         names = [f"{a[0]} {b[1]}" for a, b in pairs if a[0] != b[0] and a[1] != b[1]]
         known = store.names.table.find_all(Strings.from_texts(names)) != ABSENT
         return list(compress(names, known))
+
+    def _is_best_known(self, name: Stretch) -> bool:
+        """Out of its context, "US" is the country, although editors also link it to charts."""
+        number = self._store.names.table.find(name.text)
+        if number == ABSENT:
+            return True
+        pages, values = self._store.names.pages.row(number)
+        pages, offsets = pages[values >> COUNT_SHIFT > 1], self._store.links.incoming.offsets
+        most = (offsets[pages + 1] - offsets[pages]).max(initial=0)
+        return bool(_FAR_BETTER_KNOWN * self._in_links(name) >= most)
 
     def _is_coined(self, name: Stretch) -> bool:
         """A rare word that is a page's whole title. The type of so obscure a page is a guess."""
