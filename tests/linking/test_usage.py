@@ -3,6 +3,7 @@
 import numpy as np
 
 from wikisense.linking.stored import LinkerTables
+from wikisense.linking.training import restyling
 from wikisense.linking.training.restyling import Restyler, Stretch
 
 
@@ -20,7 +21,9 @@ def test_a_slice_infers_the_redirects_that_it_lacks(build):
     assert {titles.text(a): titles.text(b) for a, b in pairs if a != b} == {"NRA": agency}
 
 
-def test_restyled_names_keep_their_pages_or_become_unknown(sample):
+def test_restyled_names_keep_their_pages_or_become_unknown(sample, monkeypatch):
+    # Only obscure people lend their names to unknown ones.
+    monkeypatch.setattr(restyling, "_OBSCURE_IN_LINKS", 1000)
     store = sample.store
     names = {"Kurt Cobain": "PER", "Freddie Mercury": "PER", "Bank of England": "ORG"}
     piece = [
