@@ -1,13 +1,13 @@
-"""Snippets on Linked: quality against plain search, novelty across languages, and time.
+"""Snippets on Linked: quality against the baselines, novelty across languages, and time.
 
-    python -m benchmarks wiqa.quality LINKED_KB [--spanish KB] [--pool FILE.csv]
+    python -m benchmarks wiqa.quality LINKED_KB --pool NEW.csv [--seed N] [--without TITLES.txt]
+    python -m benchmarks wiqa.quality LINKED_KB --judgements FILLED.csv [--spanish KB]
 
-The topics are ten people, ten organisations and ten places, as WiQA's were, drawn with a fixed
-seed from the articles that 20 or more others link to in running text. The short topics are five
-more of each kind whose articles have under 5,000 bytes of text. Topics of the other two seeds were
-seen in development, and are left out. The judgements in judgements.csv are model-labelled:
-a sentence is good if it states a fact of the topic itself that is worth adding, that the article
-lacks, and that can be understood given the title of its page.
+The first command draws ten people, ten organisations and ten places, as WiQA's topics were, from
+the articles that 20 or more others link to in running text, and pools all the methods' sentences.
+The second scores them. Add `--encoder MODEL` to both. A sentence is good if it states a fact of the
+topic itself that is worth adding, that the article lacks, and that can be understood given the
+title of its page.
 """
 
 import argparse
@@ -23,14 +23,13 @@ from wikisense.store.generation import Store
 from wikisense.store.types import types_of
 from wikisense.wikitext.scanned import LinkKind
 from wikisense.wiqa import cross_lingual, evaluation, novelty
+from wikisense.wiqa.evaluation import SourcedSentence
 from wikisense.wiqa.prose import read_prose
+from wikisense.wiqa.snippets import THRESHOLD
 from wikisense.wiqa.topic import Topic
 
-JUDGEMENTS = Path(__file__).with_name("judgements.csv")
 TYPES = ("PER", "ORG", "LOC")
-FEWEST_INLINKS = 20
-SHORT_BYTES = 5000
-DEVELOPMENT_SEED, DEVELOPMENT_DRAWS, VALIDATION_SEED, TEST_SEED = 1, 100, 2006, 2007
+FEWEST_INLINKS, TOPICS_OF_A_TYPE = 20, 10
 
 
 def inlinks(store: Store) -> Array:
@@ -39,43 +38,41 @@ def inlinks(store: Store) -> Array:
     return np.bincount(incoming.entry_rows(), is_content)[: store.pages.article_count]
 
 
-def drawn(store: Store) -> list[list[str]]:
-    """The test topics, and the short ones."""
-    eligible = np.flatnonzero(
-        (inlinks(store) >= FEWEST_INLINKS) & (store.pages.articles.flags == 0)
-    )
-    seen = np.random.default_rng(DEVELOPMENT_SEED).permutation(eligible)[:DEVELOPMENT_DRAWS]
-    fresh = np.setdiff1d(eligible, seen)
-    fresh = np.setdiff1d(fresh, of_each_type(store, fresh, VALIDATION_SEED, 10))
-    tested = of_each_type(store, fresh, TEST_SEED, 10)
-    short = np.setdiff1d(fresh[store.pages.articles.text_lengths[fresh] < SHORT_BYTES], tested)
-    short = of_each_type(store, short, TEST_SEED, 5)
-    return [store.pages.titles.strings.texts_of(pages) for pages in (tested, short)]
-
-
-def of_each_type(store: Store, articles: Array, seed: int, count: int) -> Array:
-    shuffled = np.random.default_rng(seed).permutation(articles)
+def drawn(store: Store, seed: int, without: list[str]) -> list[str]:
+    is_eligible = (inlinks(store) >= FEWEST_INLINKS) & (store.pages.articles.flags == 0)
+    fresh = np.setdiff1d(np.flatnonzero(is_eligible), [store.find_title(t) for t in without])
+    shuffled = np.random.default_rng(seed).permutation(fresh)
     kinds = np.array(types_of(store, shuffled))
-    return np.concatenate([shuffled[kinds == kind][:count] for kind in TYPES])
+    pages = np.concatenate([shuffled[kinds == kind][:TOPICS_OF_A_TYPE] for kind in TYPES])
+    return store.pages.titles.strings.texts_of(pages)
 
 
-def quality(wiki: Wiki, topics: list[str], short: list[str], pool: Path | None) -> None:
-    judged = evaluation.read_judgements([JUDGEMENTS] if JUDGEMENTS.exists() else [], wiki)
-    runs = {
-        method: evaluation.run_of(wiki, method, topics + short) for method in evaluation.METHODS
-    }
-    if pool:
-        evaluation.check_pool_name(pool)
-        evaluation.write_pool(
-            pool, list(runs.values()), evaluation.Judgements(topics + short, judged.verdicts)
-        )
-    print(f"{'':9}{'topics':8}{'yield':>6}{'MRR':>6}{'P@10':>6}{'returned':>10}{'unjudged':>10}")
-    typed = {kind: [t for t in topics if wiki.entity_type(t) == kind] for kind in TYPES}
+def runs_of(wiki: Wiki, encoded: Wiki | None, topics: list[str]) -> dict[str, evaluation.Run]:
+    runs = {method: evaluation.run_of(wiki, method, topics) for method in ("search", "wiqa")}
+    for name, each in {"default": wiki, "encoder": encoded}.items():
+        if each is not None:
+            found = {topic: each.snippets(topic, threshold=0) for topic in topics}
+            for label, least in ((name, THRESHOLD), (f"{name}, 0.3", 0.3), (f"{name}, 0", 0)):
+                runs[label] = {
+                    topic: [SourcedSentence(s.title, s.text) for s in own if s.score >= least]
+                    for topic, own in found.items()
+                }
+    return runs
+
+
+def quality(runs: dict[str, evaluation.Run], judged: evaluation.Judgements) -> None:
+    print(f"{'':18}precision (95%)     returned  good   MRR  unjudged")
     for method, run in runs.items():
-        for kind, some in {"all": topics, **typed, "short": short}.items():
-            s = evaluation.score_run(method, {topic: run[topic] for topic in some}, judged)
-            figures = f"{s.mean_yield:6.2f}{s.mrr:6.2f}{s.p_10:6.2f}{s.returned:10}{s.unjudged:10}"
-            print(f"{method:9}{kind:8}{figures}")
+        each = [evaluation.score_run(method, {t: found}, judged) for t, found in run.items()]
+        counts = np.array([(s.mean_yield, s.returned) for s in each])
+        draws = np.random.default_rng(0).integers(len(each), size=(2000, len(each)))
+        good, returned = counts[draws].sum(axis=1).T
+        low, high = np.percentile(good / returned, [2.5, 97.5])
+        s = evaluation.score_run(method, run, judged)
+        print(
+            f"{method:18}{s.precision:.2f} ({low:.2f} to {high:.2f}){s.returned / s.topics:9.1f}"
+            f"{s.mean_yield:6.2f}{s.mrr:6.2f}{s.unjudged:10}"
+        )
 
 
 def speed(wiki: Wiki, topics: list[str]) -> None:
@@ -85,7 +82,7 @@ def speed(wiki: Wiki, topics: list[str]) -> None:
         return time.process_time() - started
 
     hub = wiki.store.pages.titles.strings.text(int(inlinks(wiki.store).argmax()))
-    *times, most = (min(seconds(title) for _ in range(3)) for title in [*topics, hub])
+    *times, most = (min(seconds(title) for _ in range(2)) for title in [*topics, hub])
     print(f"CPU seconds a topic: median {np.median(times):.2f}; {hub}, most linked: {most:.2f}")
 
 
@@ -115,13 +112,25 @@ def main() -> None:
     parser.add_argument("kb")
     parser.add_argument("--spanish", metavar="KB")
     parser.add_argument("--pool", type=Path, help="write the unjudged sentences here")
-    arguments = parser.parse_args()
-    wiki = wikisense.open(arguments.kb)
-    topics, short = drawn(wiki.store)
-    quality(wiki, topics, short, arguments.pool)
+    parser.add_argument("--judgements", type=Path, nargs="*", default=[])
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--without", type=Path, help="titles not to draw, one a line")
+    parser.add_argument("--encoder", metavar="MODEL")
+    given = parser.parse_args()
+    wiki = wikisense.open(given.kb)
+    judged = evaluation.read_judgements(given.judgements, wiki)
+    seen = given.without.read_text("utf-8").splitlines() if given.without else []
+    topics = judged.topics or drawn(wiki.store, given.seed, seen)
+    runs = runs_of(wiki, given.encoder and wiki.with_encoder(given.encoder), topics)
+    if given.pool:
+        evaluation.check_pool_name(given.pool)
+        wanted = evaluation.Judgements(topics, judged.verdicts)
+        evaluation.write_pool(given.pool, list(runs.values()), wanted)
+    if judged.verdicts:
+        quality(runs, judged)
     speed(wiki, topics)
-    if arguments.spanish:
-        across(wiki, wikisense.open(arguments.spanish), topics)
+    if given.spanish:
+        across(wiki, wikisense.open(given.spanish), topics)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def test_a_filled_in_pool_is_scored(sample, sample_kb, run, tmp_path):
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
         writer.writerows(row | {"good": int(row["text"] == second)} for row in rows)
-    search, found = map(json.loads, run(*evaluate, pool, "--json")[1].splitlines())
+    search, _, found = map(json.loads, run(*evaluate, pool, "--json")[1].splitlines())
     assert (found["mean_yield"], found["mrr"], found["p_10"]) == (1, 0.5, 0.1)
     assert (search["method"], search["unjudged"], found["unjudged"]) == ("search", 0, 0)
 

@@ -3,6 +3,7 @@ import json
 import math
 import weakref
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +11,8 @@ from hypothesis import strategies as st
 import wikis
 import wikisense
 from wikisense.store.generation import Store
-from wikisense.wiqa import topic
+from wikisense.wiqa import candidates, fitting, topic
+from wikisense.wiqa.evaluation import Judgement, JudgementKey, Judgements, sentence_hash
 from wikisense.wiqa.prose import running_text
 
 ARTICLE = (
@@ -57,8 +59,9 @@ def sources(wiki, title="Ada Quill", **options):
     return [found.title for found in wiki.snippets(title, 50, **options)]
 
 
-def test_a_new_fact_is_given_once_and_a_known_one_never(wiki):
-    found = sources(wiki)
+@pytest.mark.parametrize("method", [None, "wiqa"])
+def test_a_new_fact_is_given_once_and_a_known_one_never(wiki, method):
+    found = sources(wiki, method=method)
     assert len({"Medal", "Prizes"} & set(found)) == 1
     assert not {"Gate", "Ada Quill"} & set(found)
 
@@ -75,12 +78,14 @@ def test_a_surname_counts_only_where_it_means_the_topic(wiki):
 
 
 def test_the_subject_of_a_sentence_beats_a_passing_mention(wiki):
-    found = sources(wiki)
+    found = sources(wiki, threshold=0)
     assert found.index("School") < found.index("Ferry")
 
 
 def test_a_page_that_the_article_links_to_is_less_likely_new(wiki):
-    novelty = {found.title: found.novelty for found in wiki.snippets("Ada Quill", 50)}
+    novelty = {
+        found.title: found.novelty for found in wiki.snippets("Ada Quill", 50, method="wiqa")
+    }
     assert 0 < novelty["Norland"] < novelty["Southland"] == 1
 
 
@@ -97,6 +102,70 @@ def test_scores_fall_and_are_the_product_of_their_parts(wiki):
     assert wiki.snippets("Ada Quill", 0) == []
 
 
+def test_only_what_reaches_the_threshold_is_given(wiki):
+    every = wiki.snippets("Ada Quill", 50, threshold=0)
+    for least, found in (
+        (0.2, wiki.snippets("Ada Quill")),
+        (0.3, wiki.snippets("Ada Quill", threshold=0.3)),
+    ):
+        assert 0 < len(found) < len(every)
+        assert found == [s for s in every if s.score >= least]
+
+
+@pytest.mark.parametrize("bad", [{"threshold": 2}, {"threshold": "high"}, {"method": "best"}])
+def test_a_bad_choice_is_named(wiki, bad):
+    with pytest.raises(wikisense.WikisenseError, match=next(iter(bad))):
+        wiki.snippets("Ada Quill", **bad)
+
+
+def meanings(texts):
+    """An encoder that knows one meaning in two wordings, and gives any other text its own."""
+    rows = [np.random.default_rng(list(text.encode())).normal(size=256) for text in texts]
+    return [
+        np.ones(256) if "lions" in t or "beasts" in t else r
+        for t, r in zip(texts, rows, strict=True)
+    ]
+
+
+def test_an_encoder_finds_a_known_fact_in_other_words(made):
+    reworded = linked("Ada Quill sculpted two stone beasts for the port entrance.")
+    wiki = made(("Ada Quill", ARTICLE), ("Port", reworded), ("Medal", linked(NEW)))
+    plain, encoded = (
+        {found.title: found.novelty for found in each.snippets("Ada Quill", threshold=0)}
+        for each in (wiki, wiki.with_encoder(meanings))
+    )
+    assert encoded["Port"] < plain["Port"] - 0.2
+    assert encoded["Medal"] > 0.95
+
+
+def test_an_anchor_that_mostly_means_another_page_is_not_its_name(made):
+    charts = [(f"Song {n}", "It sold in the [[Norland Sound|NL]].") for n in range(2)]
+    towns = [(f"Town {n}", "It is in the [[Norland|NL]].") for n in range(30)]
+    wiki = made(("Norland Sound", "A trade body."), ("Norland", "A land."), *charts, *towns)
+    assert "NL" not in topic.Topic.titled(wiki.store, "Norland Sound").names
+    assert "NL" in topic.Topic.titled(wiki.store, "Norland").names
+
+
+def test_the_wiki_labels_a_fact_that_its_article_also_has(wiki):
+    found = candidates.candidates_for(topic.Topic.titled(wiki.store, "Ada Quill"))
+    labels = fitting.wiki_examples(wiki.store, ["Ada Quill"])["is_restated"]
+    assert found.articles[labels].tolist() == [wiki.store.find_title("Gate")]
+
+
+def test_fitting_learns_what_the_judgements_show(wiki):
+    verdicts = {
+        JudgementKey("Ada Quill", s.title, sentence_hash(s.text)): Judgement(
+            s.title == "School", "", s.title == "Gate"
+        )
+        for s in wiki.snippets("Ada Quill", 50, threshold=0)
+    }
+    encoder = wiki.with_encoder(meanings).encoder
+    judged = fitting.judged_examples(wiki.store, Judgements(["Ada Quill"], verdicts), encoder)
+    judged["page_on_concept"] = np.zeros(len(verdicts))
+    models = fitting.fit_models(judged | {"is_restated": judged["is_known"]}, judged)
+    assert judged["is_known"][models["known"].log_odds(judged).argmax()]
+
+
 def test_what_its_categories_speak_of_is_important(made):
     peers = [(f"Peer {n}", "Marble statues stand. [[Category:Sculptors]]") for n in range(4)]
     wiki = made(
@@ -105,7 +174,9 @@ def test_what_its_categories_speak_of_is_important(made):
         ("Stone", linked("Ada Quill sold marble statues to Zarn in 1913.")),
         *peers,
     )
-    importance = {found.title: found.importance for found in wiki.snippets("Ada Quill")}
+    importance = {
+        found.title: found.importance for found in wiki.snippets("Ada Quill", method="wiqa")
+    }
     assert importance["Stone"] > importance["Boats"]
 
 
@@ -117,8 +188,10 @@ def test_a_page_tied_to_the_topic_says_more_important_things(made):
         ("Linking", linked(said.format("bred ponies", "[[Zarn]]"))),
         ("Naming", said.format("grew plums", "[[Zarn]]")),
     )
-    assert sources(wiki) == ["Close", "Linking", "Naming"]
-    close, linking, naming = (found.importance for found in wiki.snippets("Ada Quill"))
+    assert sources(wiki, method="wiqa") == ["Close", "Linking", "Naming"]
+    close, linking, naming = (
+        found.importance for found in wiki.snippets("Ada Quill", method="wiqa")
+    )
     assert close > linking > naming
 
 
@@ -161,9 +234,8 @@ def test_a_page_outside_a_slice_has_everything_to_learn(build):
 def test_only_so_many_pages_are_read_and_those_that_say_most_come_first(made, monkeypatch):
     passing = [(f"Town {n}", linked(f"Ada Quill passed Gate{n} in {1900 + n}.")) for n in range(9)]
     wiki = made(("Ada Quill", ARTICLE), *passing, ("Life", linked(NEW + " Ada Quill slept." * 3)))
-    monkeypatch.setattr(topic, "MOST_PAGES", 1)
-    assert set(sources(wiki)) == {"Life"}
-    monkeypatch.setattr(topic, "MOST_PAGES", 200)
+    found = candidates.candidates_for(topic.Topic.titled(wiki.store, "Ada Quill"), pages=1)
+    assert set(found.articles) == {wiki.store.find_title("Life")}
     monkeypatch.setattr(topic, "MOST_BYTES", 120)
     assert set(sources(wiki)) == {"Life"}
 
@@ -186,7 +258,8 @@ def test_one_of_a_kind_is_not_the_kind(made):
         ("Old Tom", "Old Tom is a [[geyser]]. The geyser was fenced by Wardens in 1950."),
         ("Moons", "[[Geyser]]s were photographed on Triton by Voyager in 1989."),
     )
-    first, *others = wiki.snippets("Geyser")
+    assert sources(wiki, "Geyser", threshold=0)[0] == "Moons"
+    first, *others = wiki.snippets("Geyser", method="wiqa")
     assert first.title == "Moons"
     assert all(found.score < first.score / 4 for found in others)
 

@@ -3,8 +3,9 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,6 +21,7 @@ from wikisense.files.tables import OpenTable, open_table
 from wikisense.results import Result
 from wikisense.search.bm25 import saturation
 from wikisense.search.wiki_search import WikiSearch
+from wikisense.store.calls import StoreCalls
 from wikisense.store.disk import replacing
 from wikisense.store.generation import Store
 from wikisense.wiqa.prose import read_prose
@@ -30,11 +32,12 @@ if TYPE_CHECKING:
     from wikisense.wiki import Wiki
 
 DEPTH = 10
-METHODS = ("search", "snippets")
+METHODS = ("search", "wiqa", "snippets")
 POOL_COLUMNS = ("topic", "source", "hash", "text", "good", "fact")
+_COLUMNS = (*POOL_COLUMNS, "known")
 _HASH = re.compile(r"h[0-9a-f]{12}")
-_GOOD = re.compile(r"1([.,]0+)?(e\+?0+)?|y|yes|true", re.I)
-_NOT_GOOD = re.compile(r"0([.,]0+)?(e\+?0+)?|n|no|false", re.I)
+_YES = re.compile(r"1([.,]0+)?(e\+?0+)?|y|yes|true", re.I)
+_NO = re.compile(r"0([.,]0+)?(e\+?0+)?|n|no|false", re.I)
 _SEARCHED_PAGES = 50
 _FEWEST_WORDS = 5
 _K1 = 1.2
@@ -54,6 +57,7 @@ class JudgementKey(NamedTuple):
 class Judgement(NamedTuple):
     is_good: bool  # about the topic, important, and new to its article
     fact: str  # good sentences of a topic that share one are repeats
+    is_known: bool = False  # it would be good, but that the article has it
 
 
 # Each topic's sentences, best first.
@@ -75,6 +79,7 @@ class SnippetScores(Result):
     mean_yield: float  # good sentences among a topic's first ten
     mrr: float
     p_10: float
+    precision: float  # good sentences among those returned, over all topics
     returned: int
     unjudged: int
 
@@ -86,14 +91,10 @@ def sentence_hash(text: str) -> str:
 
 
 def run_of(wiki: "Wiki", method: str, topics: Iterable[str], other: "Wiki | None" = None) -> Run:
-    find: Callable[[str], list[SourcedSentence]] = {
-        "search": lambda topic: searched(wiki, topic, other),
-        "snippets": lambda topic: [
-            SourcedSentence(found.title, found.text)
-            for found in wiki.snippets(topic, DEPTH, other=other)
-        ],
-    }[method]
-    return {topic: find(topic) for topic in topics}
+    if method == "search":
+        return {topic: searched(wiki, topic, other) for topic in topics}
+    find = partial(wiki.snippets, other=other, method="wiqa" if method == "wiqa" else None)
+    return {t: [SourcedSentence(s.title, s.text) for s in find(t, DEPTH)] for t in topics}
 
 
 def searched(wiki: "Wiki", topic: str, other: "Wiki | None" = None) -> list[SourcedSentence]:
@@ -135,7 +136,8 @@ def score_run(method: str, run: Run, judgements: Judgements) -> SnippetScores:
         reciprocals.append(1 / ranks[0] if ranks else 0.0)
         returned, unjudged = returned + len(verdicts), unjudged + verdicts.count(None)
     mean, mrr = float(np.mean(yields)), float(np.mean(reciprocals))
-    return SnippetScores(method, len(run), mean, mrr, mean / DEPTH, returned, unjudged)
+    precision = sum(yields) / max(returned, 1)
+    return SnippetScores(method, len(run), mean, mrr, mean / DEPTH, precision, returned, unjudged)
 
 
 def _good_ranks(verdicts: Iterable[Judgement | None]) -> Iterator[int]:
@@ -178,7 +180,9 @@ def topic_title(store: Store, title: str, place: str = "") -> str:
     return store.pages.titles.strings.text(page)
 
 
-def read_judgements(paths: Iterable[Path], wiki: "Wiki", other: "Wiki | None" = None) -> Judgements:
+def read_judgements(
+    paths: Iterable[Path], wiki: StoreCalls, other: StoreCalls | None = None
+) -> Judgements:
     """A row whose `good` is empty names a topic, and judges nothing."""
     topics: dict[str, None] = {}
     verdicts: dict[JudgementKey, Judgement] = {}
@@ -191,7 +195,9 @@ def read_judgements(paths: Iterable[Path], wiki: "Wiki", other: "Wiki | None" = 
                     continue
                 source = topic_title((other or wiki).store, cells["source"], place)
                 key = JudgementKey(topic, source, _hash_in(cells, place))
-                verdict = Judgement(_is_good(cells, place), cells["fact"].casefold() or key.hash)
+                is_known = bool(cells["known"]) and _is_yes(cells, "known", place)
+                fact = cells["fact"].casefold() or key.hash
+                verdict = Judgement(_is_yes(cells, "good", place), fact, is_known)
                 if verdicts.setdefault(key, verdict) != verdict:
                     raise InputError(f"{place}An earlier row judges this sentence otherwise.")
     return Judgements(list(topics), verdicts)
@@ -202,11 +208,11 @@ def _named_cells(table: OpenTable) -> Iterator[tuple[str, dict[str, str]]]:
     given = set(map(name_key, table.header))
     if not given & {"text", "hash"}:
         given.add("text")
-    wanted = [name for name in POOL_COLUMNS if name in given or name in ("topic", "source", "good")]
+    wanted = [name for name in _COLUMNS if name in given or name in ("topic", "source", "good")]
     columns = {name: table.column(name) for name in wanted}
     for line, cells in table.rows:
         named = {name: cells[at] for name, at in columns.items()}
-        yield f"{table.name}, line {line}: ", dict.fromkeys(POOL_COLUMNS, "") | named
+        yield f"{table.name}, line {line}: ", dict.fromkeys(_COLUMNS, "") | named
 
 
 def _hash_in(cells: Mapping[str, str], place: str) -> str:
@@ -220,8 +226,8 @@ def _hash_in(cells: Mapping[str, str], place: str) -> str:
     return sentence_hash(cells["text"])
 
 
-def _is_good(cells: Mapping[str, str], place: str) -> bool:
-    is_good = bool(_GOOD.fullmatch(cells["good"]))
-    if not (is_good or _NOT_GOOD.fullmatch(cells["good"])):
-        raise InputError(f"{place}`good` must be 1, 0, yes or no, not {cells['good']!r:.80}.")
-    return is_good
+def _is_yes(cells: Mapping[str, str], column: str, place: str) -> bool:
+    is_yes = bool(_YES.fullmatch(cells[column]))
+    if not (is_yes or _NO.fullmatch(cells[column])):
+        raise InputError(f"{place}`{column}` must be 1, 0, yes or no, not {cells[column]!r:.80}.")
+    return is_yes

@@ -71,7 +71,7 @@ def _unlinked(topic: Topic, prose: Prose, wording: SentenceTokens, targets: I64)
     fits &= is_plain & ~is_beside & ~_in_longer_title(topic, wording, firsts, lasts)
     fits &= ~_names_its_page(topic, prose)[owners, found.phrases]
 
-    is_short = is_word & ~(is_title & np.isin(prose.articles, topic.linking())[owners])
+    is_short = is_word & ~(is_title & np.isin(prose.articles, topic.linking)[owners])
     is_ours = ((targets[firsts] == topic.page) & ~is_plain) | (fits & ~is_word)
     is_ours = np.isin(firsts, firsts[is_ours]) | np.isin(lasts, lasts[is_ours])
     is_led = wording.before(wording.is_name & wording.is_spaced)[firsts]
@@ -98,7 +98,7 @@ def _pages_meaning_topic(
     topic: Topic, prose: Prose, with_sure_name: Array, with_title: Array
 ) -> Bools:
     """For each page, whether it means the topic by its names."""
-    is_vouched = np.isin(prose.articles, topic.linking())
+    is_vouched = np.isin(prose.articles, topic.linking)
     link_owners = np.searchsorted(prose.bases, prose.links.starts, "right") - 1
     is_torn = np.zeros_like(is_vouched)
     is_torn[link_owners[np.isin(prose.links.values, topic.rivals)]] = True
@@ -116,7 +116,7 @@ def _names_its_page(topic: Topic, prose: Prose) -> Bools:
     is_part = _beside_a_name(titles, found.firsts, found.firsts + found.lengths - 1)
     is_part &= found.lengths == 1
     table = np.zeros((len(prose.articles), len(topic.names)), np.bool_)
-    table[titles.owners[found.firsts[is_part]], found.phrases[is_part]] = bool(topic.is_proper)
+    table[titles.owners[found.firsts[is_part]], found.phrases[is_part]] = True
     return table
 
 
@@ -150,10 +150,11 @@ def _in_longer_title(topic: Topic, wording: SentenceTokens, firsts: Array, lasts
         return is_part
     found = find_phrases(store.phrases.slots, HashedTexts.of(wording.tokens))
     long = np.flatnonzero((found.lengths > 1) & ~wording.is_stop[found.firsts])
-    names = store.phrases.names.take(found.phrases[long])
+    phrases, numbers = np.unique(found.phrases[long], return_inverse=True)
+    names = store.phrases.names.take(phrases)
     pages = store.names.pages.take(names.ids)
     is_other = (pages.values & (IS_TITLE | IS_REDIRECT) > 0) & (pages.ids != topic.page)
-    others = long[names.entry_rows()[pages.entry_rows()[is_other]]]
+    others = long[np.isin(numbers, names.entry_rows()[pages.entry_rows()[is_other]])]
     # For each token, the last token of the longest other title that starts there.
     reach = np.full(len(wording.owners), ABSENT)
     np.maximum.at(reach, found.firsts[others], found.firsts[others] + found.lengths[others] - 1)

@@ -22,7 +22,7 @@ _LISTED, _ENCLOSED, _INSTANCE = 0.5, 0.3, 0.15
 
 
 def aboutness(topic: Topic, wording: SentenceTokens, mentions: TopicMentions) -> F64:
-    """For each sentence, from 0 to 1, by the grammatical role of its best mention."""
+    """For each mention, from 0 to 1 by its grammatical role."""
     firsts, lasts = mentions
     is_definite = wording.before(wording.has(Cue.ARTICLES))[firsts]
     heads = firsts - is_definite
@@ -33,9 +33,7 @@ def aboutness(topic: Topic, wording: SentenceTokens, mentions: TopicMentions) ->
         is_led = wording.before(wording.is_spaced & ~wording.is_stop | wording.has(Cue.OPENERS))
         is_instance = is_led[firsts] | (is_definite & (not topic.takes_article))
         roles *= np.where(is_instance, _INSTANCE, 1)
-    best = np.zeros(wording.sentences.size)
-    np.maximum.at(best, wording.owners[firsts], roles)
-    return best
+    return roles
 
 
 def _roles(wording: SentenceTokens, heads: Array, lasts: Array, is_listed: Bools) -> F64:
@@ -58,15 +56,11 @@ def _roles(wording: SentenceTokens, heads: Array, lasts: Array, is_listed: Bools
     return roles
 
 
-def independence(wording: SentenceTokens, mentions: TopicMentions, is_defining: Bools) -> F64:
-    """For each sentence, from 0 for a fragment or one that needs another, to 1.
+def independence(wording: SentenceTokens, is_mention: Bools, is_defining: Bools) -> F64:
+    """For each sentence, from 0 for one that needs another, to 1.
 
     `is_defining` marks the tokens by which a page may refer to its own subject.
     """
-    steps = np.zeros(len(wording.owners) + 1, np.int64)
-    steps[mentions.firsts] += 1
-    steps[mentions.lasts + 1] -= 1
-    is_mention = np.cumsum(steps)[:-1] > 0
     is_first = wording.places == 0
     is_common = (is_first | ~wording.is_capital) & ~is_mention
     is_name = wording.is_name & ~is_common & ~is_mention
@@ -91,19 +85,27 @@ def _context_dependence(wording: SentenceTokens, is_defining: Bools) -> F64:
 
 
 def _readability(wording: SentenceTokens) -> F64:
-    """0 for a fragment; less than 1 for a long sentence, a list or a quotation."""
-    words = wording.count(np.where(wording.tokens.flags & UNSPACED, 0.5, 1))
-    texts = wording.sentences.texts()
-    doubts = np.maximum(words - _EASY_WORDS, 0) / 50
+    """Less than 1 for a long sentence, a list or a quotation."""
+    doubts = np.maximum(_word_counts(wording) - _EASY_WORDS, 0) / 50
     doubts += np.maximum(wording.count(wording.marks == ord(",")) - 3, 0) / 8
-    doubts += 1.6 * np.array([_quoted_share(text) for text in texts])
-    is_whole = np.array([_is_whole(text) for text in texts], np.bool_)
-    is_whole &= (words >= _FEWEST_WORDS) & (words <= _MOST_WORDS)
+    doubts += 1.6 * np.array([quoted_share(text) for text in wording.sentences.texts()])
+    scores: F64 = np.exp(-doubts)
+    return scores
+
+
+def are_whole(wording: SentenceTokens, chosen: Array) -> Bools:
+    """Whether each of these is a sentence, and not a fragment, a reference or left-over markup."""
+    words = _word_counts(wording)
+    is_whole = (words >= _FEWEST_WORDS) & (words <= _MOST_WORDS)
     # "Cambridge: Cambridge University Press, 1990." has no word that could be its verb.
     is_small = ~wording.is_capital & ~wording.is_number
     is_whole &= wording.count(is_small & (~wording.is_stop | wording.has(Cue.VERBS))) > 0
-    scores: F64 = np.exp(-doubts) * is_whole
-    return scores
+    texts = wording.sentences.texts_of(chosen)
+    return is_whole[chosen] & np.array([_is_whole(text) for text in texts], np.bool_)
+
+
+def _word_counts(wording: SentenceTokens) -> F64:
+    return wording.count(np.where(wording.tokens.flags & UNSPACED, 0.5, 1))
 
 
 def _is_whole(text: str) -> bool:
@@ -112,7 +114,7 @@ def _is_whole(text: str) -> bool:
     return bool(is_paired and starts_well and _WHOLE.fullmatch(text) and not _DEBRIS.search(text))
 
 
-def _quoted_share(text: str) -> float:
+def quoted_share(text: str) -> float:
     """Short quotations are titles, and do not count."""
     quoted = _QUOTES.split(text)[1::2]
     spoken = [words for words in quoted if not words[:1].isupper() or len(words) > 40]

@@ -1,35 +1,42 @@
 """What an article is missing (WiQA, CLEF 2006): sentences about its topic from other pages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F64, Array, Bools
-from wikisense._core.csr import Csr
-from wikisense._core.topk import top_k
+from wikisense._core.arrays import F64, Array
+from wikisense.errors import InputError
 from wikisense.results import Result
+from wikisense.store.encoding import WikiEncoder
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.wiqa.importance import importance
-from wikisense.wiqa.mentions import find_mentions, sentences_naming
-from wikisense.wiqa.novelty import falling_ramp, novelty, statements
-from wikisense.wiqa.prose import Prose, read_prose
-from wikisense.wiqa.sentence_form import aboutness, independence
+from wikisense.wiqa import baseline
+from wikisense.wiqa.candidates import Candidates, candidates_for
+from wikisense.wiqa.learned import Judged, judge
+from wikisense.wiqa.novelty import falling_ramp, statements
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import (
-    SentenceTokens,
-    content_terms,
-    dot_products,
-    idf_weighted,
-    normalised_rows,
-)
+from wikisense.wiqa.words import dot_products, idf_weighted, normalised_rows
 
-_MOST_SENTENCES = 1000
-# Multiplies a sentence's novelty when the article links to its page.
-_ALREADY_LINKED = 0.85
-# Multiplies a score once for each better sentence from the same page.
-_SAME_PAGE = 0.9
-_LEAST_SCORE = 0.005
+THRESHOLD = 0.2
+
+
+class _Selection(NamedTuple):
+    """How a method chooses among the scored sentences."""
+
+    threshold: float
+    same_page: float  # multiplies a score once for each better sentence from the same page
+    repeats: tuple[float, float]  # the cosines of words over which distinctness falls from 1 to 0
+
+
+_SELECTIONS = {
+    "learned": _Selection(THRESHOLD, 1.0, (0.15, 0.5)),
+    "wiqa": _Selection(0.005, 0.9, (0.1, 0.45)),
+}
+# Likewise for the cosines of an encoder.
+_SAME_MEANING = 0.65, 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +47,8 @@ class Snippet(Result):
         text: The sentence, as its page has it.
         title: That page's title.
         url: That page's address, if the wiki has one.
-        score: The product of the five parts below, each from 0 to 1.
+        score: The product of the five parts below, each from 0 to 1. With the default method,
+            it is the chance that the sentence is worth adding.
         about: How far the topic is what the sentence speaks of.
         standalone: How well it can be read without its page.
         importance: How likely it is to matter to the topic.
@@ -59,87 +67,72 @@ class Snippet(Result):
     distinctness: float
 
 
-def snippets(store: Store, title: str, k: int = 10, other: Store | None = None) -> list[Snippet]:
+def snippets(
+    store: Store,
+    title: str,
+    k: int,
+    other: Store | None,
+    method: str,
+    threshold: float | None,
+    encoder: WikiEncoder | None,
+) -> list[Snippet]:
     """Best first. With `other`, the sentences are that wiki's."""
-    own = Topic.titled(store, title)
+    if method not in _SELECTIONS:
+        raise InputError(f"There is no method {method!r:.80}. Choose {' or '.join(_SELECTIONS)}.")
+    selection = _SELECTIONS[method]
+    if threshold is not None:
+        selection = selection._replace(threshold=threshold)
+    own = topic = Topic.titled(store, title)
     if own.has_article and store.pages.articles.flags[own.page] & DISAMBIGUATION:
         return []
-    if other is None:
-        return _snippets(own, own, k)
-    from wikisense.wiqa.cross_lingual import topic_across
+    with (other or store).reading():
+        if other is not None:
+            from wikisense.wiqa.cross_lingual import topic_across
 
-    with other.reading():
-        return _snippets(own, topic_across(own, other), k)
-
-
-def _snippets(own: Topic, topic: Topic, k: int) -> list[Snippet]:
-    """`own` has the article, and `topic` is the same in the wiki that gives the sentences."""
-    source = topic.store
-    prose, form = _candidates(topic)
-    if not len(form):
-        return []
-    texts, articles = prose.sentences.texts(), prose.articles[prose.owners]
-    terms = content_terms(source, prose.sentences)
-    new = _novelty(own, topic, texts, terms)
-    if topic is own:
-        new *= np.where(np.isin(articles, topic.linked()), _ALREADY_LINKED, 1)
-    parts = np.column_stack([form, importance(topic, prose, terms), new])
-    found = []
-    vectors = idf_weighted(source, terms, topic.terms)
-    for at, distinctness in _diverse_best(parts.prod(axis=1), vectors, articles, k):
-        title = source.pages.titles.strings.text(articles[at])
-        values = [*parts[at].tolist(), distinctness]
-        score = float(np.prod(values))
-        found.append(Snippet(texts[at], title, source.site.url(title), score, *values))
-    return found
+            topic = topic_across(own, other)
+        found = candidates_for(topic)
+        if found is None:
+            return []
+        judged = _judged(own, found, method, encoder)
+        return list(islice(_diverse_best(found, judged, selection), k))
 
 
-def _candidates(topic: Topic) -> tuple[Prose, F64]:
-    """The best-formed sentences, and for each how far it is about the topic and stands alone."""
-    prose = sentences_naming(topic, read_prose(topic.store, topic.sources()))
-    if not len(prose.starts):
-        return prose, np.zeros((0, 2))
-    wording = SentenceTokens(topic.store, prose.sentences)
-    mentions = find_mentions(topic, prose, wording)
-    alone = independence(wording, mentions, _defining(topic, prose, wording))
-    form = np.column_stack([aboutness(topic, wording, mentions), alone])
-    best = top_k(form.prod(axis=1), _MOST_SENTENCES)
-    return prose.only(best), form[best]
-
-
-def _defining(topic: Topic, prose: Prose, wording: SentenceTokens) -> Bools:
-    """For each token, whether its page opens with that word, as a song's does with "song"."""
-    store, width = topic.store, topic.store.terms.postings.size + 1
-    openings = content_terms(store, prose.definitions)
-    terms = store.terms.vocabulary.terms_of(wording.tokens.words)
-    known = openings.entry_rows().astype(np.int64) * width + openings.ids
-    return np.isin(prose.owners[wording.owners] * width + terms, known)
-
-
-def _novelty(own: Topic, topic: Topic, texts: list[str], terms: Csr) -> F64:
-    said = statements(own.store, own.page)
-    if topic.store.site.lang == own.store.site.lang:
-        return novelty(topic, terms, said)
+def _judged(own: Topic, found: Candidates, method: str, encoder: WikiEncoder | None) -> Judged:
+    """`own` has the article. The candidates may be another wiki's."""
+    said, topic = statements(own.store, own.page), found.topic
+    is_comparable = topic.store.site.lang == own.store.site.lang
+    if method == "learned":
+        judged = judge(found, said if is_comparable else [], encoder)
+    else:
+        new = baseline.novelty(found, said, topic is own)
+        judged = Judged(found.about, found.standalone, baseline.importance(found), new)
+    if is_comparable:
+        return judged
     from wikisense.wiqa.cross_lingual import novelty_across
 
-    return novelty_across(own, topic, texts, said)
+    return judged._replace(novelty=novelty_across(own, topic, found.prose.sentences.texts(), said))
 
 
-def _diverse_best(scores: F64, terms: Csr, articles: Array, k: int) -> list[tuple[int, float]]:
-    """Greedy selection, as in maximal marginal relevance: each choice marks down those like it.
-
-    Returns the place and the distinctness of each chosen sentence.
-    """
-    vectors, chosen = normalised_rows(terms, 2), list[tuple[int, float]]()
-    unlike, apart = np.ones((2, len(scores)))
-    while len(chosen) < k:
-        left = unlike * apart
-        best = int(np.argmax(scores * left))
-        if scores[best] * left[best] < _LEAST_SCORE:
-            break
-        chosen.append((best, float(left[best])))
-        cosines = dot_products(vectors, vectors.between(best, best + 1))[:, 0]
-        unlike = np.minimum(unlike, falling_ramp(cosines, 0.1, 0.45))
-        unlike[best] = 0
-        apart[articles == articles[best]] *= _SAME_PAGE
-    return chosen
+def _diverse_best(found: Candidates, judged: Judged, selection: _Selection) -> Iterator[Snippet]:
+    """Greedy selection, as in maximal marginal relevance: each choice marks down those like it."""
+    store, articles, scores = found.topic.store, found.articles, judged.scores
+    vectors = normalised_rows(idf_weighted(store, found.terms, found.topic.terms), 2)
+    differences: F64 = falling_ramp(dot_products(vectors, vectors), *selection.repeats)
+    if judged.cosines is not None:
+        differences = np.minimum(differences, falling_ramp(judged.cosines, *_SAME_MEANING))
+    np.fill_diagonal(differences, 0)
+    left: Array = np.ones((2, found.size))
+    while True:
+        distinctness = left.prod(axis=0)
+        best = int(np.argmax(scores * distinctness))
+        score = float(scores[best] * distinctness[best])
+        if score <= 0 or score < selection.threshold:
+            return
+        text, title = (
+            found.wording.sentences.text(best),
+            store.pages.titles.strings.text(articles[best]),
+        )
+        parts = (float(part[best]) for part in (*judged.parts, distinctness))
+        yield Snippet(text, title, store.site.url(title), score, *parts)
+        left[0] = np.minimum(left[0], differences[best])
+        left[1, articles == articles[best]] *= selection.same_page

@@ -1,5 +1,6 @@
 """What a topic is called in a wiki, and which pages are worth reading about it."""
 
+import re
 from itertools import compress
 from typing import NamedTuple
 
@@ -20,12 +21,13 @@ from wikisense.wikitext.scanned import LinkKind
 from wikisense.wiqa.prose import PAGE_BYTES, read_prose
 from wikisense.wiqa.words import Cue, SentenceTokens, content_terms, cue_lexicon
 
-MOST_PAGES = 200
 MOST_BYTES = 5_000_000
 _MOST_ALIASES = 20
 _MOST_RIVALS = 5
 # A name that means the topic this often needs no link to vouch for it.
 _SURE_SHARE = 0.8
+# An anchor that means it less often than this is a name of something else.
+_FAIR_SHARE = 0.1
 _SEARCHED_NAMES = 3
 _OPENING_BYTES = 20_000
 
@@ -40,18 +42,25 @@ class Topic(NamedTuple):
     is_proper: bool | None  # whether it is written with a capital; None if nothing shows
     takes_article: bool  # its own article calls it "the jaguar", or "the Hague"
     rivals: list[int]  # other articles that the first name may mean
+    terms: I32  # the content terms of its first name
+    linking: I32  # the articles that link to it in their running text
 
     @classmethod
     def of(cls, store: Store, page: int, title: str) -> "Topic":
         name = without_qualifiers(Strings.from_texts([title])).text(0)
         is_proper, takes_article, surnames = _own_usage(store, page, name)
         names = list(dict.fromkeys([name, *_aliases(store, page, name)]))
-        rivals, sure = _senses(store, page, names)
-        sure[1:] = [s and n not in name.split() for s, n in zip(sure[1:], names[1:], strict=True)]
+        rivals, shares = _senses(store, page, names)
+        # Editors link "UK" to a body that sells records there, but that is not its name.
+        kept = [n == name or n in name.split() or s >= _FAIR_SHARE for n, s in shares.items()]
+        names = list(compress(names, kept))
+        sure = [shares[n] >= _SURE_SHARE and (n == name or n not in name.split()) for n in names]
         endings = [] if is_proper else cue_lexicon(store.site.lang).plurals
         names += [name + ending for ending in endings] + surnames
         sure += [sure[0]] * len(endings) + [False] * len(surnames)
-        return cls(store, page, names, np.array(sure), is_proper, takes_article, rivals)
+        terms = content_terms(store, Strings.from_texts([name])).ids
+        usage = np.array(sure), is_proper, takes_article
+        return cls(store, page, names, *usage, rivals, terms, _linking(store, page))
 
     @classmethod
     def titled(cls, store: Store, title: str) -> "Topic":
@@ -66,21 +75,16 @@ class Topic(NamedTuple):
     def has_article(self) -> bool:
         return 0 <= self.page < self.store.pages.article_count
 
-    @property
-    def terms(self) -> I32:
-        """The content terms of its first name."""
-        return content_terms(self.store, Strings.from_texts(self.names[:1])).ids
-
     def matches(self, tokens: Tokens) -> Matches:
         """Where its names occur in the tokens. A match's phrase is an index into `names`."""
         return _matches(self.store, self.names, tokens)
 
-    def linking(self) -> I32:
-        """The articles that link to it in their running text."""
-        if self.page == ABSENT:
-            return np.zeros(0, np.int32)
-        articles, kinds = self.store.links.incoming.row(self.page)
-        return articles[kinds & 1 << LinkKind.CONTENT > 0]
+    def spellings(self) -> set[bytes]:
+        """Any text that has one of its names, with or without a capital, has one of these."""
+        words = (max(re.findall(r"\w+", name) or [name], key=len) for name in self.names)
+        parts = {(word[1:] if len(word) > 3 else word).encode() for word in words}
+        parts |= {part.swapcase()[:1] + part[1:] for part in parts if len(part) < 4}
+        return {part for part in parts if not any(other in part for other in parts - {part})}
 
     def linked(self) -> I32:
         """The pages that its article links to."""
@@ -88,21 +92,20 @@ class Topic(NamedTuple):
             return np.zeros(0, np.int32)
         return self.store.links.outgoing.row(self.page)[0]
 
-    def sources(self) -> I32:
+    def sources(self, most: int) -> I32:
         """A bounded choice of articles: those that link to it and name it most, for their size."""
         articles, lengths = self.store.pages.articles, self.store.pages.articles.text_lengths
         uses = np.zeros(len(lengths), np.float32)
         for name in self.names[:_SEARCHED_NAMES]:
             found, counts = _uses(self.store, name)
             uses[found] = np.maximum(uses[found], counts)
-        linking = self.linking()
-        uses[linking] = 4 * (uses[linking] + 1)
+        uses[self.linking] = 4 * (uses[self.linking] + 1)
         if self.has_article:
             uses[[self.page, *self.rivals]] = 0
         found = np.flatnonzero(uses)
         found = found[(articles.flags[found] == 0) & self.store.counted[found]]
         worth = uses[found] / np.sqrt(lengths[found] + 2000)
-        best = found[top_k(worth, MOST_PAGES)]
+        best = found[top_k(worth, most)]
         fits = np.cumsum(np.minimum(lengths[best], PAGE_BYTES)) <= MOST_BYTES
         chosen: I32 = best[fits].astype(np.int32)
         return chosen
@@ -115,14 +118,16 @@ def _uses(store: Store, name: str) -> tuple[Array, Array]:
         return terms, terms
     terms = terms[np.argsort(store.terms.document_frequencies(terms))]
     articles, counts = store.terms.postings.row(terms[0])
-    for term in terms[1:].tolist():
-        others, more = store.terms.postings.row(term)
-        if not len(articles):
-            break
-        places = np.searchsorted(others, articles).clip(max=len(others) - 1)
-        has = others[places] == articles
-        articles, counts = articles[has], np.minimum(counts, more[places])[has]
+    for others in store.terms.postings.counts_in(terms[1:], articles):
+        counts = np.minimum(counts, others)
     return articles, counts
+
+
+def _linking(store: Store, page: int) -> I32:
+    if page == ABSENT:
+        return np.zeros(0, np.int32)
+    articles, kinds = store.links.incoming.row(page)
+    return articles[kinds & 1 << LinkKind.CONTENT > 0]
 
 
 def _matches(store: Store, names: list[str], tokens: Tokens) -> Matches:
@@ -151,15 +156,15 @@ def _aliases(store: Store, page: int, name: str) -> list[str]:
     return list(compress(aliases, np.array(is_name, np.bool_) | is_redirect))
 
 
-def _senses(store: Store, page: int, names: list[str]) -> tuple[list[int], list[bool]]:
-    """The first name's other articles, and whether each name nearly always means the page."""
+def _senses(store: Store, page: int, names: list[str]) -> tuple[list[int], dict[str, float]]:
+    """The first name's other articles, and how often each name means the page."""
     if page == ABSENT or not store.has("phrases"):
-        return [], [not place for place in range(len(names))]
+        return [], dict.fromkeys(names, _FAIR_SHARE) | {names[0]: 1.0}
     senses = senses_of(store, Strings.from_texts(names))
     own = np.bincount(senses.entry_rows(), senses.values * (senses.ids == page), len(names))
     others = senses.row(0)[0]
     others = others[(others != page) & (others < store.pages.article_count)]
-    return others[:_MOST_RIVALS].tolist(), (own >= _SURE_SHARE).tolist()
+    return others[:_MOST_RIVALS].tolist(), dict(zip(names, own.tolist(), strict=True))
 
 
 def _own_usage(store: Store, page: int, name: str) -> tuple[bool | None, bool, list[str]]:

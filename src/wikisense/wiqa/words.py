@@ -35,6 +35,8 @@ class Cue(IntEnum):
     RELATIVES = 1 << 8
     NOTABLE = 1 << 9
     AGENTS = 1 << 10
+    EXAMPLES = 1 << 11
+    REPORTS = 1 << 12
 
 
 # English takes its closed classes from the shared lexicon. The data file adds to them.
@@ -94,6 +96,7 @@ class SentenceTokens:
         bases = sentences.offsets[self.owners]
         self.starts, self.ends = tokens.starts + bases, tokens.ends + bases
         self.is_number = np.isin(sentences.data[self.starts], list(b"0123456789"))
+        self.is_year = self.is_number & (tokens.words.lengths == 4)
         self.is_name = self.is_capital & ~self.is_stop
         # The byte after each token: a space, a comma and so on.
         self.marks = sentences.data.take(self.ends, mode="clip")
@@ -106,16 +109,20 @@ class SentenceTokens:
 
     def are_verbs(self, tokens: Array) -> Bools:
         """Whether each of these tokens, coming after a name, starts its predicate."""
-        words, rules = self.tokens.words.texts_of(tokens), self.cue_lexicon
+        rules = self.cue_lexicon
         if not rules.verb_endings:
             return ~self.is_capital[tokens]
+        _, firsts, numbers = np.unique(self.tokens.hashes[tokens], True, True)
+        words = self.tokens.words.texts_of(tokens[firsts])
         is_verb = np.array([word.endswith(rules.verb_endings) for word in words], np.bool_)
         for plural in rules.plurals:
-            is_plural = np.array([word.endswith(plural) for word in words], np.bool_)
-            for proof in rules.verb_proofs:
-                forms = [word.removesuffix(plural) + proof for word in words]
-                is_verb |= is_plural & (self._uses(forms) > _VERB_SHARE * self._uses(words))
-        is_verb = (is_verb & ~self.is_stop[tokens]) | self.has(Cue.VERBS | Cue.ADVERBS)[tokens]
+            ending = [at for at, word in enumerate(words) if word.endswith(plural)]
+            stems = [words[at].removesuffix(plural) for at in ending]
+            forms = [stem + end for end in (plural, *rules.verb_proofs) for stem in stems]
+            uses = self._uses(forms).reshape(1 + len(rules.verb_proofs), len(stems))
+            is_verb[ending] |= (uses[1:] > _VERB_SHARE * uses[0]).any(axis=0)
+        is_verb = is_verb[numbers] & ~self.is_stop[tokens]
+        is_verb |= self.has(Cue.VERBS | Cue.ADVERBS)[tokens]
         verbs: Bools = is_verb & ~self.is_capital[tokens]
         return verbs
 

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-import wikisense
 from wikisense.cli import command, output, wiqa
 from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.cli.status import say
 from wikisense.errors import InputError
 
-_COLUMNS = ("method", "topics", "mean_yield", "mrr", "p_10", "returned", "unjudged")
+_COLUMNS = ("method", "topics", "mean_yield", "mrr", "p_10", "precision", "returned", "unjudged")
 
 
 def _add_snippets(parser: Parser) -> None:
@@ -18,6 +17,7 @@ def _add_snippets(parser: Parser) -> None:
     add("--pool", type=Path, metavar="FILE", help="write the unjudged sentences to a new table")
     wiqa.add_other(parser)
     command.add_kb(parser)
+    command.add_encoder(parser)
     command.add_json(parser)
 
 
@@ -26,7 +26,7 @@ def _snippets(arguments: Arguments) -> None:
 
     if arguments.pool:
         evaluation.check_pool_name(arguments.pool)
-    wiki, other = wikisense.open(arguments.kb), wiqa.other_of(arguments)
+    wiki, other = command.wiki_of(arguments), wiqa.other_of(arguments)
     judged = evaluation.read_judgements(arguments.tables, wiki, other)
     added = [evaluation.topic_title(wiki.store, title) for title in arguments.topic]
     judged = evaluation.Judgements(list(dict.fromkeys(judged.topics + added)), judged.verdicts)

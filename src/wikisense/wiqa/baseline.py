@@ -1,4 +1,8 @@
-"""Whether a sentence matters: by its words, and by how closely its page is tied to the topic."""
+"""The method `wiqa`, after the systems of CLEF 2006.
+
+A sentence matters if articles in the topic's categories use its words, and is new if the article
+does not.
+"""
 
 import numpy as np
 
@@ -6,11 +10,14 @@ from wikisense._core.arrays import F64, I32
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense._core.topk import top_k
+from wikisense.ml.groups import sigmoid
 from wikisense.store.generation import Store
-from wikisense.text.tokens import tokenise
-from wikisense.wiqa.prose import Prose, running_text
+from wikisense.wiqa.candidates import Candidates
+from wikisense.wiqa.form_features import page_ties
+from wikisense.wiqa.novelty import coverage, falling_ramp
+from wikisense.wiqa.prose import running_text
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Cue, SentenceTokens, content_terms
+from wikisense.wiqa.words import Cue, content_terms, idf_weighted
 
 _PEERS = 24
 _FEWEST_PEERS = 3
@@ -18,44 +25,34 @@ _PEER_BYTES = 10_000
 _MEMBERS_SEEN = 2000
 _DEFINITION_BYTES = 300
 _LEAD_BYTES = 1000
-# Keeps two pages with hardly any links from looking alike.
-_ASSUMED_LINKS = 5
+# Multiplies a sentence's novelty when the article links to its page.
+_ALREADY_LINKED = 0.85
 
 # Log odds, rounded from a logistic regression on model-labelled development topics.
 _BIAS, _TYPICAL, _NOTABLE, _DATED, _IN_LEAD = -4.0, 2.2, 0.4, 0.5, 0.4
-_SUBTOPIC, _LINKS_TO_IT, _SHARES_LINKS = 0.5, 1.5, 1.5
+_IN_TITLE, _LINKS_TO_IT, _SHARES_LINKS = 0.5, 1.5, 1.5
 
 
-def importance(topic: Topic, prose: Prose, terms: Csr) -> F64:
-    """For each sentence, a logistic model's score from 0 to 1. `terms` are its content terms."""
-    wording = SentenceTokens(topic.store, prose.sentences)
-    is_year = wording.is_number & (wording.tokens.words.lengths == 4)
-    odds = (
-        _BIAS
-        + _TYPICAL * _typicality(topic, terms)
-        + _page_log_odds(topic, prose.articles)[prose.owners]
-    )
-    odds += _NOTABLE * (wording.count(wording.has(Cue.NOTABLE)) > 0)
-    odds += _DATED * (wording.count(is_year) > 0)
-    odds += _IN_LEAD * (prose.starts - prose.bases[prose.owners] < _LEAD_BYTES)
-    scores: F64 = 1 / (1 + np.exp(-odds))
-    return scores
-
-
-def _page_log_odds(topic: Topic, articles: I32) -> F64:
-    """What each page adds to the log odds of its sentences, by its links to and with the topic."""
-    store, linked = topic.store, topic.linked()
-    # A page such as "Economy of Chad" says little that is beside the point.
-    titles = tokenise(store.pages.titles.strings.take(articles), store.alphabet)
-    is_subtopic = np.diff(topic.matches(titles).bounds) > 0
-    links = store.links.outgoing.take(articles)
-    shared = np.bincount(links.entry_rows(), np.isin(links.ids, linked), links.size)
-    cosines = shared / np.sqrt((links.lengths + _ASSUMED_LINKS) * (len(linked) + _ASSUMED_LINKS))
+def importance(found: Candidates) -> F64:
+    """For each sentence, a logistic model's score from 0 to 1."""
+    wording, ties = found.wording, page_ties(found)
+    odds = _BIAS + _TYPICAL * _typicality(found.topic, found.terms)
+    odds += _IN_TITLE * ties["in_title"] + _SHARES_LINKS * np.nan_to_num(ties["shared_links"])
     # Where none links to it, as in a text-only wiki, the lack of a link says nothing.
-    is_linking = np.isin(articles, topic.linking())
-    is_linking |= not is_linking.any()
-    ties: F64 = _SUBTOPIC * is_subtopic + _LINKS_TO_IT * is_linking
-    return ties + _SHARES_LINKS * np.sqrt(cosines)
+    odds += _LINKS_TO_IT * np.nan_to_num(ties["links_to_topic"], nan=1)
+    odds += _NOTABLE * (wording.count(wording.has(Cue.NOTABLE)) > 0)
+    odds += _DATED * (wording.count(wording.is_year) > 0)
+    odds += _IN_LEAD * (found.prose.places < _LEAD_BYTES)
+    return sigmoid(odds)
+
+
+def novelty(found: Candidates, said: list[str], is_own_wiki: bool) -> F64:
+    """From 0 for a sentence whose rarer words the statements have, to 1."""
+    topic = found.topic
+    known = content_terms(topic.store, Strings.from_texts(said))
+    covered = coverage(idf_weighted(topic.store, found.terms, topic.terms), known)
+    is_linked = np.isin(found.articles, topic.linked()) & is_own_wiki
+    return falling_ramp(covered, 0.25, 0.65) * np.where(is_linked, _ALREADY_LINKED, 1)
 
 
 def _typicality(topic: Topic, terms: Csr) -> F64:
