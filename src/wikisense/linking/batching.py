@@ -27,20 +27,22 @@ class TextBatch:
     def __init__(self, sections: list[TextSection], store: Store, *, unwrap: bool = True) -> None:
         self.sections = sections
         self.docs = Docs([section.text for section in sections], store, unwrap=unwrap)
-        self._starts = np.array([section.start for section in sections], np.int64)
+        self._starts = [section.start for section in sections]
 
     def tokenised(self) -> Tokenised:
         return tokenised(self.docs.strings, self.docs.vocabulary, tokens=self.docs.tokens)
 
     def bytes_of(self, sections: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
         """Where spans of these sections' whole texts lie in the batch's bytes."""
-        bases = self._starts[sections]
+        bases = np.array(self._starts, np.int64)[sections]
         return self.docs.from_source(sections, starts - bases, ends - bases)
 
     def offsets_of(self, sections: Array, starts: Array, ends: Array) -> tuple[I64, I64]:
         """Where spans of the batch's bytes lie in their sections' whole texts."""
         starts, ends = self.docs.to_source(sections, starts, ends)
-        bases = self._starts[sections]
+        if not any(self._starts):
+            return starts, ends
+        bases = np.array(self._starts, np.int64)[sections]
         return starts + bases, ends + bases
 
     def in_addresses(self, spots: Spots) -> Bools:

@@ -85,9 +85,12 @@ class LinkingCalls(StoreCalls):
             >>> [mention.title for mention in wiki.link("Kurt Cobain left Seattle.")]
             ['Kurt Cobain', 'Seattle']
         """
-        options = {"names_only": names_only, "all_concepts": all_concepts}
-        texts = [one_text(text)]
-        return self.link_many(texts, method, threshold, types=types, within=within, **options)[0]
+        flags = one_flag(names_only, "names_only"), one_flag(all_concepts, "all_concepts")
+        with self.store.reading():
+            (found,) = self._linker.link_many(
+                [one_text(text)], method, threshold, *flags, types, within
+            )
+        return Highlighted(found, text)
 
     def link_many(
         self,
@@ -160,7 +163,9 @@ class LinkingCalls(StoreCalls):
             >>> [(entity.id, len(entity.spans)) for entity in wiki.entities(text, types=["PER"])]
             [('page:Kurt Cobain', 2), ('name:tessa quillon', 1)]
         """
-        return self.entities_many([one_text(text)], threshold, types=types, within=within)[0]
+        with self.store.reading():
+            (merged,) = self._linker.entities_many([one_text(text)], threshold, types, within)
+        return Highlighted([entity for entity, _ in merged], text)
 
     def entities_many(
         self,

@@ -25,6 +25,7 @@ from wikisense.linking.mentions.candidates import MOST_CANDIDATES
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.grouping import FoundMentions
 from wikisense.linking.mentions.name_spans import TaggedNames
+from wikisense.linking.mentions.spotting import Dictionary
 from wikisense.linking.mentions.words import LOWER, Tokenised
 from wikisense.linking.methods import METHODS
 from wikisense.linking.models import LinkerModels
@@ -52,6 +53,7 @@ class Linker:
         self._store, self._part = store, store.part("linker")
         self._tables = LinkerTables.of(self._part)
         self._models = LinkerModels.of(self._part)
+        self._dictionary = Dictionary(store, self._tables)
         self._tagger = Tagger(store) if store.has("tagger") else None
         labels = labels_of(store) if store.has("types") else []
         labels += self._tagger.labels if self._tagger else []
@@ -203,7 +205,13 @@ class Linker:
             names = TaggedNames.tagged(doc, tagger.find_names(batch.docs), tagger.labels)
         nothing = LeaveOneOut.nothing(len(batch.sections))
         finder = MentionFinder(
-            self._store, self._tables, doc, nothing, names, for_linking=models.judges_names
+            self._store,
+            self._tables,
+            doc,
+            nothing,
+            names,
+            for_linking=models.judges_names,
+            dictionary=self._dictionary,
         )
         found = finder.found()
         if not len(found.groups):

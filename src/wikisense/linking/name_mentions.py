@@ -9,7 +9,6 @@ import numpy as np
 from wikisense._core.arrays import ABSENT
 from wikisense.linking.batching import TextBatch
 from wikisense.linking.mentions.grouping import FoundMentions, NameUse
-from wikisense.linking.mentions.spotting import covered_words
 from wikisense.linking.mentions.words import Tokenised
 from wikisense.linking.reporting import NIL
 from wikisense.linking.results import Mention
@@ -30,19 +29,21 @@ def name_mentions(
     batch: TextBatch, doc: Tokenised, found: FoundMentions, links: dict[int, tuple[int, Mention]]
 ) -> Iterator[tuple[int, NameMention]]:
     """In the order of the texts. `links` has the text and link of each name that is linked."""
-    spots, places = found.mentions.spots, list(links)
-    is_taken = covered_words(spots.firsts[places], spots.stops[places], len(doc.words))
+    spots, taken = found.mentions.spots, set[int]()
     groups: dict[int, list[tuple[NameUse, Mention | None]]] = {}
     uses = {use.mention: use for use in found.uses}
     for place, (_, link) in links.items():
-        first, stop, start, end = (int(c[place]) for c in (*spots[2:4], *spots[:2]))
+        start, end, first, stop = [column.item(place) for column in spots[:4]]
         use = uses.get(place) or NameUse(first, stop, start, end, None)
-        groups.setdefault(int(spots.firsts[found.groups[place]]), []).append((use, link))
-    is_taken |= batch.docs.in_address
+        groups.setdefault(spots.firsts.item(found.groups.item(place)), []).append((use, link))
+        taken.update(range(first, stop))
+    taken.update(batch.docs.in_address.nonzero()[0].tolist())
     for use in found.uses:
         head = use.long_form or use
-        if max(use.probability, head.probability) > 0 and not is_taken[use.first : use.stop].any():
+        if (use.probability or head.probability) and taken.isdisjoint(range(use.first, use.stop)):
             groups.setdefault(ABSENT - head.first, []).append((use, None))
+    if not groups:
+        return iter(())
     ordered = [use for group in groups.values() for use, _ in group]
     firsts, starts, ends = (
         np.array([(u.first, u.start, u.end) for u in ordered], np.int64).reshape(-1, 3).T

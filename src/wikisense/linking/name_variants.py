@@ -25,12 +25,14 @@ class WrittenName(NamedTuple):
 def form_of(words: Sequence[str]) -> Form:
     """What two spellings of one name share: "U.S." is "US", and "OBAMA" is "Obama"."""
     lowered = tuple(map(str.lower, words))
-    return ("".join(lowered),) if max(map(len, lowered), default=0) == 1 else lowered
+    is_spelt_out = len(lowered) > 1 and len(lowered[0]) <= 1 and max(map(len, lowered)) == 1
+    return ("".join(lowered),) if is_spelt_out else lowered
 
 
 def without_legal_form(words: Sequence[str]) -> Sequence[str]:
     """The words before one last "Inc", "S.A." or "and Co"; all of them if there is none."""
-    for size in (1, 2, 3):
+    # Only one whose letters stand apart has several words.
+    for size in (1,) if words and len(words[-1]) > 1 else (1, 2, 3):
         form = form_of(words[-size:])
         if size < len(words) and len(form) == 1 and form[0] in LEGAL_FORMS:
             rest = words[:-size]
@@ -85,8 +87,9 @@ def long_forms(names: Sequence[WrittenName]) -> list[int]:
     firsts: dict[Form, int] = {}
     for place, form in enumerate(forms):
         firsts.setdefault(form, place)
+    any_acronyms = any(is_acronym(name.words) for name in names)
     offers = {
-        place: list(_offers(names[place], form, firsts))
+        place: list(_offers(names[place], form, firsts, any_acronyms))
         for form, place in firsts.items()
         if len(form) > 1
     }
@@ -107,7 +110,9 @@ def long_forms(names: Sequence[WrittenName]) -> list[int]:
     return heads
 
 
-def _offers(name: WrittenName, form: Form, used: dict[Form, int]) -> Iterator[tuple[Form, str]]:
+def _offers(
+    name: WrittenName, form: Form, used: dict[Form, int], any_acronyms: bool
+) -> Iterator[tuple[Form, str]]:
     """The short forms of a name that the text uses, each with its kind."""
     for short in short_forms(name.words, name.label):
         # One letter after a name is more often a pronoun or a numeral.
@@ -115,7 +120,7 @@ def _offers(name: WrittenName, form: Form, used: dict[Form, int]) -> Iterator[tu
             is_surname = name.label == "PER" and short[-1] == form[-1]
             is_bare = len(short) == len(bare_name(form)) and short[0] == form[0]
             yield short, "sure" if is_surname or is_bare else "beginning"
-    if name.label != "PER" or len(form) > 2:
+    if any_acronyms and (name.label != "PER" or len(form) > 2):
         yield from ((short, "acronym") for short in acronyms(name.words) if short in used)
 
 

@@ -34,6 +34,11 @@ STARTING_BOUNDARY = np.array(4.0)
 _PLAIN_USES = 0.03
 _STARTING_ROWS = np.array([CANDIDATE_FEATURES.rows[name] for name in _STARTING_WEIGHTS], np.int64)
 _STARTING_VALUES = np.array(list(_STARTING_WEIGHTS.values()), np.float32)
+_IS_PLAIN_SENSE, _NAME_WEIGHT = (
+    CANDIDATE_FEATURES.rows[n] for n in ("is_plain_sense", "name_weight")
+)
+_LINK_PROBABILITY, _IS_NAME = (MENTION.rows[name] for name in ("link_probability", "is_name"))
+_RANKING_ROWS = len(RANKING_FEATURES)
 _BEST_ROWS = {name: row for row, name in enumerate(BEST_CANDIDATE_FEATURES)}
 
 
@@ -52,20 +57,27 @@ class Ranked(NamedTuple):
     shares: F32
     best: I64
     features: F32  # the rows of BEST_CANDIDATE_FEATURES
-    # Log odds, which the trees correct.
-    starting_confidence: F32
-    starting_link_worthiness: F32
+    # Two rows of log odds, which the trees correct: of the confidence and the link-worthiness.
+    starting_odds: F32
 
     @classmethod
     def of(cls, scores: F32, features: F32, of_mentions: F32, offsets: I64) -> "Ranked":
         size, scores = len(offsets) - 1, scores.astype(np.float32, copy=False)
+        features, of_mentions = np.ascontiguousarray(features), np.ascontiguousarray(of_mentions)
         shares, best = np.empty(len(scores), np.float32), np.empty(size, np.int64)
-        leads = np.empty((len(RANKING_FEATURES) + 2, size), np.float32)
-        weights = features[CANDIDATE_FEATURES.rows["name_weight"]]
-        own = of_mentions[MENTION.rows["link_probability"]], of_mentions[MENTION.rows["is_name"]]
-        _rank(scores, offsets, *map(np.ascontiguousarray, (weights, *own)), shares, best, leads)
-        both = np.concatenate([leads[:-2], of_mentions, features.take(best, 1)])
-        return cls(shares, best, both, leads[-2], leads[-1])
+        rows, odds = np.empty((len(_BEST_ROWS), size), np.float32), np.empty((2, size), np.float32)
+        _rank(scores, offsets, features, of_mentions, shares, best, rows, odds)
+        return cls(shares, best, rows, odds)
+
+    @property
+    def starting_confidence(self) -> Array:
+        odds: Array = self.starting_odds[0]
+        return odds
+
+    @property
+    def starting_link_worthiness(self) -> Array:
+        odds: Array = self.starting_odds[1]
+        return odds
 
     def feature(self, name: str) -> F32:
         row: F32 = self.features[_BEST_ROWS[name]]
@@ -74,17 +86,14 @@ class Ranked(NamedTuple):
 
 def starting_scores(features: F32) -> F32:
     scores = np.zeros(features.shape[1], np.float32)
-    _add_rows(np.ascontiguousarray(features), _STARTING_ROWS, _STARTING_VALUES, scores)
+    _start(np.ascontiguousarray(features), np.zeros(0, np.float32), np.zeros(1, np.int64), scores)
     return scores
 
 
 def ranker_scores(features: F32, of_mentions: F32, offsets: I64, ranker: Trees) -> F32:
-    scores = starting_scores(features) + ranker.scores(features)
-    rows = (
-        features[CANDIDATE_FEATURES.rows["is_plain_sense"]],
-        of_mentions[MENTION.rows["link_probability"]],
-    )
-    _favour_plain_senses(*map(np.ascontiguousarray, rows), offsets, scores)
+    features, scores = np.ascontiguousarray(features), np.zeros(features.shape[1], np.float32)
+    ranker.add_scores(features, scores)
+    _start(features, np.ascontiguousarray(of_mentions[_LINK_PROBABILITY]), offsets, scores)
     return scores
 
 
@@ -101,8 +110,10 @@ def full_predictions(
 
 def judged(found: Ranked, models: LinkerModels, *, with_boundary: bool = True) -> Predictions:
     """Without `with_boundary`, every name is taken to be whole."""
-    confidences = sigmoid(found.starting_confidence + models.confidence.scores(found.features))
-    worthiness = sigmoid(found.starting_link_worthiness + models.detector.scores(found.features))
+    odds = found.starting_odds.copy()
+    models.confidence.add_scores(found.features, odds[0])
+    models.detector.add_scores(found.features, odds[1])
+    confidences, worthiness = sigmoid(odds)
     as_found = confidences
     if with_boundary:
         are_whole = sigmoid(STARTING_BOUNDARY + models.boundary.scores(found.features))
@@ -112,21 +123,16 @@ def judged(found: Ranked, models: LinkerModels, *, with_boundary: bool = True) -
 
 
 @kernel
-def _add_rows(features: F32, rows: I64, weights: F32, scores: Out[F32]) -> None:
-    """A matrix product's rounding would depend on the batch, and on the number of threads."""
-    for place in range(len(rows)):
+def _start(features: F32, link_probabilities: F32, offsets: I64, scores: Out[F32]) -> None:
+    """Add the linear ranker's scores; and for the mentions given, a bonus for a plain sense."""
+    # A matrix product's rounding would depend on the batch, and on the number of threads.
+    for place in range(len(_STARTING_ROWS)):
         for at in range(len(scores)):
-            scores[at] += weights[place] * features[rows[place], at]
-
-
-@kernel
-def _favour_plain_senses(
-    are_plain: F32, link_probabilities: F32, offsets: I64, scores: Out[F32]
-) -> None:
-    """Editors link a common word where it has a special sense, and seldom in its plain one."""
+            scores[at] += _STARTING_VALUES[place] * features[_STARTING_ROWS[place], at]
+    # Editors link a common word where it has a special sense, and seldom in its plain one.
     for spot in range(len(link_probabilities)):
         for at in range(offsets[spot], offsets[spot + 1]):
-            if are_plain[at]:
+            if features[_IS_PLAIN_SENSE, at]:
                 scores[at] += math.log1p(_PLAIN_USES / max(link_probabilities[spot], 1e-3))
 
 
@@ -134,14 +140,13 @@ def _favour_plain_senses(
 def _rank(
     scores: F32,
     offsets: I64,
-    name_weights: F32,
-    link_probabilities: F32,
-    are_names: F32,
+    features: F32,
+    of_mentions: F32,
     shares: Out[F32],
     best: Out[I64],
-    leads: Out[F32],
+    rows: Out[F32],
+    starting_odds: Out[F32],
 ) -> None:
-    """`leads` gets the rows of RANKING_FEATURES, and then the two starting log odds."""
     for spot in range(len(best)):
         first, stop = offsets[spot], offsets[spot + 1]
         top, total, second = first, 0.0, 0.0
@@ -152,9 +157,15 @@ def _rank(
             total, second = total + odds, second if at == top else max(second, odds)
         for at in range(first, stop):
             shares[at] /= total
-        # The fewer links a name has, the likelier it is to have a meaning that none shows.
-        confidence = (name_weights[top] + 0.1) / (name_weights[top] + 0.4) / total
-        linked = max(link_probabilities[spot], are_names[spot] / 2)
         best[spot] = top
-        leads[0, spot], leads[1, spot], leads[2, spot] = 1 / total, second / total, scores[top]
-        leads[3, spot], leads[4, spot] = log_odds(confidence), log_odds(confidence * linked)
+        rows[0, spot], rows[1, spot], rows[2, spot] = 1 / total, second / total, scores[top]
+        for row in range(len(of_mentions)):
+            rows[_RANKING_ROWS + row, spot] = of_mentions[row, spot]
+        for row in range(len(features)):
+            rows[_RANKING_ROWS + len(of_mentions) + row, spot] = features[row, top]
+        # The fewer links a name has, the likelier it is to have a meaning that none shows.
+        weight = features[_NAME_WEIGHT, top]
+        confidence = (weight + 0.1) / (weight + 0.4) / total
+        linked = max(of_mentions[_LINK_PROBABILITY, spot], of_mentions[_IS_NAME, spot] / 2)
+        starting_odds[0, spot] = log_odds(confidence)
+        starting_odds[1, spot] = log_odds(confidence * linked)

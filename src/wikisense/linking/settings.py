@@ -16,6 +16,6 @@ def checked_method(method: Any, known: tuple[str, ...]) -> str:
 
 
 def checked_share(value: Any, role: str) -> float:
-    if not isinstance(value, numbers.Real) or not 0 <= value <= 1:  # type: ignore[operator]
+    if not isinstance(value, (float, numbers.Real)) or not 0 <= value <= 1:  # type: ignore[operator]
         raise InputError(f"The {role} must be a number from 0 to 1, not {shown(value)}.")
     return float(value)

@@ -24,13 +24,14 @@ class Trees(NamedTuple):
 
     def scores(self, features: F32) -> F32:
         """For each column of `features`, the sum of the leaves that it reaches."""
-        count, nodes = self.features.shape
-        fits = self.thresholds.shape == (count, nodes) and self.leaves.shape == (count, nodes + 1)
-        scores, places = np.zeros(features.shape[1], np.float32), np.empty(_BLOCK, np.uint64)
-        features = np.ascontiguousarray(features, np.float32)
-        if not (fits and nodes & (nodes + 1) == 0 and _add_leaves(*self, features, places, scores)):
-            raise IndexError("the trees do not fit their features")
+        scores = np.zeros(features.shape[1], np.float32)
+        self.add_scores(np.ascontiguousarray(features, np.float32), scores)
         return scores
+
+    def add_scores(self, features: F32, scores: F32) -> None:
+        """Add them in place. `features` is a contiguous matrix of float32."""
+        if not _add_leaves(*self, features, np.empty(_BLOCK, np.uint64), scores):
+            raise IndexError("the trees do not fit their features")
 
 
 @kernel
@@ -42,16 +43,19 @@ def _add_leaves(
     places: Out[NDArray[np.uint64]],
     scores: Out[F32],
 ) -> bool:
-    """Returns whether `features` has every row that the trees read.
+    """Returns whether the arrays fit each other.
 
     A block of examples goes down a tree level by level, so that no step waits for the last.
     Unsigned indexes spare Numba's test for negative ones.
     """
-    highest, nodes = np.uint32(0), np.uint64(rows.shape[1])
+    count, width = rows.shape
+    fits = (len(thresholds) == count) & (thresholds.shape[1] == width) & (width & (width + 1) == 0)
+    fits &= (len(leaves) == count) & (leaves.shape[1] > width) & (features.shape[1] == len(scores))
+    highest, nodes = np.uint32(0), np.uint64(width)
     for tree in range(len(rows)):
         for node in range(nodes):
             highest = max(highest, np.uint32(rows[tree, node]))
-    if len(rows) and highest >= len(features):
+    if not fits or (count and highest >= len(features)):
         return False
     for start in range(0, len(scores), _BLOCK):
         first, size = np.uint64(start), np.uint64(min(_BLOCK, len(scores) - start))

@@ -38,6 +38,7 @@ class Part:
         self._entries: dict[str, dict[str, Any]] = entry["arrays"]
         self._trusted = trusted
         self._mapped: dict[str, Array] = {}
+        self._columns: dict[tuple[str, type], Any] = {}
 
     @property
     def size(self) -> int:
@@ -62,7 +63,11 @@ class Part:
 
     def columns(self, name: str, kind: type[_Columns]) -> _Columns:
         """The arrays that were written from one named tuple."""
-        return kind._make(self.array(f"{name}.{field}") for field in kind._fields)
+        if (name, kind) not in self._columns:
+            arrays = (self.array(f"{name}.{field}") for field in kind._fields)
+            self._columns[name, kind] = kind._make(arrays)
+        columns: _Columns = self._columns[name, kind]
+        return columns
 
     def check_sizes(self) -> None:
         for name in self._entries:

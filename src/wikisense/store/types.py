@@ -73,7 +73,5 @@ def types_of(store: Store, pages: Sequence[int] | Array) -> list[str | None]:
     """None for a common concept, for a number that is no page's, and if there are no types."""
     if not store.has("types"):
         return [None] * len(pages)
-    codes, numbers = page_types(store).codes, np.asarray(pages, np.int64)
-    found = codes.take(numbers, mode="clip") * ((numbers >= 0) & (numbers < len(codes)))
-    labels = [None, *labels_of(store)]
-    return [labels[code] for code in found.tolist()]
+    codes, labels = page_types(store).codes, [None, *labels_of(store)]
+    return [labels[codes.item(page)] if 0 <= page < len(codes) else None for page in pages]

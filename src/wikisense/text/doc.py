@@ -6,13 +6,13 @@ Texts that a reader would call the same therefore give the same results.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import I32, I64, Array, Bools, lengths_of
 from wikisense._core.csr import Csr
+from wikisense._core.lazy import lazy
 from wikisense._core.strings import Strings
 from wikisense.text.folding import HAS_LAYOUT, HAS_MARKS, folded
 from wikisense.text.hashtags import hashtag_edits
@@ -72,21 +72,21 @@ class DocWords:
         spans = texts.data, texts.offsets[:-1], texts.offsets[1:]
         self.strings = folded(*spans, HAS_MARKS | HAS_LAYOUT, lambda text: Doc(text, store).text)
 
-    @cached_property
+    @lazy
     def tokens(self) -> Tokens:
         return tokenise(self.strings, self.vocabulary.alphabet)
 
-    @cached_property
+    @lazy
     def token_terms(self) -> I32:
         """The wiki's term for each token, or ABSENT."""
         return self.vocabulary.terms_of(self.tokens.words)
 
-    @cached_property
+    @lazy
     def words(self) -> Words:
         """What is indexed and counted: the tokens, and pairs of them in scripts without spaces."""
         return Words.of(self.tokens)
 
-    @cached_property
+    @lazy
     def term_counts(self) -> Csr:
         """A row of (the wiki's term, count) for each text."""
         return self.vocabulary.count_words(self.words)
@@ -114,13 +114,13 @@ class Docs(DocWords, Sequence[Doc]):
     def __iter__(self) -> Iterator[Doc]:
         return iter(self._docs)
 
-    @cached_property
+    @lazy
     def token_spans(self) -> DocSpans:
         tokens = self.tokens
         bases = self.strings.offsets[:-1].repeat(lengths_of(tokens.bounds))
         return DocSpans(tokens.starts + bases, tokens.ends + bases, tokens.bounds)
 
-    @cached_property
+    @lazy
     def sentences(self) -> DocSpans:
         return DocSpans(*sentence_spans_of(self.strings, self.lang))
 
@@ -129,7 +129,7 @@ class Docs(DocWords, Sequence[Doc]):
         """A quick test. Where it fails, no token is `in_address`."""
         return any(map(_may_have_address, self.texts))
 
-    @cached_property
+    @lazy
     def in_address(self) -> Bools:
         """For each token, whether it is part of a web or mail address, as "paris" may be."""
         marked = np.zeros(len(self.tokens.hashes), np.bool_)
@@ -163,7 +163,7 @@ class Docs(DocWords, Sequence[Doc]):
         )
         return spans[0], spans[1]
 
-    @cached_property
+    @lazy
     def _continuations(self) -> I64:
         return (self.strings.data & 0xC0 == 0x80).nonzero()[0]
 

@@ -46,8 +46,10 @@ class Narrowing:
 
     def wanted(self, types: Any, within: Any) -> Wanted:
         """`types` may also be one string with commas."""
-        asked = types.split(",") if isinstance(types, str) else () if types is None else types
-        labels = {self._label(one_text(name, "type")) for name in many(asked, "types")}
+        labels = set()
+        if types is not None:
+            asked = types.split(",") if isinstance(types, str) else many(types, "types")
+            labels = {self._label(one_text(name, "type")) for name in asked}
         subtree = None if within is None else self._subtree(one_text(within, "category"))
         return Wanted(self._store, labels, subtree)
 

@@ -1,10 +1,9 @@
 """What feature functions read: some mentions, their text, and values that they share."""
 
-from functools import cached_property
-
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I64, Array, Bools
+from wikisense._core.lazy import lazy
 from wikisense.linking.baselines.taxonomy_svm import SvmQueries
 from wikisense.linking.features import category_agreement, collocations, similarity, surface
 from wikisense.linking.features.passages import ContextWindows
@@ -37,8 +36,7 @@ class FeatureContext:
             self._all_passages if asked is None else self._all_passages.about(self.spots)
         )
         # For each mention: the number of its text, and the text's row and article in `left_out`.
-        self.all_texts = self.doc.texts_of(everything.spots.firsts)
-        self.texts = self.all_texts if asked is None else self.all_texts[asked]
+        self.texts = self.passages.texts if asked is None else self.passages.texts[asked]
         self.left_out_rows = self.left_out.rows[self.texts]
         self.left_out_articles = self.left_out.articles[self.left_out_rows]
         self.link_probabilities = np.minimum(self.mentions.counts.link_probabilities, 1)
@@ -55,7 +53,7 @@ class FeatureContext:
             return values
         return values[self._asked.repeat(self.everything.candidates.lengths)]
 
-    @cached_property
+    @lazy
     def similarities(self) -> F32:
         return similarity.similarity_features(
             self.store, self.tables, self.doc, self.spots, self.candidates, self.passages
@@ -67,7 +65,7 @@ class FeatureContext:
             self.doc, self.tables, self.spots, self.candidates, self.left_out, self.left_out_rows
         )
 
-    @cached_property
+    @lazy
     def agreements(self) -> F32:
         spots, candidates = self.everything[:2]
         scores = category_agreement.agreements(
@@ -75,7 +73,7 @@ class FeatureContext:
         )
         return self.of_asked(scores)
 
-    @cached_property
+    @lazy
     def svm_queries(self) -> SvmQueries:
         """What the ranking SVM reads: each mention's window of terms, and its candidates."""
         doc, middles = self.doc, (self.spots.firsts + self.spots.stops) // 2
@@ -96,16 +94,16 @@ class FeatureContext:
     def names(self) -> TaggedNames:
         return self._finder.names
 
-    @cached_property
+    @lazy
     def touched(self) -> I64:
         """For each mention, the name that it touches, or ABSENT."""
         return self.names.touched_by(self.spots)
 
-    @cached_property
+    @lazy
     def in_links(self) -> F32:
         return self.candidates.facts[:, IN_LINKS].astype(np.float32)
 
-    @cached_property
+    @lazy
     def have_article(self) -> Bools:
         """For each candidate, whether the wiki has its text, other than the one being read."""
         pages, left_out = self.candidates.pages, self.for_candidates(self.left_out_articles)

@@ -6,7 +6,7 @@
 import numpy as np
 
 from wikisense._core.arrays import I64, U8, Array, Out
-from wikisense._core.jit.kernel import kernel
+from wikisense._core.jit.kernel import inner, kernel
 from wikisense.linking.mentions.words import UPPER, Tokenised
 from wikisense.linking.stored import WORD_CELLS
 
@@ -31,14 +31,18 @@ def noun_odds(weights: Array, cells: I64) -> Array:
 @kernel
 def _list_cells(words: I64, cases: U8, gaps: U8, firsts: I64, stops: I64, cells: Out[I64]) -> None:
     for run in range(len(firsts)):
-        first, stop = firsts[run], stops[run]
-        for side in range(3):
-            word = first - 1 if side == 0 else stop + side - 2
-            gap = 0 if side == 1 else gaps[stop if side else first]
-            if gap:
-                cells[side, run] = gap
-            # The capital of "The" at the start of a sentence makes no name.
-            elif side != 1 and cases[word] == UPPER and gaps[word] == 0:
-                cells[side, run] = _NAME
-            else:
-                cells[side, run] = words[word] % (WORD_CELLS - _MARKS) + _MARKS
+        for side in range(len(cells)):
+            cells[side, run] = cell_of(words, cases, gaps, firsts[run], stops[run], side)
+
+
+@inner
+def cell_of(words: I64, cases: U8, gaps: U8, first: int, stop: int, side: int) -> int:
+    """One of the three `cells_around` a run."""
+    word = first - 1 if side == 0 else stop + side - 2
+    gap = 0 if side == 1 else gaps[stop if side else first]
+    if gap:
+        return int(gap)
+    # The capital of "The" at the start of a sentence makes no name.
+    if side != 1 and cases[word] == UPPER and gaps[word] == 0:
+        return _NAME
+    return int(words[word] % (WORD_CELLS - _MARKS) + _MARKS)

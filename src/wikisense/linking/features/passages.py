@@ -24,7 +24,8 @@ class ContextWindows(NamedTuple):
     # Each passage's context entities: the mentions of its surest pages, and their bounds.
     entities: I64
     entity_bounds: I64
-    # For each mention: its likeliest page, and its weight as context for the others.
+    # For each mention: its text, its likeliest page, and its weight as context for the others.
+    texts: I64
     pages: I32
     weights: F32
 
@@ -32,12 +33,15 @@ class ContextWindows(NamedTuple):
     def of(cls, doc: Tokenised, mentions: MentionArrays, left_out: LeaveOneOut) -> "ContextWindows":
         room, size = len(doc.words) // _PASSAGE_WORDS + len(doc.bounds), len(mentions.roles)
         bounds, articles = np.zeros((3, room), np.int64), np.empty(room, np.int32)
-        made = np.empty(size, np.int64), np.empty(size, np.int32), np.empty(size, np.float32)
+        entities, texts = np.empty(size, np.int64), np.empty(size, np.int64)
+        made = texts, np.empty(size, np.int32), np.empty(size, np.float32)
         own = mentions.spots.firsts, mentions.roles, mentions.counts.link_probabilities
         of_texts = doc.bounds, left_out.articles[left_out.rows]
-        count = _divide(*of_texts, *own, *mentions.candidates[:3], bounds, articles, *made)
-        bounds, (entities, pages, weights) = bounds[:, : count + 1], made
-        return cls(bounds[0], bounds[1], articles[:count], entities, bounds[2], pages, weights)
+        count = _divide(
+            *of_texts, *own, *mentions.candidates[:3], bounds, articles, entities, *made
+        )
+        bounds = bounds[:, : count + 1]
+        return cls(bounds[0], bounds[1], articles[:count], entities, bounds[2], *made)
 
     def about(self, spots: Spots) -> "ContextWindows":
         """The same context, for only some of the spots."""
@@ -57,6 +61,7 @@ def _divide(
     bounds: Out[I64],
     articles: Out[I32],
     entities: Out[I64],
+    texts: Out[I64],
     pages: Out[I32],
     weights: Out[F32],
 ) -> int:
@@ -76,7 +81,7 @@ def _divide(
                 sureness = np.float32(roles[spot] == KNOWN)
                 if roles[spot] == FOUND:
                     sureness = math.sqrt(min(link_probabilities[spot], np.float32(1)))
-                pages[spot] = candidates[offsets[spot]]
+                texts[spot], pages[spot] = text, candidates[offsets[spot]]
                 weights[spot] = sureness * priors[offsets[spot]]
                 spot += 1
             while listed - first_listed < MOST_CONTEXT_ENTITIES:

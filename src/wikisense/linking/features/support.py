@@ -14,7 +14,7 @@ def support(context: FeatureContext) -> F32:
     size = len(candidates.pages)
     room = 4 << size.bit_length()
     tally = np.zeros(room, np.int64), np.zeros(room), np.empty((2, size), np.int64)
-    own = context.all_texts, mentions.spots.keys, mentions.roles, context.passages.weights
+    own = context.passages.texts, mentions.spots.keys, mentions.roles, context.passages.weights
     supports = np.empty(size, np.float32)
     _add_votes(*own, *candidates[:3], *tally, supports)
     return context.of_asked(supports)

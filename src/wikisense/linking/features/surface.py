@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I8, I64, U8, Out
+from wikisense._core.arrays import ABSENT, F32, I8, U8, Out
 from wikisense._core.jit.kernel import checked, kernel
-from wikisense.linking.features.nouns import cells_around
+from wikisense.linking.features.nouns import cell_of
 from wikisense.linking.mentions.arrays import MentionArrays
 from wikisense.linking.mentions.spotting import TRIMMED, Spots
 from wikisense.linking.mentions.words import DOT, HYPHEN, LINE, STOP, UPPER, Tokenised
@@ -54,10 +54,9 @@ def surface_features(
 ) -> F32:
     """For each mention, the rows of NAMES and then those of NEIGHBOURS."""
     spots, usage = mentions.spots, tables.usage
-    cells = cells_around(doc, spots.firsts, spots.stops)
     of_words = idfs, tables.terms.frequencies, usage.noun_weights, usage.after_numbers
     features = np.zeros((len(NAMES) + len(NEIGHBOURS), len(spots.keys)), np.float32)
-    _describe(doc, *of_words, spots, mentions.counts.capital_shares, cells, features)
+    _describe(doc, *of_words, spots, mentions.counts.capital_shares, features)
     return features
 
 
@@ -71,7 +70,6 @@ def _describe(
     after_numbers: U8,
     spots: Spots,
     capital_shares: F32,
-    cells: I64,
     out: Out[F32],
 ) -> None:
     gaps, cases = doc.gaps, doc.cases
@@ -91,9 +89,11 @@ def _describe(
         out[_DIGIT, at] = doc.data[doc.starts[first]] <= _NINE
         out[_LAST_CASE, at] = cases[stop - 1]
         out[_OPENS, at] = (gaps[first - 1] & (DOT | STOP | LINE) | gaps[first] & STOP) > 0
-        for side in range(len(cells)):
-            out[_NOUN_ODDS, at] += noun_weights[side, cells[side, at]] / NOUN_SCALE
-        out[_AFTER_NUMBERS, at] = after_numbers[cells[1, at]] / SHARE_SCALE
+        for side in range(len(noun_weights)):
+            cell = cell_of(doc.words, cases, gaps, first, stop, side)
+            out[_NOUN_ODDS, at] += noun_weights[side, cell] / NOUN_SCALE
+            if side == 1:
+                out[_AFTER_NUMBERS, at] = after_numbers[cell] / SHARE_SCALE
         out[_BURSTINESS, at] = math.log(frequencies[doc.terms[stop - 1]]) + idfs[stop - 1]
 
         for side in range(2):

@@ -40,11 +40,10 @@ class FeatureTable:
         gaps: Sequence[str] = (),
     ) -> None:
         self.names: list[str] = []
-        self._functions = []
-        for key, function in functions.items():
-            names = [key] if isinstance(key, str) else key
-            self._functions.append((slice(len(self.names), len(self.names) + len(names)), function))
-            self.names += names
+        self._functions = list(functions.values())
+        for key in functions:
+            self.names += [key] if isinstance(key, str) else key
+        self._computed = len(self.names)
         self._gaps = np.array([self.names.index(name) for name in gaps], np.int64)
         self.names += [f"{name}_gap" for name in gaps]
         self.rows = {name: row for row, name in enumerate(self.names)}
@@ -52,8 +51,8 @@ class FeatureTable:
     def matrix(self, context: FeatureContext, columns: int) -> F32:
         """A row for each name."""
         matrix = np.empty((len(self.names), columns), np.float32)
-        for rows, function in self._functions:
-            matrix[rows] = function(context)
+        blocks = [function(context) for function in self._functions]
+        np.concatenate(blocks, None, out=matrix[: self._computed].ravel(), casting="unsafe")
         if len(self._gaps):
             _fill_gaps(self._gaps, context.candidates.offsets, matrix)
         return matrix

@@ -13,12 +13,11 @@ from wikisense._core.arrays import (
     I64,
     U8,
     Array,
-    Bools,
     Out,
     lengths_of,
     rows_of,
 )
-from wikisense._core.csr import Csr
+from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense.linking.leave_one_out import LeaveOneOut, SortedPairs, left_out_count_of
 from wikisense.linking.mentions.spotting import Spots
@@ -109,7 +108,6 @@ def candidates_of(
     store: Store,
     tables: LinkerTables,
     spots: Spots,
-    wanted: Bools,
     left_out: LeaveOneOut,
     rows: I32,
     few: bool,
@@ -118,7 +116,6 @@ def candidates_of(
     """The candidates; and whether any spot has a phrase that none of its candidates has.
 
     Args:
-        wanted: Which spots get any.
         rows: Each spot's row of `left_out`.
         few: Drop unlikely pages, for speed.
         redirects: The page that each one counts as. It may be empty.
@@ -137,7 +134,7 @@ def candidates_of(
     priors, facts = np.empty(room, np.float32), np.empty((room, _FACTS), np.int32)
     of_spots = np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.uint8)
     found = CandidateArrays(offsets, pages, priors, facts, *of_spots)
-    own = spots.names, spots.phrases, spots.keys, spots.cases, wanted
+    own = spots.names, spots.phrases, spots.keys, spots.cases
     with lent(store, _tally) as tally:
         unattested = _gather(
             names, *own, left_out.links, left_out.targets, rows, few, *tally, found
@@ -161,7 +158,6 @@ def _gather(
     phrases: I32,
     keys: I32,
     cases: U8,
-    wanted: Bools,
     own_links: SortedPairs,
     own_targets: SortedPairs,
     rows: I32,
@@ -176,10 +172,7 @@ def _gather(
     kept = unattested = 0
     for spot in range(len(rows)):
         key, case, row, size, evidence = keys[spot], cases[spot], rows[spot], 0, 0
-        is_read = key != ABSENT and wanted[spot]
-        first, stop = (
-            (entries.offsets[key] + 0, entries.offsets[key + 1] + 0) if is_read else (0, 0)
-        )
+        first, stop = row_span(entries.offsets, len(entries.ids), key)
         for entry in range(first, stop):
             phrase, kind = entries.ids[entry], entries.values[entry]
             if kind != PHRASE_ENTRY:

@@ -23,6 +23,7 @@ from wikisense.linking.mentions.selection import (
 from wikisense.linking.mentions.spotting import (
     WITHOUT_ARTICLE,
     Dictionary,
+    LinkCounts,
     Spots,
     heaviest_apart,
     overlapping,
@@ -34,6 +35,7 @@ from wikisense.store.generation import Store
 
 # A place that is looked up with its region wins over the place alone.
 _WITH_REGION = 1.5
+_NO_PLACE = np.array([ABSENT], np.int64)
 _NO_REDIRECTS, _NO_CODES = np.zeros(0, np.int32), np.zeros(0, np.uint8)
 
 
@@ -44,6 +46,7 @@ class MentionFinder:
         names: The tagger's. Without them, people's names are guessed.
         for_linking: Whether the model of names will judge the mentions. Then likely redirects
             are followed, places are read with their regions, and no part of a name is a mention.
+        dictionary: Of the same tables, if the caller keeps one.
     """
 
     def __init__(
@@ -55,9 +58,10 @@ class MentionFinder:
         names: TaggedNames | None = None,
         *,
         for_linking: bool = False,
+        dictionary: Dictionary | None = None,
     ) -> None:
         self.store, self.tables, self.doc, self.left_out = store, tables, doc, left_out
-        self.dictionary = Dictionary(store, tables)
+        self.dictionary = dictionary or Dictionary(store, tables)
         self.idfs = doc.idfs(tables.terms)
         self._names, self._is_tagged = names, names is not None
         self._for_linking = for_linking and self._is_tagged
@@ -85,14 +89,13 @@ class MentionFinder:
         # A guess is too weak to overrule the wiki's phrases.
         rivals = names if self._is_tagged else names.none()
         forms, form_weights = name_forms(doc, lang, rivals)
-        spots = self.dictionary.names_in(doc, forms)
-        phrases = len(spots.keys) - len(forms)
+        spots, counts = self.dictionary.names_in(doc, forms, LEAST_LINK_PROBABILITY)
         if self._for_linking and (places := place_spots(self.store, self.tables, doc, names)):
             spots = Spots.joined([spots, places])
+            counts = self.dictionary.link_counts(spots)
             form_weights += [_WITH_REGION] * len(places.keys)
-        weights = np.zeros(len(spots.keys))
-        weights[phrases:] = form_weights
-        found = self._described(spots, FOUND, phrases=phrases)
+        weights = np.array([0.0] * (len(spots.keys) - len(form_weights)) + form_weights)
+        found = self._described(spots, FOUND, counts=counts)
         found = found.take(select(doc, self.idfs, found, weights, rivals, self._for_linking))
         if WITHOUT_ARTICLE in found.spots.sources.tobytes():
             # The mention keeps its "The", but no feature sees that as one of its words.
@@ -155,19 +158,19 @@ class MentionFinder:
         return found.take(is_likely & (found.candidates.lengths > 0))
 
     def _described(
-        self, spots: Spots, role: int, few: bool = True, phrases: int = 0
+        self, spots: Spots, role: int, few: bool = True, counts: LinkCounts | None = None
     ) -> MentionArrays:
-        """The first `phrases` of the spots get candidates only if they are links often enough."""
         store, left_out, size = self.store, self.left_out, len(spots.keys)
-        counts, leaves_out = self.dictionary.link_counts(spots), len(left_out.articles) > 1
-        wanted = counts.link_probabilities >= LEAST_LINK_PROBABILITY
-        wanted[phrases:] = True
+        counts, leaves_out = (
+            counts or self.dictionary.link_counts(spots),
+            len(left_out.articles) > 1,
+        )
         rows = np.zeros(size, np.int32)
         if leaves_out:
             rows = left_out.rows.take(self.doc.texts_of(spots.firsts), mode="clip")
         redirects = self.tables.usage.redirects if self._for_linking else _NO_REDIRECTS
         candidates, any_unattested = candidates_of(
-            store, self.tables, spots, wanted, left_out, rows, few, redirects
+            store, self.tables, spots, left_out, rows, few, redirects
         )
         if any_unattested or leaves_out:
             # A phrase that only the article itself links is as good as unknown.
@@ -179,6 +182,5 @@ class MentionFinder:
                 links = candidates.evidence & counted > 0
                 uses = links | (has_phrase & (rows > 0) & store.counted[left_out.articles[rows]])
                 counts = counts.less(uses, links)
-        roles, places = np.empty(size, np.uint8), np.empty(size, np.int64)
-        roles[:], places[:] = role, ABSENT
+        roles, places = np.array([role], np.uint8).repeat(size), _NO_PLACE.repeat(size)
         return MentionArrays(spots, candidates, counts, roles, places)

@@ -9,7 +9,6 @@ import numpy as np
 from wikisense import limits
 from wikisense._core.arrays import ABSENT, F32, F64, I32, I64, U8, Array, Bools, Out
 from wikisense._core.bisection import lower_bound
-from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings, StringTable, find_span
 from wikisense.linking.mentions.words import (
@@ -77,9 +76,6 @@ class Spots(NamedTuple):
         return renamed
 
 
-_SPOT_TYPES = [np.dtype(kind) for kind in ["i8", "i8", "i8", "i8", "i4", "i4", "i4", "u1", "u1"]]
-
-
 class LinkCounts(NamedTuple):
     """How many articles use each spot's name, and how many of them link it."""
 
@@ -93,27 +89,42 @@ class LinkCounts(NamedTuple):
         return LinkCounts(used, linked, _link_probability(used, linked), self.capital_shares)
 
 
+class _Uses(NamedTuple):
+    used_in: I32
+    linked_in: I32
+    key_offsets: I64
+    key_entries: I32
+    entry_kinds: U8
+    part_uses: U8
+
+
 class Dictionary:
     """Finds the wiki's names in tokenised texts."""
 
     def __init__(self, store: Store, tables: LinkerTables) -> None:
         self._store, self._tables = store, tables
+        phrases, keys = store.phrases, tables.keys
+        self._uses = _Uses(phrases.used_in, phrases.linked_in, *tables.key_entries, keys.part_uses)
+        self._hashed = phrases.slots, keys.slots, keys.of_phrases, store.names.table
 
     def every_phrase(self, doc: Tokenised) -> Spots:
         """All phrases of the wiki, overlapping ones too."""
         return self.of_words(doc, *self._matches(doc, doc.words, self._store.phrases.slots))
 
-    def names_in(self, doc: Tokenised, forms: Sequence[NameForm]) -> Spots:
-        """The wiki's names in any case, accents and endings; and then a spot for each form.
+    def names_in(
+        self, doc: Tokenised, forms: Sequence[NameForm], least: float
+    ) -> tuple[Spots, LinkCounts]:
+        """The wiki's names in any case, accents and endings, which are links at least this often;
+        and then a spot for each form.
 
         They take in the signs that end a name like `GTK+`, and the last dot of `U.S.`.
         """
         firsts, stops = self._matches(doc, doc.plain_words, self._tables.keys.slots)
-        return self._looked_up(doc, firsts, stops, forms, with_signs=True)
+        return self._looked_up(doc, firsts, stops, forms, least, with_signs=True)
 
     def of_words(self, doc: Tokenised, firsts: I64, stops: I64) -> Spots:
         """The spots of runs of words. An empty run has no name."""
-        return self._looked_up(doc, firsts, stops, (), with_signs=False)
+        return self._looked_up(doc, firsts, stops, (), 0, with_signs=False)[0]
 
     def at(self, doc: Tokenised, starts: I64, ends: I64) -> Spots:
         """The spots of given stretches of bytes."""
@@ -141,11 +152,8 @@ class Dictionary:
 
     def link_counts(self, spots: Spots) -> LinkCounts:
         """In the spot's own case; in either, if that is unknown or the wiki never has it."""
-        phrases, tables = self._store.phrases, self._tables
-        of_phrases = phrases.used_in, phrases.linked_in
-        of_keys = tables.key_entries, tables.keys.part_uses
         counts = np.empty((len(LinkCounts._fields), len(spots.keys)), np.float32)
-        _count_uses(spots.phrases, spots.keys, spots.cases, *of_phrases, *of_keys, counts)
+        _count_all(spots.phrases, spots.keys, spots.cases, self._uses, counts)
         return LinkCounts(counts[0], counts[1], counts[2], counts[3])
 
     def capital_shares(self, spots: Spots) -> F32:
@@ -157,14 +165,22 @@ class Dictionary:
         return firsts, firsts + matches.lengths
 
     def _looked_up(
-        self, doc: Tokenised, firsts: I64, stops: I64, forms: Sequence[NameForm], with_signs: bool
-    ) -> Spots:
-        size, store, keys = len(firsts) + len(forms), self._store, self._tables.keys
-        spots = Spots(*[np.zeros(size, kind) for kind in _SPOT_TYPES])
+        self,
+        doc: Tokenised,
+        firsts: I64,
+        stops: I64,
+        forms: Sequence[NameForm],
+        least: float,
+        with_signs: bool,
+    ) -> tuple[Spots, LinkCounts]:
+        room = len(firsts) + len(forms)
         rows = np.fromiter(chain.from_iterable(forms), np.int64).reshape(-1, len(NameForm._fields))
-        tables = store.phrases.slots, keys.slots, keys.of_phrases, store.names.table
-        _look_up(doc, *tables, firsts, stops, rows, with_signs, spots)
-        return spots
+        spans, numbers = np.empty((4, room), np.int64), np.empty((3, room), np.int32)
+        kinds, counts = np.zeros((2, room), np.uint8), np.empty((4, room), np.float32)
+        asked, made = (firsts, stops, rows, least, with_signs), (spans, numbers, kinds, counts)
+        size = _look_up(doc, *self._hashed, self._uses, *asked, *made)
+        spots = Spots(*spans[:, :size], *numbers[:, :size], *kinds[:, :size])
+        return spots, LinkCounts(*counts[:, :size])
 
 
 def heaviest_apart(firsts: I64, stops: I64, weights: F64, words: int) -> I64:
@@ -195,14 +211,23 @@ def _look_up(
     key_slots: I64,
     phrase_keys: I32,
     names: StringTable,
+    uses: _Uses,
     firsts: I64,
     stops: I64,
     forms: I64,
+    least: float,
     with_signs: bool,
-    spots: Out[Spots],
-) -> None:
-    """`forms` has a row for each `NameForm`."""
-    for spot in range(len(spots.keys)):
+    spans: Out[I64],
+    numbers: Out[I32],
+    kinds: Out[U8],
+    counts: Out[F32],
+) -> int:
+    """`forms` has a row for each `NameForm`. Fills the rows of `Spots` and of `LinkCounts`.
+
+    Returns how many spots there are.
+    """
+    at = 0
+    for spot in range(len(firsts) + len(forms)):
         form = spot - len(firsts)
         if form < 0:
             first, stop, ends_only = firsts[spot], stops[spot], 0
@@ -220,6 +245,8 @@ def _look_up(
         phrase = phrase_number(phrase_slots, written)
         key = phrase_number(key_slots, plain) if phrase == ABSENT else phrase_keys[phrase]
         case, name = doc.cases[first] if first < len(doc.cases) else LOWER, ABSENT
+        if _count_uses(uses, phrase + 0, key + 0, case + 0, counts[:, at]) < least and form < 0:
+            continue
 
         if stop > first:
             start, end = doc.starts[first], doc.ends[stop - 1]
@@ -235,10 +262,11 @@ def _look_up(
         if form >= 0:
             start, end = forms[form, _NAME_START], max(forms[form, _NAME_END], end)
             first, stop = forms[form, _NAME_FIRST], forms[form, _NAME_STOP]
-            spots.sources[spot] = forms[form, _SOURCE]
-        spots.starts[spot], spots.ends[spot] = start, end
-        spots.firsts[spot], spots.stops[spot], spots.cases[spot] = first, stop, case
-        spots.names[spot], spots.phrases[spot], spots.keys[spot] = name, phrase, key
+            kinds[1, at] = forms[form, _SOURCE]
+        spans[0, at], spans[1, at], spans[2, at], spans[3, at] = start, end, first, stop
+        numbers[0, at], numbers[1, at], numbers[2, at], kinds[0, at] = name, phrase, key, case
+        at += 1
+    return at
 
 
 @inner
@@ -261,40 +289,38 @@ def _link_probability(used: Any, linked: Any) -> Any:
 
 
 @kernel
-@checked
-def _count_uses(
-    phrases: I32,
-    keys: I32,
-    cases: U8,
-    used_in: I32,
-    linked_in: I32,
-    key_entries: Csr,
-    part_uses: U8,
-    out: Out[F32],
-) -> None:
-    """The rows of `LinkCounts`: of the phrase; or, if the wiki lacks it, of all its key's."""
+def _count_all(phrases: I32, keys: I32, cases: U8, uses: _Uses, counts: Out[F32]) -> None:
     for spot in range(len(phrases)):
-        phrase, key = phrases[spot], keys[spot]
-        lower = upper = lower_links = upper_links = start = 0
-        end = 0 if phrase == ABSENT else 1
-        if phrase == ABSENT and key != ABSENT:
-            upper, start, end = (
-                part_uses[key],
-                key_entries.offsets[key],
-                key_entries.offsets[key + 1],
+        _count_uses(uses, phrases[spot] + 0, keys[spot] + 0, cases[spot] + 0, counts[:, spot])
+
+
+@inner
+@checked
+def _count_uses(uses: _Uses, phrase: int, key: int, case: int, out: F32) -> float:
+    """The fields of `LinkCounts`: of the phrase; or, if the wiki lacks it, of all its key's.
+
+    Returns the link probability.
+    """
+    lower = upper = lower_links = upper_links = start = 0
+    end = 0 if phrase == ABSENT else 1
+    if phrase == ABSENT and key != ABSENT:
+        upper, start, end = uses.part_uses[key], uses.key_offsets[key], uses.key_offsets[key + 1]
+    for at in range(start, end):
+        if phrase != ABSENT or uses.entry_kinds[at] == PHRASE_ENTRY:
+            counted = uses.key_entries[at] if phrase == ABSENT else phrase
+            lower, upper = (
+                lower + uses.used_in[counted, LOWER],
+                upper + uses.used_in[counted, UPPER],
             )
-        for at in range(start, end):
-            if phrase != ABSENT or key_entries.values[at] == PHRASE_ENTRY:
-                counted = key_entries.ids[at] if phrase == ABSENT else phrase
-                lower, upper = lower + used_in[counted, LOWER], upper + used_in[counted, UPPER]
-                lower_links += linked_in[counted, LOWER]
-                upper_links += linked_in[counted, UPPER]
-        has_lower = cases[spot] != UPPER or upper == 0
-        has_upper = cases[spot] != LOWER or lower == 0
-        used = np.float32(lower * has_lower + upper * has_upper)
-        linked = np.float32(lower_links * has_lower + upper_links * has_upper)
-        out[0, spot], out[1, spot], out[2, spot] = used, linked, _link_probability(used, linked)
-        out[3, spot] = np.float32(upper + 1) / np.float32(lower + upper + 1)
+            lower_links += uses.linked_in[counted, LOWER]
+            upper_links += uses.linked_in[counted, UPPER]
+    has_lower, has_upper = case != UPPER or upper == 0, case != LOWER or lower == 0
+    used = np.float32(lower * has_lower + upper * has_upper)
+    linked = np.float32(lower_links * has_lower + upper_links * has_upper)
+    probability: float = _link_probability(used, linked)
+    out[0], out[1], out[2] = used, linked, probability
+    out[3] = np.float32(upper + 1) / np.float32(lower + upper + 1)
+    return probability
 
 
 @kernel

@@ -90,14 +90,8 @@ class Tokenised(NamedTuple):
 
     def spelt(self, first: int, stop: int) -> tuple[str, ...]:
         """A run of words, as they are written."""
-        data, starts, ends = (
-            self.data.data,
-            self.starts[first:stop].tolist(),
-            self.ends[first:stop].tolist(),
-        )
-        return tuple(
-            [str(data[a:b], "utf-8", "replace") for a, b in zip(starts, ends, strict=True)]
-        )
+        data, start, end = self.data.data, self.starts.item, self.ends.item
+        return tuple([str(data[start(n) : end(n)], "utf-8", "replace") for n in range(first, stop)])
 
     def words_at(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """The runs of words that stretches of bytes touch."""
@@ -109,7 +103,8 @@ def tokenised(
     texts: Strings, vocabulary: Vocabulary, *, plain: bool = True, tokens: Tokens | None = None
 ) -> Tokenised:
     """Without `plain`, which takes stemming, `plain_words` are `words`."""
-    texts = Strings(texts.data, texts.offsets.astype(np.int64, copy=False))
+    if texts.offsets.itemsize < 8:
+        texts = Strings(texts.data, texts.offsets.astype(np.int64))
     tokens = tokens or tokenise(texts, vocabulary.alphabet)
     size, words = len(tokens.hashes), tokens.hashes
     starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
@@ -118,7 +113,7 @@ def tokenised(
     _place_words(*texts, *edges, tokens.flags, starts, ends, cases, gaps)
 
     terms, plain_words = vocabulary.words.find_all(tokens.words), np.zeros(size, np.int64)
-    if _stem_known(vocabulary.word_terms, vocabulary.terms.strings, plain, terms, plain_words):
+    if _stem_known(vocabulary.word_terms, *vocabulary.terms[:2], plain, terms, plain_words):
         others = (plain_words == 0 if plain else terms == ABSENT).nonzero()[0]
         numbers, distinct = Words(tokens.words.take(others), edges[0], words[others]).numbered()
         if (composed := _composed(distinct)) is not distinct:
@@ -187,7 +182,12 @@ def _hashes(words: Strings, alphabet: I32) -> I64:
 @kernel
 @checked
 def _stem_known(
-    word_terms: I32, stems: Strings, plain: bool, terms: Out[I32], plain_words: Out[I64]
+    word_terms: I32,
+    stem_data: U8,
+    stem_offsets: I64,
+    plain: bool,
+    terms: Out[I32],
+    plain_words: Out[I64],
 ) -> int:
     """Turns the wiki's words into its terms. A term of ASCII letters is the word's plain form.
 
@@ -199,7 +199,7 @@ def _stem_known(
         if is_done:
             term = terms[word] = word_terms[terms[word]]
             if plain:
-                stem = stems.data[stems.offsets[term] : stems.offsets[term + 1]]
+                stem = stem_data[stem_offsets[term] : stem_offsets[term + 1]]
                 for byte in stem:
                     is_done &= _ZERO <= byte <= _Z
                 plain_words[word] = word_hash(stem) * is_done
