@@ -9,7 +9,11 @@ import sys
 import httpx
 import pytest
 
+import wikisense
+from wikisense._core.jit import kernel
 from wikisense.cli import demo as demo_module
+from wikisense.sample import SAMPLE_DUMP
+from wikisense.wikitext import scanner
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs echo as a browser, and SIGINT")
@@ -49,3 +53,14 @@ def test_serve_names_a_missing_extra_before_building(run, monkeypatch):
     status, shown, said = run("demo", "--serve")
     assert (status, shown) == (1, "")
     assert "the extra 'server'" in said
+
+
+def test_the_scanner_reads_the_sample_alike_as_plain_python(sample, tmp_path, monkeypatch):
+    def uncompiled(*arguments):
+        return compiled.__wrapped__(*map(kernel._as_python, arguments))
+
+    compiled = scanner.scan_pages
+    monkeypatch.setattr(scanner, "scan_pages", uncompiled)
+    parts = wikisense.build(SAMPLE_DUMP, tmp_path / "kb", stages=[]).store.manifest["parts"]
+    assert {"pages", "links", "categories", "languages"} <= parts.keys()
+    assert parts == {name: sample.store.manifest["parts"][name] for name in parts}

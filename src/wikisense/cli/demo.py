@@ -1,10 +1,13 @@
 """The command `demo`: a real build of the sample wiki, then a tour or the explorer page."""
 
+import contextlib
 import importlib
+import json
 import shlex
 import sys
 import tempfile
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from wikisense.cli import output
@@ -12,6 +15,7 @@ from wikisense.cli.command import Arguments, Command, Parser
 from wikisense.sample import SAMPLE_DUMP
 from wikisense.server.options import DEFAULT_HOST, DEFAULT_PORT, ServerOptions
 
+_CHARACTERS_SHOWN = 200
 _TOUR = [
     ("A page, found through two redirects", "page 'Motor car'"),
     ("A misspelt name", "lookup -k 1 Mozzart"),
@@ -31,7 +35,7 @@ _TOUR = [
 ]
 
 
-def _serving(port: int | None) -> list[tuple[str | None, str]]:
+def _serving(port: int | None) -> list[str]:
     """The usual port if it is free, so that bookmarks work in the next run too."""
     import socket
 
@@ -40,7 +44,19 @@ def _serving(port: int | None) -> list[tuple[str | None, str]]:
             socket.create_server((DEFAULT_HOST, port := DEFAULT_PORT)).close()
         except OSError:
             port = 0
-    return [("Open the explorer", f"serve --open --port {port} --workers 1")]
+    return ["serve", "--open", "--port", str(port), "--workers", "1"]
+
+
+@contextlib.contextmanager
+def _compiling_little() -> Iterator[None]:
+    """Compiling the scanner takes twenty times as long as running it as Python on the sample."""
+    from wikisense._core.jit.ahead import compiling_ahead
+    from wikisense._core.jit.kernel import sparing
+    from wikisense._core.machine import usable_cores
+    from wikisense.wikitext.scanner import scan_pages
+
+    with sparing(scan_pages), compiling_ahead(usable_cores(), with_slowest=False):
+        yield
 
 
 def demo_command(run: Callable[[list[str]], None]) -> Command:
@@ -63,6 +79,15 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         sys.stdout.flush()
         run([*line, *hidden])
 
+    def show_first_article(out: Path) -> None:
+        show(
+            "Clean text",
+            ["extract", str(SAMPLE_DUMP), "--out", out.name],
+            ["--out", str(out), "--quiet"],
+        )
+        article = json.loads(out.read_bytes().splitlines()[0])
+        output.write(textwrap.shorten(f"{article['title']}: {article['text']}", _CHARACTERS_SHOWN))
+
     def demo(arguments: Arguments) -> None:
         if serves := arguments.serve or arguments.port is not None:
             # A missing extra or an impossible port is told now, not after the build.
@@ -71,14 +96,18 @@ def demo_command(run: Callable[[list[str]], None]) -> Command:
         output.write(
             "This demo builds a small sample wiki that was written for wikisense. It is not "
             "Wikipedia's text.\nThe first run on a machine compiles the kernels, which takes "
-            "a few minutes."
+            "about a minute."
         )
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             kb = arguments.out or str(Path(scratch) / "sample")
             place = ["--out", kb, *(["--replace"] if arguments.replace else [])]
-            show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], place)
-            for heading, line in _serving(arguments.port) if serves else _TOUR:
-                show(heading, shlex.split(line), ["--kb", kb])
+            with _compiling_little():
+                show_first_article(Path(scratch, "articles.jsonl"))
+                show("Build a knowledge base", ["build", str(SAMPLE_DUMP)], place)
+                for heading, line in () if serves else _TOUR:
+                    show(heading, shlex.split(line), ["--kb", kb])
+            if serves:
+                show("Open the explorer", _serving(arguments.port), ["--kb", kb])
         output.write(
             "\nNext, build a real one: WIKISENSE_CONTACT=you@example.org wikisense build simple"
         )
