@@ -34,8 +34,12 @@ class Call(NamedTuple):
             line += ["--method", given.pop("method")]
         if "spans" in given:
             line += ["--spans", ",".join(f"{start}:{end}" for start, end in given.pop("spans"))]
-        if self.method == "vectors":
+        if self.method in ("vectors", "add_links"):
             return None
+        if "labels" in given:
+            line += ["--labels", ",".join(given.pop("labels"))]
+        if "texts" in given:
+            (given["text"],) = given.pop("texts")
         if "text" in given:
             (scratch / "text.txt").write_text(given.pop("text"), "utf-8")
             line += ["--file", scratch / "text.txt"]
@@ -101,7 +105,13 @@ def _calls(inputs: Inputs, is_long: bool) -> dict[str, Call]:
             for method in ("walk", "links", "wup", "overlap")
         },
         "explain": {"a": text, "b": other},
+        "embed": {"texts": [text]},
+        "classify": {"texts": [text], "labels": ["sport", "politics", "science", "music"]},
+        "facts": {"title": title},
+        "backlinks": {"title": title},
         "link": {"text": text},
+        "entities": {"text": text},
+        "add_links": {"source": text},
         "disambiguate": {"text": text, "spans": spans},
         "senses": {"word": title},
         "enrich": {"title": title},
