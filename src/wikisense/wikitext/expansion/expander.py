@@ -99,7 +99,8 @@ def _run(
     work = np.empty(values_start + _VALUES_BYTES + 4 * (longest + limits.EXPANSION_BYTES), np.uint8)
     links = np.empty((values_start, 2), np.int32)
     parsed = np.zeros_like(library.spans)
-    growth = min(pages.size * limits.EXPANSION_BYTES, limits.BATCH_EXPANSION_BYTES)
+    # A page may take half of the room that is left, so the last one needs a spare share.
+    growth = min((pages.size + 1) * limits.EXPANSION_BYTES, limits.BATCH_EXPANSION_BYTES)
     room = _CENSUS_BYTES if is_census else total + growth
     result = Strings(np.empty(room, np.uint8), np.zeros(pages.size + 1, np.int64))
     _expand_pages(state, pages, titles, dialect.lexicon, library, work, links, parsed, result)
