@@ -1,20 +1,29 @@
 """BM25 as Lucene scores it, over the postings of a wiki or of an index's segments."""
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out
+from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.postings import Postings, read_entry, seek
-from wikisense._core.topk import Ranking, keep_largest, key_of, scratch_size, split_key
+from wikisense._core.topk import (
+    BY_DOCUMENT,
+    Ranking,
+    keep_largest,
+    key_of,
+    scratch_size,
+    sort_keys,
+    split_key,
+)
 
 K1, B = 1.5, 0.75
-# So many documents' sums stay in the processor's fastest cache.
-_WINDOW = 4096
-_FEW_DOCUMENTS = 96
+# The sums of a window of documents stay in the processor's cache.
+_FIRST_WINDOW, _WINDOW = 4096, 16_384
 # Looking for one document in a term's postings costs about as much as reading this many of them.
 _COST_OF_A_LOOKUP = 40
 # A cursor in a term's postings: its next entry, the row's end and size, and the document reached.
@@ -24,6 +33,8 @@ _ROUNDING = 1.001
 _NO_BONUSES = Csr(
     np.frombuffer(b"", np.int64), np.frombuffer(b"", np.int32), np.frombuffer(b"", np.float32)
 )
+
+_per_thread = threading.local()
 
 
 def saturation(counts: Array, relative_lengths: Array, k1: float = K1, b: float = B) -> Array:
@@ -75,13 +86,22 @@ class Bm25:
 
         Its documents must be in rising order.
         """
+        return Ranking.of_keys(self.best_keys(queries, k, bonuses))
+
+    def best_keys(self, queries: Csr, k: int, bonuses: Csr = _NO_BONUSES) -> I64:
+        """As `rank`, with each query's hits as keys, in no order."""
         bounds, terms, weights = queries
-        weights = weights.astype(np.float32, copy=False)
         keys = np.zeros((len(bounds) - 1, k), np.int64)
+        # It is put back only after the kernel succeeds, so a failure cannot leave sums behind.
+        scratch = vars(_per_thread).pop("scratch", None) or (
+            np.zeros(_WINDOW, np.float32),
+            np.empty(3 * _WINDOW, np.int32),
+        )
         for first, (offsets, entries, skips, _), norms, rows_of in self._shards:
-            asked = bounds, rows_of(terms), weights
-            _rank(offsets, entries, skips, norms, first, *asked, *bonuses, keys)
-        return Ranking.of_keys(keys)
+            asked = bounds, rows_of(terms), weights.astype(np.float32, copy=False)
+            _rank(offsets, entries, skips, norms, first, *asked, *bonuses, *scratch, keys)
+        _per_thread.scratch = scratch
+        return keys
 
     def coverage(self, queries: Csr, hits: Ranking) -> F32:
         """For each hit, the sum of the weights of its query's terms that it has."""
@@ -108,59 +128,62 @@ def _rank(
     bonus_bounds: I64,
     favoured: I32,
     bonuses: F32,
+    sums: Out[F32],
+    touched: Out[I32],
     keys: Out[I64],
 ) -> None:
     """Scores a window of documents at a time, and updates each query's row of `keys`.
 
     Terms that together cannot lift a document among the best so far are only added to those that
     heavier terms found, and that still have a chance. This is MaxScore, which changes no result.
+    `sums` is left at 0. `touched` lists the places that have a sum, some more than once.
     """
-    k, room = keys.shape[1], 2 * keys.shape[1] + _WINDOW
-    sums, touched = np.zeros(_WINDOW, np.float32), np.empty(_WINDOW + 1, np.int32)
+    k, room = keys.shape[1], keys.shape[1] + len(sums)
     best, scores = np.empty(room, np.int32), np.empty(room, np.float32)
-    scratch = np.empty(scratch_size(room), np.int32)
+    found, scratch = np.empty(len(sums), np.int64), np.empty(scratch_size(room), np.int32)
     cursors, factors = np.empty(4 * len(terms), np.int64), np.empty(len(terms), np.float32)
     for query in range(len(keys) if k else 0):
         own = slice(bounds[query], bounds[query + 1])
         used, total = _open(offsets, entries, terms[own], weights[own], cursors, factors)
         size, floor = _from_keys(keys[query], best, scores)
-        bonus = bonus_bounds[query] if len(bonus_bounds) else 0
-        last_bonus = bonus_bounds[query + 1] if len(bonus_bounds) else 0
-        for base in range(0, len(norms), _WINDOW):
-            window, count, rest = norms[base : base + _WINDOW], 0, total
-            while bonus < last_bonus and favoured[bonus] < first + base + len(window):
-                place = favoured[bonus] - first - base
-                if place >= 0 and window[place] < np.inf and bonuses[bonus] > 0:
-                    touched[count] = place
-                    count += sums[place] == 0
-                    sums[place] += bonuses[bonus]
-                bonus += 1
+        own = (
+            slice(bonus_bounds[query], bonus_bounds[query + 1])
+            if len(bonus_bounds)
+            else slice(0, 0)
+        )
+        base = 0
+        while base < len(norms):
+            # The first windows are small, since nothing is pruned until there are some hits.
+            window, rest = norms[base : base + min(base + _FIRST_WINDOW, len(sums))], total
+            count = _start_with(favoured[own], bonuses[own], first + base, window, sums, touched)
             for term in range(used):
-                cursor, is_open = cursors[4 * term :], rest * _ROUNDING > floor
-                if not is_open:
-                    count = _keep_above(sums, touched[:count], floor / _ROUNDING - rest)
-                    if not count:
-                        break
-                if is_open or count * _COST_OF_A_LOOKUP * len(norms) > cursor[_SIZE] * _WINDOW:
-                    count = _add(
-                        entries, skips, cursor, base, window, factors[term], is_open, sums, touched,
-                        count,
-                    )  # fmt: skip
-                else:
-                    _put_in_order(sums, touched[:count])
-                    _add_to(
-                        touched[:count], entries, skips, cursor, base, window, factors[term], sums
+                cursor, weight = cursors[4 * term :], factors[term]
+                bar, rest = floor / _ROUNDING - rest, rest - weight
+                if bar < 0:
+                    count = _add(entries, cursor, base, window, weight, sums, touched, count)
+                elif count:
+                    _add_to_best(
+                        entries,
+                        skips,
+                        cursor,
+                        base,
+                        window,
+                        weight,
+                        sums,
+                        touched[:count],
+                        bar,
+                        len(norms),
+                        found,
                     )
-                rest -= factors[term]
-            count = _keep_above(sums, touched[:count], floor)
-            _put_in_order(sums, touched[:count])
+            count = _drain(
+                sums, touched[:count], floor, k, best[size:], scores[size:], scratch, found
+            )
             for at in range(count):
-                place = touched[at]
-                best[size], scores[size], sums[place] = first + base + place, sums[place], 0
+                scores[size], best[size] = split_key(found[at] - first - base)
                 size += 1
-            if size > (k + k // 2 if floor else k):
+            if size > k:
                 size, floor = keep_largest(best[:size], scores[:size], k, scratch)
-        size = keep_largest(best[:size], scores[:size], k, scratch)[0]
+            base += len(window)
         for at in range(size):
             keys[query, at] = key_of(scores[at], best[at])
 
@@ -202,43 +225,53 @@ def _share(count: int, norm: np.float32, weight: np.float32) -> np.float32:
 
 
 @inner
-def _add(
-    entries: U16,
-    skips: I32,
-    cursor: I64,
-    base: int,
-    norms: F32,
-    weight: np.float32,
-    is_open: bool,
-    sums: F32,
-    touched: I32,
-    count: int,
-) -> int:
-    """Reads a term's postings in the window. Unless `is_open`, they add no new document."""
-    at, end, document = cursor[_AT], cursor[_END], cursor[_DOCUMENT]
-    if not is_open:
-        at, document, _ = seek(entries, skips, at, end, document, base)
-    while at < end:
-        following, uses = read_entry(entries, at, document)
-        place = np.uint64(following - base)
-        if place >= np.uint64(len(norms)):
-            if following >= base:
-                break
-        elif is_open:
-            if uses:
-                before, added = sums[place], _share(uses, norms[place], weight)
-                touched[np.uint64(count)], sums[place] = place, before + added
-                count += (before == 0) & (added > 0)
-        elif sums[place] > 0 and uses:
-            sums[place] += _share(uses, norms[place], weight)
-        at, document = at + 1, following
-    cursor[_AT], cursor[_DOCUMENT] = at, document
+def _start_with(favoured: I32, bonuses: F32, base: int, norms: F32, sums: F32, touched: I32) -> int:
+    """Gives the window's documents their bonuses. Returns how many have one."""
+    count = 0
+    for at in range(lower_bound(favoured, 0, len(favoured), base), len(favoured)):
+        place = favoured[at] - base
+        if place >= len(norms) or count == len(norms):
+            break
+        if place >= 0 and norms[place] < np.inf:
+            touched[count], count = place, count + 1
+            sums[place] += bonuses[at]
     return count
 
 
 @inner
-def _add_to(
-    places: I32,
+def _add(
+    entries: U16,
+    cursor: I64,
+    base: int,
+    norms: F32,
+    weight: np.float32,
+    sums: F32,
+    touched: I32,
+    count: int,
+) -> int:
+    """Adds a term to all its documents in the window. Returns the new length of `touched`."""
+    if count + len(norms) > len(touched):
+        count = 0
+        for at in range(len(norms)):
+            touched[count], count = at, count + (sums[at] > 0)
+    at, end, document = cursor[_AT], cursor[_END], cursor[_DOCUMENT] - base
+    # Every posting is listed. A test of its sum would make each step wait for the one before.
+    while at < end and count < len(touched):
+        following, uses = read_entry(entries, at, document)
+        place = np.uint64(following)
+        if place < np.uint64(len(norms)):
+            if uses:
+                sums[place] += _share(uses, norms[place], weight)
+                touched[np.uint64(count)], count = following, count + 1
+        elif following >= 0:
+            break
+        at, document = at + 1, following
+    cursor[_AT], cursor[_DOCUMENT] = at, document + base
+    return count
+
+
+@inner
+def _add_to_best(
     entries: U16,
     skips: I32,
     cursor: I64,
@@ -246,41 +279,64 @@ def _add_to(
     norms: F32,
     weight: np.float32,
     sums: F32,
+    touched: I32,
+    bar: float,
+    documents: int,
+    found: I64,
 ) -> None:
-    """Looks for a term in just these documents of the window, which are in order."""
-    at, end, document = cursor[_AT], cursor[_END], cursor[_DOCUMENT]
-    for hit in range(len(places)):
-        place = places[hit]
-        at, document, uses = seek(entries, skips, at, end, document, base + place)
-        if uses:
+    """Adds a term to the window's documents that are above `bar`: by look-ups, if they are few."""
+    end, least = cursor[_END], np.float32(bar)
+    at, document, _ = seek(entries, skips, cursor[_AT], end, cursor[_DOCUMENT], base)
+    expected = cursor[_SIZE] * len(norms) // documents
+    count = _above(sums, touched, bar, found) if 4 * len(touched) < expected else expected
+    if count * _COST_OF_A_LOOKUP < expected:
+        for hit in range(count):
+            own = split_key(found[hit])[1]
+            uses = seek(entries, skips, at, end, document, base + own)[2]
+            if uses:
+                sums[own] += _share(uses, norms[own], weight)
+        end = at
+    while at < end:
+        following, uses = read_entry(entries, at, document)
+        place = np.uint64(following - base)
+        if place >= np.uint64(len(norms)):
+            break
+        if sums[place] > least and uses:
             sums[place] += _share(uses, norms[place], weight)
+        at, document = at + 1, following
     cursor[_AT], cursor[_DOCUMENT] = at, document
 
 
 @inner
-def _keep_above(sums: F32, touched: I32, floor: float) -> int:
-    """Forgets the documents whose sums do not exceed `floor`. Returns how many are left."""
-    kept = 0
+def _above(sums: F32, touched: I32, bar: float, found: I64) -> int:
+    """Writes a key for each place whose sum exceeds `bar`, once. Returns how many there are."""
+    count, least = 0, np.float32(bar)
     for at in range(len(touched)):
         place = np.uint32(touched[at])
-        stays = sums[place] > floor
-        touched[np.uint64(kept)] = place
-        sums[place] *= np.float32(stays)
-        kept += stays
-    return kept
+        if sums[place] > least:
+            found[count], sums[place], count = key_of(sums[place], touched[at]), 0, count + 1
+    for at in range(count):
+        score, own = split_key(found[at])
+        sums[own] = score
+    return count
 
 
 @inner
-def _put_in_order(sums: F32, touched: I32) -> None:
-    """Sorts the places that have a sum: many by reading the window, and a few by insertion."""
-    if len(touched) > _FEW_DOCUMENTS:
-        place = count = 0
-        while count < len(touched) and place < len(sums):
-            touched[np.uint64(count)] = place
-            count, place = count + (sums[np.uint64(place)] > 0), place + 1
-        return
-    for at in range(1, len(touched)):
-        moved, place = touched[at], at
-        while place and touched[place - 1] > moved:
-            touched[place], place = touched[place - 1], place - 1
-        touched[place] = moved
+def _drain(
+    sums: F32, touched: I32, floor: float, k: int, ids: I32, scores: F32, scratch: I32, found: I64
+) -> int:
+    """Empties the window. Those that may be among the best `k` go to `found`, as keys in order."""
+    count = _above(sums, touched, floor, found)
+    if count > 2 * k:
+        for at in range(count):
+            scores[at] = split_key(found[at])[0]
+        least = keep_largest(ids[:count], scores[:count], k, scratch)[1]
+        count = _above(sums, touched, least / _ROUNDING, found)
+    sort_keys(found[:count], BY_DOCUMENT)
+    if 16 * len(touched) > len(sums):
+        for at in range(len(sums)):
+            sums[at] = 0
+    else:
+        for at in range(len(touched)):
+            sums[np.uint32(touched[at])] = 0
+    return count
