@@ -50,7 +50,7 @@ def plain_sum(index: Index, queries: list[str]) -> list[dict]:
     sizes = np.concatenate([s.spans.ends - s.spans.starts + 1 for s in snapshot.segments])
     rows = np.add.reduceat(rows * sizes[:, None], snapshot.passage_bounds[:-1])
     rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-    ids, vectors = snapshot.ids(np.arange(len(rows))), index._searcher.encoder.queries(queries)
+    ids, vectors = snapshot.ids([*range(len(rows))]), index._searcher.encoder.queries(queries)
     for vector, hits in zip(vectors, index.rank(queries, len(ids), "bm25"), strict=True):
         lexical = dict(zip(*hits, strict=True))
         both = np.array([[lexical.get(id, 0) for id in ids], rows @ vector])

@@ -138,6 +138,10 @@ def test_topics_give_a_trec_run(cli):
     assert "cannot hold the id 'd 3'" in cli("search", "bank", "--run", "run.txt", *options)
     assert Path("run.txt").read_text() == written
     assert "also an input" in cli("search", "--topics", "q.tsv", "--run", "q.tsv", *options)
+    piped = {"stdin": Path("q.tsv").read_bytes()}
+    assert "is no TREC run" in cli("search", "--topics", "-", "--run", "q.tsv", *options, **piped)
+    cli("search", "--topics", "-", "--run", "run.txt", *options, **piped)
+    assert (Path("q.tsv").read_bytes(), Path("run.txt").read_text()) == (piped["stdin"], written)
 
 
 def test_without_an_index_the_wiki_is_searched(cli):

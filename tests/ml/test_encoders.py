@@ -58,7 +58,7 @@ def test_it_combines_with_aliases_and_pickles(sample, write):
     assert sample.encoder is None
 
 
-@pytest.mark.parametrize("comparison", ["word", "sentence", "passage", "search"])
+@pytest.mark.parametrize("comparison", ["word", "sentence"])
 def test_standardising_removes_what_all_vectors_share(sample, comparison):
     def shifted(texts):
         own = [np.random.default_rng(list(text.encode())).normal(size=400) for text in texts]

@@ -16,8 +16,10 @@ from wikisense._core.postings import Postings
 from wikisense.errors import InputError
 from wikisense.search import bm25
 from wikisense.search.options import IndexOptions
+from wikisense.search.queries import plain_words
 from wikisense.search.words import QueryWords
 from wikisense.text.doc import Docs
+from wikisense.text.lang import stop_words
 
 # No word here has a stem other than itself.
 TEXTS = {
@@ -156,7 +158,7 @@ def test_pruning_and_shards_change_no_ranking(seed, k, shards):
         return bm25.Shard(int(span[0]), Postings.of(rows), norms[span])
 
     engine = bm25.Bm25([shard(span) for span in np.array_split(np.arange(9000), shards)])
-    query = Csr(np.array([0, 7]), np.arange(7, dtype=np.int32), weights)
+    query = Csr(np.array([0, 7]), np.arange(7, dtype=np.int32), weights.astype("f4"))
     documents, found = next(engine.rank(query, k).rows())
     expected = weights @ (counts / (counts + norms))
     assert found == pytest.approx(np.sort(expected)[::-1][:k], rel=1e-5)
@@ -241,9 +243,9 @@ WORDS = "a A the The THE who Who IT I tiger Vitamin 7 b2"
 
 
 @given(st.lists(st.sampled_from(WORDS.split())))
-def test_a_lone_query_has_the_words_that_it_has_in_a_batch(sample, words):
-    text = " ".join(words)
-    alone = QueryWords.of_plain(text, "en") or QueryWords.of(Docs([text], sample.store))
-    among = QueryWords.of(Docs([text, "other"], sample.store)).of_one(0)
-    assert alone.words.texts() == among.words.texts()
-    assert alone.wanted.tolist() == among.wanted.tolist()
+def test_a_plain_query_has_the_words_that_its_analysis_gives(sample, words):
+    text, stops = " ".join(words), frozenset(stop_words("en").strings.raws())
+    analysed = QueryWords.of(Docs([text], sample.store)).wanted_words()
+    assert plain_words(text, stops) in ([], *analysed)
+    assert plain_words("Who saw the Tiger?", stops) == [b"saw", b"tiger"]
+    assert QueryWords.of(Docs([text, "other"], sample.store)).wanted_words()[:1] == analysed

@@ -67,10 +67,14 @@ class Postings(NamedTuple):
         return self.take(np.array([term]))[1:]
 
     def counts_in(self, terms: Array, documents: Array) -> I32:
-        """A row for each term: how often each of these documents has it. ABSENT is in none."""
-        counts = np.zeros((len(terms), len(documents)), np.int32)
-        asked = np.ascontiguousarray(terms, np.int32), np.ascontiguousarray(documents, np.int32)
-        _look_up(self.offsets, self.entries, self.skips, *asked, counts)
+        """A row for each term: how often each of these documents has it. ABSENT is in none.
+
+        `documents` may also have a row for each term.
+        """
+        asked = np.ascontiguousarray(documents, np.int32)
+        asked = asked[None] if asked.ndim == 1 else asked
+        counts = np.zeros((len(terms), asked.shape[1]), np.int32)
+        _look_up(*self[:3], np.ascontiguousarray(terms, np.int32), asked, counts)
         return counts
 
 
@@ -166,5 +170,6 @@ def _look_up(
 ) -> None:
     for row in range(len(terms)):
         start, end = row_span(offsets, len(entries), terms[row])
-        for place in range(len(documents)):
-            counts[row, place] = seek(entries, skips, start, end, 0, np.int64(documents[place]))[2]
+        own = documents[min(row, len(documents) - 1)]
+        for place in range(len(own)):
+            counts[row, place] = seek(entries, skips, start, end, 0, np.int64(own[place]))[2]

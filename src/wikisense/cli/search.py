@@ -18,11 +18,13 @@ from wikisense.errors import InputError
 from wikisense.search.methods import FUSED, METHODS, method_parts
 
 if TYPE_CHECKING:
-    from wikisense.search.index import Index, SearchChoices
+    from wikisense.search.index import Index
+    from wikisense.search.index_queries import SearchChoices
     from wikisense.search.results import IndexChanges
 
 _RUN_DEPTH, _HITS_SHOWN = 1000, 10
 _REASONS = ("terms", "concepts", "aliases")
+_LONGEST_RUN_LINE = 4096
 _TOPIC_FIELDS = ("title", "desc", "narr")
 
 
@@ -303,6 +305,10 @@ def _write_run(found: Iterable[tuple[str, list[Any]]], arguments: Arguments, tag
             inputs = [Path(name) for name in (arguments.topics, arguments.file) if name]
             check_not_input(path, [known for known in inputs if known.exists()])
             stack.enter_context(writing_to(path))
+            if arguments.topics == "-" or not (
+                arguments.topics or arguments.text or arguments.file
+            ):
+                _check_is_run(path)
             opened = path.open("ab") if Output(path).is_stream else replacing(path.resolve())
             file = stack.enter_context(opened)
         for topic, hits in found:
@@ -312,6 +318,17 @@ def _write_run(found: Iterable[tuple[str, list[Any]]], arguments: Arguments, tag
                 for rank, hit in enumerate(hits, 1)
             )
             file.write("".join(lines).encode())
+
+
+def _check_is_run(path: Path) -> None:
+    """A pipe does not tell which file it brought, so only an earlier run may be overwritten."""
+    if path.is_file():
+        with path.open("rb") as file:
+            columns = file.readline(_LONGEST_RUN_LINE).split()
+        if columns and columns[1:2] != [b"Q0"]:
+            raise InputError(
+                f"{path} is no TREC run, and may be the input. Choose another name for the output."
+            )
 
 
 def _run_id(key: object, is_title: bool = False) -> str:

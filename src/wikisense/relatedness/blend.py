@@ -57,21 +57,11 @@ class _Settings(NamedTuple):
 
     kind: str
     as_text: float  # how far it is one of sentences or documents
-    table: F64  # a row of weights and one of powers, with a column for each of `_NAMES`
+    measures: dict[str, tuple[float, float]]  # the weight and power of each that has a weight
 
 
-class _Mix(NamedTuple):
-    """A row for each of `_NAMES`, and a column for each pair."""
-
-    scores: F64
-    weights: F64  # 0 where the measure does not know both texts
-    scaled: F64
-
-    @property
-    def means(self) -> F64:
-        total = self.weights.sum(axis=0)
-        means: F64 = (self.weights * self.scaled).sum(axis=0) / np.maximum(total, 1e-300)
-        return means
+# For each measure that knows both texts of a pair: its name, score, weight and weighted score.
+_Mix = list[tuple[str, float, float, float]]
 
 
 class Blend:
@@ -86,7 +76,9 @@ class Blend:
     def scorer(self) -> Callable[[Sequence[str], I32], F64]:
         """`scores` for the batches of one call, which encodes a text once however many have it."""
         encoder = EncoderPart.of(self._encoder)
-        return lambda texts, pairs: self._mix(self._analysed(texts), pairs, encoder).means
+        return lambda texts, pairs: np.array(
+            [*map(_mean, self._mix(self._analysed(texts), pairs, encoder))]
+        )
 
     def knows(self, texts: Sequence[str]) -> Bools:
         if self._encoder:
@@ -96,20 +88,17 @@ class Blend:
 
     def explain(self, a: str, b: str) -> Explanation:
         texts = self._analysed([a, b])
-        mix = self._mix(texts, ONE_PAIR, EncoderPart.of(self._encoder))
-        score, kind = float(mix.means[0]), _settings_of(texts, ONE_PAIR)[0].kind
+        (mix,) = self._mix(texts, ONE_PAIR, EncoderPart.of(self._encoder))
+        score, kind = _mean(mix), _settings_of(texts, ONE_PAIR)[0].kind
         unknown = self._weigher.esa.unknown_words([a, b])
         if not score:
             return Explanation(0.0, [], [], unknown, self._why_zero(a, b), kind)
         found, supports = [], []
-        added = (mix.weights * mix.scaled / mix.weights.sum())[:, 0].tolist()
-        for row in np.flatnonzero(mix.weights).tolist():
-            name, own = _NAMES[row], float(mix.scores[row, 0])
-            part = self._parts.get(name)
+        total = sum(weight for _, _, weight, _ in mix)
+        for name, own, _, weighted in mix:
+            part, added = self._parts.get(name), weighted / total
             supports.append(part.support(texts, own) if part else Support([]))
-            found.append(
-                BlendPart(name, own, added[row], added[row] / score, supports[-1].concepts)
-            )
+            found.append(BlendPart(name, own, added, added / score, supports[-1].concepts))
         found.sort(key=lambda part: -part.weight)
         return Explanation(
             score,
@@ -134,26 +123,42 @@ class Blend:
                 self._parts[name] = None
         return self._parts[name]
 
-    def _mix(self, texts: ComparedTexts, pairs: I32, encoder: EncoderPart | None) -> _Mix:
-        settings = _settings_of(texts, pairs)
-        weights, powers = np.array([own.table for own in settings]).transpose(1, 2, 0)
-        scores, known = np.zeros(weights.shape), np.zeros(weights.shape, np.bool_)
-        uses = (weights > 0).sum(axis=1).tolist()
-        for row, name in enumerate(_ROLES):
-            if uses[row] and (part := self._part(name)):
-                wanted = slice(None) if uses[row] == len(pairs) else weights[row].nonzero()[0]
-                scores[row, wanted], known[row, wanted] = part.compare(texts, pairs[wanted])
-        if encoder:
-            as_text = np.array([own.as_text for own in settings], np.float64)
-            scores[-1], known[-1] = encoder.compare(texts.texts, pairs, as_text)
-        np.copyto(scores, 1.0, where=texts.are_equal(pairs))
-        return _Mix(scores, weights * known, scores**powers)
+    def _mix(self, texts: ComparedTexts, pairs: I32, encoder: EncoderPart | None) -> list[_Mix]:
+        settings, are_equal = _settings_of(texts, pairs), texts.are_equal(pairs)
+        mixes: list[_Mix] = [[] for _ in settings]
+        wanted: dict[str, list[int]] = {name: [] for name in _NAMES}
+        for number, own in enumerate(settings):
+            for name in own.measures:
+                wanted[name].append(number)
+        for name, numbers in wanted.items():
+            if name == "encoder" and encoder:
+                as_text = np.array([own.as_text for own in settings], np.float64)
+                scores = parts.listed(*encoder.compare(texts.texts, pairs, as_text))
+            elif numbers and name in _ROLES and (part := self._part(name)):
+                scores = part.compare(
+                    texts, pairs if len(numbers) == len(pairs) else pairs[numbers]
+                )
+            else:
+                continue
+            for number, found in zip(numbers, scores, strict=True):
+                if found is not None:
+                    weight, power = settings[number].measures[name]
+                    score = 1.0 if are_equal[number] else found
+                    mixes[number].append((name, score, weight, weight * score**power))
+        return mixes
 
     def _why_zero(self, a: str, b: str) -> str:
         known = self.knows([a, b])
         if known.all():
             return "No measure finds anything that the texts have in common."
         return no_known_word(known)
+
+
+def _mean(mix: _Mix) -> float:
+    total = weights = 0.0
+    for _, _, weight, weighted in mix:
+        total, weights = total + weighted, weights + weight
+    return total / weights if weights else 0.0
 
 
 def _settings_of(texts: ComparedTexts, pairs: I32) -> list[_Settings]:
@@ -174,4 +179,7 @@ def _settings(words: int, size: int, is_entity: bool) -> _Settings:
     as_entity = (1 - as_text) * is_entity
     shares = [as_entity, 1 - as_text - as_entity, as_text - as_document, as_document]
     kind = "text" if as_text > 0.5 else "entity" if as_entity else "word"
-    return _Settings(kind, as_text, np.array([_WEIGHTS @ shares, _POWERS @ shares]))
+    rows = zip(_NAMES, (_WEIGHTS @ shares).tolist(), (_POWERS @ shares).tolist(), strict=True)
+    return _Settings(
+        kind, as_text, {name: (weight, power) for name, weight, power in rows if weight}
+    )

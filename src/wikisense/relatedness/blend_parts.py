@@ -18,12 +18,14 @@ from wikisense.relatedness.methods import Method
 from wikisense.relatedness.results import SharedWord
 from wikisense.relatedness.word_weights import WordWeigher
 
+Scores = list[float | None]
+
 
 class BlendedMeasure(Protocol):
     """Making one raises UnsupportedError if the knowledge base cannot support it."""
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        """Each pair's score from 0 to 1, and whether both its texts are known."""
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
+        """Each pair's score from 0 to 1; None unless both its texts are known."""
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         """What is behind the score of two texts."""
@@ -33,8 +35,8 @@ class EsaPart:
     def __init__(self, weigher: WordWeigher) -> None:
         self._esa = weigher.esa
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        return self._esa.cosines(texts.concepts, pairs), _both(texts.has_concepts, pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
+        return _of_known(self._esa.cosines(texts.concepts, pairs).tolist(), texts, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         return Support(explanation(self._esa, texts.concepts, []).concepts)
@@ -44,8 +46,8 @@ class VectorsPart:
     def __init__(self, weigher: WordWeigher) -> None:
         self._vectors = Vectors(weigher.store, weigher.esa)
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        return self._vectors.compare(texts, pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
+        return listed(*self._vectors.compare(texts, pairs))
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         return Support(self._vectors.between(texts, self._vectors.topics(texts), score))
@@ -57,8 +59,8 @@ class TopicsPart:
     def __init__(self, weigher: WordWeigher) -> None:
         self._vectors = Vectors(weigher.store, weigher.esa)
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        return compared(self._vectors.concept_sums(texts.concepts), pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
+        return listed(*compared(self._vectors.concept_sums(texts.concepts), pairs))
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         topics = self._vectors.of_concepts(texts.concepts)
@@ -71,9 +73,8 @@ class WordsPart:
     def __init__(self, weigher: WordWeigher) -> None:
         self._vectors = Vectors(weigher.store, weigher.esa)
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        scores, known = compared(texts.words.sums, pairs)
-        return scores, known & _both(texts.has_concepts, pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
+        return _of_known(listed(*compared(texts.words.sums, pairs)), texts, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         return Support(self._vectors.between(texts, unit_rows(texts.words.sums), score))
@@ -83,9 +84,9 @@ class AlignmentPart:
     def __init__(self, weigher: WordWeigher) -> None:
         """It needs only the wiki's terms. Without vectors, words match by spelling alone."""
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
         scores = align(texts.words, texts.docs.tokens, pairs).scores
-        return scores, _both(texts.has_concepts, pairs)
+        return _of_known(scores.tolist(), texts, pairs)
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         words, (starts, ends, _) = texts.words, texts.docs.token_spans
@@ -108,16 +109,22 @@ class LinksPart:
 
         self._links = LinkMeasure(weigher.store, Method("links"))
 
-    def compare(self, texts: ComparedTexts, pairs: I32) -> tuple[F64, Bools]:
-        if not _both(texts.senses.lengths > 0, pairs).any():
-            return np.zeros(len(pairs)), np.zeros(len(pairs), np.bool_)
-        return self._links.compare(texts.senses, pairs)
+    def compare(self, texts: ComparedTexts, pairs: I32) -> Scores:
+        if not texts.senses.lengths[pairs].all(axis=1).any():
+            return [None] * len(pairs)
+        return listed(*self._links.compare(texts.senses, pairs))
 
     def support(self, texts: ComparedTexts, score: float) -> Support:
         why = self._links.explain(*texts.texts)
         return Support(why.concepts, why.paths, why.senses)
 
 
-def _both(known: Bools, pairs: I32) -> Bools:
-    of_pairs = known[pairs]
-    return of_pairs[:, 0] & of_pairs[:, 1]
+def listed(scores: F64, known: Bools) -> Scores:
+    found = zip(scores.tolist(), known.tolist(), strict=True)
+    return [score if is_known else None for score, is_known in found]
+
+
+def _of_known(scores: Scores, texts: ComparedTexts, pairs: I32) -> Scores:
+    """Only the scores of pairs whose texts both have concepts."""
+    known, found = texts.has_concepts, zip(scores, pairs.tolist(), strict=True)
+    return [score if known[a] and known[b] else None for score, (a, b) in found]

@@ -175,7 +175,9 @@ class RelatednessCalls(StoreCalls):
             >>> wiki.relatedness("lion", "tiger") > wiki.relatedness("lion", "piano")
             True
         """
-        return float(self.relatedness_many([(one_text(a), one_text(b))], method)[0])
+        pair = one_text(a), one_text(b)
+        with self.store.reading():
+            return float(self._measures.scores(iter([pair]), _measure(method))[0])
 
     def relatedness_many(
         self, pairs: Iterable[tuple[str, str]], method: str | Method | None = None

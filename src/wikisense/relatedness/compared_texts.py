@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _WORDS_OF_A_NAME = 6
 WORDS_OF_A_TERM = 2
 SENTENCE_WORDS = 5
 # A sentence's ESA vector grows with its length and not with the wiki, and so does its cost.
-_CONCEPTS_FOR_A_WORD, _FEWEST_CONCEPTS = 10, 150
+_CONCEPTS_FOR_A_WORD, _FEWEST_CONCEPTS = 6, 100
 
 
 def share_as_text(words: int) -> float:
@@ -53,13 +54,13 @@ class ComparedTexts:
             return Csr.empty(len(self.texts))
         # Most sentences are ruled out here, which is far cheaper than looking for their senses.
         may_name = [count <= WORDS_OF_AN_INFLECTED_NAME for count in self._token_counts]
-        if not all(may_name):
+        if not all(may_name) and min(self._token_counts) <= limits.NAME_WORDS:
             phrases = whole_phrases(store.phrases.slots, HashedTexts.of(tokens)).tolist()
             may_name = [
                 may or found != ABSENT for may, found in zip(may_name, phrases, strict=True)
             ]
-            if not any(may_name):
-                return Csr.empty(len(self.texts))
+        if not any(may_name):
+            return Csr.empty(len(self.texts))
         names = zip(self.texts, may_name, strict=True)
         return named_pages(
             store, [t if may and len(t) <= limits.TITLE_BYTES else "" for t, may in names]
@@ -118,7 +119,7 @@ class ComparedTexts:
         esa, is_longer = self._weigher.esa, [length > WORDS_OF_A_TERM for length in self.lengths]
         if not any(is_longer):
             return esa.vectors_of_terms(self.docs.term_counts)
-        terms = content_terms(self.docs, self.is_function_word, np.array(is_longer))
+        terms = content_terms(self.docs, self.is_function_word, is_longer)
         whole = esa.index.vector_size
         sizes = [
             min(max(_CONCEPTS_FOR_A_WORD * length, _FEWEST_CONCEPTS), whole) if longer else whole
@@ -127,8 +128,8 @@ class ComparedTexts:
         return esa.vectors_of_terms(terms, np.array(sizes, np.int32))
 
     @cached_property
-    def has_concepts(self) -> Bools:
-        return self.concepts.lengths > 0
+    def has_concepts(self) -> list[bool]:
+        return [start < end for start, end in pairwise(self.concepts.offsets.tolist())]
 
     @cached_property
     def words(self) -> WeightedWords:
@@ -136,7 +137,7 @@ class ComparedTexts:
 
     @cached_property
     def _token_counts(self) -> list[int]:
-        return list(lengths_of(self.docs.tokens.bounds).tolist())
+        return [end - start for start, end in pairwise(self.docs.tokens.bounds.tolist())]
 
     def _count(self, of_tokens: Bools) -> Array:
         """How many of each text's tokens are marked."""
@@ -146,7 +147,7 @@ class ComparedTexts:
         kinds: Array = self.kinds[pairs].max(axis=1)
         return kinds
 
-    def are_equal(self, pairs: I32) -> Bools:
+    def are_equal(self, pairs: I32) -> list[bool]:
         """Whether the texts of each pair differ at most in case and in the space around them."""
         keys = [text.strip().casefold() for text in self.texts]
-        return np.array([keys[a] == keys[b] for a, b in pairs.tolist()], np.bool_)
+        return [keys[a] == keys[b] for a, b in pairs.tolist()]

@@ -4,11 +4,13 @@ A word counts for more the rarer it is, and the more it is a subject in its own 
 word counts for little. A word within a name of several words takes on that page's meaning.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, F64, I8, I32, I64, U8, Bools, Out, rows_of
+from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings
@@ -26,13 +28,12 @@ from wikisense.relatedness.embeddings.table import (
     prefetch_vector,
 )
 from wikisense.relatedness.esa.measure import Esa
-from wikisense.relatedness.graph.senses import outermost
 from wikisense.store.generation import Store
 from wikisense.store.senses import senses_of_phrases
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.doc import Docs
 from wikisense.text.lang import function_words
-from wikisense.text.phrases import HashedTexts, find_phrases
+from wikisense.text.phrases import extend_phrase
 from wikisense.text.terms import counted
 from wikisense.text.tokens import tokenise
 
@@ -45,6 +46,7 @@ _FUNCTION_WORD_WEIGHT = 0.1
 _USUAL_TOPICALITY = 0.5  # for a word without a vector
 # A name stands for a page in a text if that is its sense more often than this.
 _LEAST_SENSE_SHARE = 0.5
+_N, _APOSTROPHE, _T = b"n't"
 _SPREAD = 0x5851F42D4C957F2D
 
 
@@ -100,31 +102,29 @@ class WordWeigher:
 
     def are_function_words(self, docs: Docs) -> Bools:
         """For each token. One with a capital inside a text, as "WHO" or "May", is not."""
-        tokens, known = docs.tokens, self._function_words
-        found: Bools = (tokens.flags & CAPITAL == 0) | (tokens.words.lengths == 1)
-        found[tokens.bounds[tokens.bounds < len(found)]] = True
-        found &= known.take(known.searchsorted(tokens.hashes), mode="clip") == tokens.hashes
-        if any("n't" in text for text in docs.texts):  # "won't" is not a form of "win".
-            ends, data = docs.token_spans.ends, docs.strings.data
-            around = data.take(ends[:, None] + np.arange(-1, 2), mode="clip")
-            is_inside = ends + 2 <= docs.strings.offsets[rows_of(tokens.bounds) + 1]
-            found |= is_inside & (around == list(b"n't")).all(axis=1)
+        tokens = docs.tokens
+        found = np.empty(len(tokens.hashes), np.bool_)
+        read = tokens.bounds, tokens.hashes, tokens.flags, tokens.starts, tokens.ends
+        _mark_function_words(self._function_words, *docs.strings, *read, found)
         return found
 
     def names(self, docs: Docs, is_function: Bools, fewest_words: int) -> NamesInTexts:
         """The names in the texts that neither start nor end with a function word."""
         if not self.store.has("phrases"):
             return _NO_NAMES
-        matches = find_phrases(self.store.phrases.slots, HashedTexts.of(docs.tokens))
-        phrases, firsts, lengths, _ = matches
-        lasts = firsts + lengths - 1
-        is_refused = (lengths < fewest_words) | is_function[firsts] | is_function[lasts]
-        if not len(chosen := outermost(matches, ~is_refused)):
+        tokens, (data, offsets) = docs.tokens, docs.strings
+        names, spans = (
+            np.empty((3, len(is_function)), np.int32),
+            np.empty((2, len(is_function)), np.int64),
+        )
+        read = tokens.bounds, tokens.hashes, tokens.starts, tokens.ends, is_function
+        count = _find_names(self.store.phrases.slots, offsets, *read, fewest_words, names, spans)
+        if not count:
             return _NO_NAMES
-        firsts, (starts, ends, _) = firsts[chosen], docs.token_spans
-        written = docs.strings.data, starts[firsts], ends[lasts[chosen]]
-        senses = senses_of_phrases(self.store, phrases[chosen], *written, attested=True)
-        return NamesInTexts(firsts, lengths[chosen], senses)
+        senses = senses_of_phrases(
+            self.store, names[0, :count], data, spans[0], spans[1], attested=True
+        )
+        return NamesInTexts(names[1, :count], names[2, :count], senses)
 
     def weigh(
         self, docs: Docs, is_function: Bools, *, with_names: bool = True, most: int = HEAVIEST_WORDS
@@ -148,24 +148,85 @@ class WordWeigher:
         return words
 
 
-def content_terms(docs: Docs, is_function: Bools, filtered: Bools) -> Csr:
+def content_terms(docs: Docs, is_function: Bools, filtered: list[bool]) -> Csr:
     """`docs.term_counts` without function words, in the `filtered` texts that have other words."""
     words, vocabulary = docs.words, docs.vocabulary
-    table = docs.token_terms[:, None]
+    terms, bounds = docs.token_terms, words.bounds
     # Compounds add their parts, and scripts without spaces add pairs of characters.
     if vocabulary.joints is not None or len(words.hashes) != len(is_function):
         table = vocabulary.term_table(words.strings)
-        flags = np.zeros(len(table), np.bool_)
-        flags[np.isin(words.hashes, docs.tokens.hashes)] = is_function
-        is_function = flags
+        flags = np.zeros(table.shape, np.bool_)
+        flags[np.isin(words.hashes, docs.tokens.hashes)] = is_function[:, None]
+        terms, bounds, is_function = table.ravel(), bounds * table.shape[1], flags.ravel()
 
     def without(dropped: Bools) -> Csr:
-        terms = np.where(dropped[:, None], np.int32(ABSENT), table)
-        return counted(terms.ravel(), words.bounds * table.shape[1])
+        kept = terms.copy()
+        kept[dropped] = ABSENT
+        return counted(kept, bounds)
 
     rows = without(is_function)
-    is_final = filtered & (rows.lengths > 0)
-    return rows if is_final.all() else without(is_function & is_final[rows_of(words.bounds)])
+    spans = zip(filtered, pairwise(rows.offsets.tolist()), strict=True)
+    is_final = [is_filtered and start < end for is_filtered, (start, end) in spans]
+    return rows if all(is_final) else without(is_function & np.array(is_final)[rows_of(bounds)])
+
+
+@kernel
+def _mark_function_words(
+    known: I64,
+    data: U8,
+    offsets: I64,
+    bounds: I64,
+    hashes: I64,
+    flags: U8,
+    starts: I32,
+    ends: I32,
+    found: Out[Bools],
+) -> None:
+    """`known` has their hashes, in order."""
+    for number in range(len(bounds) - 1):
+        text = data[offsets[number] : offsets[number + 1]]
+        for token in range(bounds[number], bounds[number + 1]):
+            end, place = ends[token], lower_bound(known, 0, len(known) - 1, hashes[token])
+            is_name = flags[token] & CAPITAL and token > bounds[number] and end - starts[token] > 1
+            found[token] = known[place] == hashes[token] and not is_name
+            # "won't" is not a form of "win".
+            if end + 1 < len(text) and text[end] == _APOSTROPHE:
+                found[token] |= text[end - 1] == _N and text[end + 1] == _T
+
+
+@kernel
+def _find_names(
+    slots: I64,
+    offsets: I64,
+    bounds: I64,
+    hashes: I64,
+    starts: I32,
+    ends: I32,
+    is_function: Bools,
+    fewest_words: int,
+    names: Out[I32],
+    spans: Out[I64],
+) -> int:
+    """Writes each name's phrase, first token and length, and its bytes. Returns their number."""
+    count = reached = 0
+    for text in range(len(bounds) - 1):
+        for first in range(bounds[text], bounds[text + 1]):
+            code, goes_on, stop, is_found = 0, not is_function[first], first, False
+            while goes_on and stop < bounds[text + 1]:
+                code, phrase, goes_on = extend_phrase(slots, code, hashes[stop])
+                stop += 1
+                if (
+                    phrase != ABSENT
+                    and stop > reached
+                    and stop - first >= fewest_words
+                    and not is_function[stop - 1]
+                ):
+                    names[0, count], names[1, count], names[2, count] = phrase, first, stop - first
+                    spans[0, count] = offsets[text] + starts[first]
+                    spans[1, count] = offsets[text] + ends[stop - 1]
+                    reached, is_found = stop, True
+            count += is_found
+    return count
 
 
 @kernel

@@ -13,6 +13,7 @@ from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.postings import Postings, read_entry, seek
 from wikisense._core.topk import (
     BY_DOCUMENT,
+    BY_SCORE,
     Ranking,
     keep_largest,
     key_of,
@@ -63,10 +64,12 @@ class Shard(NamedTuple):
     norms: F32
     # Gives its own rows for the queries' terms, with ABSENT for those that it lacks.
     rows_of: Callable[[I32], I32] = lambda terms: terms
+    # For each of its terms, what it counts for as a variant. Those rows follow the terms' own.
+    variant_factors: F32 = np.zeros(0, np.float32)
 
 
 class Bm25:
-    """A query is a row of distinct (term, weight). The weight includes the idf."""
+    """A query is a row of distinct (term, weight). The weight, a float32, includes the idf."""
 
     def __init__(self, shards: Sequence[Shard]) -> None:
         self._shards = shards
@@ -86,32 +89,31 @@ class Bm25:
 
         Its documents must be in rising order.
         """
-        return Ranking.of_keys(self.best_keys(queries, k, bonuses))
-
-    def best_keys(self, queries: Csr, k: int, bonuses: Csr = _NO_BONUSES) -> I64:
-        """As `rank`, with each query's hits as keys, in no order."""
         bounds, terms, weights = queries
-        keys = np.zeros((len(bounds) - 1, k), np.int64)
+        shape = len(bounds) - 1, k
+        documents, scores = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         # It is put back only after the kernel succeeds, so a failure cannot leave sums behind.
         scratch = vars(_per_thread).pop("scratch", None) or (
             np.zeros(_WINDOW, np.float32),
             np.empty(3 * _WINDOW, np.int32),
         )
-        for first, (offsets, entries, skips, _), norms, rows_of in self._shards:
-            asked = bounds, rows_of(terms), weights.astype(np.float32, copy=False)
-            _rank(offsets, entries, skips, norms, first, *asked, *bonuses, *scratch, keys)
+        for first, (offsets, entries, skips, _), norms, rows_of, variants in self._shards:
+            asked = bounds, rows_of(terms), weights, *bonuses
+            _rank(
+                offsets, entries, skips, norms, variants, first, *asked, *scratch, documents, scores
+            )
         _per_thread.scratch = scratch
-        return keys
+        return Ranking(documents, scores)
 
     def coverage(self, queries: Csr, hits: Ranking) -> F32:
         """For each hit, the sum of the weights of its query's terms that it has."""
+        askers = queries.entry_rows()
+        asked, counts = hits.documents[askers], np.zeros((len(askers), 1), np.int32)
+        for first, postings, _, rows_of, _ in self._shards:
+            counts = counts + postings.counts_in(rows_of(queries.ids), asked - np.int32(first))
         sums = np.zeros(hits.scores.shape, np.float32)
-        for first, postings, _, rows_of in self._shards:
-            rows = queries._replace(ids=rows_of(queries.ids))
-            for query, documents in enumerate(hits.documents):
-                terms, weights = rows.row(query)
-                has = postings.counts_in(terms, documents - first) > 0
-                sums[query] += (has * weights[:, None]).sum(axis=0)
+        for asker, weight, has in zip(askers.tolist(), queries.values, counts > 0, strict=True):
+            sums[asker] += weight * has
         return sums * (hits.scores > 0)
 
 
@@ -121,6 +123,7 @@ def _rank(
     entries: U16,
     skips: I32,
     norms: F32,
+    variant_factors: F32,
     first: int,
     bounds: I64,
     terms: I32,
@@ -130,22 +133,25 @@ def _rank(
     bonuses: F32,
     sums: Out[F32],
     touched: Out[I32],
-    keys: Out[I64],
+    documents: Out[I32],
+    their_scores: Out[F32],
 ) -> None:
-    """Scores a window of documents at a time, and updates each query's row of `keys`.
+    """Scores a window of documents at a time, and updates each query's row of hits.
 
     Terms that together cannot lift a document among the best so far are only added to those that
     heavier terms found, and that still have a chance. This is MaxScore, which changes no result.
     `sums` is left at 0. `touched` lists the places that have a sum, some more than once.
     """
-    k, room = keys.shape[1], keys.shape[1] + len(sums)
+    k, room = documents.shape[1], documents.shape[1] + len(sums)
     best, scores = np.empty(room, np.int32), np.empty(room, np.float32)
-    found, scratch = np.empty(len(sums), np.int64), np.empty(scratch_size(room), np.int32)
-    cursors, factors = np.empty(4 * len(terms), np.int64), np.empty(len(terms), np.float32)
-    for query in range(len(keys) if k else 0):
+    found, scratch = np.empty(room, np.int64), np.empty(scratch_size(room), np.int32)
+    cursors, factors = np.empty(8 * len(terms), np.int64), np.empty(2 * len(terms), np.float32)
+    for query in range(len(documents) if k else 0):
         own = slice(bounds[query], bounds[query + 1])
-        used, total = _open(offsets, entries, terms[own], weights[own], cursors, factors)
-        size, floor = _from_keys(keys[query], best, scores)
+        used, total = _open(
+            offsets, len(entries), variant_factors, terms[own], weights[own], cursors, factors
+        )
+        size, floor = _resume(documents[query], their_scores[query], found, best, scores)
         own = (
             slice(bonus_bounds[query], bonus_bounds[query + 1])
             if len(bonus_bounds)
@@ -185,38 +191,50 @@ def _rank(
                 size, floor = keep_largest(best[:size], scores[:size], k, scratch)
             base += len(window)
         for at in range(size):
-            keys[query, at] = key_of(scores[at], best[at])
+            found[at] = key_of(scores[at], best[at])
+        _write_sorted(found[:size], BY_SCORE, documents[query], their_scores[query])
 
 
 @inner
 def _open(
-    offsets: I64, entries: U16, terms: I32, weights: F32, cursors: I64, factors: F32
+    offsets: I64, entries: int, variants: F32, terms: I32, weights: F32, cursors: I64, factors: F32
 ) -> tuple[int, float]:
-    """A cursor and a factor for each term, the heaviest first. Returns their number and sum."""
+    """A cursor and a factor for each row, the heaviest first. Returns their number and sum."""
     used, total = 0, 0.0
-    for at in range(len(terms)):
-        start, end = row_span(offsets, len(entries), terms[at])
-        if start < end and weights[at] > 0:
+    for at in range(2 * len(terms)):
+        row, weight = terms[at // 2], weights[at // 2]
+        if at % 2:
+            weight *= variants[row] if 0 <= row < len(variants) else np.float32(0)
+            row = np.int32(row + len(variants))
+        start, end = row_span(offsets, entries, row) if weight > 0 else (0, 0)
+        if start < end:
             place = used
-            while place and factors[place - 1] < weights[at]:
+            while place and factors[place - 1] < weight:
                 factors[place] = factors[place - 1]
                 for field in range(4 * place, 4 * place + 4):
                     cursors[field] = cursors[field - 4]
                 place -= 1
             cursors[4 * place + _AT], cursors[4 * place + _END] = start, end
             cursors[4 * place + _DOCUMENT], cursors[4 * place + _SIZE] = 0, end - start
-            factors[place], used, total = weights[at], used + 1, total + weights[at]
+            factors[place], used, total = weight, used + 1, total + weight
     return used, total
 
 
 @inner
-def _from_keys(keys: I64, documents: I32, scores: F32) -> tuple[int, float]:
-    """The hits in earlier shards. Returns their number, and the score that a new one must pass."""
-    size, floor = 0, np.inf
-    while size < len(keys) and keys[size]:
-        scores[size], documents[size] = split_key(keys[size])
-        size, floor = size + 1, min(floor, scores[size])
-    return size, floor if size == len(keys) else 0.0
+def _resume(hits: I32, of_hits: F32, keys: I64, documents: I32, scores: F32) -> tuple[int, float]:
+    """Takes up the hits in earlier shards. Returns their number, and the score to pass."""
+    size = 0
+    while size < len(hits) and of_hits[size] > 0:
+        keys[size], size = key_of(of_hits[size], hits[size]), size + 1
+    _write_sorted(keys[:size], BY_DOCUMENT, documents, scores)
+    return size, np.float64(of_hits[len(hits) - 1])
+
+
+@inner
+def _write_sorted(keys: I64, order: int, documents: I32, scores: F32) -> None:
+    sort_keys(keys, order)
+    for at in range(len(keys)):
+        scores[at], documents[at] = split_key(keys[at])
 
 
 @inner

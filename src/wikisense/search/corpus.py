@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Bools, offsets_of
-from wikisense._core.csr import Csr
 from wikisense._core.idf import idf
 from wikisense.search.bm25 import Bm25, Shard, length_norms
 from wikisense.search.lexicon import IndexLexicon
@@ -76,6 +75,7 @@ class IndexCorpus:
                     self.texts[segment].postings,
                     norms[span],
                     partial(self.lexicon.in_segment, segment),
+                    self._variant_factors[self.lexicon.places_of(segment)],
                 )
                 for segment, span in self.spans.items()
             ]
@@ -84,17 +84,6 @@ class IndexCorpus:
     @cached_property
     def everything(self) -> Scope:
         return Scope(self.live, self.bm25)
-
-    def with_variants(self, queries: Csr) -> Csr:
-        """Rows of (term, weight), each followed by the term's row of postings as a variant."""
-        offsets, terms, weights = queries
-        factors = self._variant_factors.take(terms)
-        if not np.count_nonzero(factors):
-            return queries
-        rows, both = terms.repeat(2), weights.repeat(2)
-        rows[1::2] += self.lexicon.size
-        both[1::2] *= factors
-        return Csr(2 * offsets, rows, both)
 
     def by_segment(self, numbers: Array) -> Iterator[tuple[IndexSegment, Array | slice, Array]]:
         """Each segment that has some of these texts, their places, and their numbers in it."""

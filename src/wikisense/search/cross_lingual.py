@@ -18,7 +18,7 @@ from wikisense._core.topk import Ranking
 from wikisense.errors import InputError
 from wikisense.relatedness.cross_lingual import Bridge
 from wikisense.search.document_vectors import ConceptSpace, WikiReader, weighted_sum
-from wikisense.search.queries import Queries
+from wikisense.search.queries import Queries, summed_rows
 from wikisense.search.snapshot import Snapshot
 from wikisense.search.words import QueryWords
 from wikisense.store.generation import Store
@@ -69,9 +69,9 @@ class CrossLingualSearch:
         parts = [(np.full(len(terms), asker), terms, weights) for asker, terms, weights in found]
         parts.append((names.entry_rows(), names.ids, np.full(len(names.ids), self.weights.names)))
         rows, terms, weights = map(np.concatenate, zip(*parts, strict=True))
-        as_written = words.as_terms(self._index.lexicon.term_table(words.words))
+        as_written = self._index.lexicon.sequences_of(words.wanted_words())
         return Queries(
-            texts, self._source, words, as_written, Csr.summed(rows, terms, weights, len(texts))
+            texts, self._source, as_written, summed_rows(rows, terms, weights, len(texts))
         )
 
     def _likeliest_terms(self, word: str) -> tuple[I32, F64]:

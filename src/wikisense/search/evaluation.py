@@ -13,7 +13,8 @@ from wikisense._core.extras import needing_extra
 from wikisense.errors import InputError
 from wikisense.files.topics import read_judgements, read_topics, unpadded
 from wikisense.results import Result
-from wikisense.search.index import Index, SearchChoices
+from wikisense.search.index import Index
+from wikisense.search.index_queries import SearchChoices
 
 log = logging.getLogger(__name__)
 

@@ -55,7 +55,10 @@ def neighbour_scores(corpus: IndexCorpus, pool: Ranking) -> F32:
     """For each hit, the mean score of the hits that are like it, above the pool's lowest."""
     found = pool.scores > 0
     counts = corpus.sequences(pool.documents[found], _COMPARED_TERMS).counted()
-    above, means = (pool.scores - pool.scores[:, -1:])[found], np.zeros(found.shape, np.float32)
+    above, means = (
+        (pool.scores - pool.scores.min(axis=1, keepdims=True))[found],
+        np.zeros(found.shape, np.float32),
+    )
     means[found] = _neighbour_means(
         offsets_of(found.sum(axis=1)), counts, corpus.content_idf, above
     )

@@ -1,11 +1,12 @@
 """The default method: BM25 with the wiki's thesaurus, term weights and vectors, and feedback."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, U8, Array, Out, offsets_of
+from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, U8, Array, Out
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.topk import Ranking
@@ -13,9 +14,10 @@ from wikisense.relatedness.embeddings.arithmetic import stored_cosine
 from wikisense.search import feedback
 from wikisense.search.corpus import Scope
 from wikisense.search.document_vectors import ConceptSpace
+from wikisense.search.feedback import DOCUMENT_TERMS
 from wikisense.search.queries import Queries, summed_rows
+from wikisense.search.segment import IndexSegment
 from wikisense.search.thesaurus import OtherName, Thesaurus
-from wikisense.search.words import TermRuns
 
 # How many of the best are looked at closely before feedback, and how many of those may be pinned.
 _FIRST_POOL, _PINNED = 20, 10
@@ -28,7 +30,8 @@ _LEAST_COSINE, _LEAST_CONCEPT_COSINE = 0.2, 0.01
 _RAREST = 6000
 _WORTH_OF_A_FUNCTION_WORD = 0.3
 _POWER_OF_A_REPEAT = 0.6
-_PLAIN, _STOP, _ASKED = 0, 1, 2
+_STOP, _ASKED = 1, 2
+_NO_VECTORS = np.zeros((0, 0), np.int8)
 
 
 class FusedWeights(NamedTuple):
@@ -64,74 +67,64 @@ class FusedRanker:
         worth = np.minimum(counts, counts**_POWER_OF_A_REPEAT) * self._rarity[terms]
         asked = Csr(offsets, terms, (worth * corpus.idf[terms]).astype(np.float32))
         bonuses, aliases = self._thesaurus.matches(queries, names=settings.thesaurus)
-        bonuses = scaled(bonuses, np.full(asked.size, self._rarest))
-        first = scope.bm25.rank(corpus.with_variants(asked), _FIRST_POOL, bonuses)
+        bonuses = bonuses._replace(values=bonuses.values * np.float32(self._rarest))
+        first = scope.bm25.rank(asked, _FIRST_POOL, bonuses)
         scales: Array = 1 / np.where(first.scores[:, 0] > 0, first.scores[:, 0], np.float32(1))
         asked, bonuses = scaled(asked, scales), scaled(bonuses, scales)
         vectors = None
         if self._index.store.has("vectors"):
             vectors = self._space.reader.query_vectors(self._space.query_terms(queries.words))
+        order, shares = _in_order(queries, asked), self._shares(asked)
 
-        def refined(hits: Ranking) -> Ranking:
-            scores = hits.scores.copy()
-            scores[:, : settings.pool] += self._evidence(
-                hits.first(settings.pool), queries, asked, vectors
+        def refined(hits: Ranking) -> tuple[Array, F32]:
+            """The hits' new scores, and the coverage of those in the pool."""
+            scores, pool = hits.scores.copy(), hits.first(settings.pool)
+            coverage = corpus.bm25.coverage(shares, pool)
+            scores[:, : settings.pool] += settings.coverage * coverage + self._evidence(
+                pool, order, vectors
             )
-            return hits.rescored(scores)
+            return scores, coverage
 
-        first = refined(first._replace(scores=first.scores * scales[:, None]))
-        pinned = self._complete(first.first(_PINNED), asked, bonuses)
+        scores, coverage = refined(first._replace(scores=first.scores * scales[:, None]))
+        first, pinned = first.rescored(scores), _complete(first, scores, coverage, bonuses)
         if encoded is not None:
             bonuses = added(bonuses, scaled(encoded, np.full(asked.size, settings.encoder)))
-            first = refined(scope.bm25.rank(corpus.with_variants(asked), _FIRST_POOL, bonuses))
+            first = scope.bm25.rank(asked, _FIRST_POOL, bonuses)
+            first = first.rescored(refined(first)[0])
         wider = feedback.expanded(
             corpus, asked, first, self._feedback_worth, settings.feedback, settings.temperature
         )
-        hits = refined(scope.bm25.rank(corpus.with_variants(wider), max(k, settings.pool), bonuses))
-        scores = hits.scores.copy()
-        likeness = feedback.neighbour_scores(corpus, hits.first(settings.pool))
-        scores[:, : settings.pool] += settings.neighbours * likeness
-        hits = _with_first(hits.rescored(scores), pinned)
+        hits = scope.bm25.rank(wider, max(k, settings.pool), bonuses)
+        scores = refined(hits)[0]
+        pool = Ranking(hits.documents, scores).first(settings.pool)
+        scores[:, : settings.pool] += settings.neighbours * feedback.neighbour_scores(corpus, pool)
+        hits = _with_first(Ranking(hits.documents, scores), pinned)
         if encoded is None:
             enough = min(_FILLED, int(np.count_nonzero(scope.passing)))
             for query in np.flatnonzero((hits.scores > 0).sum(axis=1) < enough).tolist():
                 self._fill(hits, query, self._closeness(queries, vectors, query) * scope.passing)
         return hits.first(k), wider, aliases
 
-    def _complete(self, hits: Ranking, asked: Csr, bonuses: Csr) -> Ranking:
-        """The hits that have every word of their query, or another name for a part of it where
-        some hit has every word. Feedback may not push them down: someone may want just one."""
-        is_complete = self._coverage(hits, asked) > 1 - 1e-4
-        for query in np.flatnonzero(is_complete.any(axis=1) & (bonuses.lengths > 0)).tolist():
-            last = np.flatnonzero(is_complete[query])[-1]
-            is_complete[query, :last] |= np.isin(
-                hits.documents[query, :last], bonuses.row(query)[0]
-            )
-        return hits._replace(scores=hits.scores * is_complete)
-
-    def _coverage(self, hits: Ranking, asked: Csr) -> F32:
-        """The share of its query's weight that each hit has, of the terms that any has."""
+    def _shares(self, asked: Csr) -> Csr:
+        """Each term's share of its query's weight, among the terms that any document has."""
         weights = asked.values * (self._corpus.frequencies[asked.ids] > 0)
         totals = np.maximum(np.bincount(asked.entry_rows(), weights, asked.size), 1e-9)
-        return self._corpus.bm25.coverage(scaled(asked._replace(values=weights), 1 / totals), hits)
+        return scaled(asked._replace(values=weights), 1 / totals)
 
-    def _evidence(self, pool: Ranking, queries: Queries, asked: Csr, vectors: I8 | None) -> F32:
+    def _evidence(self, pool: Ranking, order: Csr, vectors: I8 | None) -> F32:
         """What each hit gains by how it has the query's words, and by its dense vector."""
-        settings, found = self._weights, pool.scores > 0
-        documents, bounds = pool.documents[found], offsets_of(found.sum(axis=1))
-        askers, titles = found.nonzero()[0], np.empty(len(documents), np.int32)
-        pairs, in_title, cosines = np.zeros((3, len(documents)), np.float32)
-        for segment, places, own in self._corpus.by_segment(documents):
-            titles[places] = segment.part.array("title_words")[own]
-            if vectors is not None:
-                table = self._space.vectors(segment)
-                cosines[places] = _cosines(table, own.astype(np.int32), vectors, askers[places])
-        read = self._corpus.sequences(documents, feedback.DOCUMENT_TERMS)
-        marks = self._marks.copy()
-        _score_order(queries.sequences, asked, bounds, read, titles, marks, pairs, in_title)
-        evidence = settings.coverage * self._coverage(pool, asked)
-        evidence[found] += settings.pairs * pairs + settings.title * in_title
-        evidence[found] += settings.vectors * np.maximum(cosines, 0)
+        settings, lexicon = self._weights, self._corpus.lexicon
+        evidence = np.zeros(pool.scores.shape, np.float32)
+        documents = np.where(pool.scores > 0, pool.documents, np.int32(ABSENT))
+        factors = settings.pairs, settings.title, settings.vectors
+        for segment, span in self._corpus.spans.items():
+            dense = (
+                (_NO_VECTORS,) * 2 if vectors is None else (self._space.vectors(segment), vectors)
+            )
+            texts = *segment.documents.sequences, segment.part.array("title_words")
+            asked = order.offsets, lexicon.in_segment(segment, order.ids), order.values
+            marks = self._marks[segment].copy()
+            _add_evidence(*texts, *dense, *asked, documents, span.start, *factors, marks, evidence)
         return evidence
 
     def _closeness(self, queries: Queries, vectors: I8 | None, query: int) -> Array:
@@ -143,8 +136,7 @@ class FusedRanker:
             cosines[:] = space.cosines(*space.query_concepts(queries.words.of_one(query)).row(0))
             return cosines * (cosines >= _LEAST_CONCEPT_COSINE)
         for segment, span in self._corpus.spans.items() if vectors[query].any() else ():
-            own, askers = np.arange(segment.size, dtype=np.int32), np.full(segment.size, query)
-            cosines[span] = _cosines(space.vectors(segment), own, vectors, askers)
+            _cosines(space.vectors(segment), vectors[query], cosines[span])
         return cosines * (cosines >= _LEAST_COSINE)
 
     def _fill(self, ranking: Ranking, query: int, closeness: Array) -> None:
@@ -179,8 +171,11 @@ class FusedRanker:
         return worth
 
     @cached_property
-    def _marks(self) -> U8:
-        return self._corpus.lexicon.is_stop.astype(np.uint8) * np.uint8(_STOP)
+    def _marks(self) -> dict[IndexSegment, U8]:
+        """For each segment's terms."""
+        lexicon = self._corpus.lexicon
+        marks = lexicon.is_stop.astype(np.uint8) * np.uint8(_STOP)
+        return {segment: marks[lexicon.places_of(segment)] for segment in self._corpus.spans}
 
 
 def scaled(rows: Csr, factors: Array) -> Csr:
@@ -193,60 +188,93 @@ def added(first: Csr, second: Csr) -> Csr:
     return summed_rows(rows, ids, values, first.size)
 
 
-def _with_first(hits: Ranking, pinned: Ranking) -> Ranking:
-    """The pinned documents in their order, and then the other hits."""
-    is_pinned = pinned.scores > 0
-    if not is_pinned.any():
-        return hits
+def _in_order(queries: Queries, asked: Csr) -> Csr:
+    """Each query's first terms as they were written, repeats too, with their weights."""
+    offsets, (terms, weights) = asked.offsets.tolist(), (column.tolist() for column in asked[1:])
+    bounds, order, worth = [0], list[int](), list[float]()
+    for sequence, (start, end) in zip(queries.sequences, pairwise(offsets), strict=True):
+        order += sequence[:_QUERY_TERMS]
+        worth += map(
+            dict(zip(terms[start:end], weights[start:end], strict=True)).__getitem__,
+            order[len(worth) :],
+        )
+        bounds.append(len(order))
+    return Csr(np.array(bounds), np.array(order, np.int32), np.array(worth, np.float32))
+
+
+def _complete(hits: Ranking, scores: Array, coverage: F32, bonuses: Csr) -> Ranking | None:
+    """Of the best hits by `scores`, those that have every word of their query, or another name
+    for a part of it where some hit has every word. Feedback may not push them down: someone may
+    want just one. None if there are none."""
+    if not (is_complete := coverage > 1 - 1e-4).any():
+        return None
+    best = np.arange(len(scores))[:, None], np.lexsort((hits.documents, -scores))[:, :_PINNED]
+    documents, is_complete = hits.documents[best], is_complete[best]
+    for query in (is_complete.any(axis=1) & (bonuses.lengths > 0)).nonzero()[0].tolist():
+        last = is_complete[query].nonzero()[0][-1]
+        is_complete[query, :last] |= np.isin(documents[query, :last], bonuses.row(query)[0])
+    return Ranking(documents, scores[best] * is_complete)
+
+
+def _with_first(hits: Ranking, pinned: Ranking | None) -> Ranking:
+    """The pinned documents in their order, and then the other hits, best first."""
+    if pinned is None:
+        return hits.rescored(hits.scores)
+    is_pinned, best = pinned.scores > 0, hits.scores.max(axis=1, keepdims=True)
     chosen = np.where(is_pinned, pinned.documents, ABSENT)
-    others = hits.scores * (hits.documents[:, :, None] != chosen[:, None]).all(axis=2)
-    scores = np.hstack([(pinned.scores + hits.scores[:, :1]) * is_pinned, others])
-    return Ranking(np.hstack([pinned.documents, hits.documents]), scores).rescored(scores)
+    others = hits.scores * (hits.documents[:, None] != chosen[:, :, None]).all(axis=1)
+    scores = np.concatenate([(pinned.scores + best) * is_pinned, others], axis=1)
+    return Ranking(np.concatenate([pinned.documents, hits.documents], axis=1), scores).rescored(
+        scores
+    )
 
 
 @kernel
-def _cosines(table: I8, rows: I32, queries: I8, askers: I64) -> F32:
-    cosines = np.empty(len(rows), np.float32)
-    for at in range(len(rows)):
-        cosines[at] = stored_cosine(table[rows[at]], queries[askers[at]])
-    return cosines
+def _cosines(table: I8, query: I8, cosines: Out[F32]) -> None:
+    for row in range(min(len(table), len(cosines))):
+        cosines[row] = stored_cosine(table[row], query)
 
 
 @kernel
 @checked
-def _score_order(
-    queries: TermRuns,
-    asked: Csr,
-    hit_bounds: I64,
-    hits: TermRuns,
-    titles: I32,
+def _add_evidence(
+    sequences: I32,
+    sequence_bounds: I64,
+    title_words: I32,
+    vectors: I8,
+    query_vectors: I8,
+    bounds: I64,
+    terms: I32,
+    weights: F32,
+    documents: I32,
+    first: int,
+    of_pairs: float,
+    of_title: float,
+    of_vectors: float,
     marks: Out[U8],
-    pairs: Out[F32],
-    in_title: Out[F32],
+    evidence: Out[F32],
 ) -> None:
-    """Weighs the query's words that each hit has side by side, and those in its title."""
-    sequences, sequence_bounds = queries
-    offsets, terms, weights = asked
-    read, read_bounds = hits
-    order, worth = np.empty(_QUERY_TERMS, np.int32), np.empty(_QUERY_TERMS, np.float32)
+    """For the hits in one segment, weighs the query's words that each has side by side, those in
+    its title, and the cosine of its vector. The arguments are the segment, the queries and hits."""
     counts, before = np.empty(_QUERY_TERMS, np.int32), np.empty(_QUERY_TERMS, np.uint8)
-    for query in range(len(offsets) - 1):
-        size = 0
-        for term in sequences[sequence_bounds[query] : sequence_bounds[query + 1]]:
-            if term != ABSENT and size < _QUERY_TERMS:
-                place = offsets[query]
-                while terms[place] != term:
-                    place += 1
-                order[size], worth[size], before[size] = term, weights[place], marks[term]
-                marks[term], size = _ASKED, size + 1
-        for hit in range(hit_bounds[query], hit_bounds[query + 1]):
-            text, counts[:size] = read[read_bounds[hit] : read_bounds[hit + 1]], 0
-            _count_pairs(text, marks, order[:size], counts)
-            for at in range(1, size):
-                pairs[hit] += (worth[at - 1] + worth[at]) / 2 * counts[at] / (counts[at] + 1.5)
-            in_title[hit] = _weight_among(text[: titles[hit]], order[:size], worth)
-        for at in range(size - 1, -1, -1):
-            marks[order[at]] = before[at]
+    for query in range(len(documents)):
+        order, worth = terms[bounds[query] : bounds[query + 1]], weights[bounds[query] :]
+        for at in range(len(order)):
+            if order[at] != ABSENT:
+                before[at], marks[order[at]] = marks[order[at]], _ASKED
+        for hit in range(documents.shape[1]):
+            own = documents[query, hit] - first
+            if 0 <= own < len(title_words):
+                start = sequence_bounds[own]
+                text = sequences[start : min(sequence_bounds[own + 1], start + DOCUMENT_TERMS)]
+                gain = of_pairs * _weight_of_pairs(text, marks, order, worth, counts)
+                gain += of_title * _weight_among(text[: title_words[own]], order, worth)
+                if len(vectors):
+                    gain += of_vectors * max(stored_cosine(vectors[own], query_vectors[query]), 0)
+                evidence[query, hit] = gain
+        for at in range(len(order) - 1, -1, -1):
+            if order[at] != ABSENT:
+                marks[order[at]] = before[at]
 
 
 @inner
@@ -262,12 +290,17 @@ def _weight_among(text: I32, terms: I32, weights: F32) -> float:
 
 @inner
 @checked
-def _count_pairs(text: I32, marks: U8, order: I32, counts: I32) -> None:
-    """How often each of the query's terms follows the one before it, stop words aside."""
-    previous = ABSENT
+def _weight_of_pairs(text: I32, marks: U8, order: I32, weights: F32, counts: I32) -> float:
+    """By how often each of the query's terms follows the one before it, stop words aside."""
+    previous, total = ABSENT, 0.0
+    for at in range(len(order)):
+        counts[at] = 0
     for term in text:
         mark = marks[term]
         if (mark == _ASKED) & (previous != ABSENT):
             for at in range(1, len(order)):
                 counts[at] += order[at] == term and order[at - 1] == previous
         previous = previous if mark == _STOP else term if mark == _ASKED else ABSENT
+    for at in range(1, len(order)):
+        total += (weights[at - 1] + weights[at]) / 2 * counts[at] / (counts[at] + 1.5)
+    return total

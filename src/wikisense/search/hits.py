@@ -1,7 +1,7 @@
 """Reads the fields of an index's hits when they are first used."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -31,25 +31,31 @@ class _Matched(NamedTuple):
 class HitReader:
     """Serves the hits of one query. After `detach` it holds their documents, not the snapshot."""
 
-    __slots__ = ("__weakref__", "_aliases", "_document", "_matched", "_stemmer", "_store", "hits")
+    __slots__ = ("__weakref__", "_aliases", "_source", "_stemmer", "_store", "_terms", "hits")
 
     def __init__(
         self,
         index: Snapshot,
-        hits: Array,
+        hits: list[int],
         terms: tuple[Csr, Csr, int],
         aliases: Sequence["OtherName"],
         store: Store,
     ) -> None:
         """`terms` has the terms searched for, those that were asked for, and the query's row."""
-        self.hits, self._aliases, self._store = hits, aliases, store
+        self.hits, self._terms, self._aliases, self._store = hits, terms, aliases, store
         self._stemmer = index.manifest["stemmer"]
-        self._document: Callable[[int], IndexedDocument] = index.document
-        self._matched: Callable[[], _Matched] = lambda: _matched(index, *terms)
+        self._source: Snapshot | tuple[_Matched, dict[int, IndexedDocument]] = index
 
     def detach(self, documents: dict[int, IndexedDocument]) -> None:
-        matched, own = self._matched(), {n: documents[n] for n in self.hits.tolist()}
-        self._matched, self._document = lambda: matched, own.__getitem__
+        self._source = self._matched(), {n: documents[n] for n in self.hits}
+
+    def _matched(self) -> _Matched:
+        source = self._source
+        return _matched(source, *self._terms) if isinstance(source, Snapshot) else source[0]
+
+    def _document(self, number: int) -> IndexedDocument:
+        source = self._source
+        return source.document(number) if isinstance(source, Snapshot) else source[1][number]
 
     def aliases_in(self, number: int) -> list["OtherName"]:
         return [alias for alias in self._aliases if number in alias.texts]

@@ -23,6 +23,9 @@ _POOL = 50
 _WEIGHTS = {"keywords_present": 0.6, "keywords_in_a_sentence": 0.4, "neighbouring_keywords": 0.3}
 _WEIGHT_OF_THE_ENCODER = 1.5
 
+# A passage's segment, and the numbers there of its document and of itself.
+_Place = tuple[IndexSegment, int, int]
+
 
 class PassageRanker:
     def __init__(self, index: Snapshot) -> None:
@@ -34,8 +37,8 @@ class PassageRanker:
     ) -> list[DocumentPassage]:
         """For a batch of one query. `encoded` has the encoder's scores, from 0 to 1."""
         asked, depth = query.weighted(self._corpus), max(k, _POOL)
-        rows, bonuses = self._corpus.with_variants(asked), self._thesaurus.matches(query).bonuses
-        hits = scope.bm25.rank(rows, depth, bonuses)
+        bonuses = self._thesaurus.matches(query).bonuses
+        hits = scope.bm25.rank(asked, depth, bonuses)
         scale = 1 / np.where(hits.scores[:, 0] > 0, hits.scores[:, 0], 1)
         scores = (hits.scores * scale).astype(np.float32)
         # A passage that has another name for the query's words gains as if it had those.
@@ -44,7 +47,7 @@ class PassageRanker:
             bonuses = added(
                 scaled(bonuses, scale), scaled(encoded, np.array([_WEIGHT_OF_THE_ENCODER]))
             )
-            hits = scope.bm25.rank(scaled(rows, scale), depth, bonuses)
+            hits = scope.bm25.rank(scaled(asked, scale), depth, bonuses)
             scores = hits.scores.copy()
         pool = next(hits.first(_POOL).rows())[0]
         if len(pool) and len(asked.ids):
@@ -52,7 +55,7 @@ class PassageRanker:
         named = [min(as_named.get(passage, 0), 1) for passage in pool.tolist()]
         scores[0, : len(pool)] += sum(_WEIGHTS.values()) * np.array(named)
         passages, scores = next(hits.rescored(scores).first(k).rows())
-        return list(map(self._passage, passages.tolist(), scores.tolist()))
+        return list(map(_passage, self._places(passages), scores.tolist()))
 
     def reworded(self, query: Queries) -> str:
         """The query, with each name in it as the passages are likeliest to write it."""
@@ -67,12 +70,11 @@ class PassageRanker:
 
     def _evidence(self, query: Queries, pool: Array) -> F64:
         """Keywords are numbered in the query's order, so that neighbours can be told."""
-        index, written = self._index, query.sequences.terms
-        terms = list(dict.fromkeys(written[written >= 0].tolist()))[:MOST_KEYWORDS]
+        index, terms = self._index, list(dict.fromkeys(query.sequences[0]))[:MOST_KEYWORDS]
         keywords = QueryKeywords.of(
             {term: at for at, term in enumerate(terms)}, self._corpus.idf[terms]
         )
-        places = map(self._place, pool.tolist())
+        places = self._places(pool)
         above = (
             f"{s.titles.text(document)}. {s.sections.text(own)}" for s, document, own in places
         )
@@ -84,21 +86,25 @@ class PassageRanker:
         gains: F64 = np.sum([weight * features[name] for name, weight in _WEIGHTS.items()], axis=0)
         return gains
 
-    def _place(self, passage: int) -> tuple[IndexSegment, int, int]:
-        """Its segment, and the numbers there of its document and of itself."""
-        segment, _, (own,) = next(self._corpus.by_segment(np.array([passage])))
-        return segment, int(np.searchsorted(segment.passage_bounds, own, "right")) - 1, int(own)
+    def _places(self, passages: Array) -> list[_Place]:
+        places: dict[int, _Place] = {}
+        for segment, among, own in self._corpus.by_segment(passages):
+            documents = segment.passage_bounds.searchsorted(own, "right") - 1
+            rows = zip(passages[among].tolist(), documents.tolist(), own.tolist(), strict=True)
+            places |= {passage: (segment, document, number) for passage, document, number in rows}
+        return [places[passage] for passage in passages.tolist()]
 
-    def _passage(self, passage: int, score: float) -> DocumentPassage:
-        segment, document, own = self._place(passage)
-        text, start = segment.passage_text(document, own), int(segment.spans.first_characters[own])
-        return DocumentPassage(
-            id=segment.ids_of(np.array([document]))[0],
-            text=text,
-            start=start,
-            end=start + len(text),
-            section=segment.sections.text(own),
-            score=score,
-            title=segment.titles.text(document) or None,
-            metadata=segment.metadata(document),
-        )
+
+def _passage(place: _Place, score: float) -> DocumentPassage:
+    segment, document, own = place
+    text, start = segment.passage_text(document, own), int(segment.spans.first_characters[own])
+    return DocumentPassage(
+        id=segment.ids_of([document])[0],
+        text=text,
+        start=start,
+        end=start + len(text),
+        section=segment.sections.text(own),
+        score=score,
+        title=segment.titles.text(document) or None,
+        metadata=segment.metadata(document),
+    )

@@ -16,6 +16,8 @@ from wikisense.store.generation import Store
 from wikisense.text.lang import function_words, stop_words
 from wikisense.text.stems import stems
 
+_WORDS_REMEMBERED = 1 << 15
+
 
 class IndexLexicon:
     def __init__(self, segments: Sequence[IndexSegment], store: Store, stemmer: str | None) -> None:
@@ -35,6 +37,7 @@ class IndexLexicon:
         self._others = others.table if others.size else None
         self.size = self._first_other + others.size
         self._places = {segment: IdIndex(numbers) for segment, numbers in self._numbers.items()}
+        self._remembered: dict[bytes, list[int]] = {}
 
     @cached_property
     def words(self) -> Strings:
@@ -61,21 +64,33 @@ class IndexLexicon:
     def term_table(self, words: Strings) -> I32:
         return term_table(words, self._store.terms.vocabulary, self.terms_of)
 
+    def rows_of(self, words: list[bytes]) -> list[list[int]]:
+        """`term_table` for a query's few words. They recur, so their rows are remembered."""
+        known = self._remembered
+        if new := [word for word in words if word not in known]:
+            if len(known) > _WORDS_REMEMBERED:
+                known, new = {}, words
+            known.update(zip(new, self.term_table(Strings.from_bytes(new)).tolist(), strict=True))
+            self._remembered = known
+        return [known[word] for word in words]
+
+    def sequences_of(self, queries: list[list[bytes]]) -> list[list[int]]:
+        """The terms of each query's words, without those that no text has."""
+        if len(queries) > 1:
+            self.rows_of([word for words in queries for word in words])
+        return [[t for row in self.rows_of(words) for t in row if t != ABSENT] for words in queries]
+
     def from_segment(self, segment: IndexSegment, terms: I32) -> I32:
         """The common numbers of a segment's terms."""
         return terms if segment is self._base else self._numbers[segment][terms]
 
-    def in_segment(self, segment: IndexSegment, rows: I32) -> I32:
-        """A segment's numbers for terms, or for rows of postings; ABSENT for those it lacks."""
-        size = segment.part.facts["terms"]
-        if size == self.size and segment is self._base:
-            return rows
-        is_variant, terms = np.divmod(rows, self.size)
-        if segment is self._base:
-            own = np.where(terms < size, terms, ABSENT)
-        else:
-            own = self._places[segment].find(terms)
-        return np.where(own == ABSENT, own, own + is_variant * size).astype(np.int32)
+    def in_segment(self, segment: IndexSegment, terms: I32) -> I32:
+        """A segment's numbers for terms; ABSENT for those that it lacks."""
+        if segment is not self._base:
+            return self._places[segment].find(terms)
+        if self._others is None:
+            return terms
+        return np.where(terms < self._first_other, terms, np.int32(ABSENT))
 
     def places_of(self, segment: IndexSegment) -> Array | slice:
         """Where a segment's terms stand in an array over all terms."""

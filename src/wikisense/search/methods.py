@@ -1,16 +1,19 @@
 """The names of the ways to search."""
 
+import functools
+
 from wikisense.errors import InputError
 
 FUSED = "fused"
 METHODS = (FUSED, "bm25", "rm3", "tfidf", "sr-text", "sr-word")
 
 
-def method_parts(method: object) -> tuple[str, ...]:
+@functools.lru_cache(64)
+def method_parts(method: str | None) -> tuple[str, ...]:
     """A method's name, or the names in a sum such as "bm25+sr-text"."""
     if method is None:
         return (FUSED,)
-    names = method.lower().replace("_", "-").split("+") if isinstance(method, str) else [""]
+    names = method.lower().replace("_", "-").split("+")
     parts = tuple(dict.fromkeys(name.strip() for name in names))
     if parts == ("bm25", "rm3"):  # The usual name of BM25 with RM3 feedback, and no sum.
         return ("rm3",)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import Array, offsets_of
+from wikisense._core.arrays import Array
 from wikisense._core.csr import Csr
 from wikisense._core.topk import Ranking
 from wikisense.errors import InputError, StoreError
@@ -18,7 +18,7 @@ from wikisense.search.encoder_vectors import IndexEncoder, QuantisedVectors
 from wikisense.search.filters import Condition
 from wikisense.search.hits import HitReader
 from wikisense.search.methods import FUSED
-from wikisense.search.queries import Queries
+from wikisense.search.queries import Queries, summed_rows
 from wikisense.search.results import DocumentPassage
 from wikisense.search.snapshot import Snapshot
 from wikisense.store.generation import Store
@@ -60,7 +60,7 @@ class Searcher:
         self._bridges: dict[tuple[Store, ...], CrossLingualSearch] = {}
         self._spaces: dict[Store, ConceptSpace] = {}
         self._scopes: dict[tuple[IndexCorpus, str], Scope] = {}
-        self._readers: weakref.WeakSet[HitReader] = weakref.WeakSet()
+        self._readers: set[weakref.ref[HitReader]] = set()
         self._is_released = False
 
     @cached_property
@@ -116,28 +116,26 @@ class Searcher:
             self._scopes = dict([*self._scopes.items(), (key, scope)][-_FILTERS_REMEMBERED:])
         return scope
 
-    def reader(self, run: SearchRun, query: int, count: int, store: Store) -> HitReader:
-        """What reads the fields of one query's `count` hits."""
-        hits, aliases = (
-            run.ranking.documents[query, :count],
-            run.aliases[query] if run.aliases else (),
-        )
+    def reader(self, run: SearchRun, query: int, hits: list[int], store: Store) -> HitReader:
+        """What reads the fields of one query's hits."""
+        aliases = run.aliases[query] if run.aliases else ()
         reader = HitReader(self.index, hits, (run.terms, run.queries.terms, query), aliases, store)
-        with self._lock:
-            self._readers.add(reader)
+        self._readers.add(weakref.ref(reader, self._readers.discard))
         if self._is_released:
             self.release()
         return reader
 
     def release(self) -> None:
         """Give the hits that are still in use their documents, so that none keeps the snapshot."""
-        with self._lock:
-            self._is_released, readers = True, list(self._readers)
-            self._readers.clear()
+        self._is_released, readers = True, []
+        with contextlib.suppress(KeyError):  # Other threads may add readers meanwhile.
+            while True:
+                readers += filter(None, [self._readers.pop()()])
         # The hits of a damaged index report that when they are read.
         with contextlib.suppress(StoreError), self.index.reading():
             if readers:
-                documents = self.index.read(np.concatenate([reader.hits for reader in readers]))
+                hits = np.array([n for reader in readers for n in reader.hits], np.int64)
+                documents = self.index.read(hits)
                 for reader in readers:
                     reader.detach(documents)
 
@@ -178,10 +176,10 @@ class Searcher:
         if method == "rm3":
             from wikisense.search.feedback import FEEDBACK_DOCUMENTS, rm3
 
-            first = scope.bm25.rank(corpus.with_variants(terms), FEEDBACK_DOCUMENTS)
+            first = scope.bm25.rank(terms, FEEDBACK_DOCUMENTS)
             terms = rm3(corpus, queries.terms, first)
         if method in ("bm25", "rm3"):
-            return SearchRun(scope.bm25.rank(corpus.with_variants(terms), k), queries, terms)
+            return SearchRun(scope.bm25.rank(terms, k), queries, terms)
         return SearchRun(self._by_the_paper(method, queries, k, request, scope), queries, terms)
 
     def _by_the_paper(
@@ -193,9 +191,7 @@ class Searcher:
         corpus, size = self.index.documents, queries.terms.size
         lexical = None
         if request.rerank or method == FUSED:
-            lexical = scope.bm25.rank(
-                corpus.with_variants(queries.weighted(corpus)), self._depth(k)
-            )
+            lexical = scope.bm25.rank(queries.weighted(corpus), self._depth(k))
         if method == FUSED and lexical is not None and request.bridge is not None:
             across = self.across(request.bridge)
             best = [documents for documents, _ in lexical.first(_RERANKED_ACROSS).rows()]
@@ -229,7 +225,8 @@ class Searcher:
         cosines -= cosines[:, live].sum(axis=1, keepdims=True) / (np.count_nonzero(live) + 1)
         best = Ranking.of_scores(cosines * scope.passing, len(cosines), min(DEPTH, len(live)))
         found = best.scores > 0
-        return Csr(offsets_of(found.sum(axis=1)), best.documents[found], best.normalised()[found])
+        askers = found.nonzero()[0]
+        return summed_rows(askers, best.documents[found], best.normalised()[found], len(found))
 
     def _with_translator(
         self, texts: list[str], k: int, request: SearchRequest, translator: Callable[[str], str]

@@ -133,12 +133,12 @@ class IndexSegment:
         bounds = offsets_of(counts)
         return np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(counts), bounds
 
-    def ids_of(self, documents: Array) -> list[DocumentId]:
-        ids: list[DocumentId] = [*self.ids.strings.texts_of(documents)]
-        if self.part.facts["has_numbers"]:
-            for at in np.flatnonzero(self.part.array("is_number")[documents]).tolist():
-                ids[at] = int(ids[at])
-        return ids
+    def ids_of(self, documents: list[int]) -> list[DocumentId]:
+        data, offsets, is_number = self._id_views
+        ids = [str(data[offsets[n] : offsets[n + 1]], "utf-8") for n in documents]
+        if is_number is None:
+            return [*ids]
+        return [int(id) if is_number[n] else id for n, id in zip(documents, ids, strict=True)]
 
     def stored(self, documents: Array) -> Iterator[tuple[Array, StoredFields]]:
         """Documents in rising order, read a few neighbours at a time."""
@@ -158,7 +158,7 @@ class IndexSegment:
 
     def document(self, number: int) -> IndexedDocument:
         """One document. `read` is quicker for many."""
-        (id,) = self.ids_of(np.array([number]))
+        (id,) = self.ids_of([number])
         text = self._texts.raw(number).decode()
         return IndexedDocument(id, self.titles.text(number) or None, text, self.metadata(number))
 
@@ -166,7 +166,7 @@ class IndexSegment:
         """Documents in rising order."""
         for some, fields in self.stored(documents):
             columns = fields.titles.texts(), fields.texts.texts(), fields.metadata.raws()
-            for id, title, text, metadata in zip(self.ids_of(some), *columns, strict=True):
+            for id, title, text, metadata in zip(self.ids_of(some.tolist()), *columns, strict=True):
                 yield IndexedDocument(id, title or None, text, json.loads(metadata or "{}"))
 
     def metadata(self, document: int) -> dict[str, object]:
@@ -178,6 +178,12 @@ class IndexSegment:
         base, (starts, ends, _) = int(self._texts.offsets[document]), self.spans
         data = self._texts.between(base + int(starts[passage]), base + int(ends[passage]))
         return data.tobytes().decode()
+
+    @cached_property
+    def _id_views(self) -> tuple[memoryview, memoryview, memoryview | None]:
+        """For a few items, Python's own views are several times quicker than NumPy's."""
+        is_number = self.part.array("is_number").data if self.part.facts["has_numbers"] else None
+        return self.ids.data.data, self.ids.offsets.data, is_number
 
     @cached_property
     def _texts(self) -> Blocks:

@@ -130,12 +130,12 @@ class Snapshot:
     def live_in(self, segment: IndexSegment) -> Array:
         return np.delete(np.arange(segment.size), self.replaced[segment])
 
-    def ids(self, documents: Array) -> list[DocumentId]:
+    def ids(self, documents: list[int]) -> list[DocumentId]:
         if len(self.segments) == 1:
             return self.segments[0].ids_of(documents)
         ids = np.empty(len(documents), object)
-        for segment, places, own in self.by_segment(documents):
-            ids[places] = segment.ids_of(own)
+        for segment, places, own in self.by_segment(np.array(documents, np.int64)):
+            ids[places] = segment.ids_of(own.tolist())
         return list(ids.tolist())
 
     def document(self, number: int) -> IndexedDocument:

@@ -4,24 +4,25 @@ The wiki's titles, redirects and link texts give other names: "heart attack" for
 infarction". Spelling gives the rest: "data base" for "database" and the reverse, and slips.
 """
 
+import bisect
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, I32, Array, offsets_of
+from wikisense._core.arrays import ABSENT, F32, I32
 from wikisense._core.csr import Csr
 from wikisense._core.idf import idf
 from wikisense._core.strings import Strings
 from wikisense.search import bm25
 from wikisense.search.corpus import IndexCorpus
-from wikisense.search.queries import Queries, summed_rows
+from wikisense.search.queries import Queries, rows_of_dicts, summed_rows
 from wikisense.search.spelling import likeliest_word, may_be_misspelt
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT, IS_REDIRECT, IS_TITLE
 from wikisense.store.senses import senses_of
-from wikisense.text.doc import DocWords
-from wikisense.text.joined_words import joined_neighbours
+from wikisense.text.doc import Docs, DocWords
 from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.spellings import base_forms, split_forms
@@ -51,6 +52,10 @@ class OtherName(NamedTuple):
     idf: float
 
 
+# Tokens from one place to another, how surely they are meant as one, and their other names.
+_Span = tuple[int, int, float, list[OtherName]]
+
+
 class ThesaurusResult(NamedTuple):
     bonuses: Csr  # for each query, (text, score)
     aliases: list[list[OtherName]]
@@ -60,76 +65,87 @@ class Thesaurus:
     def __init__(self, store: Store, corpus: IndexCorpus) -> None:
         self._store, self._corpus, self._lexicon = store, corpus, corpus.lexicon
         self._mean_length = max(corpus.lengths[corpus.live].sum(), 1) / max(corpus.count, 1)
+        self._idf_of_unseen = idf(np.zeros(1), corpus.count).item()
         self._remembered: dict[tuple[str, str], list[OtherName]] = {}
 
     def matches(self, queries: Queries, *, names: bool = True) -> ThesaurusResult:
         """Scores are on the scale of BM25 for the words that the aliases stand for."""
-        docs, words = queries.docs, queries.words
+        docs, corpus = queries.docs, self._corpus
         found: list[list[tuple[float, list[OtherName]]]] = [[] for _ in docs.texts]
-        tokens, (terms, wanted) = docs.tokens, self._token_terms(queries)
-        unseen = idf(np.zeros(1), self._corpus.count)
-        worth = (
-            np.where(terms == ABSENT, unseen, self._corpus.idf.take(terms, mode="clip")) * wanted
-        )
-        spans = [*(self._names(queries, wanted) if names else ())]
-        if words.words.size == len(terms):
-            spans += self._respellings(queries, terms, wanted)
+        words, bounds = docs.tokens.words.raws(), docs.tokens.bounds.tolist()
+        terms, wanted = [row[0] for row in self._lexicon.rows_of(words)], self._wanted(queries)
+        spans = [*(self._names(docs, wanted) if names else ())]
+        if queries.words.words.size == len(terms):
+            spans += self._respellings(docs, words, terms, wanted)
         for first, stop, trust, aliases in spans:
             if aliases:
-                query = int(np.searchsorted(tokens.bounds, first, "right")) - 1
-                found[query].append((trust * float(worth[first:stop].sum()), aliases))
-        rows = [[_best_scores(*name) for name in own] for own in found]
-        flat = [(np.zeros(0, np.int32), np.zeros(0, np.float32)), *(r for own in rows for r in own)]
-        askers = np.arange(len(rows)).repeat([sum(len(texts) for texts, _ in own) for own in rows])
+                own = itertools.compress(terms[first:stop], wanted[first:stop])
+                worth = sum(self._idf_of_unseen if t == ABSENT else corpus.idf.item(t) for t in own)
+                found[bisect.bisect(bounds, first) - 1].append((trust * worth, aliases))
         aliases_used = [[alias for _, aliases in own for alias in aliases] for own in found]
-        texts, scores = map(np.concatenate, zip(*flat, strict=True))
-        return ThesaurusResult(summed_rows(askers, texts, scores, len(rows)), aliases_used)
+        rows = [(query, *_best_scores(*name)) for query, own in enumerate(found) for name in own]
+        if not rows:
+            return ThesaurusResult(rows_of_dicts([{}] * len(found)), aliases_used)
+        askers, texts, scores = zip(*rows, strict=True)
+        entries = (
+            np.repeat(askers, [*map(len, texts)]),
+            np.concatenate(texts),
+            np.concatenate(scores),
+        )
+        return ThesaurusResult(summed_rows(*entries, len(found)), aliases_used)
 
-    def _token_terms(self, queries: Queries) -> tuple[I32, Array]:
-        tokens, words = queries.docs.tokens, queries.words
-        wanted = np.isin(tokens.hashes, queries.docs.words.hashes[words.wanted])
-        return self._lexicon.terms_of(tokens.words), wanted
+    def _wanted(self, queries: Queries) -> list[bool]:
+        """For each token, whether it counts."""
+        hashes, wanted = queries.docs.tokens.hashes, queries.words.wanted
+        if len(wanted) != len(hashes):  # Pairs of characters were added.
+            wanted = np.isin(hashes, queries.docs.words.hashes[wanted])
+        return list(wanted.tolist())
 
-    def _names(
-        self, queries: Queries, wanted: Array
-    ) -> Iterator[tuple[int, int, float, list[OtherName]]]:
-        """The longest names in each query: their tokens, how surely they are names, and aliases."""
+    def _names(self, docs: Docs, wanted: list[bool]) -> Iterator[_Span]:
+        """The longest names in each query."""
         if not self._store.has("phrases"):
             return
-        docs, phrases = queries.docs, self._store.phrases
-        matches, spans = find_phrases(phrases.slots, HashedTexts.of(docs.tokens)), docs.token_spans
-        before = offsets_of(wanted).tolist()
-        used, linked = (
-            c[matches.phrases].sum(axis=1) for c in (phrases.used_in, phrases.linked_in)
+        phrases, tokens = self._store.phrases, docs.tokens
+        matches = find_phrases(phrases.slots, HashedTexts.of(tokens))
+        before, bounds = [0, *itertools.accumulate(wanted)], tokens.bounds.tolist()
+        counts = (
+            c.take(matches.phrases, axis=0).tolist() for c in (phrases.used_in, phrases.linked_in)
         )
-        trust = np.minimum((linked + 1) / (used + 1) / _SURE_LINK_PROBABILITY, 1).tolist()
-        stops = matches.firsts + matches.lengths
-        rows = list(zip(matches.firsts.tolist(), stops.tolist(), trust, strict=True))
-        for query in range(len(docs)):
-            own, done, count = rows[matches.bounds[query] : matches.bounds[query + 1]], 0, 0
-            whole = before[spans.bounds[query + 1]] - before[spans.bounds[query]]
-            for first, stop, sure in sorted(own, key=lambda row: (row[0], -row[1])):
+        rows = [
+            (first, -length, min((sum(linked) + 1) / (sum(used) + 1) / _SURE_LINK_PROBABILITY, 1))
+            for first, length, used, linked in zip(
+                matches.firsts.tolist(), matches.lengths.tolist(), *counts, strict=True
+            )
+        ]
+        for query, (start, end) in enumerate(itertools.pairwise(matches.bounds.tolist())):
+            whole, done, count = before[bounds[query + 1]] - before[bounds[query]], 0, 0
+            for first, shortness, trust in sorted(rows[start:end]):
+                stop = first - shortness
                 size = before[stop] - before[first]
-                sure = 1.0 if size == whole else sure
+                sure = 1.0 if size == whole else trust
                 if size and stop > done and sure >= _LEAST_CONFIDENCE and count < _MOST_NAMES:
-                    name = docs.strings.data[spans.starts[first] : spans.ends[stop - 1]]
+                    name = docs.strings.raw(query)[tokens.starts[first] : tokens.ends[stop - 1]]
                     done, count = stop, count + 1
-                    yield first, stop, sure, self._aliases("name", name.tobytes().decode())
+                    yield first, stop, sure, self._aliases("name", name.decode())
 
     def _respellings(
-        self, queries: Queries, terms: I32, wanted: Array
-    ) -> Iterator[tuple[int, int, float, list[OtherName]]]:
-        docs, is_used = queries.docs, self._corpus.is_used
-        joined = joined_neighbours(docs)
-        together = self._lexicon.terms_of(joined)
-        for at in np.flatnonzero((together != ABSENT)[:-1] & wanted[:-1] & wanted[1:]).tolist():
+        self, docs: Docs, words: list[bytes], terms: list[int], wanted: list[bool]
+    ) -> Iterator[_Span]:
+        """A query's "data base" finds "database", and a word that no text has its spellings."""
+        is_used, starts = self._corpus.is_used, set(docs.tokens.bounds.tolist())
+        pairs = [
+            at for at in range(1, len(words)) if wanted[at - 1] and wanted[at] and at not in starts
+        ]
+        joined = [words[at - 1] + words[at] for at in pairs]
+        for at, word, row in zip(pairs, joined, self._lexicon.rows_of(joined), strict=True):
+            if row[0] == ABSENT or not is_used[row[0]]:
+                continue
             # Words that punctuation joins are already among the query's terms.
-            is_spaced = docs.strings.data[docs.token_spans.ends[at]] == ord(" ")
-            if is_spaced and is_used[together[at]]:
-                yield at, at + 2, 0.5, self._aliases("spelling", joined.text(at))
-        is_absent = wanted & ((terms == ABSENT) | ~is_used.take(terms, mode="clip"))
-        for at in np.flatnonzero(is_absent)[: _MOST_NAMES * len(docs)].tolist():
-            yield at, at + 1, 1.0, self._aliases("absent", docs.tokens.words.text(at))
+            if docs.strings.data[docs.token_spans.ends[at - 1]] == ord(" "):
+                yield at - 1, at + 1, 0.5, self._aliases("spelling", word.decode())
+        absent = [n for n, t in enumerate(terms) if wanted[n] and (t == ABSENT or not is_used[t])]
+        for at in absent[: _MOST_NAMES * len(docs)]:
+            yield at, at + 1, 1.0, self._aliases("absent", words[at].decode())
 
     def _aliases(self, kind: str, text: str) -> list[OtherName]:
         if (aliases := self._remembered.get((kind, text))) is None:

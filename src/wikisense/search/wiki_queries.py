@@ -95,7 +95,7 @@ class WikiQuery:
         self.counts = self.words.in_wiki(store.terms.vocabulary)
         # (term, weight) of the words as they are written.
         self.terms = self.counts._replace(
-            values=self.counts.values * store.terms.idf(self.counts.ids)
+            values=self.counts.values.astype(np.float32) * store.terms.idf(self.counts.ids)
         )
 
     @cached_property

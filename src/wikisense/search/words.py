@@ -1,7 +1,6 @@
 """Texts as runs of terms, the words that a query leaves out, and the parts of compounds."""
 
-import functools
-import re
+import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -17,9 +16,6 @@ from wikisense.text.lang import stop_words
 from wikisense.text.stems import stems
 from wikisense.text.terms import Vocabulary, counted
 
-_PLAIN = re.compile(r"(?!.*\d +\d)[A-Za-z0-9 ]+[?.]?")
-_FEW_TERMS = 24
-
 
 class TermRuns(NamedTuple):
     """The terms of many texts, in order. Any may be ABSENT."""
@@ -28,13 +24,7 @@ class TermRuns(NamedTuple):
     bounds: I64
 
     def counted(self) -> Csr:
-        if len(self.bounds) > 2 or len(self.terms) > _FEW_TERMS:
-            return counted(self.terms, self.bounds)
-        # For one query, calling the kernel takes longer than this.
-        terms = self.terms.tolist()
-        ids = [term for term in dict.fromkeys(terms) if term != ABSENT]
-        counts = np.array([terms.count(term) for term in ids], np.int32)
-        return Csr(np.array([0, len(ids)][: len(self.bounds)]), np.array(ids, np.int32), counts)
+        return counted(self.terms, self.bounds)
 
     def take(self, numbers: Array, most: int | None = None) -> "TermRuns":
         """Copies of some texts, or of the first `most` terms of each."""
@@ -71,22 +61,11 @@ class QueryWords(NamedTuple):
             wanted = ~wanted
         return cls(words, bounds, wanted)
 
-    @classmethod
-    def of_plain(cls, text: str, lang: str) -> "QueryWords | None":
-        """Most queries are ASCII words whose stop words plainly do not count. For one of those,
-        the fixed cost of the kernels would be a third of the search. None for any other."""
-        if not _PLAIN.fullmatch(text):
-            return None
-        words, stops = text.rstrip("?.").encode().split(), _stop_set(lang)
-        lower = [word.lower() for word in words]
-        wanted = [word not in stops for word in lower]
-        for at, word in enumerate(words):
-            is_ordinary = word.islower() or (not at and word.istitle())
-            if not (wanted[at] or (is_ordinary and (len(word) > 1 or not (at and wanted[at - 1])))):
-                return None
-        if not any(wanted):
-            return None
-        return cls(Strings.from_bytes(lower), np.array([0, len(words)]), np.array(wanted))
+    def wanted_words(self) -> list[list[bytes]]:
+        """Those of each query."""
+        words, wanted = self.words.raws(), self.wanted.tolist()
+        spans = itertools.pairwise(self.bounds.tolist())
+        return [[*itertools.compress(words[a:b], wanted[a:b])] for a, b in spans]
 
     def of_one(self, query: int) -> "QueryWords":
         start, end = self.bounds[query : query + 2].tolist()
@@ -101,11 +80,6 @@ class QueryWords(NamedTuple):
     def in_wiki(self, vocabulary: Vocabulary) -> Csr:
         """A row of (the wiki's term, count) for each query."""
         return self.as_terms(vocabulary.term_table(self.words)).counted()
-
-
-@functools.cache
-def _stop_set(lang: str) -> frozenset[bytes]:
-    return frozenset(stop_words(lang).strings.raws())
 
 
 def term_table(words: Strings, wiki: Vocabulary, terms_of: Callable[[Strings], I32]) -> I32:

@@ -1,6 +1,6 @@
 """An encoder joined to a wiki, whose texts show what cosine unrelated texts get from it.
 
-Models differ: unrelated sentences get about 0.0 from MiniLM and 0.7 from E5. Standardised scores
+Models differ: unrelated sentences get about 0.0 from MiniLM and 0.7 from E5. Rescaled cosines
 let one set of weights serve them all.
 """
 
@@ -15,20 +15,19 @@ from wikisense.ml.encoders.encoder import Encoder, Role
 from wikisense.store.generation import Store
 from wikisense.text.doc import Doc
 
-# What is compared: two short names, two sentences, two passages, or a query and a passage.
-Comparison = Literal["word", "sentence", "passage", "search"]
+# What is compared: two short names, or two sentences.
+Comparison = Literal["word", "sentence"]
 
 # For each kind of sample text, how many there are and their words. They are few, since the
 # first call waits for them; n texts still give n * (n - 1) / 2 cosines.
-_SAMPLES = {"word": (64, 0), "sentence": (40, 12), "passage": (20, 60)}
+_SAMPLES = {"word": (64, 0), "sentence": (40, 12)}
 _ARTICLES_DRAWN = 256
 
 
 class CosineBaseline(NamedTuple):
-    """The mean and standard deviation of an encoder's cosines between unrelated texts."""
+    """The mean of an encoder's cosines between unrelated texts."""
 
     mean: float
-    deviation: float
 
     def rescaled(self, cosines: Array) -> Array:
         """0 for unrelated texts on average, and 1 for equal ones. It can be negative."""
@@ -53,16 +52,9 @@ class WikiEncoder:
         return self._baselines[comparison]
 
     def _measure(self, comparison: Comparison) -> CosineBaseline:
-        if comparison == "search":
-            first = self.encode(sample_texts(self._store, "sentence"), "query")
-            second = self.encode(sample_texts(self._store, "passage"), "document")
-        else:
-            first = second = self.encode(sample_texts(self._store, comparison))
-        # Texts with the same number may come from the same article.
-        cosines = (first @ second.T)[~np.eye(len(first), len(second), dtype=np.bool_)]
-        if len(cosines) < 2:
-            return CosineBaseline(0.0, 0.1)
-        return CosineBaseline(float(cosines.mean()), max(float(cosines.std()), 1e-3))
+        vectors = self.encode(sample_texts(self._store, comparison))
+        cosines = (vectors @ vectors.T)[~np.eye(len(vectors), dtype=np.bool_)]
+        return CosineBaseline(float(cosines.mean()) if len(cosines) else 0.0)
 
 
 def sample_texts(store: Store, kind: str) -> list[str]:

@@ -27,8 +27,10 @@ def senses_of(store: Store, names: Strings, *, attested: bool = False) -> Csr:
     A disambiguation page gives way to the pages that it lists. With `attested`, a sense that
     rests on a single link is left out, since that may be one editor's slip.
     """
-    phrases, spans = phrases_of(store, names), (names.offsets[:-1], names.offsets[1:])
-    return senses_of_phrases(store, phrases, names.data, *spans, attested=attested)
+    phrases, offsets = phrases_of(store, names), names.offsets.astype(np.int64, copy=False)
+    return senses_of_phrases(
+        store, phrases, names.data, offsets[:-1], offsets[1:], attested=attested
+    )
 
 
 def phrases_of(store: Store, names: Strings) -> I32:
@@ -42,10 +44,9 @@ def senses_of_phrases(
     """`senses_of` for names whose phrases are known, and which are written in spans of `data`."""
     spellings, names = store.phrases.names, store.names
     tables = spellings.offsets, spellings.ids, *names.table.strings, *names.pages
-    written = data, starts.astype(np.int64, copy=False), ends.astype(np.int64, copy=False)
     offsets = np.zeros(len(phrases) + 1, np.int64)
     pages, shares = _senses(
-        *tables, store.pages.articles.flags, phrases, *written, attested, offsets
+        *tables, store.pages.articles.flags, phrases, data, starts, ends, attested, offsets
     )
     return Csr(offsets, pages, shares)
 

@@ -16,7 +16,6 @@ from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH
 from wikisense.relatedness.embeddings.table import VectorTable
 from wikisense.relatedness.esa.stored import read_concept
-from wikisense.relatedness.esa.weights import INDEX_FACTOR
 from wikisense.relatedness.results import Concept
 from wikisense.relatedness.word_weights import NamesInTexts, WordWeigher, content_terms
 from wikisense.text.doc import Docs
@@ -24,6 +23,8 @@ from wikisense.text.doc import Docs
 # Between these numbers of words, plain ESA takes over: a long text outvotes its odd words.
 _FADING_WORDS = (20, 60)
 _CANDIDATES, _MOST_SENSES = 300, 20
+# So much of each word's row is read, whatever the size of the wiki.
+_ENTRIES_FOR_A_CANDIDATE = 5
 # These were chosen on phrases from articles, by how many of their links the concepts held.
 _STRONGEST_WORD_DISCOUNT = 0.7
 _NAME_SUPPORT = 2.0
@@ -39,9 +40,10 @@ def concepts_in_context(weigher: WordWeigher, text: str, k: int) -> list[Concept
         return esa.top_concepts(esa.vectors_of_terms(docs.term_counts), k)
     is_function = weigher.are_function_words(docs)
     vector = _in_context(weigher, docs, is_function, k)
-    share = float(np.interp(count, _FADING_WORDS, (0, 1))) if vector else 1.0
+    first, last = _FADING_WORDS
+    share = max(count - first, 0) / (last - first) if vector else 1.0
     if share or vector is None:
-        plain = esa.vectors_of_terms(content_terms(docs, is_function, np.ones(1, np.bool_)))
+        plain = esa.vectors_of_terms(content_terms(docs, is_function, [True]))
         vector = _mixed(vector, plain, share) if vector else plain
     return esa.top_concepts(vector, k)
 
@@ -125,13 +127,15 @@ def _candidates(
 
     The arguments are ESA's index, the words, their senses, and ESA's scratch arrays.
     """
-    room = len(terms) * INDEX_FACTOR * most + len(senses)
+    room = len(terms) * _ENTRIES_FOR_A_CANDIDATE * most + len(senses)
     ids, values = np.empty(room, np.int32), np.empty(room, np.float32)
     ends, size, count = np.zeros(len(terms) + 1, np.int64), 0, 0
     for word in range(len(terms)):
         start, end = row_span(index_offsets, len(entries), terms[word])
         # Square roots make two weak words count for more than one strong one.
-        for at in range(start, min(end - width + 1, start + INDEX_FACTOR * most * width), width):
+        for at in range(
+            start, min(end - width + 1, start + _ENTRIES_FOR_A_CANDIDATE * most * width), width
+        ):
             ids[size], values[size] = read_concept(entries, at, width, concept_bits)
             size += 1
         for at in range(sense_offsets[word], sense_offsets[word + 1]):
