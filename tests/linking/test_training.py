@@ -13,7 +13,7 @@ import wikisense
 from wikisense._core.strings import Strings
 from wikisense.linking.features import collocations
 from wikisense.linking.features.context import FeatureContext
-from wikisense.linking.features.table import CANDIDATE_FEATURES, candidate_features
+from wikisense.linking.features.table import CANDIDATE_FEATURES, FeatureTable, candidate_features
 from wikisense.linking.leave_one_out import LeaveOneOut
 from wikisense.linking.mentions.arrays import GIVEN
 from wikisense.linking.mentions.finder import MentionFinder
@@ -82,6 +82,33 @@ def test_agreement_counts_a_shared_category_and_a_tie(small):
         "Alpha": 1,
         "Beta": 1,
     }
+
+
+def test_support_is_the_strongest_vote_of_each_other_name(small):
+    """Alpha is named twice, by a name that means nothing else. Foo cannot vote for itself."""
+    found = context_of(small, Strings.from_texts(["Foo, Alpha, Foo, Alpha"]), [0], [3])
+    named = found.everything.spots.starts == 5
+    vote = math.sqrt(found.everything.counts.link_probabilities[named][0])
+    assert by_title(found, feature(found, "support")) == pytest.approx({"Alpha": vote, "Beta": 0})
+
+
+def test_a_feature_is_one_function_and_one_line(small):
+    found = context_of(small, Strings.from_texts(["Foo"]), [0], [3])
+    table = FeatureTable({"twice": lambda context: 2 * context.in_links}, gaps=["twice"])
+    values, gaps = table.matrix(found, 2)
+    assert table.names == ["twice", "twice_gap"]
+    assert by_title(found, values) == {"Alpha": 6, "Beta": 2}
+    assert by_title(found, gaps) == {"Alpha": 0, "Beta": -4}
+
+
+def test_a_name_of_thousands_of_pages_keeps_its_commonest(build):
+    """The commonest is the last by number, far beyond the room of the tally."""
+    rare = [(f"Story{n}", f"[[Rare{n}|Foo]]") for n in range(2100)]
+    common = [(f"Tale{n}", "[[Usual|Foo]]") for n in range(10)]
+    pages = *((f"Rare{n}", "Text.") for n in range(2100)), ("Usual", "Text.")
+    wiki = build(*rare, *common, *pages, stages=["linker"])
+    (mention,) = wiki.disambiguate("Foo", [(0, 3)], "prior")
+    assert [candidate.title for candidate in mention.candidates] == ["Usual"]
 
 
 def test_an_article_is_read_as_if_it_were_held_out(tmp_path, write):

@@ -144,10 +144,11 @@ def candidates_of(
     return found, unattested > 0
 
 
-def _tally(store: Store) -> tuple[I32, I32, F32]:
-    """Room for one spot's pages: a hash table of their places, plus one; facts; and weights."""
-    places = np.zeros(2 * _ROOM, np.int32)
-    return places, np.empty((_ROOM, _SLOT + 1), np.int32), np.empty(_ROOM, np.float32)
+def _tally(store: Store) -> tuple[I32, I32, I32, F32]:
+    """The latest spot for each hash of a key. Then room for one spot's pages: a hash table of their
+    places, plus one; facts; and weights."""
+    latest, places = np.zeros(_ROOM, np.int32), np.zeros(2 * _ROOM, np.int32)
+    return latest, places, np.empty((_ROOM, _SLOT + 1), np.int32), np.empty(_ROOM, np.float32)
 
 
 @kernel
@@ -162,6 +163,7 @@ def _gather(
     own_targets: SortedPairs,
     rows: I32,
     few: bool,
+    latest: Out[I32],
     places: Out[I32],
     tally: Out[I32],
     weights: Out[F32],
@@ -172,6 +174,13 @@ def _gather(
     kept = unattested = 0
     for spot in range(len(rows)):
         key, case, row, size, evidence = keys[spot], cases[spot], rows[spot], 0, 0
+        other, latest[key & (_ROOM - 1)] = latest[key & (_ROOM - 1)], spot
+        is_alike = (
+            other < spot and keys[other] == key and cases[other] == case and rows[other] == row
+        )
+        if is_alike and spelt[other] == spelt[spot] and phrases[other] == phrases[spot]:
+            kept = _repeat(found, other, spot)
+            continue
         first, stop = row_span(entries.offsets, len(entries.ids), key)
         for entry in range(first, stop):
             phrase, kind = entries.ids[entry], entries.values[entry]
@@ -212,6 +221,20 @@ def _gather(
         found.counts[spot], found.evidence[spot] = count, evidence | HAS_PHRASE * has_phrase
         unattested += count > 0 and phrases[spot] != ABSENT and not has_phrase
     return unattested
+
+
+@inner
+def _repeat(found: CandidateArrays, other: int, spot: int) -> int:
+    """Give a spot the candidates of an earlier one. Returns where they end."""
+    kept = found.offsets[spot]
+    for at in range(found.offsets[other], found.offsets[other + 1]):
+        found.pages[kept], found.priors[kept] = found.pages[at], found.priors[at]
+        for column in range(_FACTS):
+            found.facts[kept, column] = found.facts[at, column]
+        kept += 1
+    found.offsets[spot + 1], found.weights[spot] = kept, found.weights[other]
+    found.counts[spot], found.evidence[spot] = found.counts[other], found.evidence[other]
+    return int(kept)
 
 
 @inner

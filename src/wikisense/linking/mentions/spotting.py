@@ -117,7 +117,8 @@ class Dictionary:
         """The wiki's names in any case, accents and endings, which are links at least this often;
         and then a spot for each form.
 
-        They take in the signs that end a name like `GTK+`, and the last dot of `U.S.`.
+        They take in the signs that end a name like `GTK+`, and the last dot of `U.S.`. Parts of a
+        name that the wiki has whole are left out: they would lose to it, and are costly to weigh.
         """
         firsts, stops = self._matches(doc, doc.plain_words, self._tables.keys.slots)
         return self._looked_up(doc, firsts, stops, forms, least, with_signs=True)
@@ -226,17 +227,18 @@ def _look_up(
 
     Returns how many spots there are.
     """
-    at = 0
+    at = near = 0
     for spot in range(len(firsts) + len(forms)):
         form = spot - len(firsts)
         if form < 0:
             first, stop, ends_only = firsts[spot], stops[spot], 0
+            while near < len(forms) and forms[near, _NAME_STOP] <= first:
+                near += 1
+            if near < len(forms) and _is_part(doc.words, phrase_slots, first, stop, forms[near]):
+                continue
         else:
-            first, stop, ends_only = (
-                forms[form, _FIRST],
-                forms[form, _STOP],
-                forms[form, _ENDS_ONLY],
-            )
+            run = forms[form]
+            first, stop, ends_only = run[_FIRST], run[_STOP], run[_ENDS_ONLY]
         written = plain = start = end = 0
         for word in range(first, min(stop, first + _NAME_WORDS + 1)):
             if not ends_only or word == first or word == stop - 1:
@@ -250,10 +252,9 @@ def _look_up(
 
         if stop > first:
             start, end = doc.starts[first], doc.ends[stop - 1]
-            is_spelt, limit = case != UNKNOWN and not ends_only, end
-            if with_signs:
-                is_dotted = stop - first > 1 and doc.gaps[stop - 1] == DOT
-                limit = _end_of_signs(doc.data, doc.offsets, doc.starts, stop, end, is_dotted)
+            is_dotted = stop - first > 1 and doc.gaps[stop - 1] == DOT
+            signs_end = _end_of_signs(doc.data, doc.offsets, doc.starts, stop, end, is_dotted)
+            is_spelt, limit = case != UNKNOWN and not ends_only, signs_end if with_signs else end
             for longer in range(end + (not is_spelt), min(limit, start + _TITLE_BYTES) + 1):
                 found = find_span(names, doc.data, start, longer)
                 if found != ABSENT:
@@ -267,6 +268,17 @@ def _look_up(
         numbers[0, at], numbers[1, at], numbers[2, at], kinds[0, at] = name, phrase, key, case
         at += 1
     return at
+
+
+@inner
+def _is_part(words: I64, phrase_slots: I64, first: int, stop: int, form: I64) -> bool:
+    """Whether a run is only part of a form's name, and the wiki has that name as a phrase."""
+    low, high, code = form[_NAME_FIRST], form[_NAME_STOP], 0
+    if first < low or stop > high or not stop - first < high - low <= _NAME_WORDS:
+        return False
+    for word in range(low, high):
+        code = extended(code, words[word])
+    return phrase_number(phrase_slots, code) != ABSENT
 
 
 @inner
