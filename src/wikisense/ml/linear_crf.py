@@ -92,7 +92,7 @@ def fit_classifier(features: I32, labels: U8, count: int, dropout: Dropout, pass
 def scores_of(weights: F32, features: I32) -> F32:
     """For each item, a score for each label."""
     scores = np.zeros((len(features), weights.shape[1]), np.float32)
-    _score(weights, np.ascontiguousarray(features), scores)
+    _score(weights, weights.reshape(-1), np.ascontiguousarray(features), scores)
     return scores
 
 
@@ -177,9 +177,11 @@ def _normalise(values: F64) -> None:
 
 
 @kernel
-def _score(weights: F32, features: I32, scores: Out[F32]) -> None:
+def _score(weights: F32, flat_weights: F32, features: I32, scores: Out[F32]) -> None:
     for item in range(len(features)):
+        ahead = min(item + 2, len(features) - 1)
         for column in range(features.shape[1]):
+            prefetch(flat_weights, (features[ahead, column] & (len(weights) - 1)) * scores.shape[1])
             if features[item, column]:
                 row = np.uint64(features[item, column] & (len(weights) - 1))
                 for label in range(scores.shape[1]):

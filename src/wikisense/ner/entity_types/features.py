@@ -30,7 +30,7 @@ from wikisense.text.phrases import HashedTexts, whole_phrases
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.wikitext.scanned import MarkKind
 
-_OPENING_BYTES, _WINDOW_BYTES = 500, 28
+_OPENING_BYTES, _WINDOW_BYTES = 900, 28
 # A page that has more links than this keeps about this many as contexts.
 _CONTEXTS = 16
 _COMMON_FROM, _COMMON_VOTES = 0.4, 4.0
@@ -94,6 +94,9 @@ def describe_titles(pages: range, store: Store, rules: Rules) -> Titles:
         is_long | (casing.uses >= 2) & (casing.small < 0.05)
     )
     cases = _word_cases(words, store)
+    # A model or a mission, as "Apollo 1" is.
+    is_numbered = np.isin(words.nth(words.shapes, -1), (NUMBER, YEAR)) & ~is_date
+    is_name |= is_numbered & (words.nth(cases, 0) == 1) & (np.diff(words.bounds) == 2)
     by_case = together(words.nth(cases, 0), words.nth(cases, -1), np.diff(words.bounds).clip(0, 3))
     columns = name_columns(words) | {"usage": usage, "word cases": by_case}
     edge_words = np.column_stack([words.nth(words.hashes, place) for place in (0, -1)])
@@ -222,6 +225,10 @@ def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> dict[
     )
     words = words_in(layout.data, layout.bounds[:-1], layout.bounds[:-1] + lengths, store.alphabet)
     is_plain = (words.shapes == SMALL) | (words.shapes == UNCASED)
+    # What is in brackets, such as a name in other languages, can fill the whole opening.
+    is_aside = _in_brackets(words, layout)
+    asides, aside_bounds = words.hashes[is_plain & is_aside], offsets_of(is_plain & is_aside)
+    aside_bounds, is_plain = aside_bounds[words.bounds], is_plain & ~is_aside
     plain, bounds = words.hashes[is_plain], offsets_of(is_plain)[words.bounds]
     starts, ends = bounds[:-1], bounds[1:]
     marked = together(words.shapes, words.before, words.after)
@@ -231,8 +238,18 @@ def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> dict[
         "words and marks": padded(together(plain, words.after[is_plain]), starts, ends, 8),
         "opening words": _distinct(padded(plain, starts, ends, 32)),
         "opening shapes": _distinct(padded(marked, words.bounds[:-1], words.bounds[1:], 8)),
+        "words in brackets": _distinct(padded(asides, aside_bounds[:-1], aside_bounds[1:], 3)),
         "very first word": words.nth(words.hashes, 0),
     }
+
+
+def _in_brackets(words: ShapedWords, layout: LinkLayout) -> Bools:
+    """`words` has the opening of each article."""
+    bases, depths = layout.bounds[rows_of(words.bounds)], np.zeros(words.size, np.int64)
+    for bracket, step in zip(b"()", (1, -1), strict=True):
+        places = np.flatnonzero(layout.data == bracket)
+        depths += step * (places.searchsorted(words.starts) - places.searchsorted(bases))
+    return depths > 0
 
 
 def _distinct(values: I64) -> I64:

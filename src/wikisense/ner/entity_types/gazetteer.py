@@ -49,9 +49,13 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
     is_derived &= is_akin | ~is_title
     codes[is_derived] = rules.code("MISC")
     sureness = np.where(is_derived, 1, types.confidences[entries.ids] / CERTAIN)
-    # A table that links "France" to its football team says little about the word.
-    weights = worth * np.where(is_title | is_person | is_derived | (is_akin & ~is_part), 1, _PIPED)
-    # Nor does a page whose type is a guess.
+    # "Apple" is short for a firm's name, since no other named thing has that title. But a table
+    # that links "France" to its football team says little about the word.
+    is_rival = (flags & (IS_TITLE | IS_REDIRECT) > 0) & (codes != COMMON) & (sureness > 0.6)
+    is_short = is_part & (np.bincount(owners, is_rival, len(names)) == 0)[owners]
+    is_plain = is_title | is_person | is_derived | is_short | (is_akin & ~is_part)
+    weights = worth * np.where(is_plain, 1, _PIPED)
+    # A page whose type is a guess says little too.
     weights *= np.maximum(sureness, 0.3) ** 4
     # A disambiguation page whose entries have no one type says as little.
     is_mixed = store.pages.articles.flags.take(entries.ids, mode="clip") & DISAMBIGUATION > 0

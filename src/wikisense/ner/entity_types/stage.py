@@ -12,13 +12,14 @@ from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
 from wikisense.ner.entity_types import gazetteer, votes
 from wikisense.ner.entity_types.casing import in_dictionary
-from wikisense.ner.entity_types.classifiers import article_scores, best_types, outside_scores
+from wikisense.ner.entity_types.classifiers import article_scores, best_types
 from wikisense.ner.entity_types.cross_lingual import (
     Borrowed,
     borrowed_category_codes,
     borrowed_types,
 )
 from wikisense.ner.entity_types.features import Titles, describe_titles
+from wikisense.ner.entity_types.self_training import SURE, scores_by_links
 from wikisense.ner.layout import title_shards
 from wikisense.ner.rules import Rules, load_rules
 from wikisense.ner.words import words_of
@@ -32,7 +33,8 @@ from wikisense.wikitext.scanned import LinkKind
 _FEWEST_EXAMPLES = 20
 _COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
 _PEOPLE_VOTES, _SPELLING_VOTES = 3.0, 3.0
-_ANCESTOR_VOTE, _NO_PERSON_PENALTY = 0.25, 3.0
+_ANCESTOR_VOTE, _ABSENCE_WORTH = 0.25, 0.5
+_LINKS_WORTH = 0.5
 _HELP = (
     "categories or infoboxes would help, as would rules for this wiki (--type-rules) or an English "
     "knowledge base to borrow types from (--english)"
@@ -42,7 +44,7 @@ _HELP = (
 class _RuleVotes(NamedTuple):
     direct: F32  # a row for each page
     from_ancestors: F32  # for each article, by the categories above its own
-    is_no_person: Bools  # for each article: it has categories, and none is of people
+    lacks_category: Bools  # for each article and code: it has categories, and none with that code
 
 
 def run(work: Workspace) -> None:
@@ -64,12 +66,20 @@ def run(work: Workspace) -> None:
             f"the rules found the type of only {examples} articles, and {_FEWEST_EXAMPLES} are "
             f"needed; {_HELP}"
         )
+    by_infoboxes = voted - cast.direct[:count]
+    scores += _absence_scores(
+        cast.lacks_category, titles.votes[:count] + by_infoboxes, store.counted
+    )
     cast.direct[:count] = voted
-    scores[cast.is_no_person, rules.code("PER")] -= _NO_PERSON_PENALTY
-    types = best_types(scores + cast.from_ancestors)
+    scores += cast.from_ancestors
     if store.pages.count > count:
-        outside = best_types(outside_scores(work, rules, titles._replace(votes=cast.direct), types))
-        types = PageTypes(*map(np.concatenate, zip(types, outside, strict=True)))
+        articles = best_types(scores)
+        by_links = scores_by_links(work, rules, titles._replace(votes=cast.direct), articles)
+        # An article in doubt was no example, so its links give a second opinion.
+        scores += _LINKS_WORTH * by_links[:count] * (articles.confidences <= SURE)[:, None]
+        scores = np.concatenate([scores, by_links[count:]])
+    types = best_types(scores)
+    _type_leftovers(types, titles.is_name[:count], rules)
     ruled = _by_rules_alone(cast)
     for each in (types, ruled):
         _type_disambiguations(store, each, len(rules.labels))
@@ -111,12 +121,22 @@ def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowe
             direct[pages.start : pages.stop, COMMON] += _DICTIONARY_VOTES * is_word
     by_ancestors = votes.settled(votes.tallied(categories.of_articles, inherited, width))
     by_ancestors[by_categories.any(axis=1)] = ABSENT
-    # Nearly every person has a category that says so, such as that of a birth or a trade.
-    is_no_person = np.zeros(count, np.bool_)
-    if (person := rules.code("PER")) != ABSENT:
-        shown = votes.tallied(categories.of_articles, -categories.hidden.astype(np.int32), 1)[:, 0]
-        is_no_person = (shown >= 2) & (direct[:count, person] == 0) & (by_ancestors != person)
-    return _RuleVotes(direct, _ANCESTOR_VOTE * votes.as_votes(by_ancestors, width), is_no_person)
+    from_ancestors = _ANCESTOR_VOTE * votes.as_votes(by_ancestors, width)
+    shown = votes.tallied(categories.of_articles, -categories.hidden.astype(np.int32), 1)
+    lacks_category = (shown >= 2) & (by_categories + from_ancestors == 0)
+    return _RuleVotes(direct, from_ancestors, lacks_category)
+
+
+def _absence_scores(lacks_category: Bools, other_votes: F32, counted: Bools) -> F32:
+    """What it says against each type that an article has no category of it.
+
+    Nearly every person has one, as do most places, but few concepts. The shares are measured on the
+    articles that their titles and infoboxes settle.
+    """
+    has_type = votes.as_votes(votes.settled(other_votes), other_votes.shape[1])[counted]
+    shares = ((has_type * lacks_category[counted]).sum(axis=0) + 1) / (has_type.sum(axis=0) + 1)
+    scores: F32 = _ABSENCE_WORTH * np.log(shares) * lacks_category
+    return scores
 
 
 def _vote_for_peoples(direct: F32, titles: Titles, articles: int, rules: Rules) -> None:
@@ -125,6 +145,13 @@ def _vote_for_peoples(direct: F32, titles: Titles, articles: int, rules: Rules) 
         peoples = titles.edge_words[titles.is_phrase & (titles.votes[:, other] > 0), 0]
         is_people = np.isin(titles.edge_words[:, 0], peoples) | np.isin(titles.singulars, peoples)
         direct[articles:, other] += _PEOPLE_VOTES * (is_people & titles.is_one_word)[articles:]
+
+
+def _type_leftovers(types: PageTypes, is_name: Bools, rules: Rules) -> None:
+    """A named article is MISC if no type is likelier than all the others together."""
+    if (other := rules.code("MISC")) != ABSENT:
+        count = len(is_name)
+        types.codes[:count][is_name & (types.confidences[:count] < CERTAIN / 2)] = other
 
 
 def _by_rules_alone(cast: _RuleVotes) -> PageTypes:

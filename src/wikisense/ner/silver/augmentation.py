@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT
+from wikisense._core.arrays import ABSENT, I32
 from wikisense.ner.rules import Rules, stored_rules
 from wikisense.ner.tagger.quantities import Span
 from wikisense.ner.tagger.word_counting import CountedWords
 from wikisense.store.generation import Store
-from wikisense.store.types import CERTAIN, PageTypes, is_held_out
+from wikisense.store.names import COUNT_SHIFT
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, gazetteers, is_held_out
+from wikisense.text.phrases import HashedTexts, whole_phrases
 from wikisense.text.qualifiers import without_qualifiers
 
 # A sentence is a list of pieces of text, each with its label, or with "" if it is no name.
@@ -26,6 +28,7 @@ RATES = {
     "famous": 0.06,  # a well-known organisation
     "hyphenated": 0.04,  # one with a hyphen
     "unknown": 0.04,  # an unknown word for a person, a place or a thing
+    "stranger": 0.03,  # two unknown words for a person
     "composed": 0.15,  # common words, and one that ends names of the type
     "numbered": 0.02,  # "Abc-12" for a thing
     "syllable": 0.02,  # "-abc" after a person
@@ -38,8 +41,11 @@ RATES = {
     "suffix": 0.3,  # "Inc" after that word
     "acronym": 0.08,  # "(ABC)" after an organisation
     "subject": 0.1,  # an organisation where a person was
+    "namesake": 0.025,  # an organisation whose name is also a word or a place, as "Shell" is
     "pair": 0.04,  # "Lima-Quito"
     "clause": 0.15,  # a few words around a name, as a sentence
+    "fragment": 0.3,  # one more sentence, which starts at a common word: "Press the button."
+    "label": 0.05,  # a word of that fragment with a capital, as a manual has
     "capital": 0.03,  # a common word with a capital
     "dateline": 0.02,
     "headline": 0.03,
@@ -49,6 +55,7 @@ RATES = {
 }
 _EXTRA_VARIANTS = 2
 _SWAPPED = ("PER", "ORG", "LOC", "MISC")
+_SURE = 0.85 * CERTAIN
 _MOST_TITLES, _MOST_NOUNS = 60_000, 3000
 _NAME = re.compile(r"[^\W\d_][\w.'&-]*(?: [\w.'&-]+){0,5}")
 _HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
@@ -66,6 +73,8 @@ class Stock(NamedTuple):
     nouns: list[str]  # common words that the names of organisations have
     suffixes: dict[str, list[str]]  # words that end names, by label
     rare_words: list[str]  # from names of any type
+    namesakes: list[str]  # short names of organisations that also mean something else
+    homonyms: frozenset[str]  # words in lower case that are names with a capital
     linker: str  # the language's word for "of", if the rules have it
 
 
@@ -74,8 +83,8 @@ def stock_of(store: Store, counted: CountedWords) -> Stock:
     rules, counts = stored_rules(store), counted.counts
     types, draw = store.part("types").columns("pages", PageTypes), np.random.default_rng(0)
 
-    def names_of(label: str, fewest_links: int, sureness: float = 0.85) -> list[str]:
-        is_sure = (types.codes == rules.code(label)) & (types.confidences > sureness * CERTAIN)
+    def names_of(label: str, fewest_links: int, sureness: float = _SURE) -> list[str]:
+        is_sure = (types.codes == rules.code(label)) & (types.confidences > sureness)
         pages = np.flatnonzero(is_sure & (np.diff(store.links.incoming.offsets) >= fewest_links))
         pages = np.sort(draw.permutation(pages[~is_held_out(store, pages)])[:_MOST_TITLES])
         titles = without_qualifiers(store.pages.titles.strings.take(pages)).texts()
@@ -100,18 +109,40 @@ def stock_of(store: Store, counted: CountedWords) -> Stock:
 
     is_long = counted.words.lengths > 3
     rare_words = words_by(1.0 * ((in_titles == 1) & (small == 0) & (capital < 3) & is_long), 20_000)
+    own = gazetteers(store)[0]
+    each = HashedTexts(counted.hashes, np.arange(len(small) + 1))
+    phrases = whole_phrases(own.slots, each)
+    known = np.flatnonzero(phrases != ABSENT)
+    is_homonym = (own.codes[phrases[known]] != COMMON) & (own.supports[phrases[known]] >= 2)
+    is_homonym &= small[known] > 0.05 * capital[known]
+    is_mixed = is_homonym | (own.purities[phrases[known]] < 0.6 * CERTAIN)
+    is_mixed &= ((capital > 0.04 * small) & ~counts.is_personal_title)[known]
     names = {label: names_of(label, 0) for label in _SWAPPED}
     return Stock(
         names,
         {label: [t for t in own if "-" in t and t.count(" ") < 2] for label, own in names.items()},
         names_of("LOC", 10),
-        names_of("ORG", 10, 0.5),
+        names_of("ORG", 10, CERTAIN / 2),
         words_by(np.sqrt(bearers), _MOST_NOUNS) + rules.language["personal_titles"] * 10,
         words_by(np.sqrt(in_firms) * ((small > capital) & is_long), _MOST_NOUNS),
         {label: suffixes_of(label) for label in _SWAPPED},
         [word for word in rare_words if word.isalpha()],
+        _of_organisations(store, phrases[known[is_mixed]], types, organisation),
+        frozenset(counted.words.texts_of(known[is_homonym])),
         next(iter(rules.language["linkers"]), ""),
     )
+
+
+def _of_organisations(store: Store, phrases: I32, types: PageTypes, organisation: int) -> list[str]:
+    """The spellings of these phrases that link to an organisation often, and for a fair share."""
+    names = store.phrases.names.take(phrases).ids
+    entries = store.names.pages.take(names)
+    links = (entries.values >> COUNT_SHIFT) * ~is_held_out(store, entries.ids)
+    is_own = (types.codes == organisation)[entries.ids] & (types.confidences[entries.ids] > _SURE)
+    own, every = (np.bincount(entries.entry_rows(), n, len(names)) for n in (links * is_own, links))
+    repeats = np.sqrt(own).astype(np.int64) * ((own >= 2) & (own >= 0.25 * every))
+    chosen = store.names.table.strings.texts_of(names.repeat(repeats))
+    return [name for name in chosen if name.istitle() and name.isalpha()]
 
 
 def _is_plain_name(title: str, label: str, rules: Rules) -> bool:
@@ -141,6 +172,8 @@ class Augmenter:
             # An encyclopaedia names fewer organisations than other text does.
             count = 1 + _EXTRA_VARIANTS * any(label == "ORG" for _, _, label in names)
             varied += [_joined(self._vary(pieces)) for _ in range(count)]
+            if self._does("fragment") and (fragment := self._fragment(pieces)):
+                varied.append(_joined(fragment))
         return [text for text, _ in varied], [names for _, names in varied]
 
     def _vary(self, pieces: list[Piece]) -> list[Piece]:
@@ -154,8 +187,8 @@ class Augmenter:
                 varied.append((text if label else self._plain(text), label))
         return self._restyled(varied)
 
-    def _does(self, change: str) -> bool:
-        return self._random.random() < RATES[change]
+    def _does(self, change: str, times: int = 1) -> bool:
+        return self._random.random() < times * RATES[change]
 
     def _any(self, choices: list[str], default: str = "") -> str:
         return self._random.choice(choices) if choices else default
@@ -171,12 +204,39 @@ class Augmenter:
             kept[1:] = [(" ".join(words[: self._random.randint(2, 6)]).rstrip(" .,;:("), "")]
         return [("", ""), *kept, (".", "")]
 
+    def _fragment(self, pieces: list[Piece]) -> list[Piece]:
+        """A few words from a common one on. A wiki's sentences seldom start with a verb or noun."""
+        first = self._random.randrange(0, len(pieces), 2)
+        words = pieces[first][0].split(" ")
+        places = [at for at, word in enumerate(words[:-1]) if len(word) > 3 and word.isalpha()]
+        if not (places := [at for at in places if words[at] in self._stock.homonyms] or places):
+            return []
+        start = self._random.choice(places)
+        stop = start + self._random.randint(2, 6)
+        kept, name = words[start:stop], pieces[first + 1 : first + 2] * (stop >= len(words))
+        text = " ".join(kept)
+        if self._does("label"):
+            text = self._with_capital(text)
+        text = text[0].upper() + text[1:]
+        return [(text if name else text.rstrip(" .,;:("), ""), *name, (".", "")]
+
+    def _made_up_word(self) -> str:
+        """Halves of two rare words, which together the wiki does not have."""
+        one, other = self._random.choices(self._stock.rare_words, k=2)
+        return one[: len(one) // 2] + other[len(other) // 2 :]
+
     def _name(self, text: str, label: str, before: str) -> list[Piece]:
         stock = self._stock
         if label == "LOC" and text in self._famous:
             # A country acts and speaks. An unknown word that does so is seldom a place.
             if self._does("pair"):
                 return [(text, label), ("-", ""), (self._any(stock.places), label)]
+        elif (
+            label in ("PER", "ORG")
+            and stock.namesakes
+            and self._does("namesake", 1 + 2 * (not before))
+        ):
+            return [(self._any(stock.namesakes), "ORG")]
         elif label == "PER" and not before and stock.firms and self._does("subject"):
             text, label = (
                 self._any(self._random.choice((stock.firms, stock.rare_words)), text),
@@ -205,6 +265,8 @@ class Augmenter:
         stock, last = self._stock, text.rpartition(" ")[2]
         if text.istitle() and len(last) > 3 and self._does("surname"):
             text = last
+        elif stock.rare_words and self._does("stranger"):
+            text = f"{self._made_up_word()} {self._made_up_word()}"
         elif text.count(" ") == 1 and self._does("syllable"):
             text += f"-{self._any(stock.rare_words, last)[: self._random.randint(2, 4)].lower()}"
         if not (stock.titles and self._does("title")) or (
@@ -245,7 +307,10 @@ class Augmenter:
         return [(text, "ORG")]
 
     def _plain(self, text: str) -> str:
-        if not (self._does("capital") and (words := list(_LONG_WORD.finditer(text)))):
+        return self._with_capital(text) if self._does("capital") else text
+
+    def _with_capital(self, text: str) -> str:
+        if not (words := list(_LONG_WORD.finditer(text))):
             return text
         word = self._random.choice(words)
         return text[: word.start()] + _capitalised(word) + text[word.end() :]

@@ -14,8 +14,8 @@ from wikisense.ner.words import COMMA, DASH
 
 # For running on over a bracket, a colon or the like, which training has too few examples of.
 _PARTING_PENALTY = 5.0
-# "Acme Co., Ltd." is one name.
-_LEGAL_FORM_BONUS = 15.0
+# "Acme Inc." is a firm, and "Acme Co., Ltd." is one name.
+_LEGAL_FORM_BONUS, _COMMA_BONUS = 5.0, 10.0
 
 
 class Decoded(NamedTuple):
@@ -30,12 +30,12 @@ class Decoder:
     """A CRF with the weights and unit that `LinearCrf.quantised` gives."""
 
     def __init__(self, weights: I8, unit: float, transitions: F64, labels: list[str]) -> None:
-        self.transitions = transitions
+        self._tags = transitions.shape[1]
         inside_firm = 2 * labels.index("ORG") + 2 if "ORG" in labels else 0
         self._model = weights, unit, transitions, inside_firm, np.exp(transitions)
 
     def decode(self, text: LookedUp, chains: Chains, *, with_probabilities: bool) -> Decoded:
-        shape = len(chains.words), self.transitions.shape[1]
+        shape = len(chains.words), self._tags
         marginals = np.empty((shape[0] * with_probabilities, shape[1]))
         found = Decoded(np.zeros(shape[0], np.uint8), np.zeros(shape), marginals)
         words, lattice = text.words, np.empty((LATTICE_LAYERS, *shape))
@@ -69,10 +69,10 @@ def _decode(
                 scores[item, tag + 1] += weights[row, tag]
         role, gap = roles[items[item]], before[items[item]]
         is_parted = (joints[items[item]] == 0) & (gap != COMMA) & (gap != DASH)
-        is_legal_form = (role & LEGAL_FORM > 0) & (gap & 0xFF == COMMA)
+        bonus = (role & LEGAL_FORM > 0) * (_LEGAL_FORM_BONUS + _COMMA_BONUS * (gap & 0xFF == COMMA))
         for tag in range(1, count):
             score = scores[item, tag] * unit - _PARTING_PENALTY * (is_parted & (tag % 2 == 0))
-            score += _LEGAL_FORM_BONUS * (is_legal_form & (tag == inside_firm))
+            score += bonus * (tag == inside_firm)
             scores[item, tag] = FORBIDDEN if role & NO_NAME else score
         for tag in range(count if len(marginals) else 0):
             marginals[item, tag] = scores[item, tag]

@@ -32,13 +32,13 @@ TEMPLATES = {
         "suffix> place0", "office0 case0 place0", "casing0 shape0 case0 place0",
         "gap0 shape0 case0 shape-1 case-1", "gap>1 shape>1 inrun0",
     ],
-    "word": ["word0 shape0", "word0 place0", "prefix0 shape0", "word-1 word0 shape0"],
+    "word": ["word0 shape0", "word0 place0", "prefix0 shape0"],
     "run": ["word> place0", "word< place0"],
     "context": [
         "word-1 gap0 shape0", "word1 gap1 shape0", "word<-1 gap< place0", "word>1 gap>1 place0",
-        "word<-2 word<-1 inrun0", "word>1 word>2 inrun0", "word0 shape-1 shape1 gap0 gap1",
-        "word-1 word0 shape1", "word>2 gap>1 inrun0", "word<-2 shape<-1 word0 inrun0",
-        "cue-1 gap0 shape-1 inrun0",
+        "word<-2 word<-1 inrun0", "word>1 word>2 inrun0",
+        "word>2 gap>1 inrun0",
+        "cue-1 gap0 shape-1 inrun0", "case0 word1 shape0", "case0 suffix1 shape1",
     ],
     "definition": ["inrun0 word>1 small>2..6"],
     "lexicon": [

@@ -2,6 +2,7 @@
 
 "Smith" also hears from "John Smith", "Acme" from "Acme Tools", and "AT" from the name that it
 follows in brackets. A mention that the CRF passed over is added if the others speak for it.
+A name with senses of several types also hears from the words around it. Each name gets one type.
 """
 
 from typing import NamedTuple
@@ -15,16 +16,17 @@ from wikisense.ml.linear_crf import softmax
 from wikisense.ner.tagger.decoding import Decoded
 from wikisense.ner.tagger.lexicon import LookedUp
 from wikisense.ner.tagger.roles import CAPITAL_ROLES, NO_NAME, OPENS_SENTENCE
+from wikisense.ner.tagger.sense_words import count_sense_words
 from wikisense.ner.words import ACRONYM, BRACKET, CAPITALISED, INFLECTED_ACRONYM, SMALL
 
 # No single mention rules a type out.
 _LEAST_SHARE = 0.003
-# Mentions are not independent, so n of them count as n ** (1 - _DAMPING).
-_DAMPING = 0.8
+# Mentions are not independent, so n of them count as _BASE_WEIGHT + n ** (1 - _DAMPING).
+_BASE_WEIGHT, _DAMPING = 0.4, 0.8
+# The most that the words of its sense add to a type. So many words add half of it.
+_SENSE_VOTES, _SENSE_WORDS = 20.0, 3.0
 # What a name adds to the same word where the first reading passed it over.
 _MISSED_VOTES = 6.0
-# How much a mention's own context counts, beside that of all the mentions.
-_OWN_WEIGHT = 0.4
 _NAMES_IN_REPORT = 15
 # What is added to the score of a type, by label or else for any ("").
 _VOTES: tuple[dict[str, float], ...] = (
@@ -37,8 +39,8 @@ _VOTES: tuple[dict[str, float], ...] = (
 _FIRST_WORD, _LAST_WORD, _ACRONYM, _LONE_WORD, _CONCEPT = range(5)
 # A text's names and words are gathered in a hash table, which has these counts for each slot,
 _KEY, _MENTIONS, _IS_CONCEPT = range(3)
-# and these scores for each slot and type: from its own mentions, and from longer names.
-_POOLED, _LENT = range(2)
+# and these scores for each slot and type: from its mentions, longer names and senses' words.
+_POOLED, _LENT, _SENSES = range(3)
 # The first item of a name, or of what may be one, has the slot and the end of that.
 _SLOT, _END = range(2)
 
@@ -52,28 +54,29 @@ class TypedSpans(NamedTuple):
     probabilities: F32  # of the type; times that of the span, if the marginals were given
 
 
-def votes_for(labels: list[str]) -> F64:
-    """`_VOTES` with a column for each label."""
-    return np.array([[row.get(label, row.get("", 0.0)) for label in labels] for row in _VOTES])
+class Labeller:
+    """Settles the names that a CRF found. `sense_keys` is from `sense_words.py`."""
 
+    def __init__(self, labels: list[str], transitions: F64, sense_keys: I64) -> None:
+        votes = [[row.get(label, row.get("", 0.0)) for label in labels] for row in _VOTES]
+        self._model, self._types = (transitions, np.array(votes), sense_keys), len(labels)
 
-def consistent_names(
-    text: LookedUp, items: I64, decoded: Decoded, bounds: I64, transitions: F64, votes: F64
-) -> TypedSpans:
-    """Text `i` has the words from `bounds[i]` to `bounds[i + 1]`, and `items` are the CRF's."""
-    size, types = len(items), votes.shape[1]
-    words = bounds, text.words.hashes, text.shapes, text.words.before, text.roles
-    slots = np.zeros((2 * size, 3), np.int64), np.zeros((2, 2 * size, types))
-    spans, shares = np.empty((3, size), np.int64), np.empty(size, np.float32)
-    room = np.empty((size, 2), np.int64), np.empty((size, types)), np.empty(types)
-    count = _label(transitions, votes, *words, items, *decoded, *slots, *room, spans, shares)
-    return TypedSpans(spans[0, :count], spans[1, :count], spans[2, :count], shares[:count])
+    def names(self, text: LookedUp, items: I64, decoded: Decoded, bounds: I64) -> TypedSpans:
+        """Text `i` has the words from `bounds[i]` to `bounds[i + 1]`. `items` are the CRF's."""
+        size, types = len(items), self._types
+        words = bounds, text.words.hashes, text.shapes, text.words.before, text.roles
+        slots = np.zeros((2 * size, 3), np.int64), np.zeros((3, 2 * size, types))
+        spans, shares = np.empty((3, size), np.int64), np.empty(size, np.float32)
+        room = np.empty((size, 2), np.int64), np.empty(types), np.empty(types)
+        count = _label(*self._model, *words, items, *decoded, *slots, *room, spans, shares)
+        return TypedSpans(spans[0, :count], spans[1, :count], spans[2, :count], shares[:count])
 
 
 @kernel
 def _label(
     transitions: F64,
     votes: F64,
+    sense_keys: I64,
     bounds: I64,
     hashes: I64,
     shapes: U8,
@@ -86,7 +89,7 @@ def _label(
     slots: Out[I64],
     tallies: Out[F64],
     places: Out[I64],
-    evidence: Out[F64],
+    heard: Out[F64],
     shares: Out[F64],
     spans: Out[I64],
     probabilities: Out[F32],
@@ -98,36 +101,35 @@ def _label(
         while stop < len(items) and items[stop] < bounds[text + 1]:
             stop += 1
         _find_mentions(start, stop, items, tags, hashes, shapes, roles, slots, places)
+        earliest, latest = max(bounds[text], 0), min(bounds[text + 1], len(hashes))
         for first in range(start, stop):
+            word, slot, end = items[first], places[first, _SLOT], places[first, _END]
+            if end == first + 1:
+                counts = tallies[_SENSES, slot]
+                count_sense_words(sense_keys, hashes, word, earliest, latest, counts)
             if tags[first] & 1:
-                slot, end = places[first, _SLOT], places[first, _END]
-                _add_evidence(
-                    scores, transitions, first, end, evidence[first], tallies[_POOLED, slot]
-                )
-                is_concept = end == first + 1 and _is_concept(items[first], shapes, before, roles)
+                _add_evidence(scores, transitions, first, end, shares, tallies[_POOLED, slot])
+                is_concept = end == first + 1 and _is_concept(word, shapes, before, roles)
                 slots[slot, _IS_CONCEPT] |= is_concept
                 slots[slot, _MENTIONS], names = slots[slot, _MENTIONS] + 1, names + 1
         for first in range(start, stop):
             word, length = items[first], places[first, _END] - first
             if length > 1:
                 _pooled(slots, tallies, places[first, _SLOT], shares)
-                softmax(shares)
-                for kind in range(_ACRONYM + _is_defined(word + length, shapes, before, roles)):
-                    short = word + (kind > _FIRST_WORD) * (length - 1) + (kind == _ACRONYM)
-                    lent = tallies[_LENT, _slot(slots, start, stop, hashes[short])]
-                    _lend(shares, votes[kind], lent)
+                kinds = _ACRONYM + _is_defined(word + length, shapes, before, roles)
+                _lend(votes[:kinds], shares, hashes[word:], length, start, stop, slots, tallies)
         for first in range(start, stop):
             slot, end, is_name = places[first, _SLOT], places[first, _END], tags[first] & 1
             if end == first:
                 continue
             _pooled(slots, tallies, slot, shares)
-            lent, is_lone = tallies[_LENT, slot], (names >= _NAMES_IN_REPORT) & (end == first + 1)
+            is_lone = (names >= _NAMES_IN_REPORT) & (end == first + 1)
+            _hear(tallies, slot, heard)
             for code in range(len(shares)):
-                shares[code] += lent[code] + votes[_CONCEPT, code] * slots[slot, _IS_CONCEPT]
-                shares[code] += votes[_LONE_WORD, code] * (is_lone & (lent[code] < 1))
-                shares[code] += _OWN_WEIGHT * evidence[first, code] if is_name else 0.0
+                shares[code] += heard[code] + votes[_CONCEPT, code] * slots[slot, _IS_CONCEPT]
+                shares[code] += votes[_LONE_WORD, code] * (is_lone & (heard[code] < 1))
             mentions = slots[slot, _MENTIONS]
-            if is_name or _was_missed(scores[first], transitions, mentions, lent, shares):
+            if is_name or _was_missed(scores[first], transitions, mentions, heard, shares):
                 best = softmax(shares)
                 spans[0, count], spans[1, count] = items[first], items[end - 1] + 1
                 spans[2, count] = best + 1
@@ -174,7 +176,7 @@ def _slot(slots: I64, start: int, stop: int, key: int) -> int:
 def _add_evidence(
     scores: F64, transitions: F64, first: int, end: int, own: F64, pooled: F64
 ) -> None:
-    """The log probability of each type for a span of items, with no name just beside it."""
+    """Pool each type's log probability for a span of items, with no name just beside it."""
     for code in range(len(own)):
         total, before = 0.0, 0
         for item in range(first, end):
@@ -184,23 +186,47 @@ def _add_evidence(
         own[code] = total + transitions[before, 0]
     softmax(own)
     for code in range(len(own)):
-        own[code] = np.log(own[code] + _LEAST_SHARE)
-        pooled[code] += own[code]
+        pooled[code] += np.log(own[code] + _LEAST_SHARE)
 
 
 @inner
 def _pooled(slots: I64, tallies: F64, slot: int, scores: F64) -> None:
     """The score of each type, by all the mentions of a slot's name."""
-    damping = max(slots[slot, _MENTIONS], 1) ** -_DAMPING
+    mentions = max(slots[slot, _MENTIONS], 1)
+    weight = _BASE_WEIGHT / mentions + mentions**-_DAMPING
     for code in range(len(scores)):
-        scores[code] = tallies[_POOLED, slot, code] * damping
+        scores[code] = tallies[_POOLED, slot, code] * weight
 
 
 @inner
-def _lend(shares: F64, votes: F64, lent: F64) -> None:
-    """Of the long names that a word may stand for, the strongest for each type counts."""
-    for code in range(len(lent)):
-        lent[code] = max(lent[code], shares[code] * votes[code])
+def _hear(tallies: F64, slot: int, heard: F64) -> None:
+    """The votes for each type from longer names and from the words of senses."""
+    words = _SENSE_WORDS
+    for code in range(len(heard)):
+        words += tallies[_SENSES, slot, code]
+    for code in range(len(heard)):
+        by_senses = _SENSE_VOTES * tallies[_SENSES, slot, code] / words
+        heard[code] = tallies[_LENT, slot, code] + by_senses
+
+
+@inner
+def _lend(
+    votes: F64,
+    scores: F64,
+    hashes: I64,
+    length: int,
+    start: int,
+    stop: int,
+    slots: I64,
+    tallies: F64,
+) -> None:
+    """A long name, which starts `hashes`, votes for its short forms. The strongest vote counts."""
+    softmax(scores)
+    for kind in range(len(votes)):
+        short = (kind > _FIRST_WORD) * (length - 1) + (kind == _ACRONYM)
+        lent = tallies[_LENT, _slot(slots, start, stop, hashes[short])]
+        for code in range(len(lent)):
+            lent[code] = max(lent[code], scores[code] * votes[kind, code])
 
 
 @inner
@@ -221,20 +247,20 @@ def _is_concept(word: int, shapes: U8, before: I32, roles: I32) -> bool:
 
 
 @inner
-def _was_missed(scores: F64, transitions: F64, mentions: int, lent: F64, shares: F64) -> bool:
+def _was_missed(scores: F64, transitions: F64, mentions: int, heard: F64, shares: F64) -> bool:
     """Whether a word is a name after all.
 
     `shares` comes as the scores of its other mentions, and leaves as each type's lead over none.
     """
     softmax(shares)
-    heard, is_ahead = 0.0, False
+    total, is_ahead = 0.0, False
     for code in range(len(shares)):
-        bonus = _MISSED_VOTES * shares[code] * mentions / (mentions + 1) + 0.5 * lent[code]
+        bonus = _MISSED_VOTES * shares[code] * mentions / (mentions + 1) + 0.5 * heard[code]
         tag = 2 * code + 1
         moves = transitions[0, tag] + transitions[tag, 0] - 2 * transitions[0, 0]
         shares[code] = scores[tag] + moves + bonus
-        heard, is_ahead = heard + bonus, is_ahead | (shares[code] > 0)
-    return is_ahead & (heard > 0)
+        total, is_ahead = total + bonus, is_ahead | (shares[code] > 0)
+    return is_ahead & (total > 0)
 
 
 @inner

@@ -27,8 +27,8 @@ from wikisense.ner.words import (
     CAPITALISED,
     DASH,
     DOT,
-    HYPHEN,
     INITIAL,
+    PLAIN,
     SMALL,
     STOP,
     UNCASED,
@@ -177,11 +177,9 @@ def _look_up(
         roles[start] |= OPENS_SENTENCE
         least = 0  # links that a name needs to start the sentence
         if not as_written:
-            # "The Senate" may be a little-known title, but mostly its "The" opens the sentence.
-            least = _WELL_ATTESTED * _is_function_word(cases, entries[start])
-            if _opens_plainly(start, stop, shapes, joints, roles, matches[kept:count]):
-                roles[start] |= NO_NAME
-                least = CERTAIN + 1
+            least = _read_opening(
+                start, stop, entries[start], cases, joints, matches[kept:count], shapes, roles
+            )
         kept = _keep_names(matches, kept, count, start, least, shapes, before, title_case)
     return kept
 
@@ -205,7 +203,7 @@ def _spot(
             if (word > first) & (joints[word] == 0) & (before[word] != DASH):
                 break
             code, phrase, goes_on = extend_phrase(names.slots, code, hashes[word])
-            if phrase != ABSENT and names.supports[phrase]:
+            if phrase != ABSENT:
                 match = matches[count]
                 match[FIRST], match[END], match[CODE] = first, word + 1, names.codes[phrase]
                 match[PURITY], match[SUPPORT] = names.purities[phrase], names.supports[phrase]
@@ -275,6 +273,26 @@ def _is_function_word(cases: U16, entry: int) -> bool:
 
 
 @inner
+def _read_opening(
+    start: int, stop: int, entry: int, cases: U16, joints: U8, matches: I64, shapes: U8, roles: I32
+) -> int:
+    """Take the capital from a first word that is surely no name.
+
+    Returns how many links a name needs to start the sentence.
+    """
+    is_plain = _opens_plainly(start, stop, shapes, joints, roles, matches)
+    if start + 1 < stop and (shapes[start + 1] == SMALL) & (20 * cases[entry, 0] > cases[entry, 1]):
+        for match in range(len(matches)):
+            # A common word that starts a concept's name, as in "Apple pie".
+            is_concept = (matches[match, FIRST] == start) & (matches[match, CODE] == COMMON)
+            is_plain |= is_concept & (matches[match, END] > start + 1)
+    if is_plain:
+        shapes[start], roles[start] = SMALL, OPENS_SENTENCE | NO_NAME
+    # "The Senate" may be a little-known title, but mostly its "The" only opens the sentence.
+    return _WELL_ATTESTED * _is_function_word(cases, entry)
+
+
+@inner
 def _opens_plainly(start: int, stop: int, shapes: U8, joints: U8, roles: I32, matches: I64) -> bool:
     """Whether a pronoun or greeting starts no name: "Dear John,", but not "Hello Kitty is"."""
     if (shapes[start] != CAPITALISED) | (roles[start] & (PRONOUN | GREETING) == 0):
@@ -305,8 +323,10 @@ def _keep_names(
         first, last, is_name = matches[match, FIRST], matches[match, END] - 1, False
         for word in range(first, last + 1):
             is_name |= shapes[word] >= UNCASED
-        is_name &= (shapes[first] > SMALL) & ((first > start) | (matches[match, SUPPORT] >= least))
-        is_name &= (shapes[last] > SMALL) | (before[last] == HYPHEN) | (not title_case)
+        is_name &= (shapes[first] > SMALL) & (matches[match, SUPPORT] > 0)
+        is_name &= (first > start) | (matches[match, SUPPORT] >= least)
+        # A word in lower case may end one after a hyphen or a dot: "Amazon.com".
+        is_name &= (shapes[last] > SMALL) | (PLAIN < before[last] <= DOT) | (not title_case)
         for column in range(_MATCH_COLUMNS):
             matches[kept, column] = matches[match, column]
         kept += is_name

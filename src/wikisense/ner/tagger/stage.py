@@ -25,12 +25,14 @@ from wikisense.ner.tagger.examples import ExampleEncoder, TaggerExamples
 from wikisense.ner.tagger.features import TEMPLATES, Templates
 from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.quantities import Span
+from wikisense.ner.tagger.sense_words import sense_keys
 from wikisense.ner.tagger.word_counting import count_words, opening_bytes
 from wikisense.ner.tagger.word_table import WordTable
 from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
 
 _SAMPLE_BYTES, _TEXT_BYTES, _MOST_TEXT_BYTES = 256 << 20, 36 << 20, 48 << 20
+_LEAST_TEXT_BYTES, _MOST_ROUNDS = 8 << 20, 12
 _FEWEST_NAMES = 200
 # Sentences without names are the easiest to account for, so the corpus has too many.
 _NAMELESS_SHARE = 0.25
@@ -92,6 +94,7 @@ def run(work: Workspace) -> None:
         part.append("crf.transitions", crf.transitions)
         part.append("word_keys", lexicon.words.keys)
         part.write("word_counts", lexicon.words.counts)
+        part.append("sense_keys", sense_keys(store, counted.hashes))
     decoder = Decoder(weights, unit, crf.transitions, labels)
     work.summary.update(sizes, words=len(examples.tags))
     work.summary.update(silver_f1=_f1(decoder, encoder, lexicon, checked))
@@ -132,10 +135,14 @@ def _from_the_wiki(
 
 
 def _affordable_share(store: Store, shards: list[range], most_bytes: int) -> float:
-    """The openings of short articles are most of their text, too much to hold features for."""
+    """How many times each sentence is used.
+
+    The openings of many short articles are too much text to hold features for. A small wiki's
+    sentences are used several times, with other changes each time.
+    """
     lengths = store.pages.articles.text_lengths
     total = sum(int(np.minimum(lengths[s.start : s.stop], most_bytes).sum()) for s in shards)
-    return min(_MOST_TEXT_BYTES / max(total, 1), 1)
+    return min(_MOST_TEXT_BYTES, max(total, _LEAST_TEXT_BYTES)) / max(total, 1)
 
 
 def _silver_examples(
@@ -153,10 +160,11 @@ def _silver_examples(
     owners = rows_of(silver.words.bounds)[silver.names.firsts]
     has_names = np.bincount(owners, minlength=len(silver.kept)) > 0
     draws = np.random.default_rng(articles.start).random(len(has_names))
-    is_used = silver.kept & (draws < share * np.where(has_names, 1, _NAMELESS_SHARE))
+    is_used = silver.kept & (draws < min(share, 1) * np.where(has_names, 1, _NAMELESS_SHARE))
     is_checked = silver.articles % _CHECKED_EVERY == _CHECKED_EVERY - 1
     texts, spans = sentences_with_names(silver, is_used & ~is_checked, store)
-    varied = Augmenter(stock, articles.start).vary_all(texts, spans)
+    rounds = min(int(share), _MOST_ROUNDS) or 1
+    varied = Augmenter(stock, articles.start).vary_all(texts * rounds, spans * rounds)
     fitted = encoder.encode(*varied, lexicon, articles.start)
     kept = _Sentences(*sentences_with_names(silver, is_used & is_checked, store))
     return fitted, kept, len(texts), sum(map(len, spans))

@@ -9,7 +9,7 @@ import numpy as np
 from wikisense._core.arrays import F32, I64
 from wikisense.ner.tagger.decoding import Decoder
 from wikisense.ner.tagger.features import Templates, chains_of
-from wikisense.ner.tagger.label_consistency import consistent_names, votes_for
+from wikisense.ner.tagger.label_consistency import Labeller
 from wikisense.ner.tagger.lexicon import NameLexicon
 from wikisense.ner.tagger.pieces import PIECE_BYTES, pieces_of
 from wikisense.ner.tagger.quantities import merged
@@ -62,7 +62,7 @@ class Tagger:
         self._everywhere: bool = part.facts["names_without_capitals"]
         weights, transitions = part.array("crf.weights"), part.array("crf.transitions")
         self._decoder = Decoder(weights, part.facts["unit"], transitions, self.labels)
-        self._votes = votes_for(self.labels)
+        self._labeller = Labeller(self.labels, transitions, part.array("sense_keys"))
         self._lexicon = NameLexicon(store)
         self._store = store
 
@@ -110,9 +110,7 @@ class Tagger:
             text.roles[in_address] |= NO_NAME
             chains = chains_of(text, lexicon.words.counts, self._templates, self._everywhere)
             decoded = decoder.decode(text, chains, with_probabilities=with_probabilities)
-            found = consistent_names(
-                text, chains.words, decoded, bounds, decoder.transitions, self._votes
-            )
+            found = self._labeller.names(text, chains.words, decoded, bounds)
             starts, ends = byte_spans(found.firsts, found.ends, words, text.roles)
             codes, shares = found.codes.tolist(), found.probabilities.tolist()
             labels = [self.labels[code - 1] for code in codes]

@@ -35,9 +35,13 @@ def word_table(hashes: I64, counts: WordCounts) -> WordTable:
     """`counts` has a row for each hash."""
     rows = together(*np.column_stack(counts).T)
     _, samples, entries = np.unique(rows, return_index=True, return_inverse=True)
-    keys = _short_hash(hashes) << _ENTRY_BITS | entries + 1  # type: ignore[arg-type]
     shared = (np.insert(table[samples], UNKNOWN, 0, axis=0) for table in counts)
-    return WordTable(np.sort(keys), WordCounts(*shared))
+    return WordTable(sorted_keys(hashes, entries + 1), WordCounts(*shared))
+
+
+def sorted_keys(hashes: I64, entries: I64) -> I64:
+    """A table for `entry_of`. The entries are positive."""
+    return np.sort(_short_hash(hashes) << _ENTRY_BITS | entries)  # type: ignore[arg-type]
 
 
 @inner
