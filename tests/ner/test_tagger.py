@@ -332,7 +332,9 @@ def test_the_word_table_gives_each_word_its_own_counts(size):
     random = np.random.default_rng(size)
     hashes = random.integers(-(2**63), 2**63, size + 50)
     tables = random.integers(0, 2, (4, size, 2), np.uint16)
-    table = word_table(hashes[:size], WordCounts(*tables, np.ones(size, np.bool_)))
+    table = word_table(
+        hashes[:size], WordCounts(*tables, np.ones(size, np.uint8), np.ones(size, np.bool_))
+    )
     with np.errstate(over="ignore"):
         entries = [entry_of(table.keys, word) for word in hashes]
     for counted, stored in zip(tables, table.counts, strict=False):
@@ -353,3 +355,8 @@ def test_a_text_of_nothing_but_overlapping_names(build):
     store = build(*named_wiki.pages(), *pages, stages=["tagger"], workers=1).store
     words = words_of(Strings.from_texts(["Bora " * 100]), store.alphabet)
     assert len(NameLexicon(store).look_up(words).matches) == sum(range(93, 101))
+
+
+def test_a_name_has_one_label_in_a_text(wiki):
+    text = "She was born in Quimper. She worked for Quimper. Quimper is a painter."
+    assert len({entity.label for entity in wiki.tag(text)}) == 1

@@ -224,14 +224,17 @@ def _fit(
         for item in range(length):
             _sum_rows(state, rows[item], scores[item])
         forward_backward(scores[:length], factors, lattice)
+        was_wrong = False
         for item in range(length):
             truth = labels[first + item]
-            if scores[item, truth] < 1 - _NEGLIGIBLE:
+            is_wrong = scores[item, truth] < 1 - _NEGLIGIBLE
+            if is_wrong:
                 scores[item, truth] -= 1
                 _step_weights(scores[item], scores[item, truth] ** 2, rows[item], rate, state)
-            if item:
+            if (item > 0) & (is_wrong | was_wrong):
                 _step_transitions(lattice, item, factors, transitions)
                 transitions[labels[first + item - 1], truth] += _TRANSITION_RATE
+            was_wrong = is_wrong
 
 
 @inner

@@ -8,7 +8,6 @@ from wikisense._core.arrays import ABSENT, I32, I64, U8, Array, Bools, rows_of, 
 from wikisense.ml.hashing import together
 from wikisense.ner.words import words_in
 from wikisense.store.generation import Store
-from wikisense.store.scanned import scanned_articles
 from wikisense.wikitext.scanned import LinkKind, MarkKind
 
 _SHARD_BYTES = 4 << 20
@@ -68,15 +67,20 @@ class LinkLayout(NamedTuple):
         return captions
 
 
-def layout_of(store: Store, articles: range) -> LinkLayout:
-    """Held-out articles have their marks, but no links."""
-    scanned = scanned_articles(store, articles)
-    bounds, owners = scanned.bodies.offsets, rows_of(scanned.mark_offsets)
-    kinds, levels, starts, ends = scanned.marks.T
+def marks_of(store: Store, articles: range, bounds: I64) -> Marks:
+    """`bounds` are those of the articles' bodies."""
+    rows, offsets = store.pages.mark_rows.of(articles)
+    owners, (kinds, levels, starts, ends) = rows_of(offsets), rows.T
     marks = Marks(owners, kinds, levels, bounds[owners] + starts, bounds[owners] + ends)
     order = np.argsort(marks.starts, stable=True)
-    marks = Marks(*(column[order[kinds[order] != MarkKind.ASIDE]] for column in marks))
+    order = order[kinds[order] != MarkKind.ASIDE]
+    return Marks(*(column[order] for column in marks))
 
+
+def layout_of(store: Store, articles: range) -> LinkLayout:
+    """Held-out articles have their marks, but no links."""
+    data, bounds = store.pages.body_blocks.strings(articles)
+    marks = marks_of(store, articles, bounds)
     links = store.links.spans.between(articles.start, articles.stop)
     links = links.where(store.counted[articles.start + links.sources()])
     sources = links.sources()
@@ -85,7 +89,7 @@ def layout_of(store: Store, articles: range) -> LinkLayout:
     last_marks = np.searchsorted(marks.starts, firsts, "right") - 1
     last_marks[np.append(marks.articles, ABSENT)[last_marks] != sources[order]] = ABSENT
     placed = sources[order], firsts, lasts, links.kinds[order], links.pages[order], last_marks
-    return LinkLayout(scanned.bodies.data, bounds, marks, *placed)
+    return LinkLayout(data, bounds, marks, *placed)
 
 
 def sampled_shards(store: Store, most_bytes: int | None = None) -> list[range]:

@@ -72,8 +72,11 @@ class ShapedWords(NamedTuple):
     def nth(self, values: Array, place: int) -> I64:
         """For each text, the value of its word at `place`, from the end if negative; or 0."""
         at = self.bounds[:-1] + place if place >= 0 else self.bounds[1:] + place
-        is_inside = (at >= self.bounds[:-1]) & (at < self.bounds[1:])
-        return np.append(values, 0)[np.where(is_inside, at, -1)].astype(np.int64)
+        if not len(values):
+            return np.zeros(len(at), np.int64)
+        is_inside = at < self.bounds[1:] if place >= 0 else at >= self.bounds[:-1]
+        found: I64 = values.take(at, mode="clip").astype(np.int64, copy=False) * is_inside
+        return found
 
 
 def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> ShapedWords:

@@ -10,7 +10,7 @@ from wikisense.ml.hashing import features_of, padded, together
 from wikisense.ner.entity_types import votes
 from wikisense.ner.entity_types.casing import casing_of
 from wikisense.ner.entity_types.synonyms import synonyms_of
-from wikisense.ner.layout import LinkLayout, first_places, layout_of
+from wikisense.ner.layout import LinkLayout, first_places, layout_of, marks_of
 from wikisense.ner.rules import Rules
 from wikisense.ner.words import (
     AMPERSAND,
@@ -174,12 +174,12 @@ def _is_date(words: ShapedWords, rules: Rules, alphabet: I32) -> Bools:
 
 
 def describe_contents(articles: range, store: Store, rules: Rules) -> Contents:
-    layout = layout_of(store, articles)
-    marks, numbers = layout.marks, np.arange(len(articles))
+    bodies = store.pages.body_blocks.strings(articles)
+    marks, numbers = marks_of(store, articles, bodies.offsets), np.arange(len(articles))
 
     def marked(chosen: I64) -> ShapedWords:
         starts, ends = np.append(marks.starts, 0)[chosen], np.append(marks.ends, 0)[chosen]
-        return words_in(layout.data, starts, ends, store.alphabet)
+        return words_in(bodies.data, starts, ends, store.alphabet)
 
     def firsts(kind: MarkKind, width: int) -> tuple[ShapedWords, I32, I64]:
         chosen = np.flatnonzero(marks.kinds == kind)
@@ -192,7 +192,7 @@ def describe_contents(articles: range, store: Store, rules: Rules) -> Contents:
     names = marked(np.append(boxes, ABSENT)[first_places(marks.articles[boxes], numbers)])
     fields, owners, field_names = firsts(MarkKind.FIELD_NAME, 14)
     box_words = padded(names.hashes, names.bounds[:-1], names.bounds[1:], 4)
-    opening = _opening_columns(store, articles, layout) | {
+    opening = _opening_columns(store, articles, bodies) | {
         "headings": firsts(MarkKind.HEADING, 6)[2]
     }
     return Contents(
@@ -218,15 +218,17 @@ def _category_columns(store: Store, articles: range, rules: Rules) -> dict[str, 
     }
 
 
-def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> dict[str, I64]:
+def _opening_columns(store: Store, articles: range, bodies: Strings) -> dict[str, I64]:
     """The first words in lower case say what a thing is; the punctuation shows a life's dates."""
     lengths = np.minimum(
         store.pages.articles.text_lengths[articles.start : articles.stop], _OPENING_BYTES
     )
-    words = words_in(layout.data, layout.bounds[:-1], layout.bounds[:-1] + lengths, store.alphabet)
+    words = words_in(
+        bodies.data, bodies.offsets[:-1], bodies.offsets[:-1] + lengths, store.alphabet
+    )
     is_plain = (words.shapes == SMALL) | (words.shapes == UNCASED)
     # What is in brackets, such as a name in other languages, can fill the whole opening.
-    is_aside = _in_brackets(words, layout)
+    is_aside = _in_brackets(words, bodies)
     asides, aside_bounds = words.hashes[is_plain & is_aside], offsets_of(is_plain & is_aside)
     aside_bounds, is_plain = aside_bounds[words.bounds], is_plain & ~is_aside
     plain, bounds = words.hashes[is_plain], offsets_of(is_plain)[words.bounds]
@@ -243,11 +245,11 @@ def _opening_columns(store: Store, articles: range, layout: LinkLayout) -> dict[
     }
 
 
-def _in_brackets(words: ShapedWords, layout: LinkLayout) -> Bools:
+def _in_brackets(words: ShapedWords, bodies: Strings) -> Bools:
     """`words` has the opening of each article."""
-    bases, depths = layout.bounds[rows_of(words.bounds)], np.zeros(words.size, np.int64)
+    bases, depths = bodies.offsets[rows_of(words.bounds)], np.zeros(words.size, np.int64)
     for bracket, step in zip(b"()", (1, -1), strict=True):
-        places = np.flatnonzero(layout.data == bracket)
+        places = np.flatnonzero(bodies.data == bracket)
         depths += step * (places.searchsorted(words.starts) - places.searchsorted(bases))
     return depths > 0
 

@@ -41,10 +41,12 @@ RATES = {
     "suffix": 0.3,  # "Inc" after that word
     "acronym": 0.08,  # "(ABC)" after an organisation
     "subject": 0.1,  # an organisation where a person was
-    "namesake": 0.025,  # an organisation whose name is also a word or a place, as "Shell" is
+    "namesake": 0.015,  # an organisation whose name is also a word or a place, as "Shell" is
     "pair": 0.04,  # "Lima-Quito"
+    "route": 0.03,  # such a pair where a word like "French" was: "the Lima-Quito train"
     "clause": 0.15,  # a few words around a name, as a sentence
     "fragment": 0.3,  # one more sentence, which starts at a common word: "Press the button."
+    "modifier": 0.25,  # a firm's namesake before that word, if it is no verb: "Shell design"
     "label": 0.05,  # a word of that fragment with a capital, as a manual has
     "capital": 0.03,  # a common word with a capital
     "dateline": 0.02,
@@ -74,6 +76,8 @@ class Stock(NamedTuple):
     suffixes: dict[str, list[str]]  # words that end names, by label
     rare_words: list[str]  # from names of any type
     namesakes: list[str]  # short names of organisations that also mean something else
+    modifiers: list[str]  # those of them that are mostly common words
+    non_verbs: frozenset[str]  # words that seldom follow a name
     homonyms: frozenset[str]  # words in lower case that are names with a capital
     linker: str  # the language's word for "of", if the rules have it
 
@@ -109,14 +113,8 @@ def stock_of(store: Store, counted: CountedWords) -> Stock:
 
     is_long = counted.words.lengths > 3
     rare_words = words_by(1.0 * ((in_titles == 1) & (small == 0) & (capital < 3) & is_long), 20_000)
-    own = gazetteers(store)[0]
-    each = HashedTexts(counted.hashes, np.arange(len(small) + 1))
-    phrases = whole_phrases(own.slots, each)
-    known = np.flatnonzero(phrases != ABSENT)
-    is_homonym = (own.codes[phrases[known]] != COMMON) & (own.supports[phrases[known]] >= 2)
-    is_homonym &= small[known] > 0.05 * capital[known]
-    is_mixed = is_homonym | (own.purities[phrases[known]] < 0.6 * CERTAIN)
-    is_mixed &= ((capital > 0.04 * small) & ~counts.is_personal_title)[known]
+    namesakes, modifiers, homonyms = _words_that_are_names(store, counted, types, organisation)
+    is_non_verb = np.isin(counts.after_capitals, (1, 2)) & (small >= 20)
     names = {label: names_of(label, 0) for label in _SWAPPED}
     return Stock(
         names,
@@ -127,9 +125,34 @@ def stock_of(store: Store, counted: CountedWords) -> Stock:
         words_by(np.sqrt(in_firms) * ((small > capital) & is_long), _MOST_NOUNS),
         {label: suffixes_of(label) for label in _SWAPPED},
         [word for word in rare_words if word.isalpha()],
-        _of_organisations(store, phrases[known[is_mixed]], types, organisation),
-        frozenset(counted.words.texts_of(known[is_homonym])),
+        namesakes,
+        modifiers,
+        frozenset(counted.words.texts_of(np.flatnonzero(is_non_verb))),
+        homonyms,
         next(iter(rules.language["linkers"]), ""),
+    )
+
+
+def _words_that_are_names(
+    store: Store, counted: CountedWords, types: PageTypes, organisation: int
+) -> tuple[list[str], list[str], frozenset[str]]:
+    """The namesakes, modifiers and homonyms of a `Stock`."""
+    names, each = gazetteers(store)[0], np.arange(len(counted.hashes) + 1)
+    phrases = whole_phrases(names.slots, HashedTexts(counted.hashes, each))
+    known = np.flatnonzero(phrases != ABSENT)
+    phrases, (small, capital) = phrases[known], counted.counts.cases[known].T
+    is_homonym = (names.codes[phrases] != COMMON) & (names.supports[phrases] >= 2)
+    is_homonym &= small > 0.05 * capital
+    is_firm, is_impure = (
+        names.codes[phrases] == organisation,
+        names.purities[phrases] < 0.6 * CERTAIN,
+    )
+    is_mixed = np.where(small > 0.05 * capital, is_homonym & is_firm, is_impure)
+    is_mixed &= (capital > 0.04 * small) & ~counted.counts.is_personal_title[known]
+    return (
+        _of_organisations(store, phrases[is_mixed], types, organisation),
+        _of_organisations(store, phrases[is_mixed & (small > capital)], types, organisation),
+        frozenset(counted.words.texts_of(known[is_homonym])),
     )
 
 
@@ -191,7 +214,7 @@ class Augmenter:
         return self._random.random() < times * RATES[change]
 
     def _any(self, choices: list[str], default: str = "") -> str:
-        return self._random.choice(choices) if choices else default
+        return choices[int(self._random.random() * len(choices))] if choices else default
 
     def _clause(self, pieces: list[Piece]) -> list[Piece]:
         """From one name to a later name or word, with a full stop."""
@@ -215,7 +238,9 @@ class Augmenter:
         stop = start + self._random.randint(2, 6)
         kept, name = words[start:stop], pieces[first + 1 : first + 2] * (stop >= len(words))
         text = " ".join(kept)
-        if self._does("label"):
+        if kept[0] in self._stock.non_verbs and self._stock.modifiers and self._does("modifier"):
+            text = f"{self._any(self._stock.modifiers)} {text}"
+        elif self._does("label"):
             text = self._with_capital(text)
         text = text[0].upper() + text[1:]
         return [(text if name else text.rstrip(" .,;:("), ""), *name, (".", "")]
@@ -229,37 +254,44 @@ class Augmenter:
         stock = self._stock
         if label == "LOC" and text in self._famous:
             # A country acts and speaks. An unknown word that does so is seldom a place.
-            if self._does("pair"):
-                return [(text, label), ("-", ""), (self._any(stock.places), label)]
-        elif (
+            return self._pair(text) if self._does("pair") else [(text, label)]
+        if label == "MISC" and " " not in text and stock.places and self._does("route"):
+            return self._pair(self._any(stock.places))
+        # Only at a sentence's start does a capital leave "Shell" in doubt.
+        if (
             label in ("PER", "ORG")
             and stock.namesakes
-            and self._does("namesake", 1 + 2 * (not before))
+            and self._does("namesake", 1 if before else 6)
         ):
             return [(self._any(stock.namesakes), "ORG")]
-        elif label == "PER" and not before and stock.firms and self._does("subject"):
-            text, label = (
-                self._any(self._random.choice((stock.firms, stock.rare_words)), text),
-                "ORG",
-            )
-        elif self._does("hyphenated"):
-            text = self._any(stock.hyphenated[label], text)
-        elif label == "MISC" and self._does("numbered"):
-            word = self._any(stock.rare_words, text)
-            text = f"{self._random.choice((word, word[:5].upper()))}-{self._random.randint(1, 99)}"
-        elif stock.suffixes[label] and " " in text and self._does("composed"):
-            first = self._any(self._random.choice((stock.nouns, stock.rare_words, stock.places)))
-            nouns = [self._any(stock.nouns) for _ in range(self._random.randrange(3))]
-            text = " ".join(filter(None, [first, *nouns, self._any(stock.suffixes[label])]))
-        elif self._does("unknown"):
-            text = self._any(stock.rare_words, text)
-        elif label != "MISC" and self._does("swap"):
-            text = self._any(stock.names[label], text)
+        if label == "PER" and not before and stock.firms and self._does("subject"):
+            firms = self._random.choice((stock.firms, stock.rare_words))
+            return self._organisation(self._any(firms, text))
+        text = self._other_name(text, label)
         if label == "PER":
             return self._person(text, before)
-        if label == "ORG":
-            return self._organisation(text)
-        return [(text, label)]
+        return self._organisation(text) if label == "ORG" else [(text, label)]
+
+    def _pair(self, place: str) -> list[Piece]:
+        return [(place, "LOC"), ("-", ""), (self._any(self._stock.places), "LOC")]
+
+    def _other_name(self, text: str, label: str) -> str:
+        """Perhaps another name of the same type."""
+        stock = self._stock
+        if self._does("hyphenated"):
+            return self._any(stock.hyphenated[label], text)
+        if label == "MISC" and self._does("numbered"):
+            word = self._any(stock.rare_words, text)
+            return f"{self._random.choice((word, word[:5].upper()))}-{self._random.randint(1, 99)}"
+        if stock.suffixes[label] and " " in text and self._does("composed"):
+            first = self._any(self._random.choice((stock.nouns, stock.rare_words, stock.places)))
+            nouns = [self._any(stock.nouns) for _ in range(self._random.randrange(3))]
+            return " ".join(filter(None, [first, *nouns, self._any(stock.suffixes[label])]))
+        if self._does("unknown"):
+            return self._any(stock.rare_words, text)
+        return (
+            self._any(stock.names[label], text) if label != "MISC" and self._does("swap") else text
+        )
 
     def _person(self, text: str, before: str) -> list[Piece]:
         stock, last = self._stock, text.rpartition(" ")[2]
@@ -289,6 +321,8 @@ class Augmenter:
         label = self._random.choice(("ORG", "ORG", "LOC"))
         firms = self._random.choice((stock.firms, stock.names["ORG"], stock.rare_words))
         employer = self._any(stock.places if label == "LOC" else firms)
+        if label == "ORG" and stock.rare_words and self._does("stranger", 6):
+            employer = self._made_up_word()
         return [(employer, label if employer else ""), (f" {title} ", ""), (text, "PER")]
 
     def _organisation(self, text: str) -> list[Piece]:

@@ -38,7 +38,7 @@ TEMPLATES = {
         "word-1 gap0 shape0", "word1 gap1 shape0", "word<-1 gap< place0", "word>1 gap>1 place0",
         "word<-2 word<-1 inrun0", "word>1 word>2 inrun0",
         "word>2 gap>1 inrun0",
-        "cue-1 gap0 shape-1 inrun0", "case0 word1 shape0", "case0 suffix1 shape1",
+        "cue-1 gap0 shape-1 inrun0", "case0 word1 shape0", "case0 verbal1 gap1",
     ],
     "definition": ["inrun0 word>1 small>2..6"],
     "lexicon": [
@@ -49,7 +49,7 @@ TEMPLATES = {
     ],
     "gazetteer": [
         "name0 shape0", "name0 trust0", "name0 name-1 name1 place0", "name0 whole0 case0",
-        "name0 name-1 gap0",
+        "name0 name-1 gap0", "name0 case0 verbal1", "name0 gap0 verbal1",
     ],
 }  # fmt: skip
 
@@ -66,6 +66,7 @@ ATTRIBUTES = (
     "titles",  # that type, with its share and the number of titles
     "edge",  # how often it starts and ends such titles
     "cue",  # the usual type of a link that follows it
+    "verbal",  # if it is in lower case: how often it follows a capitalised word, as verbs do
     "place",  # in its run of capitalised words
     "length",  # of that run
     "office",  # where it stands to the last personal title of the run
@@ -77,11 +78,12 @@ ATTRIBUTES = (
     "inrun",
 )
 _WORD, _PREFIX, _SUFFIX, _SHAPE, _GAP, _CASING, _ROLE, _CASE, _TYPE, _TITLES = range(10)
-_EDGE, _CUE, _PLACE, _LENGTH, _OFFICE, _NAME, _TRUST, _WHOLE, _SMALL, _INRUN = range(10, 20)
+_EDGE, _CUE, _VERBAL, _PLACE, _LENGTH, _OFFICE, _NAME, _TRUST, _WHOLE = range(10, 19)
+_SMALL, _INRUN = range(19, 21)
 # After the attributes, a word's row has its own number, those of its run's first and last words,
 # and its sentence's bounds.
 _ANCHORS = ("", "<", ">")
-_ITSELF, _RUN_FIRST, _RUN_LAST, _START, _STOP, _COLUMNS = range(20, 26)
+_ITSELF, _RUN_FIRST, _RUN_LAST, _START, _STOP, _COLUMNS = range(21, 27)
 _PART = re.compile(r"([a-z]+)([<>]?)(-?\d+)?(?:\.\.(\d+))?")
 _MOST_PARTS = 5
 _BEYOND_SENTENCE = -2
@@ -134,7 +136,7 @@ def chains_of(text: LookedUp, counts: WordCounts, templates: Templates, everywhe
     )
     spelling = words.hashes, words.beginnings, words.endings, words.folded.offsets, text.shapes
     layout = words.bounds, words.before, words.joints, text.roles, text.casings
-    known = text.entries, text.own_codes, *counts[:4], text.matches
+    known = text.entries, text.own_codes, *counts[:5], text.matches
     chains = _find_features(
         *spelling, *layout, *known, *templates, everywhere, table, items, bounds, features
     )
@@ -160,6 +162,7 @@ def _find_features(
     cases: U16,
     title_edges: U16,
     before_links: U16,
+    after_capitals: U8,
     matches: I64,
     salts: I64,
     parts: I64,
@@ -176,6 +179,7 @@ def _find_features(
         row[_SHAPE] = shape + 16 * (is_long & ((shape == SMALL) | (shape == ACRONYM)))
         row[_SMALL], row[_TYPE] = hashes[word] * (shape == SMALL), 64 * (shape > SMALL)
         row[_GAP], row[_ROLE], row[_ITSELF] = gaps[word], roles[word] & CAPITAL_ROLES, word
+        row[_VERBAL] = after_capitals[entries[word]] * (shape == SMALL)
         if entries[word] and shape != NUMBER:
             own = int(own_codes[word])
             _usage(entries[word], own, in_titles, cases, title_edges, before_links, row)

@@ -1,6 +1,6 @@
 """The words that tell the senses of a name apart, as "island" and "software" do those of "Java".
 
-They are the telling words of each sense's opening. Only senses of different types matter here.
+They come from each sense's title and opening. Only senses of different types matter here.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT, F64, I32, I64, rows_of
 from wikisense._core.jit.kernel import inner
 from wikisense._core.strings import Strings
-from wikisense.ml.hashing import mixed
+from wikisense.ml.hashing import mixed, together
 from wikisense.ner.tagger.word_table import entry_of, sorted_keys
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
@@ -24,7 +24,7 @@ _OPENING_BYTES, _MOST_SENSES = 1500, 20_000
 _SURE = 0.6 * CERTAIN
 # The least share of a name's links that a sense needs, and the most articles that have a word.
 _LEAST_SHARE, _COMMONEST = 0.1, 0.2
-_WINDOW = 15
+_OWN_SHARE, _WINDOW = 0.6, 15
 
 
 class _Senses(NamedTuple):
@@ -36,8 +36,12 @@ def sense_keys(store: Store, hashes: I64) -> I64:
     """A table for `count_sense_words`, of the ambiguous names among the words with these hashes."""
     types = store.part("types").columns("pages", PageTypes)
     senses = _rival_senses(store, types, hashes)
+    titles, text_bytes = store.pages.titles.strings, store.pages.text_bytes
     texts = Strings.from_bytes(
-        [store.pages.text_bytes(a, 0, _OPENING_BYTES).tobytes() for a in senses.articles.tolist()]
+        [
+            b"%s %s" % (titles.raw(article), text_bytes(article, 0, _OPENING_BYTES).tobytes())
+            for article in senses.articles.tolist()
+        ]
     )
     tokens = wiki_tokens(texts.data, texts.offsets[:-1], texts.offsets[1:], store.alphabet)
     terms, owners = store.terms.vocabulary.terms_of(tokens.words), rows_of(tokens.bounds)
@@ -46,11 +50,16 @@ def sense_keys(store: Store, hashes: I64) -> I64:
     is_telling[is_telling] = frequencies <= _COMMONEST * store.pages.article_count
     pairs = _pair(senses.names[owners], tokens.hashes)[is_telling]  # type: ignore[arg-type,index]
     codes = types.codes[senses.articles][owners[is_telling]]
-    pairs, codes = np.unique(np.column_stack([pairs, codes]), axis=0).T
-    # A word that senses of two types share tells nothing.
-    _, places, counts = np.unique(pairs, return_index=True, return_counts=True)
-    own, names = places[counts == 1], np.unique(senses.names)
-    return sorted_keys(np.append(pairs[own], names), np.append(codes[own], np.ones_like(names)))
+    _, firsts, counts = np.unique(together(pairs, codes), return_index=True, return_counts=True)
+    pairs, codes = pairs[firsts], codes[firsts]
+    # A word belongs to the type that has most of its uses.
+    numbers = np.unique(pairs, return_inverse=True)[1]
+    is_own, names = (
+        counts >= _OWN_SHARE * np.bincount(numbers, counts)[numbers],
+        np.unique(senses.names),
+    )
+    keys, entries = np.append(pairs[is_own], names), np.append(codes[is_own], np.ones_like(names))
+    return sorted_keys(keys, entries)
 
 
 def _rival_senses(store: Store, types: PageTypes, hashes: I64) -> _Senses:

@@ -24,6 +24,8 @@ _OPENING_BYTES, _LONGEST_WORD = 1500, 20
 _FAIRLY_SURE = 0.6 * CERTAIN
 # A word is a personal title if this many links follow it, and this share of them are to people.
 _FEWEST_BEARERS, _BEARER_SHARE = 3, 0.7
+# A verb such as "said" often follows a name, and a noun seldom does.
+_USUAL_AFTER_CAPITAL, _AFTER_CAPITAL_GRADES = 0.05, (0.02, 0.06, 0.12, 0.25)
 
 
 class CountedWords(NamedTuple):
@@ -97,7 +99,8 @@ def _text_words(
     """The case of the words at the start of each article, and the word before each link."""
     words = opening_words(store, articles, most_bytes)[1]
     chosen = (words.shapes == SMALL) | (words.capitals & (words.shapes != INITIAL) & ~words.firsts)
-    cases = _WordUses.of("cases", words, chosen, words.capitals[chosen])
+    follows = np.roll(words.capitals & ~words.firsts, 1) & (words.before == PLAIN) & ~words.firsts
+    cases = _WordUses.of("cases", words, chosen, np.where(words.capitals, 1, 2 * follows)[chosen])
 
     links, bodies = (
         store.links.spans.between(articles.start, articles.stop),
@@ -135,7 +138,8 @@ def opening_bytes(shards: list[range], total: int) -> int:
 
 def _tallied(uses: Iterable[_WordUses], rules: Rules) -> CountedWords:
     numbering, codes = Numbering(), len(rules.labels)
-    widths = {"in_titles": codes, "cases": 2, "title_edges": 2, "before_links": codes}
+    # The third case is lower case just after a capitalised word.
+    widths = {"in_titles": codes, "cases": 3, "title_edges": 2, "before_links": codes}
     cells: dict[str, list[Array]] = {table: [] for table in widths}
     hashes = []
     for table, words, own_hashes, columns in uses:
@@ -144,17 +148,27 @@ def _tallied(uses: Iterable[_WordUses], rules: Rules) -> CountedWords:
         hashes[-1][numbers[numbers >= known] - known] = own_hashes[numbers >= known]
         cells[table].append(numbers * np.int32(widths[table]) + columns)
 
-    def matrix(table: str) -> U16:
-        counts = np.bincount(np.concatenate(cells[table]), None, numbering.size * widths[table])
-        rows = counts.reshape(-1, widths[table])
-        # The commonest words' counts are scaled down, so that they keep their shares.
-        scaled = rows * 0xFFFF // np.maximum(rows.max(axis=1), 0xFFFF)[:, None]
-        return np.asarray(scaled, np.uint16)
-
-    tables = {table: matrix(table) for table in widths}
+    tables = {
+        table: np.bincount(np.concatenate(cells[table]), None, numbering.size * n).reshape(-1, n)
+        for table, n in widths.items()
+    }
+    small, capital, follows = tables["cases"].T
+    tables["cases"] = np.column_stack([small + follows, capital])
+    shares = (follows + _USUAL_AFTER_CAPITAL) / (small + follows + 1)
+    grades = (1 + np.digitize(shares, _AFTER_CAPITAL_GRADES)) * (small + follows >= 3)
+    tables = {table: _scaled(rows) for table, rows in tables.items()}
     is_title = _are_personal_titles(tables, rules.code("PER"))
-    counts = WordCounts(**tables, is_personal_title=is_title)
+    counts = WordCounts(
+        **tables, after_capitals=grades.astype(np.uint8), is_personal_title=is_title
+    )
     return CountedWords(numbering.table.strings, np.concatenate(hashes), counts)
+
+
+def _scaled(counts: Array) -> U16:
+    """The commonest words' counts are scaled down, so that they keep their shares."""
+    common = np.flatnonzero(counts.max(axis=1, initial=0) > 0xFFFF)
+    counts[common] = counts[common] * 0xFFFF // counts[common].max(axis=1, keepdims=True, initial=1)
+    return counts.astype(np.uint16)
 
 
 def _are_personal_titles(tables: dict[str, U16], person: int) -> Bools:

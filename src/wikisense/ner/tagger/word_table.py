@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, U16, Bools
+from wikisense._core.arrays import I64, U8, U16, Bools
 from wikisense._core.jit.kernel import inner
 from wikisense.ml.hashing import mixed, together
 
@@ -21,6 +21,7 @@ class WordCounts(NamedTuple):
     cases: U16  # uses in lower case, and with a capital in the middle of a sentence
     title_edges: U16  # uses as the first word of a longer title, and as the last
     before_links: U16  # uses just before a link; a column for each code of the link's page
+    after_capitals: U8  # a grade for the share of its uses in lower case that follow a capital
     is_personal_title: Bools
 
 
