@@ -260,7 +260,7 @@ def test_a_wiki_of_short_articles_gives_a_bounded_sample(wiki, build, monkeypatc
     monkeypatch.setattr("wikisense.ner.tagger.stage._MOST_TEXT_BYTES", total * 0.7)
     monkeypatch.setattr("wikisense.ner.tagger.stage._FEWEST_NAMES", 1)
     sampled = build(("Story", STORY), *PLACES, *named_wiki.pages(), stages=["tagger"], workers=1)
-    some, every = (each.store.manifest["stages"]["tagger"]["words"] for each in (sampled, wiki))
+    some, every = (each.store.manifest["stages"]["tagger"]["sentences"] for each in (sampled, wiki))
     assert 0.55 < some / every < 0.85
 
 
@@ -317,7 +317,7 @@ def test_a_stored_tagger_keeps_its_own_templates(wiki, monkeypatch):
 
 def test_the_order_of_templates_does_not_change_their_features(wiki):
     lexicon, written = NameLexicon(wiki.store), ["word0", "shape-1 place0"]
-    words = words_of(Strings.from_texts(["She met Ana Baranov there"]), wiki.store.alphabet)
+    words = words_of(Strings.from_texts(["Ivo met Ana Baranov there"]), wiki.store.alphabet)
     text, counts = lexicon.look_up(words), lexicon.words.counts
     one, other = (
         features.chains_of(text, counts, features.Templates.parse(order), False).features

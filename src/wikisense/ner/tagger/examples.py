@@ -50,6 +50,8 @@ class ExampleEncoder(NamedTuple):
         """The sentences as the tagger sees them, and the right tag of each item."""
         docs = Docs(texts, lexicon.store, unwrap=False)
         words = words_of(docs.strings, lexicon.store.alphabet)
+        # A change to a sentence may bring in a type of name that the user's labels leave out.
+        spans = [[span for span in own if span[2] in self.labels] for own in spans]
         flat = [(a, b, self.labels.index(label) + 1) for own in spans for a, b, label in own]
         starts, ends, codes = np.array(flat, np.int64).reshape(-1, 3).T
         owners = rows_of(offsets_of(np.array(list(map(len, spans)), np.int64)))

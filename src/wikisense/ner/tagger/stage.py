@@ -125,7 +125,10 @@ def _from_the_wiki(
     store = work.store
     shards = sampled_shards(store, _SAMPLE_BYTES)
     most = opening_bytes(shards, _TEXT_BYTES)
-    given = store, encoder, lexicon.words, stock, most, _affordable_share(store, shards, most)
+    uses = _uses_of_a_sentence(store, shards, most)
+    # More of the wiki's sentences would drown the user's own.
+    uses = min(uses, 1) if work.settings.config.ner_data else uses
+    given = store, encoder, lexicon.words, stock, most, uses
     for fitted, kept, sentences, names in work.map("sentences", _silver_examples, shards, *given):
         checked.texts.extend(kept.texts[: _MOST_CHECKED - len(checked.texts)])
         checked.spans.extend(kept.spans[: _MOST_CHECKED - len(checked.spans)])
@@ -134,8 +137,8 @@ def _from_the_wiki(
         yield fitted
 
 
-def _affordable_share(store: Store, shards: list[range], most_bytes: int) -> float:
-    """How many times each sentence is used.
+def _uses_of_a_sentence(store: Store, shards: list[range], most_bytes: int) -> float:
+    """How many times each sentence is used, on average.
 
     The openings of many short articles are too much text to hold features for. A small wiki's
     sentences are used several times, with other changes each time.
@@ -152,7 +155,7 @@ def _silver_examples(
     words: WordTable,
     stock: Stock,
     most_bytes: int,
-    share: float,
+    uses: float,
 ) -> tuple[TaggerExamples, _Sentences, int, int]:
     """Those to fit on and to check with, and how many sentences and names the first came from."""
     lexicon = NameLexicon(store, words)
@@ -160,10 +163,10 @@ def _silver_examples(
     owners = rows_of(silver.words.bounds)[silver.names.firsts]
     has_names = np.bincount(owners, minlength=len(silver.kept)) > 0
     draws = np.random.default_rng(articles.start).random(len(has_names))
-    is_used = silver.kept & (draws < min(share, 1) * np.where(has_names, 1, _NAMELESS_SHARE))
+    is_used = silver.kept & (draws < min(uses, 1) * np.where(has_names, 1, _NAMELESS_SHARE))
     is_checked = silver.articles % _CHECKED_EVERY == _CHECKED_EVERY - 1
     texts, spans = sentences_with_names(silver, is_used & ~is_checked, store)
-    rounds = min(int(share), _MOST_ROUNDS) or 1
+    rounds = min(int(uses), _MOST_ROUNDS) or 1
     varied = Augmenter(stock, articles.start).vary_all(texts * rounds, spans * rounds)
     fitted = encoder.encode(*varied, lexicon, articles.start)
     kept = _Sentences(*sentences_with_names(silver, is_used & is_checked, store))
