@@ -7,8 +7,9 @@ ENV WIKISENSE_CACHE=/var/cache/wikisense WIKISENSE_KB=/kb
 COPY pyproject.toml README.md LICENSE /source/
 COPY src /source/src
 RUN pip install --no-cache-dir "/source[$EXTRAS]" && rm -r /source
-RUN wikisense warm && chmod -R a+rX "$WIKISENSE_CACHE"
 RUN useradd --uid 10001 --no-create-home wikisense
+# The cache can stay read-only, but then each worker checks a large knowledge base's files anew.
+RUN wikisense warm && chmod -R a+rX "$WIKISENSE_CACHE" && chown -R 10001 "$WIKISENSE_CACHE"
 
 USER 10001
 EXPOSE 8000

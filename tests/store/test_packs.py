@@ -13,6 +13,8 @@ import wikisense
 from dump_server import DumpServer, Fault
 from wikisense.dumps import http
 from wikisense.errors import DownloadError, InputError, LimitError, StoreError
+from wikisense.store.generation import MANIFEST
+from wikisense.store.manifests import write_manifest
 
 
 @pytest.fixture
@@ -93,6 +95,17 @@ def test_a_bad_pack_is_refused_and_changes_nothing(pack, tmp_path, fault):
             wikisense.pull(pack, tmp_path / out)
     assert tree(tmp_path) == before
     assert not (tmp_path / "new").exists()
+
+
+def test_a_manifest_that_lacks_an_entry_is_refused(pack, tmp_path):
+    files, manifest = members(pack), wikisense.open(tmp_path / "kb").store.manifest
+    for key in ("licence", "parts", "site", "skipped", "sources"):
+        assert key in manifest
+        write_manifest(tmp_path / MANIFEST, {k: v for k, v in manifest.items() if k != key})
+        repack(pack, files | {MANIFEST: (tmp_path / MANIFEST).read_bytes()})
+        with pytest.raises(StoreError, match="does not hold a whole knowledge base"):
+            wikisense.pull(pack, tmp_path / "new")
+        assert not (tmp_path / "new").exists()
 
 
 def test_one_that_cannot_fit_is_refused(pack, tmp_path, monkeypatch):

@@ -233,6 +233,12 @@ def test_a_page_grows_no_further_than_the_limit(expand):
     assert dropped["Laugh 3"] > 900
 
 
+def test_a_lone_page_may_grow_by_the_whole_limit(expand):
+    calls = int(0.95 * EXPANSION_BYTES) // len(PAGES["Template:Laugh 0"] * 100)
+    page, dropped = expand("{{Laugh 2}} " * calls)
+    assert (page.text.count("ha"), dropped) == (calls * 100 * 50, {})
+
+
 @pytest.mark.parametrize(
     ("wikitext", "name", "text", "categories"),
     [

@@ -156,6 +156,7 @@ class PartWriter(contextlib.AbstractContextManager["PartWriter"]):
         if name not in self._ends:
             self._ends[name] = 0
             self.append(name, np.zeros(1, np.int64))
+        offsets = offsets.astype(np.int64, copy=False)
         self.append(name, offsets[1:] + (self._ends[name] - offsets[0]))
         self._ends[name] += int(offsets[-1] - offsets[0])
 
