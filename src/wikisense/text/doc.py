@@ -170,7 +170,8 @@ class Docs(DocWords, Sequence[Doc]):
     def _code_points(self, positions: I64) -> I64:
         if self._is_ascii:
             return positions
-        return positions - self._continuations.searchsorted(positions)
+        points: I64 = positions - self._continuations.searchsorted(positions)
+        return points
 
     def _moved(self, texts: Array) -> list[int]:
         moved = [not doc.keeps_offsets for doc in self._docs]

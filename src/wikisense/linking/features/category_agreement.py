@@ -39,7 +39,8 @@ def agreements(
         counted = votes[spots[voters]]
         in_passage = (windows[voters] << 32 | voted)[counted], windows[askers] << 32 | asked
         of_own_name = spots[voters] << 32 | voted, spots[askers] << 32 | asked
-        return np.maximum(_counts(*in_passage) - _counts(*of_own_name), 0)
+        others: Array = np.maximum(_counts(*in_passage) - _counts(*of_own_name), 0)
+        return others
 
     owners, categories = entries(store.categories.of_articles)
     shared = others_votes(owners, categories, owners, categories)

@@ -77,7 +77,8 @@ def _collocations(doc: Tokenised, words: LinkerTerms, firsts: I64, stops: I64) -
     """With room to spare after the last row."""
     room, offsets = len(firsts) * _MOST, np.zeros(len(firsts) + 1, np.int64)
     collocations = Csr(offsets, np.empty(room, np.int32), np.empty(room, np.float32))
-    _list_collocations(doc.words, doc.terms, doc.gaps, *words, firsts, stops, *collocations)
+    arrays = doc.words, doc.terms, doc.gaps, *words, firsts, stops, *collocations
+    _list_collocations(*arrays)
     return collocations
 
 

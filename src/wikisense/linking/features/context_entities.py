@@ -39,7 +39,8 @@ def relatedness(context: FeatureContext) -> F32:
     own = spots.firsts, spots.stops, spots.keys, *candidates[:2], candidates.facts
     features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
     with lent(context.store, _scratch) as scratch:
-        _measure(*incoming[:2], context.passages, *of_others, *own, *scratch, features)
+        arrays = *incoming[:2], context.passages, *of_others, *own, *scratch
+        _measure(*arrays, features)
     return features
 
 

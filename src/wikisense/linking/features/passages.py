@@ -37,9 +37,8 @@ class ContextWindows(NamedTuple):
         made = texts, np.empty(size, np.int32), np.empty(size, np.float32)
         own = mentions.spots.firsts, mentions.roles, mentions.counts.link_probabilities
         of_texts = doc.bounds, left_out.articles[left_out.rows]
-        count = _divide(
-            *of_texts, *own, *mentions.candidates[:3], bounds, articles, entities, *made
-        )
+        arrays = *of_texts, *own, *mentions.candidates[:3], bounds, articles, entities, *made
+        count = _divide(*arrays)
         bounds = bounds[:, : count + 1]
         return cls(bounds[0], bounds[1], articles[:count], entities, bounds[2], *made)
 
@@ -80,7 +79,7 @@ def _divide(
                 # A link is sure to be a mention. One that the caller gave is no context.
                 sureness = np.float32(roles[spot] == KNOWN)
                 if roles[spot] == FOUND:
-                    sureness = math.sqrt(min(link_probabilities[spot], np.float32(1)))
+                    sureness = np.float32(math.sqrt(min(link_probabilities[spot], 1.0)))
                 texts[spot], pages[spot] = text, candidates[offsets[spot]]
                 weights[spot] = sureness * priors[offsets[spot]]
                 spot += 1

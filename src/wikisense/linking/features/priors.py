@@ -52,7 +52,8 @@ def priors(context: FeatureContext) -> F32:
     of_pages = store.pages.titles.strings, store.terms.article_lengths
     of_mentions = spots.starts, spots.ends, context.are_names, context.left_out_articles
     features = np.empty((len(NAMES), len(candidates.pages)), np.float32)
-    _describe(*of_pages, context.doc.data, *of_mentions, *candidates[:4], features)
+    arrays = *of_pages, context.doc.data, *of_mentions, *candidates[:4]
+    _describe(*arrays, features)
     return features
 
 

@@ -51,7 +51,8 @@ def similarity_features(
     own = doc.terms, doc.bounds, *passages[:3], spots.firsts, spots.stops, *candidates[:2]
     features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
     with lent(store, _scratch) as scratch:
-        _measure(*of_terms, *of_pages, *own, *scratch, features)
+        arrays = *of_terms, *of_pages, *own, *scratch
+        _measure(*arrays, features)
     return features
 
 

@@ -52,7 +52,8 @@ def tagged(context: FeatureContext) -> F32:
     of_people = usage.name_words, usage.people.item(0)
     own = context.spots, context.left_out_articles, *candidates[:2], candidates.facts
     features = np.empty((len(NAMES), len(candidates.pages)), np.float32)
-    _compare(context.doc, *of_names, *of_pages, *of_people, *own, features)
+    arrays = context.doc, *of_names, *of_pages, *of_people, *own
+    _compare(*arrays, features)
     return features
 
 

@@ -22,7 +22,8 @@ def title_words(context: FeatureContext) -> F32:
     doc, tables, spots, candidates = context.doc, context.tables, context.spots, context.candidates
     own = context.texts, spots.firsts, spots.stops, *candidates[:2]
     features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
-    _compare(tables.title_terms, *tables.terms, doc.terms, doc.bounds, *own, features)
+    arrays = tables.title_terms, *tables.terms, doc.terms, doc.bounds, *own
+    _compare(*arrays, features)
     return features
 
 

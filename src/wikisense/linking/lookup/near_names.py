@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import ABSENT, F64, I32, I64, U8
+from wikisense._core.arrays import ABSENT, F64, I32, U8, Array
 from wikisense._core.strings import Strings
 from wikisense.linking.lookup.spelling import Speller, spellings_of
 from wikisense.store.generation import Store
@@ -24,7 +24,7 @@ _BYTES_WORTH_A_LINK = 500
 
 
 class Near(NamedTuple):
-    numbers: I64
+    numbers: Array
     edits: U8
 
 
@@ -45,9 +45,9 @@ def near_names(store: Store, name: str) -> tuple[Near, Near]:
         surnamed, surname_edits = speller.near(titles, last_word=True)
     if store.has("phrases") and len(name) <= limits.TITLE_BYTES:
         names = np.append(names, spellings_of(store, *_edited(name.lower(), letters)))
-    names = np.unique(names[names != ABSENT]).astype(np.int64)
+    names = np.unique(names[names != ABSENT])
     places, edits = speller.near(table.strings.take(names))
-    return Near(names[places], edits), Near(articles[surnamed].astype(np.int64), surname_edits)
+    return Near(names[places], edits), Near(articles[surnamed], surname_edits)
 
 
 def prominence(store: Store, pages: I32) -> F64:

@@ -258,8 +258,8 @@ def _weigh_all(
         facts[IN_LINKS] = in_links - own
         # Of a page outside a slice, only the article itself may tell.
         is_void = flags[page] & DISAMBIGUATION > 0 if page < len(flags) else 0 < own == in_links
-        weight = weights[place] = np.float32(0 if is_void else _weight(facts))
-        total, count = total + weight, count + (weight > 0)
+        weights[place] = 0 if is_void else _weight(facts)
+        total, count = total + weights[place], count + (weights[place] > 0)
     return total, count
 
 
@@ -286,7 +286,7 @@ def _keep_best(
 @inner
 def _place(places: I32, tally: I32, size: int, page: int, redirects: I32) -> tuple[int, int]:
     """A page's place in the tally, and the tally's new size. Pages past its room share a spare."""
-    meant = redirects[page] if page < len(redirects) else page
+    meant = redirects[page] if 0 <= page < len(redirects) else page
     slot = (meant * 0x9E3779B1 >> 12) & (2 * _ROOM - 1)
     while places[slot]:
         if tally[places[slot] - 1, _PAGE] == meant:

@@ -179,7 +179,8 @@ class Dictionary:
         spans, numbers = np.empty((4, room), np.int64), np.empty((3, room), np.int32)
         kinds, counts = np.zeros((2, room), np.uint8), np.empty((4, room), np.float32)
         asked, made = (firsts, stops, rows, least, with_signs), (spans, numbers, kinds, counts)
-        size = _look_up(doc, *self._hashed, self._uses, *asked, *made)
+        arrays = doc, *self._hashed, self._uses, *asked, *made
+        size = _look_up(*arrays)
         spots = Spots(*spans[:, :size], *numbers[:, :size], *kinds[:, :size])
         return spots, LinkCounts(*counts[:, :size])
 
@@ -291,7 +292,7 @@ def _end_of_signs(data: U8, offsets: I64, starts: I64, stop: int, end: int, is_d
     limit = min(end + 2, offsets[lower_bound(offsets, end * 0, len(offsets), end)])
     if stop < len(starts):
         limit = min(limit, starts[stop])
-    return limit - (data[limit - 1] == _COMMA or data[limit - 1] == _SPACE)
+    return int(limit - (data[limit - 1] == _COMMA or data[limit - 1] == _SPACE))
 
 
 @inner

@@ -110,7 +110,8 @@ def tokenised(
     starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
     cases, gaps = np.empty(size, np.uint8), np.empty(size + 1, np.uint8)
     edges = tokens.bounds, tokens.starts, tokens.ends
-    _place_words(*texts, *edges, tokens.flags, starts, ends, cases, gaps)
+    arrays = *texts, *edges
+    _place_words(*arrays, tokens.flags, starts, ends, cases, gaps)
 
     terms, plain_words = vocabulary.words.find_all(tokens.words), np.zeros(size, np.int64)
     if _stem_known(vocabulary.word_terms, *vocabulary.terms[:2], plain, terms, plain_words):
