@@ -165,7 +165,7 @@ class Docs(DocWords, Sequence[Doc]):
 
     @lazy
     def _continuations(self) -> I64:
-        return (self.strings.data & 0xC0 == 0x80).nonzero()[0]
+        return np.flatnonzero(self.strings.data & 0xC0 == 0x80)
 
     def _code_points(self, positions: I64) -> I64:
         if self._is_ascii:
