@@ -118,6 +118,8 @@ def decide(
         for at, correction in enumerate(models.names.scores(features).tolist()):
             if are_names[at]:
                 own[at] = rules.name_confidence(bests[at], log_odds(own[at]) + correction)
+            else:
+                own[at] = rules.concept_confidence(bests[at], own[at])
     confidences = np.array(own, np.float32)
     if inputs.share_decisions:
         confidences = _group_means(confidences, groups, inputs.votes)

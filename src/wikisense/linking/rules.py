@@ -23,16 +23,23 @@ _LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 # A word is trivial below this link probability, plus this much of the share of articles with it.
 _TRIVIAL, _COMMON_WORD = 0.012, 0.05
 # The least topicality in a text of up to so many words. It grows in step with a longer one.
-_TOPICAL, _SHORT_TEXT = 0.008, 40
+_TOPICAL, _SHORT_TEXT = 0.007, 40
 # Topicality grows with this power of the confidence; and by these factors with a related entity
 # in the text, and with a word nearby that also stands near the links to the page.
-_CONFIDENCE_POWER, _RELATED_FACTOR, _NEARBY_FACTOR = 4, 3.0, 1.5
+_CONFIDENCE_POWER, _RELATED_FACTOR, _NEARBY_FACTOR = 3, 3.0, 1.5
 # A word that is not the page's title must have been linked to it this often.
 _OTHER_SENSE_LINKS = 2
 # The least log odds of a noun. A word that follows a number this often is a unit, like "billion".
-_NOUN, _UNIT = -0.8, 0.3
+_NOUN, _UNIT = -1.5, 0.3
 _LINK_ODDS, _WORTHINESS_ODDS, _PHRASE_ODDS = 8, 4, 2
 _ABBREVIATION_BYTES = 4
+
+# The share of names, and of common words, that mean any page at all where the wiki's links leave no
+# doubt. The rest are figures of speech, or things that the wiki lacks. Both were counted in a
+# model-labelled sample of news.
+_LITERAL_NAME, _LITERAL_CONCEPT = 0.97, 0.93
+# What is left of that for a word that may end the name before it, as in "Jiangsu province".
+_AFTER_NAME = 0.75
 
 # What a name gains in log odds: a firm with its legal form, a place with its region, a person
 # without a middle name, and a name that other entities of the text link to.
@@ -55,6 +62,7 @@ class Best(NamedTuple):
     bytes: float
     candidate_count: float
     capital_1_after: float
+    capital_before: float
     case: float
     inlink_overlap_max: float
     is_full_personal_name: float
@@ -64,6 +72,7 @@ class Best(NamedTuple):
     link_probability: float
     links_as_spelt: float
     links_from_entities: float
+    links_other_case: float
     links_same_case: float
     marks_after: float
     name_form: float
@@ -92,7 +101,12 @@ def name_confidence(best: Best, odds: float) -> float:
         odds -= _RUNS_ON
     if not best.relatedness_max:
         odds -= _UNRELATED * math.log(max(best.passage_words / _SHORT_TEXT, 1))
-    return (1 + math.tanh(odds / 2)) / 2
+    return _LITERAL_NAME * (1 + math.tanh(odds / 2)) / 2
+
+
+def concept_confidence(best: Best, confidence: float) -> float:
+    """From the confidence that the trees give, which is for words that an editor chose to link."""
+    return _LITERAL_CONCEPT * confidence * (_AFTER_NAME if best.capital_before else 1)
 
 
 def _namesake_doubt(best: Best) -> float:
@@ -117,7 +131,10 @@ def is_topical_noun(best: Best, worthiness: float, confidence: float, articles: 
     """A sentence is about its few nouns. A long text uses most of its nouns in passing."""
     if is_trivial(best.link_probability, best.articles_using / articles):
         return False
-    if not best.is_plain_sense and best.links_as_spelt + best.links_same_case < _OTHER_SENSE_LINKS:
+    links = (
+        best.links_as_spelt + best.links_same_case + best.links_other_case * (best.case == UPPER)
+    )
+    if not best.is_plain_sense and links < _OTHER_SENSE_LINKS:
         return False
     # A phrase, or a word that is often a link, is seldom a verb.
     odds = best.noun_odds + _LINK_ODDS * best.link_probability + _WORTHINESS_ODDS * worthiness

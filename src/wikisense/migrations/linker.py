@@ -93,7 +93,7 @@ def _convert_tables(old: Part, new: PartWriter) -> None:
     for some in _in_pieces(_rows(old, "cues")):
         hashes = short_hash(some.ids.astype(np.int64))
         counts = Csr.summed(some.entry_rows(), hashes, some.values, some.size)
-        new.append_runs("collocations", packed(counts, least=1))
+        new.append_runs("collocations", packed(counts, prune=False))
     new.facts["collocation_sampling"] = old.facts["cue_sampling"]
     none, cells = np.zeros(0, np.int32), stored.WORD_CELLS
     names = np.zeros(len(terms.idfs), np.uint16), np.zeros(1, np.int32)

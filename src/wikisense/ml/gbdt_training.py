@@ -3,7 +3,7 @@
 The trees correct a starting score, so that with few examples or none that score stands.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,9 +22,14 @@ class Shape(NamedTuple):
     learning_rate: float
 
 
-def fit_classifier(features: F32, labels: Bools, start: Array, shape: Shape) -> Trees:
-    """Trees for which `sigmoid(start + scores)` is the probability of the label."""
-    return _fit(features, labels, lambda scores: sigmoid(start + scores), shape, len(labels))
+def fit_classifier(
+    features: F32, labels: Bools, start: Array, shape: Shape, slopes: Sequence[int] = ()
+) -> Trees:
+    """Trees for which `sigmoid(start + scores)` is the probability of the label.
+
+    `slopes` has 1 for a feature with which the score may only rise, -1 for only fall, or else 0.
+    """
+    return _fit(features, labels, lambda s: sigmoid(start + s), shape, len(labels), slopes)
 
 
 def fit_ranker(features: F32, labels: Bools, offsets: I64, start: Array, shape: Shape) -> Trees:
@@ -34,7 +39,12 @@ def fit_ranker(features: F32, labels: Bools, offsets: I64, start: Array, shape: 
 
 
 def _fit(
-    features: F32, labels: Bools, predict: Callable[[Array], Array], shape: Shape, examples: int
+    features: F32,
+    labels: Bools,
+    predict: Callable[[Array], Array],
+    shape: Shape,
+    examples: int,
+    slopes: Sequence[int] = (),
 ) -> Trees:
     if examples < FEWEST_EXAMPLES:
         return _as_arrays([], shape.depth)
@@ -64,6 +74,7 @@ def _fit(
         "seed": 0,
         "verbosity": -1,
     }
+    settings |= {"monotone_constraints": list(slopes)} if slopes else {}
     booster = lightgbm.train(settings, lightgbm.Dataset(features.T, labels), shape.trees)
     roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
     return _as_arrays(roots, shape.depth)

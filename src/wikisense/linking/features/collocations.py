@@ -39,11 +39,16 @@ _HASH_BITS, _COUNT_BITS = 21, 10
 _MOST_COUNT = (1 << _COUNT_BITS) - 1
 # Five in six of a page's collocations are seen once, and those tell next to nothing.
 LEAST_COUNT = 2
+# Nor do those seen twice, among more links than this.
+_FEW_LINKS = 12
 
 
-def packed(counts: Csr, least: int = LEAST_COUNT) -> IdLists:
+def packed(counts: Csr, *, prune: bool = True) -> IdLists:
     """Each page's collocations, as they are stored."""
-    kept = np.flatnonzero(counts.values >= least)
+    rows = counts.entry_rows()
+    # A page's highest count is that of its sampled links.
+    has_many = np.bincount(rows, counts.values > _FEW_LINKS, counts.size) > 0
+    kept = np.flatnonzero(counts.values >= (LEAST_COUNT + has_many[rows]) * prune)
     ids = counts.ids[kept] << _COUNT_BITS | np.minimum(counts.values[kept], _MOST_COUNT)
     return IdLists(kept.searchsorted(counts.offsets), ids.astype(np.int32))
 
@@ -158,7 +163,8 @@ def _compare(
                     count, code = stored[at] & _MOST_COUNT, page << 32 | asked[slot]
                     own = left_out_count_of(own_collocations, row, code) if row else 0
                     # Without the article's own, it might have been too rare to be stored.
-                    count = 0 if own and count - own < LEAST_COUNT else count - own
+                    least = LEAST_COUNT + (slot > _ANY and counts[_ANY] > _FEW_LINKS)
+                    count = 0 if own and count - own < least else count - own
                 counts[slot] = count
             _weigh(counts, rates[first:stop], features[:, candidate])
 

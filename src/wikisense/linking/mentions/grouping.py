@@ -23,6 +23,8 @@ from wikisense.linking.name_variants import WrittenName, long_forms
 _OWN_MEANING, _SURE_NAME = 0.15, 0.6
 # A word that is less sure than this to be a place may be short for a firm, as "Hanover" may.
 _SURE_LABEL = 0.8
+# A word is no common word, as "Dominion" is, if this share of its uses have a capital.
+_ONLY_A_NAME = 0.9
 # The label of a name that has none. It goes by its acronym, but not by its first or last word.
 _UNTAGGED = "MISC"
 
@@ -67,6 +69,7 @@ def grouped(
             is_doubted = has_own_meaning and head.probability < _SURE_NAME
             # "Boeing" is known, although "Boeing Spares Unit" is not.
             is_parent = head.mention == ABSENT and head.label != "PER" and len(page_codes) > 0
+            is_parent = is_parent and mentions.counts.capital_shares[at] >= _ONLY_A_NAME
             page = mentions.candidates.pages[mentions.candidates.offsets[at]]
             if (is_doubted and head.label == "PER") or (
                 is_parent and page_codes[page] == names.code("ORG")

@@ -20,7 +20,13 @@ from wikisense._core.csr import Csr
 from wikisense.linking import ranker as scoring
 from wikisense.linking.baselines import pairwise, taxonomy_svm
 from wikisense.linking.enriching import LEAST_LINK_WORTHINESS
-from wikisense.linking.features.table import CANDIDATE_FEATURES, MENTION_FEATURES
+from wikisense.linking.features import collocations, context_entities, similarity
+from wikisense.linking.features.table import (
+    BEST_CANDIDATE_FEATURES,
+    CANDIDATE_FEATURES,
+    MENTION_FEATURES,
+    NAME_FEATURES,
+)
 from wikisense.linking.mentions.arrays import FOUND, GIVEN
 from wikisense.linking.models import NO_TREES, LinearModels, LinkerModels
 from wikisense.linking.training.examples import (
@@ -41,7 +47,7 @@ from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 700_000, CALIBRATING: 350_000, ENRICHING: 200_000, NAMING: 500_000}
+_WORDS = {RANKING: 900_000, CALIBRATING: 350_000, ENRICHING: 200_000, NAMING: 550_000}
 _TASK_WORDS = 40_000
 _RANKER = Shape(trees=100, depth=5, learning_rate=0.18)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
@@ -49,6 +55,18 @@ _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
 _NAMES = Shape(trees=80, depth=4, learning_rate=0.12)
 _SVM_PASSES = 2
+# Evidence for a page never lowers the confidence in it. Free trees learn accidents of the wiki's
+# prose, which do not hold in users' texts.
+_EVIDENCE = {
+    *("log_prior", "relative_prior", "name_share_of_inlinks", "inlinks", "inlinks_share"),
+    *("links_as_spelt", "links_as_spelt_share", "links_same_case_share"),
+    *("support", "title_nearness", "title_rarest_nearby", "best_share", "best_score"),
+    *("labels_agree", "tagger_probability", "is_spelt_out"),
+    *similarity.FIT,
+    *context_entities.NAMES,
+    *collocations.NAMES,
+} - {"entity_weight", "sampled_links", "sampled_phrase_links"}
+_DOUBTS = {"second_share", "namesake_odds"}
 _CURVE_POINTS = 1000
 
 
@@ -152,7 +170,11 @@ def fit_models(
     links, found = judging.take(judging.roles == GIVEN), judging.take(judging.roles == FOUND)
     ranked = scoring.ranked(*links.inputs, ranker)
     confidence = fit_classifier(
-        ranked.features, links.labels[ranked.best], ranked.starting_confidence, _CONFIDENCE
+        ranked.features,
+        links.labels[ranked.best],
+        ranked.starting_confidence,
+        _CONFIDENCE,
+        _slopes(BEST_CANDIDATE_FEATURES),
     )
     ranked = scoring.ranked(*found.inputs, ranker)
     detector = fit_classifier(
@@ -184,8 +206,16 @@ def fit_names(examples: Iterable[NameExamples | None], models: LinkerModels) -> 
     if not labels:
         return NO_TREES
     return fit_classifier(
-        np.concatenate(features, 1), np.concatenate(labels), np.concatenate(starts), _NAMES
+        np.concatenate(features, 1),
+        np.concatenate(labels),
+        np.concatenate(starts),
+        _NAMES,
+        _slopes([*BEST_CANDIDATE_FEATURES, *NAME_FEATURES.names]),
     )
+
+
+def _slopes(names: list[str]) -> list[int]:
+    return [(name.removesuffix("_gap") in _EVIDENCE) - (name in _DOUBTS) for name in names]
 
 
 def _fit_pairwise(sample: TrainingSet) -> F32:

@@ -32,7 +32,7 @@ from wikisense.text.terms import counted
 # A stop word is in more than this share of the articles, where there are enough to tell.
 _STOP_SHARE, _STOP_ARTICLES = 0.35, 20
 # Bounds on the tables of a large wiki: terms in all vectors, and links whose collocations count.
-_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 100)
+_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 90)
 _SAMPLED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
 _MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
 _LINKS_AT_ONCE = 1 << 20
