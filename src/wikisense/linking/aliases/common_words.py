@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from wikisense._core.arrays import ABSENT
 from wikisense.linking.aliases.matching import AliasMatch
 from wikisense.linking.mentions.spotting import Dictionary
 from wikisense.linking.mentions.words import (
@@ -27,6 +28,8 @@ _NAME_SHARE = 0.9
 # Log odds that the word is the name: for a word that has a capital half of the time; what is added
 # or taken away for each sign in the context; and what is added where grammar cannot be read.
 _PRIOR, _SIGN, _NO_GRAMMAR = 0.3, 2.0, 0.8
+# The sign that a noun after it gives, where the wiki has no such compound.
+_BEFORE_PLURAL, _BEFORE_NOUN = 0.5, -0.25
 # A word in "-s" is a verb if the wiki has this many of its forms in "-ed" and "-ing" for each use.
 _VERB_FORMS = 0.6
 _DETERMINERS = en.ARTICLES | en.DEMONSTRATIVES | en.POSSESSIVE_DETERMINERS
@@ -63,8 +66,8 @@ class CommonWords:
             odds = prior + _SIGN * support + _NO_GRAMMAR
         return 1 / (1 + math.exp(-odds))
 
-    def _sign_after(self, doc: Tokenised, match: AliasMatch) -> int:
-        """1 if what follows suits a name, -1 if it suits a verb or a noun's modifier, else 0."""
+    def _sign_after(self, doc: Tokenised, match: AliasMatch) -> float:
+        """From 1 if what follows suits a name, to -1 if it suits a verb or a compound."""
         gap = int(doc.gaps[match.stop])
         if gap & (LINE | STOP | DOT):
             return int(gap & doc.gaps[match.first] & LINE > 0)  # It has a line to itself.
@@ -80,7 +83,16 @@ class CommonWords:
             return 0
         if word in _SINGULAR_AUXILIARIES or self._is_finite_verb(word):
             return 1
-        return 0 if word in en.FUNCTION_WORDS - _DETERMINERS else -1
+        if word in en.FUNCTION_WORDS:
+            return -(word in _DETERMINERS)
+        # A firm has "shares", "stores" and "a spokesman". A common word makes a compound.
+        pair = self._dictionary.of_words(doc, np.array([match.first]), np.array([match.stop + 1]))
+        if (
+            pair.keys[0] != ABSENT
+            and self._dictionary.link_counts(pair).capital_shares[0] < _NAME_SHARE
+        ):
+            return -1
+        return _BEFORE_PLURAL if en.is_plural(word) else _BEFORE_NOUN
 
     def _is_finite_verb(self, word: str) -> bool:
         """Whether the word can follow a singular subject, as "rose", "opened" and "opens" can."""
