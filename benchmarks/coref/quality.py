@@ -1,13 +1,12 @@
-"""Coreference on GAP, GUM and WikiCoref, with each source of knowledge; and how its time grows.
+"""Coreference on GAP, GUM and WikiCoref, with each source of knowledge.
 
-    python -m benchmarks coref.quality KB [--wordnet DIR] [--only development|test|speed]
+    python -m benchmarks coref.quality KB [--wordnet DIR] [--only development|test]
 
 If KB does not exist, Linked is built there with the evaluated articles held out.
 """
 
 import argparse
 import tempfile
-import time
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
@@ -95,35 +94,11 @@ def paired_gain(better: np.ndarray, worse: np.ndarray) -> tuple[float, float, fl
     return gain(np.arange(len(better))), low, high
 
 
-def show_growth(wiki: wikisense.Wiki, folder: Path) -> None:
-    prose = "\n".join(document.text for document in read_chains(folder / SETS["development"][1]))
-    texts = {
-        "prose": prose,
-        "one endless sentence": prose.replace("\n", " ").replace(".", ",").replace("?", ","),
-        "one name repeated": "Kurt Cobain, ",
-        "one endless name": "Cobain ",
-        "pronouns alone": "he she it they ",
-    }
-    print(f"{'CPU microseconds a word, for':28} {'2,000':>8} {'20,000':>8} {'200,000':>8} words")
-    for name, text in texts.items():
-        words, costs = text.split(" "), []
-        for size in (2_000, 20_000, 200_000):
-            sized = " ".join((words * (size // len(words) + 1))[:size])
-            costs.append(min(cpu_seconds(wiki, sized) for _ in range(2)) / size * 1e6)
-        print(f"{name:28}", *(f"{cost:8.1f}" for cost in costs), flush=True)
-
-
-def cpu_seconds(wiki: wikisense.Wiki, text: str) -> float:
-    started = time.process_time()
-    wiki.corefer(text)
-    return time.process_time() - started
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kb", type=Path)
     parser.add_argument("--wordnet", type=Path, metavar="DIR")
-    parser.add_argument("--only", choices=(*SETS, "speed"))
+    parser.add_argument("--only", choices=SETS)
     arguments, folder = parser.parse_args(), data_folder() / "eval/coreference"
     if not arguments.kb.exists():
         sources = [data_folder() / "wiki" / name / "*.bz2" for name in LINKED]
@@ -134,8 +109,6 @@ def main() -> None:
             show_gap(wiki, folder / names[0])
             tallies = [show_scores(wiki, folder / name, arguments.wordnet) for name in names[1:]]
             show_gain(f"names with an article, all {part} sets", *np.concatenate(tallies, axis=1))
-    if arguments.only in (None, "speed"):
-        show_growth(wiki, folder)
 
 
 if __name__ == "__main__":

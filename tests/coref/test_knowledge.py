@@ -150,3 +150,26 @@ def test_the_real_wordnet(people, tied):
     assert nouns.entry("physicist").is_person
     assert nouns.entry("einstein").hypernyms & nouns.entry("physicist").senses
     assert nouns.entry("car").senses & nouns.entry("automobile").senses
+
+
+@pytest.mark.parametrize(
+    ("holder", "rest"),
+    [
+        ("The head of Nordvik", "said she would resign."),
+        ("Nordvik's head of design", "said she would resign."),
+        ("The chair of Sorland", "announced that she would resign."),
+    ],
+)
+def test_one_who_speaks_for_a_body_is_a_person(people, tied, holder, rest):
+    assert tied(people, f"{holder} {rest}", "she") == [holder]
+
+
+def test_a_known_company_is_never_he_or_she(people, tied):
+    assert tied(people, "Nordvik said she had left.", "she") == []
+    assert tied(people, "The collapse of Nordvik ruined his career.", "his") == []
+    assert tied(people, "Nordvik said it had grown.", "it") == ["Nordvik"]
+
+
+def test_an_object_is_not_its_own_subject_by_another_mention(people, tied):
+    assert "Sorland" not in tied(people, "Sorland signed a pact. Sorland had resisted it.", "it")
+    assert "Sorland" in tied(people, "Sorland signed a pact. Sorland had armed itself.", "itself")

@@ -1,8 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 import wikisense
+from wikisense.coref.pairs import MentionPairs
+from wikisense.coref.training import RankingExamples
 from wikisense.errors import InputError
 
 TEXT = "Adam met Brian. Then he left."
@@ -75,3 +78,11 @@ def test_a_bad_model_is_refused(people, conll, tmp_path, change, cause):
     model.write_text(json.dumps(json.loads(model.read_text()) | change))
     with pytest.raises(InputError, match=cause):
         people.corefer(TEXT, model=model)
+
+
+def test_each_anaphor_has_its_own_candidates_in_whatever_order_they_come():
+    anaphors = np.array([7, 7, 2, 5, 5, 5])
+    pairs = MentionPairs.of("personal", anaphors, np.zeros(6, np.int64), {})
+    examples = RankingExamples.of(pairs, np.array([0, 1, 0, 0, 0, 1], np.bool_))
+    assert examples.sizes.tolist() == [3, 2, 4]
+    assert examples.are_right.tolist() == [0, 0, 1, 1, 0, 0, 0, 0, 1]

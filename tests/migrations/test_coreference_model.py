@@ -16,7 +16,7 @@ def test_it_decides_as_it_was_trained_to(sample):
 
 
 def test_every_feature_that_it_weighs_is_still_computed(sample):
-    text = 'Ann Lee saw two ships. Lee said, "I like the ships." They sank. It upset her.'
+    text = 'Ann Lee saw two ships. Lee said, "I like the ships." They hit a rock. It upset her.'
     document = Resolver(sample.store).read(text)
     computed = {pairs.kind: set(pairs.names) for pairs in pairs_of(document)}
     for kind, weights in load_weights(MODEL).items():

@@ -2,12 +2,12 @@
 
 import functools
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wikisense._core.arrays import ABSENT, F64, Array
+from wikisense._core.strings import Strings
 from wikisense.coref.grammar import (
     CLASS_OF_LABEL,
     PERSON,
@@ -64,24 +64,32 @@ class ArticleProfiles:
         self._store, self._lexicon, self._name_counts = store, lexicon, name_counts
         self.article = functools.lru_cache(CACHED_NAMES)(self._article)
         self.by_name = functools.lru_cache(CACHED_NAMES)(self._find_by_title)
-        self._of_noun = functools.lru_cache(CACHED_NAMES)(self._find_noun)
+        self.titled = functools.lru_cache(CACHED_NAMES)(self._titled)
+        self._related: dict[tuple[int, str], list[float]] = {}
 
     def title(self, page: int) -> str:
         """The page's title, without its qualifier."""
         return self._store.pages.titles.strings.text(page).partition(" (")[0]
 
-    def relatedness(self, pages: Sequence[int], nouns: Sequence[str]) -> F64:
-        """For each of MEASURES, how related each page is to the article on its noun."""
-        scores = np.zeros((len(MEASURES), len(pages)))
-        pairs = np.array([pages, [self._of_noun(noun) for noun in nouns]], np.int32)
-        known = np.flatnonzero(self._is_readable(pairs).all(axis=0))
-        if len(known):
-            (a, b), numbers = np.unique(pairs[:, known], axis=1, return_inverse=True)
-            for row, measure in self._measures.items():
-                usable, each = measure.usable(a) & measure.usable(b), np.zeros(len(a))
-                if usable.any():
-                    each[usable] = measure.page_scores(a[usable], b[usable])
-                scores[row, known] = each[numbers]
+    def relatedness(self, pairs: list[tuple[int, str]]) -> list[list[float]]:
+        """For each page and noun, how related the noun's article is, by each of MEASURES."""
+        known = self._related
+        if len(known) > CACHED_NAMES:
+            # Another thread may be reading the full one.
+            known = self._related = {}
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            pages = [(page, self.titled(noun)) for page, noun in new]
+            known.update(zip(new, self._scores(np.array(pages, np.int32)).tolist(), strict=True))
+        return [known[pair] for pair in pairs]
+
+    def _scores(self, pairs: Array) -> F64:
+        scores = np.zeros((len(pairs), len(MEASURES)))
+        readable = np.flatnonzero(self._is_readable(pairs).all(axis=1))
+        if len(readable):
+            a, b = pairs[readable, 0], pairs[readable, 1]
+            for column, measure in self._measures.items():
+                if (usable := measure.usable(a) & measure.usable(b)).any():
+                    scores[readable[usable], column] = measure.page_scores(a[usable], b[usable])
         return scores
 
     @functools.cached_property
@@ -101,12 +109,13 @@ class ArticleProfiles:
         return (pages >= 0) & (pages < len(counted)) & counted.take(pages, mode="clip")
 
     def _titled(self, title: str) -> int:
-        page = self._store.find_title(title)
-        is_list = page != ABSENT and is_disambiguation(self._store, np.array([page], np.int32))[0]
-        return ABSENT if is_list else page
-
-    def _find_noun(self, noun: str) -> int:
-        return self._titled(noun.capitalize())
+        """The page of that title, with or without its capital, unless it lists meanings."""
+        spellings = Strings.from_texts([title, title[:1].upper() + title[1:]])
+        pages = self._store.pages.find_all(spellings)
+        pages = pages[pages != ABSENT][:1]
+        return (
+            int(pages[0]) if len(pages) and not is_disambiguation(self._store, pages)[0] else ABSENT
+        )
 
     def _find_by_title(self, name: str, follows_the: bool) -> int:
         """The page of that title, or the best-known bearer of a surname; else ABSENT."""

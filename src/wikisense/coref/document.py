@@ -7,14 +7,19 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT, Array
 from wikisense.coref.articles import ArticleProfiles, predicates
-from wikisense.coref.grammar import CLASS_OF_LABEL, grammar
+from wikisense.coref.grammar import CLASS_OF_LABEL, UNKNOWN, grammar
 from wikisense.coref.grammatical_roles import add_roles
-from wikisense.coref.hearst_patterns import HearstPatterns
-from wikisense.coref.mentions import NAME, CorefMention, find_mentions, span_of
+from wikisense.coref.hearst_patterns import HearstPatterns, unexplained_names
+from wikisense.coref.mentions import (
+    NAME,
+    CorefMention,
+    find_mentions,
+    span_of,
+)
 from wikisense.coref.name_counts import NameCounts
 from wikisense.coref.pos_lexicon import PosLexicon
 from wikisense.coref.pos_tags import PosTags, pos_tags_of
-from wikisense.coref.referents import AgreementGuesser, Referent, group_names
+from wikisense.coref.referents import AgreementGuesser, Referent, group_names, mark_speakers
 from wikisense.coref.wordnet import WordNet
 from wikisense.files.gap import Span
 from wikisense.linking.entities.results import DocumentEntity
@@ -30,12 +35,13 @@ _LEAST_CONFIDENCE = 0.3  # of a link
 # The table's columns are fields of the mention and its referent. `before` and `after` are the
 # neighbouring POS tags, and `speaks` and `is_told` mark a verb of speech after or before it.
 _INTEGERS = """form first head last determiner role sentence clause quotation governor described
-family case length referent page semantic_class count before after"""
+family case length words referent page semantic_class count before after"""
 _FLAGS = "is_aside is_main is_fronted is_plural speaks is_told"
 _COLUMNS = np.dtype(
     [(name, np.int32) for name in _INTEGERS.split()]
     + [(name, np.bool_) for name in _FLAGS.split()]
-    + [("person", np.float32), ("gender", np.float32)]
+    + [("person", np.float32), ("gender", np.float32)],
+    align=True,
 )
 
 
@@ -85,7 +91,11 @@ class CorefReader:
         guesser = AgreementGuesser(self._lexicon, self._name_counts, wordnet)
         for mention, referent in firsts:
             guesser.fill_in(mention, referent)
-        rows = [_row(tags, *both) for both in zip(mentions, referents, strict=True)]
+        for number in unexplained_names(mentions, referents) if wikipedia else ():
+            self._ask_other_pages(text[slice(*spans[number])], referents[number])
+        mark_speakers(tags, mentions, referents)
+        wordings: dict[tuple[str, ...], int] = {}
+        rows = [_row(tags, wordings, *both) for both in zip(mentions, referents, strict=True)]
         return CorefDocument(
             mentions,
             referents,
@@ -117,18 +127,24 @@ class CorefReader:
 
     def _look_up(self, text: str, span: Span, title: str | None, referent: Referent) -> None:
         """Adds what the wiki says of a name. `title` is the linker's choice, if it made one."""
-        name = text[slice(*span)]
         if title:
-            page = self._store.pages.find(title)
+            page = self._articles.titled(title)
         else:
-            page = self._articles.by_name(name, text.endswith(("the ", "The "), 0, span[0]))
+            follows_the = text.endswith(("the ", "The "), 0, span[0])
+            page = self._articles.by_name(text[slice(*span)], follows_the)
         referent.article = article = self._articles.article(page)
+        referent.known_as = article.defined_as | article.filed_as
+
+    def _ask_other_pages(self, name: str, referent: Referent) -> None:
+        """Adds the nouns that they call a name by."""
+        page = referent.article.page
         # One unknown word is too many people's name; and a passing name is not worth the time.
-        is_worth_asking = page != ABSENT or (" " in name and (referent.acts or referent.count > 1))
-        if is_worth_asking and not article.has_text:
+        if page != ABSENT or (" " in name and (referent.acts or referent.count > 1)):
             known_name = name if page == ABSENT else self._articles.title(page)
             referent.hearst_nouns = self._hearst_patterns.nouns(page, known_name)
-        referent.known_as = article.defined_as.union(article.filed_as, referent.hearst_nouns)
+            referent.known_as = referent.known_as.union(referent.hearst_nouns)
+        if referent.hearst_nouns and referent.semantic_class == UNKNOWN:
+            referent.semantic_class = self._lexicon.semantic_class(referent.hearst_nouns[0])
 
 
 def _definition(tags: PosTags, name: CorefMention) -> list[str]:
@@ -143,11 +159,15 @@ def _bare_span(tags: PosTags, name: CorefMention) -> Span:
     return int(tags.word_starts[end - len(name.words)]), int(tags.word_ends[end - 1])
 
 
-def _row(tags: PosTags, m: CorefMention, referent: Referent) -> tuple[float, ...]:
+def _row(
+    tags: PosTags, wordings: dict[tuple[str, ...], int], m: CorefMention, referent: Referent
+) -> tuple[float, ...]:
+    """`wordings` numbers the distinct words of mentions."""
     speaking = grammar().words["speaking"]
     return (
         *(m.form, m.first, m.head, m.last, m.determiner, m.role, m.sentence, m.clause),
         *(m.quotation, m.governor, m.described, *m.pronoun, len(m.words)),
+        wordings.setdefault(m.words, len(wordings)),
         *(referent.number, referent.article.page, referent.semantic_class, referent.count),
         *(ord(tags.letters[m.first - 1]), ord(tags.letters[m.last + 1])),
         *(m.is_aside, m.is_main, m.is_fronted, referent.is_plural),

@@ -45,14 +45,6 @@ def designed_weights() -> Weights:
     return default_weights() | tomllib.loads((_DATA / "designed_weights.toml").read_text("utf-8"))
 
 
-def among(pairs: MentionPairs, chosen: Array) -> MentionPairs:
-    return pairs._replace(
-        anaphors=pairs.anaphors[chosen],
-        antecedents=pairs.antecedents[chosen],
-        features=pairs.features[:, chosen],
-    )
-
-
 def entity_of(name: Span, document: CorefDocument, clusters: Array) -> Bools:
     """Whether each mention is in a cluster with the name."""
     starts, ends = np.array(document.spans).T
@@ -71,7 +63,7 @@ def gap_examples(
     if span not in document.spans:
         return
     pronoun = document.spans.index(span)
-    others = [among(pairs, pairs.anaphors != pronoun) for pairs in blocks]
+    others = [pairs.among(pairs.anaphors != pronoun) for pairs in blocks]
     clusters = np.array(join(document, others, weights))
     entities = [entity_of(name, document, clusters) for name, _ in names]
     meant = [entity for entity, (_, is_meant) in zip(entities, names, strict=True) if is_meant]
@@ -79,8 +71,8 @@ def gap_examples(
     # A chain of pronouns alone may be about the name that is meant, so it is no counter-example.
     is_judged = np.isin(clusters, clusters[document.table["form"] != PRONOUN]) | is_right
     for pairs in blocks:
-        own = among(
-            pairs, (pairs.anaphors == pronoun) & (is_judged[pairs.antecedents] | (not meant))
+        own = pairs.among(
+            (pairs.anaphors == pronoun) & (is_judged[pairs.antecedents] | (not meant))
         )
         if own.kind == "personal" and is_right[own.antecedents].any():
             yield RankingExamples.of(own, is_right[own.antecedents])

@@ -16,6 +16,9 @@ from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from wikisense._core.arrays import Array, Bools
 from wikisense.text.lang import en
 from wikisense.text.lang.en import singular
 
@@ -32,7 +35,7 @@ CONTRASTS = frozenset(("other", "next", "following", "first", "second", "third",
 # POS tags, as the table of mentions holds them.
 AND, OF = b"&F"
 # After a noun, these begin to say which one is meant: "the city which", "the plan to".
-RESTRICTING = list(b'"WtE')
+RESTRICTING = b'"WtE'
 
 NOMINATIVE, ACCUSATIVE, GENITIVE, REFLEXIVE = range(4)
 
@@ -96,6 +99,16 @@ def grammar() -> Grammar:
         _classes_of_kinds(data["kinds"]),
         _hyponyms(row for rows in data["kinds"].values() for row in rows.items()),
     )
+
+
+def are_among(tags: Array, listed: bytes) -> Bools:
+    """`np.isin` for tags, at a tenth of its fixed cost."""
+    return _table_of(listed).take(tags)
+
+
+@functools.cache
+def _table_of(listed: bytes) -> Bools:
+    return np.isin(np.arange(256), list(listed))
 
 
 def class_of_name(words: Sequence[str]) -> int:

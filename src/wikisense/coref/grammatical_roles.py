@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from wikisense._core.arrays import I64
-from wikisense.coref.grammar import NOMINATIVE
+from wikisense.coref.grammar import NOMINATIVE, are_among
 from wikisense.coref.mentions import (
     APPOSITIVE,
     LIST,
@@ -59,7 +59,7 @@ def _place(letters: str, mentions: list[CorefMention]) -> None:
     heads = np.array([mention.head for mention in mentions], np.int64)
 
     def counted(wanted: bytes) -> I64:
-        return np.cumsum(np.isin(codes, list(wanted)))
+        return are_among(codes, wanted).cumsum()
 
     sentences, depths, quotes = counted(b"."), counted(b"(") - counted(b")"), counted(b'"')
     starts = np.flatnonzero(codes == ord("."))[sentences[heads] - 1]

@@ -5,7 +5,7 @@ Examples are "President Peres", "Cobain, the singer" and "cities such as Rome".
 
 import functools
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -13,16 +13,29 @@ import numpy as np
 
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
+from wikisense.coref.grammar import UNKNOWN
 from wikisense.coref.grammatical_roles import add_roles
-from wikisense.coref.mentions import NAME, NOBODY, NOUN, CorefMention, find_mentions
+from wikisense.coref.mentions import (
+    DEFINITE,
+    DEMONSTRATIVE,
+    NAME,
+    NOBODY,
+    NOUN,
+    SUBJECT,
+    CorefMention,
+    find_mentions,
+)
 from wikisense.coref.name_counts import CACHED_NAMES, NameCounts
 from wikisense.coref.pos_lexicon import PosLexicon
 from wikisense.coref.pos_tags import PosTags, pos_tags_of
+from wikisense.coref.referents import Referent
 from wikisense.store.generation import Store
 from wikisense.text.lang.en import is_plural, singular
 from wikisense.text.terms import words_of
 
-_LINKS, _ARTICLES, _USES_IN_EACH, _BYTES_AROUND = 24, 6, 2, 70
+_LINKS, _ARTICLES, _USES_IN_EACH, _BYTES_AROUND = 12, 4, 2, 70
+# How far back a noun phrase may look for such a name.
+_RECENT_NAMES, _NEAR_SENTENCES = 6, 2
 # A noun counts if it has this share of the commonest noun's uses.
 _FAIR_SHARE = 0.25
 # Whatever its spelling, each use of the name is rewritten as this one word.
@@ -33,6 +46,37 @@ _EXAMPLE_CUES = ("such", "including", "like")
 
 # The bytes before a name and after it.
 Use = tuple[bytes, bytes]
+
+
+def unexplained_names(mentions: list[CorefMention], referents: list[Referent]) -> set[int]:
+    """The names without an article that a nearby "the singer" may stand for, by their referents.
+
+    Reading other pages is the slowest step, so it is done for these alone.
+    """
+    heads: set[str] = set()
+    recent: deque[tuple[int, Referent]] = deque(maxlen=_RECENT_NAMES)
+    found: set[int] = set()
+    for mention, referent in zip(mentions, referents, strict=True):
+        if mention.form == NAME and not referent.article.has_text:
+            recent.append((mention.sentence, referent))
+        elif mention.form == NOUN and (head := mention.words[-1]) not in heads:
+            heads.add(head)
+            is_open = mention.described == NOBODY and not (mention.complement or referent.is_plural)
+            if is_open and mention.determiner in (DEFINITE, DEMONSTRATIVE):
+                found.update(
+                    name.number
+                    for sentence, name in recent
+                    if mention.sentence - sentence <= _NEAR_SENTENCES
+                    and _may_be_one(name, referent, mention.role)
+                )
+    return found
+
+
+def _may_be_one(name: Referent, noun: Referent, role: int) -> bool:
+    """A noun of no known class is a name's stand-in mostly as a subject."""
+    if noun.semantic_class == UNKNOWN:
+        return role == SUBJECT and (name.acts or name.count > 1)
+    return name.semantic_class in (UNKNOWN, noun.semantic_class)
 
 
 class HearstPatterns:
@@ -62,11 +106,13 @@ class HearstPatterns:
 
     def _links_to(self, page: int) -> Iterator[Use]:
         sources, pages = self._store.links.incoming.row(page)[0], self._store.pages
-        for article in sources[:: len(sources) // _LINKS + 1].tolist():
-            spans = self._store.links.spans.between(article, article + 1)
-            link = np.argmax(spans.pages == page)
+        sources = sources[:: len(sources) // _LINKS + 1]
+        spans = self._store.links.spans.take(sources)
+        links = np.flatnonzero(spans.pages == page)
+        owners, firsts = np.unique(spans.sources()[links], return_index=True)
+        for article, link in zip(sources[owners].tolist(), links[firsts].tolist(), strict=True):
             start, stop = int(spans.starts[link]), int(spans.ends[link])
-            if spans.pages[link] == page and start < stop <= pages.articles.text_lengths[article]:
+            if start < stop <= pages.articles.text_lengths[article]:
                 low = max(start - _BYTES_AROUND, 0)
                 around = pages.text_bytes(article, low, stop + _BYTES_AROUND).tobytes()
                 if not around[start - low : stop - low].islower():

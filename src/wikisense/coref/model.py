@@ -5,6 +5,7 @@ import functools
 import json
 import tomllib
 from importlib import resources
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ def default_weights() -> Weights:
 
 
 def weights_for(pairs: MentionPairs, weights: Weights) -> F64:
-    return np.array([weights[pairs.kind].get(name, 0.0) for name in pairs.names])
+    return np.fromiter(map(weights[pairs.kind].get, pairs.names, repeat(0.0)), np.float64)
 
 
 def check_replaceable(path: Path) -> None:

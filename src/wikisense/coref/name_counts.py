@@ -20,56 +20,60 @@ class NameCounts:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._pronouns = self._postings(("he", "his", "she", "her", "it"))
+        self._pronouns = self._terms(("he", "his", "she", "her", "it"))
         self.given_name = functools.lru_cache(CACHED_NAMES)(self._given_name)
 
     def articles_using(self, words: Sequence[str], most: int) -> tuple[I32, Array]:
         """The articles that use all the words most often, with those counts."""
-        rarest, *others = sorted(self._postings(words), key=lambda row: len(row[0]))
-        articles, counts = rarest[0], rarest[1].astype(np.int64)
-        for row in others:
-            counts = np.minimum(counts, _counts_in(articles, *row))
+        terms, postings = self._terms(words), self._store.terms.postings
+        if ABSENT in terms:
+            return np.zeros(0, np.int32), np.zeros(0, np.int64)
+        articles, counts = postings.row(terms[postings.frequencies[terms].argmin()])
+        if len(terms) > 1:
+            counts = postings.counts_in(terms, articles).min(axis=0)
+        counts = counts.astype(np.int64)
         best = np.argsort(-counts, stable=True)[: min(most, np.count_nonzero(counts))]
         return articles[best], counts[best]
 
     def by_surname(self, name: str) -> int:
         """The article whose title ends in this word, if more pages name it than all its rivals."""
-        articles, _ = self.articles_using([name.lower()], _MOST_BEARERS)
-        titles = self._store.pages.titles.strings.texts_of(articles)
-        names = (title.partition(" (")[0] for title in titles)
-        found = [(n, full) for n, full in enumerate(names) if full.endswith(f" {name}")]
+        names = ((n, title.partition(" (")[0]) for n, title in self._titles(name, f" {name}"))
+        found = [(n, full) for n, full in names if full.endswith(f" {name}")]
         fame = {
             n: len(self.articles_using(full.lower().split(), _MOST_BEARERS)[0]) + 1
             for n, full in found[:_MOST_RIVALS]
         }
         best = max(fame, key=fame.__getitem__, default=ABSENT)
-        return int(articles[best]) if 2 * fame.get(best, 0) > sum(fame.values()) else ABSENT
+        return best if 2 * fame.get(best, 0) > sum(fame.values()) else ABSENT
 
     def genders(self, articles: I32) -> F64:
         """From -1 to 1, by the pronouns of each article; 0 if it is not about a person."""
-        he, his, she, her, it = (_counts_in(articles, *row) for row in self._pronouns)
+        he, his, she, her, it = self._store.terms.postings.counts_in(self._pronouns, articles)
         male, female = he + his, she + her
         genders: F64 = (male - female) / (male + female + 0.5) * (male + female > it)
         return genders
 
     def _given_name(self, word: str) -> tuple[float, float]:
         """The gender of those who bear this first name, and how surely it is a person's."""
-        articles, _ = self.articles_using([word], _MOST_BEARERS)
-        titles, start = self._store.pages.titles.strings.texts_of(articles), word.capitalize() + " "
-        genders = self.genders(articles[[n for n, t in enumerate(titles) if t.startswith(start)]])
+        start = word.capitalize() + " "
+        bearers = [n for n, title in self._titles(word, start) if title.startswith(start)]
+        if not bearers:
+            return 0.0, 0.0
+        genders = self.genders(np.array(bearers, np.int32))
         votes = np.sign(genders[np.abs(genders) > _LEANING])
         return float(votes.sum() / (len(votes) + 0.5)), len(votes) / (len(genders) + 0.5)
 
-    def _postings(self, words: Sequence[str]) -> list[tuple[I32, Array]]:
-        terms, nothing = self._store.terms, np.zeros(0, np.int32)
-        return [
-            (nothing, nothing) if term == ABSENT else terms.postings.row(term)
-            for term in terms.vocabulary.terms_of(Strings.from_texts(words)).tolist()
-        ]
+    def _titles(self, word: str, part: str) -> list[tuple[int, str]]:
+        """Of the articles that use a word most, those whose titles may have this part."""
+        articles, _ = self.articles_using([word.lower()], _MOST_BEARERS)
+        titles = self._store.pages.titles.strings.take(articles)
+        data, wanted = titles.data.tobytes(), part.encode(errors="replace")
+        places: list[int] = []
+        # A pattern would have to be compiled for each name.
+        while (at := data.find(wanted, places[-1] + 1 if places else 0)) >= 0:
+            places.append(at)
+        numbers = dict.fromkeys((titles.offsets.searchsorted(places, "right") - 1).tolist())
+        return [(int(articles[number]), titles.text(number)) for number in numbers]
 
-
-def _counts_in(articles: I32, having: I32, counts: Array) -> F64:
-    if not len(having):
-        return np.zeros(len(articles))
-    at = np.searchsorted(having, articles).clip(max=len(having) - 1)
-    return np.where(having[at] == articles, counts[at], 0).astype(np.float64)
+    def _terms(self, words: Sequence[str]) -> I32:
+        return self._store.terms.vocabulary.terms_of(Strings.from_texts(words))

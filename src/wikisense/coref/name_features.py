@@ -1,6 +1,6 @@
 """The candidates of each name and definite noun phrase, and the features of pairs of names."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
@@ -14,7 +14,7 @@ from wikisense.coref.pairs import BLOCK, MentionPairs
 from wikisense.text.lang.en import singular
 
 _RECENT, _FOR_EACH_KEY = 6, 3
-_ANY_NAME, _ANY_NOUN = "name", "noun"
+_ANY = _ANY_NAME, _ANY_NOUN = "name", "noun"
 _ANAPHORIC = (m.DEFINITE, m.DEMONSTRATIVE, m.POSSESSED)
 
 
@@ -36,10 +36,13 @@ def _pairs(document: CorefDocument, kind: str, pairs: list[tuple[int, int]]) -> 
 
 def _candidates(document: CorefDocument) -> Iterator[tuple[str, int, list[int]]]:
     """The latest few mentions under each key, however far back: so the work is linear."""
-    latest: dict[Hashable, deque[int]] = {}
+    latest: defaultdict[Hashable, list[int]] = defaultdict(list)
 
     def recalled(keys: Iterable[Hashable]) -> set[int]:
-        return {number for key in keys for number in latest.get(key, ())}
+        lasts = (
+            latest[k][-_RECENT if k in _ANY else -_FOR_EACH_KEY :] for k in keys if k in latest
+        )
+        return set().union(*lasts)
 
     for number, mention in enumerate(document.mentions):
         referent = document.referents[number]
@@ -67,19 +70,17 @@ def _candidates(document: CorefDocument) -> Iterator[tuple[str, int, list[int]]]
                 keys += [_ANY_NAME, *(("called", noun) for noun in nouns)]
         if mention.described != m.NOBODY:
             found.add(mention.described)
-        apart = [n for n in sorted(found) if document.mentions[n].last < mention.first]
-        yield "noun" if mention.form == m.NOUN else "name", number, apart
+        if apart := [n for n in sorted(found) if document.mentions[n].last < mention.first]:
+            yield "noun" if mention.form == m.NOUN else "name", number, apart
         for key in keys:
-            size = _RECENT if key in (_ANY_NAME, _ANY_NOUN) else _FOR_EACH_KEY
-            latest.setdefault(key, deque(maxlen=size)).append(number)
+            latest[key].append(number)
 
 
 def _name_features(document: CorefDocument, antecedents: I64, anaphors: I64) -> dict[str, Array]:
-    mentions, (a, b) = document.mentions, (document.table[antecedents], document.table[anaphors])
-    pairs = zip(antecedents.tolist(), anaphors.tolist(), strict=True)
+    a, b = document.table.take(antecedents), document.table.take(anaphors)
     is_variant = a["referent"] == b["referent"]
     return {
-        "same_words": np.array([mentions[i].words == mentions[j].words for i, j in pairs]),
+        "same_words": a["words"] == b["words"],
         "same_page": ~is_variant & (a["page"] == b["page"]) & (a["page"] != ABSENT),
         "variant": is_variant,
         "other_gender": a["gender"] * b["gender"] < -0.5,

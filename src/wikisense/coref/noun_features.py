@@ -1,11 +1,12 @@
 """The features of a noun phrase paired with an earlier name or noun phrase."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Set
+from operator import contains, eq, le
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, Array
+from wikisense._core.arrays import F64, I64, Array, Bools
 from wikisense.coref import mentions as m
 from wikisense.coref.articles import MEASURES
 from wikisense.coref.document import CorefDocument
@@ -15,70 +16,77 @@ from wikisense.coref.grammar import (
     PERSON,
     RESTRICTING,
     UNKNOWN,
+    are_among,
     grammar,
 )
+from wikisense.coref.pairs import MentionPairs
 from wikisense.text.lang.en import singular
 
 # The referent of the first mention.
 TOPIC = 0
+_NONE: frozenset[str] = frozenset()
 
 
-class _TextFeatures(NamedTuple):
-    """What the text says."""
+class _Antecedent(NamedTuple):
+    """The words of a name or noun phrase, and those that the sources have for it."""
 
-    same_head: bool = False
-    same_words: bool = False
-    new_modifier: bool = False
-    name_modifier: bool = False
-    other_name: bool = False  # Rome, for "the Paris area"
-    new_complement: bool = False
-    contrast: bool = False
-    age: bool = False
-    called_so: bool = False
-    called_alike: bool = False  # a band, for "the group"
+    head: str
+    words: tuple[str, ...]
+    complement: str
+    titles: Set[str]
+    defined_as: Set[str]
+    filed_as: Set[str]
+    hearst_nouns: tuple[str, ...]
+    known_as: Set[str]
+    attributes: Set[str]
+    lead: Set[str]
+    senses: Set[int]
+    hypernyms: Set[int]
+    is_of_listed_kind: bool
+    is_described: bool
 
 
-class _KnowledgeFeatures(NamedTuple):
-    """What Wikipedia says, and then WordNet."""
+class _Anaphor(NamedTuple):
+    """The words of a noun phrase."""
 
-    defined_as: bool = False  # by its first sentences
-    filed_as: bool = False  # by its fine types, categories or title
-    hearsay: bool = False  # by Hearst patterns
-    known_alike: bool = False
-    known_otherwise: bool = False  # a country, for "the city"
-    attribute: bool = False
-    modifier_in_lead: bool = False
-    unsaid: bool = False  # the noun is not in the article's lead
-    known_complement: bool = False
-    synonym: bool = False
-    hypernym: bool = False
-    instance: bool = False
+    head: str
+    words: tuple[str, ...]
+    complement: str
+    complement_head: str
+    modifiers: Set[str]
+    hyponyms: Set[str]  # the kinds of thing that its head may stand for
+    senses: Set[int]
+    is_of_listed_kind: bool  # of thing; people are many things
+    is_contrast: bool
+    has_age: bool
+    has_name: bool
 
 
 def noun_features(document: CorefDocument, antecedents: I64, anaphors: I64) -> dict[str, Array]:
-    a, b = document.table[antecedents], document.table[anaphors]
-    pairs = list(zip(antecedents.tolist(), anaphors.tolist(), strict=True))
+    """Those of relatedness are 0, until `add_relatedness` fills them in."""
+    a, b = document.table.take(antecedents), document.table.take(anaphors)
     is_name, apart = a["form"] == m.NAME, b["sentence"] - a["sentence"]
     is_said_of, agree = b["described"] == antecedents, is_name & are_alike(a, b)
     is_appositive, is_topic = b["role"] == m.APPOSITIVE, is_name & (a["referent"] == TOPIC)
-    said = _columns([_text_features(document, i, j) for i, j in pairs])
-    said |= _columns([_knowledge_features(document, i, j) for i, j in pairs])
+    first = _Antecedent(*_columns(_antecedent, document, antecedents))
+    second = _Anaphor(*_columns(_anaphor, document, anaphors))
+    is_person = a["semantic_class"] == PERSON
+    said = _word_features(first, second, is_name, is_person, is_said_of)
     # The sources overlap, so only the first that calls the name by this noun counts.
-    is_called = np.zeros(len(pairs), np.bool_)
+    is_called = np.zeros(len(anaphors), np.bool_)
     for source in _SOURCES:
         said[source] &= ~is_called
         is_called |= said[source]
     for doubt in ("unsaid", "known_otherwise"):
         said[doubt] &= ~is_called & ~is_said_of
     said["unsaid"] &= ~said["known_otherwise"]
-    is_person = a["semantic_class"] == PERSON
     for hint in ("attribute", "modifier_in_lead"):
         said[hint] &= is_called | (agree & is_person)
     # "The young poet" is still the poet, but "the Greek language" picks out one language.
     said["narrowed"] = said["name_modifier"] & ~is_person
     return {
         **said,
-        **_relatedness(document, pairs),
+        **dict.fromkeys(MEASURES, np.zeros(len(anaphors))),
         "name": is_name,
         "same_sort": agree,  # stored models call the semantic class "sort"
         "other_sort": (a["semantic_class"] > 0)
@@ -91,23 +99,39 @@ def noun_features(document: CorefDocument, antecedents: I64, anaphors: I64) -> d
         "apposition": is_said_of & is_appositive & (b["determiner"] == m.DEFINITE),
         "said_of_another": is_appositive & ~is_said_of,
         "predicate": b["role"] == m.PREDICATE,
-        "restricted": np.isin(b["after"], RESTRICTING) & (b["role"] != m.SUBJECT) & ~is_said_of,
+        "restricted": are_among(b["after"], RESTRICTING) & (b["role"] != m.SUBJECT) & ~is_said_of,
         "same_clause": (b["governor"] == antecedents) & (b["role"] != m.SUBJECT) & ~is_said_of,
         "demonstrative": (b["determiner"] == m.DEMONSTRATIVE) & ~is_name,
         "bare": (b["determiner"] == m.BARE) | (b["determiner"] == m.INDEFINITE),
         "possessed": b["determiner"] == m.POSSESSED,
         "possessed_name": (b["determiner"] == m.POSSESSED) & is_name,
         "subject": is_name & (a["role"] == m.SUBJECT),
-        "acts_for_name": is_name & np.isin(b["role"], (m.SUBJECT, m.POSSESSOR)),
+        "acts_for_name": is_name & ((b["role"] == m.SUBJECT) | (b["role"] == m.POSSESSOR)),
         "topic": is_topic,
         "topic_called_so": is_topic & is_called,
         "passing": is_name & (a["count"] == 1) & (a["role"] != m.SUBJECT) & (apart > 1),
         "modifier": a["role"] == m.MODIFIER,
         "repeated_name": np.log(np.minimum(a["count"], 20)),
         "sentences_apart": np.log1p(np.minimum(apart, 50)),
-        "name_sentences_apart": is_name * np.log(np.clip(apart, 1, np.where(is_topic, 2, 50))),
+        "name_sentences_apart": is_name
+        * np.log(np.minimum(np.maximum(apart, 1), 50 - 48 * is_topic)),
         "mentions_apart": np.log(np.minimum(anaphors - antecedents, 200)),
     }
+
+
+def add_relatedness(document: CorefDocument, pairs: MentionPairs, weights: F64 | None) -> None:
+    """It is slow. So given weights, it is left out of pairs that it could not lift above 0."""
+    if document.articles is None:
+        return
+    rows = [pairs.names.index(name) for name in MEASURES]
+    is_wanted = document.table["page"][pairs.antecedents] >= 0
+    if weights is not None:
+        is_wanted &= pairs.scores(weights) + np.maximum(weights[rows], 0).sum() > 0
+    if len(wanted := is_wanted.nonzero()[0]):
+        pages = document.table["page"][pairs.antecedents[wanted]].tolist()
+        nouns = [singular(document.mentions[n].words[-1]) for n in pairs.anaphors[wanted].tolist()]
+        scores = document.articles.relatedness(list(zip(pages, nouns, strict=True)))
+        pairs.features[rows, wanted[:, None]] = scores
 
 
 _SOURCES = (
@@ -127,93 +151,110 @@ def are_alike(a: Array, b: Array) -> Array:
     return alike
 
 
-def _columns(rows: Sequence[_TextFeatures] | Sequence[_KnowledgeFeatures]) -> dict[str, Array]:
-    return dict(zip(rows[0]._fields, np.array(rows, np.bool_).T, strict=True))
+def _word_features(
+    first: Any, second: Any, is_name: Bools, is_person: Bools, is_said_of: Bools
+) -> dict[str, Array]:
+    """`first` is an `_Antecedent` and `second` an `_Anaphor`, with a column in each field."""
+    size, is_noun, is_apart = len(is_name), ~is_name, ~is_said_of
 
+    def each(test: Callable[..., bool], *columns: Iterable[Any]) -> Bools:
+        return np.fromiter(map(test, *columns), np.bool_, size)
 
-def _text_features(document: CorefDocument, i: int, j: int) -> _TextFeatures:
-    first, second, referent = document.mentions[i], document.mentions[j], document.referents[i]
-    head, is_name = singular(second.words[-1]), first.form == m.NAME
-    if second.described == i:
-        return _TextFeatures()
-    is_same_head = not is_name and singular(first.words[-1]) == head
-    is_modified = not _modifiers(second).issubset(first.words)
-    return _TextFeatures(
-        same_head=is_same_head,
-        same_words=(first.words, first.complement) == (second.words, second.complement)
-        and is_same_head,
-        new_modifier=is_modified and not is_name,
-        name_modifier=is_modified and is_name,
-        other_name=is_name
-        and is_modified
-        and referent.semantic_class != PERSON
-        and _has_name(document, j),
-        new_complement=second.complement not in ("", first.complement),
-        contrast=not CONTRASTS.isdisjoint(second.words[:-1]) and first.words != second.words,
-        age=is_name and "year" in second.words[:-1] and referent.semantic_class == PERSON,
-        called_so=head in referent.titles,
-        called_alike=_covers(head, referent.titles),
-    )
+    def has_head(column: Iterable[Any]) -> Bools:
+        return each(contains, column, second.head)
 
+    def meets(sets: Iterable[Any], others: Iterable[Any]) -> Bools:
+        return ~each(frozenset.isdisjoint, sets, others)
 
-def _knowledge_features(document: CorefDocument, i: int, j: int) -> _KnowledgeFeatures:
-    first, second, referent = document.mentions[i], document.mentions[j], document.referents[i]
-    head, senses = singular(second.words[-1]), document.referents[j].entry.senses
-    is_above = not senses.isdisjoint(referent.entry.hypernyms)
-    if first.form != m.NAME:
-        is_other = singular(first.words[-1]) != head
-        is_synonym = not senses.isdisjoint(referent.entry.senses)
-        return _KnowledgeFeatures(synonym=is_other and is_synonym, hypernym=is_other and is_above)
-    article, kinds = referent.article, referent.known_as
-    modifiers = _modifiers(second).difference(first.words)
+    modifiers = list(map(frozenset.difference, second.modifiers, first.words))
+    is_modified, same_words = each(bool, modifiers), each(eq, first.words, second.words)
+    same_head = each(eq, first.head, second.head) & is_noun
+    same_complement = each(eq, first.complement, second.complement)
+    from_text = {
+        "same_head": same_head,
+        "same_words": same_head & same_words & same_complement,
+        "new_modifier": is_modified & is_noun,
+        "name_modifier": is_modified & is_name,
+        # Rome, for "the Paris area"
+        "other_name": is_modified & is_name & ~is_person & each(bool, second.has_name),
+        "new_complement": each(bool, second.complement) & ~same_complement,
+        "contrast": each(bool, second.is_contrast) & ~same_words,
+        "age": is_name & is_person & each(bool, second.has_age),
+        "called_so": has_head(first.titles),
+        "called_alike": meets(second.hyponyms, first.titles),  # a band, for "the group"
+    }
     # One unknown modifier picks out another thing, but only adds to what is known of a person.
-    if referent.semantic_class != PERSON and not modifiers <= article.lead:
-        modifiers = set()
-    is_echoed = not modifiers.isdisjoint(article.lead)
-    # An article of no semantic class may be on the common noun: the fruit, for "Apple".
-    is_described = article.has_text and article.semantic_class != UNKNOWN
-    return _KnowledgeFeatures(
-        defined_as=head in article.defined_as,
-        filed_as=head in article.filed_as,
-        hearsay=head in referent.hearst_nouns,
-        known_alike=_covers(head, kinds),
-        known_otherwise=_excludes(head, kinds),
-        attribute=not modifiers.isdisjoint(article.attributes),
-        modifier_in_lead=is_echoed,
-        unsaid=is_described and not (head in article.lead or is_echoed),
-        known_complement=referent.semantic_class == PERSON
-        and head in article.defined_as
-        and singular(second.complement) in article.lead,
-        instance=is_above,
+    counts = is_person | each(le, modifiers, first.lead)
+    is_echoed, is_defined = counts & meets(modifiers, first.lead), has_head(first.defined_as)
+    is_above = meets(second.senses, first.hypernyms)
+    return {name: values & is_apart for name, values in from_text.items()} | {
+        "defined_as": is_defined,  # by its first sentences
+        "filed_as": has_head(first.filed_as),  # by its fine types, categories or title
+        "hearsay": has_head(first.hearst_nouns),
+        "known_alike": meets(second.hyponyms, first.known_as),
+        # a country, for "the city"
+        "known_otherwise": each(bool, first.is_of_listed_kind)
+        & each(bool, second.is_of_listed_kind),
+        "attribute": counts & meets(modifiers, first.attributes),
+        "modifier_in_lead": is_echoed,
+        "unsaid": each(bool, first.is_described) & ~has_head(first.lead) & ~is_echoed,
+        "known_complement": is_person
+        & is_defined
+        & each(contains, first.lead, second.complement_head),
+        "synonym": is_noun & ~same_head & meets(second.senses, first.senses),
+        "hypernym": is_noun & ~same_head & is_above,
+        "instance": is_name & is_above,
+    }
+
+
+def _columns(
+    row_of: Callable[[CorefDocument, int], tuple[Any, ...]], document: CorefDocument, numbers: I64
+) -> list[Any]:
+    """Each field, for each of these mentions. One that is in many pairs is described once."""
+    listed = numbers.tolist()
+    rows = {number: row_of(document, number) for number in set(listed)}
+    return list(zip(*map(rows.__getitem__, listed), strict=True))
+
+
+def _antecedent(document: CorefDocument, number: int) -> _Antecedent:
+    mention, referent = document.mentions[number], document.referents[number]
+    article = referent.article
+    return _Antecedent(
+        singular(mention.words[-1]),
+        mention.words,
+        mention.complement,
+        referent.titles,
+        article.defined_as,
+        article.filed_as,
+        referent.hearst_nouns,
+        referent.known_as,
+        article.attributes,
+        article.lead,
+        referent.entry.senses,
+        referent.entry.hypernyms,
+        not grammar().kinds.keys().isdisjoint(referent.known_as),
+        # An article of no semantic class may be on the common noun: the fruit, for "Apple".
+        article.has_text and article.semantic_class != UNKNOWN,
     )
 
 
-def _has_name(document: CorefDocument, noun: int) -> bool:
-    """Whether a name stands before the noun's head. Mentions are in the order of their heads."""
-    before = document.mentions[noun - 1]
-    return before.role == m.MODIFIER and before.head >= document.mentions[noun].first
-
-
-def _covers(noun: str, kinds: Collection[str]) -> bool:
-    """Whether one of these kinds of thing may be called by the noun."""
-    return not grammar().hyponyms.get(noun, frozenset()).isdisjoint(kinds)
-
-
-def _excludes(noun: str, kinds: Collection[str]) -> bool:
-    """Whether the noun names a kind of thing, and so does one of these. People are many things."""
-    listed = grammar().kinds
-    return listed.get(noun, PERSON) != PERSON and any(kind in listed for kind in kinds)
-
-
-def _modifiers(noun: m.CorefMention) -> set[str]:
-    """Those that narrow a noun down, as an age does not."""
-    words = (word for word in noun.words[:-1] if word.isalpha() and word != "year")
-    return {word for word in words if word not in grammar().closed_class}
-
-
-def _relatedness(document: CorefDocument, pairs: list[tuple[int, int]]) -> dict[str, Array]:
-    if document.articles is None:
-        return dict.fromkeys(MEASURES, np.zeros(len(pairs)))
-    pages = [document.referents[i].article.page for i, _ in pairs]
-    nouns = [singular(document.mentions[j].words[-1]) for _, j in pairs]
-    return dict(zip(MEASURES, document.articles.relatedness(pages, nouns), strict=True))
+def _anaphor(document: CorefDocument, number: int) -> _Anaphor:
+    noun, english = document.mentions[number], grammar()
+    head, before = singular(noun.words[-1]), noun.words[:-1]
+    # An age does not narrow a noun down.
+    narrowing = (w for w in before if w.isalpha() and w != "year" and w not in english.closed_class)
+    # Mentions are in the order of their heads, so a name before this head comes just before it.
+    previous = document.mentions[number - 1]
+    return _Anaphor(
+        head,
+        noun.words,
+        noun.complement,
+        singular(noun.complement),
+        frozenset(narrowing),
+        english.hyponyms.get(head, _NONE),
+        document.referents[number].entry.senses,
+        english.kinds.get(head, PERSON) != PERSON,
+        not CONTRASTS.isdisjoint(before),
+        "year" in before,
+        previous.role == m.MODIFIER and previous.head >= noun.first,
+    )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I64, Array
+from wikisense._core.arrays import F32, F64, I64, Array
 
 # How many mentions are paired at once, which bounds the memory.
 BLOCK = 4096
@@ -26,3 +26,14 @@ class MentionPairs(NamedTuple):
     ) -> "MentionPairs":
         features = np.array([np.ones(len(anaphors)), *named.values()], np.float32)
         return cls(kind, anaphors, antecedents, ("bias", *named), features)
+
+    def scores(self, weights: F64) -> F64:
+        scores: F64 = np.einsum("f,fn->n", weights, self.features)
+        return scores
+
+    def among(self, chosen: Array | slice) -> "MentionPairs":
+        return self._replace(
+            anaphors=self.anaphors[chosen],
+            antecedents=self.antecedents[chosen],
+            features=self.features[:, chosen],
+        )

@@ -31,19 +31,36 @@ class ContextCounts(NamedTuple):
     place: int  # "in ...", with a capital
 
 
+_UNSEEN = ContextCounts(*[0] * len(ContextCounts._fields))
+
+
 class PosLexicon:
     """Guesses a word's tag and semantic class from its contexts in a sample of the wiki."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         words = words_of(_sample(store), store.alphabet)
-        self._hashes, numbers = np.unique(words.hashes, return_inverse=True)
+        self._hashes, firsts, numbers = np.unique(words.hashes, True, True)
         size = len(self._hashes)
         places = self._places(words, numbers)
         self._counts = np.column_stack([np.bincount(numbers[at], minlength=size) for at in places])
-        self._numbers = dict(zip(self._hashes.tolist(), range(size), strict=True))
+        self._numbers = dict(zip(words.folded.texts_of(firsts), range(size), strict=True))
+        self._tags = dict(grammar().closed_class)
         self.counts = functools.lru_cache(_WORDS_KEPT)(self._counts_of)
-        self.tag = functools.lru_cache(_WORDS_KEPT)(self._tag)
+        self.semantic_class = functools.lru_cache(_WORDS_KEPT)(self._semantic_class)
+
+    def tags(self, words: list[str]) -> str:
+        """The tag of each of these distinct words, before context is known."""
+        known = self._tags
+        if len(known) > _WORDS_KEPT:
+            # Another thread may be reading the full one.
+            known = self._tags = dict(grammar().closed_class)
+        spelt = {word: self._by_spelling(word) for word in words if word not in known}
+        if rest := [word for word, tag in spelt.items() if not tag]:
+            uses = self._frequencies([singular(word) for word in rest])
+            spelt.update(zip(rest, map(self._by_use, rest, uses), strict=True))
+        known.update(spelt)
+        return "".join(map(known.__getitem__, words))
 
     def is_name(self, word: str) -> bool:
         """Whether the word would have its capital in the middle of a sentence too."""
@@ -62,7 +79,7 @@ class PosLexicon:
             is_likely and counts.modifier > counts.capital / 20 and counts.capital > counts.small
         )
 
-    def semantic_class(self, noun: str) -> int:
+    def _semantic_class(self, noun: str) -> int:
         english, base = grammar(), singular(noun)
         if semantic_class := english.classes.get(base) or english.kinds.get(base):
             return semantic_class
@@ -73,21 +90,20 @@ class PosLexicon:
         return PERSON if who + 2 * is_likely + is_agent > 2 * which + 1 else UNKNOWN
 
     def _counts_of(self, word: str) -> ContextCounts:
-        hashes = hashes_of([word], self._store.alphabet)
-        number = self._numbers.get(int(hashes[0])) if len(hashes) else None
-        return ContextCounts(*([0] * 8 if number is None else self._counts[number].tolist()))
+        number = self._numbers.get(word)
+        return _UNSEEN if number is None else ContextCounts(*self._counts[number].tolist())
 
-    def _tag(self, word: str) -> str:
-        if tag := grammar().closed_class.get(word):
-            return tag
+    def _by_spelling(self, word: str) -> str:
+        """Empty where the word's spelling does not decide."""
         if word[0].isdigit():
             return "Y" if len(word) == 4 and word.isdigit() and word[0] in "12" else "#"
         counts = self.counts(word)
         if singular(word) in grammar().classes and not counts.verb:
             return "N"
-        if len(word) > 4 and (tag := _by_ending(word, counts)):
-            return tag
-        plain, plurals, adverbs, inflected = self._frequencies(singular(word))
+        return _by_ending(word, counts) if len(word) > 4 else ""
+
+    def _by_use(self, word: str, frequencies: list[int]) -> str:
+        counts, (plain, plurals, adverbs, inflected) = self.counts(word), frequencies
         if inflected > plain / 15:
             nouns = counts.noun + counts.modifier
             if word != singular(word):
@@ -100,16 +116,20 @@ class PosLexicon:
             return "v"
         return "N" if counts.noun else "n" if word == singular(word) else "z"
 
-    def _frequencies(self, word: str) -> tuple[int, int, int, int]:
-        """How often the wiki has the word, and has it with -s, with -ly, and as a verb."""
-        stems = word.removesuffix("e"), word + word[-1]
-        forms = [word, word + "s", word + "ly"]
-        forms += [stem + ending for stem in stems for ending in ("ed", "ing")]
-        forms += [word[:-1] + "ied"] * word.endswith("y")
+    def _frequencies(self, words: list[str]) -> list[list[int]]:
+        """How often the wiki has each word, and has it with -s, with -ly, and as a verb."""
+        forms: list[str] = []
+        for word in words:
+            short, doubled = word.removesuffix("e"), word + word[-1]
+            forms += word, word + "s", word + "ly", short + "ed", short + "ing"
+            forms += doubled + "ed", doubled + "ing", word[:-1] + "ied" if word[-1] == "y" else ""
         terms = self._store.terms
-        numbers = terms.vocabulary.words.find_all(Strings.from_texts(forms)).tolist()
-        counts = [0 if number == ABSENT else int(terms.word_counts[number]) for number in numbers]
-        return counts[0], counts[1], counts[2], sum(counts[3:])
+        numbers = terms.vocabulary.words.find_all(Strings.from_texts(forms)).reshape(len(words), -1)
+        counts = np.zeros(numbers.shape, np.int64)
+        counts[numbers != ABSENT] = terms.word_counts[numbers[numbers != ABSENT]]
+        counts[:, 3] = counts[:, 3:].sum(axis=1)
+        frequencies: list[list[int]] = counts[:, :4].tolist()
+        return frequencies
 
     def _places(self, words: ShapedWords, numbers: I64) -> list[Array]:
         """For each field of `ContextCounts`, whether each word stands in that place."""
@@ -142,13 +162,13 @@ class PosLexicon:
         ]
 
 
-def _by_ending(word: str, counts: ContextCounts) -> str | None:
+def _by_ending(word: str, counts: ContextCounts) -> str:
     is_noun = counts.noun > max(counts.small / 12, 1)
     if word.endswith("ed") and not word.endswith("eed"):
         return "E"
     if word.endswith("ing"):
         return "N" if is_noun else "G"
-    return "R" if word.endswith("ly") and not is_noun and counts.verb + 2 > counts.noun else None
+    return "R" if word.endswith("ly") and not is_noun and counts.verb + 2 > counts.noun else ""
 
 
 def _sample(store: Store) -> Strings:

@@ -13,29 +13,52 @@ from wikisense.coref.pairs import BLOCK, MentionPairs
 _BEHIND, _AHEAD, _SENTENCES = 12, 2, 6
 # Beyond this, a gender rules out the other's pronouns.
 SURE = 0.75
-_KINDS = {g.HE: "personal", g.SHE: "personal", g.IT: "neuter", g.THEY: "plural"}
+# Each kind of third-person pronoun has its own weights. It takes in the families up to this one.
+_LAST_FAMILIES = {"personal": g.SHE, "neuter": g.IT, "plural": g.THEY}
+_STEPS = np.array([*range(1, _BEHIND + 1), *range(-1, -_AHEAD - 1, -1)])
 
 
 def pronoun_pairs(document: CorefDocument) -> Iterator[MentionPairs]:
     table = document.table
+    pronouns = (table["form"] == m.PRONOUN).nonzero()[0]
+    if not len(pronouns):
+        return
     by_referent = np.sort(table["referent"].astype(np.int64) * len(table) + np.arange(len(table)))
-    for family in np.unique(table["family"][table["form"] == m.PRONOUN]).tolist():
-        pronouns = np.flatnonzero(table["family"] == family)
-        eligible = np.flatnonzero(_may_stand_for(family, table))
-        for start in range(0, len(pronouns), BLOCK):
-            anaphors, antecedents, ranks = _nearest(table, pronouns[start:][:BLOCK], eligible)
-            a, b = table[antecedents], table[anaphors]
-            if family in _KINDS:
-                features = _third_person(a, b, antecedents, ranks)
-                features["in_persons_title"] = _is_in_persons_title(table, antecedents)
-                features |= _elsewhere(table, by_referent, antecedents, anaphors)
-                yield MentionPairs.of(_KINDS[family], anaphors, antecedents, features)
-            else:
-                yield MentionPairs.of("speaker", anaphors, antecedents, _speakers(a, b, ranks))
+    families = table["family"][pronouns]
+    eligible = {f: _may_stand_for(f, table).nonzero()[0] for f in sorted(set(families.tolist()))}
+    for start in range(0, len(pronouns), BLOCK):
+        block, own = pronouns[start : start + BLOCK], families[start : start + BLOCK]
+        near = {family: _nearest(block[own == family], some) for family, some in eligible.items()}
+        # One pass serves he, she, it and they, since a pass costs the same for a few pairs or many.
+        if third := [pairs for family, pairs in near.items() if family <= g.THEY]:
+            yield from _third_person_pairs(table, by_referent, *_in_reach(table, third))
+        if others := [pairs for family, pairs in near.items() if family > g.THEY]:
+            anaphors, antecedents, ranks = _in_reach(table, others)
+            features = _speakers(table.take(antecedents), table.take(anaphors), ranks)
+            yield MentionPairs.of("speaker", anaphors, antecedents, features)
+
+
+def _third_person_pairs(
+    table: Array, by_referent: I64, anaphors: I64, antecedents: I64, ranks: I64
+) -> Iterator[MentionPairs]:
+    """The anaphors are in the order of their families."""
+    a, b = table.take(antecedents), table.take(anaphors)
+    features = _third_person(a, b, antecedents, ranks)
+    features["in_persons_title"] = _is_in_persons_title(table, antecedents)
+    features |= _elsewhere(table, by_referent, antecedents, anaphors)
+    pairs, start = MentionPairs.of("", anaphors, antecedents, features), 0
+    for kind, family in _LAST_FAMILIES.items():
+        end = int(b["family"].searchsorted(family, "right"))
+        if end > start:
+            yield pairs.among(np.s_[start:end])._replace(kind=kind)
+        start = end
 
 
 def _may_stand_for(family: int, table: Array) -> Bools:
-    is_phrase, is_one = ~np.isin(table["form"], (m.PRONOUN, m.DATE)), ~table["is_plural"]
+    is_phrase, is_one = (
+        (table["form"] != m.PRONOUN) & (table["form"] != m.DATE),
+        ~table["is_plural"],
+    )
     if family in (g.HE, g.SHE):
         gender = table["gender"] * (g.MALE if family == g.HE else g.FEMALE)
         fits = is_one & (gender > -SURE) & (table["person"] > 0)
@@ -50,13 +73,17 @@ def _may_stand_for(family: int, table: Array) -> Bools:
     return eligible
 
 
-def _nearest(table: Array, pronouns: I64, eligible: I64) -> tuple[I64, I64, I64]:
-    """Some mentions before each pronoun; and after it, if it comes before the subject."""
-    steps = np.array([*range(1, _BEHIND + 1), *range(-1, -_AHEAD - 1, -1)])
-    places = np.searchsorted(eligible, pronouns)[:, None] - steps
-    rows, columns = np.nonzero((places >= 0) & (places < len(eligible)))
-    anaphors, antecedents, ranks = pronouns[rows], eligible[places[rows, columns]], steps[columns]
-    a, b = table[antecedents], table[anaphors]
+def _nearest(pronouns: I64, eligible: I64) -> tuple[I64, I64, I64]:
+    """Each pronoun with the nearest mentions before and after it, and their ranks."""
+    places = eligible.searchsorted(pronouns)[:, None] - _STEPS
+    rows, columns = ((places >= 0) & (places < len(eligible))).nonzero()
+    return pronouns[rows], eligible[places[rows, columns]], _STEPS[columns]
+
+
+def _in_reach(table: Array, near: list[tuple[I64, I64, I64]]) -> tuple[I64, I64, I64]:
+    """A mention after the pronoun is kept only if the pronoun comes before the subject."""
+    anaphors, antecedents, ranks = map(np.concatenate, zip(*near, strict=True))
+    a, b = table.take(antecedents), table.take(anaphors)
     apart = b["sentence"] - a["sentence"]
     looks_ahead = b["is_fronted"] | ((b["family"] == g.SPEAKER) & (b["quotation"] > 0))
     is_near = (apart <= _SENTENCES) | (ranks == 1)
@@ -132,7 +159,7 @@ def _third_person(a: Array, b: Array, antecedents: I64, ranks: I64) -> dict[str,
 def _is_in_persons_title(table: Array, antecedents: I64) -> Bools:
     """Whether each is a place or body in a phrase for a person, as in "the mayor of Lyon"."""
     # Mentions are in the order of their heads, so the phrase comes just before its complement.
-    inner, outer = table[antecedents], table[antecedents - 1]
+    inner, outer = table.take(antecedents), table.take(antecedents - 1)
     is_inside = (antecedents > 0) & (outer["form"] == m.NOUN) & (outer["last"] >= inner["head"])
     found: Bools = is_inside & (outer["semantic_class"] == g.PERSON) & (inner["person"] < 0.5)
     return found
@@ -140,10 +167,10 @@ def _is_in_persons_title(table: Array, antecedents: I64) -> Bools:
 
 def _elsewhere(table: Array, by_referent: I64, antecedents: I64, anaphors: I64) -> dict[str, Array]:
     """Features of where else the antecedent's name stands. "He met Lee" is not said of Lee."""
-    a, b, size = table[antecedents], table[anaphors], len(table)
+    a, b, size = table.take(antecedents), table.take(anaphors), len(table)
     key = a["referent"].astype(np.int64) * size
     places = np.searchsorted(by_referent, key + anaphors)
-    later = table[by_referent.take(places, mode="clip") % size]
+    later = table.take(by_referent.take(places, mode="clip") % size)
     recurs = (places < size) & (later["referent"] == a["referent"])
     is_close = recurs & (later["sentence"] == b["sentence"]) & (antecedents < anaphors)
     return {

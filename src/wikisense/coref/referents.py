@@ -37,11 +37,13 @@ from wikisense.coref.mentions import (
 )
 from wikisense.coref.name_counts import NameCounts
 from wikisense.coref.pos_lexicon import PosLexicon
+from wikisense.coref.pos_tags import PosTags
 from wikisense.coref.wordnet import NounSenses, WordNet
 from wikisense.linking.name_variants import Form, acronyms, bare_name, form_of, short_forms
 from wikisense.text.lang.en import is_plural, singular
 
 _MOST_TITLES = 16
+_SPEAKER_IS_PERSON = 0.5
 
 
 @dataclass(slots=True)
@@ -133,6 +135,23 @@ def _short_forms(words: Form, mention: CorefMention) -> set[Form]:
     return forms - {words[-1:]} if "of" in words else forms
 
 
+def mark_speakers(tags: PosTags, mentions: list[CorefMention], referents: list[Referent]) -> None:
+    """In "the head of Google said she", a noun of no known class is likely to be a person."""
+    speaking = grammar().words["speaking"]
+    for mention, referent in zip(mentions, referents, strict=True):
+        is_unknown = mention.form == NOUN and referent.semantic_class == UNKNOWN
+        if is_unknown and mention.complement and tags.word(mention.last + 1) in speaking:
+            referent.person = _SPEAKER_IS_PERSON
+
+
+def _is_surely_no_person(referent: Referent, words: tuple[str, ...]) -> bool:
+    """The wiki knows it as a body or place, and the text agrees. Such a name is never "she"."""
+    known = referent.article.semantic_class
+    is_agreed = known == referent.semantic_class or class_of_name(words) == referent.semantic_class
+    is_personal = "PER" in referent.labels or words[0] in grammar().given_names
+    return referent.semantic_class in (GROUP, PLACE) and is_agreed and not is_personal
+
+
 class AgreementGuesser:
     """Fills in a referent's semantic class, gender and number."""
 
@@ -173,11 +192,11 @@ class AgreementGuesser:
         words, article, english = mention.words, referent.article, grammar()
         if self._wordnet:
             referent.entry = self._wordnet.entry("_".join(words))
-        gender, is_given = self._name_counts.given_name(words[0])
         if words[0] in english.given_names:
             gender, is_given = english.given_names[words[0]], 1.0
-        elif len(words) == 1:
-            gender /= 2  # It may be a surname.
+        else:
+            gender, is_given = self._name_counts.given_name(words[0])
+            gender /= 2 if len(words) == 1 else 1  # One word may be a surname.
         titled = [
             semantic_class
             for semantic_class in map(self._lexicon.semantic_class, sorted(referent.titles))
@@ -200,14 +219,14 @@ class AgreementGuesser:
             (class_of_name(words), 1.5),
             (self._lexicon.semantic_class(words[0]), 1.5 * starts_with_kind),
             *((semantic_class, 1.5) for semantic_class in titled[:1]),
-            *((self._lexicon.semantic_class(noun), 1.0) for noun in referent.hearst_nouns[:1]),
         ]
-        totals = [
-            sum(weight for semantic_class, weight in votes if semantic_class == s)
-            for s in range(THING + 1)
-        ]
+        totals = [0.0] * (THING + 1)
+        for semantic_class, weight in votes:
+            totals[semantic_class] += weight
         referent.semantic_class = max((PERSON, GROUP, PLACE, THING), key=totals.__getitem__)
         referent.person = (totals[PERSON] + 0.1) / (sum(totals[PERSON:]) + 0.3)
+        if _is_surely_no_person(referent, words):
+            referent.person = 0.0
         if totals[referent.semantic_class] < 0.5:
             referent.semantic_class = UNKNOWN
         if len(words) > 1 and abs(article.gender) > abs(gender):

@@ -10,10 +10,11 @@ import numpy as np
 
 from wikisense import limits
 from wikisense.coref.document import CorefDocument, CorefReader
-from wikisense.coref.grammar import IT
-from wikisense.coref.mentions import NOUN, PRONOUN
+from wikisense.coref.grammar import IT, REFLEXIVE
+from wikisense.coref.mentions import NOBODY, NOUN, OBJECT, PRONOUN, SUBJECT, CorefMention
 from wikisense.coref.model import Weights, default_weights, load_weights, weights_for
 from wikisense.coref.name_features import phrase_pairs
+from wikisense.coref.noun_features import add_relatedness
 from wikisense.coref.pairs import MentionPairs
 from wikisense.coref.pronoun_features import pronoun_pairs
 from wikisense.coref.wordnet import open_wordnet
@@ -23,6 +24,7 @@ from wikisense.text.lang import is_english
 
 # A more specific entity is joined too, if it has this share of the best one's support.
 _FAIR_SHARE = 0.1
+_SPECIFICITY = {PRONOUN: 0, NOUN: 1}
 
 Cluster = list[tuple[int, int]]
 
@@ -48,7 +50,7 @@ class Resolver:
         weights = default_weights() if model is None else load_weights(model)
         document = self.read(text, wikipedia, wordnet)
         clusters: dict[int, Cluster] = {}
-        roots = join(document, pairs_of(document), weights)
+        roots = join(document, pairs_of(document, weights), weights)
         for root, span in zip(roots, document.spans, strict=True):
             clusters.setdefault(root, []).append(span)
         return sorted(sorted(cluster) for cluster in clusters.values() if len(cluster) > 1)
@@ -63,8 +65,14 @@ class Resolver:
         return self._reader.read(text, wikipedia, nouns)
 
 
-def pairs_of(document: CorefDocument) -> Iterator[MentionPairs]:
-    yield from phrase_pairs(document)
+def pairs_of(document: CorefDocument, weights: Weights | None = None) -> Iterator[MentionPairs]:
+    """Given weights, slow features are left out where they cannot change the result."""
+    for pairs in phrase_pairs(document):
+        if pairs.kind == "noun":
+            add_relatedness(
+                document, pairs, None if weights is None else weights_for(pairs, weights)
+            )
+        yield pairs
     yield from pronoun_pairs(document)
 
 
@@ -73,9 +81,10 @@ def join(document: CorefDocument, pairs: Iterable[MentionPairs], weights: Weight
     entities = _Entities(document)
     for anaphor, group in groupby(_links(document, pairs, weights), itemgetter(0)):
         support: dict[int, float] = {}
+        subject = _own_subject(document.mentions, anaphor)
+        barred = NOBODY if subject == NOBODY else entities.root(subject)
         for _, antecedent, score in group:
-            if entities.agree(anaphor, antecedent):
-                root = entities.root(antecedent)
+            if (root := entities.root(antecedent)) != barred and entities.agree(anaphor, root):
                 support[root] = support.get(root, 0.0) + math.exp(score)
         if support:
             best = max(support, key=support.__getitem__)
@@ -89,15 +98,26 @@ def join(document: CorefDocument, pairs: Iterable[MentionPairs], weights: Weight
     return [entities.root(number) for number in range(len(document.spans))]
 
 
+def _own_subject(mentions: list[CorefMention], number: int) -> int:
+    """For a pronoun that is the object of one verb, as in "Lee saw him", what it cannot be."""
+    mention = mentions[number]
+    is_object = mention.form == PRONOUN and mention.role == OBJECT
+    if not is_object or mention.pronoun.case == REFLEXIVE or mention.governor != number - 1:
+        return NOBODY
+    subject = mentions[number - 1]
+    is_near = mention.first - subject.last <= 3 and mention.clause - subject.clause == 1
+    return number - 1 if is_near and subject.role == SUBJECT else NOBODY
+
+
 def _links(
     document: CorefDocument, pairs: Iterable[MentionPairs], weights: Weights
 ) -> Iterator[tuple[int, int, float]]:
     """The pairs that score over 0. Pronouns come last, when each entity's names are together."""
     kept = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
     for block in pairs:
-        scores = np.einsum("f,fn->n", weights_for(block, weights), block.features)
+        scores = block.scores(weights_for(block, weights))
         good = scores > 0
-        kept.append((block.anaphors[good], block.antecedents[good], scores[good].clip(max=100)))
+        kept.append((block.anaphors[good], block.antecedents[good], np.minimum(scores[good], 100)))
     columns = [np.concatenate(column) for column in zip(*kept, strict=True)]
     order = np.lexsort((columns[1], columns[0], document.table["form"][columns[0]] == PRONOUN))
     return zip(*(column[order].data for column in columns), strict=True)
@@ -108,13 +128,10 @@ class _Entities:
 
     def __init__(self, document: CorefDocument) -> None:
         self._parents = list(range(len(document.spans)))
-        families = document.table["family"]
-        forms = document.table["form"]
+        mentions = document.mentions
         # 2 if a set has a name, and else 1 if it has a noun.
-        self.specificity: list[int] = np.select(
-            [forms == PRONOUN, forms == NOUN], [0, 1], 2
-        ).tolist()
-        self._families: list[int] = np.where(families <= IT, families, 0).tolist()
+        self.specificity = [_SPECIFICITY.get(mention.form, 2) for mention in mentions]
+        self._families = [m.pronoun.family * (m.pronoun.family <= IT) for m in mentions]
 
     def root(self, mention: int) -> int:
         parents = self._parents

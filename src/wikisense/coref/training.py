@@ -59,7 +59,8 @@ class RankingExamples(NamedTuple):
 
     @classmethod
     def of(cls, pairs: MentionPairs, are_right: Bools) -> "RankingExamples":
-        _, starts, sizes = np.unique(pairs.anaphors, return_index=True, return_counts=True)
+        starts = np.flatnonzero(np.diff(pairs.anaphors, prepend=ABSENT))
+        sizes = np.diff(starts, append=len(pairs.anaphors))
         has_none = ~np.logical_or.reduceat(are_right, starts)
         features = np.insert(pairs.features, starts, 0, axis=1)
         return cls(features, np.insert(are_right, starts, has_none), sizes + 1)

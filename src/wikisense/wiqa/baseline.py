@@ -13,7 +13,7 @@ from wikisense._core.topk import top_k
 from wikisense.ml.groups import sigmoid
 from wikisense.store.generation import Store
 from wikisense.wiqa.candidates import Candidates
-from wikisense.wiqa.form_features import page_ties
+from wikisense.wiqa.form_features import LEAD_BYTES, page_ties
 from wikisense.wiqa.novelty import coverage, falling_ramp
 from wikisense.wiqa.prose import running_text
 from wikisense.wiqa.topic import Topic
@@ -24,7 +24,6 @@ _FEWEST_PEERS = 3
 _PEER_BYTES = 10_000
 _MEMBERS_SEEN = 2000
 _DEFINITION_BYTES = 300
-_LEAD_BYTES = 1000
 # Multiplies a sentence's novelty when the article links to its page.
 _ALREADY_LINKED = 0.85
 
@@ -42,7 +41,7 @@ def importance(found: Candidates) -> F64:
     odds += _LINKS_TO_IT * np.nan_to_num(ties["links_to_topic"], nan=1)
     odds += _NOTABLE * (wording.count(wording.has(Cue.NOTABLE)) > 0)
     odds += _DATED * (wording.count(wording.is_year) > 0)
-    odds += _IN_LEAD * (found.prose.places < _LEAD_BYTES)
+    odds += _IN_LEAD * (found.prose.places < LEAD_BYTES)
     return sigmoid(odds)
 
 

@@ -43,7 +43,8 @@ class Candidates(NamedTuple):
         """For each token, how many tokens it is from its sentence's main mention."""
         owners = self.wording.owners
         tokens = np.arange(len(owners))
-        return np.maximum(self.main.firsts[owners] - tokens, tokens - self.main.lasts[owners])
+        gaps: I64 = np.maximum(self.main.firsts[owners] - tokens, tokens - self.main.lasts[owners])
+        return gaps
 
     @property
     def link_targets(self) -> I64:

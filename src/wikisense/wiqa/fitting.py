@@ -70,8 +70,7 @@ def are_restated(found: Candidates, said: list[str]) -> Bools:
     # Dice's coefficient, which a constant keeps low for two short sentences.
     dice = 2 * dot_products(asked, binary_rows(known)) / (own[:, None] + other + 8)
     counts = dot_products(binary_rows(asked), binary_rows(known))
-    matches: Bools = ((dice > _SHARED_WEIGHT) & (counts >= _SHARED_TERMS)).any(axis=1)
-    return matches
+    return np.asarray(((dice > _SHARED_WEIGHT) & (counts >= _SHARED_TERMS)).any(axis=1))
 
 
 def wiki_examples(store: Store, titles: Iterable[str]) -> Features:

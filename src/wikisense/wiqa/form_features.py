@@ -13,7 +13,7 @@ from wikisense.wiqa.words import Cue, SentenceTokens
 
 Features = dict[str, Array]
 
-_LEAD_BYTES = 1000
+LEAD_BYTES = 1000
 # Keeps two pages with hardly any links from looking alike.
 _ASSUMED_LINKS = 5
 _LEAST_STANDALONE = 0.05
@@ -63,7 +63,7 @@ def _of_place(found: Candidates) -> Features:
     is_concept = np.array([kind is None for kind in types_of(store, found.articles)])
     return {
         "defines_page": prose.places == 0,
-        "in_lead": prose.places < _LEAD_BYTES,
+        "in_lead": prose.places < LEAD_BYTES,
         "depth": prose.places / store.pages.articles.text_lengths[found.articles],
         "opens_paragraph": prose.data[prose.starts - 1] == ord("\n"),
         "page_mentions": np.log(found.page_mentions),
