@@ -33,6 +33,12 @@ PLAIN = [
         "For the ship, see Eva Lind (ship).\n\nEva Lind (born 2 May 1950) is an architect. "
         "She was born in Corva. Lind married Per Dahl in 1975.",
     ),
+    (
+        "Aven",
+        "The Aven is a river. Studies from Hungary say it is the longest river in the world.",
+    ),
+    ("Satellite", "Galileo Galilei saw that Jupiter is written with a capital letter."),
+    ("Belmark Desert", "The Belmark Desert is dry.\n\nIt is the largest desert in Norland."),
     ("Paprika", "Paprika is a spice. A pörkölt is a stew that is made with it."),
 ]
 DOCUMENT = """The Orlo Viaduct is a railway bridge in Norway. It was designed by Karin Holm.
@@ -92,6 +98,7 @@ def test_a_field_of_another_type_is_no_answer(sample):
         ("How deep is the Tisza?", "10 m"),
         ("What is the population of Szeged?", "160,000"),
         ("What is the capital of Hungary?", "Budapest"),
+        ("What is the largest desert in Norland?", "Belmark Desert"),
     ],
 )
 def test_factoids_from_text_alone(plain, question, answer):
@@ -136,6 +143,8 @@ def test_a_list_page_gives_its_items_but_not_their_groups(sample):
     [
         "Who was the first man on Jupiter?",
         "What is the capital of Arden?",
+        "What is the capital of Jupiter?",
+        "What is the longest river in Hungary?",
         "What is the longest river in Norland?",
         "Who was the first president of Norland?",
         "When did Eva Lind die?",
@@ -242,6 +251,38 @@ def test_a_given_text(sample, question, answer):
     first = sample.ask(question, text=DOCUMENT)[0]
     assert (first.text, first.title, first.url) == (answer, None, None)
     assert first.evidence in DOCUMENT
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "answer"),
+    [
+        ("When did the bank lend money?", "The bank lent money in 2024.", "2024"),
+        ("Who lent money?", "The bank lent money in 2024.", "bank"),
+        ("When do tigers hunt?", "Tigers hunt at night.", "at night"),
+        ("How deep is the lake?", "The lake is 594 m (1,949 ft) deep.", "594 m (1,949 ft)"),
+        ("When did he move to the U.S.?", "He moved to the United States in 1933.", "1933"),
+        ("What does OVT stand for?", "Orlo viaduct tolls (OVT) rose.", "Orlo viaduct tolls"),
+    ],
+)
+def test_the_wording_of_a_text_may_differ(sample, question, text, answer):
+    assert sample.ask(question, text=text)[0].text == answer
+
+
+def test_what_is_said_of_another_is_no_answer(sample):
+    text = "Zorvex has offices in Lisbon and Tallinn. The Lisbon office opened in March 2015."
+    assert sample.ask("When did the Tallinn office open?", text=text) == []
+    assert texts(sample.ask("When did the Lisbon office open?", text=text)) == ["March 2015"]
+
+
+def test_a_list_is_whole_unless_it_is_bounded(sample):
+    assert [len(sample.ask("List the planets.", k)) for k in (None, 5)] == [8, 5]
+
+
+def test_a_list_that_runs_over_sentences_is_given_whole(simple):
+    neighbours = set(texts(simple.ask("Which countries border Spain?", 20)))
+    assert {"Portugal", "France", "Andorra", "Morocco"} <= neighbours
+    gases = {"Helium", "Neon", "Argon", "Krypton", "Xenon", "Radon"}
+    assert set(texts(simple.ask("What are the noble gases?", 20))) == gases
 
 
 @pytest.mark.parametrize("text", [DOCUMENT, "", " \n", "..."])

@@ -65,7 +65,7 @@ def test_the_encoder_brings_in_a_sentence_that_words_alone_would_miss(sample, mo
     seen = []
     monkeypatch.setattr(neural_models, "read", lambda *_: [])
     monkeypatch.setattr(neural_models, "rerank", rerank)
-    text = "".join(f"The bridge was paid {n} visits. " for n in range(70)) + "Per Dahl gave money."
+    text = "".join(f"The bridge was paid {n} visits. " for n in range(55)) + "Per Dahl gave money."
     for wiki in (sample, sample.with_encoder(encode)):
         wiki.ask("When was the bridge paid for?", text=text, neural=True)
     assert seen == [False, True]

@@ -37,7 +37,7 @@ def _add_ask(parser: Parser) -> None:
     given.add_argument("--index", type=Path, metavar="DIR", help="answer from this index")
     search.add_where(parser)
     parser.add_argument(
-        "-k", "--k", "--top", type=command.positive, help="how many (default: 5; 20 for a list)"
+        "-k", "--k", "--top", type=command.positive, help="how many (default: 5, or a whole list)"
     )
     add_neural(parser)
     command.add_encoder(parser)
@@ -47,6 +47,7 @@ def _add_ask(parser: Parser) -> None:
 
 def _ask(arguments: Arguments) -> None:
     from wikisense.files.lines import read_text
+    from wikisense.qa.results import ANSWERS, LIST_ITEMS
 
     question, text, is_piped = (
         " ".join(arguments.question),
@@ -59,7 +60,7 @@ def _ask(arguments: Arguments) -> None:
         raise InputError('Give a question, such as: wikisense ask "Where was Mozart born?"')
     if arguments.file:
         text = read_text(None if is_piped else arguments.file)
-    where, k, neural = search.where_of(arguments), arguments.k or 20, neural_of(arguments)
+    where, k, neural = search.where_of(arguments), arguments.k or LIST_ITEMS, neural_of(arguments)
     wiki = search.open_wiki(arguments)
     if arguments.index:
         answers = wiki.open_index(arguments.index).ask(question, k, where, neural=neural)
@@ -79,7 +80,7 @@ def _ask(arguments: Arguments) -> None:
         columns.remove("evidence")
     if text is not None:
         columns.remove("title")
-    shown = answers if arguments.k or kind == "list" else answers[:5]
+    shown = answers if arguments.k or kind == "list" else answers[:ANSWERS]
     output.write_records((answer.to_dict() for answer in shown), columns, as_json=arguments.json)
 
 

@@ -109,7 +109,9 @@ def _items(field: str, value: str, anchors: list[_Anchor]) -> Iterator[tuple[str
     anchors = [anchor for anchor in anchors if _names_a_page(value, anchor)]
     masked, start = _masked(value, anchors), 0
     for cut, resume in [*_cuts(field, masked, anchors), (len(value), len(value))]:
-        if text := " ".join(value[start:cut].split()).strip(",; "):
+        text = " ".join(value[start:cut].split()).strip(",; ")
+        # An item that is all in brackets is a remark on the others.
+        if text and not (has_more and _BRACKETED.fullmatch(text)):
             own = anchors[bisect_left(anchors, (start,)) : bisect_left(anchors, (cut,))]
             pages: list[int | None] = [anchor.page for anchor in own]
             yield from ((text, page) for page in pages or [None])

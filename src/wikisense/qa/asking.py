@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-
 from wikisense import limits
 from wikisense._core.arrays import ABSENT
 from wikisense.errors import InputError, LimitError, UnsupportedError
 from wikisense.ml.groups import sigmoid
-from wikisense.qa import definitions
+from wikisense.qa import definitions, neural_fusion
 from wikisense.qa.context import QuestionContext
 from wikisense.qa.evidence import evidence_in
-from wikisense.qa.factoids.abstention import LEAST_PREMISE, answer_logits, premise_chance
+from wikisense.qa.factoids.abstention import (
+    LEAST_NEURAL_PREMISE,
+    LEAST_PREMISE,
+    premise_logit,
+    rated,
+)
 from wikisense.qa.factoids.infoboxes import from_infobox
-from wikisense.qa.factoids.ranking import MentionTable
+from wikisense.qa.factoids.ranking import HYPOTHESES, MentionTable
 from wikisense.qa.keywords import WeightedKeywords
 from wikisense.qa.knowledge import Knowledge
 from wikisense.qa.lists.collections import Collector
@@ -23,11 +26,10 @@ from wikisense.qa.lists.groups import ItemTypes, TextGroups
 from wikisense.qa.lists.ranking import ListCandidates
 from wikisense.qa.model import AnswerModel, shipped_model
 from wikisense.qa.neural import Neural
-from wikisense.qa.neural_fusion import neural_proposals
 from wikisense.qa.page_classes import PageClasses
 from wikisense.qa.question import Question, QuestionKind, analyse
 from wikisense.qa.question_entities import QuestionEntity, QuestionLinker
-from wikisense.qa.results import Answer, Proposal
+from wikisense.qa.results import ANSWERS, LIST_ITEMS, Answer, Proposal
 from wikisense.qa.retrieval import ContextPassage, passages_of_text, passages_of_wiki
 from wikisense.qa.spelling import respelt
 from wikisense.qa.wordings import Wordings
@@ -38,8 +40,9 @@ if TYPE_CHECKING:
     from wikisense.store.encoding import WikiEncoder
 
 # If the best answer is less likely than this, the wiki is taken not to say.
-_LEAST_CONFIDENCE, _LEAST_NEURAL_CONFIDENCE, _LEAST_LIST_CONFIDENCE = 0.1, 0.2, 0.2
-_LEAST_RUNNER_UP = 0.05
+LEAST_CONFIDENCE, _LEAST_LIST_CONFIDENCE = 0.07, 0.2
+# A further answer needs this confidence, and this share of the best one's.
+_LEAST_RUNNER_UP, _RUNNER_UP_SHARE = 0.05, 0.2
 # "What are the noble gases?" gets a list if its items are as likely as this, else a definition.
 _LIST_OVER_DEFINITION = 0.5
 _PAGES_OPENED = 2
@@ -93,9 +96,14 @@ class Asker:
         return analyse(question, self.knowledge.store)
 
     def ask(
-        self, question: str, k: int = 5, text: str | None = None, neural: bool | Neural = False
+        self,
+        question: str,
+        k: int | None = None,
+        text: str | None = None,
+        neural: bool | Neural = False,
     ) -> list[Answer]:
         models, asked = _models(neural), self.analyse(question)
+        is_whole, k = k is None, LIST_ITEMS if k is None else k
         if not (k and asked.keywords):
             return []
         if text is None:
@@ -104,6 +112,8 @@ class Asker:
             keywords = WeightedKeywords.of(asked, self.knowledge)
             passages, keywords = passages_of_text(text, keywords, self.knowledge.store)
             answers = self._from_passages(keywords, passages, models)
+        if is_whole and answers and answers[0].kind != QuestionKind.LIST:
+            return answers[:ANSWERS]
         return answers[: _count(asked, k)]
 
     def ask_passages(
@@ -200,23 +210,28 @@ class Asker:
         if question.kind == QuestionKind.EVIDENCE:
             return self.model.rated("evidence_confidence", evidence_in(context))
         answers = self._factoids(context, models)
-        least = _LEAST_NEURAL_CONFIDENCE if models else _LEAST_CONFIDENCE
-        if not answers or answers[0].confidence < least:
+        if not answers or answers[0].confidence < LEAST_CONFIDENCE:
             return []
-        return [answer for answer in answers if answer.confidence >= _LEAST_RUNNER_UP]
+        least = max(_LEAST_RUNNER_UP, _RUNNER_UP_SHARE * answers[0].confidence)
+        return [answer for answer in answers if answer.confidence >= least]
 
     def _factoids(self, context: QuestionContext, models: Neural | None) -> list[Answer]:
         table = self.mention_table(context)
-        found = table.hypotheses(self.model) if table else []
-        logits = answer_logits(self.model, found)
+        count = neural_fusion.HYPOTHESES if models else HYPOTHESES
+        found, logits = rated(self.model, table.hypotheses(self.model, count) if table else [])
+        premise = premise_logit(self.model, found)
         if models:
-            proposals = neural_proposals(context, found, logits, models, self.encoder)
-            return self.model.rated("neural_confidence", proposals)
-        if premise_chance(self.model, found, logits) < LEAST_PREMISE:
+            proposals = neural_fusion.proposals(context, found, logits, models, self.encoder)
+            if not proposals:
+                return []
+            signs = neural_fusion.premise_features(self.model, proposals, premise)
+            is_borne_out = self.model.logit("neural_premise", signs) >= LEAST_NEURAL_PREMISE
+            return self.model.rated("neural_confidence", proposals) if is_borne_out else []
+        if premise < LEAST_PREMISE:
             return []
         return [
-            context.answer(found[at].text, found[at].sentences[0], float(sigmoid(logits[at])))
-            for at in np.argsort(-logits, stable=True).tolist()
+            context.answer(own.text, own.sentences[0], confidence)
+            for own, confidence in zip(found, sigmoid(logits).tolist(), strict=True)
         ]
 
     def _items(self, candidates: ListCandidates) -> list[Answer]:

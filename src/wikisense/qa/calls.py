@@ -21,7 +21,7 @@ class QaCalls(StoreCalls):
     def ask(
         self,
         question: str,
-        k: int = 5,
+        k: int | None = None,
         text: str | None = None,
         *,
         neural: "bool | Neural" = False,
@@ -33,7 +33,7 @@ class QaCalls(StoreCalls):
 
         Args:
             question: The question, of up to 2,000 characters.
-            k: The most answers, or items of a list, to return.
+            k: The most answers to return. By default 5, or a whole list of up to 100 items.
             text: A text to answer from instead of the wiki.
             neural: Whether pretrained models help with facts. It needs the extra `neural`. In
                 Python, a `wikisense.Neural` names other models.
@@ -51,8 +51,9 @@ class QaCalls(StoreCalls):
         """
         question = one_text(question, "question")
         document = None if text is None else one_text(text)
+        count = None if k is None else how_many(k)
         with self.store.reading():
-            return Results(self._asker.ask(question, how_many(k), document, neural))
+            return Results(self._asker.ask(question, count, document, neural))
 
     def _query_of_question(self, question: str) -> str:
         """The words to search an index for."""

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F64, Array, Bools, rows_of
+from wikisense._core.arrays import ABSENT, F32, F64, Array, Bools, rows_of
 from wikisense._core.strings import Strings
-from wikisense.qa.english import english, pattern_of_stems, stems_of
+from wikisense.qa.english import english, pattern_of_stems, stemmed
 from wikisense.qa.keywords import WeightedKeywords
 from wikisense.qa.knowledge import Knowledge
+from wikisense.qa.question import NUMERIC
 from wikisense.qa.results import Answer
 from wikisense.qa.retrieval import ContextPassage
 from wikisense.text.alphabet import CAPITAL
@@ -18,7 +19,7 @@ from wikisense.text.sentences import in_characters, sentence_spans
 from wikisense.text.terms import Words, words_of
 from wikisense.text.tokens import tokenise_spans
 
-SENTENCES = 40
+SENTENCES = 45
 # What a learned cue adds to the worth of a sentence of the topic's page. A keyword adds up to 2.
 _TELLING = 0.7
 
@@ -49,12 +50,10 @@ class QuestionContext:
         starts, ends = sentence_spans(data, "en")
         owners = np.searchsorted(bounds, starts, "right") - 1
         own = keywords.in_texts(Words.of(tokenise_spans(data, starts, ends, alphabet)))
-        titles = words_of(
-            Strings.from_texts(normal_form(s.title or "") for s in passages), alphabet
-        )
-        headings = words_of(Strings.from_texts(normal_form(s.section) for s in passages), alphabet)
-        in_titles = keywords.in_texts(titles)
-        titled = np.maximum(own, np.maximum(in_titles, keywords.in_texts(headings))[owners])
+        labels = [*(p.title or "" for p in passages), *(p.section for p in passages)]
+        headings = words_of(Strings.from_texts(map(normal_form, labels)), alphabet)
+        in_titles, in_sections = np.split(keywords.in_texts(headings), 2)
+        titled = np.maximum(own, np.maximum(in_titles, in_sections)[owners])
         is_first = np.diff(owners, prepend=-1) > 0
         nearby = np.maximum(titled, np.roll(own, 1, 0) * ~is_first[:, None])
         whole = np.zeros_like(in_titles)
@@ -64,18 +63,21 @@ class QuestionContext:
         scores = (scores / scores.max())[owners]
         is_lead = is_first & np.array([passage.is_lead for passage in passages])[owners]
         worth = (own / 2 + titled + nearby / 2) @ keywords.weights + scores + is_lead / 5
-        lines = Strings.from_spans(data, starts, ends)
+        lines = Strings.from_spans(data, starts, ends).texts()
+        is_topic = np.array([passage.is_topic for passage in passages])[owners]
+        worth += is_topic / 5
         if pattern := pattern_of_stems(keywords.telling_stems):
-            is_topic = np.array([passage.is_topic for passage in passages])[owners]
-            worth += is_topic * [bool(pattern.search(line)) for line in lines.texts()] * _TELLING
+            worth += is_topic * [bool(pattern.search(line)) for line in lines] * _TELLING
+        if self.question.answer_type in NUMERIC:
+            worth += [bool(english().any_number.search(line)) for line in lines]
         kept = np.argsort(-worth, stable=True)[:size]
-        self.sentences = lines.texts_of(kept)
-        self.previous = ["" if is_first[at] else lines.text(at - 1) for at in kept.tolist()]
+        self.sentences = [lines[at] for at in kept.tolist()]
+        self.previous = ["" if is_first[at] else lines[at - 1] for at in kept.tolist()]
         self.owners, self.passage_scores, self.is_lead = owners[kept], scores[kept], is_lead[kept]
         self.in_sentence, self.with_title = own[kept], titled[kept]
         self.with_previous, self.in_passage = nearby[kept], whole[self.owners]
         self.in_title = in_titles[self.owners]
-        self.title_lengths = np.diff(titles.bounds)[self.owners]
+        self.title_lengths = np.diff(headings.bounds)[self.owners]
         self.is_about_topic = np.array([s.is_topic or s.article == ABSENT for s in passages])[
             self.owners
         ]
@@ -92,14 +94,27 @@ class QuestionContext:
         self.starts = in_characters(data, bases[self.sentence_of] + tokens.starts)
         self.ends = in_characters(data, bases[self.sentence_of] + tokens.ends)
         self.numbers, distinct = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
-        self.words, self.stems = distinct.texts(), stems_of(distinct)
+        self.words = distinct.texts()
+        self.stems = stemmed(self.words)
+        self._numbers_of = {word: number for number, word in enumerate(self.words)}
         self.terms = self.knowledge.terms_of(distinct)  # for each distinct word
         self.idf = self.knowledge.store.terms.idf(self.terms)[self.numbers]
-        self.matches: F64 = self.keywords.matches(self.stems)[self.numbers]
+        self.matches: F64 = self.keywords.matches(self.words)[self.numbers]
         self.is_stop = self.among(english().stop_words)
         self.is_capital = tokens.flags & CAPITAL > 0
         self.is_opening = np.diff(self.sentence_of, prepend=-1) > 0
         self.is_asked = self.stems_among(set(self.question.stems))
+
+    @cached_property
+    def vectors(self) -> F32:
+        """For each distinct word."""
+        return self.knowledge.term_vectors(self.terms)
+
+    @cached_property
+    def cosines(self) -> Array:
+        """Of each token with each keyword."""
+        cosines: Array = (self.vectors @ self.keywords.vectors.T)[self.numbers]
+        return cosines
 
     @cached_property
     def is_on_topic(self) -> Bools:
@@ -139,7 +154,9 @@ class QuestionContext:
 
     def among(self, words: Collection[str]) -> Bools:
         """For each token, whether it is one of these words."""
-        return np.array([word in words for word in self.words], np.bool_)[self.numbers]
+        is_among = np.zeros(len(self.words), np.bool_)
+        is_among[[self._numbers_of[word] for word in self._numbers_of.keys() & words]] = True
+        return is_among[self.numbers]
 
     def anywhere(self, is_token: Bools) -> Bools:
         """For each sentence, whether it has one of these tokens."""
@@ -149,4 +166,6 @@ class QuestionContext:
         return np.array([stem in wanted for stem in self.stems], np.bool_)[self.numbers]
 
     def is_character(self, places: Array, characters: str) -> Bools:
-        return np.isin(self.characters.take(places, mode="wrap"), list(map(ord, characters)))
+        wanted = np.array(list(map(ord, characters)), np.uint32)
+        is_one: Bools = (self.characters.take(places, mode="wrap") == wanted[:, None]).any(0)
+        return is_one

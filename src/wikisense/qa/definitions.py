@@ -154,7 +154,10 @@ def is_plain_subject(question: Question) -> bool:
 
 def from_sentences(context: QuestionContext) -> list[Proposal]:
     """Sentences of the form "X is a ...", "X, a ...", or "... called X"."""
-    name = re.escape(_bare(context.question.subject)) + "(?:e?s)?"
+    subject = _bare(context.question.subject)
+    # "Who was Tesla?" does not ask for the tesla.
+    is_person = context.question.words[0] == "who" and subject[:1].isupper()
+    name = f"(?-i:{re.escape(subject)})" if is_person else re.escape(subject) + "(?:e?s)?"
     patterns = [
         rf"^(?:(?:an?|the) |(?:(?-i:[A-Z])\S* ){{1,3}})?\W?{name}\W?(?: \([^()]*\)|, [^,]*,)? "
         r"(?:(?:is|are|was|were) (?:an?|the|one)|means|refers to)\b",

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from importlib import resources
+from typing import Any, NamedTuple
 
 from wikisense._core.strings import Strings
 from wikisense.ner.rules import load_rules
@@ -13,6 +14,7 @@ from wikisense.text.lang import en
 from wikisense.text.stems import stems
 
 _DIGITS = r"(?:\d{1,3}(?:[, ]\d{3}(?!\d)){1,6}|\d{1,15})(?:\.\d{1,12})?"
+_REMEMBERED_STEMS = 100_000
 _NATIONALITY = re.compile(r"[A-Z]\w+(?:ian|can|ean|man|ish|ese|nch|tch|eek)")
 _MODIFIER = re.compile(r" (?:in|of|by|from|on|for|that|which|who|with|at|to|used|based)\b")
 
@@ -23,34 +25,65 @@ def head_phrase(phrase: str) -> str:
 
 
 def stemmed(words: Iterable[str]) -> list[str]:
-    return stems_of(Strings.from_texts(words))
+    """Snowball's stems. An irregular past has that of its verb, so "found" is not "founded"."""
+    words, known = list(words), _known_stems()
+    if new := [word for word in words if word not in known]:
+        known |= zip(new, stems(Strings.from_texts(new), "en").texts(), strict=True)
+        if len(known) > _REMEMBERED_STEMS:
+            _known_stems.cache_clear()
+    return [known[word] for word in words]
+
+
+@functools.cache
+def _known_stems() -> dict[str, str]:
+    return dict(_past_stems())
+
+
+@functools.cache
+def _past_stems() -> dict[str, str]:
+    forms = _present_forms() | {"found": "find"}
+    return dict(zip(forms, stems(Strings.from_texts(forms.values()), "en").texts(), strict=True))
+
+
+def _present_forms() -> dict[str, str]:
+    verbs = (verb.split() for verb in _data()["irregular_verbs"].split(","))
+    return {past: present for present, *pasts in verbs for past in pasts}
+
+
+@functools.cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads((resources.files(__package__) / "data/en.toml").read_text("utf-8"))
 
 
 def stems_of(words: Strings) -> list[str]:
-    """Snowball's stems, except that "found" is a form of "find" and not of "founded"."""
-    found = stems(words, "en").texts()
-    if "found" not in found:
-        return found
-    pairs = zip(found, words.lengths.tolist(), strict=True)
-    return ["find" if stem == "found" and length == len(stem) else stem for stem, length in pairs]
+    return stemmed(words.texts())
 
 
 def pattern_of_stems(wanted: Iterable[str]) -> re.Pattern[str] | None:
     """Roughly finds words with these stems, within a line and without tokenising it."""
     # A stem's last "i" stands for a "y" too.
+    wanted = set(wanted)
+    wanted |= {past for past, stem in _past_stems().items() if stem in wanted}
     beginnings = sorted(re.escape(stem.removesuffix("i")) for stem in wanted if len(stem) > 2)
     return re.compile(f" (?:{'|'.join(beginnings)})") if beginnings else None
+
+
+class ShortName(NamedTuple):
+    asked: re.Pattern[str]
+    written: list[str]  # stems
 
 
 class QuestionLexicon:
     """The words that only questions need."""
 
     def __init__(self) -> None:
-        data = tomllib.loads((resources.files(__package__) / "data/en.toml").read_text("utf-8"))
+        data = _data()
         lists = {key: frozenset(text.split()) for key, text in data.items() if type(text) is str}
         self.auxiliaries = en.AUXILIARIES | en.FORMS_OF_BE - {"be", "been", "being"}
         self.joiners, self.stop_words = lists["joiners"] | en.NAME_PARTICLES, en.FUNCTION_WORDS
         self.light_words, self.classifiers = lists["light_words"], lists["classifiers"]
+        self.membership_words = lists["membership_words"]
+        self.region_words = lists["region_words"]
         self.date_nouns, self.count_nouns = lists["date_nouns"], lists["count_nouns"]
         self.naming_nouns, self.numbers = lists["naming_nouns"], lists["numbers"]
         # From here to `neutral` they are stems, but for sections, wholes and causal words.
@@ -61,17 +94,26 @@ class QuestionLexicon:
         )
         self.closing_sections = frozenset(data["closing_sections"].split(", "))
         self.making = frozenset(stemmed(lists["making_words"]))
+        self.beginnings = frozenset(stemmed(lists["beginning_words"]))
+        self.life_words = frozenset(stemmed(lists["life_words"]))
         self.attributes = frozenset(stemmed(lists["attribute_nouns"]))
         self.wholes, self.causal = lists["whole_nouns"], lists["causal_words"]
         self.neutral = frozenset(stemmed(lists["neutral_words"] | self.numbers))
         self.spelt_numbers = {word: n for n, word in enumerate(data["numbers"].split()[:19], 2)}
-        self._past_forms = lists["past_forms"]
+        self.past_forms = lists["other_past_forms"].union(_present_forms())
         self.cues = {name: frozenset(words.split()) for name, words in data["cues"].items()}
 
         self.related: dict[str, set[str]] = {}
-        for group in (stemmed(line.split()) for line in data["related"]):
+        numerals = [f"{word} {number}" for word, number in self.spelt_numbers.items()]
+        for group in (stemmed(line.split()) for line in data["related"] + numerals):
             for stem in group:
                 self.related.setdefault(stem, set()).update(group)
+
+        self.prototypes = {name: words.split() for name, words in data["prototypes"].items()}
+        self.short_names = {
+            name: ShortName(re.compile(rf"\b(?:{own['asked']})"), stemmed(own["written"].split()))
+            for name, own in data["short_names"].items()
+        }
 
         self._implied = {
             stem: {*stemmed(asked.split()), *stemmed(signs.split())}
@@ -86,6 +128,7 @@ class QuestionLexicon:
                 self.asked_dimensions.setdefault(word, set()).add(name)
             for unit in dimension["units"].split(","):
                 self.unit_dimensions.setdefault(" ".join(unit.split()), set()).add(name)
+        self.any_number = re.compile(rf"\d|\b(?:{_either(self.numbers | {'century'})})\b")
         self.amounts = _amounts(self.numbers, lists["scales"], self.unit_dimensions)
 
         rules = load_rules("en")
@@ -112,7 +155,7 @@ class QuestionLexicon:
         return bool(_NATIONALITY.fullmatch(word))
 
     def is_past(self, word: str) -> bool:
-        return word in self._past_forms or (len(word) > 3 and bool(re.search("[^e]ed$", word)))
+        return word in self.past_forms or (len(word) > 3 and bool(re.search("[^e]ed$", word)))
 
 
 @functools.cache

@@ -44,6 +44,10 @@ class Knowledge:
     def best_articles(self, query: str, k: int) -> Array:
         return self.search.best_articles(query, k)[0]
 
+    def matching_articles(self, query: str, k: int) -> Array:
+        """By BM25 alone, which reads no text and favours no subject."""
+        return next(self.search.rank(self.search.query(query), k, "bm25").rows())[0]
+
     def pages_named(self, names: list[str]) -> Array:
         """Each name's likeliest page, or ABSENT."""
         senses = senses_of(self.store, Strings.from_texts(names))
@@ -74,15 +78,12 @@ class Knowledge:
     def terms_of(self, words: Strings) -> I32:
         return self.store.terms.vocabulary.terms_of(words)
 
-    def mentioning(self, articles: Array, word: str) -> Bools:
-        """Whether each article has the word, in any form."""
-        (term,) = self.terms_of(Strings.from_texts([word]))
-        having = self.store.terms.postings.row(term)[0] if term != ABSENT else articles[:0]
-        if not len(having):
-            return np.zeros(len(articles), np.bool_)
-        places = np.searchsorted(having, articles.astype(having.dtype))
-        found: Bools = having.take(places, mode="clip") == articles
-        return found
+    def mentioning(self, articles: Array, terms: Array) -> Bools:
+        """A row for each term: whether each page has it."""
+        is_article = (articles != ABSENT) & (articles < self.store.pages.article_count)
+        counts = self.store.terms.postings.counts_in(terms, np.where(is_article, articles, 0))
+        has: Bools = (counts > 0) & is_article
+        return has
 
     def term_vectors(self, terms: Array) -> F32:
         """The wiki's embedding of each term: of length 1, or 0 where it has none."""
@@ -90,8 +91,11 @@ class Knowledge:
             return np.zeros((len(terms), 1), np.float32)
         return self._vectors.take(terms)
 
+    def word_terms(self, words: list[str]) -> I32:
+        return self.terms_of(Strings.from_texts(words))
+
     def word_vectors(self, words: list[str]) -> F32:
-        return self.term_vectors(self.terms_of(Strings.from_texts(words)))
+        return self.term_vectors(self.word_terms(words))
 
     def tokens_of(self, texts: list[str]) -> Tokens:
         return tokenise(Strings.from_texts(map(normal_form, texts)), self.store.alphabet)
@@ -102,6 +106,12 @@ class Knowledge:
     def content_of(self, text: str) -> list[str]:
         """The stems of all but the function words, in order."""
         return stemmed(word for word in self.words_of(text) if word not in english().stop_words)
+
+    @cached_property
+    def prototypes(self) -> dict[str, Array]:
+        """A vector for each type of answer."""
+        sums = {name: self.word_vectors(own).sum(0) for name, own in english().prototypes.items()}
+        return {name: own / max(float(np.linalg.norm(own)), 1e-6) for name, own in sums.items()}
 
     def _words_of(self, text: str) -> tuple[str, ...]:
         return tuple(self.tokens_of([text]).words.texts())

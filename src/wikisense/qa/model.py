@@ -1,4 +1,4 @@
-"""The fitted model of `ask`. Every weight and tree refers to its features by name.
+"""The fitted model of `ask`. Every weight refers to its feature by name.
 
 `python -m wikisense.qa.training` writes the files in `data/`.
 """
@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, Array
-from wikisense.ml.gbdt import Trees
+from wikisense._core.arrays import F32
 from wikisense.ml.groups import sigmoid
+from wikisense.ml.network import Network
 from wikisense.qa.results import Answer, Proposal
 
 Weights = Mapping[str, float]
@@ -26,14 +26,16 @@ class AnswerModel(NamedTuple):
     Attributes:
         weights: The linear models by their names: rankers, and logistic models of confidence.
         wordings: The cues of each relation, as `Wordings` takes them.
-        trees: What corrects the linear model "factoid_confidence".
-        tree_features: The names of the trees' features, in the order of their numbers.
+        networks: For factoids. "mention" ranks the mentions, "factoid" gives the logit of an
+            answer's being right, and "premise" that of its question's having an answer.
     """
 
     weights: Mapping[str, Weights]
     wordings: Mapping[str, Weights]
-    trees: Trees
-    tree_features: list[str]
+    networks: Mapping[str, Network]
+
+    def with_weights(self, **weights: Weights) -> "AnswerModel":
+        return self._replace(weights={**self.weights, **weights})
 
     def confidence(self, name: str, features: Mapping[str, Any]) -> Any:
         """The chance of being right by the logistic model of this name, for numbers or arrays."""
@@ -41,11 +43,6 @@ class AnswerModel(NamedTuple):
 
     def logit(self, name: str, features: Mapping[str, Any]) -> Any:
         return self.weights[name].get("bias", 0.0) + weighted_sum(features, self.weights[name])
-
-    def factoid_logits(self, rows: Sequence[Mapping[str, float]]) -> Array:
-        corrections = self.trees.scores(feature_matrix(rows, self.tree_features))
-        logits: Array = corrections + [self.logit("factoid_confidence", row) for row in rows]
-        return logits
 
     def rated(self, name: str, proposals: Sequence[Proposal]) -> list[Answer]:
         """The answers with their confidences, best first."""
@@ -58,16 +55,11 @@ class AnswerModel(NamedTuple):
 
 @functools.cache
 def shipped_model() -> AnswerModel:
-    weights, wordings, trees = (
+    weights, wordings, networks = (
         json.loads((resources.files(__package__) / f"data/{name}.json").read_text("utf-8"))
-        for name in ("weights", "wordings", "trees")
+        for name in AnswerModel._fields
     )
-    arrays = Trees(
-        np.array(trees["features"], np.int32),
-        np.array(trees["thresholds"], np.float32),
-        np.array(trees["leaves"], np.float32),
-    )
-    return AnswerModel(weights, wordings, arrays, trees["names"])
+    return AnswerModel(weights, wordings, {n: Network.from_json(w) for n, w in networks.items()})
 
 
 def weighted_sum(features: Mapping[str, Any], weights: Weights) -> Any:

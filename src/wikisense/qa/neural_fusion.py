@@ -3,6 +3,7 @@
 The reranker judges a shortlist of sentences, and the reader marks answers in the best few.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -15,28 +16,33 @@ from wikisense.ml.groups import sigmoid
 from wikisense.qa import neural_models
 from wikisense.qa.context import QuestionContext
 from wikisense.qa.english import english
-from wikisense.qa.factoids.candidates import NUMERIC
+from wikisense.qa.factoids.abstention import STRUCK
 from wikisense.qa.factoids.ranking import Hypothesis
+from wikisense.qa.model import AnswerModel
 from wikisense.qa.neural import Neural
 from wikisense.qa.neural_models import ReaderSpan
+from wikisense.qa.question import NUMERIC
 from wikisense.qa.results import Proposal, answer_key, is_nested, is_short
 
 if TYPE_CHECKING:
     from wikisense.store.encoding import WikiEncoder
 
-_RERANKED, _READ = 13, 4
+# More answers are weighed than without the models, since these may raise an unlikely one.
+HYPOTHESES = 20
+_FAVOURED, _RERANKED, _READ = 7, 16, 5
 # An encoder chooses so many more sentences for the shortlist, by meaning, out of so many.
-_BY_MEANING, _ENCODED = 4, 80
-_SENTENCE_CHARACTERS = 400
+_BY_MEANING, _ENCODED = 4, 64
+_SENTENCE_CHARACTERS = 320
 # A span that runs on like this joins the ends of two clauses: "drew it, and Per Dahl".
 _NEXT_CLAUSE = re.compile(r"^[^,]*, (?:and|but|while) ")
 # The logit of an answer that only the reader found.
-_LEAST_LOGIT = -5.0
+_LEAST_LOGIT = -6.0
 # Brings the models' logits to about the range of the other features.
 _LOGIT_SCALE = 4.0
+_PREMISE_SIGNS = ("relevance", "is_read", "read_margin", "read_and_sure", "struck")
 
 
-def neural_proposals(
+def proposals(
     context: QuestionContext,
     found: list[Hypothesis],
     logits: Array,
@@ -47,32 +53,55 @@ def neural_proposals(
     if encoder:
         # A longer context starts with the same sentences, so their numbers hold.
         context = QuestionContext(context.knowledge, context.keywords, context.passages, _ENCODED)
-    chosen = shortlist(context, found, logits, encoder)
+    chosen = shortlist(context, found, encoder)
     texts = [_with_title(context, at) for at in chosen]
     scores = neural_models.rerank(models.reranker, context.question.text, texts) / _LOGIT_SCALE
     relevance = dict(zip(chosen, scores.tolist(), strict=True))
     answers = [
-        Hypothesis(own.text, own.sentences[:], {"logit": max(logit, _LEAST_LOGIT)})
+        Hypothesis(
+            own.text,
+            own.sentences[:],
+            {
+                "logit": max(logit, _LEAST_LOGIT),
+                "share": own.features["share"],
+                "struck": float(logit == STRUCK),
+            },
+        )
         for own, logit in zip(found, logits.tolist(), strict=True)
     ]
     best = sorted(chosen, key=lambda at: -relevance[at])[:_READ]
     for text, sentence, span in _read(context, best, models):
         _add_span(context, answers, text, sentence, span)
-    proposals = []
+    fused = []
     for text, sentences, features in answers:
-        known = [at for at in sentences if at in relevance and text in context.sentences[at]]
+        known = [at for at in sentences if at in relevance and text in _with_title(context, at)]
         sentence = max(known, key=relevance.__getitem__, default=sentences[0])
         own = relevance.get(sentence, scores.min())
         features["relevance"], features["less_relevant"] = own, scores.max() - own
-        proposals.append(Proposal(context.answer(text, sentence, 0), features))
-    return proposals
+        features["relevant_mentions"] = math.log1p(
+            sum(relevance.get(n, 0) > 0 for n in {*sentences})
+        )
+        features["passed_over"] = float(sentence in best and "is_read" not in features)
+        fused.append(Proposal(context.answer(text, sentence, 0), features))
+    return fused
+
+
+def premise_features(model: AnswerModel, fused: list[Proposal], premise: float) -> dict[str, float]:
+    """The signs that the question has an answer: `premise` is the logit without the models."""
+    logits = [model.logit("neural_confidence", features) for _, features in fused]
+    best = fused[int(np.argmax(logits))].features
+    return {name: best.get(name, 0.0) for name in _PREMISE_SIGNS} | {
+        "confidence": max(logits),
+        "premise": max(premise, _LEAST_LOGIT),
+    }
 
 
 def shortlist(
-    context: QuestionContext, found: list[Hypothesis], logits: Array, encoder: "WikiEncoder | None"
+    context: QuestionContext, found: list[Hypothesis], encoder: "WikiEncoder | None"
 ) -> list[int]:
     """The sentences of the likeliest answers, those that match best, and the encoder's choice."""
-    favoured = [found[at].sentences[0] for at in np.argsort(-logits, stable=True).tolist()]
+    favoured = [own.sentences[0] for own in found[:_FAVOURED]]
+    favoured += [at for own in found[:1] for at in own.sentences[1:2]]
     ranked = list(dict.fromkeys([*favoured, *range(len(context.sentences))]))
     chosen, others = ranked[:_RERANKED], ranked[_RERANKED:]
     if encoder and others:
@@ -126,4 +155,6 @@ def _add_span(
     features.setdefault("read_margin", float(np.tanh(span.margin / _LOGIT_SCALE / 2)))
     features["read_and_sure"] = share * float(sigmoid(np.array(4 * features["read_margin"])))
     features["is_read"] = 1.0
+    features["read_share_root"] = math.sqrt(share)
+    features["read_and_likely"] = share * float(sigmoid(np.array(features["logit"])))
     answers[at].sentences.append(sentence)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from wikisense.qa.english import english, stemmed
 from wikisense.store.generation import Store
 from wikisense.text.alphabet import CAPITAL
 from wikisense.text.doc import Doc, Docs
-from wikisense.text.lang.en import ARTICLES, NAME_PARTICLES, is_plural, singular
+from wikisense.text.lang.en import ARTICLES, NAME_PARTICLES, PREPOSITIONS, is_plural, singular
 
 _ASKING = frozenset({"who", "whom", "whose", "what", "which", "when", "where", "why", "how"})
 _BE = frozenset({"is", "are", "was", "were", "s"})
@@ -62,6 +62,9 @@ class AnswerType(StrEnum):
     THING = "thing"
 
 
+NUMERIC = (AnswerType.DATE, AnswerType.COUNT, AnswerType.MEASURE)
+
+
 class Keyword(NamedTuple):
     word: str
     stem: str
@@ -83,6 +86,7 @@ class Question:
     dimensions: set[str]  # of a measure
     subject: str  # what it may ask to have defined, or ""
     role: list[str]  # "first man" in "Who was the first man on ...", or none
+    shortened: list[str]  # names such as "U.S.", which its text has in full
 
     @property
     def singular_focus(self) -> list[str]:
@@ -162,7 +166,8 @@ class Question:
     @property
     def query(self) -> str:
         """The words to search for."""
-        return " ".join(k.word for k in self.keywords if not k.is_light) or self.text
+        words = [keyword.word for keyword in self.keywords if not keyword.is_light]
+        return " ".join(words + self.shortened) or self.text
 
     @property
     def may_ask_members(self) -> bool:
@@ -195,7 +200,7 @@ class Question:
 
 def analyse(text: str, store: Store) -> Question:
     text = _CONTRACTED.sub(r"\1 is", " ".join(Doc(text, store).text.split()))
-    text = _PASSING.sub("die", text)
+    text, shortened = _spelt_out(_PASSING.sub("die", text))
     text = _PREAMBLE.sub("", text, count=1) if text[:1].isalpha() else text
     tokens = Docs([text], store).tokens
     words = tokens.words.texts()
@@ -218,7 +223,7 @@ def analyse(text: str, store: Store) -> Question:
     defined = _DEFINITION.fullmatch(_IN_GENERAL.sub("", text.rstrip("?!. ")))
     kind = _kind(words, start, phrase, answer_type)
     is_role = kind == QuestionKind.FACTOID and _is_role(words, start, phrase)
-    keywords = _keywords(words, stems, capitals)
+    keywords = _keywords(words, stems, capitals, phrase)
     if kind == QuestionKind.LIST and is_order and words[1:2] and _size(words[1]):
         # "Name three rivers" says how many, where "the seven seas" says which.
         keywords = [keyword for keyword in keywords if keyword.word != words[1]]
@@ -233,7 +238,17 @@ def analyse(text: str, store: Store) -> Question:
         dimensions,
         (defined["subject"] or defined["term"]) if defined else "",
         phrase if is_role else [],
+        shortened,
     )
+
+
+def _spelt_out(text: str) -> tuple[str, list[str]]:
+    """The text with "United States" for "U.S." and the like, and what was replaced."""
+    shortened = []
+    for name, short in english().short_names.items():
+        shortened += short.asked.findall(text)
+        text = short.asked.sub(name, text)
+    return text, shortened
 
 
 def _size(word: str) -> int | None:
@@ -248,11 +263,14 @@ def _is_role(words: list[str], start: int | None, phrase: list[str]) -> bool:
     return bool(phrase) and rest[0] in _BE and rest[1 : 2 + len(phrase)] == ["the", *phrase]
 
 
-def _keywords(words: list[str], stems: list[str], capitals: list[bool]) -> list[Keyword]:
+def _keywords(
+    words: list[str], stems: list[str], capitals: list[bool], phrase: list[str]
+) -> list[Keyword]:
     lexicon, found = english(), dict[str, Keyword]()
+    dating = lexicon.date_nouns.intersection(() if "many" in words else phrase)
     for at, (word, stem, is_capital) in enumerate(zip(words, stems, capitals, strict=True)):
         if word not in lexicon.stop_words or (is_capital and word in _ALSO_NAMES):
-            is_degree = words[at - 1 : at] == ["how"] or word in lexicon.date_nouns
+            is_degree = words[at - 1 : at] == ["how"] or word in dating
             is_light = not is_capital and (word in lexicon.light_words or is_degree)
             found.setdefault(stem, Keyword(word, stem, is_capital, is_light))
     return list(found.values())
@@ -270,7 +288,7 @@ def _class_phrase(words: list[str], capitals: list[bool], start: int | None) -> 
     if at < len(words) and words[at] in _BE:
         at, is_subject = at + 1, False
         at += words[at : at + 1] == ["another"]
-        if _is_passive(words, capitals):
+        if _is_passive(words, capitals) or any(map(lexicon.is_past, words[at : at + 1])):
             return []
     elif opener == "who" or (at < len(words) and words[at] in lexicon.auxiliaries):
         return []
@@ -301,7 +319,14 @@ def _is_passive(words: list[str], capitals: list[bool]) -> bool:
     """As in "What is tequila made from?", where the noun is not the answer's class."""
     lexicon, last = english(), words[-1]
     is_stranded = last in lexicon.stop_words and len(words) > 3 and lexicon.is_past(words[-2])
-    return not capitals[-1] and (is_stranded or last in ("called", "named"))
+    return (is_stranded and not capitals[-1]) or _asks_naming(words)
+
+
+def _asks_naming(words: list[str]) -> bool:
+    """As in "What is a young goat called?" and "What was Oslo called before?"."""
+    is_passive = words[:1] == ["what"] and not _BE.isdisjoint(words[1:2])
+    following = next((b for a, b in pairwise(words) if a == "called"), "")
+    return words[-1:] in (["called"], ["named"]) or (is_passive and following in PREPOSITIONS)
 
 
 def _noun_phrase(words: list[str], start: int, before_verb: bool) -> list[str]:
@@ -316,7 +341,8 @@ def _noun_phrase(words: list[str], start: int, before_verb: bool) -> list[str]:
         is_last = at == len(run) - 1
         if lexicon.is_past(run[at]) and (before_verb or is_last or is_plural(run[at - 1])):
             return run[:at]
-        if run[at].endswith("ly") and not is_last and lexicon.is_past(run[at + 1]):
+        is_adverb = run[at].endswith("ly") or (run[at] == "first" and before_verb)
+        if is_adverb and not is_last and lexicon.is_past(run[at + 1]):
             return run[:at]
         if is_plural(run[at - 1]) and run[at].endswith("ing") and not is_last:
             return run[:at]
@@ -346,7 +372,7 @@ def _answer_type(
         return {"when": AnswerType.DATE, "where": AnswerType.PLACE}.get(
             opener, AnswerType.PERSON
         ), set()
-    if head in lexicon.date_nouns:
+    if head in lexicon.date_nouns and words[2:5] != ["the", "name", "of"]:
         return AnswerType.DATE, set()
     measured = phrase[-2] if head == "point" and len(phrase) > 1 else head
     if measured in lexicon.asked_dimensions and measured not in ("money", "area"):
@@ -355,7 +381,7 @@ def _answer_type(
         return AnswerType.MEASURE, lexicon.asked_dimensions[head]
     if head in lexicon.count_nouns:
         return AnswerType.COUNT, set()
-    if head in lexicon.naming_nouns or words[-1:] in (["called"], ["named"]) or "stand" in words:
+    if head in lexicon.naming_nouns or _asks_naming(words) or "stand" in words:
         return AnswerType.NAME, set()
     if head == "nationality":
         return AnswerType.MEMBER, set()
@@ -389,7 +415,7 @@ def _kind(
         return QuestionKind.EVIDENCE
     if answer_type == AnswerType.MANNER and not {"die", "say"}.intersection(words):
         return QuestionKind.EVIDENCE
-    if answer_type in (AnswerType.COUNT, AnswerType.MEASURE, AnswerType.DATE):
+    if answer_type in NUMERIC:
         return QuestionKind.FACTOID
     has_plural_verb = start is not None and words[start + 1 : start + 2] in (["are"], ["were"])
     head = phrase[-1] if phrase else ""

@@ -1,5 +1,6 @@
 """Finds the pages that a question names."""
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ from wikisense.qa.knowledge import Knowledge
 from wikisense.qa.page_classes import PageClasses
 from wikisense.qa.question import Question
 from wikisense.store.senses import senses_of
+from wikisense.text.lang.en import ARTICLES
 from wikisense.text.phrases import HashedTexts, find_phrases
 from wikisense.text.tokens import tokenise
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 _HITS = 40
 # What a page counts for if the name is not its title's end. Few people go by a first name.
 _BEGINNING = 0.3
+# The share of a sense that was found by search.
+_UNSURE = 0.5
 
 
 class QuestionEntity(NamedTuple):
@@ -46,14 +50,16 @@ class QuestionLinker:
             (name for name in question.names if word in self._knowledge.words_of(name)), word
         )
         if topic and not self._is_named_by(topic, found) and not english().is_nationality(topic):
-            stems = self._knowledge.stems_of(topic)
-            found[:0] = [QuestionEntity(n, stems, share) for n, share in self.namesakes(topic)[:1]]
+            found[:0] = self._likeliest_sense(topic, question)
         ranked: dict[int, QuestionEntity] = {}
         for entity in sorted(found, key=lambda entity: -len(entity.stems)):
             if entity.stems and 0 <= entity.article < self._store.pages.article_count:
                 ranked.setdefault(entity.article, entity)
         wanted = self._knowledge.stems_of(word)
-        about = next((e for e in ranked.values() if wanted & e.stems), None)
+        whole = self._knowledge.stems_of(topic) - english().stop_words
+        # One word of a longer name is not the topic, as "Star" is not of "the North Star".
+        fitting = (e for e in ranked.values() if len(e.stems) > 1 or e.stems >= whole)
+        about = next((entity for entity in fitting if wanted & entity.stems), None)
         return [entity._replace(is_topic=entity is about) for entity in ranked.values()]
 
     def namesakes(self, name: str) -> list[tuple[int, float]]:
@@ -82,6 +88,24 @@ class QuestionLinker:
         return [
             (page, weights[page] / total) for page in sorted(weights, key=lambda p: -weights[p])
         ]
+
+    def _likeliest_sense(self, name: str, question: Question) -> list[QuestionEntity]:
+        """Of the pages that a name may mean, the one that best suits the rest of the question."""
+        knowledge, stems = self._knowledge, self._knowledge.stems_of(name)
+        shares = dict(self.namesakes(name)[:1])
+        for page in knowledge.best_articles(question.query, _HITS // 4).tolist():
+            title = re.split(r" \(|, ", knowledge.title(page))[0]
+            is_named = knowledge.content_of(title) == knowledge.content_of(name)
+            if is_named and not knowledge.lists_senses(page):
+                shares.setdefault(page, _UNSURE)
+        if not shares:
+            return []
+        pages, keywords = np.array(list(shares)), WeightedKeywords.of(question, knowledge)
+        weights = keywords.weights * [keyword.stem not in stems for keyword in question.keywords]
+        counts = self._store.terms.postings.counts_in(keywords.terms, pages)
+        fits = weights @ (counts / (counts + 1)) / max(weights.sum(), 1e-9)
+        best = int(pages[(fits + np.log([knowledge.prominence(n) for n in shares]) / 10).argmax()])
+        return [QuestionEntity(best, stems, shares[best])]
 
     def _topic_word(self, question: Question) -> str:
         """The rarest of its names; or without capitals, of its nouns."""
@@ -120,11 +144,19 @@ class QuestionLinker:
         names = Strings.from_spans(text.data, tokens.starts[matches.firsts], tokens.ends[lasts])
         senses, found = senses_of(store, names), []
         for at in np.flatnonzero(senses.lengths).tolist():
-            named = frozenset(question.stems[matches.firsts[at] : lasts[at] + 1])
-            pages, shares = senses.row(at)
-            if named & question.content - {question.focus}:
+            first, last = matches.firsts[at], lasts[at]
+            named, (pages, shares) = frozenset(question.stems[first : last + 1]), senses.row(at)
+            # "the piano" is not the film, nor "shot" the one in ice hockey.
+            is_common = names.text(at).islower() and question.text != question.text.lower()
+            is_title = question.words[first] in ARTICLES and names.text(at).islower()
+            is_title |= is_common and self._knowledge.title(int(pages[0])).endswith(")")
+            if named & question.content - {question.focus} and not is_title:
                 found.append(QuestionEntity(int(pages[0]), named, float(shares[0])))
-        return found
+        # The words within a name name nothing: "Washington" in "George Washington".
+        contents = [entity.stems & question.content for entity in found]
+        return [
+            e for e, own in zip(found, contents, strict=True) if not any(own < n for n in contents)
+        ]
 
     @cached_property
     def _linker(self) -> "Linker":

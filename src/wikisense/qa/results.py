@@ -8,6 +8,8 @@ from wikisense.results import Result
 
 # A factoid's answer, and a list's item, is shorter than this.
 ANSWER_BYTES = 50
+# How many answers are given by default, and how many items of a list.
+ANSWERS, LIST_ITEMS = 5, 100
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,12 +19,15 @@ from wikisense.text.sentences import sentence_spans
 from wikisense.text.terms import Words
 from wikisense.text.tokens import tokenise_spans
 
-PASSAGES = 25
+PASSAGES = 30
 _MOST_ENTITIES = 3
 _PASSAGE_BYTES = 700
 # How much of the topic's article is searched for related words, and how many paragraphs it gives.
 _TOPIC_BYTES, _TOPIC_PARAGRAPHS = 60_000, 4
+_OPENING_CHARACTERS = 3000
 _LONGEST_SENTENCE = 2000
+# How many characters before a pronoun its name is looked for.
+_REACH = 400
 _BATCH_BYTES = 1 << 20
 
 
@@ -44,11 +47,12 @@ class ContextPassage(NamedTuple):
     ) -> Answer:
         """An answer with its sentence, both in their source's own characters.
 
-        Where the sentence has only a pronoun, the evidence starts at the name that it stands for.
+        Where the sentence has only a pronoun, the evidence starts at the name that it stands for,
+        if that came just before. Else the answer is the page's title.
         """
         start = self.doc.text.find(evidence)
         end, at = start + len(evidence), self.doc.text.find(text, start, start + len(evidence))
-        if at < 0 and (at := self.doc.text.rfind(text, 0, start)) >= 0:
+        if at < 0 and (at := self.doc.text.rfind(text, max(start - _REACH, 0), start)) >= 0:
             start = at
         text = self.doc.as_written(at, at + len(text)) if at >= 0 else text
         evidence = self.doc.as_written(start, end)
@@ -63,8 +67,10 @@ def passages_of_wiki(
     """The best passages, the leads of the pages that are named, and more of the topic's page."""
     store = knowledge.store
     topics = [entity.article for entity in entities if entity.is_topic]
-    hits = knowledge.search.passages(question.text, count, topics)
-    found = [(hit.text, hit.section, store.pages.find(hit.title), hit.score) for hit in hits]
+    found: list[tuple[str, str, int, float]] = []
+    if (hits := knowledge.search.found_passages(question.text, count, topics)) is not None:
+        columns = hits.texts, hits.sections, hits.articles, hits.scores
+        found = list(zip(*columns, strict=True))
     named = [entity.article for entity in entities[:_MOST_ENTITIES]]
     unsectioned = [article for _, section, article, _ in found if not section]
     leads = {
@@ -75,7 +81,7 @@ def passages_of_wiki(
     others += [
         (text, topic) for topic in topics for text in _paragraphs(knowledge, topic, question)
     ]
-    least = min((hit.score for hit in hits), default=1.0)
+    least = min((score for *_, score in found), default=1.0)
     for text, article in others:
         if text and not any(own[2] == article and text[:80] in own[0] for own in found):
             found.append((text, "", article, least))
@@ -91,18 +97,19 @@ def passages_of_wiki(
 
 
 def _paragraphs(knowledge: Knowledge, article: int, question: Question) -> list[str]:
-    """Those with most words that suggest the relation. Search finds only the keywords."""
+    """The first few, and those with most words that suggest the relation but are no keywords."""
     store, stems = knowledge.store, WeightedKeywords.of(question, knowledge).telling_stems
     asked = (keyword.stem for keyword in question.keywords if not keyword.is_name)
     stems |= {word for stem in asked for word in english().related.get(stem, ())}
-    if not (pattern := pattern_of_stems(stems)):
-        return []
     paragraphs = [
         line[:_LONGEST_SENTENCE] for line in store.pages.text(article, _TOPIC_BYTES).split("\n")
     ]
-    counts = np.array([len(set(pattern.findall(paragraph))) for paragraph in paragraphs])
+    pattern = pattern_of_stems(stems)
+    counts = np.array([len(set(pattern.findall(text))) if pattern else 0 for text in paragraphs])
     best = np.argsort(-counts, stable=True)[:_TOPIC_PARAGRAPHS]
-    return [paragraphs[at] for at in best[counts[best] > 0].tolist()]
+    opening = np.flatnonzero(np.cumsum([len(text) for text in paragraphs]) < _OPENING_CHARACTERS)
+    chosen = np.union1d(best[counts[best] > 0], opening).tolist()
+    return [paragraphs[at] for at in chosen if "." in paragraphs[at]]
 
 
 def passages_of_text(

@@ -4,7 +4,6 @@ import re
 import string
 
 from wikisense._core.arrays import Array
-from wikisense._core.strings import Strings
 from wikisense.qa.knowledge import Knowledge
 from wikisense.qa.question import Question
 
@@ -33,7 +32,7 @@ def respelt(knowledge: Knowledge, question: Question) -> str:
 
 
 def _article_counts(knowledge: Knowledge, words: list[str]) -> Array:
-    return knowledge.store.terms.document_frequencies(knowledge.terms_of(Strings.from_texts(words)))
+    return knowledge.store.terms.document_frequencies(knowledge.word_terms(words))
 
 
 def _near(word: str, is_name: bool) -> list[str]:

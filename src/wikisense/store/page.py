@@ -18,7 +18,29 @@ _LONGEST_SUMMARY = 1000
 
 @dataclass(frozen=True, slots=True)
 class Page(Result):
-    """A page outside a slice has only a title, a URL and aliases."""
+    """A page of the wiki. One outside a slice has only a title, a URL, aliases and types.
+
+    Attributes:
+        id: The wiki's own page id; None outside a slice.
+        title: Its title, after any redirect.
+        url: Its address, if the wiki's is known.
+        aliases: Up to 50 redirects and anchors that name it, the most used first.
+        qid: Its Wikidata id, if the build had the `page_props` table.
+        revision: The id of the revision that was read.
+        is_disambiguation: Whether it only lists the senses of a name.
+        summary: Its first sentence.
+        type: "PER", "ORG", "LOC" or "MISC", if the build has types.
+        score: Its rank's score, from `lookup` and `related`.
+        text: Its plain text.
+        links: The links in that text, with their offsets.
+        sections: Its sections, with their offsets.
+        infobox: Its infobox's fields as text. `facts` gives their items and linked pages.
+        categories: The names of its categories.
+        hidden_categories: The names of those that the wiki hides from readers.
+        languages: Its title in other languages, by their codes.
+        fine_type: A noun such as "airline" or "river".
+        tables: Its tables, with their rows and cells.
+    """
 
     id: int | None
     title: str
@@ -27,9 +49,9 @@ class Page(Result):
     qid: str | None = None
     revision: int | None = None
     is_disambiguation: bool = False
-    summary: str = field(default="", repr=False)  # the first sentence
-    type: str | None = None  # PER, ORG, LOC or MISC
-    score: float | None = None  # from `lookup` and `related`
+    summary: str = field(default="", repr=False)
+    type: str | None = None
+    score: float | None = None
     text: str = field(default="", repr=False)
     links: list[Link] = field(default_factory=list, repr=False)
     sections: list[Section] = field(default_factory=list, repr=False)
@@ -37,7 +59,7 @@ class Page(Result):
     categories: list[str] = field(default_factory=list, repr=False)
     hidden_categories: list[str] = field(default_factory=list, repr=False)
     languages: dict[str, str] = field(default_factory=dict, repr=False)
-    fine_type: str | None = None  # a noun such as "airline" or "river"
+    fine_type: str | None = None
     tables: list[Table] = field(default_factory=list, repr=False)
 
 

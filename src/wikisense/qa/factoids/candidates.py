@@ -7,20 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I64, Array, offsets_of
+from wikisense._core.arrays import ABSENT, I64, Array, offsets_of
 from wikisense.qa.context import QuestionContext
 from wikisense.qa.english import english
-from wikisense.qa.question import AnswerType
+from wikisense.qa.question import NUMERIC, AnswerType
 from wikisense.qa.results import is_short
 from wikisense.text.phrases import HashedTexts, find_phrases
 
-NUMERIC = (AnswerType.DATE, AnswerType.COUNT, AnswerType.MEASURE)
-# How many characters before a pronoun the title may stand.
-_REACH = 400
+_PRONOUNS = frozenset({"it", "he", "she", "his", "her", "its", "they"})
+_ASKS_EXPANSION = frozenset({"stand", "stands", "short", "abbreviation", "acronym", "mean"})
 _YEAR = re.compile(r"(?<![\w$£€])(?<!\d[.,])(?:1\d{3}|20\d\d|(?<=\b[Ii]n )\d{3})(?!\w|[.,]\d)")
 _YEARS = re.compile(r"\b\d{4}(?: to | and | until | ?- ?)\d{4}\b")
 _DAY = re.compile("[A-Z][a-z]")  # a month or a weekday
 _EXTENT = re.compile(r"(?: \([^()]{0,30}\))? (long|wide|deep|high|tall|away|from(?!.{0,30} to ))\b")
+# The rest of "5 ft 9 in", and the same measure in other units.
+_CONVERSION = re.compile(
+    r"(?: \d\d? in(?:ches)?\b(?! \w))?(?: \(-?\d[\d,.]* ?[^\d\s(),.][^(),]{0,14}\))?"
+)
+_TIME_OF_DAY_OR_YEAR = re.compile(
+    r"\b(?:at (?:night|dawn|dusk|noon|midnight)|(?:in|during) (?:the )?(?:early |late )?"
+    r"(?:spring|summer|autumn|winter|morning|afternoon|evening|daytime))\b(?! of)"
+)
 _RATE = re.compile(r" (?:a|an|per|each|every) (?:year|month|week|day|hour|century)\b")
 _QUOTED = re.compile(r'"([^\W_][^"\n]{0,60}?)[.,]?"')
 _ERA = re.compile(r"\b(?:AD|A\.D\.) \d{1,4}\b|\b\d{1,4} ?(?:B\.C\.|A\.D\.|BCE?\b)")
@@ -33,10 +40,11 @@ class SpanForm(IntFlag):
     NAME_AND_REGION = auto()  # Duluth, Minnesota
     TITLE = auto()  # a name that the wiki knows
     QUOTED = auto()
-    PRONOUN = auto()  # it opens a sentence, and stands for the page's title
+    PRONOUN = auto()  # it stands for the page's title
     WORDS = auto()  # a whole run of words in lower case
     WORD = auto()
     WORD_PAIR = auto()
+    JOINED_WORDS = auto()  # copper and tin
     NAMED_THING = auto()  # Hodgkin's disease
     DATE = auto()
     YEAR = auto()
@@ -44,6 +52,8 @@ class SpanForm(IntFlag):
     NUMBER = auto()
     MEASURE = auto()
     ASKED_UNIT = auto()
+    TIME = auto()  # of the day or the year: at night
+    EXPANSION = auto()  # its initials are a word of the question
 
 
 # These read a sentence's shape, in which each word is what parts it from the last (a space, a
@@ -55,6 +65,7 @@ _SHAPES = {
     SpanForm.POSSESSIVE_NAME: re.compile(r"C(?: C)* p(?: C)+"),
     SpanForm.LONG_NAME: re.compile(rf"(?<!C )(?=({_NAME}(?: j){{1,2}} {_NAME}))"),
     SpanForm.WORD_PAIR: re.compile("(?=(w w))"),
+    SpanForm.JOINED_WORDS: re.compile("(?=(w j w)(?! w))"),
     SpanForm.NAMED_THING: re.compile("C(?: C)*(?: p)? w(?! w)"),
     SpanForm.NAME_AND_REGION: re.compile(rf"(?<!C[ ,])(?=({_NAME},{_NAME})(?!,C| j C))"),
     SpanForm.WORDS: re.compile("w(?: w)*"),
@@ -64,6 +75,7 @@ _IMPERSONAL = (
     SpanForm.WORDS
     | SpanForm.WORD
     | SpanForm.WORD_PAIR
+    | SpanForm.JOINED_WORDS
     | SpanForm.NAMED_THING
     | SpanForm.NAME_AND_REGION
 )
@@ -79,6 +91,7 @@ class CandidateSpans(NamedTuple):
     firsts: I64  # in tokens
     stops: I64
     forms: I64
+    sentences: Array
 
     def sums(self, values: Array) -> Array:
         """For each candidate, the sum of a value of its tokens."""
@@ -90,9 +103,20 @@ class CandidateSpans(NamedTuple):
 def find_candidates(context: QuestionContext) -> CandidateSpans:
     answer_type = context.question.answer_type
     if answer_type == AnswerType.DATE:
-        spans = _dates(context.text, years_only=context.question.focus == "year")
+        spans = [*_dates(context.text, years_only=context.question.focus == "year")]
+        times = (
+            () if context.question.focus == "year" else _TIME_OF_DAY_OR_YEAR.finditer(context.text)
+        )
+        spans += [(*found.span(), SpanForm.TIME) for found in times]
+    elif answer_type in NUMERIC:
+        spans = [*_amounts(context)]
     else:
-        spans = _amounts(context) if answer_type in NUMERIC else _phrases(context)
+        spans = [*_phrases(context), *_expansions(context)]
+        # No list has all the nouns that ask for an amount, as "half-life" and "pH" do.
+        if answer_type == AnswerType.THING or (
+            answer_type == AnswerType.MEMBER and context.question.role
+        ):
+            spans += _amounts(context)
     titles = {} if answer_type in NUMERIC else _pronouns(context)
     forms: dict[tuple[int, int], int] = dict.fromkeys(titles, int(SpanForm.PRONOUN))
     for start, end, form in spans:
@@ -101,30 +125,24 @@ def find_candidates(context: QuestionContext) -> CandidateSpans:
     starts, ends, kinds = np.array(sorted(rows), np.int64).reshape(-1, 3).T
     firsts = np.searchsorted(context.ends, starts, "right")
     stops = np.searchsorted(context.starts, ends)
-    # A phrase that only repeats the question is no answer; nor, to "who", is a bare rank.
+    # A phrase that only repeats the question is no answer.
     is_new = ~context.is_asked & ~context.is_stop
-    if answer_type == AnswerType.PERSON:
-        is_new &= ~context.among(english().personal_titles)
     news = offsets_of(is_new)
     is_kept = (news[stops] > news[firsts]) | (kinds & int(SpanForm.PRONOUN) > 0)
     columns = [column[is_kept] for column in (starts, ends, firsts, stops, kinds)]
     kept = zip(columns[0].tolist(), columns[1].tolist(), strict=True)
     texts = [titles.get(span) or context.text[slice(*span)] for span in kept]
-    return CandidateSpans(texts, *columns)
+    return CandidateSpans(texts, *columns, context.sentence_of[columns[2]])
 
 
 def _pronouns(context: QuestionContext) -> dict[tuple[int, int], str]:
-    """The span of each "It", "He" or "She" soon after its page's title, with that title."""
-    found = {}
-    for at in np.flatnonzero(context.is_opening & context.among({"it", "he", "she"})).tolist():
+    """The span of each sentence's first pronoun, with the title of its page."""
+    found, places = {}, np.flatnonzero(context.among(_PRONOUNS))
+    for at in places[np.diff(context.sentence_of[places], prepend=-1) > 0].tolist():
         sentence = context.sentence_of[at]
-        passage = context.passages[context.owners[sentence]]
-        title, start = (
-            (passage.title or "").partition(" (")[0],
-            passage.text.find(context.sentences[sentence]),
-        )
+        title = (context.passages[context.owners[sentence]].title or "").partition(" (")[0]
         is_new = context.in_title[sentence].sum() < context.title_lengths[sentence]
-        if is_new and is_short(title) and title in passage.text[max(start - _REACH, 0) : start]:
+        if is_new and title and is_short(title) and title not in context.sentences[sentence]:
             found[int(context.starts[at]), int(context.ends[at])] = title
     return found
 
@@ -161,14 +179,17 @@ def _amounts(context: QuestionContext) -> _Spans:
     is_dated = np.zeros(len(context.text), np.bool_)
     for start, end, label in lexicon.quantities.find(context.text):
         is_dated[start:end] = label == "DATE"
+    end = 0
     for found in lexicon.amounts.finditer(context.text):
         dimensions = (
             {"money"} if found["sign"] else lexicon.unit_dimensions.get(found["unit"], set())
         )
-        if not dimensions and is_dated[found.start()]:
+        if found.start() < end or (not dimensions and is_dated[found.start()]):
             continue
         if dimensions & question.dimensions or found["unit"] in question.words:
-            yield *found.span(), SpanForm.ASKED_UNIT
+            again = _CONVERSION.match(context.text, found.end()) if question.dimensions else None
+            end = again.end() if again else found.end()
+            yield found.start(), end, SpanForm.ASKED_UNIT
         elif dimensions and not question.dimensions:
             yield *found.span(), SpanForm.MEASURE
         elif not dimensions and (not question.dimensions or {"old", "age"} & {*question.words}):
@@ -190,7 +211,8 @@ def is_of_other_extent(context: QuestionContext, end: int) -> bool:
 
 def _phrases(context: QuestionContext) -> _Spans:
     starts, ends, shape = context.starts.tolist(), context.ends.tolist(), shape_of(context)
-    is_person = context.question.answer_type == AnswerType.PERSON
+    # Users' own texts often have "the bank" or "a nurse" for who did something.
+    is_person = context.question.answer_type == AnswerType.PERSON and context.articles[0] != ABSENT
     for form, pattern in _SHAPES.items():
         if is_person and form in _IMPERSONAL:
             continue
@@ -205,6 +227,19 @@ def _phrases(context: QuestionContext) -> _Spans:
             yield starts[first], ends[first + length - 1], SpanForm.TITLE
     for found in _QUOTED.finditer(context.text):
         yield *found.span(1), SpanForm.QUOTED
+
+
+def _expansions(context: QuestionContext) -> _Spans:
+    """For "What does NATO stand for?", the runs of words that have those initials."""
+    if _ASKS_EXPANSION.isdisjoint(context.question.words):
+        return
+    places = np.flatnonzero(~context.is_stop)
+    initials = "".join(context.words[number][0] for number in context.numbers[places].tolist())
+    for word in (k.word for k in context.question.keywords if k.word not in _ASKS_EXPANSION):
+        for found in re.finditer(re.escape(word), initials) if len(word) > 1 else ():
+            first, last = places[found.start()], places[found.end() - 1]
+            if context.sentence_of[first] == context.sentence_of[last]:
+                yield int(context.starts[first]), int(context.ends[last]), SpanForm.EXPANSION
 
 
 def shape_of(context: QuestionContext) -> str:

@@ -13,6 +13,7 @@ from wikisense.wikitext.parsed import ParsedText
 
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _FILE = re.compile(r"\.(?:gif|jpe?g|png|svg|ogg)$", re.I)
+_FULL_NAME = re.compile(r"[A-Z][\w.-]*(?: [A-Z][\w.-]*)+")
 _ANY_PLACE = frozenset({"citi", "town"})
 
 
@@ -85,6 +86,10 @@ def _values(question: Question, value: str) -> Iterator[str]:
     lines = re.split(r"\n|,? and (?=[^,\n]*$)|, (?![JS]r\b)" if is_list else r"\n", value)
     if question.focus in english().works:  # A title may have "and" in it.
         lines = re.split(r"\n|, ", value) if is_list else lines
+    if question.answer_type == AnswerType.PERSON and all(
+        map(_FULL_NAME.fullmatch, value.split(", "))
+    ):
+        lines = value.split(", ")
     if question.answer_type == AnswerType.PLACE and not is_list:
         # "Born" has a name, a date and a place, in that order.
         dated = next((at for at, line in enumerate(lines[:-1]) if dates_in(line)), 0)

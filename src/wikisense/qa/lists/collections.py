@@ -115,9 +115,8 @@ class Collector:
 
     def _of_category(self, category: int, name: str, missing: frozenset[str]) -> Iterator[Answer]:
         knowledge, members = self._knowledge, self._members(category)
-        for keyword in self._question.keywords:
-            if keyword.stem in missing:
-                members = members[knowledge.mentioning(members, keyword.word)]
+        words = [keyword.word for keyword in self._question.keywords if keyword.stem in missing]
+        members = members[knowledge.mentioning(members, knowledge.word_terms(words)).all(0)]
         fullest = np.argsort(-knowledge.store.terms.article_lengths[members], stable=True)
         for article in members[fullest[: max(self._k, _MEMBERS_READ)]].tolist():
             title = knowledge.title(article)

@@ -4,8 +4,10 @@ import functools
 import math
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from wikisense._core.arrays import ABSENT
 from wikisense.qa.english import english, stemmed
@@ -17,17 +19,20 @@ from wikisense.qa.question import AnswerType, QuestionKind
 from wikisense.qa.results import Answer
 from wikisense.qa.retrieval import ContextPassage
 from wikisense.store.fine_types import lead_text
-from wikisense.text.lang.en import is_plural, singular
+from wikisense.text.lang.en import PREPOSITIONS, QUESTION_WORDS, is_plural, singular
 from wikisense.text.sentences import sentences
 
-_PASSAGES_SCANNED, _ARTICLES, _LEAD_BYTES = 8, 50, 1200
+_PASSAGES_SCANNED, _LEAD_BYTES = 8, 1200
+_SHORT_ARTICLES, _ARTICLES, _ARTICLES_COUNTED = 20, 50, 20_000
 # The least share of the question's weight that a group's passage must have.
 _LEAST_COVERAGE = 0.5
 _AFTER_BE = re.compile(r'(?: (?:are|were|namely|of)|:| -) *(?:the )?"?$')
 _AFTER_EXAMPLE = re.compile(r'\b(?:such as|like|includ\w+|examples?\b[^,]*):? *(?:the )?"?$')
 _BEFORE_BE = re.compile(r'"?,? (?:are|were|make|form)\b')
-_PREDICATE = re.compile(r" (?:is|was|belongs) ([^,;]{0,70})")
+_PREDICATE = re.compile(r" (?:is|was|belongs) ([^,;]{0,90})")
 _OPENS_PARTLY = re.compile(r"(?:Some|Other|Many|Most|Several)\b")
+# After one of these, a noun no longer says what the subject is.
+_LEADS_AWAY = PREPOSITIONS | QUESTION_WORDS | {"were"}
 # How many words from an enumeration the class's noun is looked for.
 _REACH = 12
 
@@ -90,6 +95,17 @@ class TextGroups:
         ]
         for akin, keyword in zip(self._akin, question.keywords, strict=True):
             akin |= question.nouns if keyword.stem == question.focus else set()
+        # A quick test, so that most sentences need not be tokenised.
+        stems = {stem for akin in self._akin for stem in akin} | set(
+            question.words
+        ) - english().stop_words
+        self._any_keyword = re.compile(
+            "|".join(re.escape(s.removesuffix("i")) for s in stems), re.I
+        )
+        # "Noble" in "the noble gases", without which a sentence is about other gases.
+        self._modifiers = {
+            a for a, b in pairwise(question.stems) if b == question.focus
+        } - english().neutral
         self._stems_of = functools.cache(knowledge.stems_of)
 
     def of_passages(self, passages: list[ContextPassage]) -> Iterator[ItemGroup]:
@@ -116,9 +132,7 @@ class TextGroups:
         """Pages that say of themselves what is asked, as "Neon is a noble gas" does."""
         knowledge, question = self._knowledge, self._question
         found: dict[str, list[Answer]] = {"defined": [], "self_described": [], "related_member": []}
-        # A member's page has the singular, which may have another stem: "wife", "gas".
-        query = " ".join([question.query, *sorted(question.nouns - {question.focus})[:2]])
-        for article in knowledge.best_articles(query, _ARTICLES).tolist():
+        for article in self._articles_of_members():
             title, page = (
                 knowledge.title(article).partition(" (")[0],
                 self._types.classes.of(article),
@@ -134,6 +148,8 @@ class TextGroups:
             is_member = not question.nouns.isdisjoint(page.heads)
             said: dict[str, str] = {}
             for at, line in enumerate(lead[start:end] for start, end in sentences(lead)):
+                if not self._any_keyword.search(line):
+                    continue
                 lacking = self._lacking(line) - english().making
                 is_own = not at or re.match(rf"(?:It|He|She|(?:The )?{re.escape(title)}) ", line)
                 if not at and is_member and not lacking and question.content & page.said:
@@ -146,9 +162,33 @@ class TextGroups:
                 found[name].append(
                     knowledge.answer(title, article, line, 0, QuestionKind.LIST, "text")
                 )
-        yield from (
-            ItemGroup(items, {name: 1.0, "all_matched": 1.0}) for name, items in found.items()
-        )
+        # Whichever sentence of its lead says so, a member belongs with the others.
+        found["self_described"][:0] = found["defined"]
+        for name, items in found.items():
+            features = {name: 1.0, "all_matched": 1.0, "continued": name == "self_described"}
+            yield ItemGroup(items, features)
+
+    def _articles_of_members(self) -> list[int]:
+        """The best of the articles that have the question's names and the class's noun."""
+        knowledge, question = self._knowledge, self._question
+        asked = [k for k in question.keywords if not k.is_light and k.stem != question.focus]
+        # A member's page has the singular, which may have another stem: "wife", "gas".
+        nouns = [k.word for k in question.keywords if k.stem == question.focus]
+        nouns = [*nouns, *sorted(question.nouns - {question.focus})[:2]]
+        words = [keyword.word for keyword in asked]
+        best = knowledge.matching_articles(" ".join(words + nouns), _SHORT_ARTICLES)
+        terms, postings = knowledge.word_terms(words + nouns), knowledge.store.terms.postings
+        frequencies = knowledge.store.terms.document_frequencies(terms[: max(len(words), 1)])
+        if not frequencies.all():
+            return list(best.tolist())
+        # BM25 favours stubs, so those that use the words most often are read as well.
+        articles = postings.row(terms[frequencies.argmin()])[0]
+        articles = articles[:: len(articles) // _ARTICLES_COUNTED + 1]
+        counts = postings.counts_in(terms, articles)
+        counts = np.vstack([counts[: len(words)], counts[len(words) :].sum(0)])
+        worth = np.log1p(counts).sum(0) * counts.all(0)
+        often = np.argsort(-worth, stable=True)[:_ARTICLES]
+        return list(dict.fromkeys([*best.tolist(), *articles[often[worth[often] > 0]].tolist()]))
 
     def _enumerated(
         self, passage: ContextPassage, heading: str, lines: list[str]
@@ -235,6 +275,7 @@ class TextGroups:
             "with_previous": self._coverage(heading, before, text),
             "lacks_focus": self._question.focus in lacking,
             "lacks_name": any(k.is_name and k.stem in lacking for k in self._question.keywords),
+            "lacks_modifier": not lacking.isdisjoint(self._modifiers),
             "all_matched": not self._lacking(heading, text),
             "lacks_relation": bool(lacking - {self._question.focus} - english().making),
         }
@@ -272,9 +313,15 @@ class TextGroups:
         }
 
     def _predicates_class(self, line: str) -> bool:
-        """As "is a noble gas" and "belongs to the noble gases" do, before any comma."""
-        found = _PREDICATE.search(line)
-        return bool(found and self._question.nouns & self._stems_of(found[1]))
+        """As "is a noble gas" and "was the last of the wives" do; not "was the son of a wife"."""
+        if not (found := _PREDICATE.search(line)):
+            return False
+        words = self._knowledge.words_of(found[1])
+        noun = next((at for at, s in enumerate(stemmed(words)) if s in self._question.nouns), None)
+        return noun is not None and all(
+            word not in _LEADS_AWAY or before in english().membership_words
+            for before, word in pairwise(words[:noun])
+        )
 
     def _is_on_topic(self, text: str) -> bool:
         names = {keyword.stem for keyword in self._question.keywords if keyword.is_name}

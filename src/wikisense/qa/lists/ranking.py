@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT
+from wikisense._core.arrays import ABSENT, Array
 from wikisense.ml.groups import group_softmax
 from wikisense.qa.english import english
 from wikisense.qa.knowledge import Knowledge
@@ -25,8 +25,27 @@ _ITEMS_READ = 30
 _USUAL_SIZE = 12
 # Cosines vary little, and the ranker's prior would hold their weights too near 0.
 _COSINE_SCALE = 2.0
+# A group is whole if this share of the counts in the text agree with its size. Else a fuller one
+# is preferred, unless it scores this much less.
+_AGREED, _WHOLE_MARGIN = 0.5, 3.0
 # The features of a group that also bear on each item's confidence.
-_RATED = ("fit", "with_previous", "lacks_relation", "same_type", "page_mentions_all", "is_pair")
+_RATED = (
+    "fit",
+    "with_previous",
+    "lacks_relation",
+    "same_type",
+    "page_mentions_all",
+    "is_pair",
+    "after_example",
+    "on_topic_page",
+    "title_asked",
+    "stated_size",
+    "lacks_name",
+    "lacks_focus",
+    "keywords",
+    "asks_of_the",
+    "log_size",
+)
 
 
 class ListCandidates(NamedTuple):
@@ -62,6 +81,9 @@ class ListCandidates(NamedTuple):
             key = key_of.get(text) or answer_key(text)
             items[key] = row | {"pages_listing": math.log(len(places[key]))}
         sizes, sets = _stated_sizes(question, passages), [set(own) for own in keys]
+        continued = [
+            own for own, g in zip(sets, groups, strict=True) if g.features.get("continued")
+        ]
         for at, (group, own) in enumerate(zip(groups, keys, strict=True)):
             rows = [items[key] for key in own[:_ITEMS_READ]]
             features = group.features | {n: fmean(row[n] for row in rows) for n in rows[0]}
@@ -69,14 +91,22 @@ class ListCandidates(NamedTuple):
             del fine_types[""]
             is_related = not features.get("lacks_relation")
             features |= {
+                # These two are the same for all groups, and bear on the confidence alone.
+                "keywords": math.log(max(len(question.content), 1)),
+                "asks_of_the": "the" in question.words[:3],
                 "same_type": max(fine_types.values(), default=0) / len(rows),
                 "related_members": features["is_member"] * is_related,
                 "unnamed_class": (1 - features["is_member"]) * features.get("lacks_focus", 0),
                 "log_size": math.log(min(len(own), _USUAL_SIZE)),
                 "is_pair": len(own) <= 2,
                 "stated_size": sizes.get(len(own), 0.0),
+                "near_stated_size": sum(
+                    n * min(len(own), s) / max(len(own), s) for s, n in sizes.items()
+                ),
                 "other_size": bool(sizes) and len(own) not in sizes,
                 "within_another": any(sets[at] < other for other in sets),
+                # One sentence of "To the north is ... To the east are ..." is not the whole.
+                "within_continued": any(sets[at] < other for other in continued),
                 "repeated": math.log(sets.count(sets[at])),
             }
             groups[at] = group._replace(features={n: float(v) for n, v in features.items()})
@@ -98,7 +128,7 @@ class ListCandidates(NamedTuple):
             )
 
         likeliest = max(likely, key=expected_f1)
-        chosen = self._fullest(likeliest)
+        chosen = self._fullest(likeliest, scores)
         group = self.groups[chosen]
         shared = {
             "score": float(scores[likeliest]),
@@ -114,16 +144,20 @@ class ListCandidates(NamedTuple):
             proposals.append(Proposal(item, own | shared | {"support": support}))
         return proposals
 
-    def _fullest(self, chosen: int) -> int:
-        """A category holds only members that have a page, so it gives way to a list of them all."""
-        if "category" not in self.groups[chosen].features:
+    def _fullest(self, chosen: int, scores: Array) -> int:
+        """A part gives way to the whole: a category, which holds only members that have a page, to
+        a list of them all; and one sentence to the run of sentences that it is one of."""
+        features = self.groups[chosen].features
+        if features["stated_size"] > _AGREED or ("fit" in features and "category" not in features):
             return chosen
-        fuller = (
+        whole = "named_as_asked" if "category" in features else "continued"
+        fuller = [
             at
-            for at, (_, features) in enumerate(self.groups)
-            if features.get("named_as_asked") and set(self.keys[chosen]) < set(self.keys[at])
-        )
-        return next(fuller, chosen)
+            for at, (_, own) in enumerate(self.groups)
+            if own.get(whole) and set(self.keys[chosen]) < set(self.keys[at])
+            if whole == "named_as_asked" or scores[at] > scores[chosen] - _WHOLE_MARGIN
+        ]
+        return max(fuller, key=scores.__getitem__, default=chosen)
 
 
 def _item_features(
@@ -131,7 +165,7 @@ def _item_features(
 ) -> Iterator[dict[str, float]]:
     pages = np.array([types.page(text) for text in texts], np.int64)
     words = [keyword.word for keyword in question.keywords if not keyword.is_light]
-    mentions = np.array([knowledge.mentioning(pages, word) for word in words] or [pages < ABSENT])
+    mentions = knowledge.mentioning(pages, knowledge.word_terms(words or [""]))
     asked = knowledge.word_vectors([keyword.word for keyword in question.keywords])
     lasts = knowledge.word_vectors([text.lower().rpartition(" ")[2] for text in texts])
     fine_types = knowledge.word_vectors([types.fine_type(text) for text in texts])

@@ -2,30 +2,37 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import compress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import Array, Bools
+from wikisense._core.arrays import Bools
 from wikisense.qa import definitions
 from wikisense.qa.asking import Asker
 from wikisense.qa.context import QuestionContext
 from wikisense.qa.evaluation.datasets import KeyedQuestion, plain_words
 from wikisense.qa.evidence import evidence_in
-from wikisense.qa.factoids.ranking import Hypothesis, MentionTable
+from wikisense.qa.factoids.ranking import MentionTable
 from wikisense.qa.keywords import WeightedKeywords
 from wikisense.qa.lists.ranking import ListCandidates
-from wikisense.qa.neural import Neural
-from wikisense.qa.neural_fusion import neural_proposals
 from wikisense.qa.question import Question, QuestionKind
 from wikisense.qa.results import Proposal
 from wikisense.qa.retrieval import ContextPassage, passages_of_text, passages_of_wiki
 from wikisense.store.types import types_of
 
 FOLDS = 4
-# Besides the right mentions, an example keeps those that the last fitted ranker likes best.
-_MENTIONS_KEPT = 130
+_WHOLE_FORMS = (
+    "name",
+    "name_and_region",
+    "title",
+    "quoted",
+    "pronoun",
+    "date",
+    "years",
+    "number",
+    "asked_unit",
+)
 
 # The features of proposed answers, each with whether the answer is right.
 Labelled = list[tuple[dict[str, float], bool]]
@@ -88,14 +95,16 @@ def factoid_examples(
         if table := asker.mention_table(context):
             right = {text: is_right(key, text) for text in set(table.texts)}
             labels = np.array([right[text] for text in table.texts])
-            is_kept = labels.copy()
-            is_kept[np.argsort(-table.scores(asker.model))[:_MENTIONS_KEPT]] = True
-            table = table._replace(
-                texts=list(compress(table.texts, is_kept)),
-                sentences=table.sentences[is_kept],
-                values=table.values[:, is_kept],
-            )
-            yield FactoidExample(source, key, table, labels[is_kept])
+            yield FactoidExample(source, key, table, _tight(table, labels))
+
+
+def _tight(table: MentionTable, labels: Bools) -> Bools:
+    """A key also matches "Collins stayed", which must not be learned where "Collins" is."""
+    is_whole = table.values[[table.names.index(name) for name in _WHOLE_FORMS]].any(0)
+    right = {table.texts[at] for at in np.flatnonzero(labels).tolist()}
+    padded = {text for text in right if any(own != text and own in text for own in right)}
+    tight: Bools = labels & (is_whole | [text not in padded for text in table.texts])
+    return tight
 
 
 def list_examples(source: str, asker: Asker, keys: list[KeyedQuestion]) -> Iterator[ListExample]:
@@ -110,17 +119,17 @@ def list_examples(source: str, asker: Asker, keys: list[KeyedQuestion]) -> Itera
             yield ListExample(source, key, candidates)
 
 
-def neural_examples(
-    asker: Asker,
-    found: Iterable[tuple[KeyedQuestion, QuestionContext]],
-    ranked: Mapping[str, tuple[list[Hypothesis], Array]],
-) -> Iterator[Labelled]:
-    """`ranked` has each question's answers and logits from a model that did not see it."""
-    for key, context in found:
-        if key.question in ranked:
-            own, logits = ranked[key.question]
-            proposals = neural_proposals(context, own, logits, Neural(), asker.encoder)
-            yield [(features, is_right(key, answer.text)) for answer, features in proposals]
+def without_answers(
+    keys: Iterable[KeyedQuestion], documents: Mapping[str, str], separator: str
+) -> tuple[list[KeyedQuestion], dict[str, str]]:
+    """Each question with its document, less the paragraphs or sentences that hold the answer."""
+    asked, texts = [], {}
+    for key in keys:
+        parts = documents[key.document or ""].split(separator)
+        name = f"{key.document} without {key.line}"
+        texts[name] = separator.join(part for part in parts if key.answers[0] not in part)
+        asked.append(replace(key, answers=[], document=name))
+    return asked, texts
 
 
 def infobox_examples(asker: Asker, keys: list[KeyedQuestion]) -> Labelled:

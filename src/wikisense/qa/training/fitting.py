@@ -3,120 +3,93 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy import sparse
 
 from wikisense._core.arrays import Array, offsets_of
-from wikisense.ml.gbdt_training import Shape, fit_classifier
 from wikisense.ml.logistic import fit_logistic
 from wikisense.ml.metrics import precision_recall_f1
+from wikisense.ml.network import Network
+from wikisense.ml.network_training import Group, Settings, fit_network
 from wikisense.ml.softmax_ranker import fit_softmax_ranker
 from wikisense.qa.evaluation.datasets import KeyedQuestion
-from wikisense.qa.factoids.abstention import premise_inputs
 from wikisense.qa.factoids.ranking import Hypothesis
-from wikisense.qa.model import AnswerModel, feature_matrix
+from wikisense.qa.model import feature_matrix
 from wikisense.qa.results import Answer
 from wikisense.qa.training.examples import FactoidExample, Labelled, ListExample, is_right
 
-# Priors: a weight for one type of answer is held nearer to 0 than one for all.
-_SHARED_PENALTY, _TYPED_PENALTY, _LIST_PENALTY = 0.3, 2.0, 0.7
-# How much a question counts for the ranker. NQ-open is large, and made of search queries.
-_WORTH = {"nq": 0.5, "facts": 0.5}
-# Standardised features are scaled by this, so that the unit prior holds their weights firmly.
-_PREMISE_SCALE = 0.2
-_TREES = Shape(trees=220, depth=4, learning_rate=0.05)
+_LIST_PENALTY = 0.7
 # A slice of a wiki has only part of most categories, which would teach too little trust in them.
-_LIST_PRIOR = {"fit": 2.0, "named_as_asked": 2.0}
-# Marks the examples of a set that is harder or easier than users' questions, in training alone.
-_SET_MARK = "in_set_"
+_LIST_PRIOR = {"fit": 2.0, "named_as_asked": 2.0, "lacks_modifier": -2.0}
+# How much a question of each set counts, where that is not 1.
+_WORTH = {"nq": 0.5, "xquad": 0.5, "cmu": 0.7}
+_PREMISE_WORTH = _WORTH | {"unanswerable-paragraph": 0.5, "unanswerable-sentence": 0.6}
+_PREMISE_WORTH |= {"trec": 3.0, "facts": 2.0, "unanswerable": 3.0}
+_RANKER = Settings(is_ranker=True, hidden=32, members=6, epochs=12, dropout=0.25)
+_CONFIDENCE = Settings(is_ranker=False, hidden=8, members=2, epochs=7, dropout=0.1, decay=1.0)
+_PREMISE = Settings(is_ranker=False, hidden=16, members=3, epochs=20, dropout=0.3, decay=1.0)
+# The ranker sees each question's hardest mentions, some at random, and its best right ones.
+_HARDEST, _AT_RANDOM, _RIGHT = 45, 10, 3
+_ANSWERS_RATED = 6
+# These sets are harder or easier than users' questions. A feature marks them in training alone.
+_MARKED = ("nq", "trivia", "everyday")
 
 Ranked = list[tuple[FactoidExample, list[Hypothesis]]]
 
 
-def fit_mention_ranker(examples: Sequence[FactoidExample]) -> dict[str, dict[str, float]]:
-    """The weights "mention" for all questions, and "date_mention" and so on for each type."""
-    examples = [example for example in examples if example.labels.any()]
-    columns: dict[tuple[str, str], int] = {}
-    blocks, labels = [], []
-    for _, _, table, right in examples:
-        rows = [*range(len(table.names)), *map(table.names.index, table.typed)]
-        names = [("mention", name) for name in table.names]
-        names += [(f"{table.answer_type}_mention", name) for name in table.typed]
-        places = np.array([columns.setdefault(name, len(columns)) for name in names])
-        blocks.append((sparse.csr_array(table.values[rows].T), places))
-        labels.append(right)
-    features = sparse.vstack(
-        [
-            sparse.csr_array(
-                (own.data, places[own.indices], own.indptr), (own.shape[0], len(columns))
-            )
-            for own, places in blocks
-        ],
-        "csr",
-    )
-    fitted = fit_softmax_ranker(
-        features,
-        np.concatenate(labels),
-        offsets_of(np.array([len(own) for own in labels])),
-        penalty=np.array(
-            [_SHARED_PENALTY if part == "mention" else _TYPED_PENALTY for part, _ in columns]
-        ),
-        group_weights=np.array([_WORTH.get(example.source, 1.0) for example in examples]),
-        steps=80,
-    )
-    weights: dict[str, dict[str, float]] = {}
-    for (part, name), weight in zip(columns, fitted.tolist(), strict=True):
-        if abs(weight) >= 0.05:
-            weights.setdefault(part, {})[name] = round(weight, 2)
-    return weights
+def ranker_groups(examples: Sequence[FactoidExample]) -> dict[int, Group]:
+    """By its place, each example that has a right mention. A quick ranker finds the hard ones."""
+    chance = np.random.default_rng(0)
+    useful = {at: example for at, example in enumerate(examples) if example.labels.any()}
+
+    def sample(example: FactoidExample, count: int) -> Array:
+        is_drawn: Array = chance.random(len(example.labels)) < count / len(example.labels)
+        return is_drawn
+
+    samples = [_mentions(own, own.labels | sample(own, _HARDEST)) for own in useful.values()]
+    quick, groups = fit_network(samples, Settings(True, hidden=8, members=1, epochs=2)), {}
+    for at, example in useful.items():
+        table, is_kept = example.table, sample(example, _AT_RANDOM)
+        order = np.argsort(-quick.scores(table.names, table.values, table.question_features))
+        is_kept[order[:_HARDEST]] = is_kept[order[example.labels[order]][:_RIGHT]] = True
+        groups[at] = _mentions(example, is_kept)
+    return groups
 
 
-def fit_factoid_confidence(ranked: Ranked, model: AnswerModel) -> AnswerModel:
-    """A logistic model on the first stage's shares, and trees on all features to correct it."""
-    rows = [own.features | _marks(example.source) for example, found in ranked for own in found]
-    labels = np.array(
-        [is_right(example.key, own.text) for example, found in ranked for own in found]
-    )
-    names = sorted({name for row in rows for name in row})
-    matrix = feature_matrix(rows, names)
-    # Standardised, so that the prior holds all weights alike, and firmly.
-    scales = np.where(
-        [name.startswith(_SET_MARK) for name in names], 1, 0.1 / (matrix.std(1) + 0.1)
-    )
-    scales[names.index("log_share")] = 1
-    inputs = np.vstack([matrix * scales[:, None], np.full(len(rows), 3.0)])
-    fitted = fit_logistic(inputs, labels, np.zeros(len(inputs)))
-    weights = _named([*names, "bias"], fitted * np.append(scales, 3.0))
-    kept = [at for at, name in enumerate(names) if not name.startswith(_SET_MARK)]
-    trees = fit_classifier(matrix[kept], labels, fitted @ inputs, _TREES)
-    return model._replace(
-        weights={**model.weights, "factoid_confidence": weights},
-        trees=trees,
-        tree_features=[names[at] for at in kept],
-    )
+def fit_mention_ranker(groups: Sequence[Group], members: int = _RANKER.members) -> Network:
+    return fit_network(groups, _RANKER._replace(members=members))
 
 
-def fit_premise(ranked: Ranked, model: AnswerModel) -> dict[str, float]:
-    """Tells right answers from the two best for each question that has none.
-
-    Questions about one given text are left out, since all of those have an answer.
-    """
-    rows, labels = [], []
+def fit_factoid_confidence(ranked: Ranked) -> Network:
+    """Without the questions that were made to mislead, which the premise is judged for."""
+    groups = []
     for (source, key, *_), found in ranked:
-        order = np.argsort(-model.factoid_logits([own.features for own in found]), stable=True)
-        best = [found[at] for at in order.tolist()]
-        if source == "unanswerable":
-            chosen = best[:2]
-        else:
-            chosen = [own for own in best if source != "cmu" and is_right(key, own.text)][:1]
-        rows += [premise_inputs(own.features) for own in chosen]
-        labels += [source != "unanswerable"] * len(chosen)
-    names = sorted({name for row in rows for name in row})
-    matrix = feature_matrix(rows, names)
-    means, scales = matrix.mean(1), _PREMISE_SCALE / (matrix.std(1) + 0.1)
-    inputs = np.vstack([(matrix - means[:, None]) * scales[:, None], np.full(len(rows), 3.0)])
-    fitted = fit_logistic(inputs, np.array(labels), np.zeros(len(inputs)))
-    weights = fitted[:-1] * scales
-    return _named([*names, "bias"], np.append(weights, 3 * fitted[-1] - weights @ means))
+        if source not in ("unanswerable", "unanswerable-sentence"):
+            mark = {f"in_set_{source}": 1.0} if source in _MARKED else {}
+            best = found[:_ANSWERS_RATED]
+            labels = [is_right(key, own.text) for own in best]
+            groups.append(_answers([own.features | mark for own in best], labels, 1.0))
+    return fit_network(groups, _CONFIDENCE)
+
+
+def fit_premise(ranked: Ranked) -> Network:
+    """Tells the best answer, where it is right, from the best for a question that has none."""
+    groups = []
+    for (source, key, *_), (best, *_) in ranked:
+        has_answer = not source.startswith("unanswerable")
+        if not has_answer or is_right(key, best.text):
+            groups.append(_answers([best.features], [has_answer], _PREMISE_WORTH.get(source, 1.0)))
+    return fit_network(groups, _PREMISE)
+
+
+def _mentions(example: FactoidExample, is_kept: Array) -> Group:
+    source, _, table, labels = example
+    shared = np.array(list(table.question_features.values()), np.float32)
+    values = np.vstack([table.values[:, is_kept], np.repeat(shared[:, None], is_kept.sum(), 1)])
+    names = [*table.names, *table.question_features]
+    return Group(names, values, labels[is_kept], _WORTH.get(source, 1.0))
+
+
+def _answers(rows: list[dict[str, float]], labels: list[bool], weight: float) -> Group:
+    return Group(list(rows[0]), feature_matrix(rows, list(rows[0])), np.array(labels), weight)
 
 
 def fit_list_ranker(examples: Sequence[ListExample]) -> dict[str, float]:
@@ -152,10 +125,5 @@ def list_f1(key: KeyedQuestion, items: Iterable[Answer]) -> float:
     return precision_recall_f1(wanted, len(matches), len(set(matches) - {None}))[2]
 
 
-def _marks(source: str) -> dict[str, float]:
-    return {_SET_MARK + source: 1.0} if source in ("nq", "cmu") else {}
-
-
 def _named(names: list[str], weights: Array) -> dict[str, float]:
-    pairs = zip(names, weights.tolist(), strict=True)
-    return {name: round(w, 3) for name, w in pairs if not name.startswith(_SET_MARK)}
+    return {name: round(w, 3) for name, w in zip(names, weights.tolist(), strict=True)}

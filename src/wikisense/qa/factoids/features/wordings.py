@@ -27,7 +27,7 @@ def wording_features(context: QuestionContext, found: CandidateSpans) -> dict[st
 
     def within_sentence(odds: Array, places: Array) -> Array:
         sentences = context.sentence_of.take(places, mode="clip")
-        is_within = sentences == context.sentence_of[found.firsts, None]
+        is_within = sentences == found.sentences[:, None]
         best: Array = (odds.take(places, mode="clip") * is_within).max(1)
         return best
 
@@ -36,5 +36,5 @@ def wording_features(context: QuestionContext, found: CandidateSpans) -> dict[st
         "wording_near": within_sentence(near, around),
         "wording_before": within_sentence(just_before, before[:, None]),
         "wording_value": of_value,
-        "wording_value_in_lead": of_value * context.is_lead[context.sentence_of[found.firsts]],
+        "wording_value_in_lead": of_value * context.is_lead[found.sentences],
     }

@@ -4,20 +4,22 @@ A sentence may have all of a question's words and still be about another entity 
 """
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
 from wikisense._core.arrays import Array, Bools
 from wikisense.qa.context import QuestionContext
 from wikisense.qa.english import english
-from wikisense.qa.factoids.candidates import NUMERIC, CandidateSpans
-from wikisense.qa.question import AnswerType
+from wikisense.qa.factoids.candidates import CandidateSpans
+from wikisense.qa.question import NUMERIC, AnswerType
 
 _WATERED_DOWN = re.compile(
     r"\b(?:(?:one|some|many|two|three) of(?: the)?(?: \w+'s)?|among(?: the)?"
     r"|second|third|[a-z]+(?:[efhnrx]|ven)th|\d+(?:nd|rd|th))[ -]$",
     re.I,
 )
+_DERIVED_VERB = re.compile(r"i[sz](?:e|es|ed|ing|ation)$")
 # In words: from a superlative to its noun; from an owner to its role; and a complement's length.
 _MOST_BETWEEN, _OWNER_BEFORE, _COMPLEMENT = 4, 3, 6
 _PRONOUNS = frozenset({"he", "she", "it", "they", "his", "her", "its", "their"})
@@ -32,7 +34,9 @@ def premise_features(context: QuestionContext) -> dict[str, Array]:
     is_number = np.array([keyword.word[0].isdecimal() for keyword in question.keywords])
     has_subject = _has_topic_as_subject(context)
     return {
+        "relation_negated": negated_relations(context),
         "is_on_topic": context.is_on_topic,
+        "names_another": _names_another(context),
         "has_role": has_role,
         "has_anothers_role": has_anothers_role,
         "lacks_role": ~has_role & bool(question.role),
@@ -50,6 +54,14 @@ def premise_features(context: QuestionContext) -> dict[str, Array]:
         "topic_is_subject": has_subject,
         "relation_to_names": _relation_to_names(context, has_subject),
     }
+
+
+def negated_relations(context: QuestionContext) -> Bools:
+    """For each sentence, whether it denies what is asked, as in "She never married"."""
+    is_negation = context.among({"not", "no", "never", "t", "without", "nor"})
+    is_denied = np.roll(is_negation, 1) | np.roll(is_negation, 2) | np.roll(is_negation, 3)
+    is_relation = _matching(context, context.question.is_relation)
+    return context.anywhere(is_denied & is_relation) & (not context.question.is_qualified)
 
 
 def _has_verb(context: QuestionContext) -> Bools:
@@ -107,10 +119,11 @@ def _roles(context: QuestionContext) -> tuple[Bools, Bools]:
     Spain; and whether it has only the king of another place."""
     question = context.question
     is_role = context.stems_among(english().akin(question.focus) if question.role else ())
+    is_role &= ~_is_other_use(context) if question.focus in english().attributes else True
     is_anothers = np.zeros_like(is_role)
     owners = _owners(context)
     if owners.any():
-        is_owner = _matching(context, owners)
+        is_owner = _owning(context, owners)
         is_owners_page = context.in_title[:, owners].sum(1) >= np.maximum(context.title_lengths, 1)
         for at in np.flatnonzero(is_role).tolist():
             sentence = context.sentence_of[at]
@@ -125,6 +138,17 @@ def _roles(context: QuestionContext) -> tuple[Bools, Bools]:
     return has_role, context.anywhere(is_anothers) & ~has_role
 
 
+def _is_other_use(context: QuestionContext) -> Bools:
+    """For each token, whether it is a modifier or a verb: "capital letter", "capitalize"."""
+    verbs = {word for word in context.words if _DERIVED_VERB.search(word)}
+    inflected = {word for word in context.words if word[-1] == "s" or english().is_past(word)}
+    is_noun = ~(context.is_stop | context.is_capital | context.is_asked)
+    is_noun &= ~context.among(inflected | english().wholes)
+    is_joined = np.roll(context.starts, -1) - context.ends == 1
+    is_other: Bools = context.among(verbs) | (np.roll(is_noun, -1) & is_joined)
+    return is_other
+
+
 def _ranks(context: QuestionContext) -> tuple[Bools, Bools]:
     """For each sentence, whether it has "the longest river in Peru" as asked; and whether it has
     only "one of the longest", "the second longest", or the longest of something else."""
@@ -134,8 +158,12 @@ def _ranks(context: QuestionContext) -> tuple[Bools, Bools]:
         return has, has
     is_rank, owners = context.stems_among(lexicon.akin(rank)), _owners(context)
     is_noun = context.stems_among(lexicon.akin(question.focus))
-    is_owner = _matching(context, owners)
+    is_owner = _owning(context, owners)
     is_passed = (context.is_stop | context.is_asked) & ~is_noun
+    is_name = _owning(context, owners & question.is_name)
+    places = context.among({"in", "of", "on", "the"})
+    is_located = context.anywhere(is_name & (np.roll(places, 1) | context.is_opening))
+    is_located |= context.is_about_topic | (not (owners & question.is_name).any())
     for at in np.flatnonzero(is_rank).tolist():
         start, last = context.starts[at], min(at + _MOST_BETWEEN, len(is_noun) - 1)
         if _WATERED_DOWN.search(context.text, max(start - 30, 0), start):
@@ -145,7 +173,10 @@ def _ranks(context: QuestionContext) -> tuple[Bools, Bools]:
             if at < last and not (context.is_stop[at + 1] or context.is_opening[at + 1]):
                 continue
             noun = at  # "The Nile is the longest."
-        has[context.sentence_of[at]] |= not (owners.any() and _is_anothers(context, noun, is_owner))
+        sentence = context.sentence_of[at]
+        # The longest river in the world is so in Peru only if it is in Peru.
+        is_placed = is_located[sentence] or "world" not in context.sentences[sentence]
+        has[sentence] |= is_placed and not (owners.any() and _is_anothers(context, noun, is_owner))
     return has, context.anywhere(is_rank) & ~has
 
 
@@ -153,6 +184,27 @@ def _matching(context: QuestionContext, keywords: Bools) -> Bools:
     """For each token, whether it matches one of these keywords."""
     is_match: Bools = context.matches @ keywords > 0
     return is_match
+
+
+def _owning(context: QuestionContext, owners: Bools) -> Bools:
+    """For each token, whether it is an owner's name. In "South Africa", "Africa" is not."""
+    is_part = context.among(english().region_words) & context.is_capital & ~context.is_asked
+    is_owner: Bools = _matching(context, owners) & ~np.roll(is_part, 1)
+    return is_owner
+
+
+def _names_another(context: QuestionContext) -> Bools:
+    """For each sentence, whether it has "the Lisbon office" for "the Tallinn office"."""
+    question, found = context.question, np.zeros(len(context.sentences), np.bool_)
+    pairs = set(pairwise(question.stems))
+    is_other = context.is_capital & ~(context.is_stop | context.is_opening | context.matches.any(1))
+    follows = np.roll(is_other, 1) & (context.starts - np.roll(context.ends, 1) == 1)
+    for at, (name, noun) in enumerate(pairwise(question.keywords)):
+        is_noun = not (noun.is_name or question.verbs[at + 1])
+        if name.is_name and is_noun and (name.stem, noun.stem) in pairs:
+            has_other = context.anywhere(follows & (context.matches[:, at + 1] == 1))
+            found |= has_other & (context.with_title[:, at] == 0)
+    return found
 
 
 def _owners(context: QuestionContext) -> Bools:
