@@ -59,6 +59,24 @@ def test_slips_and_missing_accents_are_mended(build):
         assert wiki.search(query)[0].id == wiki.passages(query)[0].title == title
 
 
+def test_a_query_for_an_aspect_finds_that_section_of_its_subject(build):
+    stubs = [(f"History of Town {n}", "Its history is Zibland's history.") for n in range(40)]
+    filler = " ".join(f"w{n}" for n in range(2000))
+    main = "Zibland", f"A land.\n== Food ==\n{filler}\n== History ==\nKings ruled it."
+    others = [(f"Tea {n}", "Leaves.") for n in range(150)]
+    wiki = build(*stubs, *others, main, stages=["terms", "phrases"])
+    found = [(hit.title, hit.section) for hit in wiki.passages("history of Zibland", 3)]
+    assert ("Zibland", "History") in found
+
+
+def test_a_long_articles_snippet_is_where_the_query_is(build):
+    filler = " ".join(f"w{n}" for n in range(900))
+    text = f"A Café. {filler} Cities were hoping for rain. {filler}"
+    (hit,) = build(("Long", text), ("Tea", "Leaves."), stages=["terms"]).search("city hope café")
+    assert hit.snippet.startswith("…w895 w896 w897 w898 w899 Cities were hoping for rain. w0")
+    assert sorted(hit.terms) == ["café", "cities", "hoping"]
+
+
 def test_the_main_subject_is_among_the_first_three_though_it_lacks_a_word(build):
     stubs = [(f"Town {n}", "The history of Zibland has history.") for n in range(150)]
     main = "Zibland", "A land. " + " ".join(f"w{n}" for n in range(3000))

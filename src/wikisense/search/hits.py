@@ -2,36 +2,37 @@
 
 import copy
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from wikisense._core.arrays import Array
 from wikisense._core.csr import Csr
-from wikisense._core.strings import Numbering, Strings
+from wikisense._core.strings import Strings
 from wikisense.search.results import IndexedDocument
 from wikisense.search.snapshot import Snapshot
-from wikisense.search.words import term_table
 from wikisense.store.generation import Store
 from wikisense.text.doc import DocWords
 from wikisense.text.stems import stems
 
 if TYPE_CHECKING:
+    from wikisense.search.snippets import Snippets
     from wikisense.search.thesaurus import OtherName
 
-
-class _Matched(NamedTuple):
-    """What a query looked for, in a form that needs no index."""
-
-    words: Strings
-    weights: Array
-    is_asked: Array  # false for a word that the search added
+# What a query looked for, in a form that needs no index: the fields of each `Stem`.
+_Matched = list[tuple[bytes, float, bool]]
 
 
 class HitReader:
     """Serves the hits of one query. After `detach` it holds their documents, not the snapshot."""
 
-    __slots__ = ("__weakref__", "_aliases", "_source", "_stemmer", "_store", "_terms", "hits")
+    __slots__ = (
+        "__weakref__",
+        "_aliases",
+        "_snippets",
+        "_source",
+        "_stemmer",
+        "_store",
+        "_terms",
+        "hits",
+    )
 
     def __init__(
         self,
@@ -45,6 +46,7 @@ class HitReader:
         self.hits, self._terms, self._aliases, self._store = hits, terms, aliases, store
         self._stemmer = index.manifest["stemmer"]
         self._source: Snapshot | tuple[_Matched, dict[int, IndexedDocument]] = index
+        self._snippets: dict[tuple[str, ...], Snippets] = {}
 
     def detach(self, documents: dict[int, IndexedDocument]) -> None:
         self._source = self._matched(), {n: documents[n] for n in self.hits}
@@ -68,35 +70,27 @@ class HitReader:
         if field in ("title", "text", "metadata"):
             metadata = copy.deepcopy(document.metadata)
             return {"title": document.title, "text": document.text, "metadata": metadata}
-        return self._snippet_and_terms(number, document)
+        return self._snippets_for(number).of(document.title, document.text)
 
-    def _snippet_and_terms(self, number: int, document: IndexedDocument) -> dict[str, Any]:
-        from wikisense.search.snippets import Excerpt, snippet_and_terms
+    def _snippets_for(self, number: int) -> "Snippets":
+        """The words of the aliases by which a document was found count as the query's own."""
+        from wikisense.search.snippets import Snippets, Stem
 
-        store, (words, weights, is_asked) = self._store, self._matched()
-        if aliases := self.aliases_in(number):
-            more = DocWords(
-                Strings.from_texts(alias.text for alias in aliases), store
-            ).words.strings
-            words, is_asked = Strings.joined([more, words]), np.append([True] * more.size, is_asked)
-            weights = np.append(np.full(more.size, weights.max(initial=1)), weights)
-        wanted = Numbering()
-        terms, firsts = np.unique(wanted.add(stems(words, self._stemmer)), return_index=True)
-
-        def table(some: Strings) -> Array:
-            found = wanted.table.find_all
-            return term_table(
-                some, store.terms.vocabulary, lambda w: found(stems(w, self._stemmer))
-            )
-
-        query, asked = (terms, weights[firsts]), terms[is_asked[firsts].astype(np.bool_)]
-        return snippet_and_terms(
-            Excerpt(document.text, document.title or ""), query, asked, store, table
-        )
+        aliases = tuple(alias.text for alias in self.aliases_in(number))
+        if aliases not in self._snippets:
+            wanted = list(map(Stem._make, self._matched()))
+            if aliases:
+                words = DocWords(Strings.from_texts(aliases), self._store).words.strings
+                weight = max([1.0, *(stem.weight for stem in wanted)])
+                wanted[:0] = (
+                    Stem(text, weight, True) for text in stems(words, self._stemmer).raws()
+                )
+            self._snippets[aliases] = Snippets(wanted, self._stemmer, self._store)
+        return self._snippets[aliases]
 
 
 def _matched(index: Snapshot, searched: Csr, asked: Csr, query: int) -> _Matched:
-    terms, weights = searched.row(query)
+    (terms, weights), own = searched.row(query), set(asked.row(query)[0].tolist())
     with index.reading():
-        words = index.lexicon.words.take(terms)
-    return _Matched(words, weights.copy(), np.isin(terms, asked.row(query)[0]))
+        texts = stems(index.lexicon.words.take(terms), index.lexicon.stemmer).raws()
+    return [*zip(texts, weights.tolist(), map(own.__contains__, terms.tolist()), strict=True)]

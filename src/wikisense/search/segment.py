@@ -6,7 +6,7 @@ docs/maintainers/search.md lists its arrays. Terms and documents are numbered wi
 import json
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -135,9 +135,9 @@ class IndexSegment:
 
     def ids_of(self, documents: list[int]) -> list[DocumentId]:
         data, offsets, is_number = self._id_views
-        ids = [str(data[offsets[n] : offsets[n + 1]], "utf-8") for n in documents]
+        ids: list[Any] = [data[offsets[n] : offsets[n + 1]].decode() for n in documents]
         if is_number is None:
-            return [*ids]
+            return ids
         return [int(id) if is_number[n] else id for n, id in zip(documents, ids, strict=True)]
 
     def stored(self, documents: Array) -> Iterator[tuple[Array, StoredFields]]:
@@ -180,10 +180,10 @@ class IndexSegment:
         return data.tobytes().decode()
 
     @cached_property
-    def _id_views(self) -> tuple[memoryview, memoryview, memoryview | None]:
+    def _id_views(self) -> tuple[bytes, memoryview, memoryview | None]:
         """For a few items, Python's own views are several times quicker than NumPy's."""
         is_number = self.part.array("is_number").data if self.part.facts["has_numbers"] else None
-        return self.ids.data.data, self.ids.offsets.data, is_number
+        return self.ids.data.tobytes(), self.ids.offsets.data, is_number
 
     @cached_property
     def _texts(self) -> Blocks:

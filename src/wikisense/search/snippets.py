@@ -1,117 +1,138 @@
 """What to show of a hit: the stretch where the query weighs most, and why it matched."""
 
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import I32, U8, Array, IdIndex
+from wikisense._core.arrays import ABSENT, I32
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.relatedness.esa.measure import Esa, explanation
 from wikisense.search.scanning import KeywordScanner
+from wikisense.search.words import term_table
 from wikisense.store.generation import Store
 from wikisense.text.doc import Docs
 from wikisense.text.spellings import base_forms
-from wikisense.text.terms import Words
+from wikisense.text.stems import stems
 
 _WORDS_SHOWN, _WORDS_BEFORE = 36, 5
 _LONGEST_SNIPPET = 400
-_BYTES_AROUND, _LONGEST_WORD = 1000, 40
+# Of a long text, only so many bytes before and after the best place are analysed.
+_BYTES_BEFORE, _BYTES_AFTER, _LONGEST_WORD = 500, 1000, 40
 _MOST_TERMS, _MOST_CONCEPTS = 8, 5
 
 
-class Excerpt(NamedTuple):
-    """As much of a hit as its snippet and terms need."""
+class Stem(NamedTuple):
+    """One that a search looked for."""
 
+    text: bytes
+    weight: float
+    is_asked: bool  # false if the search added it
+
+
+class _Excerpt(NamedTuple):
     text: str
-    others: str  # its title, and the words of the query that stand elsewhere
+    others: str  # the title, and the words of the query that stand elsewhere
     is_first: bool = True
     is_last: bool = True
 
 
-def excerpt_of(title: str | None, data: U8, scanner: KeywordScanner, weights: Array) -> Excerpt:
-    """A short text whole; of a long one, the surroundings of the place with most keywords."""
-    text = data.tobytes()
-    if len(text) <= 2 * _BYTES_AROUND:
-        return Excerpt(text.decode(errors="ignore"), title or "")
-    hits, places = scanner.hits_in(data, np.array([0]), np.array([len(text)]))
-    word = _best_start(hits.places, hits.keywords, weights)
-    middle = int(places[hits.places.searchsorted(word)]) if word > 0 else 0
-    start, end = _whole_words(text, middle - _BYTES_AROUND // 2, middle + _BYTES_AROUND)
-    firsts = places[np.unique(hits.keywords, return_index=True)[1]].tolist()
-    others = (text[slice(*_whole_words(text, at - 1, at))].decode(errors="ignore") for at in firsts)
-    shown = text[start:end].decode(errors="ignore")
-    return Excerpt(shown, " ".join([title or "", *others]), not start, end == len(text))
+class Snippets:
+    """Serves the hits of one query. Of equal stems, the first counts."""
+
+    def __init__(self, wanted: list[Stem], stemmer: str | None, store: Store) -> None:
+        self._wanted, self._stemmer, self._store = wanted, stemmer, store
+        self._numbers = {stem.text: n for n, stem in reversed([*enumerate(wanted)])}
+        self._of_words: dict[bytes, int] = {}
+
+    def of(self, title: str | None, text: str) -> dict[str, Any]:
+        """A hit's fields `snippet` and `terms`, with the heavy terms first."""
+        excerpt = self._excerpt(title or "", text)
+        docs = Docs(excerpt[:2], self._store)
+        tokens, firsts = docs.tokens, dict[int, bytes]()
+        words, size = tokens.words.raws(), tokens.bounds.item(1)
+        hits = [(at, n) for at, n in enumerate(self._numbers_of(words)) if n != ABSENT]
+        for at, number in hits:
+            firsts.setdefault(number, words[at])
+        heaviest = sorted(firsts, key=lambda number: (-self._wanted[number].weight, number))
+        terms = [firsts[number].decode() for number in heaviest[:_MOST_TERMS]]
+        if not size:
+            shown = " ".join((text.strip() or title or "").split())
+            return {"snippet": shown[:_LONGEST_SNIPPET], "terms": terms}
+
+        first = self._best_start([hit for hit in hits if hit[0] < size])
+        first = max(min(first, size - _WORDS_SHOWN), 0)
+        stop, content = first + _WORDS_SHOWN, docs.strings.raw(0)
+        start = tokens.starts[first] if first else 0
+        end = tokens.ends[stop - 1] if stop < size else len(content)
+        shown = " ".join(content[start:end].decode().split())
+        before = "…" * (first > 0 or not excerpt.is_first)
+        after = "…" * (stop < size or len(shown) > _LONGEST_SNIPPET or not excerpt.is_last)
+        return {"snippet": before + shown[:_LONGEST_SNIPPET] + after, "terms": terms}
+
+    def _numbers_of(self, words: list[bytes]) -> list[int]:
+        """The stem that each word has, with or without its accents, whole or in part; or ABSENT."""
+        known, vocabulary = self._of_words, self._store.terms.vocabulary
+        if new := [word for word in dict.fromkeys(words) if word not in known]:
+            strings = Strings.from_bytes(new)
+            table = term_table(strings, vocabulary, self._find)
+            if not all(map(bytes.isascii, new)):
+                bases = base_forms(strings, self._store.site.lang)
+                table = np.hstack([table, term_table(bases, vocabulary, self._find)])
+            known.update(zip(new, table.max(axis=1).tolist(), strict=True))
+        return [known[word] for word in words]
+
+    def _find(self, words: Strings) -> I32:
+        found = [self._numbers.get(stem, ABSENT) for stem in stems(words, self._stemmer).raws()]
+        return np.array(found, np.int32)
+
+    def _best_start(self, hits: list[tuple[int, int]]) -> int:
+        """The word to start at, by (word, stem). A stem that has just been seen adds nothing."""
+        hits = [hit for hit in hits if self._wanted[hit[1]].is_asked] or hits
+        totals, latest = [0.0], dict[int, int]()
+        for word, number in hits:
+            is_new = word - latest.get(number, -_WORDS_SHOWN) >= _WORDS_SHOWN
+            totals.append(totals[-1] + self._wanted[number].weight * is_new)
+            latest[number] = word
+        start, most, end = 0, -1.0, 0
+        for at, (word, _) in enumerate(hits):
+            while end < len(hits) and hits[end][0] < word + _WORDS_SHOWN - _WORDS_BEFORE:
+                end += 1
+            if totals[end] - totals[at] > most + 1e-9:
+                most = totals[end] - totals[at]
+                start = 0 if hits[end - 1][0] < _WORDS_SHOWN else word - _WORDS_BEFORE
+        return start
+
+    def _excerpt(self, title: str, text: str) -> _Excerpt:
+        """A short text whole; of a long one, the surroundings of the place with most keywords."""
+        if len(text) <= _BYTES_BEFORE + _BYTES_AFTER:
+            return _Excerpt(text, title)
+        data = text.encode(errors="replace")
+        span = np.zeros(1, np.int64), np.full(1, len(data))
+        hits, places = self._scanner.hits_in(np.frombuffer(data, np.uint8), *span)
+        numbers = hits.keywords.tolist()
+        # A scan misses a word that has other accents.
+        if not any(self._wanted[number].is_asked for number in numbers) and not text.isascii():
+            return _Excerpt(text, title)
+        word = self._best_start([*zip(hits.places.tolist(), numbers, strict=True)])
+        middle = places.item(hits.places.searchsorted(word)) if word > 0 else 0
+        start, end = _whole_words(data, middle - _BYTES_BEFORE, middle + _BYTES_AFTER)
+        firsts = dict(zip(reversed(numbers), reversed(places.tolist()), strict=True)).values()
+        others = b" ".join(data[slice(*_whole_words(data, at - 1, at))] for at in firsts)
+        shown, more = (part.decode(errors="ignore") for part in (data[start:end], others))
+        return _Excerpt(shown, f"{title} {more}", not start, end == len(data))
+
+    @cached_property
+    def _scanner(self) -> KeywordScanner:
+        return KeywordScanner((stem.decode(), number) for stem, number in self._numbers.items())
 
 
 def _whole_words(text: bytes, start: int, end: int) -> tuple[int, int]:
     """The span, widened to the nearest spaces if there are any close by."""
-    start, end = max(start, 0), min(end, len(text))
-    before, after = (
-        text.rfind(b" ", max(start - _LONGEST_WORD, 0), start),
-        text.find(b" ", end, end + _LONGEST_WORD),
-    )
-    return (
-        before + 1 if before >= 0 else max(start - _LONGEST_WORD, 0),
-        after if after >= 0 else min(end + _LONGEST_WORD, len(text)),
-    )
-
-
-def snippet_and_terms(
-    excerpt: Excerpt,
-    query: tuple[I32, U8, Array],
-    asked: I32,
-    store: Store,
-    term_table: Callable[[Strings], I32],
-) -> dict[str, Any]:
-    """A hit's fields `snippet` and `terms`, with the heavy terms first.
-
-    `query` is (terms, weights), of which the user gave those `asked`.
-    """
-    docs = Docs(excerpt[:2], store)
-    tokens = docs.tokens
-    numbers, words = Words(tokens.words, tokens.bounds, tokens.hashes).numbered()
-    table, bases = term_table(words), base_forms(words, store.site.lang)
-    if bases is not words:
-        table = np.hstack([table, term_table(bases)])
-    places = IdIndex(query[0]).find(table.astype(np.int64)).max(axis=1)[numbers]
-    matched = np.flatnonzero(places >= 0)
-    places = places[matched]
-    distinct, firsts = np.unique(places, return_index=True)
-    heaviest = np.argsort(-query[1][distinct], stable=True)[:_MOST_TERMS]
-    terms = tokens.words.texts_of(matched[firsts[heaviest]])
-
-    size = int(tokens.bounds[1])
-    if not size:
-        shown = " ".join((excerpt.text.strip() or excerpt.others).split())
-        return {"snippet": shown[:_LONGEST_SNIPPET], "terms": terms}
-    in_text = matched < size
-    own = in_text & np.isin(query[0], asked)[places]
-    chosen = own if own.any() else in_text
-    first = _best_start(matched[chosen], places[chosen], query[1])
-    first = max(min(first, size - _WORDS_SHOWN), 0)
-    stop, content = first + _WORDS_SHOWN, docs.strings.raw(0)
-    start = tokens.starts[first] if first else 0
-    end = tokens.ends[stop - 1] if stop < size else len(content)
-    shown = " ".join(content[start:end].decode().split())
-    before = "…" * (first > 0 or not excerpt.is_first)
-    after = "…" * (stop < size or len(shown) > _LONGEST_SNIPPET or not excerpt.is_last)
-    return {"snippet": before + shown[:_LONGEST_SNIPPET] + after, "terms": terms}
-
-
-def _best_start(words: Array, places: Array, weights: Array) -> int:
-    """The word to start at. A term that has just been seen counts for nothing more."""
-    if not len(words):
-        return 0
-    order = np.argsort(places, stable=True)
-    is_repeat = (np.diff(places[order]) == 0) & (np.diff(words[order]) < _WORDS_SHOWN)
-    worth = weights[places].astype(np.float64)
-    worth[order[1:][is_repeat]] = 0
-    totals = np.append(0, worth.cumsum())
-    ends = np.searchsorted(words, words + _WORDS_SHOWN - _WORDS_BEFORE)
-    best = int(np.argmax(totals[ends] - totals[:-1]))
-    return 0 if words[ends[best] - 1] < _WORDS_SHOWN else int(words[best]) - _WORDS_BEFORE
+    least, most = max(start - _LONGEST_WORD, 0), min(end + _LONGEST_WORD, len(text))
+    before, after = text.rfind(b" ", least, max(start, 0)), text.find(b" ", end, most)
+    return before + 1 if before >= 0 else least, after if after >= 0 else most
 
 
 def shared_concepts(esa: Esa, query: Csr, document: Csr) -> list[str]:

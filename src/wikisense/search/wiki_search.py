@@ -4,8 +4,8 @@ Candidates come from two BM25 runs and from the names in the query. Linear model
 named features, and read the text of the best; `wiki_fitting.py` fits the weights.
 """
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +27,7 @@ from wikisense.text.terms import words_of
 
 if TYPE_CHECKING:
     from wikisense.relatedness.esa.measure import Esa
+    from wikisense.search.snippets import Snippets
 
 _POOL, _SHORTLIST = 100, 10
 _OPENING_BYTES, _BYTES_READ = 150, 8000
@@ -64,7 +65,8 @@ class WikiSearch:
         ranking = runs[0] if len(runs) == 1 else Ranking.summed(runs, [1.0] * len(runs), k)
         articles, scores = next(ranking.first(k).rows())
         titles = self.store.pages.titles.strings.texts_of(articles)
-        read = partial(self._details, asked, methods == (FUSED,), explain)
+        shown = cache(partial(self._snippets, asked, methods == (FUSED,)))
+        read = partial(self._details, asked, shown, explain)
         return Hit.deferred(titles, scores.tolist(), articles.tolist(), read)
 
     def best_articles(self, query: str, k: int) -> tuple[I32, F32]:
@@ -222,28 +224,38 @@ class WikiSearch:
         return asked / np.maximum(whole, 1e-9), hits.counts(keywords)
 
     def _details(
-        self, query: WikiQuery, is_fused: bool, explain: bool, article: int, field: str
+        self,
+        query: WikiQuery,
+        shown: "Callable[[], Snippets]",
+        explain: bool,
+        article: int,
+        field: str,
     ) -> dict[str, Any]:
-        from wikisense.search import snippets
+        from wikisense.search.snippets import shared_concepts
 
-        store, concepts = self.store, []
+        store = self.store
         with store.reading():
             title = store.pages.titles.strings.text(article)
             if field in ("title", "metadata", "aliases"):
                 return {"title": title, "metadata": {}, "aliases": []}
-            data = store.pages.text_bytes(article)
-            text = data.tobytes().decode(errors="ignore")
-            if field == "text":
-                return {"text": text.lstrip().partition("\n")[0]}
-            if field == "concepts":
-                if explain and store.has("esa"):
-                    asked = self._esa.vectors_of_terms(query.counts)
-                    concepts = snippets.shared_concepts(self._esa, asked, self._esa.vectors([text]))
-                return {"concepts": concepts}
-            terms = query.keyword_terms if is_fused else query.terms
-            excerpt = snippets.excerpt_of(title, data, query.scanner, query.keywords.weights)
-            table = self._vocabulary.term_table
-            return snippets.snippet_and_terms(excerpt, terms.row(0), terms.ids, store, table)
+            if field != "concepts":
+                text = store.pages.text(article)
+                return {"text": text.lstrip().partition("\n")[0], **shown().of(title, text)}
+            if not (explain and store.has("esa")):
+                return {"concepts": []}
+            asked = self._esa.vectors_of_terms(query.counts)
+            found = self._esa.vectors([store.pages.text(article)])
+            return {"concepts": shared_concepts(self._esa, asked, found)}
+
+    def _snippets(self, query: WikiQuery, is_fused: bool) -> "Snippets":
+        from wikisense.search.snippets import Snippets, Stem
+
+        _, terms, weights = query.keyword_terms if is_fused else query.terms
+        texts = map(self._vocabulary.terms.strings.raw, terms.tolist())
+        wanted = [
+            Stem(text, weight, True) for text, weight in zip(texts, weights.tolist(), strict=True)
+        ]
+        return Snippets(wanted, self._vocabulary.stemmer, self.store)
 
     @cached_property
     def _bm25(self) -> bm25.Bm25:
