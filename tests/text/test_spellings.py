@@ -10,7 +10,7 @@ import wikisense
 from wikisense._core.strings import Strings
 from wikisense.text.content_words import is_content
 from wikisense.text.doc import Docs, DocWords
-from wikisense.text.joined_words import joined_neighbours, joined_words
+from wikisense.text.joined_words import joined_words
 from wikisense.text.spellings import base_forms, split_forms
 from wikisense.text.wiki_tokens import wiki_tokens
 
@@ -46,7 +46,6 @@ def test_a_joined_word_is_the_token_that_is_spelt_so(store):
     joined = joined_words(docs)
     assert joined.hashes.tolist() == [docs.tokens.hashes[0]]
     assert (joined.firsts.tolist(), joined.lengths.tolist()) == ([2], [2])
-    assert joined_neighbours(docs).texts() == ["", "freewi", "wifi", ""]
 
 
 @settings(derandomize=True, deadline=None)
@@ -57,7 +56,7 @@ def test_a_joined_word_is_made_of_its_tokens(store, texts):
     for word, first, length in zip(joined.words.texts(), *joined[2:4], strict=True):
         letters = "".join(filter(str.isalnum, "".join(tokens[first : first + length])))
         assert "".join(filter(str.isalnum, word)) in (letters, letters.removeprefix("v"))
-    assert len(is_content(docs)) == joined_neighbours(docs).size == len(tokens)
+    assert len(is_content(docs)) == len(tokens)
 
 
 @pytest.mark.parametrize(

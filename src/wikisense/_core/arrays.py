@@ -1,6 +1,7 @@
 """Names for the array types that kernels and stored parts use, and arithmetic on offsets."""
 
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,10 @@ F64 = NDArray[np.float64]
 
 # In an array of numbers, the mark for "there is none".
 ABSENT = -1
+
+# In a kernel, `int(number)` keeps a number's width. These give it one, and type checkers an int.
+as_int32 = cast(Callable[[Any], int], np.int32)
+as_int64 = cast(Callable[[Any], int], np.int64)
 
 _T = TypeVar("_T")
 # Marks a kernel's parameter that it writes to. All its other arrays arrive read-only.
@@ -60,7 +65,7 @@ class IdIndex:
         self._order = np.argsort(ids, stable=True).astype(np.int32)
         self._ids = ids[self._order]
 
-    def find(self, ids: I64) -> I32:
+    def find(self, ids: Array) -> I32:
         """The position of each id, or ABSENT."""
         if not len(self._ids):
             return np.full(ids.shape, ABSENT, np.int32)

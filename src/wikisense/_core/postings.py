@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, I64, U16, Array, Out, offsets_of
+from wikisense._core.arrays import ABSENT, I32, I64, U16, Array, Out, as_int64, offsets_of
 from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import inner, kernel
@@ -97,7 +97,7 @@ def read_entry(entries: U16, at: int, document: int) -> tuple[int, int]:
 
 @inner
 def seek(
-    entries: U16, skips: I32, at: int, end: int, document: int, wanted: int | np.int64
+    entries: U16, skips: I32, at: int, end: int, document: int, wanted: int
 ) -> tuple[int, int, int]:
     """Moves on past the postings of documents before `wanted`.
 
@@ -172,4 +172,4 @@ def _look_up(
         start, end = row_span(offsets, len(entries), terms[row])
         own = documents[min(row, len(documents) - 1)]
         for place in range(len(own)):
-            counts[row, place] = seek(entries, skips, start, end, 0, np.int64(own[place]))[2]
+            counts[row, place] = seek(entries, skips, start, end, 0, as_int64(own[place]))[2]

@@ -1,7 +1,7 @@
 """The largest k of many positive scores, without sorting them all. Among equals the first wins.
 
-Kernels prune with `keep_largest`, which leaves what it keeps in its order. `Ranking` and `top_k`
-then sort those few, as keys that hold a score and its document.
+All selection is by `keep_largest`, which leaves what it keeps in its order. Those few are then
+sorted as keys that hold a score and its document.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +23,12 @@ BY_SCORE, BY_DOCUMENT = -1, _LAST
 
 def top_k(scores: Array, k: int) -> I32:
     """The places of the `k` largest positive scores, the largest first."""
-    return next(Ranking.of_scores([scores], 1, min(k, len(scores)) or 1).rows())[0][:k]
+    places, weights = np.empty(len(scores), np.int32), scores.astype(np.float32)
+    scratch, keys = (
+        np.empty(scratch_size(len(scores)), np.int32),
+        np.empty(min(k, len(scores)), np.int64),
+    )
+    return places[: _sort_best(places, weights, scratch, keys)]
 
 
 def heaviest_entries(rows: Csr, most: int) -> Csr:
@@ -42,31 +47,30 @@ class Ranking(NamedTuple):
     scores: F32
 
     @classmethod
-    def of_keys(cls, keys: I64) -> "Ranking":
-        """Sorts them in place."""
-        keys.sort()
-        halves = keys.view(np.int32)
-        return cls(_LAST - halves[:, -2::-2], halves[:, ::-2].copy().view(np.float32))
+    def empty(cls, size: int, k: int) -> "Ranking":
+        return cls(np.zeros((size, k), np.int32), np.zeros((size, k), np.float32))
 
     @classmethod
     def of_scores(cls, rows: Iterable[Array], size: int, k: int) -> "Ranking":
         """From `size` rows that each score every document."""
-        keys = np.zeros((size, k), np.int64)
-        for row, scores in zip(keys, rows, strict=True):
-            found = (scores > 0).nonzero()[0]
-            _put_largest(_keys(found, scores[found]), row)
-        return cls.of_keys(keys)
+        ranking = cls.empty(size, k)
+        for documents, own, scores in zip(*ranking, rows, strict=True):
+            best = top_k(scores, k)
+            documents[: len(best)], own[: len(best)] = best, scores[best]
+        return ranking
 
     @classmethod
     def summed(cls, rankings: Sequence["Ranking"], weights: Sequence[float], k: int) -> "Ranking":
         """CombSUM: the weighted sum of scores that each run from 0 to 1."""
-        keys = np.zeros((len(rankings[0].scores), k), np.int64)
         documents = np.hstack([ranking.documents for ranking in rankings])
         scores = np.hstack([w * r.normalised() for r, w in zip(rankings, weights, strict=True)])
-        for row, found, parts in zip(keys, documents, scores, strict=True):
+        summed = cls.empty(len(scores), k)
+        for hits, own, found, parts in zip(*summed, documents, scores, strict=True):
             distinct, places = np.unique(found[parts > 0], return_inverse=True)
-            _put_largest(_keys(distinct, np.bincount(places, parts[parts > 0])), row)
-        return cls.of_keys(keys)
+            sums = np.bincount(places, parts[parts > 0])
+            best = top_k(sums, k)
+            hits[: len(best)], own[: len(best)] = distinct[best], sums[best]
+        return summed
 
     def normalised(self) -> F32:
         """Documents that a method does not find score 0, so its least score is always that."""
@@ -74,7 +78,12 @@ class Ranking(NamedTuple):
         return (self.scores / best).astype(np.float32, copy=False)
 
     def rescored(self, scores: Array) -> "Ranking":
-        return Ranking.of_keys(_keys(self.documents, scores) * (self.scores > 0))
+        """The same hits, sorted by these scores."""
+        bits = np.maximum(scores.astype(np.float32).view(np.int32), 0) * (self.scores > 0)
+        keys = bits.astype(np.int64) << 32 | (_LAST - self.documents)
+        keys.sort()
+        halves = keys.view(np.int32)
+        return Ranking(_LAST - halves[:, -2::-2], halves[:, ::-2].copy().view(np.float32))
 
     def first(self, k: int) -> "Ranking":
         return Ranking(self.documents[:, :k], self.scores[:, :k])
@@ -85,16 +94,20 @@ class Ranking(NamedTuple):
             yield self.documents[row, :count], self.scores[row, :count]
 
 
-def _keys(documents: Array, scores: Array) -> I64:
-    bits = scores.astype(np.float32).view(np.int32).astype(np.int64)
-    keys: I64 = np.maximum(bits, 0) << 32 | (_LAST - documents)
-    return keys
-
-
-def _put_largest(keys: I64, row: I64) -> None:
-    if 0 < len(row) < len(keys):
-        keys.partition(-len(row))
-    row[: len(keys)] = keys[max(len(keys) - len(row), 0) :]
+@kernel
+def _sort_best(places: Out[I32], weights: Out[F32], scratch: Out[I32], keys: Out[I64]) -> int:
+    """Writes the places of as many of the best as there are keys. Returns how many it finds."""
+    count = 0
+    for at in range(len(weights) if len(keys) else 0):
+        if weights[at] > 0:
+            places[count], weights[count], count = at, weights[at], count + 1
+    count = keep_largest(places[:count], weights[:count], len(keys), scratch)[0]
+    for at in range(count):
+        keys[at] = key_of(weights[at], places[at])
+    sort_keys(keys[:count], BY_SCORE)
+    for at in range(count):
+        places[at] = split_key(keys[at])[1]
+    return count
 
 
 @kernel

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse
 
 import wikisense.wiki
-from wikisense._core.arrays import ABSENT, F32, I32, I64, Array, Out
+from wikisense._core.arrays import ABSENT, F32, I32, I64, Array
+from wikisense._core.csr import Csr
 from wikisense._core.extras import needing_extra
-from wikisense._core.jit.kernel import kernel
-from wikisense._core.topk import keep_largest, scratch_size
+from wikisense._core.topk import heaviest_entries
 from wikisense._core.validation import how_many, many_texts
 from wikisense.errors import InputError, StoreError
 from wikisense.ml.encoders.encoder import Encoder, EncoderLike
@@ -186,10 +186,10 @@ class ConceptVectorizer(_TextTransformer, auto_wrap_output_keys=None):  # type: 
         rows = wiki.vectors(texts)
         if most is None:
             return rows
-        offsets = rows.indptr.astype(np.int64)
-        concepts = rows.indices.astype(np.int32, copy=False)
-        size = _keep_heaviest(offsets, concepts, rows.data, most)
-        return sparse.csr_matrix((rows.data[:size].copy(), concepts[:size], offsets), rows.shape)
+        offsets, concepts, weights = heaviest_entries(
+            Csr(rows.indptr, rows.indices, rows.data), most
+        )
+        return sparse.csr_matrix((weights.copy(), concepts.copy(), offsets), rows.shape)
 
     def _in_columns(self, rows: Any) -> Any:
         columns = self._binding.columns
@@ -354,17 +354,3 @@ def _build_or_home(generation: Path) -> Wiki | str:
         return Wiki(Store.open(generation))
     except StoreError:
         return str(generation.parent.parent)
-
-
-@kernel
-def _keep_heaviest(offsets: Out[I64], concepts: Out[I32], weights: Out[F32], most: int) -> int:
-    """Cuts each row, and moves the rows up to close the gaps."""
-    size = start = 0
-    for row in range(1, len(offsets)):
-        end = offsets[row]
-        scratch = np.empty(scratch_size(end - start), np.int32)
-        for at in range(keep_largest(concepts[start:end], weights[start:end], most, scratch)[0]):
-            concepts[size], weights[size] = concepts[start + at], weights[start + at]
-            size += 1
-        offsets[row], start = size, end
-    return size

@@ -36,7 +36,8 @@ def align(words: WeightedWords, tokens: Tokens, pairs: I32) -> Alignments:
     most = words.vectors.shape[1]
     found = Alignments(np.empty(len(pairs)), np.zeros(most, np.int32), np.zeros(most, np.float32))
     bounds, firsts, keys, weights, topicalities, _, vectors, sums = words
-    _align(bounds, firsts, keys, weights, topicalities, vectors, sums, *tokens.words, pairs, *found)
+    read = bounds, firsts, keys, weights, topicalities, vectors, sums, *tokens.words, pairs
+    _align(*read, found.scores, found.partners, found.similarities)
     return found
 
 

@@ -9,7 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, F32, F64, I8, I32, I64, U8, Bools, Out, rows_of
+from wikisense._core.arrays import (
+    ABSENT,
+    F32,
+    F64,
+    I8,
+    I32,
+    I64,
+    U8,
+    Bools,
+    Out,
+    as_int32,
+    rows_of,
+)
 from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr
 from wikisense._core.jit.kernel import checked, inner, kernel
@@ -104,8 +116,8 @@ class WordWeigher:
         """For each token. One with a capital inside a text, as "WHO" or "May", is not."""
         tokens = docs.tokens
         found = np.empty(len(tokens.hashes), np.bool_)
-        read = tokens.bounds, tokens.hashes, tokens.flags, tokens.starts, tokens.ends
-        _mark_function_words(self._function_words, *docs.strings, *read, found)
+        read = *docs.strings, tokens.bounds, tokens.hashes, tokens.flags, tokens.starts, tokens.ends
+        _mark_function_words(self._function_words, *read, found)
         return found
 
     def names(self, docs: Docs, is_function: Bools, fewest_words: int) -> NamesInTexts:
@@ -144,7 +156,8 @@ class WordWeigher:
             np.zeros((texts, DIMENSIONS), np.float32),
         )
         read = tokens.bounds, tokens.hashes, docs.token_terms, is_function
-        _weigh(*self._tables, *read, firsts, lengths, *senses, *words)
+        arguments = *self._tables, *read, firsts, lengths, *senses, *words
+        _weigh(*arguments)
         return words
 
 
@@ -280,7 +293,7 @@ def _weigh(
                 _topicality(term_topicalities, term),
             )
             row = vectors[text, word] if word < vectors.shape[1] else spare
-            known = term if len(term_topicalities) else np.int32(ABSENT)
+            known = term if len(term_topicalities) else as_int32(ABSENT)
             has_vector[at] = _word_vector(
                 term_offsets, term_data, known, page_offsets, page_data, pages[token], vector
             )
@@ -333,7 +346,7 @@ def _count_words(
     for slot in range(room):
         slots[slot] = ABSENT
     for token in range(first, stop):
-        key = _key(hashes, terms, np.int32(token))
+        key = _key(hashes, terms, as_int32(token))
         slot = (key * _SPREAD >> 32) & (room - 1)
         while slots[slot] != ABSENT:
             other = tokens[slots[slot]]

@@ -93,15 +93,17 @@ class Bm25:
         shape = len(bounds) - 1, k
         documents, scores = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         # It is put back only after the kernel succeeds, so a failure cannot leave sums behind.
-        scratch = vars(_per_thread).pop("scratch", None) or (
+        scratch: tuple[F32, I32] = vars(_per_thread).pop("scratch", None) or (
             np.zeros(_WINDOW, np.float32),
             np.empty(3 * _WINDOW, np.int32),
         )
         for first, (offsets, entries, skips, _), norms, rows_of, variants in self._shards:
-            asked = bounds, rows_of(terms), weights, *bonuses
-            _rank(
-                offsets, entries, skips, norms, variants, first, *asked, *scratch, documents, scores
+            shard, asked = (
+                (offsets, entries, skips, norms, variants, first),
+                (bounds, rows_of(terms), weights),
             )
+            arguments = *shard, *asked, *bonuses, *scratch, documents, scores
+            _rank(*arguments)
         _per_thread.scratch = scratch
         return Ranking(documents, scores)
 

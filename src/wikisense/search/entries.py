@@ -68,7 +68,7 @@ def entries_of(docs: Any) -> Iterator[IndexEntry]:
         if type(text) is not str or len(text) > limits.TEXT_CHARACTERS:
             text = one_text(text, f"text of document {place} (id {key!r})")
         metadata = {} if doc.keys() <= _OWN_FIELDS else metadata_of(doc, f"Document {place}")
-        yield IndexEntry(key, text, _title(title), metadata, place)
+        yield IndexEntry(key, text, None if title is None else _title(title), metadata, place)
 
 
 def metadata_of(fields: Mapping[str, Any], where: str) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def metadata_of(fields: Mapping[str, Any], where: str) -> dict[str, Any]:
 
 def _title(value: Any) -> str | None:
     """A column of titles may hold a number such as 1984, and NaN where there is none."""
-    known = None if value is None else checked_id(value)
+    known = checked_id(value)
     return None if known is None else str(known)
 
 

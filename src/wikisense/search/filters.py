@@ -33,16 +33,23 @@ class Condition(NamedTuple):
 
     def passing(self, segment: IndexSegment) -> Bools:
         if self.field in ("id", "title"):
-            strings = segment.ids.strings if self.field == "id" else segment.titles
-            wanted = Numbering()
-            wanted.add(Strings.from_texts(str(v) for v in self.values if v is not None))
-            found: Bools = wanted.table.find_all(strings) != ABSENT
-            return found ^ self.is_negated
+            return self._by_name(segment) ^ self.is_negated
         values = segment.values
         found = values.having(self._in_range(segment) if self.bounds else self._equal(segment))
         if None in self.values:
             found |= ~values.having(values.field(self.field).keys)
         return found ^ self.is_negated
+
+    def _by_name(self, segment: IndexSegment) -> Bools:
+        names = Strings.from_texts(str(value) for value in self.values if value is not None)
+        if self.field == "id":
+            found = np.zeros(segment.size + 1, np.bool_)
+            found[segment.ids.find_all(names)] = True
+            return found[:ABSENT]
+        wanted = Numbering()
+        wanted.add(names)
+        has_title: Bools = wanted.table.find_all(segment.titles) != ABSENT
+        return has_title
 
     def _equal(self, segment: IndexSegment) -> Array:
         given = [value for value in self.values if value is not None]

@@ -124,7 +124,8 @@ class FusedRanker:
             texts = *segment.documents.sequences, segment.part.array("title_words")
             asked = order.offsets, lexicon.in_segment(segment, order.ids), order.values
             marks = self._marks[segment].copy()
-            _add_evidence(*texts, *dense, *asked, documents, span.start, *factors, marks, evidence)
+            arguments = *texts, *dense, *asked, documents, span.start, *factors, marks, evidence
+            _add_evidence(*arguments)
         return evidence
 
     def _closeness(self, queries: Queries, vectors: I8 | None, query: int) -> Array:

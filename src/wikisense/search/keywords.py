@@ -16,6 +16,7 @@ from wikisense._core.arrays import (
     Array,
     Bools,
     Out,
+    as_int64,
     lengths_of,
     rows_of,
 )
@@ -149,7 +150,7 @@ def _best_windows(
             latest[keyword] = -_SENTENCE_WORDS
         sought, paired = -_SENTENCE_WORDS, 0
         for hit in range(bounds[text], bounds[text + 1]):
-            keyword, at = keywords[hit], np.int64(places[hit])
+            keyword, at = keywords[hit], as_int64(places[hit])
             if keyword == _SOUGHT:
                 sought = at
             else:

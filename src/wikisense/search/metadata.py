@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wikisense import limits
-from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools, offsets_of
+from wikisense._core.arrays import ABSENT, F64, I32, Array, Bools
 from wikisense._core.strings import Strings, StringTable
 from wikisense.errors import InputError
 from wikisense.search.words import TermRuns
@@ -105,7 +105,9 @@ class FieldValues:
         is_wanted = np.zeros(self.keys.strings.size, np.bool_)
         is_wanted[keys] = True
         values, bounds = self.of_documents
-        return np.diff(offsets_of(is_wanted[values])[bounds]) > 0
+        has = np.zeros(len(bounds) - 1, np.bool_)
+        has[bounds.searchsorted(is_wanted.take(values).nonzero()[0], "right") - 1] = True
+        return has
 
     def counts(self, name: str, among: Bools) -> Iterator[tuple[str, int]]:
         """Each value of a field, and how many of the chosen documents have it."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wikisense._core.arrays import I32, I64, U8, U16, Array, Out
+from wikisense._core.arrays import I32, I64, U8, U16, Array, Out, as_int64
 from wikisense._core.jit.kernel import inner, kernel
 from wikisense._core.strings import Strings
 from wikisense.search.keywords import KeywordHits
@@ -85,7 +85,7 @@ def _scan(
     for span in range(len(starts)):
         text, last_bytes, word = data[starts[span] : ends[span]], _SPACE, 0
         for at in range(len(text) + 1):
-            step = np.int64(steps[text[at] if at < len(text) else np.uint8(_SPACE)])
+            step = as_int64(steps[text[at] if at < len(text) else np.uint8(_SPACE)])
             last_bytes = last_bytes << 8 | step & 0xFF
             if is_possible[np.uint64(_hashed(last_bytes))]:
                 for pattern in range(len(numbers)):

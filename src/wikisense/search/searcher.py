@@ -127,7 +127,7 @@ class Searcher:
 
     def release(self) -> None:
         """Give the hits that are still in use their documents, so that none keeps the snapshot."""
-        self._is_released, readers = True, []
+        self._is_released, readers = True, list[HitReader]()
         with contextlib.suppress(KeyError):  # Other threads may add readers meanwhile.
             while True:
                 readers += filter(None, [self._readers.pop()()])
@@ -165,8 +165,7 @@ class Searcher:
     def _run(self, method: str, queries: Queries, k: int, request: SearchRequest) -> SearchRun:
         corpus = self.index.documents
         if not corpus.lexicon.size:  # No document has a word.
-            nothing = Ranking.of_keys(np.zeros((queries.terms.size, k), np.int64))
-            return SearchRun(nothing, queries, queries.terms)
+            return SearchRun(Ranking.empty(queries.terms.size, k), queries, queries.terms)
         scope = self.scope(corpus, request.conditions)
         if method == FUSED and request.bridge is None:
             encoded = self._encoded(queries, scope, self.index.passage_bounds)

@@ -19,7 +19,7 @@ from wikisense.text.stems import stems
 _WORDS_SHOWN, _WORDS_BEFORE = 36, 5
 _LONGEST_SNIPPET = 400
 # Of a long text, only so many bytes before and after the best place are analysed.
-_BYTES_BEFORE, _BYTES_AFTER, _LONGEST_WORD = 500, 1000, 40
+_BYTES_BEFORE, _BYTES_AFTER, _LONGEST_WORD = 200, 600, 40
 _MOST_TERMS, _MOST_CONCEPTS = 8, 5
 
 
@@ -106,7 +106,7 @@ class Snippets:
 
     def _excerpt(self, title: str, text: str) -> _Excerpt:
         """A short text whole; of a long one, the surroundings of the place with most keywords."""
-        if len(text) <= _BYTES_BEFORE + _BYTES_AFTER:
+        if len(text) <= 2 * (_BYTES_BEFORE + _BYTES_AFTER):
             return _Excerpt(text, title)
         data = text.encode(errors="replace")
         span = np.zeros(1, np.int64), np.full(1, len(data))

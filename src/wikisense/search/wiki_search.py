@@ -205,7 +205,8 @@ class WikiSearch:
         """A row for each article: how often it has each keyword."""
         terms, numbers, weights = query.keywords
         is_spelling = numbers[:, None] == np.arange(len(weights))
-        return self.store.terms.postings.counts_in(terms, articles).T @ is_spelling.astype(float)
+        counts: F64 = self.store.terms.postings.counts_in(terms, articles).T @ (is_spelling * 1.0)
+        return counts
 
     def _title_match(self, query: WikiQuery, articles: I32) -> tuple[Array, F64]:
         """The share of each title that the query has, qualifier aside; and its keywords' counts."""

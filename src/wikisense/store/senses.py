@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikisense._core.arrays import F64, I32, I64, U8, Array, Bools, Out
+from wikisense._core.arrays import F64, I32, I64, U8, Array, Bools, Out, as_int32
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, inner, kernel
 from wikisense._core.strings import Strings, same_bytes
@@ -127,7 +127,7 @@ def _as_shares(keys: I64, pages: I32, shares: F64) -> int:
         before, last_page = split_key(keys[max(count - 1, 0)])
         if count and last_page == page:
             worth, count = worth + before, count - 1
-        keys[count], count = key_of(worth, np.int32(page)), count + 1
+        keys[count], count = key_of(worth, as_int32(page)), count + 1
     sort_keys(keys[:count], BY_SCORE)
     for at in range(count):
         shares[at], pages[at] = split_key(keys[at])

@@ -58,18 +58,6 @@ def joined_words(docs: DocWords) -> Joined:
     return Joined(words, hashes[:count], firsts[:count], lengths[:count], bounds)
 
 
-def joined_neighbours(docs: DocWords) -> Strings:
-    """For each token, itself and the next as one word, or "" for the last of a text.
-
-    A query's "data base" can thus find "database".
-    """
-    (data, offsets), bounds = docs.tokens.words, docs.tokens.bounds
-    ends = np.append(offsets[2:], 0)[: len(offsets) - 1]
-    lasts = bounds[1:][bounds[1:] > 0] - 1
-    ends[lasts] = offsets[lasts]
-    return Strings.from_spans(data, offsets[:-1], ends)
-
-
 @kernel
 def _join(data: U8, offsets: I64, tokens: Tokens, thousands: int, out: Out[Joined]) -> int:
     links = np.zeros(_MOST_TOKENS + 1, np.uint8)

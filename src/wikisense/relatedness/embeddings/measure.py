@@ -83,8 +83,8 @@ class Vectors:
 
     def _of_words(self, terms: Csr, with_stop_words: Bools | bool) -> F32:
         # Texts must not seem alike for their stop words alone.
-        counts = where(terms, with_stop_words | (self._esa.index.importances[terms.ids] != 0))
-        return self.terms.centred(self.terms.means(counts))
+        kept = with_stop_words | (self._esa.index.importances.take(terms.ids) != 0)
+        return self.terms.centred(self.terms.means(terms, kept))
 
     def _of_senses(self, senses: Csr) -> F32:
         """For rows that are not empty."""

@@ -20,7 +20,7 @@ _ARTICLES_FOR_CENTRE = 2000
 _TERMS_AT_ONCE = 20_000
 # A vector that was learned from a few uses is rough anyway. From so many uses on, it gets 2, 4
 # and 8 bits a dimension in place of 1.
-_USES_FOR_MORE_BITS = (5, 20, 100)
+_USES_FOR_MORE_BITS = (5, 20, 200)
 # These were chosen on the development sets.
 _SCALE_EXPONENT = -0.8  # of a dimension's spread
 _CONCEPTS_FOR_TOPICALITY = 10
@@ -54,7 +54,7 @@ def _term_rows(plan: SamplePlan, learned: I8, scales: F32) -> Iterator[VectorTab
         rows = plan.rows[start : start + _TERMS_AT_ONCE]
         known = np.flatnonzero(rows != ABSENT)
         bits = 1 << np.searchsorted(_USES_FOR_MORE_BITS, plan.uses[rows[known]], "right")
-        table = VectorTable.of(learned[rows[known]] * (scales / STORED_LENGTH), bits)
+        table = VectorTable.of(learned[rows[known]] * (scales / np.float32(STORED_LENGTH)), bits)
         yield table.spread(known, len(rows))
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I8, I32, U8, Array
+from wikisense._core.arrays import F32, I8, I32, U8, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.table import VectorTable
@@ -44,10 +44,14 @@ class TermVectors(NamedTuple):
         """Each term's word vector, of length 1; or zeros, if it has none or is ABSENT."""
         return unit_rows(self.table.take(terms) / self.scales)
 
-    def means(self, counts: Csr) -> F32:
-        """For each row of (term, count), the weighted mean of the word vectors, at length 1."""
-        idf = np.log(np.float32(self.articles + 1) / self.frequencies[counts.ids], dtype=np.float32)
-        weights = (1 + np.log(counts.values, dtype=np.float32)) * idf * np.sqrt(idf)
+    def means(self, counts: Csr, kept: Bools | bool = True) -> F32:
+        """For each row of (term, count), the weighted mean of the word vectors, at length 1.
+
+        Only the entries that are `kept` count.
+        """
+        having = self.frequencies.take(counts.ids).astype(np.float32)
+        idf = np.log(np.float32(self.articles + 1) / having)
+        weights = (1 + np.log(counts.values.astype(np.float32))) * idf * np.sqrt(idf) * kept
         return unit_rows(self.table.sums(counts._replace(values=weights)) / self.scales)
 
     def centred(self, means: F32) -> F32:

@@ -9,7 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I16, I32, I64, U8, Array, Bools, Out, offsets_of
+from wikisense._core.arrays import (
+    F32,
+    I16,
+    I32,
+    I64,
+    U8,
+    Array,
+    Bools,
+    Out,
+    as_int32,
+    as_int64,
+    offsets_of,
+)
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import inner, kernel, prefetch
 
@@ -126,7 +138,7 @@ def add_vector(offsets: I64, data: U8, row: int, weight: float, sums: F32) -> bo
 def prefetch_vector(offsets: I64, data: U8, row: int) -> None:
     if 0 <= row < len(offsets) - 1:
         for at in range(offsets[row], min(offsets[row + 1], offsets[row] + DIMENSIONS), 64):
-            prefetch(data, np.int64(at))
+            prefetch(data, as_int64(at))
 
 
 @kernel
@@ -134,7 +146,7 @@ def _sum(offsets: I64, data: U8, bounds: I64, rows: I32, weights: F32, sums: Out
     last = len(rows) - 1
     for text in range(len(sums)):
         for at in range(bounds[text], bounds[text + 1]):
-            prefetch(offsets, np.int64(rows[min(at + 2 * _AHEAD, last)]))
+            prefetch(offsets, as_int64(rows[min(at + 2 * _AHEAD, last)]))
             prefetch_vector(offsets, data, rows[min(at + _AHEAD, last)])
             add_vector(offsets, data, rows[at], np.float64(weights[at]), sums[text])
 
@@ -146,7 +158,7 @@ def _multiply(offsets: I64, data: U8, vector: I16, products: Out[F32]) -> None:
     for at in range(len(vector)):
         total += vector[at]
     for row in range(len(products)):
-        start, bits, step = _header(offsets, data, np.int32(row))
+        start, bits, step = _header(offsets, data, as_int32(row))
         codes, largest = data[start : start + bits * _BYTES_FOR_A_BIT], (1 << bits) - 1
         product = -total * largest / 2
         for plane in range(8 // bits if bits else 0):

@@ -11,7 +11,7 @@ from wikisense._core.arrays import ABSENT, F32, I32, I64, U8, Array, Out, offset
 from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, kernel
-from wikisense._core.topk import keep_largest
+from wikisense._core.topk import keep_largest, top_k
 from wikisense.ml.vectors import unit_rows
 from wikisense.relatedness.embeddings.stored import STORED_LENGTH
 from wikisense.relatedness.embeddings.table import VectorTable
@@ -70,7 +70,7 @@ def _in_context(weigher: WordWeigher, docs: Docs, is_function: Array, k: int) ->
     support = (support + np.maximum(vectors @ topics.T, 0)) * weights[:, None]
     scores = support.sum(axis=0) - _STRONGEST_WORD_DISCOUNT * support.max(axis=0)
     # The best concepts show the text's topic, which those that match by chance are far from.
-    best = (-scores).argsort(stable=True)[:_BEST_FOR_TOPIC]
+    best = top_k(scores, _BEST_FOR_TOPIC)
     topic = scores[best] @ topics[best]
     topic /= max(float(topic @ topic) ** 0.5, 1e-20)
     return _one_row(concepts, scores**2 * np.maximum(topics @ topic, 0.01))

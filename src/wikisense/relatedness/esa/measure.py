@@ -9,7 +9,7 @@ import numpy as np
 from wikisense._core.arrays import F32, F64, I32, I64, U8, Bools, Out
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import checked, inner, kernel, prefetch
-from wikisense._core.topk import keep_largest, safe_floor, scratch_size
+from wikisense._core.topk import keep_largest, safe_floor, scratch_size, top_k
 from wikisense.relatedness.batches import ONE_PAIR, text_batches
 from wikisense.relatedness.esa.stored import EsaIndex, read_concept
 from wikisense.relatedness.esa.weights import INDEX_FACTOR
@@ -55,7 +55,8 @@ class Esa:
         settings = *index.layout, index.importances, index.vector_size, index.shrinkage
         texts = terms.offsets, numbers, terms.values, sizes
         scratch = self.take_scratch()
-        size = _vectors(*index.weights, *settings, *texts, *scratch, offsets, ids, values)
+        arguments = *index.weights, *settings, *texts, *scratch, offsets, ids, values
+        size = _vectors(*arguments)
         self.return_scratch(scratch)
         return Csr(offsets, ids[:size], values[:size])
 
@@ -68,10 +69,7 @@ class Esa:
 
     def heaviest(self, concepts: I32, weights: F32, k: int) -> tuple[list[str], list[float]]:
         """The titles and weights of the `k` heaviest, in order."""
-        places = np.arange(len(weights))
-        if 0 < k < len(weights):
-            places = (weights >= np.partition(weights, -k)[-k]).nonzero()[0]
-        best = places[(-weights[places]).argsort(stable=True)[:k]]
+        best = top_k(weights, k)
         return self._titles.texts_of(self.index.concepts[concepts[best]]), weights[best].tolist()
 
     def titles(self) -> list[str]:
