@@ -1,4 +1,4 @@
-"""Sentence pairs a second on one thread: the blend against all-MiniLM-L6-v2 on ONNX.
+"""CPU time for a pair of 20-word sentences: the blend against all-MiniLM-L6-v2 on ONNX.
 
 Usage: python -m benchmarks relatedness.blend_speed KB...
 Needs onnxruntime, tokenizers 1.x and huggingface_hub, and downloads Xenova/all-MiniLM-L6-v2.
@@ -27,8 +27,8 @@ def sentence_pairs() -> list[tuple[str, str]]:
     """No sentence recurs, so nothing is gained by remembering one."""
     with gzip.open(data_folder() / "eval/retrieval/xquad-en/corpus.jsonl.gz") as file:
         text = " ".join(json.loads(line)["text"] for line in file)
-    sentences = [s for s in re.split(r"(?<=[.!?]) +", text) if 8 <= len(s.split()) <= 30]
-    sentences = list(dict.fromkeys(sentences))[:600]
+    sentences = [s for s in re.split(r"(?<=[.!?]) +", text) if 15 <= len(s.split()) <= 25]
+    sentences = list(dict.fromkeys(sentences))[:300]
     return list(zip(sentences[::2], sentences[1::2], strict=False))
 
 
@@ -63,24 +63,26 @@ class MiniLM:
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
 
-def cpu_seconds(scorer: MiniLM | wikisense.Wiki, pairs: list[tuple[str, str]]) -> float:
+def cpu_seconds(scorer: MiniLM | wikisense.Wiki, batches: list[list[tuple[str, str]]]) -> float:
     started = time.process_time()
-    scorer.relatedness_many(pairs)
+    for pairs in batches:
+        scorer.relatedness_many(pairs)
     return time.process_time() - started
 
 
 def main() -> None:
     pairs = sentence_pairs()
     scorers = {
-        "MiniLM": MiniLM("onnx/model.onnx"),
         "MiniLM, quantised": MiniLM("onnx/model_quantized.onnx"),
         **{f"blend on {kb}": wikisense.open(kb) for kb in sys.argv[1:]},
     }
-    rivals = {name: functools.partial(cpu_seconds, one, pairs) for name, one in scorers.items()}
-    seconds = best_of(4, rivals)
-    print(f"{len(pairs)} pairs")
-    for name, own in seconds.items():
-        print(f"{name:40}{len(pairs) / own:8,.0f} pairs/s{seconds['MiniLM'] / own:7.1f}x")
+    for label, batches in {"one call each": [[p] for p in pairs], "in a batch": [pairs]}.items():
+        rivals = {n: functools.partial(cpu_seconds, one, batches) for n, one in scorers.items()}
+        seconds = best_of(3, rivals)
+        print(f"{len(pairs)} pairs, {label}")
+        for name, own in seconds.items():
+            times = seconds["MiniLM, quantised"] / own
+            print(f"{name:60}{own / len(pairs) * 1e6:8,.0f} µs{times:7.1f}x")
 
 
 if __name__ == "__main__":

@@ -84,6 +84,7 @@ def time_concepts(wiki: wikisense.Wiki) -> None:
     rival = WithScipy(wiki)
     calls = {
         "wikisense": functools.partial(wiki.concepts, method="esa"),
+        "in context": wiki.concepts,
         "sparse product": functools.partial(rival.concepts, rival.product),
         "rows by factors": functools.partial(rival.concepts, rival.rows),
     }
@@ -98,9 +99,9 @@ def time_concepts(wiki: wikisense.Wiki) -> None:
             )
             for name, call in calls.items()
         }
-        ours, *others = (s / len(texts) * 1e6 for s in best_of(9, rounds).values())
+        ours, in_context, *others = (s / len(texts) * 1e6 for s in best_of(3, rounds).values())
         theirs = min(others)
-        print(f"{words:4} words: {ours:6.0f} µs, SciPy {theirs:6.0f} µs, {theirs / ours:.1f}x")
+        print(f"{words:4} words: esa {ours:.0f} µs, default {in_context:.0f}, SciPy {theirs:.0f}")
 
 
 def time_commands(kb: str) -> None:

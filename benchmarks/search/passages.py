@@ -17,15 +17,20 @@ from benchmarks.timing import data_folder
 from wikisense.search.wiki_fitting import read_questions, wiki_queries
 
 DEPTHS = (1, 5, 20)
+TIMED = 100
 
 
 def report_passages(wiki: wikisense.Wiki) -> None:
-    ranks, start = [], time.process_time()
-    for question, answer in read_questions(data_folder() / "eval/qa/curated-trec/test.jsonl"):
+    ranks, questions = [], read_questions(data_folder() / "eval/qa/curated-trec/test.jsonl")
+    for question, answer in questions:
         hits = wiki.passages(question, max(DEPTHS))
         ranks.append(next((n for n, hit in enumerate(hits, 1) if answer.search(hit.text)), np.inf))
-    shares = "".join(f"  top {k}: {np.mean(np.array(ranks) <= k):.3f}" for k in DEPTHS)
-    print(f"passages{shares}  {(time.process_time() - start) / len(ranks) * 1000:.1f} ms")
+    print("passages" + "".join(f"  top {k}: {np.mean(np.array(ranks) <= k):.3f}" for k in DEPTHS))
+    for call in (wiki.passages, wiki.search):
+        start = time.process_time()
+        for question, _ in questions[:TIMED]:
+            call(question)
+        print(f"{call.__name__}: {(time.process_time() - start) / TIMED * 1000:.1f} ms a call")
 
 
 def report_articles(wiki: wikisense.Wiki, linked: wikisense.Wiki) -> None:
@@ -41,9 +46,9 @@ def report_articles(wiki: wikisense.Wiki, linked: wikisense.Wiki) -> None:
 
 def main() -> None:
     wikis = [wikisense.open(path) for path in sys.argv[1:]]
-    report_passages(wikis[0])
     for wiki in wikis:
         print(wiki)
+        report_passages(wiki)
         report_articles(wiki, wikis[-1])
 
 

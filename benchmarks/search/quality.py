@@ -82,7 +82,7 @@ def report(wiki: wikisense.Wiki, paper: bool = False) -> None:
     choices = ENCODER_GRID if wiki.encoder else GRID
     settings = (dict(zip(choices, v, strict=True)) for v in itertools.product(*choices.values()))
     grid = [FusedWeights(**setting) for setting in settings]
-    named = {m: m for m in ("bm25", PLAIN_SUM if wiki.encoder else "rm3")}
+    named = {m: m for m in ("bm25", "rm3", *[PLAIN_SUM] * bool(wiki.encoder))}
     named |= {m: m for m in ("tfidf", "sr-text", "sr-word") if paper}
     named["fused as shipped"] = FusedWeights()
     if not wiki.encoder:
@@ -105,12 +105,13 @@ def report(wiki: wikisense.Wiki, paper: bool = False) -> None:
     ]
     rows = {label: table[method] for label, method in named.items()}
     rows["fused, each set left out"] = np.array([table[w][at] for at, w in enumerate(folds)])
-    print(f"{'MAP':34}" + "".join(f"{name:>10}" for name in (*SETS, "vs bm25", "nDCG@10")))
+    print(
+        f"{'MAP':34}" + "".join(f"{name:>10}" for name in (*SETS, "vs bm25", "vs rm3", "nDCG@10"))
+    )
     for label, row in rows.items():
-        gain, cells = row[:, 0].mean() / table["bm25"][:, 0].mean() - 1, row[:, 0]
-        print(
-            f"{label:34}{''.join(f'{v:10.3f}' for v in cells)}{gain:+10.1%}{row[:, 1].mean():10.3f}"
-        )
+        gains = (row[:, 0].mean() / table[base][:, 0].mean() - 1 for base in ("bm25", "rm3"))
+        cells = *(f"{v:10.3f}" for v in row[:, 0]), *(f"{gain:+10.1%}" for gain in gains)
+        print(f"{label:34}{''.join(cells)}{row[:, 1].mean():10.3f}")
     for weights in grid:
         print({name: getattr(weights, name) for name in choices}, table[weights].mean(0).round(4))
     for kind, both in known.items():

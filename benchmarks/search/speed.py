@@ -5,6 +5,7 @@
 Needs tantivy, bm25s, and what blend_speed.py needs. Documents are the wiki's
 paragraphs, and past those, halves of two paragraphs joined. Queries are TREC's questions.
 All stem and leave out stop words. Only wikisense stores the texts, and bm25s writes nothing.
+Each keeps its best round, in which wikisense has met the queries' words before.
 """
 
 import argparse

@@ -137,7 +137,7 @@ class WikiSearch:
         """An article's words, and some more for each link to it."""
         offsets = self.store.links.incoming.offsets
         links = offsets[articles + 1] - offsets[articles]
-        importance: F64 = self.store.terms.article_lengths[articles] + _WORDS_FOR_A_LINK * links
+        importance: Array = self.store.terms.article_lengths[articles] + _WORDS_FOR_A_LINK * links
         return importance
 
     def shortlist(
