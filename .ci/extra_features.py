@@ -92,6 +92,11 @@ def evaluate() -> None:
     assert "1.0" in command("evaluate", "retrieval", *files)
 
 
+def lemmas() -> None:
+    wiki = wikisense.build(SAMPLE_DUMP, "lemmas-kb", lemmas=True, stages=["terms"])
+    assert wiki.store.terms.vocabulary.stemmer == "lemmas:en"
+
+
 def mcp() -> None:
     client = {"name": "check", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}

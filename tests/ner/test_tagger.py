@@ -75,6 +75,7 @@ def tagged(wiki, text):
         ("en", "([1809/DATE]–[1865/DATE]) on [Monday/DATE]"),
         ("en", "at [10:30 p.m./TIME] or [4 am/TIME]"),
         ("en", "[Noon/TIME], by [midnight/TIME] on [friday/DATE], [3 p.m. EST/TIME], afternoon"),
+        ("en", "in [Q3 2024/DATE], [H1 2019/DATE] or by [March/DATE], but not in a Q3"),
         ("it", "a [mezzanotte/TIME] di [Lunedì/DATE]"),
         ("en", "[$5.2 million/MONEY], [US$1,000/MONEY], [30 euros/MONEY] and [12 €/MONEY]"),
         ("en", "[4.5%/PERCENT] or [12 per cent/PERCENT]"),
@@ -226,6 +227,12 @@ def test_no_entity_runs_across_a_line_end_that_was_meant(wiki, parting):
     assert [entity.text for entity in wiki.tag(text)] == text.split(parting)
 
 
+@pytest.mark.parametrize("end", ["", ".", "\nana@example.org"])
+def test_no_entity_runs_across_the_lines_of_a_signature(wiki, end):
+    text = f"With regards,\nAna Baranov\nKelax Tools\nBaraville{end}"
+    assert [entity.text for entity in wiki.tag(text)][-3:] == text.removesuffix(end).split("\n")[1:]
+
+
 def test_a_name_runs_across_a_hard_wrap(wiki):
     text = "She was born in the town, and worked for Kelax\nTools there until she met a painter."
     assert [(e.text, e.label) for e in wiki.tag(text)] == [("Kelax\nTools", "ORG")]
@@ -333,7 +340,7 @@ def test_the_word_table_gives_each_word_its_own_counts(size):
     hashes = random.integers(-(2**63), 2**63, size + 50)
     tables = random.integers(0, 2, (4, size, 2), np.uint16)
     table = word_table(
-        hashes[:size], WordCounts(*tables, np.ones(size, np.uint8), np.ones(size, np.bool_))
+        hashes[:size], WordCounts(*tables, np.ones(size, np.uint8), *np.ones((2, size), np.bool_))
     )
     with np.errstate(over="ignore"):
         entries = [entry_of(table.keys, word) for word in hashes]

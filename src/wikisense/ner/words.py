@@ -20,7 +20,7 @@ CAPITALISED, MIXED, INITIAL, ACRONYM, CAPITAL_CODE, INFLECTED_ACRONYM = range(6,
 # A gap holds its last few marks, a byte for each. A hyphen or stop with no space after it differs.
 PLAIN, HYPHEN, DOT, STOP, COMMA, APOSTROPHE, AMPERSAND, NEWLINE = b"\x00\x01\x02.,'&\n"
 DASH, BRACKET, _QUOTE, _BACKTICK, _BLANK = b'-("` '
-_LONGEST_GAP = 0xFFFFFF
+LAST_MARK, _LONGEST_GAP = 0xFF, 0xFFFFFF  # masks
 _SUFFIX_LETTERS, _PREFIX_LETTERS = 3, 4
 
 
@@ -37,7 +37,7 @@ class ShapedWords(NamedTuple):
     after: I32
     joints: U8  # 1 where `joined`, and 2 where also `at_nickname`
     stopped: Bools  # whether a full stop follows at once
-    endings: I64  # hashes of the last three characters
+    endings: I64  # hashes of the last three characters; empty unless `affixes` were asked for
     beginnings: I64  # of the first four
 
     @property
@@ -79,13 +79,17 @@ class ShapedWords(NamedTuple):
         return found
 
 
-def words_in(data: U8, starts: I64, ends: I64, alphabet: I32) -> ShapedWords:
+def words_in(
+    data: U8, starts: I64, ends: I64, alphabet: I32, *, affixes: bool = False
+) -> ShapedWords:
     """The texts are the given parts of `data`."""
     starts, ends = np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64)
     tokens = tokenise_spans(data, starts, ends, alphabet)
     bases = starts[rows_of(tokens.bounds)]
     spans = bases + tokens.starts, bases + tokens.ends
-    return shaped(data, starts, ends, tokens.words, tokens.hashes, tokens.bounds, *spans)
+    return shaped(
+        data, starts, ends, tokens.words, tokens.hashes, tokens.bounds, *spans, affixes=affixes
+    )
 
 
 def shaped(
@@ -97,6 +101,8 @@ def shaped(
     bounds: I64,
     starts: I64,
     ends: I64,
+    *,
+    affixes: bool = True,
 ) -> ShapedWords:
     """As `words_in`, for texts that are tokenised already."""
     count = len(hashes)
@@ -106,8 +112,8 @@ def shaped(
         np.empty(count, np.int32),
         np.empty(count, np.uint8),
         np.empty(count, np.bool_),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
+        np.empty(count * affixes, np.int64),
+        np.empty(count * affixes, np.int64),
     )
     classes = sentence_rules("").classes
     _describe(classes, data, text_starts, text_ends, *folded, bounds, starts, ends, *found)
@@ -115,7 +121,7 @@ def shaped(
 
 
 def words_of(texts: Strings, alphabet: I32) -> ShapedWords:
-    return words_in(texts.data, texts.offsets[:-1], texts.offsets[1:], alphabet)
+    return words_in(texts.data, texts.offsets[:-1], texts.offsets[1:], alphabet, affixes=True)
 
 
 def as_lines(texts: Strings) -> Strings:
@@ -164,7 +170,8 @@ def _describe(
                 break
             before[word], done = gap, ends[word]
             shapes[word] = _shape(classes, data[following:done])
-            beginnings[word], endings[word] = _affixes(folded, offsets[word], offsets[word + 1])
+            if len(endings):
+                beginnings[word], endings[word] = _affixes(folded, offsets[word], offsets[word + 1])
             joints[word] = word > first and _is_soft(gap, ends[word - 1] - starts[word - 1])
             is_quoted = gap == _QUOTE and word > first + 1 and before[word - 1] == _QUOTE
             if is_quoted and min(shapes[word - 2], shapes[word - 1], shapes[word]) >= CAPITALISED:
@@ -217,9 +224,9 @@ def _gap(classes: U16, gap: U8, before_word: bool) -> int:
         mark = _plain_mark(point)
         if before_word and at == len(gap) and (mark == STOP or point == DASH):
             mark = DOT if mark == STOP else HYPHEN
-        if mark == APOSTROPHE and code & 0xFF == APOSTROPHE:
+        if mark == APOSTROPHE and code & LAST_MARK == APOSTROPHE:
             code, mark = code >> 8, _QUOTE
-        if mark != code & 0xFF:
+        if mark != code & LAST_MARK:
             code = ((code << 8) | mark) & _LONGEST_GAP
     return code
 

@@ -27,7 +27,7 @@ _INNER_STOP = re.compile(r"[.!?](?<=\w\w\w.)[\"')\]]* |。")
 _NARROWEST, _WIDEST = 12, 200
 # In a proportional font, a full line may have this share of the longest line's characters.
 _NEARLY_FULL = 0.75
-_ITEM_WORDS, _HEADLINE_WORDS = 3, 12
+_ITEM_WORDS, _BLOCK_WORDS, _HEADLINE_WORDS = 3, 4, 12
 
 
 def line_break_edits(
@@ -104,6 +104,15 @@ class _Paragraph:
             _FINAL_STOP.search(line[-4:]) or _INNER_STOP.search(line) for line in self._lines
         )
 
+    @cached_property
+    def _is_block(self) -> bool:
+        """Whether it is like a signature or an address: short lines that all start anew."""
+        is_short = all(line.count(" ") < _BLOCK_WORDS for line in self._lines)
+        goes_on = any(
+            line.partition(" ")[0].isalpha() and line[0].islower() for line in self._lines
+        )
+        return is_short and len(self._lines) > 2 and not goes_on
+
     def is_wrap(self, number: int, follows_wrap: bool) -> bool:
         """Whether the break after a line is a wrap. `follows_wrap` is the answer for the last."""
         line, following = self._lines[number : number + 2]
@@ -123,6 +132,8 @@ class _Paragraph:
         words = line.split(" ")
         if words[-1] in self._function_words or (line[-1] == "-" and line[-2:-1].isalnum()):
             return True
+        if self._is_block:
+            return False
         if line[-1] in ",;":
             return fill > _NEARLY_FULL or following[0].islower()
         if following[0].islower():

@@ -1,5 +1,8 @@
 """Reduces words to Snowball stems, or to lemmas."""
 
+from types import ModuleType
+
+from wikisense._core.extras import needing_extra
 from wikisense._core.strings import Strings
 from wikisense.errors import InputError
 
@@ -14,6 +17,7 @@ def stemmer_for(lang: str, *, lemmas: bool = False) -> str | None:
 
     code = lang.split("-")[0]
     if lemmas:
+        _simplemma()
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
         if code not in SUPPORTED_LANGUAGES:
@@ -30,9 +34,7 @@ def stemmer_for(lang: str, *, lemmas: bool = False) -> str | None:
 
 def stemmer_version(stemmer: str | None) -> str | None:
     if stemmer and stemmer.startswith(_LEMMAS):
-        import simplemma
-
-        return f"simplemma {simplemma.__version__}"
+        return f"simplemma {_simplemma().__version__}"
     import Stemmer
 
     return stemmer and f"PyStemmer {Stemmer.version()}"
@@ -43,11 +45,16 @@ def stems(words: Strings, stemmer: str | None) -> Strings:
     if stemmer is None:
         return words
     if stemmer.startswith(_LEMMAS):
-        import simplemma
-
-        lang = stemmer.removeprefix(_LEMMAS)
-        return Strings.from_texts(simplemma.lemmatize(word, lang).lower() for word in words.texts())
+        lemmatize, lang = _simplemma().lemmatize, stemmer.removeprefix(_LEMMAS)
+        return Strings.from_texts(lemmatize(word, lang).lower() for word in words.texts())
     import Stemmer
 
     # A stemmer is not safe to share between threads, and costs a microsecond to make.
     return Strings.from_bytes(Stemmer.Stemmer(stemmer, 0).stemWords(words.raws()))
+
+
+def _simplemma() -> ModuleType:
+    """A knowledge base that counts lemmas never falls back on stems, which would miss its terms."""
+    with needing_extra("lemmas", "A knowledge base that counts lemmas"):
+        import simplemma
+    return simplemma

@@ -76,7 +76,7 @@ def describe_titles(pages: range, store: Store, rules: Rules) -> Titles:
     short = without_qualifiers(titles)
     words, is_qualified = words_of(short, store.alphabet), short.lengths < titles.lengths
     casing = casing_of(store, pages, words, is_qualified)
-    voted = votes.title_votes(titles, rules, store.alphabet)
+    voted = votes.title_votes(titles, short, words, rules, store.alphabet)
     voted[:, COMMON] += _COMMON_VOTES * casing.small * (casing.small >= _COMMON_FROM)
     has_letters = np.bincount(rows_of(words.bounds), words.shapes >= UNCASED, len(pages)) > 0
     is_date = _is_date(words, rules, store.alphabet) | ~has_letters

@@ -22,7 +22,12 @@ from wikisense.text.phrases import PhraseNumbering
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import tokenise
 
-_TITLE_WORTH, _PIPED = 2, 0.05
+# In links: what an article's own title counts as, and any other title.
+_TITLE_WORTH, _OTHER_TITLE_WORTH = 2, 0.5
+# The weight of a use that says little about the name.
+_WEAK = 0.05
+# A use's weight falls steeply with the doubt about its page's type, down to a floor.
+_STEEPNESS, _LEAST_SURENESS = 4, 0.3
 
 
 def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) -> TypedNames:
@@ -34,7 +39,11 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
     flags = entries.values * ~is_held_out(store, entries.ids)
     is_title = flags & (IS_TITLE | IS_REDIRECT | IS_SHORT_TITLE) > 0
     is_article = (entries.ids < store.pages.article_count) & (flags & IS_TITLE > 0)
-    worth = np.maximum((entries.values >> COUNT_SHIFT) + _TITLE_WORTH * is_article, is_title * 0.5)
+    worth = np.maximum(
+        (entries.values >> COUNT_SHIFT) + _TITLE_WORTH * is_article, is_title * _OTHER_TITLE_WORTH
+    )
+
+    # A word such as "French" is MISC, whatever it links to.
     codes = types.codes[entries.ids].astype(np.int32)
     owners = entries.entry_rows()
     spelt = store.names.table.strings.take(names)
@@ -49,18 +58,18 @@ def typed_names(phrases: range, store: Store, types: PageTypes, rules: Rules) ->
     is_derived &= is_akin | ~is_title
     codes[is_derived] = rules.code("MISC")
     sureness = np.where(is_derived, 1, types.confidences[entries.ids] / CERTAIN)
+
     # "Apple" is short for a firm's name, since no other named thing has that title. But a table
     # that links "France" to its football team says little about the word.
     is_rival = (flags & (IS_TITLE | IS_REDIRECT) > 0) & (codes != COMMON) & (sureness > 0.6)
     is_short = is_part & (np.bincount(owners, is_rival, len(names)) == 0)[owners]
     is_plain = is_title | is_person | is_derived | is_short | (is_akin & ~is_part)
-    weights = worth * np.where(is_plain, 1, _PIPED)
-    # A page whose type is a guess says little too.
-    weights *= np.maximum(sureness, 0.3) ** 4
-    # A disambiguation page whose entries have no one type says as little.
+    weights = worth * np.where(is_plain, 1, _WEAK)
+    weights *= np.maximum(sureness, _LEAST_SURENESS) ** _STEEPNESS
+    # A disambiguation page whose entries have no one type says next to nothing.
     is_mixed = store.pages.articles.flags.take(entries.ids, mode="clip") & DISAMBIGUATION > 0
     is_mixed &= (entries.ids < store.pages.article_count) & (codes == COMMON)
-    weights[is_mixed & ~is_demonym[owners]] *= _PIPED**2
+    weights[is_mixed & ~is_demonym[owners]] *= _WEAK**2
 
     offsets = np.searchsorted(askers[owners], np.arange(len(phrases) + 1))
     uses = Csr(offsets, np.arange(len(codes), dtype=np.int32), worth)

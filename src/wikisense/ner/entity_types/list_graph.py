@@ -65,7 +65,8 @@ def entries_of(articles: range, store: Store) -> Entries:
     columns = together(marks.latest(marks.kinds == MarkKind.TABLE), marks.columns())
     series = together(np.where(is_item, lists[holders], columns[holders]), places)
 
-    anchors = words_in(layout.data, layout.starts[chosen], layout.ends[chosen], store.alphabet)
+    spans = layout.starts[chosen], layout.ends[chosen]
+    anchors = words_in(layout.data, *spans, store.alphabet, affixes=True)
     around = context_columns(layout, chosen, store.alphabet)[0]
     # Marks are numbered within a shard, and shards are joined.
     base = articles.start << 32

@@ -36,6 +36,8 @@ _DAMPING = 0.45
 _TITLE_WORTH = 0.6
 _TITLE_DROPOUT, _CONTEXT_DROPOUT, _PASSES = 0.35, 0.25, 2
 _LINKS_A_PAGE = 1.5
+# Few enough for their features to stay in the processor's cache.
+_LINKS_AT_ONCE = 1 << 14
 
 
 class _EdgeWords(NamedTuple):
@@ -140,28 +142,26 @@ def _one_round(
     titles: tuple[I32, I32], links: Contexts, examples: Array, known: Array, width: int
 ) -> F32:
     """Fit on the links to the examples, and score every page by its title and its links."""
-    near = np.append(known, ABSENT)[links.neighbours] + 1
-    by_neighbour = together(near, links.relations) * (near > 0)
-    around = features_of(
-        dict(zip(("article", "link before", "link after"), by_neighbour.T, strict=True))
-        | {"links around": together(near[:, 1], near[:, 2])}
-    )
-    contexts, uses = (links.features, around), np.bincount(links.pages, minlength=len(known))
+    uses, known = np.bincount(links.pages, minlength=len(known)), np.append(known, ABSENT)
 
     # About one link for each page, so that names with many links do not prevail.
     is_example = examples[links.pages] != ABSENT
     chances = np.minimum(_LINKS_A_PAGE / uses[links.pages], 1) * is_example
     chosen = np.flatnonzero(draws(len(chances)) * max(chances.sum() / MOST_EXAMPLES, 1) < chances)
     pages = links.pages[chosen]
-    title_width, context_width = (sum(each.shape[1] for each in v) for v in (titles, contexts))
+    contexts = _context_features(links, chosen, known)
+    features = np.hstack([*(each[pages] for each in titles), contexts])
+    title_width = features.shape[1] - contexts.shape[1]
     dropout = Dropout.of(
-        (1, 0.0), (title_width - 1, _TITLE_DROPOUT), (context_width, _CONTEXT_DROPOUT)
+        (1, 0.0), (title_width - 1, _TITLE_DROPOUT), (contexts.shape[1], _CONTEXT_DROPOUT)
     )
-    features = np.hstack([*(each[pages] for each in titles), *(each[chosen] for each in contexts)])
     weights = fit_classifier(features, examples[pages].astype(np.uint8), width, dropout, _PASSES)
 
-    by_link = scores_of(weights, contexts[0]) + scores_of(weights, contexts[1])
-    sums = np.column_stack([np.bincount(links.pages, each, len(known)) for each in by_link.T])
+    by_link = np.empty((width, len(links.pages)), np.float32)
+    for start in range(0, len(links.pages), _LINKS_AT_ONCE):
+        some = slice(start, start + _LINKS_AT_ONCE)
+        by_link[:, some] = scores_of(weights, _context_features(links, some, known)).T
+    sums = np.column_stack([np.bincount(links.pages, each, len(uses)) for each in by_link])
     scores = scores_of(weights, titles[0]) + scores_of(weights, titles[1])
     scores *= _TITLE_WORTH
     shares = np.bincount(examples[pages], minlength=width)
@@ -169,3 +169,12 @@ def _one_round(
     # The examples' shares of the types say more about the rules than about the wiki.
     scores -= _BALANCING * np.log(np.maximum(shares, 50))
     return scores
+
+
+def _context_features(links: Contexts, chosen: I64 | slice, known: Array) -> I32:
+    """With the types of the neighbouring links. `known` ends in ABSENT, for no neighbour."""
+    near = known[links.neighbours[chosen]] + 1
+    by_neighbour = together(near, links.relations[chosen]) * (near > 0)
+    columns = dict(zip(("article", "link before", "link after"), by_neighbour.T, strict=True))
+    columns["links around"] = together(near[:, 1], near[:, 2])
+    return np.hstack([links.features[chosen], features_of(columns)])

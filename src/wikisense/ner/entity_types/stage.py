@@ -10,6 +10,7 @@ from wikisense._core.arrays import ABSENT, F32, Array, Bools, rows_of, split_eve
 from wikisense._core.csr import Csr
 from wikisense.building.workspace import Workspace
 from wikisense.errors import UnsupportedError
+from wikisense.ml.hashing import together
 from wikisense.ner.entity_types import gazetteer, votes
 from wikisense.ner.entity_types.casing import in_dictionary
 from wikisense.ner.entity_types.classifiers import article_scores, best_types
@@ -20,7 +21,7 @@ from wikisense.ner.entity_types.cross_lingual import (
 )
 from wikisense.ner.entity_types.features import Titles, describe_titles
 from wikisense.ner.entity_types.self_training import SURE, scores_by_links
-from wikisense.ner.layout import title_shards
+from wikisense.ner.layout import first_places, title_shards
 from wikisense.ner.rules import Rules, load_rules
 from wikisense.ner.words import words_of
 from wikisense.store.directory import KbDirectory
@@ -34,7 +35,9 @@ _FEWEST_EXAMPLES = 20
 _COUNTERPART_VOTES, _DICTIONARY_VOTES = 12.0, 2.0
 _PEOPLE_VOTES, _SPELLING_VOTES = 3.0, 3.0
 _ANCESTOR_VOTE, _ABSENCE_WORTH = 0.25, 0.5
-_LINKS_WORTH = 0.5
+_LINKS_WORTH, _LOWER_CASE_SHARE = 0.5, 0.3
+# The confidence that a named article's type needs, with and without a category of that type.
+_LEAST_WITH, _LEAST_WITHOUT = 0.5 * CERTAIN, 0.7 * CERTAIN
 _HELP = (
     "categories or infoboxes would help, as would rules for this wiki (--type-rules) or an English "
     "knowledge base to borrow types from (--english)"
@@ -56,6 +59,7 @@ def run(work: Workspace) -> None:
     borrowed = borrowed_types(store, choices.english, rules)
     described = work.map("titles", describe_titles, title_shards(store), store, rules)
     titles = Titles(*map(np.concatenate, zip(*described, strict=True)))
+    titles.is_impersonal[_also_in_lower_case(store, titles)] = True
     cast = _rule_votes(work, rules, titles, borrowed)
 
     count = store.pages.article_count
@@ -79,7 +83,7 @@ def run(work: Workspace) -> None:
         scores += _LINKS_WORTH * by_links[:count] * (articles.confidences <= SURE)[:, None]
         scores = np.concatenate([scores, by_links[count:]])
     types = best_types(scores)
-    _type_leftovers(types, titles.is_name[:count], rules)
+    _type_leftovers(types, titles.is_name[:count], cast.lacks_category, rules)
     ruled = _by_rules_alone(cast)
     for each in (types, ruled):
         _type_disambiguations(store, each, len(rules.labels))
@@ -98,6 +102,15 @@ def run(work: Workspace) -> None:
     )
 
 
+def _also_in_lower_case(store: Store, titles: Titles) -> Bools:
+    """Whether many links write a title's last word in lower case, as they never do a surname."""
+    keys, links = together(*titles.edge_words.T), np.diff(store.links.incoming.offsets)
+    twins = first_places(keys[titles.is_phrase], keys)
+    theirs = np.append(links[titles.is_phrase], 0)[twins]
+    are: Bools = titles.is_name & (theirs > _LOWER_CASE_SHARE * links)
+    return are
+
+
 def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowed) -> _RuleVotes:
     store, width = work.store, len(rules.labels)
     categories, count = store.categories, store.pages.article_count
@@ -108,7 +121,9 @@ def _rule_votes(work: Workspace, rules: Rules, titles: Titles, borrowed: Borrowe
     inherited[categories.hidden] = ABSENT
 
     direct = titles.votes + _COUNTERPART_VOTES * votes.as_votes(borrowed.codes, width)
-    direct[count:] += _SPELLING_VOTES * votes.as_votes(borrowed.by_spelling[count:], width)
+    is_doubtful = titles.is_impersonal & (borrowed.by_spelling == rules.code("PER"))
+    by_spelling = np.where(is_doubtful, ABSENT, borrowed.by_spelling)
+    direct[count:] += _SPELLING_VOTES * votes.as_votes(by_spelling[count:], width)
     _vote_for_peoples(direct, titles, count, rules)
     by_categories = votes.tallied(categories.of_articles, codes, width)
     # However many categories say that "Guitarist" is a person, its capitalisation has a say.
@@ -147,11 +162,12 @@ def _vote_for_peoples(direct: F32, titles: Titles, articles: int, rules: Rules) 
         direct[articles:, other] += _PEOPLE_VOTES * (is_people & titles.is_one_word)[articles:]
 
 
-def _type_leftovers(types: PageTypes, is_name: Bools, rules: Rules) -> None:
-    """A named article is MISC if no type is likelier than all the others together."""
+def _type_leftovers(types: PageTypes, is_name: Bools, lacks_category: Bools, rules: Rules) -> None:
+    """A named article whose type stays in doubt is MISC, as most of those are."""
     if (other := rules.code("MISC")) != ABSENT:
-        count = len(is_name)
-        types.codes[:count][is_name & (types.confidences[:count] < CERTAIN / 2)] = other
+        codes, confidences = (column[: len(is_name)] for column in types)
+        least = np.where(lacks_category[np.arange(len(codes)), codes], _LEAST_WITHOUT, _LEAST_WITH)
+        codes[is_name & (confidences < least)] = other
 
 
 def _by_rules_alone(cast: _RuleVotes) -> PageTypes:

@@ -11,7 +11,6 @@ from wikisense._core.strings import Strings
 from wikisense.ner.rules import Rules
 from wikisense.ner.words import COMMA, SMALL, UNCASED, ShapedWords, hashes_of, words_of
 from wikisense.text.phrases import HashedTexts, Matches, PhraseNumbering, find_phrases
-from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.tokens import tokenise
 
 _ANCESTOR_LEVELS = 2
@@ -99,10 +98,14 @@ def inherited_codes(codes: I32, parents: Csr, count: int) -> I32:
     return codes
 
 
-def title_votes(titles: Strings, rules: Rules, alphabet: I32) -> F32:
-    """From a title's first and last words, and from its qualifier in brackets."""
-    count, short = len(rules.labels), without_qualifiers(titles)
-    words = words_of(short, alphabet)
+def title_votes(
+    titles: Strings, short: Strings, words: ShapedWords, rules: Rules, alphabet: I32
+) -> F32:
+    """From a title's first and last words, and from its qualifier in brackets.
+
+    `short` has the titles without their qualifiers, and `words` the words of those.
+    """
+    count = len(rules.labels)
     starts = KeyPhrases(rules, "title_starts", alphabet).codes(words, "start")
     endings = KeyPhrases(rules, "title_endings", alphabet).codes(words, "end")
     if rules.language["head"] == "last":

@@ -33,12 +33,14 @@ RATES = {
     "numbered": 0.02,  # "Abc-12" for a thing
     "syllable": 0.02,  # "-abc" after a person
     "surname": 0.15,
+    "forename": 0.05,
     "title": 0.15,  # "Defence Minister" before a person
     "employer": 0.3,  # a name before that title
     "portfolio": 0.15,  # "Minister of Defence" in place of that
     "officer": 0.03,  # "Chairman of" before an organisation
     "brand": 0.15,  # an unknown word for an organisation
     "suffix": 0.3,  # "Inc" after that word
+    "compound": 0.1,  # a common word joined to that word: "ZorpSoft"
     "acronym": 0.08,  # "(ABC)" after an organisation
     "subject": 0.1,  # an organisation where a person was
     "namesake": 0.015,  # an organisation whose name is also a word or a place, as "Shell" is
@@ -47,7 +49,7 @@ RATES = {
     "clause": 0.15,  # a few words around a name, as a sentence
     "fragment": 0.3,  # one more sentence, which starts at a common word: "Press the button."
     "modifier": 0.25,  # a firm's namesake before that word, if it is no verb: "Shell design"
-    "label": 0.05,  # a word of that fragment with a capital, as a manual has
+    "label": 0.06,  # a word of that fragment with a capital, as a manual has
     "capital": 0.03,  # a common word with a capital
     "dateline": 0.02,
     "headline": 0.03,
@@ -297,6 +299,8 @@ class Augmenter:
         stock, last = self._stock, text.rpartition(" ")[2]
         if text.istitle() and len(last) > 3 and self._does("surname"):
             text = last
+        elif text.istitle() and text.count(" ") == 1 and self._does("forename"):
+            text = text.partition(" ")[0]
         elif stock.rare_words and self._does("stranger"):
             text = f"{self._made_up_word()} {self._made_up_word()}"
         elif text.count(" ") == 1 and self._does("syllable"):
@@ -331,7 +335,9 @@ class Augmenter:
             text = self._any(stock.firms, text)
         elif self._does("brand"):
             text = self._any(stock.rare_words, text)
-            if stock.suffixes["ORG"] and self._does("suffix"):
+            if self._does("compound"):
+                text += self._any(stock.nouns)
+            elif stock.suffixes["ORG"] and self._does("suffix"):
                 text += f" {self._any(stock.suffixes['ORG'])}"
         initials = "".join(word[0] for word in text.split() if word[0].isupper())
         if len(initials) > 2 and self._does("acronym"):

@@ -395,11 +395,12 @@ def _ends_in_stop(data: U8, ends: I64) -> Bools:
     marks = np.flatnonzero(
         sentences.sentence_rules("").classes & (sentences.STOP | sentences.UNSPACED_STOP)
     )
-    found, lasts = np.zeros(len(ends), np.bool_), np.zeros(len(ends), np.int64)
-    for back in range(4, 0, -1):
-        lasts = lasts << 8 | data.take(ends - back, mode="clip")
-    for mark in (chr(point).encode() for point in marks.tolist()):
-        # One closing quotation mark or bracket may follow.
-        for last_bytes in (lasts, lasts >> 8):
-            found |= last_bytes & (1 << 8 * len(mark)) - 1 == int.from_bytes(mark)
+    found = np.zeros(len(ends), np.bool_)
+    # One closing quotation mark or bracket may follow.
+    for stops in (ends, ends - 1):
+        lasts = data.take(stops - 1, mode="clip")
+        for mark in (chr(point).encode() for point in marks.tolist()):
+            chosen = np.flatnonzero(lasts == mark[-1])
+            places = stops[chosen, None] - np.arange(len(mark), 0, -1)
+            found[chosen] |= (data.take(places, mode="clip") == list(mark)).all(axis=1)
     return found

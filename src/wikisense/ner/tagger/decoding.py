@@ -1,4 +1,7 @@
-"""Runs the tagger's CRF: from the items' features to their likeliest tags."""
+"""Runs the tagger's CRF: from the items' features to their likeliest tags.
+
+Tag 0 is outside a name. The odd tag `2c - 1` begins a name of code `c`, and the even `2c` goes on.
+"""
 
 from typing import NamedTuple
 
@@ -10,7 +13,7 @@ from wikisense.ml.linear_crf import FORBIDDEN, LATTICE_LAYERS, forward_backward,
 from wikisense.ner.tagger.features import Chains
 from wikisense.ner.tagger.lexicon import LookedUp
 from wikisense.ner.tagger.roles import LEGAL_FORM, NO_NAME
-from wikisense.ner.words import COMMA, DASH
+from wikisense.ner.words import COMMA, DASH, LAST_MARK
 
 # For running on over a bracket, a colon or the like, which training has too few examples of.
 _PARTING_PENALTY = 5.0
@@ -31,7 +34,7 @@ class Decoder:
 
     def __init__(self, weights: I8, unit: float, transitions: F64, labels: list[str]) -> None:
         self._tags = transitions.shape[1]
-        inside_firm = 2 * labels.index("ORG") + 2 if "ORG" in labels else 0
+        inside_firm = 2 * (labels.index("ORG") + 1) if "ORG" in labels else 0
         self._model = weights, unit, transitions, inside_firm, np.exp(transitions)
 
     def decode(self, text: LookedUp, chains: Chains, *, with_probabilities: bool) -> Decoded:
@@ -69,7 +72,9 @@ def _decode(
                 scores[item, tag + 1] += weights[row, tag]
         role, gap = roles[items[item]], before[items[item]]
         is_parted = (joints[items[item]] == 0) & (gap != COMMA) & (gap != DASH)
-        bonus = (role & LEGAL_FORM > 0) * (_LEGAL_FORM_BONUS + _COMMA_BONUS * (gap & 0xFF == COMMA))
+        bonus = (role & LEGAL_FORM > 0) * (
+            _LEGAL_FORM_BONUS + _COMMA_BONUS * (gap & LAST_MARK == COMMA)
+        )
         for tag in range(1, count):
             score = scores[item, tag] * unit - _PARTING_PENALTY * (is_parted & (tag % 2 == 0))
             score += bonus * (tag == inside_firm)

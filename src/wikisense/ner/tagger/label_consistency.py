@@ -15,9 +15,9 @@ from wikisense.ml.hashing import mixed
 from wikisense.ml.linear_crf import softmax
 from wikisense.ner.tagger.decoding import Decoded
 from wikisense.ner.tagger.lexicon import LookedUp
-from wikisense.ner.tagger.roles import CAPITAL_ROLES, NO_NAME, OPENS_SENTENCE
+from wikisense.ner.tagger.roles import CAPITAL_ROLES, GREETING, NO_NAME, OPENS_SENTENCE
 from wikisense.ner.tagger.sense_words import count_sense_words
-from wikisense.ner.words import ACRONYM, BRACKET, CAPITALISED, INFLECTED_ACRONYM, SMALL
+from wikisense.ner.words import ACRONYM, BRACKET, CAPITALISED, INFLECTED_ACRONYM, PLAIN, SMALL
 
 # No single mention rules a type out.
 _LEAST_SHARE = 0.003
@@ -35,10 +35,11 @@ _VOTES: tuple[dict[str, float], ...] = (
     {"": 6.0},  # for its acronym
     {"PER": -1.5},  # A report names people in full before it names them by one word.
     {"MISC": 8.0},  # for a concept's acronym
+    {"PER": 5.0},  # for a name that is greeted
 )
-_FIRST_WORD, _LAST_WORD, _ACRONYM, _LONE_WORD, _CONCEPT = range(5)
+_FIRST_WORD, _LAST_WORD, _ACRONYM, _LONE_WORD, _CONCEPT, _GREETED = range(6)
 # A text's names and words are gathered in a hash table, which has these counts for each slot,
-_KEY, _MENTIONS, _IS_CONCEPT = range(3)
+_KEY, _MENTIONS, _HINT = range(3)  # a hint is _CONCEPT, _GREETED or 0
 # and these scores for each slot and type: from its mentions, longer names and senses' words.
 _POOLED, _LENT, _SENSES = range(3)
 # The first item of a name, or of what may be one, has the slot and the end of that.
@@ -109,8 +110,8 @@ def _label(
                 count_sense_words(sense_keys, hashes, word, earliest, latest, counts)
             if tags[first] & 1:
                 _add_evidence(scores, transitions, first, end, shares, tallies[_POOLED, slot])
-                is_concept = end == first + 1 and _is_concept(word, shapes, before, roles)
-                slots[slot, _IS_CONCEPT] |= is_concept
+                hint = _hint(word, end - first, shapes, before, roles)
+                slots[slot, _HINT] = max(slots[slot, _HINT], hint)
                 slots[slot, _MENTIONS], names = slots[slot, _MENTIONS] + 1, names + 1
         for first in range(start, stop):
             word, length = items[first], places[first, _END] - first
@@ -125,8 +126,9 @@ def _label(
             _pooled(slots, tallies, slot, shares)
             is_lone = (names >= _NAMES_IN_REPORT) & (end == first + 1)
             _hear(tallies, slot, heard)
+            hint = slots[slot, _HINT]
             for code in range(len(shares)):
-                shares[code] += heard[code] + votes[_CONCEPT, code] * slots[slot, _IS_CONCEPT]
+                shares[code] += heard[code] + votes[hint, code] * (hint > 0)
                 shares[code] += votes[_LONE_WORD, code] * (is_lone & (heard[code] < 1))
             mentions = slots[slot, _MENTIONS]
             if is_name or _was_missed(scores[first], transitions, mentions, heard, shares):
@@ -239,11 +241,15 @@ def _is_defined(word: int, shapes: U8, before: I32, roles: I32) -> bool:
 
 
 @inner
-def _is_concept(word: int, shapes: U8, before: I32, roles: I32) -> bool:
-    """Whether it is a plural such as "NGOs", or is as in "gross domestic product (GDP)"."""
-    if _is_defined(word, shapes, before, roles) and roles[word - 1] & OPENS_SENTENCE == 0:
-        return (shapes[word - 1] == SMALL) & (shapes[word - 2] == SMALL) | (shapes[word] != ACRONYM)
-    return shapes[word] == INFLECTED_ACRONYM
+def _hint(word: int, length: int, shapes: U8, before: I32, roles: I32) -> int:
+    """A concept is a plural such as "NGOs", or is as in "gross domestic product (GDP)"."""
+    is_concept, opens = shapes[word] == INFLECTED_ACRONYM, roles[word] & OPENS_SENTENCE
+    if not opens and roles[word - 1] & OPENS_SENTENCE:
+        if roles[word - 1] & GREETING and before[word] == PLAIN:
+            return _GREETED
+    elif _is_defined(word, shapes, before, roles):
+        is_concept |= (shapes[word - 1] == SMALL) & (shapes[word - 2] == SMALL)
+    return _CONCEPT * (is_concept & (length == 1))
 
 
 @inner

@@ -28,6 +28,7 @@ from wikisense.ner.words import (
     DASH,
     DOT,
     INITIAL,
+    LAST_MARK,
     PLAIN,
     SMALL,
     STOP,
@@ -43,6 +44,8 @@ FIRST, END, CODE, PURITY, SUPPORT, PHRASE, _MATCH_COLUMNS = range(7)
 _FUNCTION_WORD_USES, _WELL_ATTESTED = 5000, 10
 _FAIRLY_PURE = 0.6 * CERTAIN
 _LONGEST_ABBREVIATION = 4
+# A common word has at least so many uses in lower case for each one with a capital.
+_SMALL_USES_OF_WORD = 0.05
 
 
 class GazetteerMatches(NamedTuple):
@@ -107,7 +110,14 @@ class NameLexicon:
         first word is read like any other.
         """
         size, (keys, counts) = len(words.hashes), self.words
-        known = *self._gazetteers, keys, counts.cases, counts.is_personal_title, *self._listed
+        known = (
+            *self._gazetteers,
+            keys,
+            counts.cases,
+            counts.is_personal_title,
+            counts.is_proper,
+            *self._listed,
+        )
         gaps = words.before, words.after, words.joints, words.stopped
         text = words.bounds, words.hashes, words.folded.offsets, *gaps
         casings, room = np.zeros(len(words.bounds) - 1, np.uint8), size + 4 * limits.NAME_WORDS
@@ -127,6 +137,7 @@ def _look_up(
     keys: I64,
     cases: U16,
     is_personal_title: Bools,
+    is_proper: Bools,
     listed_slots: I64,
     listed_roles: I32,
     misc: int,
@@ -162,7 +173,16 @@ def _look_up(
                 count = _spot(own, foreign, hashes, before, joints, first, stop, matches, count)
         if casing != USUAL:
             _restore_case(
-                start, stop, casing, offsets, entries, cases, misc, matches[kept:count], shapes
+                start,
+                stop,
+                casing,
+                offsets,
+                entries,
+                cases,
+                is_proper,
+                misc,
+                matches[kept:count],
+                shapes,
             )
         _look_up_lists(start, stop, listed_slots, listed_roles, hashes, roles)
         for word in range(start, stop):
@@ -171,9 +191,11 @@ def _look_up(
             )
             role = roles[word] & ~ABBREVIATION | PERSONAL_TITLE * is_personal_title[entries[word]]
             # A function word with a capital after a dateline's dash opens the sentence proper.
-            is_dashed = before[word] & 0xFF == DASH
+            is_dashed = before[word] & LAST_MARK == DASH
             role |= NO_NAME * (is_dashed and _is_function_word(cases, entries[word]))
-            roles[word] = role * (shapes[word] >= CAPITALISED) | ABBREVIATION * is_short
+            if shapes[word] < CAPITALISED:
+                role = NO_NAME * (role & PRONOUN > 0)
+            roles[word] = role | ABBREVIATION * is_short
         roles[start] |= OPENS_SENTENCE
         least = 0  # links that a name needs to start the sentence
         if not as_written:
@@ -222,6 +244,7 @@ def _restore_case(
     offsets: I64,
     entries: I32,
     cases: U16,
+    is_proper: Bools,
     misc: int,
     matches: I64,
     shapes: U8,
@@ -235,9 +258,11 @@ def _restore_case(
             if is_sure & (code != COMMON) & (code != misc) & (end > word + 1):
                 named_until = max(named_until, end)
             match += 1
-        small, capital = cases[entries[word], 0], cases[entries[word], 1]
-        length = offsets[word + 1] - offsets[word]
-        shapes[word] = usual_shape(shapes[word], length, casing, small, capital, word < named_until)
+        entry, length = entries[word], offsets[word + 1] - offsets[word]
+        small, capital, in_name = cases[entry, 0], cases[entry, 1], word < named_until
+        shapes[word] = usual_shape(
+            shapes[word], length, casing, small, capital, is_proper[entry], in_name
+        )
 
 
 @inner
@@ -281,13 +306,14 @@ def _read_opening(
     Returns how many links a name needs to start the sentence.
     """
     is_plain = _opens_plainly(start, stop, shapes, joints, roles, matches)
-    if start + 1 < stop and (shapes[start + 1] == SMALL) & (20 * cases[entry, 0] > cases[entry, 1]):
+    is_word = cases[entry, 0] > _SMALL_USES_OF_WORD * cases[entry, 1]
+    if start + 1 < stop and (shapes[start + 1] == SMALL) & is_word:
         for match in range(len(matches)):
             # A common word that starts a concept's name, as in "Apple pie".
             is_concept = (matches[match, FIRST] == start) & (matches[match, CODE] == COMMON)
             is_plain |= is_concept & (matches[match, END] > start + 1)
     if is_plain:
-        shapes[start], roles[start] = SMALL, OPENS_SENTENCE | NO_NAME
+        shapes[start], roles[start] = SMALL, roles[start] & GREETING | OPENS_SENTENCE | NO_NAME
     # "The Senate" may be a little-known title, but mostly its "The" only opens the sentence.
     return _WELL_ATTESTED * _is_function_word(cases, entry)
 

@@ -109,6 +109,7 @@ def _date(words: dict[str, str]) -> str:
         rf"\d\d?{words['ordinal_endings']}(?:{_SPACE}|-){words['periods']}(?:{era})?",
         rf"\d{{1,4}}{era}|\d{{3}}0{words['decade_endings']}",
         rf"{_DAY} {any_case} {_YEAR}",
+        rf"(?:Q[1-4]|H[12]){_SPACE}{_YEAR}",
         rf"(?i:{words['weekdays']})",
     ]
     return "|".join(forms)

@@ -1,5 +1,6 @@
-"""What a word does in its sentence, as far as the rules' lists tell. Roles are bits."""
+"""What a word does in its sentence. Roles are bits, and most come from the rules' lists."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,11 @@ CAPITAL_ROLES = PERSONAL_TITLE | PLAIN_WORD
 PRONOUN, GREETING = 4, 8
 LEGAL_FORM = 16  # such as "Ltd"
 ABBREVIATION = 32  # the full stop after it is its own
-OPENS_SENTENCE, NO_NAME = 64, 128
+OPENS_SENTENCE = 64
+NO_NAME = 128  # it cannot be in a name, as a word of a web address cannot
+
+# A legal form has at most so many letters, and so many uses in lower case for one with a capital.
+_LONGEST_FORM, _MOST_SMALL_USES = 4, 0.05
 
 
 class ListedPhrases(NamedTuple):
@@ -57,12 +62,12 @@ def _legal_forms(rules: Rules, words: WordTable, alphabet: I32) -> list[str]:
     lists = rules.labels.get("ORG", {})
     # One that also starts names, as "FC" does, may follow a comma in a list.
     endings = sorted({*lists.get("title_endings", [])} - {*lists.get("title_starts", [])})
-    short = [ending for ending in endings if len(ending) <= 4 and ending.isalpha()]
+    short = [ending for ending in endings if len(ending) <= _LONGEST_FORM and ending.isalpha()]
     tokens = words_of(Strings.from_texts(short), alphabet)
     with np.errstate(over="ignore"):
         entries = [entry_of(words.keys, word) for word in tokens.nth(tokens.hashes, 0)]
-    cases = words.counts.cases[entries].tolist()
-    return [form for form, (small, large) in zip(short, cases, strict=True) if 20 * small <= large]
+    small, capital = words.counts.cases[entries].T
+    return list(compress(short, small <= _MOST_SMALL_USES * capital))
 
 
 def byte_spans(firsts: Array, ends: Array, words: ShapedWords, roles: I32) -> tuple[I64, I64]:

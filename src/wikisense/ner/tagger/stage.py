@@ -35,7 +35,7 @@ _SAMPLE_BYTES, _TEXT_BYTES, _MOST_TEXT_BYTES = 256 << 20, 36 << 20, 48 << 20
 _LEAST_TEXT_BYTES, _MOST_ROUNDS = 8 << 20, 12
 _FEWEST_NAMES = 200
 # Sentences without names are the easiest to account for, so the corpus has too many.
-_NAMELESS_SHARE = 0.25
+_NAMELESS_SHARE = 0.2
 # One article in this many is kept back, to score the tagger.
 _CHECKED_EVERY = 25
 _WORDS_TO_READ, _FEWEST_PASSES, _MOST_PASSES = 1_500_000, 2, 12

@@ -8,8 +8,6 @@ from wikisense.ner.words import ACRONYM, CAPITALISED, SMALL
 USUAL, LOWER_CASE, HEADLINE = range(3)
 _FEWEST_HEADLINE_WORDS = 4
 _LONGEST_MINOR_WORD = 3
-# The share of a word's uses that must have a capital for it to get one.
-_CAPITAL_IN_LOWER_CASE, _CAPITAL_IN_HEADLINE = 0.85, 0.5
 
 
 @inner
@@ -30,13 +28,13 @@ def casing_of(start: int, stop: int, shapes: U8, offsets: I64, entries: I32, cas
 
 @inner
 def usual_shape(
-    shape: int, length: int, casing: int, small: int, capital: int, in_name: bool
+    shape: int, length: int, casing: int, small: int, capital: int, is_proper: bool, in_name: bool
 ) -> int:
     """The shape that a word of this many bytes usually has, given its uses in either case."""
     if (shape != SMALL) & (shape != CAPITALISED) & (shape != ACRONYM):
         return shape + 0
-    least = _CAPITAL_IN_HEADLINE if casing == HEADLINE else _CAPITAL_IN_LOWER_CASE
-    is_capital, is_short = capital >= least * (small + capital + 0.1), length <= _LONGEST_MINOR_WORD
+    is_capital = capital > small if casing == HEADLINE else is_proper
+    is_short = length <= _LONGEST_MINOR_WORD
     # A capital stays if the wiki lacks the word, or if the writer uses hardly any.
     is_capital |= (shape != SMALL) & ((small + capital == 0) | (casing == LOWER_CASE))
     is_capital |= in_name & ((length > _LONGEST_MINOR_WORD) | (small <= 20 * capital))

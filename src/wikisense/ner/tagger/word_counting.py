@@ -24,6 +24,10 @@ _OPENING_BYTES, _LONGEST_WORD = 1500, 20
 _FAIRLY_SURE = 0.6 * CERTAIN
 # A word is a personal title if this many links follow it, and this share of them are to people.
 _FEWEST_BEARERS, _BEARER_SHARE = 3, 0.7
+_PROPER_SHARE, _PROPER_IN_WORKS = 0.85, 0.98
+_LONGEST_INITIALS, _FEWEST_USES_OF_INITIALS = 3, 20
+# A word that the wiki uses this often, but in no title or opening, is a common word.
+_FEWEST_OTHER_USES = 10
 # A verb such as "said" often follows a name, and a noun seldom does.
 _USUAL_AFTER_CAPITAL, _AFTER_CAPITAL_GRADES = 0.05, (0.02, 0.06, 0.12, 0.25)
 
@@ -64,7 +68,7 @@ def count_words(store: Store, run: Callable[..., Iterator[Any]]) -> CountedWords
         [_rule_words(rules, store.alphabet)],
         run(_text_words, articles, store, types, opening_bytes(articles, _TEXT_BYTES)),
     )
-    return _tallied(chain.from_iterable(uses), rules)
+    return _tallied(chain.from_iterable(uses), _frequent_words(store), rules)
 
 
 def _title_words(pages: range, store: Store, types: PageTypes) -> list[_WordUses]:
@@ -79,6 +83,15 @@ def _title_words(pages: range, store: Store, types: PageTypes) -> list[_WordUses
         _WordUses.of("in_titles", words, chosen, types.codes[owners[chosen]]),
         _WordUses.of("title_edges", words, at_edge, is_last[at_edge]),
     ]
+
+
+def _frequent_words(store: Store) -> _WordUses:
+    """One use in lower case for each word that is not rare in the whole text."""
+    vocabulary = store.terms.vocabulary
+    frequent = vocabulary.words.strings.take(vocabulary.word_counts >= _FEWEST_OTHER_USES)
+    words = words_of(frequent, store.alphabet)
+    chosen = np.flatnonzero(words.shapes == SMALL)
+    return _WordUses.of("cases", words, chosen, np.zeros(len(chosen), np.int32))
 
 
 def _rule_words(rules: Rules, alphabet: I32) -> list[_WordUses]:
@@ -136,17 +149,20 @@ def opening_bytes(shards: list[range], total: int) -> int:
     return max(_OPENING_BYTES, total // sum(map(len, shards)))
 
 
-def _tallied(uses: Iterable[_WordUses], rules: Rules) -> CountedWords:
+def _tallied(uses: Iterable[_WordUses], spare: _WordUses, rules: Rules) -> CountedWords:
+    """The `spare` uses count only for words that have no others."""
     numbering, codes = Numbering(), len(rules.labels)
     # The third case is lower case just after a capitalised word.
     widths = {"in_titles": codes, "cases": 3, "title_edges": 2, "before_links": codes}
     cells: dict[str, list[Array]] = {table: [] for table in widths}
     hashes = []
-    for table, words, own_hashes, columns in uses:
+    for each in chain(uses, [spare]):
+        table, words, own_hashes, columns = each
         known, numbers = numbering.size, numbering.add(words)
         hashes.append(np.empty(numbering.size - known, np.int64))
         hashes[-1][numbers[numbers >= known] - known] = own_hashes[numbers >= known]
-        cells[table].append(numbers * np.int32(widths[table]) + columns)
+        own_cells = numbers * np.int32(widths[table]) + columns
+        cells[table].append(own_cells[numbers >= known] if each is spare else own_cells)
 
     tables = {
         table: np.bincount(np.concatenate(cells[table]), None, numbering.size * n).reshape(-1, n)
@@ -157,9 +173,13 @@ def _tallied(uses: Iterable[_WordUses], rules: Rules) -> CountedWords:
     shares = (follows + _USUAL_AFTER_CAPITAL) / (small + follows + 1)
     grades = (1 + np.digitize(shares, _AFTER_CAPITAL_GRADES)) * (small + follows >= 3)
     tables = {table: _scaled(rows) for table, rows in tables.items()}
+    lengths = numbering.table.strings.lengths
     is_title = _are_personal_titles(tables, rules.code("PER"))
     counts = WordCounts(
-        **tables, after_capitals=grades.astype(np.uint8), is_personal_title=is_title
+        **tables,
+        after_capitals=grades.astype(np.uint8),
+        is_personal_title=is_title,
+        is_proper=_are_proper(tables, lengths, rules.code("MISC")),
     )
     return CountedWords(numbering.table.strings, np.concatenate(hashes), counts)
 
@@ -169,6 +189,16 @@ def _scaled(counts: Array) -> U16:
     common = np.flatnonzero(counts.max(axis=1, initial=0) > 0xFFFF)
     counts[common] = counts[common] * 0xFFFF // counts[common].max(axis=1, keepdims=True, initial=1)
     return counts.astype(np.uint16)
+
+
+def _are_proper(tables: dict[str, U16], lengths: I64, misc: int) -> Bools:
+    """Whether each word nearly always has a capital, and not just in the titles of works."""
+    small, capital = tables["cases"].T.astype(np.float32)
+    least = np.where(tables["in_titles"].argmax(axis=1) == misc, _PROPER_IN_WORKS, _PROPER_SHARE)
+    are: Bools = capital >= least * (small + capital + 0.01)
+    # A few letters may abbreviate anything.
+    are &= (lengths > _LONGEST_INITIALS) | (capital >= _FEWEST_USES_OF_INITIALS)
+    return are
 
 
 def _are_personal_titles(tables: dict[str, U16], person: int) -> Bools:

@@ -23,6 +23,7 @@ class WordCounts(NamedTuple):
     before_links: U16  # uses just before a link; a column for each code of the link's page
     after_capitals: U8  # a grade for the share of its uses in lower case that follow a capital
     is_personal_title: Bools
+    is_proper: Bools  # whether it is a name even where a writer uses no capitals
 
 
 class WordTable(NamedTuple):
