@@ -65,7 +65,7 @@ RIGHT = {
         "rice": ("Rice", None),
     },
     "Someone the wiki lacks": {
-        "Henry Dalloway": (None, "PER"),
+        "Edwin Dalloway": (None, "PER"),
         "London": ("London", "LOC"),
         "piano": ("Piano", None),
         "Vienna": ("Vienna", "LOC"),
@@ -303,7 +303,7 @@ def test_entities_include_those_that_the_wiki_lacks(visit, sample):
     items = visit("link", text=text, layer="entities").locator(".groups li")
     expect(items.locator("bdi")).to_have_text([entity.name for entity in sample.entities(text)])
     expect(items.filter(has_text="Kurt Cobain")).to_contain_text("2 mentions")
-    expect(items.filter(has_text="Tessa Quillon")).to_contain_text("Not in this wiki")
+    expect(items.filter(has_text="Tessa Quillon")).to_contain_text("No page found")
     expect(items.get_by_role("link", name="Seattle")).to_be_visible()
 
 
@@ -473,6 +473,7 @@ def test_a_title_in_lower_case_or_an_address_opens_the_page(visit, title):
 def test_a_page_without_text_leads_on(page, visit, plain_server):
     def outside(title):
         blank = {"id": None, "title": title, "text": "", "is_disambiguation": False}
+        blank["type"] = "ORG"
         reply_with(page, "page", plain_server.call("page", title="Mercury") | blank)
         return visit("article", title=title)
 
@@ -481,6 +482,7 @@ def test_a_page_without_text_leads_on(page, visit, plain_server):
     expect(results.locator(".notice")).to_contain_text("usually means")
     results = outside("Mercury")
     expect(results.locator("article")).to_contain_text("lacks its text")
+    expect(results.locator("article .badge")).to_have_count(0)
     expect(panel(results, "may also mean").locator("a").first).to_have_text("Mercury (planet)")
     expect(panel(results, "other articles say").locator("li").first).to_contain_text("Mercury")
 
@@ -594,6 +596,7 @@ def test_the_api_reference_is_linked(page, visit):
     visit("search")
     page.get_by_role("link", name="API reference").click()
     expect(page.get_by_text("/v1/link").first).to_be_visible()
+    assert "`" not in page.locator("main").text_content()
 
 
 def test_a_missing_measure_is_a_notice_and_not_an_error(visit):
@@ -703,6 +706,7 @@ def test_search_of_an_index_with_a_filter(page, visit_bare):
     results.get_by_role("link", name="year: 2021").first.click()
     expect(results.locator(".hits > li")).to_have_count(3)
     assert sorted(results.locator("h2").all_text_contents()) == ["1", "3", "5"]
+    expect(results.locator("mark")).to_have_text(["Ferry"] * 3)  # Not the words of feedback.
     results.get_by_role("link", name="Remove the filter").click()
     results.get_by_role("link", name="0", exact=True).click()
     expect(settled(page, "document").locator(".prose")).to_have_text("Ferry 0 sailed.")

@@ -1,6 +1,7 @@
 """The OpenAPI description as a page. FastAPI's own pages load their scripts from other sites."""
 
 import json
+import re
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -26,22 +27,27 @@ def page(described: Schema) -> str:
         heading = f"{', '.join(operations).upper()} {path}"
         groups.setdefault(operation["tags"][0], []).append(_route(heading, operation, schemas))
     errors = described["paths"]["/v1/info"]["get"]["responses"]
-    parts = [_HEAD, f"<p>{escape(described['info']['description'])}</p>"]
+    parts = [_HEAD, f"<p>{_prose(described['info']['description'])}</p>"]
     for group, routes in groups.items():
         parts += f"<h2>{escape(group)}</h2>", *routes
-    rows = [(status, escape(e["description"])) for status, e in errors.items() if status != "200"]
+    rows = [(status, _prose(e["description"])) for status, e in errors.items() if status != "200"]
     parts += "<h2>Errors</h2>", _table(("status", "meaning"), rows), "<h2>Types</h2>"
     # Bodies and replies are shown at their routes. This leaves the types inside them.
     references = json.dumps(schemas)
     for name, schema in schemas.items():
         if f'/{name}"' in references:
             parts.append(f'<h3 id="{escape(name)}">{escape(name)}</h3>')
-            parts += f"<p>{escape(schema.get('description', ''))}</p>", _fields(schema)
+            parts += f"<p>{_prose(schema.get('description', ''))}</p>", _fields(schema)
     return "\n".join([*parts, "</main></html>"])
 
 
+def _prose(text: str) -> str:
+    """A docstring's words, in which backticks stand around code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
 def _route(heading: str, operation: Schema, schemas: Schema) -> str:
-    parts = [f"<summary><code>{escape(heading)}</code> {escape(operation['summary'])}</summary>"]
+    parts = [f"<summary><code>{escape(heading)}</code> {_prose(operation['summary'])}</summary>"]
     if parameters := operation.get("parameters"):
         properties = {parameter["name"]: parameter["schema"] for parameter in parameters}
         parts.append(f"<p>In the URL:</p>{_fields({'properties': properties})}")
@@ -63,7 +69,7 @@ def _fields(schema: Schema) -> str:
         (
             f"<code>{escape(name)}</code>",
             _type(field),
-            escape(" ".join(_notes(name, field, schema))),
+            _prose(" ".join(_notes(name, field, schema))),
         )
         for name, field in sorted(
             fields, key=lambda pair: pair[0] not in schema.get("required", ())

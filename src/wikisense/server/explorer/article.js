@@ -107,7 +107,9 @@ function withoutText(page, others, about) {
 }
 
 function card(page, content) {
-  const kind = page.is_disambiguation ? "Disambiguation page" : page.type && typeBadge(page.type);
+  // Without a text, a page's type is only a guess from its name.
+  const type = hasText(page) && page.type;
+  const kind = page.is_disambiguation ? "Disambiguation page" : type && typeBadge(type);
   const heading = h(
     "header",
     null,

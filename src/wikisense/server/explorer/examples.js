@@ -24,8 +24,8 @@ const SAMPLE = {
       "Someone the wiki lacks",
       {
         text:
-          "Mr. Henry Dalloway was born in London and studied the piano in Vienna. " +
-          "He now lives in Paris, where he teaches the music of Mozart.",
+          "Mr. Edwin Dalloway was born in London and studied the piano in Vienna. " +
+          "He now lives in Paris, where he plays the music of Mozart.",
         layer: "entities",
       },
     ],
@@ -53,7 +53,7 @@ const ENGLISH_WIKIPEDIA = {
   link: texts({
     Spaceflight:
       "In July 1969 Armstrong and Aldrin landed on the Moon, while Collins circled above them. " +
-      "NASA had learned to fly in space with Mercury and Gemini before it built Apollo.",
+      "NASA had launched them from Florida, and followed them from Houston.",
     Physics:
       "Einstein left Germany for Princeton in 1933. He spent years arguing with Bohr about " +
       "quantum mechanics, and looking for a theory that would join gravity to electromagnetism.",

@@ -20,14 +20,13 @@ export async function entities(text, side, signal) {
     look: { "data-type": type, "data-unknown": title === null },
     details: [
       facts(typeBadge(type), counted(spans.length, "mention"), `${percent(salience)} salience`),
-      facts(
-        title === null ? "Not in this wiki" : id.startsWith("page:") ? titleLink(title) : title,
-      ),
+      facts(title === null ? "No page found" : id.startsWith("page:") ? titleLink(title) : title),
     ],
   }));
   const unknown = found.filter(({ title }) => title === null).length;
   const count = counted(found.length, "entity", "entities");
-  const summary = `${count}, the most central first. The wiki lacks ${unknown || "none"}.`;
+  const unlinked = unknown ? ` For ${unknown}, no page of this wiki seems to fit.` : "";
+  const summary = `${count}, the most central first.${unlinked}`;
   return grouped(new Text(text), "Entities", groups, summary, side);
 }
 

@@ -41,21 +41,29 @@ function request(params, k) {
 }
 
 async function hits(params, k, signal) {
-  const found = await call("search", request(params, k), signal);
+  const [found, asked] = await Promise.all([
+    call("search", request(params, k), signal),
+    params.index ? wordsAskedFor(params, k, signal) : [],
+  ]);
   return found.map((hit) => {
     const heading = sourceLink(params.index, hit);
-    return { key: hit.id, item: item(heading, hit.snippet, hit.terms, hit.metadata, params) };
+    const terms = asked.length ? [...asked, ...hit.aliases] : hit.terms;
+    return { key: hit.id, item: item(heading, hit.snippet, terms, hit.metadata, params) };
   });
 }
 
+/** The forms of the query's own words that occur. An index's default method adds other words. */
+async function wordsAskedFor(params, k, signal) {
+  const method = params.index ? "bm25" : null;
+  const matches = await call("search", { ...request(params, k), method }, signal);
+  return [...new Set(matches.flatMap((hit) => hit.terms))];
+}
+
 async function passages(params, k, signal) {
-  // Search tells which forms of the query's words occur. An index's default would add other words.
-  const forWords = { ...request(params, k), method: params.index ? "bm25" : null };
-  const [found, matches] = await Promise.all([
+  const [found, terms] = await Promise.all([
     call("passages", request(params, k), signal),
-    call("search", forWords, signal),
+    wordsAskedFor(params, k, signal),
   ]);
-  const terms = [...new Set(matches.flatMap((hit) => hit.terms))];
   return found.map((passage) => {
     const { id, start, section, text, metadata } = passage;
     const heading = [
