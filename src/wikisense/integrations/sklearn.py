@@ -187,7 +187,7 @@ class ConceptVectorizer(_TextTransformer, auto_wrap_output_keys=None):  # type: 
         if most is None:
             return rows
         offsets, concepts, weights = heaviest_entries(
-            Csr(rows.indptr, rows.indices, rows.data), most
+            Csr(rows.indptr.astype(np.int64), rows.indices, rows.data), most
         )
         return sparse.csr_matrix((weights.copy(), concepts.copy(), offsets), rows.shape)
 
