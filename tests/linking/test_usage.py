@@ -16,9 +16,8 @@ def test_a_slice_infers_the_redirects_that_it_lacks(build):
     pages = [(f"Page{number}", f"See {link}.") for number, link in enumerate(links)]
     store = build(*pages, partial=True, stages=["linker"]).store
     titles = store.pages.titles.strings
-    targets = LinkerTables.of(store.part("linker")).usage.redirects.tolist()
-    pairs = enumerate(targets)
-    assert {titles.text(a): titles.text(b) for a, b in pairs if a != b} == {"NRA": agency}
+    pairs = LinkerTables.of(store.part("linker")).usage.redirects.tolist()
+    assert {titles.text(a): titles.text(b) for a, b in pairs} == {"NRA": agency}
 
 
 def test_restyled_names_keep_their_pages_or_become_unknown(sample, monkeypatch):

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wikisense._core.extras import needing_extra
 from wikisense._core.validation import many_texts, one_path
 from wikisense.errors import InputError
+from wikisense.linking.entities.merging import entities_of
 
 with needing_extra("spacy", "The spaCy component"):
     from spacy.language import Language
@@ -155,7 +156,7 @@ class EntityLinker:
         for text, (names, concepts) in zip(texts, every, strict=True):
             found = [
                 _Found(name.mention, entity.type or concept, entity)
-                for entity, own in wiki._linker.merger.merged(text, names)
+                for entity, own in entities_of(text, names)
                 for name in own
             ]
             yield found + [_Found(m, m.type or concept) for m in concepts if not self.names_only]

@@ -117,7 +117,9 @@ def decide(
     if judges_names:
         for at, correction in enumerate(models.names.scores(features).tolist()):
             if are_names[at]:
-                own[at] = rules.name_confidence(bests[at], log_odds(own[at]) + correction)
+                own[at] = rules.name_confidence(
+                    context, at, bests[at], log_odds(own[at]) + correction
+                )
             else:
                 own[at] = rules.concept_confidence(bests[at], own[at])
     confidences = np.array(own, np.float32)
@@ -146,7 +148,7 @@ def decide(
         and 0 < confidence >= threshold
         and (are_names[at] or not names_only)
         and not rules.is_personal_title(context, at, bests[at])
-        and not rules.is_greeting(context, at, bests[at])
+        and not rules.is_exclamation(context, at, bests[at])
         and not rules.is_in_quantity(context, at, bests[at])
         and not rules.is_date_or_number(context, found.best.item(at))
     ]

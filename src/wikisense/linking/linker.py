@@ -16,7 +16,7 @@ from wikisense.linking.aliases.overlay import Overlay
 from wikisense.linking.aliases.table import Alias
 from wikisense.linking.batching import TextBatch, batches_around, batches_of
 from wikisense.linking.deciding import decide
-from wikisense.linking.entities.merging import EntityMerger, Merged
+from wikisense.linking.entities.merging import Merged, entities_of, is_name
 from wikisense.linking.entities.narrowing import Narrowing
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.leave_one_out import LeaveOneOut
@@ -60,7 +60,6 @@ class Linker:
         other_type = "MISC" if labels else None
         every = [*aliases, *kept_aliases(store)]
         self._overlay = Overlay(store, self._tables, every, other_type) if every else None
-        self.merger = EntityMerger(store)
         self.narrowing = Narrowing(store, [*labels, *(a.type for a in every if a.type)])
 
     def link_many(
@@ -99,7 +98,7 @@ class Linker:
         read, kept = tee(texts)
         found = []
         for names, text in zip(self.names_many(read, threshold), kept, strict=True):
-            merged = self.merger.merged(text, names)
+            merged = entities_of(text, names)
             found.append([(e, own) for e, own in merged if wanted.has(own[0].mention, e.type)])
         return found
 
@@ -120,13 +119,15 @@ class Linker:
         for batch in batches_of(texts, self._store):
             of_texts += [([], []) for _ in range(len(of_texts), batch.sections[-1].owner + 1)]
             doc = batch.tokenised()
-            found, links = self._links(batch, doc, threshold, not has_types, False)
+            found, links = self._links(
+                batch, doc, threshold, not has_types, False, names_first=True
+            )
             every = list(name_mentions(batch, doc, found, links))
             if self._overlay:
                 every = self._overlay.over_found(batch, doc, every, threshold)
             for owner, name in every:
                 names, concepts = of_texts[owner]
-                if not has_types or self.merger.is_name(name, names):
+                if not has_types or is_name(name, names):
                     names.append(name)
                 elif name.mention.title is not None:
                     concepts.append(name.mention)
@@ -198,6 +199,8 @@ class Linker:
         threshold: float,
         names_only: bool,
         all_concepts: bool,
+        *,
+        names_first: bool = False,
     ) -> tuple[FoundMentions, dict[int, tuple[int, Mention]]]:
         """All that is found; and by their places in that, the links with their texts' numbers."""
         models, tagger, names = self._models, self._tagger, None
@@ -213,7 +216,7 @@ class Linker:
             for_linking=models.judges_names,
             dictionary=self._dictionary,
         )
-        found = finder.found()
+        found = finder.found(names_first=names_first)
         if not len(found.groups):
             return found, {}
         context = FeatureContext(finder, found.mentions)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from wikisense.linking.features.context import FeatureContext
 from wikisense.linking.mentions.spotting import AS_WRITTEN, TRIMMED, WITHOUT_LEGAL_FORM
-from wikisense.linking.mentions.words import DOT, UPPER
+from wikisense.linking.mentions.words import DOT, LINE, STOP, UPPER
 from wikisense.ner.rules import load_rules
 from wikisense.text.lang import en, is_english
 from wikisense.wikitext.rules import language_facts
@@ -23,16 +23,18 @@ _LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 # A word is trivial below this link probability, plus this much of the share of articles with it.
 _TRIVIAL, _COMMON_WORD = 0.012, 0.05
 # The least topicality in a text of up to so many words. It grows in step with a longer one.
-_TOPICAL, _SHORT_TEXT = 0.007, 40
-# Topicality grows with this power of the confidence; and by these factors with a related entity
-# in the text, and with a word nearby that also stands near the links to the page.
-_CONFIDENCE_POWER, _RELATED_FACTOR, _NEARBY_FACTOR = 3, 3.0, 1.5
+_TOPICAL, _SHORT_TEXT = 0.009, 40
+# Topicality grows with this power of the confidence, and by up to this factor with a related entity.
+_CONFIDENCE_POWER, _RELATED_FACTOR = 3, 3.0
 # A word that is not the page's title must have been linked to it this often.
 _OTHER_SENSE_LINKS = 2
 # The least log odds of a noun. A word that follows a number this often is a unit, like "billion".
 _NOUN, _UNIT = -1.5, 0.3
+# What those log odds gain with the link probability, with link-worthiness, and for a phrase.
 _LINK_ODDS, _WORTHINESS_ODDS, _PHRASE_ODDS = 8, 4, 2
 _ABBREVIATION_BYTES = 4
+# Digits, and what parts them in a date: also the Chinese and Japanese signs for year, month and day.
+_DATE_SIGNS = r"[\d .,年月日]"
 
 # The share of names, and of common words, that mean any page at all where the wiki's links leave no
 # doubt. The rest are figures of speech, or things that the wiki lacks. Both were counted in a
@@ -40,15 +42,24 @@ _ABBREVIATION_BYTES = 4
 _LITERAL_NAME, _LITERAL_CONCEPT = 0.97, 0.93
 # What is left of that for a word that may end the name before it, as in "Jiangsu province".
 _AFTER_NAME = 0.75
+# And where no word nearby also stands near the links to the page.
+_UNSUPPORTED = 0.87
+# A word is a common one below this share of uses with a capital.
+_COMMON = 0.5
 
 # What a name gains in log odds: a firm with its legal form, a place with its region, a person
 # without a middle name, and a name that other entities of the text link to.
 _FIRM, _SPELT_OUT, _TRIMMED, _LINKED_TO = 1.0, 1.5, 3.0, 0.3
+# And the best known bearer of a name, if this share of all articles link it. Editors seldom link so
+# plain a meaning.
+_FAMOUS, _FAMOUS_SHARE = 1.0, 0.003
 # What it loses if another capitalised word follows, and if a long text has nothing related to it.
 _RUNS_ON, _UNRELATED = 2.0, 0.5
 # What lowers the log odds of a namesake: a related entity in the text; words that also stand near
 # the links to the page, beyond those that chance gives; and rare words of its in-links.
 _RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 30.0, 2
+# A surname alone is a famous bearer's by these log odds more, unless it follows "Mr" or the like.
+_BARE_SURNAME, _COURTESY_LETTERS = 4.0, 3
 
 
 class Best(NamedTuple):
@@ -60,11 +71,13 @@ class Best(NamedTuple):
     after_numbers: float
     articles_using: float
     bytes: float
-    candidate_count: float
     capital_1_after: float
     capital_before: float
+    capital_share: float
     case: float
     inlink_overlap_max: float
+    inlinks: float
+    inlinks_share: float
     is_full_personal_name: float
     is_name: float
     is_plain_sense: float
@@ -80,6 +93,7 @@ class Best(NamedTuple):
     nearby_gain_sum: float
     nearby_hits: float
     noun_odds: float
+    page_label: float
     passage_words: float
     relatedness_max: float
     tagger_label: float  # 0 where the mention touches no name of the tagger's
@@ -88,12 +102,16 @@ class Best(NamedTuple):
     words: float
 
 
-def name_confidence(best: Best, odds: float) -> float:
+def name_confidence(context: FeatureContext, at: int, best: Best, odds: float) -> float:
     """From the log odds that the trees give."""
     if best.is_full_personal_name:
-        odds -= _namesake_doubt(best)
-    if best.name_form == WITHOUT_LEGAL_FORM and best.candidate_count == 1 and best.title_in_case:
-        odds += _FIRM
+        odds -= _namesake_doubt(best, 0)
+    elif best.words == 1 and best.tagger_label == context.names.code("PER"):
+        odds -= _namesake_doubt(best, 0 if _follows_courtesy(context, at) else _BARE_SURNAME)
+    if best.name_form == WITHOUT_LEGAL_FORM and best.title_in_case:
+        odds += _FIRM * best.inlinks_share
+    if best.inlinks >= _FAMOUS_SHARE * context.store.pages.article_count:
+        odds += _FAMOUS * best.inlinks_share
     odds += _SPELT_OUT * best.is_spelt_out + _TRIMMED * (best.name_form == TRIMMED)
     odds += _LINKED_TO * min(best.links_from_entities, 2)
     runs_on = best.capital_1_after and best.case == UPPER and best.name_form == AS_WRITTEN
@@ -106,14 +124,28 @@ def name_confidence(best: Best, odds: float) -> float:
 
 def concept_confidence(best: Best, confidence: float) -> float:
     """From the confidence that the trees give, which is for words that an editor chose to link."""
-    return _LITERAL_CONCEPT * confidence * (_AFTER_NAME if best.capital_before else 1)
+    confidence *= _AFTER_NAME if best.capital_before else 1
+    return _LITERAL_CONCEPT * confidence * (1 if best.nearby_hits else _UNSUPPORTED)
 
 
-def _namesake_doubt(best: Best) -> float:
-    """What a person's full name loses in log odds, as it may be an unknown namesake's."""
+def _follows_courtesy(context: FeatureContext, at: int) -> bool:
+    doc, first = context.doc, context.spots.firsts.item(at)
+    if doc.gaps.item(first) not in (0, DOT):
+        return False
+    return doc.spelt(first - 1, first)[0].lower() in _courtesy_titles(context.store.site.lang)
+
+
+@functools.cache
+def _courtesy_titles(lang: str) -> set[str]:
+    titles = load_rules(lang).language["personal_titles"]
+    return {title.lower() for title in titles if len(title) <= _COURTESY_LETTERS}
+
+
+def _namesake_doubt(best: Best, allowance: float) -> float:
+    """What a person's name loses in log odds, as it may be an unknown namesake's."""
     fit = max(best.nearby_gain_sum - _CHANCE_GAIN, 0)
     support = _RELATED * best.relatedness_max + _NEARBY * fit + _OVERLAP * best.inlink_overlap_max
-    return math.log1p(math.exp(_NAMESAKE_SLOPE * (best.namesake_odds - support)))
+    return math.log1p(math.exp(_NAMESAKE_SLOPE * (best.namesake_odds - allowance - support)))
 
 
 def is_mention(best: Best, worthiness: float, confidence: float, judges_names: bool) -> bool:
@@ -131,6 +163,9 @@ def is_topical_noun(best: Best, worthiness: float, confidence: float, articles: 
     """A sentence is about its few nouns. A long text uses most of its nouns in passing."""
     if is_trivial(best.link_probability, best.articles_using / articles):
         return False
+    # An everyday word does not mean a song or a series that is named after it.
+    if best.page_label > 0 and best.capital_share < _COMMON and not best.links_as_spelt:
+        return False
     links = (
         best.links_as_spelt + best.links_same_case + best.links_other_case * (best.case == UPPER)
     )
@@ -141,8 +176,8 @@ def is_topical_noun(best: Best, worthiness: float, confidence: float, articles: 
     if odds + _PHRASE_ODDS * (best.words > 1) <= _NOUN or best.after_numbers >= _UNIT:
         return False
     topicality = math.sqrt(worthiness * best.link_probability) * confidence**_CONFIDENCE_POWER
-    topicality *= _RELATED_FACTOR**best.relatedness_max * _NEARBY_FACTOR ** (best.nearby_hits > 0)
-    return bool(topicality >= 2 * _TOPICAL * max(best.passage_words / _SHORT_TEXT, 1))
+    topicality *= _RELATED_FACTOR**best.relatedness_max
+    return bool(topicality >= _TOPICAL * max(best.passage_words / _SHORT_TEXT, 1))
 
 
 def is_personal_title(context: FeatureContext, at: int, best: Best) -> bool:
@@ -154,11 +189,16 @@ def is_personal_title(context: FeatureContext, at: int, best: Best) -> bool:
     return context.spots.stops[at] in names.firsts[names.are("PER")]
 
 
-def is_greeting(context: FeatureContext, at: int, best: Best) -> bool:
-    """As "Cheers" and "OK" are, where punctuation follows and no name leads up to them."""
+def is_exclamation(context: FeatureContext, at: int, best: Best) -> bool:
+    """A word that punctuation sets off, and that is a greeting; or a common one that is a whole
+    sentence, like "Urgent!"."""
+    if not best.marks_after or best.words > 1:
+        return False
     first = context.spots.firsts.item(at)
-    is_set_off = context.doc.gaps.item(first) and not best.is_spelt_out
-    if not best.marks_after or best.words > 1 or (best.tagger_label and not is_set_off):
+    before, after = context.doc.gaps.item(first), int(best.marks_after)
+    if before & (DOT | STOP | LINE) and after & (DOT | STOP) and best.capital_share < _COMMON:
+        return best.passage_words > 1
+    if best.tagger_label and (best.is_spelt_out or not before):
         return False
     word = context.doc.spelt(first, first + 1)[0].lower()
     is_listed = word in en.GREETINGS or word in en.INTERJECTIONS
@@ -186,6 +226,7 @@ def is_date_or_number(context: FeatureContext, candidate: int) -> bool:
 @functools.cache
 def _date_pattern(lang: str) -> re.Pattern[str]:
     months = language_facts(lang).get("words", {}).get("month", {}).values()
-    weekdays = load_rules(lang).quantities["weekdays"]
-    parts = "|".join([r"[\d .,年月日]", "de ", *map(re.escape, [*months, *weekdays])])
+    words = load_rules(lang).quantities
+    joiners = [f"{joiner} " for joiner in words["date_joiners"]]
+    parts = "|".join([_DATE_SIGNS, *map(re.escape, [*months, *words["weekdays"], *joiners])])
     return re.compile(f"(?:{parts})+", re.IGNORECASE)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I8, I32, I64, U8, U16, Array, Bools
+from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, U8, U16, Array, Bools
 from wikisense._core.csr import Csr
 from wikisense.store.generation import Store
 from wikisense.store.parts import Part
@@ -45,7 +45,7 @@ class LinkerTerms(NamedTuple):
 class UsageTables(NamedTuple):
     """`training/usage.py` and `training/redirects.py` explain each."""
 
-    redirects: I32  # for each page of a slice; empty for a whole wiki
+    redirects: I32  # rows of a page and its target; none for a whole wiki
     regions: I32  # pages
     name_words: U16  # for each term
     people: I32  # one number: how many pages are of people
@@ -63,12 +63,14 @@ class LinkerTables(NamedTuple):
     vectors: Csr
     ties: Csr
     topics: Csr
-    # For each page, the terms of its title.
+    # For each page, the terms of its title; none for a page with a plain title and one link.
     title_terms: IdLists
     # For each page, what stands around a sample of the links to it; see `features/collocations.py`.
     collocations: IdLists
     usage: UsageTables
     collocation_sampling: float
+    # `usage.redirects` as a target for each page, up to the last that has one.
+    targets: I32
 
     @classmethod
     def of(cls, part: Part) -> "LinkerTables":
@@ -77,8 +79,12 @@ class LinkerTables(NamedTuple):
     @classmethod
     def read(cls, columns: Callable[[str, Any], Any], sampling: float) -> "LinkerTables":
         """`columns` reads a part that is finished, or one that is being written."""
-        kinds = list(cls.__annotations__.items())[:-1]
-        return cls._make([*(columns(name, kind) for name, kind in kinds), sampling])
+        kinds = list(cls.__annotations__.items())[:-2]
+        stored = {name: columns(name, kind) for name, kind in kinds}
+        pages, meant = stored["usage"].redirects.T
+        targets = np.arange(pages.max(initial=ABSENT) + 1, dtype=np.int32)
+        targets[pages] = meant
+        return cls(**stored, collocation_sampling=sampling, targets=targets)
 
 
 def narrowed(values: Array, dtype: type[np.integer]) -> Array:
@@ -90,6 +96,11 @@ def narrowed(values: Array, dtype: type[np.integer]) -> Array:
 def typed_pages(store: Store) -> PageTypes:
     """Without what lists add, which a build may or may not have when it trains the linker."""
     return store.part("types").columns("pages", PageTypes)
+
+
+def in_link_count(store: Store, page: int) -> int:
+    offsets = store.links.incoming.offsets
+    return int(offsets[page + 1]) - int(offsets[page])
 
 
 def are_people(store: Store, pages: Array) -> Bools:

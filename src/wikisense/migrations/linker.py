@@ -98,7 +98,7 @@ def _convert_tables(old: Part, new: PartWriter) -> None:
     none, cells = np.zeros(0, np.int32), stored.WORD_CELLS
     names = np.zeros(len(terms.idfs), np.uint16), np.zeros(1, np.int32)
     nouns = np.zeros((3, cells), np.int8), np.zeros(cells, np.uint8)
-    new.write("usage", stored.UsageTables(none, none, *names, *nouns))
+    new.write("usage", stored.UsageTables(none.reshape(0, 2), none, *names, *nouns))
 
 
 def _in_pieces(rows: Csr) -> list[Csr]:

@@ -50,15 +50,18 @@ class PhraseNumbering:
         self.size = 0
 
     @classmethod
-    def fitting(cls, shards: Callable[[], Iterable[HashedTexts]]) -> "PhraseNumbering":
+    def fitting(
+        cls, shards: Callable[[], Iterable[HashedTexts]], load: float = 0.7
+    ) -> "PhraseNumbering":
         """An empty table with no more room than these phrases need, to be stored.
 
         Phrases share their beginnings, so only adding them tells how many slots they take.
+        They fill a share `load` of them, up to 0.8.
         """
         trial = cls(sum(len(phrases.words) for phrases in shards()))
         for phrases in shards():
             trial.add(phrases)
-        return cls(int(np.count_nonzero(trial.slots)) * 8 // 7)
+        return cls(int(np.count_nonzero(trial.slots) * 0.8 / load))
 
     def add(self, phrases: HashedTexts) -> I32:
         """The number of each phrase; ABSENT for one with no words, or too many."""

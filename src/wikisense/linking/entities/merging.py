@@ -7,48 +7,38 @@ from wikisense.linking.entities.results import DocumentEntity
 from wikisense.linking.entities.salience import mention_weights, saliences
 from wikisense.linking.name_mentions import NameMention
 from wikisense.linking.name_variants import LEGAL_FORMS
-from wikisense.store.generation import Store
-
-# Words that the tagger passed over are a name only if their link is this sure.
-_SURE_LINK = 0.6
 
 Merged = tuple[DocumentEntity, list[NameMention]]
 
 
-class EntityMerger:
-    """Keeps no state between calls, so threads can share it."""
+def is_name(name: NameMention, earlier: Sequence[NameMention]) -> bool:
+    """On a wiki with types: whether a mention is a name, and not a concept like "dividend"."""
+    if name.is_alias:
+        return True
+    # The tagger may end a name at the comma of "Zorvex Co., Ltd.".
+    is_next = earlier and name.mention.start - earlier[-1].mention.end <= len("., ")
+    if is_next and name_key(name.name) in LEGAL_FORMS:
+        return False
+    if name.probability:
+        return True
+    is_common_word = name.type == "MISC" and name.mention.text.islower()
+    return name.type is not None and not is_common_word
 
-    def __init__(self, store: Store) -> None:
-        self._has_tagger = store.has("tagger")
 
-    def is_name(self, name: NameMention, earlier: Sequence[NameMention]) -> bool:
-        """On a wiki with types: whether a mention is a name, and not a concept like "dividend"."""
-        if name.is_alias:
-            return True
-        # The tagger may end a name at the comma of "Zorvex Co., Ltd.".
-        is_next = earlier and name.mention.start - earlier[-1].mention.end <= len("., ")
-        if is_next and name_key(name.name) in LEGAL_FORMS:
-            return False
-        if name.probability:
-            return True
-        is_common_word = name.type == "MISC" and name.mention.text.islower()
-        is_sure = name.mention.confidence >= _SURE_LINK or not self._has_tagger
-        return name.type is not None and is_sure and not is_common_word
-
-    def merged(self, text: str, names: Sequence[NameMention]) -> list[Merged]:
-        """Each entity with its mentions, the most salient first. `names` are in order."""
-        places: dict[str, list[int]] = {}
-        for place, name in enumerate(names):
-            places.setdefault(entity_id(name), []).append(place)
-        weights = mention_weights(text, names)
-        counts = [sum(weights[place] for place in own) for own in places.values()]
-        shares = saliences(counts, [own[0] for own in places.values()], len(names))
-        groups = [[names[place] for place in own] for own in places.values()]
-        merged = [
-            (_entity(key, group, _type_of(group), share), group)
-            for key, group, share in zip(places, groups, shares, strict=True)
-        ]
-        return sorted(merged, key=lambda pair: -pair[0].salience)
+def entities_of(text: str, names: Sequence[NameMention]) -> list[Merged]:
+    """Each entity with its mentions, the most salient first. `names` are in order."""
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(entity_id(name), []).append(place)
+    weights = mention_weights(text, names)
+    counts = [sum(weights[place] for place in own) for own in places.values()]
+    shares = saliences(counts, [own[0] for own in places.values()], len(names))
+    groups = [[names[place] for place in own] for own in places.values()]
+    merged = [
+        (_entity(key, group, _type_of(group), share), group)
+        for key, group, share in zip(places, groups, shares, strict=True)
+    ]
+    return sorted(merged, key=lambda pair: -pair[0].salience)
 
 
 def _type_of(group: Sequence[NameMention]) -> str | None:

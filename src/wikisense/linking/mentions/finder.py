@@ -83,8 +83,11 @@ class MentionFinder:
         weights = words * found.counts.link_probabilities / found.candidates.counts
         return found.take(heaviest_apart(*found.spots[2:4], weights, len(self.doc.words)))
 
-    def found(self) -> FoundMentions:
-        """The wiki's phrases and the text's names, chosen together so that none overlap."""
+    def found(self, *, names_first: bool = False) -> FoundMentions:
+        """The wiki's phrases and the text's names, chosen together so that none overlap.
+
+        With `names_first`, "France" wins over "president of France".
+        """
         doc, names, lang = self.doc, self.names, self.store.site.lang
         # A guess is too weak to overrule the wiki's phrases.
         rivals = names if self._is_tagged else names.none()
@@ -96,7 +99,9 @@ class MentionFinder:
             form_weights += [_WITH_REGION] * len(places.keys)
         weights = np.array([0.0] * (len(spots.keys) - len(form_weights)) + form_weights)
         found = self._described(spots, FOUND, counts=counts)
-        found = found.take(select(doc, self.idfs, found, weights, rivals, self._for_linking))
+        found = found.take(
+            select(doc, self.idfs, found, weights, rivals, self._for_linking, names_first)
+        )
         if WITHOUT_ARTICLE in found.spots.sources.tobytes():
             # The mention keeps its "The", but no feature sees that as one of its words.
             have_article = found.spots.sources == WITHOUT_ARTICLE
@@ -168,7 +173,7 @@ class MentionFinder:
         rows = np.zeros(size, np.int32)
         if leaves_out:
             rows = left_out.rows.take(self.doc.texts_of(spots.firsts), mode="clip")
-        redirects = self.tables.usage.redirects if self._for_linking else _NO_REDIRECTS
+        redirects = self.tables.targets if self._for_linking else _NO_REDIRECTS
         candidates, any_unattested = candidates_of(
             store, self.tables, spots, left_out, rows, few, redirects
         )

@@ -50,7 +50,8 @@ def write_keys(work: Workspace, part: PartWriter) -> None:
     ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
     parts = list(work.map_saved("name parts", _name_parts, ranges, store))
     table = PhraseNumbering.fitting(
-        lambda: chain((s.load() for s in names), (s.load().words for s in (*respelt, *parts)))
+        lambda: chain((s.load() for s in names), (s.load().words for s in (*respelt, *parts))),
+        load=0.8,
     )
     keys = np.concatenate([table.add(saved.load()) for saved in names])
     other_keys = np.concatenate([table.add(saved.load().words) for saved in respelt])

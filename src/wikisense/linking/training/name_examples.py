@@ -57,8 +57,8 @@ def name_examples_of(
     firsts, stops = doc.words_at(*docs.from_source(texts, starts, ends))
     spots = mentions.spots
     links = np.minimum(stops.searchsorted(spots.firsts, "right"), len(stops) - 1)
-    if len(redirects := tables.usage.redirects):
-        pages = np.where(pages == ABSENT, ABSENT, redirects[pages])
+    is_redirect = (pages != ABSENT) & (pages < len(tables.targets))
+    pages[is_redirect] = tables.targets[pages[is_redirect]]
     are_labelled = (firsts[links] < spots.stops) & (spots.firsts < stops[links])
     # A name that is longer than the link, as "Paris, Texas" may be, can be right all the same.
     are_labelled &= (spots.firsts >= firsts[links]) & (spots.stops <= stops[links])

@@ -1,15 +1,17 @@
 """Infers the redirects that a slice of a wiki lacks, from its links and its titles."""
 
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import ABSENT, I32, Array, split_evenly
+from wikisense._core.arrays import ABSENT, I32, Array, Bools, split_evenly
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
 from wikisense.linking.name_variants import LEGAL_FORMS, acronyms, bare_name
-from wikisense.linking.stored import typed_pages
+from wikisense.linking.stored import in_link_count, typed_pages
 from wikisense.linking.training.keys import NAME_BYTES
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
@@ -24,26 +26,27 @@ _MOST_PIPED_SHARE = 0.15
 _LEAST_RIVAL_SHARE, _LEAST_QUALIFIED_SHARE = 0.35, 0.75
 # How many times its in-links the other page must have: if that has an article, and if not.
 _LEAST_FAME = 0.5, 2
-# The type of a page with fewer links is a guess.
-_LINKS_FOR_TYPE = 7
+# A page with fewer in-links tells too little to stand against its title or its rival.
+_OBSCURE = 7
 # Titles are alike if two of their words begin alike. A page this much better known need not be.
 _STEM_LETTERS, _FAR_BETTER_KNOWN = 3, 50
 # Of the articles that link a place's short title, this share link its region; and this much of the
 # share that its long title has.
 _LEAST_IN_REGION, _ALIKE_IN_REGION = 0.12, 0.6
+_LOWER_CASE_SHARE = 1 / 3
 _FIRM_ENDINGS = ("", " Company", " Corporation", " Inc.")
 
 
 def likely_redirects(work: Workspace) -> I32:
-    """For each page of a slice: the one that it probably redirects to, or else itself.
+    """Rows of a page of a slice, and the one that it probably redirects to.
 
     A slice lacks most redirects, so "FBI" is a page beside "Federal Bureau of Investigation". A
-    whole wiki has them all, and gets an empty array.
+    whole wiki has them all, and gets no rows.
     """
     pages = work.store.pages
     first = pages.article_count
     if first == pages.count:
-        return np.zeros(0, np.int32)
+        return np.zeros((0, 2), np.int32)
     ranges = split_evenly(pages.titles.offsets[first:], NAME_BYTES)
     shards = [range(first + some.start, first + some.stop) for some in ranges]
     targets = np.arange(pages.count, dtype=np.int32)
@@ -52,14 +55,16 @@ def likely_redirects(work: Workspace) -> I32:
     for page, twin in _places_with_two_titles(work.store):
         if targets[page] == page and targets[twin] != page:
             targets[page] = twin
-    return targets[targets]
+    targets = targets[targets]
+    moved = np.flatnonzero(targets != np.arange(pages.count)).astype(np.int32)
+    return np.column_stack([moved, targets[moved]])
 
 
 def _places_with_two_titles(store: Store) -> Iterator[tuple[int, int]]:
     """Pairs of a page and its target, like "Dallas, Texas" and "Dallas". The articles that link
     either one link Texas too, while those that link Birmingham seldom link Alabama."""
     pages, incoming = store.pages, store.links.incoming
-    known = np.flatnonzero(incoming.lengths >= _LINKS_FOR_TYPE)
+    known = np.flatnonzero(incoming.lengths >= _OBSCURE)
 
     def share_linking(page: int, region: int) -> float:
         return float(np.isin(incoming.row(page)[0], incoming.row(region)[0]).mean())
@@ -71,7 +76,7 @@ def _places_with_two_titles(store: Store) -> Iterator[tuple[int, int]]:
         short, region = found
         if (
             short == long
-            or _in_links(store, short) < _LINKS_FOR_TYPE
+            or in_link_count(store, short) < _OBSCURE
             or _label_of(store, short) != "LOC"
         ):
             continue
@@ -80,78 +85,105 @@ def _places_with_two_titles(store: Store) -> Iterator[tuple[int, int]]:
             store, np.array([short])
         ):
             has_only_article = long < pages.article_count <= short
-            is_usual = _in_links(store, long) > 2 * _in_links(store, short)
+            is_usual = in_link_count(store, long) > 2 * in_link_count(store, short)
             yield (short, long) if has_only_article or is_usual else (long, short)
 
 
+class _Titles(NamedTuple):
+    """Some pages outside the slice, and how editors use each one's title."""
+
+    pages: I32
+    texts: list[str]
+    in_links: Array
+    others: Csr  # the other pages that its title is linked to, with counts
+    unpiped_shares: Array  # of its links, those that show its title
+    are_common: Bools  # whether many links show it in lower case, as a common noun
+
+    @classmethod
+    def of(cls, pages: range, store: Store) -> "_Titles":
+        own, size = np.arange(pages.start, pages.stop, dtype=np.int32), len(pages)
+        texts = store.pages.titles.strings.between(pages.start, pages.stop).texts()
+        lowered = (text[0].lower() + text[1:] if text[0].isupper() else "" for text in texts)
+        names = store.names.table.find_all(Strings.from_texts([*texts, *lowered]))
+        rows = store.names.pages.take(names[names != ABSENT])
+        is_lower, owners = np.divmod(np.flatnonzero(names != ABSENT)[rows.entry_rows()], size)
+        counts, is_own = rows.values >> COUNT_SHIFT, rows.ids == own[owners]
+        total = np.maximum(_link_counts(store, pages), 1)
+        return cls(
+            own,
+            texts,
+            np.diff(store.links.incoming.offsets[pages.start : pages.stop + 1]),
+            Csr.summed(owners[~is_own], rows.ids[~is_own], counts[~is_own], size),
+            np.bincount(owners, counts * is_own, size) / total,
+            np.bincount(owners, counts * is_own * is_lower, size) > _LOWER_CASE_SHARE * total,
+        )
+
+
+def _link_counts(store: Store, pages: range, names: Array | None = None) -> Array:
+    """The links to each page; or only those that show the name which `names` has for it."""
+    rows = store.names.of_pages.between(pages.start, pages.stop)
+    owners, counts = rows.entry_rows(), rows.values >> COUNT_SHIFT
+    counted = counts if names is None else counts * (rows.ids == names[owners])
+    return np.bincount(owners, counted, len(pages))
+
+
 def _likely_redirects(pages: range, store: Store) -> I32:
-    """Rows of a page and its target: one better known, of its type and with a like name, for which
-    editors show the page's title too."""
+    """Rows of a page and its target. What editors link comes before what a title looks like."""
+    titles = _Titles.of(pages, store)
+    targets = dict(chain(_firms(titles, store), _plurals(titles, store)))
+    targets.update(_shown_for_others(pages, titles, store))
+    return np.array(list(targets.items()), np.int32).reshape(-1, 2)
+
+
+def _shown_for_others(pages: range, own: _Titles, store: Store) -> Iterator[tuple[int, int]]:
+    """The target is better known, of the page's type and with a like name, and editors show the
+    page's title for it too."""
     titles, in_links = store.pages.titles.strings, store.links.incoming.offsets
-    own = np.arange(pages.start, pages.stop, dtype=np.int32)
-    texts = titles.between(pages.start, pages.stop).texts()
-    lowered = (text[0].lower() + text[1:] if text[0].isupper() else "" for text in texts)
-    names = store.names.table.find_all(Strings.from_texts([*texts, *lowered]))
-    rows = store.names.pages.take(names[names != ABSENT])
-    owners = (np.flatnonzero(names != ABSENT) % len(own))[rows.entry_rows()]
-    counts, is_own = rows.values >> COUNT_SHIFT, rows.ids == own[owners]
-    unpiped = np.bincount(owners, counts * is_own, len(own))
-    every = store.names.of_pages.between(pages.start, pages.stop)
-    total = np.bincount(every.entry_rows(), every.values >> COUNT_SHIFT, len(own))
-    others = Csr.summed(owners[~is_own], rows.ids[~is_own], counts[~is_own], len(own))
-    rivals, shares = _leaders(others)
-    own_links = in_links[own + 1] - in_links[own]
-    fame = (in_links[rivals + 1] - in_links[rivals]) / np.maximum(own_links, 1)
+    rivals, shares = _leaders(own.others)
+    fame = (in_links[rivals + 1] - in_links[rivals]) / np.maximum(own.in_links, 1)
     # Nor is a link piped if it shows the title of the article that it leads to in the end.
     is_article = (rivals < store.pages.article_count) & (shares > 0)
-    shown_titles = np.full(len(own), ABSENT)
-    shown_titles[is_article] = store.names.table.find_all(titles.take(rivals[is_article]))
-    shows_rival = every.ids == shown_titles[every.entry_rows()]
-    unpiped += np.bincount(
-        every.entry_rows(), (every.values >> COUNT_SHIFT) * shows_rival, len(own)
-    )
-    fits = (shares >= _LEAST_RIVAL_SHARE) & (total - unpiped <= _MOST_PIPED_SHARE * total)
-    is_better_known = fame > np.where(rivals < store.pages.article_count, *_LEAST_FAME)
+    names = np.full(len(pages), ABSENT)
+    names[is_article] = store.names.table.find_all(titles.take(rivals[is_article]))
+    total = np.maximum(_link_counts(store, pages), 1)
+    unpiped = own.unpiped_shares + _link_counts(store, pages, names) / total
+    fits = (shares >= _LEAST_RIVAL_SHARE) & (unpiped >= 1 - _MOST_PIPED_SHARE)
+    is_better_known = fame > np.where(is_article, *_LEAST_FAME)
     if store.has("types"):
         codes = typed_pages(store).codes
-        fits &= (codes[own] == codes[rivals]) | (own_links < _LINKS_FOR_TYPE)
-    pairs, shown = [], shares * np.bincount(owners, counts * ~is_own, len(own))
+        fits &= (codes[own.pages] == codes[rivals]) | (own.in_links < _OBSCURE)
     for at in np.flatnonzero(fits).tolist():
-        title, other = texts[at], titles.text(rivals[at])
+        page, rival, title, other = (
+            pages[at],
+            rivals.item(at),
+            own.texts[at],
+            titles.text(rivals[at]),
+        )
         is_qualified = other.startswith((f"{title} (", f"{title}, "))
         if is_qualified and shares[at] < _LEAST_QUALIFIED_SHARE:
             continue
-        if not is_better_known[at]:
+        if is_better_known[at]:
+            if fame[at] >= _FAR_BETTER_KNOWN or _are_alike(title, other):
+                yield page, rival
+        elif not is_article[at] and not is_qualified and _stems(title) == _stems(other):
             # Of two spellings without an article, the title is the one that editors show.
-            if (
-                rivals[at] >= store.pages.article_count
-                and _stems(title) == _stems(other)
-                and not is_qualified
-                and shown[at] >= fame[at] * own_links[at] / 2
-            ):
-                pairs.append((rivals[at], own[at]))
-        elif fame[at] >= _FAR_BETTER_KNOWN or _are_alike(title, other):
-            pairs.append((own[at], rivals[at]))
-    taken = {page for page, _ in pairs}
-    is_obscure = own_links < _LINKS_FOR_TYPE
-    # A page whose title editors mostly write in lower case is about a common noun.
-    in_lower_case = (np.flatnonzero(names != ABSENT) >= len(own))[rows.entry_rows()]
-    is_common = 3 * np.bincount(owners, counts * is_own * in_lower_case, len(own)) > total
-    for at in np.flatnonzero(is_common).tolist():
-        if texts[at].endswith("s") and pages[at] not in taken:
-            other = _singular(store, texts[at])
-            is_attested = is_obscure[at] or other in others.row(at)[0]
-            if other != ABSENT and is_attested and _in_links(store, other) >= own_links[at]:
-                pairs.append((own[at], other))
-    for at in np.flatnonzero(is_obscure & ~is_common).tolist():
-        if pages[at] not in taken and (spellings := _other_spellings(texts[at])):
-            pairs.append((own[at], _best_known(store, pages[at], *spellings)))
-    return np.array(pairs, np.int32).reshape(-1, 2)
+            if 2 * own.others.row(at)[1].max() >= in_link_count(store, rival):
+                yield rival, page
 
 
-def _in_links(store: Store, page: int) -> int:
-    offsets = store.links.incoming.offsets
-    return int(offsets[page + 1]) - int(offsets[page])
+def _plurals(own: _Titles, store: Store) -> Iterator[tuple[int, int]]:
+    for at in np.flatnonzero(own.are_common).tolist():
+        if own.texts[at].endswith("s") and (other := _singular(store, own.texts[at])) != ABSENT:
+            is_attested = own.in_links[at] < _OBSCURE or other in own.others.row(at)[0]
+            if is_attested and in_link_count(store, other) >= own.in_links[at]:
+                yield own.pages.item(at), other
+
+
+def _firms(own: _Titles, store: Store) -> Iterator[tuple[int, int]]:
+    """Also other names with "and" or "&"."""
+    for at in np.flatnonzero((own.in_links < _OBSCURE) & ~own.are_common).tolist():
+        if spellings := _other_spellings(own.texts[at]):
+            yield own.pages.item(at), _best_known(store, own.pages.item(at), *spellings)
 
 
 def _singular(store: Store, title: str) -> int:
@@ -177,8 +209,9 @@ def _best_known(store: Store, page: int, spellings: list[str], label: str | None
         if name != ABSENT:
             others, values = store.names.pages.row(name)
             other = int(others[values.argmax()])
-            rivals += [other] * (label is None or _label_of(store, other) == label)
-    return max(rivals, key=lambda rival: _in_links(store, rival))
+            if label is None or _label_of(store, other) == label:
+                rivals.append(other)
+    return max(rivals, key=lambda rival: in_link_count(store, rival))
 
 
 def _label_of(store: Store, page: int) -> str | None:

@@ -13,6 +13,7 @@ import numpy as np
 from wikisense._core.arrays import ABSENT
 from wikisense._core.strings import Strings
 from wikisense.linking.name_variants import LEGAL_FORMS, bare_name
+from wikisense.linking.stored import in_link_count
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
 
@@ -142,8 +143,7 @@ class Restyler:
         return self._store.pages.titles.strings.text(name.page or 0) == name.text
 
     def _in_links(self, name: Stretch) -> int:
-        offsets, page = self._store.links.incoming.offsets, name.page or 0
-        return int(offsets[page + 1] - offsets[page])
+        return in_link_count(self._store, name.page or 0)
 
     def _happens(self, share: float) -> bool:
         return self._random.random() < share

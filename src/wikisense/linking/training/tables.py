@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I64, Array, split_evenly
+from wikisense._core.arrays import F32, I32, I64, Array, offsets_of, split_evenly
 from wikisense._core.csr import Csr
 from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
 from wikisense.linking.features.collocations import packed
-from wikisense.linking.mentions.words import tokenised
+from wikisense.linking.mentions.words import count_within, tokenised
 from wikisense.linking.stored import (
     VECTOR_SCALE,
     IdLists,
     LinkerTables,
     LinkerTerms,
     UsageTables,
+    are_people,
     narrowed,
 )
 from wikisense.linking.training import usage
@@ -32,7 +33,7 @@ from wikisense.text.terms import counted
 # A stop word is in more than this share of the articles, where there are enough to tell.
 _STOP_SHARE, _STOP_ARTICLES = 0.35, 20
 # Bounds on the tables of a large wiki: terms in all vectors, and links whose collocations count.
-_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 90)
+_VECTOR_ENTRIES, _VECTOR_SIZES = 400_000_000, (48, 80)
 _SAMPLED_LINKS, _SAMPLINGS = 24_000_000, (24.0, 12.0, 6.0, 3.0, 1.5, 1.0, 0.7, 0.5)
 _MOST_TIES, _FIRST_PARAGRAPH_BYTES = 64, 2000
 _LINKS_AT_ONCE = 1 << 20
@@ -52,8 +53,10 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     terms = _term_weights(store)
     part.write("terms", terms)
     ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
-    for title_terms in work.map("titles", _title_terms, ranges, store):
+    name_words = np.zeros(len(terms.idfs), np.int64)
+    for title_terms, of_people in work.map("titles", _title_terms, ranges, store):
         part.append_runs("title_terms", title_terms)
+        name_words += np.bincount(of_people, minlength=len(name_words))
     in_links = store.links.incoming.lengths
     fitting = (
         s for s in _SAMPLINGS if (in_links * sampling_rates(in_links, s)).sum() <= _SAMPLED_LINKS
@@ -68,7 +71,8 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
         for name in ("vectors", "ties", "topics"):
             part.append_runs(name, getattr(described, name))
         runs.append(work.checkpoint(f"collocations-{number}", Run).save(described.collocations))
-    people = usage.name_words(store, part.written("title_terms", IdLists))
+    count = are_people(store, np.arange(store.pages.count)).sum(keepdims=True).astype(np.int32)
+    people = narrowed(name_words, np.uint16), count
     redirects, regions = likely_redirects(work), usage.regions(store)
     part.write("usage", UsageTables(redirects, regions, *people, *usage.word_classes(store)))
     for rows in external_sort.merged(work, "collocations", runs, range(store.pages.count)):
@@ -76,10 +80,19 @@ def write_tables(work: Workspace, part: PartWriter) -> LinkerTables:
     return LinkerTables.read(part.written, sampling)
 
 
-def _title_terms(pages: range, store: Store) -> IdLists:
+def _title_terms(pages: range, store: Store) -> tuple[IdLists, I32]:
+    """Those of each title that is worth its room; and those of every person's title, in a row."""
     titles = store.pages.titles.strings.between(pages.start, pages.stop)
     doc = tokenised(titles, store.terms.vocabulary, plain=False)
-    return IdLists(*counted(doc.terms, doc.bounds)[:2])
+    terms, numbers = counted(doc.terms, doc.bounds), np.arange(pages.start, pages.stop)
+    # Most pages of a slice have one link, and are found by their title alone unless it is qualified.
+    is_kept = np.diff(store.links.incoming.offsets[pages.start : pages.stop + 1]) > 1
+    is_kept |= numbers < store.pages.article_count
+    is_kept |= (
+        count_within(np.isin(titles.data, list(b"(,")), titles.offsets[:-1], titles.offsets[1:]) > 0
+    )
+    kept = IdLists(offsets_of(terms.lengths * is_kept), terms.ids[is_kept.repeat(terms.lengths)])
+    return kept, terms.ids[are_people(store, numbers).repeat(terms.lengths)]
 
 
 def _term_weights(store: Store) -> LinkerTerms:

@@ -10,9 +10,7 @@ from wikisense._core.arrays import (
     I8,
     I32,
     U8,
-    U16,
     Bools,
-    lengths_of,
     offsets_of,
     split_evenly,
 )
@@ -22,8 +20,6 @@ from wikisense.linking.stored import (
     NOUN_SCALE,
     SHARE_SCALE,
     WORD_CELLS,
-    IdLists,
-    are_people,
     narrowed,
 )
 from wikisense.linking.training.articles import LinkedTexts
@@ -53,14 +49,6 @@ def regions(store: Store) -> I32:
     )
     pages = np.array([store.pages.find(name) for name in common], np.int32)
     return pages.compress(pages != ABSENT)
-
-
-def name_words(store: Store, title_terms: IdLists) -> tuple[U16, I32]:
-    """For each term, how many people have it in their page's title; and how many there are."""
-    is_person = are_people(store, np.arange(store.pages.count))
-    terms = title_terms.ids[is_person.repeat(lengths_of(title_terms.offsets))]
-    counts = np.bincount(terms, minlength=store.terms.postings.size)
-    return narrowed(counts, np.uint16), np.array([is_person.sum()], np.int32)
 
 
 def word_classes(store: Store) -> tuple[I8, U8]:
