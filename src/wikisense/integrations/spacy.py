@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wikisense._core.extras import needing_extra
 from wikisense._core.validation import many_texts, one_path
 from wikisense.errors import InputError
-from wikisense.linking.entities.merging import entities_of
 
 with needing_extra("spacy", "The spaCy component"):
     from spacy.language import Language
@@ -145,6 +144,8 @@ class EntityLinker:
 
     def _found(self, texts: list[str]) -> Iterator[list[_Found]]:
         """Each text's names, linked or not, and its concepts. A published method has links only."""
+        from wikisense.linking.entities.merging import entities_of
+
         wiki, store = self.wiki, self.wiki.store
         concept = "CONCEPT" if store.has("types") else "ENTITY"
         if not store.has("types") or (self.method or "full").strip().lower() != "full":

@@ -101,9 +101,6 @@ def long_forms(names: Sequence[WrittenName]) -> list[int]:
         head = firsts[form]
         if latest:
             head = next((latest[k] for k in _wanted(name, form) if k in latest), head)
-            # A firm or a place is not the surname of someone whom the text has yet to name.
-            if head > place and names[head].label == "PER" and name.label in ("ORG", "LOC"):
-                head = firsts[form]
         latest.update(dict.fromkeys(offers.get(firsts[form], ()), head))
         heads.append(head)
     # A long form may itself be short for a longer one.

@@ -23,8 +23,8 @@ _LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 # A word is trivial below this link probability, plus this much of the share of articles with it.
 _TRIVIAL, _COMMON_WORD = 0.012, 0.05
 # The least topicality in a text of up to so many words. It grows in step with a longer one.
-_TOPICAL, _SHORT_TEXT = 0.009, 40
-# Topicality grows with this power of the confidence, and by up to this factor with a related entity.
+_TOPICAL, _SHORT_TEXT = 0.01, 40
+# Topicality grows with this power of the confidence, and up to so many times with a related entity.
 _CONFIDENCE_POWER, _RELATED_FACTOR = 3, 3.0
 # A word that is not the page's title must have been linked to it this often.
 _OTHER_SENSE_LINKS = 2
@@ -33,7 +33,7 @@ _NOUN, _UNIT = -1.5, 0.3
 # What those log odds gain with the link probability, with link-worthiness, and for a phrase.
 _LINK_ODDS, _WORTHINESS_ODDS, _PHRASE_ODDS = 8, 4, 2
 _ABBREVIATION_BYTES = 4
-# Digits, and what parts them in a date: also the Chinese and Japanese signs for year, month and day.
+# Digits, and what parts them in a date, such as the Chinese signs for year, month and day.
 _DATE_SIGNS = r"[\d .,年月日]"
 
 # The share of names, and of common words, that mean any page at all where the wiki's links leave no
@@ -57,7 +57,7 @@ _FAMOUS, _FAMOUS_SHARE = 1.0, 0.003
 _RUNS_ON, _UNRELATED = 2.0, 0.5
 # What lowers the log odds of a namesake: a related entity in the text; words that also stand near
 # the links to the page, beyond those that chance gives; and rare words of its in-links.
-_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 30.0, 2
+_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 15.0, 2
 # A surname alone is a famous bearer's by these log odds more, unless it follows "Mr" or the like.
 _BARE_SURNAME, _COURTESY_LETTERS = 4.0, 3
 
@@ -144,7 +144,8 @@ def _courtesy_titles(lang: str) -> set[str]:
 def _namesake_doubt(best: Best, allowance: float) -> float:
     """What a person's name loses in log odds, as it may be an unknown namesake's."""
     fit = max(best.nearby_gain_sum - _CHANCE_GAIN, 0)
-    support = _RELATED * best.relatedness_max + _NEARBY * fit + _OVERLAP * best.inlink_overlap_max
+    support = _RELATED * best.relatedness_max + _NEARBY * fit
+    support += _OVERLAP * best.inlink_overlap_max * best.is_full_personal_name
     return math.log1p(math.exp(_NAMESAKE_SLOPE * (best.namesake_odds - allowance - support)))
 
 

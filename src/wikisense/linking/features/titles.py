@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I32, I64, Out
+from wikisense._core.arrays import F32, I32, I64, Array, Bools, Out
 from wikisense._core.jit.kernel import checked, inner, kernel
+from wikisense._core.strings import Strings
 from wikisense.linking.features.context import FeatureContext
+from wikisense.linking.mentions.candidates import IN_LINKS
+from wikisense.linking.mentions.words import count_within
 from wikisense.linking.stored import IdLists
+from wikisense.store.generation import Store
 
 NAMES = (
     "title_terms_shared",  # with the mention
@@ -24,7 +28,21 @@ def title_words(context: FeatureContext) -> F32:
     features = np.zeros((len(NAMES), len(candidates.pages)), np.float32)
     arrays = tables.title_terms, *tables.terms, doc.terms, doc.bounds, *own
     _compare(*arrays, features)
+    if len(context.left_out.articles) > 1:
+        # Without the link of the article being read, a page might not have had its terms stored.
+        titles = context.store.pages.titles.strings.take(candidates.pages)
+        features *= are_worth_storing(
+            context.store, candidates.pages, titles, candidates.facts[:, IN_LINKS]
+        )
     return features
+
+
+def are_worth_storing(store: Store, pages: Array, titles: Strings, in_links: Array) -> Bools:
+    """Most pages of a slice have one link, and their title tells nothing unless it is qualified."""
+    is_mark = np.isin(titles.data, list(b"(,"))
+    is_qualified = count_within(is_mark, titles.offsets[:-1], titles.offsets[1:]) > 0
+    kept: Bools = (in_links > 1) | (pages < store.pages.article_count) | is_qualified
+    return kept
 
 
 @kernel

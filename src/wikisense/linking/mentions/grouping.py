@@ -19,7 +19,7 @@ from wikisense.linking.mentions.words import BRACKET, LOWER, UPPER, Tokenised
 from wikisense.linking.name_variants import WrittenName, long_forms
 
 # A word that is a link this often has a meaning of its own, like "Chad". Only a long form that is
-# this sure to be a name takes it over.
+# this sure to be a name, and comes before it, takes it over.
 _OWN_MEANING, _SURE_NAME = 0.15, 0.6
 # A word that is less sure than this to be a place may be short for a firm, as "Hanover" may.
 _SURE_LABEL = 0.8
@@ -66,7 +66,9 @@ def grouped(
             has_own_meaning = (
                 mentions.counts.linked[at] > 2 + _OWN_MEANING * mentions.counts.used[at]
             )
-            is_doubted = has_own_meaning and head.probability < _SURE_NAME
+            is_doubted = has_own_meaning and (
+                head.probability < _SURE_NAME or use.first < head.first
+            )
             # "Boeing" is known, although "Boeing Spares Unit" is not.
             is_parent = head.mention == ABSENT and head.label != "PER" and len(page_codes) > 0
             is_parent = is_parent and mentions.counts.capital_shares[at] >= _ONLY_A_NAME

@@ -165,10 +165,11 @@ def _shown_for_others(pages: range, own: _Titles, store: Store) -> Iterator[tupl
         if is_better_known[at]:
             if fame[at] >= _FAR_BETTER_KNOWN or _are_alike(title, other):
                 yield page, rival
-        elif not is_article[at] and not is_qualified and _stems(title) == _stems(other):
-            # Of two spellings without an article, the title is the one that editors show.
-            if 2 * own.others.row(at)[1].max() >= in_link_count(store, rival):
-                yield rival, page
+            continue
+        # Of two spellings without an article, the title is the one that editors show.
+        is_spelling = not is_article[at] and not is_qualified and _stems(title) == _stems(other)
+        if is_spelling and 2 * own.others.row(at)[1].max() >= in_link_count(store, rival):
+            yield rival, page
 
 
 def _plurals(own: _Titles, store: Store) -> Iterator[tuple[int, int]]:

@@ -11,7 +11,8 @@ from wikisense.building import external_sort
 from wikisense.building.external_sort import Run
 from wikisense.building.workspace import Workspace
 from wikisense.linking.features.collocations import packed
-from wikisense.linking.mentions.words import count_within, tokenised
+from wikisense.linking.features.titles import are_worth_storing
+from wikisense.linking.mentions.words import tokenised
 from wikisense.linking.stored import (
     VECTOR_SCALE,
     IdLists,
@@ -85,12 +86,8 @@ def _title_terms(pages: range, store: Store) -> tuple[IdLists, I32]:
     titles = store.pages.titles.strings.between(pages.start, pages.stop)
     doc = tokenised(titles, store.terms.vocabulary, plain=False)
     terms, numbers = counted(doc.terms, doc.bounds), np.arange(pages.start, pages.stop)
-    # Most pages of a slice have one link, and are found by their title alone unless it is qualified.
-    is_kept = np.diff(store.links.incoming.offsets[pages.start : pages.stop + 1]) > 1
-    is_kept |= numbers < store.pages.article_count
-    is_kept |= (
-        count_within(np.isin(titles.data, list(b"(,")), titles.offsets[:-1], titles.offsets[1:]) > 0
-    )
+    in_links = np.diff(store.links.incoming.offsets[pages.start : pages.stop + 1])
+    is_kept = are_worth_storing(store, numbers, titles, in_links)
     kept = IdLists(offsets_of(terms.lengths * is_kept), terms.ids[is_kept.repeat(terms.lengths)])
     return kept, terms.ids[are_people(store, numbers).repeat(terms.lengths)]
 
