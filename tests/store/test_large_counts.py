@@ -25,15 +25,15 @@ def far(sample_kb, tmp_path_factory):
         part = wiki.store.part(part_name)
         for name in entry["arrays"]:
             group, _, field = name.rpartition(".")
-            if f"{group}.offsets" not in entry["arrays"] or field == "slots":
+            if f"{group}.offsets" not in entry["arrays"]:
                 continue
-            if field == "frequencies":
+            if field in ("slots", "frequencies", "dictionary"):
                 continue
             array = part.array(name)
             if field == "skips":
                 part._mapped[name] = after_a_hole(array, folder / "hole", FAR >> BLOCK_BITS)
                 continue
-            if field == "offsets":
+            if field in ("offsets", "frame_bounds"):
                 part._mapped[name] = array + np.int64(FAR)
             else:
                 part._mapped[name] = after_a_hole(array, folder / "hole")
@@ -72,7 +72,7 @@ def test_features_give_the_same_results_from_beyond_four_billion_entries(sample,
 
 def test_a_merge_is_planned_and_read_beyond_four_billion_entries():
     offsets = offsets_of(np.array([2**31 - 1, 2**31 - 1, 7, 3], np.int32))
-    assert offsets.tolist() == [0, 2**31 - 1, 2**32 - 2, 2**32 + 5 * 2**BLOCK_BITS, 2**32 + 8]
+    assert offsets.tolist() == [0, 2**31 - 1, 2**32 - 2, 2**32 + 5, 2**32 + 8]
     assert entry_ranges(offsets) == [range(row, row + 1) for row in range(4)]
     entries = np.broadcast_to(np.int32(9), offsets[-1])
     run = Run(np.array([0, 4, 2**30, 2**31 - 2], np.int32), Csr(offsets, entries, entries))
