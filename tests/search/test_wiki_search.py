@@ -3,9 +3,13 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from wikis import redirect
+from wikisense._core.strings import Strings
 from wikisense.errors import UnsupportedError
+from wikisense.search.scanning import KeywordScanner
 
 
 def test_articles_score_as_in_an_index_of_them(build, tmp_path):
@@ -83,3 +87,15 @@ def test_the_main_subject_is_among_the_first_three_though_it_lacks_a_word(build)
     others = [(f"Tea {n}", "Leaves.") for n in range(150)]
     wiki = build(*stubs, *others, main, stages=["terms", "phrases"])
     assert "Zibland" in [hit.id for hit in wiki.search("history of Zibland", 3)]
+
+
+@given(
+    st.lists(st.sampled_from(["Cities", "city", "us", "USA", "bus", "(hoping)", "Мир", "東京都"]))
+)
+def test_a_scan_finds_the_words_that_start_with_a_stem(words):
+    scanner = KeywordScanner([("citi", 0), ("us", 1), ("hope", 2), ("мир", 3), ("京", 4)])
+    known = {"Cities": 0, "city": 0, "us": 1, "(hoping)": 2, "Мир": 3, "東京都": 4}
+    data, offsets = Strings.from_texts([" ".join(words), "us"])
+    hits, _ = scanner.hits_in(data, offsets[:-1], offsets[1:])
+    assert hits.keywords.tolist() == [*(known[word] for word in words if word in known), 1]
+    assert hits.bounds[2] - hits.bounds[1] == 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out
+from wikisense._core.arrays import F32, I32, I64, U16, Array, Bools, Out, as_int32
 from wikisense._core.bisection import lower_bound
 from wikisense._core.csr import Csr, row_span
 from wikisense._core.jit.kernel import inner, kernel
@@ -147,11 +147,11 @@ def _rank(
     k, room = documents.shape[1], documents.shape[1] + len(sums)
     best, scores = np.empty(room, np.int32), np.empty(room, np.float32)
     found, scratch = np.empty(room, np.int64), np.empty(scratch_size(room), np.int32)
-    cursors, factors = np.empty(8 * len(terms), np.int64), np.empty(2 * len(terms), np.float32)
+    rows, cursors = np.empty(2 * len(terms), np.int64), np.empty(8 * len(terms), np.int64)
     for query in range(len(documents) if k else 0):
         own = slice(bounds[query], bounds[query + 1])
         used, total = _open(
-            offsets, len(entries), variant_factors, terms[own], weights[own], cursors, factors
+            offsets, len(entries), variant_factors, terms[own], weights[own], rows, cursors
         )
         size, floor = _resume(documents[query], their_scores[query], found, best, scores)
         own = (
@@ -165,7 +165,7 @@ def _rank(
             window, rest = norms[base : base + min(base + _FIRST_WINDOW, len(sums))], total
             count = _start_with(favoured[own], bonuses[own], first + base, window, sums, touched)
             for term in range(used):
-                cursor, weight = cursors[4 * term :], factors[term]
+                cursor, weight = cursors[4 * term :], split_key(rows[term])[0]
                 bar, rest = floor / _ROUNDING - rest, rest - weight
                 if bar < 0:
                     count = _add(entries, cursor, base, window, weight, sums, touched, count)
@@ -199,26 +199,27 @@ def _rank(
 
 @inner
 def _open(
-    offsets: I64, entries: int, variants: F32, terms: I32, weights: F32, cursors: I64, factors: F32
+    offsets: I64, entries: int, variants: F32, terms: I32, weights: F32, rows: I64, cursors: I64
 ) -> tuple[int, float]:
-    """A cursor and a factor for each row, the heaviest first. Returns their number and sum."""
+    """Writes a key of (weight, row) for each row to read, the heaviest first, and a cursor in it.
+
+    Returns their number, and the sum of their weights.
+    """
     used, total = 0, 0.0
-    for at in range(2 * len(terms)):
-        row, weight = terms[at // 2], weights[at // 2]
-        if at % 2:
-            weight *= variants[row] if 0 <= row < len(variants) else np.float32(0)
-            row = np.int32(row + len(variants))
-        start, end = row_span(offsets, entries, row) if weight > 0 else (0, 0)
-        if start < end:
-            place = used
-            while place and factors[place - 1] < weight:
-                factors[place] = factors[place - 1]
-                for field in range(4 * place, 4 * place + 4):
-                    cursors[field] = cursors[field - 4]
-                place -= 1
-            cursors[4 * place + _AT], cursors[4 * place + _END] = start, end
-            cursors[4 * place + _DOCUMENT], cursors[4 * place + _SIZE] = 0, end - start
-            factors[place], used, total = weight, used + 1, total + weight
+    for at in range(len(terms)):
+        term, weight = terms[at], weights[at]
+        if term >= 0 and weight > 0:
+            rows[used], used = key_of(weight, term), used + 1
+            if term < len(variants) and variants[term] > 0:
+                rows[used] = key_of(weight * variants[term], as_int32(term + len(variants)))
+                used += 1
+    sort_keys(rows[:used], BY_SCORE)
+    for place in range(used):
+        weight, row = split_key(rows[place])
+        start, end = row_span(offsets, entries, as_int32(row))
+        cursors[4 * place + _AT], cursors[4 * place + _END] = start, end
+        cursors[4 * place + _DOCUMENT], cursors[4 * place + _SIZE] = 0, end - start
+        total += weight
     return used, total
 
 

@@ -9,6 +9,7 @@ from wikisense._core.arrays import ABSENT, I32
 from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.relatedness.esa.measure import Esa, explanation
+from wikisense.search.keywords import MOST_KEYWORDS
 from wikisense.search.scanning import KeywordScanner
 from wikisense.search.words import term_table
 from wikisense.store.generation import Store
@@ -125,7 +126,9 @@ class Snippets:
 
     @cached_property
     def _scanner(self) -> KeywordScanner:
-        return KeywordScanner((stem.decode(), number) for stem, number in self._numbers.items())
+        wanted = {number: self._wanted[number] for number in self._numbers.values()}
+        best = sorted(wanted, key=lambda n: (not wanted[n].is_asked, -wanted[n].weight))
+        return KeywordScanner((wanted[n].text.decode(), n) for n in best[:MOST_KEYWORDS])
 
 
 def _whole_words(text: bytes, start: int, end: int) -> tuple[int, int]:

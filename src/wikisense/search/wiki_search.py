@@ -241,7 +241,8 @@ class WikiSearch:
                 return {"title": title, "metadata": {}, "aliases": []}
             if field != "concepts":
                 text = store.pages.text(article)
-                return {"text": text.lstrip().partition("\n")[0], **shown().of(title, text)}
+                fields = {"text": text.lstrip().partition("\n")[0]}
+                return fields if field == "text" else fields | shown().of(title, text)
             if not (explain and store.has("esa")):
                 return {"concepts": []}
             asked = self._esa.vectors_of_terms(query.counts)
