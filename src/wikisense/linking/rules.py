@@ -22,8 +22,10 @@ from wikisense.wikitext.rules import language_facts
 _LEAST_LINK_WORTHINESS, _OBVIOUS = 0.04, 0.7
 # A word is trivial below this link probability, plus this much of the share of articles with it.
 _TRIVIAL, _COMMON_WORD = 0.012, 0.05
-# The least topicality in a text of up to so many words. It grows in step with a longer one.
-_TOPICAL, _SHORT_TEXT = 0.01, 40
+# The least topicality in a text of up to so many words. It grows with this power of a longer one's
+# length; and faster where no word nearby also stands near the links to the page.
+_TOPICAL, _SHORT_TEXT = 0.007, 40
+_LENGTH_POWER, _UNSUPPORTED_LENGTH_POWER = 1.3, 1.6
 # Topicality grows with this power of the confidence, and up to so many times with a related entity.
 _CONFIDENCE_POWER, _RELATED_FACTOR = 3, 3.0
 # A word that is not the page's title must have been linked to it this often.
@@ -49,12 +51,13 @@ _COMMON = 0.5
 
 # What a name gains in log odds: a firm with its legal form, a place with its region, a person
 # without a middle name, and a name that other entities of the text link to.
-_FIRM, _SPELT_OUT, _TRIMMED, _LINKED_TO = 1.0, 1.5, 3.0, 0.3
+_FIRM, _SPELT_OUT, _TRIMMED, _LINKED_TO = 2.0, 1.5, 3.0, 0.3
 # And the best known bearer of a name, if this share of all articles link it. Editors seldom link so
 # plain a meaning.
 _FAMOUS, _FAMOUS_SHARE = 1.0, 0.003
-# What it loses if another capitalised word follows, and if a long text has nothing related to it.
-_RUNS_ON, _UNRELATED = 2.0, 0.5
+# What it loses where no entity of the text links to its page: if another capitalised word follows;
+# and with the log of the text's length, if nothing there is related to it, or it is a lone word.
+_RUNS_ON, _UNRELATED, _LONE_WORD = 2.0, 0.5, 0.25
 # What lowers the log odds of a namesake: a related entity in the text; words that also stand near
 # the links to the page, beyond those that chance gives; and rare words of its in-links.
 _RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 15.0, 2
@@ -108,17 +111,19 @@ def name_confidence(context: FeatureContext, at: int, best: Best, odds: float) -
         odds -= _namesake_doubt(best, 0)
     elif best.words == 1 and best.tagger_label == context.names.code("PER"):
         odds -= _namesake_doubt(best, 0 if _follows_courtesy(context, at) else _BARE_SURNAME)
-    if best.name_form == WITHOUT_LEGAL_FORM and best.title_in_case:
+    is_organisation = best.page_label == best.tagger_label == context.names.code("ORG")
+    if best.name_form == WITHOUT_LEGAL_FORM and (best.title_in_case or is_organisation):
         odds += _FIRM * best.inlinks_share
-    if best.inlinks >= _FAMOUS_SHARE * context.store.pages.article_count:
+    is_famous = best.inlinks >= _FAMOUS_SHARE * context.store.pages.article_count
+    if is_famous:
         odds += _FAMOUS * best.inlinks_share
     odds += _SPELT_OUT * best.is_spelt_out + _TRIMMED * (best.name_form == TRIMMED)
     odds += _LINKED_TO * min(best.links_from_entities, 2)
-    runs_on = best.capital_1_after and best.case == UPPER and best.name_form == AS_WRITTEN
-    if runs_on and not best.links_from_entities:
-        odds -= _RUNS_ON
-    if not best.relatedness_max:
-        odds -= _UNRELATED * math.log(max(best.passage_words / _SHORT_TEXT, 1))
+    runs_on = best.capital_1_after > 0 and best.case == UPPER and best.name_form == AS_WRITTEN
+    if not best.links_from_entities:
+        doubts = _UNRELATED * (not best.relatedness_max)
+        doubts += _LONE_WORD * (best.words == 1 and not is_famous)
+        odds -= _RUNS_ON * runs_on + doubts * math.log(_length(best))
     return _LITERAL_NAME * (1 + math.tanh(odds / 2)) / 2
 
 
@@ -178,7 +183,13 @@ def is_topical_noun(best: Best, worthiness: float, confidence: float, articles: 
         return False
     topicality = math.sqrt(worthiness * best.link_probability) * confidence**_CONFIDENCE_POWER
     topicality *= _RELATED_FACTOR**best.relatedness_max
-    return bool(topicality >= _TOPICAL * max(best.passage_words / _SHORT_TEXT, 1))
+    power = _LENGTH_POWER if best.nearby_hits else _UNSUPPORTED_LENGTH_POWER
+    return bool(topicality >= _TOPICAL * _length(best) ** power)
+
+
+def _length(best: Best) -> float:
+    """How many short texts the passage is worth."""
+    return max(best.passage_words / _SHORT_TEXT, 1)
 
 
 def is_personal_title(context: FeatureContext, at: int, best: Best) -> bool:

@@ -15,11 +15,11 @@ from wikisense._core.arrays import ABSENT, F32, I64, U8
 from wikisense.linking.mentions.arrays import MentionArrays
 from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.spotting import EXPANDED, LinkCounts, Spots
-from wikisense.linking.mentions.words import BRACKET, LOWER, UPPER, Tokenised
+from wikisense.linking.mentions.words import BRACKET, LINE, LOWER, UPPER, Tokenised
 from wikisense.linking.name_variants import WrittenName, long_forms
 
 # A word that is a link this often has a meaning of its own, like "Chad". Only a long form that is
-# this sure to be a name, and comes before it, takes it over.
+# this sure to be a name takes it over.
 _OWN_MEANING, _SURE_NAME = 0.15, 0.6
 # A word that is less sure than this to be a place may be short for a firm, as "Hanover" may.
 _SURE_LABEL = 0.8
@@ -73,6 +73,9 @@ def grouped(
             is_parent = head.mention == ABSENT and head.label != "PER" and len(page_codes) > 0
             is_parent = is_parent and mentions.counts.capital_shares[at] >= _ONLY_A_NAME
             page = mentions.candidates.pages[mentions.candidates.offsets[at]]
+            # Only a headline shortens a person's name before the text has given it.
+            if use.first < head.first and len(page_codes) and page_codes[page] != names.code("PER"):
+                is_doubted |= doc.gaps[use.stop : head.first + 1].max() < LINE
             if (is_doubted and head.label == "PER") or (
                 is_parent and page_codes[page] == names.code("ORG")
             ):
