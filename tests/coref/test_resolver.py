@@ -131,3 +131,11 @@ def test_the_command(run, sample_kb):
     assert (status, json.loads(out)) == (0, {"cluster": 1, "mentions": mentions})
     _, out, _ = run("corefer", "--kb", sample_kb, text)
     assert out == "cluster\tstart\tend\ttext\n1\t0\t11\tMarie Curie\n1\t17\t20\tShe\n"
+
+
+def test_a_number_with_a_comma_is_not_cut(sample, tied):
+    assert tied(sample, "Soon 2,000 workers will lose their jobs.", "their") == ["2,000 workers"]
+
+
+def test_a_pronoun_after_a_verb_of_speech_opens_a_clause(sample, tied):
+    assert tied(sample, "The supplier said it hoped to reopen.", "it") == ["The supplier"]

@@ -205,6 +205,27 @@ def test_a_band_is_not_the_monarch_and_a_reference_is_not_a_sentence(made):
     assert sources(wiki, "Queen (band)") == ["Tour"]
 
 
+def test_a_town_that_bears_the_surname_is_not_the_person(made):
+    town = "The town is named after [[Ada Quill]]. Quill has a wet season from May to June."
+    wiki = made(("Ada Quill", ARTICLE), ("Quill, Norland", town))
+    assert not [s for s in wiki.snippets("Ada Quill", threshold=0) if "wet season" in s.text]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Ada Quill ignored these protests until 1920.",
+        "Towards this end, Ada Quill built a kiln in 1920.",
+        "In addition to the above, Ada Quill built a kiln in 1920.",
+        "It rained in Orm.[citation needed] Ada Quill built a kiln in 1920.",
+    ],
+)
+def test_what_needs_the_sentence_before_is_left_out(made, said):
+    wiki = made(("Ada Quill", ARTICLE), ("Orm", "Orm is a town.\n\n" + linked(said)))
+    texts = [found.text for found in wiki.snippets("Ada Quill", threshold=0)]
+    assert set(texts) <= {"Ada Quill built a kiln in 1920."}
+
+
 def test_a_disambiguation_page_has_no_topic(made, run):
     wiki = made(
         ("Vesta", "Vesta may mean a planet or a goddess. {{disambiguation}}"),

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from wikisense._core.arrays import I64
-from wikisense.coref.grammar import NOMINATIVE, are_among
+from wikisense.coref.grammar import NOMINATIVE, are_among, grammar
 from wikisense.coref.mentions import (
     APPOSITIVE,
     LIST,
@@ -42,7 +42,7 @@ def add_roles(tags: PosTags, mentions: list[CorefMention]) -> None:
     outermost: dict[int, int] = {}
     for number, mention in enumerate(mentions):
         if mention.role != MODIFIER:
-            mention.role = _role(letters, mention)
+            mention.role = _role(tags, mention)
             _find_described(letters, mentions, mention, outermost)
             if mention.form != LIST:
                 outermost.setdefault(mention.last, number)
@@ -73,7 +73,8 @@ def _place(letters: str, mentions: list[CorefMention]) -> None:
         mention.sentence, mention.clause, mention.is_aside, mention.quotation = values
 
 
-def _role(letters: str, mention: CorefMention) -> int:
+def _role(tags: PosTags, mention: CorefMention) -> int:
+    letters = tags.letters
     if letters[mention.last] in "OS" or (mention.form == NAME and letters[mention.head + 1] == "S"):
         return POSSESSOR
     if mention.words in (("he",), ("she",), ("they",), ("i",), ("we",)):
@@ -86,7 +87,11 @@ def _role(letters: str, mention: CorefMention) -> int:
         is_subject = can_be_subject and is_clause and letters[after] in "VEXH"
         return SUBJECT if is_subject else OBLIQUE
     if before in "VEGXH":
-        if can_be_subject and _VERB_IS_NEXT.match(letters, after):
+        # An -ed form is a verb in "said it hoped", and not in "had it removed".
+        is_reported = (
+            letters[after] == "E" and tags.word(mention.first - 1) in grammar().words["speaking"]
+        )
+        if can_be_subject and (is_reported or _VERB_IS_NEXT.match(letters, after)):
             return SUBJECT
         return PREDICATE if before == "X" and mention.form != PRONOUN else OBJECT
     is_subject = can_be_subject and bool(_VERB_FOLLOWS.match(letters, after, after + _REACH))

@@ -165,6 +165,12 @@ def _joined(tags: PosTags, before: CorefMention, phrase: CorefMention) -> Iterat
         before.last, before.complement = phrase.last, phrase.words[-1]
         if phrase.form == NAME and " ".join(before.words) in grammar().words["before_names"]:
             phrase.titles += before.words
+        if (
+            phrase.form == NAME
+            and phrase.label != "ORG"
+            and before.words[-1] in grammar().words["offices"]
+        ):
+            phrase.label = "LOC"
     elif between == "&" and before.form == phrase.form == NAME:
         words = (*before.words, "and", *phrase.words)
         yield CorefMention(LIST, before.first, phrase.head, phrase.last, words)

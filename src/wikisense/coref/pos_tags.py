@@ -13,7 +13,7 @@ from wikisense import limits
 from wikisense._core.arrays import I32, I64, U8, Array, Bools
 from wikisense.coref.grammar import are_among, grammar
 from wikisense.coref.pos_lexicon import PosLexicon
-from wikisense.ner.words import ACRONYM, APOSTROPHE, DOT, HYPHEN, STOP, ShapedWords, words_in
+from wikisense.ner.words import ACRONYM, APOSTROPHE, COMMA, DOT, HYPHEN, STOP, ShapedWords, words_in
 from wikisense.text.sentences import in_characters, sentence_spans
 
 _LONGEST_NAME = 12
@@ -176,6 +176,9 @@ class _WordTagger:
         is_hyphened = (words.before == HYPHEN) & ~are_among(letters, b"PO")
         is_number = letters == ord("#")
         joined |= is_hyphened | (words.before == DOT) & (is_number | self._follows_letter())
+        # "2,000"
+        is_close = words.starts == _before(words.ends) + 1
+        joined |= is_number & _before(is_number) & is_close & (words.before == COMMA)
         joined &= ~words.firsts
         is_alone = ~joined & ~_after(joined)
         letters[is_name] = ord("M")

@@ -43,7 +43,8 @@ from wikisense.linking.name_variants import Form, acronyms, bare_name, form_of, 
 from wikisense.text.lang.en import is_plural, singular
 
 _MOST_TITLES = 16
-_SPEAKER_IS_PERSON = 0.5
+# How likely a noun is to mean a person, if it speaks, and if its use in the wiki suggests so.
+_SPEAKER_IS_PERSON, _GUESSED_PERSON = 0.5, 0.7
 
 
 @dataclass(slots=True)
@@ -184,7 +185,10 @@ class AgreementGuesser:
         has_age = ("year", "old") in pairwise(mention.words)
         if not referent.semantic_class and (referent.entry.is_person or has_age):
             referent.semantic_class = PERSON
-        referent.person = float(referent.semantic_class == PERSON)
+        is_listed = singular(head) in grammar().classes or singular(head) in grammar().kinds
+        # A guess is not firm enough to rule out "it": "the supplier" may be a firm.
+        sureness = 1.0 if is_listed or has_age else _GUESSED_PERSON
+        referent.person = sureness * (referent.semantic_class == PERSON)
         referent.gender = grammar().genders.get(singular(head), 0.0)
         referent.is_plural = is_plural(head)
 

@@ -13,11 +13,11 @@ from wikisense._core.topk import top_k
 from wikisense.ml.groups import sigmoid
 from wikisense.store.generation import Store
 from wikisense.wiqa.candidates import Candidates
-from wikisense.wiqa.form_features import LEAD_BYTES, page_ties
+from wikisense.wiqa.form_features import form_features
 from wikisense.wiqa.novelty import coverage, falling_ramp
 from wikisense.wiqa.prose import running_text
 from wikisense.wiqa.topic import Topic
-from wikisense.wiqa.words import Cue, content_terms, idf_weighted
+from wikisense.wiqa.words import content_terms, idf_weighted
 
 _PEERS = 24
 _FEWEST_PEERS = 3
@@ -34,14 +34,12 @@ _IN_TITLE, _LINKS_TO_IT, _SHARES_LINKS = 0.5, 1.5, 1.5
 
 def importance(found: Candidates) -> F64:
     """For each sentence, a logistic model's score from 0 to 1."""
-    wording, ties = found.wording, page_ties(found)
+    form = form_features(found)
     odds = _BIAS + _TYPICAL * _typicality(found.topic, found.terms)
-    odds += _IN_TITLE * ties["in_title"] + _SHARES_LINKS * np.nan_to_num(ties["shared_links"])
+    odds += _IN_TITLE * form["in_title"] + _SHARES_LINKS * np.nan_to_num(form["shared_links"])
     # Where none links to it, as in a text-only wiki, the lack of a link says nothing.
-    odds += _LINKS_TO_IT * np.nan_to_num(ties["links_to_topic"], nan=1)
-    odds += _NOTABLE * (wording.count(wording.has(Cue.NOTABLE)) > 0)
-    odds += _DATED * (wording.count(wording.is_year) > 0)
-    odds += _IN_LEAD * (found.prose.places < LEAD_BYTES)
+    odds += _LINKS_TO_IT * np.nan_to_num(form["links_to_topic"], nan=1)
+    odds += _NOTABLE * form["notable"] + _DATED * form["year"] + _IN_LEAD * form["in_lead"]
     return sigmoid(odds)
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from wikisense._core.arrays import Array
 from wikisense.store.types import types_of
 from wikisense.wiqa.candidates import Candidates
-from wikisense.wiqa.sentence_form import quoted_share
+from wikisense.wiqa.sentence_form import EASY_WORDS, quoted_share
 from wikisense.wiqa.words import Cue, SentenceTokens
 
 Features = dict[str, Array]
 
-LEAD_BYTES = 1000
+_LEAD_BYTES = 1000
 # Keeps two pages with hardly any links from looking alike.
 _ASSUMED_LINKS = 5
 _LEAST_STANDALONE = 0.05
@@ -22,7 +22,7 @@ _REPORT_REACH = 3
 
 
 def form_features(found: Candidates) -> Features:
-    return _of_mention(found) | _of_sentence(found) | _of_place(found) | page_ties(found)
+    return _of_mention(found) | _of_sentence(found) | _of_place(found) | _page_ties(found)
 
 
 def _of_mention(found: Candidates) -> Features:
@@ -34,7 +34,7 @@ def _of_mention(found: Candidates) -> Features:
         "example": wording.so_far(wording.has(Cue.EXAMPLES))[firsts] > 0,
         "reporter": wording.count(is_report) > 0,
         "set_off": wording.marks[lasts] == ord(","),
-        "possessor": np.isin(wording.marks[lasts], list("'’".encode()[:2])),
+        "possessor": wording.is_possessor[lasts],
         "mention_place": np.log1p(wording.places[firsts]),
         "is_link": is_link if len(found.topic.linking) else np.full(found.size, np.nan),
         "common_noun": np.full(found.size, found.topic.is_proper is False),
@@ -43,12 +43,12 @@ def _of_mention(found: Candidates) -> Features:
 
 def _of_sentence(found: Candidates) -> Features:
     wording = found.wording
-    is_name = wording.is_name & ~found.is_mention & (wording.places > 0)
+    is_name = wording.is_inner_name & ~found.is_mention
     names = wording.count(is_name & ~wording.before(is_name & wording.is_spaced))
     return {
         "standalone": np.log(np.maximum(found.standalone, _LEAST_STANDALONE)),
         "length": np.log(wording.lengths),
-        "long": np.maximum(wording.lengths - 35, 0) / 10,
+        "long": np.maximum(wording.lengths - EASY_WORDS, 0) / 10,
         "names": np.log1p(names),
         "no_names": names == 0,
         "many_names": np.maximum(names - 3, 0) / 3,
@@ -63,7 +63,7 @@ def _of_place(found: Candidates) -> Features:
     is_concept = np.array([kind is None for kind in types_of(store, found.articles)])
     return {
         "defines_page": prose.places == 0,
-        "in_lead": prose.places < LEAD_BYTES,
+        "in_lead": prose.places < _LEAD_BYTES,
         "depth": prose.places / store.pages.articles.text_lengths[found.articles],
         "opens_paragraph": prose.data[prose.starts - 1] == ord("\n"),
         "page_mentions": np.log(found.page_mentions),
@@ -71,7 +71,7 @@ def _of_place(found: Candidates) -> Features:
     }
 
 
-def page_ties(found: Candidates) -> Features:
+def _page_ties(found: Candidates) -> Features:
     """How closely each sentence's page is tied to the topic, by its title and its links."""
     topic, articles, owners = found.topic, found.prose.articles, found.prose.owners
     store, linked, unknown = topic.store, topic.linked(), np.full(found.size, np.nan)

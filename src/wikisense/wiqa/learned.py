@@ -64,26 +64,31 @@ class Judged(NamedTuple):
 @functools.cache
 def models() -> dict[str, Linear]:
     text = (resources.files(__package__) / "data/weights.toml").read_text("utf-8")
-    return {
-        name: Linear(table.pop("bias"), *({f: v[at] for f, v in table.items()} for at in (0, 1)))
-        for name, table in tomllib.loads(text).items()
-    }
+    found = {}
+    for name, table in tomllib.loads(text).items():
+        bias = table.pop("bias")
+        weights = {feature: weight for feature, (weight, _) in table.items()}
+        means = {feature: mean for feature, (_, mean) in table.items()}
+        found[name] = Linear(bias, weights, means)
+    return found
 
 
 def judge(found: Candidates, said: list[str], encoder: WikiEncoder | None) -> Judged:
     """`said` holds the article's statements. Where there are none, every sentence is new."""
     features = form_features(found)
     features["restated"] = models()["restated"].log_odds(features)
+    plain = models()["importance"], models()["known"]
     if not said:
-        return _by_models(features, found.standalone, "")._replace(novelty=np.ones(found.size))
+        return _by_models(features, found.standalone, *plain)._replace(novelty=np.ones(found.size))
     overlap = overlap_with(found, said)
     features |= overlap.features
-    judged = _by_models(features, found.standalone, "")
+    judged = _by_models(features, found.standalone, *plain)
     if encoder is None or not len(best := top_k(judged.scores, _SHORTLIST)):
         return judged
     meaning = meaning_of(found, best, said, overlap.likeness[best], encoder)
     features = {name: values[best] for name, values in features.items()} | meaning.features
-    again = _by_models(features, found.standalone[best], "_with_encoder")
+    encoded = models()["importance_with_encoder"], models()["known_with_encoder"]
+    again = _by_models(features, found.standalone[best], *encoded)
     for part, better in zip(judged.parts, again.parts, strict=True):
         part[best] = better
     cosines = np.zeros((found.size, found.size))
@@ -91,8 +96,7 @@ def judge(found: Candidates, said: list[str], encoder: WikiEncoder | None) -> Ju
     return judged._replace(cosines=cosines)
 
 
-def _by_models(features: Features, standalone: F64, suffix: str) -> Judged:
-    matters, known = models()["importance" + suffix], models()["known" + suffix]
+def _by_models(features: Features, standalone: F64, matters: Linear, known: Linear) -> Judged:
     at_best, if_alone, chance = (
         sigmoid(matters.log_odds(features, without))
         for without in (ABOUT + STANDALONE, STANDALONE, ())

@@ -113,8 +113,11 @@ def _names_its_page(topic: Topic, prose: Prose) -> Bools:
     """For each page and name, whether the name is short for the page, as in "Geneva College"."""
     titles = SentenceTokens(topic.store, topic.store.pages.titles.strings.take(prose.articles))
     found = topic.matches(titles.tokens)
-    is_part = _beside_a_name(titles, found.firsts, found.firsts + found.lengths - 1)
+    lasts = found.firsts + found.lengths - 1
+    is_part = _beside_a_name(titles, found.firsts, lasts)
     is_part &= found.lengths == 1
+    # Or is all of its name, as in "Darwin, Northern Territory".
+    is_part |= (titles.places[found.firsts] == 0) & ~(titles.is_spaced | titles.is_possessor)[lasts]
     table = np.zeros((len(prose.articles), len(topic.names)), np.bool_)
     table[titles.owners[found.firsts[is_part]], found.phrases[is_part]] = True
     return table

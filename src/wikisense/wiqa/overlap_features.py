@@ -57,7 +57,7 @@ def overlap_with(found: Candidates, said: list[str]) -> Overlap:
         return np.asarray((rows @ table).toarray())
 
     whole, is_year = total(idf) + 1e-6, wording.is_year[used]
-    of_names = idf * (wording.is_name & (wording.places > 0))[used]
+    of_names = idf * wording.is_inner_name[used]
     near = idf / (1 + (found.distances[used] / _HALF_DISTANCE) ** 2)
     in_one = shared(idf, in_statement) / whole[:, None]
     same_year = shared(1.0 * is_year, in_statement) > 0

@@ -10,9 +10,9 @@ from wikisense.wiqa.mentions import TopicMentions
 from wikisense.wiqa.topic import Topic
 from wikisense.wiqa.words import Cue, SentenceTokens
 
-_FEWEST_WORDS, _MOST_WORDS, _EASY_WORDS = 5, 70, 35
+_FEWEST_WORDS, _MOST_WORDS, EASY_WORDS = 5, 70, 35
 _WHOLE = re.compile(r".*[.!。！।۔።։][\"'”’»」)]*", re.S)
-_DEBRIS = re.compile(r"[|={}<>]|\.\.\.|…|://|\( *[,;]? *\)| [,.](?: |$)|ISBN")
+_DEBRIS = re.compile(r"[|={}<>]|\.\.\.|…|://|\( *[,;]? *\)| [,.](?: |$)|ISBN|\[[a-z ]{8,}\]")
 _QUOTES = re.compile('["“”«»]')
 
 # How far a sentence is about a name that has each of these grammatical roles in it.
@@ -67,6 +67,11 @@ def independence(wording: SentenceTokens, is_mention: Bools, is_defining: Bools)
     is_unbound = wording.has(Cue.PRONOUNS) & is_common & (wording.so_far(is_mention) == 0)
     dangles = is_first & is_common & wording.has(Cue.OPENERS)
     dangles |= is_unbound & (wording.so_far(is_name) == 0) & ~_is_in_opening_phrase(wording)
+    # "Peru ignored these protests", and "In addition to the above, ...".
+    is_comma = wording.marks == ord(",")
+    is_early = is_common & (wording.so_far(is_comma) == 0)
+    dangles |= is_early & wording.has(Cue.DEMONSTRATIVES) & ~wording.after(is_defining)
+    dangles |= is_early & is_comma & wording.has(Cue.POINTERS) & ~wording.has(Cue.REPORTS)
 
     doubts = wording.count(is_common * _context_dependence(wording, is_defining) + 0.3 * is_unbound)
     scores: F64 = np.exp(-doubts) * _readability(wording) * (wording.count(dangles) == 0)
@@ -86,7 +91,7 @@ def _context_dependence(wording: SentenceTokens, is_defining: Bools) -> F64:
 
 def _readability(wording: SentenceTokens) -> F64:
     """Less than 1 for a long sentence, a list or a quotation."""
-    doubts = np.maximum(_word_counts(wording) - _EASY_WORDS, 0) / 50
+    doubts = np.maximum(_word_counts(wording) - EASY_WORDS, 0) / 50
     doubts += np.maximum(wording.count(wording.marks == ord(",")) - 3, 0) / 8
     doubts += 1.6 * np.array([quoted_share(text) for text in wording.sentences.texts()])
     scores: F64 = np.exp(-doubts)
@@ -124,17 +129,17 @@ def quoted_share(text: str) -> float:
 def _is_in_opening_phrase(wording: SentenceTokens) -> Bools:
     """Up to the first comma of a sentence such as "In 1901, ..." or "After his fall, ..."."""
     is_comma = wording.marks == ord(",")
-    is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
-    is_inside: Bools = is_led & (wording.so_far(is_comma) == 0)
+    is_inside: Bools = wording.opens_with_preposition & (wording.so_far(is_comma) == 0)
     return is_inside
 
 
 def _opens_main_clause(wording: SentenceTokens) -> Bools:
     """For each token, whether it is first, or follows a comma or year with no verb before it."""
-    is_led = wording.has(Cue.PREPOSITIONS)[wording.tokens.bounds[wording.owners]]
     follows = wording.before((wording.marks == ord(",")) | wording.is_number)
     is_early = (wording.so_far(wording.has(Cue.VERBS)) == 0) & (wording.places < 15)
-    opens: Bools = (wording.places == 0) | (follows & is_early & (is_led | (wording.places < 3)))
+    opens: Bools = (wording.places == 0) | (
+        follows & is_early & (wording.opens_with_preposition | (wording.places < 3))
+    )
     return opens
 
 

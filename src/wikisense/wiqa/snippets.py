@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F64, Array
+from wikisense._core.arrays import F64
 from wikisense.errors import InputError
 from wikisense.results import Result
 from wikisense.store.encoding import WikiEncoder
@@ -121,9 +121,9 @@ def _diverse_best(found: Candidates, judged: Judged, selection: _Selection) -> I
     if judged.cosines is not None:
         differences = np.minimum(differences, falling_ramp(judged.cosines, *_SAME_MEANING))
     np.fill_diagonal(differences, 0)
-    left: Array = np.ones((2, found.size))
+    unlike, from_new_page = np.ones((2, found.size))
     while True:
-        distinctness = left.prod(axis=0)
+        distinctness = unlike * from_new_page
         best = int(np.argmax(scores * distinctness))
         score = float(scores[best] * distinctness[best])
         if score <= 0 or score < selection.threshold:
@@ -134,5 +134,5 @@ def _diverse_best(found: Candidates, judged: Judged, selection: _Selection) -> I
         )
         parts = (float(part[best]) for part in (*judged.parts, distinctness))
         yield Snippet(text, title, store.site.url(title), score, *parts)
-        left[0] = np.minimum(left[0], differences[best])
-        left[1, articles == articles[best]] *= selection.same_page
+        unlike = np.minimum(unlike, differences[best])
+        from_new_page[articles == articles[best]] *= selection.same_page

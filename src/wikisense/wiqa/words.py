@@ -37,6 +37,7 @@ class Cue(IntEnum):
     AGENTS = 1 << 10
     EXAMPLES = 1 << 11
     REPORTS = 1 << 12
+    DEMONSTRATIVES = 1 << 13
 
 
 # English takes its closed classes from the shared lexicon. The data file adds to them.
@@ -103,6 +104,23 @@ class SentenceTokens:
         self.is_last = self.places == self.lengths[self.owners] - 1
         self.is_spaced = (self.marks == ord(" ")) & ~self.is_last
         self.is_spaced[:-1] &= self.starts[1:] == self.ends[:-1] + 1
+
+    @property
+    def is_possessor(self) -> Bools:
+        """Whether an apostrophe follows each token."""
+        following = self.sentences.data.take(self.ends[:, None] + np.arange(3), mode="clip")
+        is_curly = (following == list("’".encode())).all(axis=1)
+        return np.asarray((self.marks == ord("'")) | is_curly)
+
+    @property
+    def is_inner_name(self) -> Bools:
+        """A sentence's first word has its capital whatever it is."""
+        return self.is_name & (self.places > 0)
+
+    @property
+    def opens_with_preposition(self) -> Bools:
+        """For each token, whether its sentence does."""
+        return self.has(Cue.PREPOSITIONS)[self.tokens.bounds[self.owners]]
 
     def has(self, cues: int) -> Bools:
         return self.cues & cues > 0
