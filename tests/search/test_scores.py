@@ -249,3 +249,9 @@ def test_a_plain_query_has_the_words_that_its_analysis_gives(sample, words):
     assert plain_words(text, stops) in ([], *analysed)
     assert plain_words("Who saw the Tiger?", stops) == [b"saw", b"tiger"]
     assert QueryWords.of(Docs([text, "other"], sample.store)).wanted_words()[:1] == analysed
+
+
+def test_a_snippet_shows_a_word_that_was_asked_for_without_its_accents(sample, tmp_path):
+    text = f"{'Filler sentence here. ' * 200}Ask in Düsseldorf."
+    (hit,) = sample.index([{"id": 1, "text": text}], tmp_path / "ix").search("dusseldorf")
+    assert hit.snippet.endswith("Ask in Düsseldorf.")

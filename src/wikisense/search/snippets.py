@@ -81,7 +81,9 @@ class Snippets:
             if not all(map(bytes.isascii, new)):
                 bases = base_forms(strings, self._store.site.lang)
                 table = np.hstack([table, term_table(bases, vocabulary, self._find)])
-            known.update(zip(new, table.max(axis=1).tolist(), strict=True))
+            # The first stem counts, since the user's own come first. Unsigned, ABSENT is the last.
+            firsts = table.view(np.uint32).min(axis=1).view(np.int32)
+            known.update(zip(new, firsts.tolist(), strict=True))
         return [known[word] for word in words]
 
     def _find(self, words: Strings) -> I32:
