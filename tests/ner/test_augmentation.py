@@ -5,7 +5,9 @@ from wikisense.ner.silver.augmentation import Augmenter, Stock
 
 NAMES = {"PER": ["Ivo Brandt"], "ORG": ["Kelax Tools"], "LOC": ["Dorville"], "MISC": ["Tulian"]}
 NONE = {label: [] for label in NAMES}
-EMPTY = Stock(NONE, NONE, [], [], [], [], NONE, [], [], [], frozenset(), frozenset(), "")
+EMPTY = Stock(
+    NONE, NONE, [], [], [], [], NONE, [], [], [], frozenset(), frozenset(), "", False, True
+)
 STOCK = EMPTY._replace(
     names=NAMES,
     places=["Peru"],
@@ -66,3 +68,13 @@ def test_a_fragment_starts_at_a_word_that_is_no_name(monkeypatch, changes, start
     monkeypatch.setattr(augmentation, "RATES", rates)
     made = set(map(marked, *Augmenter(STOCK, 0).vary_all([TEXT] * 60, [SPANS] * 60)))
     assert made == {marked(TEXT, SPANS), f"{start} in.", f"{start} in [Peru/LOC]."}
+
+
+@pytest.mark.parametrize(("is_head_first", "name"), [(False, "Zorp Bank"), (True, "Bank of Zorp")])
+def test_a_head_stands_where_the_language_puts_it(monkeypatch, is_head_first, name):
+    rates = {
+        change: float(change in ("brand", "suffix", "linked")) for change in augmentation.RATES
+    }
+    monkeypatch.setattr(augmentation, "RATES", rates)
+    stock = STOCK._replace(heads=NONE | {"ORG": ["Bank"]}, is_head_first=is_head_first)
+    assert Augmenter(stock, 0).vary_all(["Acme left."], [[(0, 4, "ORG")]])[0][0] == f"{name} left."

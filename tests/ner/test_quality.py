@@ -47,6 +47,7 @@ def test_types_against_dbpedia(linked, data):
         ("Sony sued Microsoft.", "Sony/ORG, Microsoft/ORG"),
         ("Hi Sarah, can you call me?", "Sarah/PER"),
         ("Refund issued. Awaiting confirmation. Escalated to billing.", ""),
+        ("OK. Velko Group Inc of Houston said so.", "Velko Group Inc/ORG, Houston/LOC"),
         ("omg we were so bad tonight", ""),
         ("Apple shares rose 3% at noon.", "Apple/ORG, 3%/PERCENT, noon/TIME"),
         ("Shell said it would cut output.", "Shell/ORG"),

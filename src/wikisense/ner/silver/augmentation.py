@@ -29,13 +29,15 @@ RATES = {
     "hyphenated": 0.04,  # one with a hyphen
     "unknown": 0.04,  # an unknown word for a person, a place or a thing
     "stranger": 0.03,  # two unknown words for a person
-    "composed": 0.15,  # common words, and one that ends names of the type
+    "composed": 0.15,  # common words, and a head of names of the type
+    "linked": 0.4,  # "of" in such a name, where its head comes first
     "numbered": 0.02,  # "Abc-12" for a thing
     "syllable": 0.02,  # "-abc" after a person
     "surname": 0.15,
-    "forename": 0.05,
+    "forename": 0.04,
     "title": 0.15,  # "Defence Minister" before a person
     "employer": 0.3,  # a name before that title
+    "job": 0.3,  # that title in lower case: "Acme spokeswoman"
     "portfolio": 0.15,  # "Minister of Defence" in place of that
     "officer": 0.03,  # "Chairman of" before an organisation
     "brand": 0.15,  # an unknown word for an organisation
@@ -75,13 +77,15 @@ class Stock(NamedTuple):
     firms: list[str]  # well-known organisations
     titles: list[str]  # words that stand before people's names
     nouns: list[str]  # common words that the names of organisations have
-    suffixes: dict[str, list[str]]  # words that end names, by label
+    heads: dict[str, list[str]]  # words that say what a name names, as "Bank" does; by label
     rare_words: list[str]  # from names of any type
     namesakes: list[str]  # short names of organisations that also mean something else
     modifiers: list[str]  # those of them that are mostly common words
     non_verbs: frozenset[str]  # words that seldom follow a name
     homonyms: frozenset[str]  # words in lower case that are names with a capital
     linker: str  # the language's word for "of", if the rules have it
+    is_head_first: bool  # whether a head starts its name
+    has_title_case: bool  # whether the language gives capitals to common words in titles and labels
 
 
 def stock_of(store: Store, counted: CountedWords) -> Stock:
@@ -107,11 +111,15 @@ def stock_of(store: Store, counted: CountedWords) -> Stock:
     in_firms = counts.in_titles[:, organisation] * (organisation != ABSENT)
     bearers = counts.before_links[:, rules.code("PER")] * counts.is_personal_title.astype(float)
 
-    def suffixes_of(label: str) -> list[str]:
+    is_head_first = rules.language["head"] == "first"
+
+    def heads_of(label: str) -> list[str]:
         own = counts.in_titles[:, rules.code(label)] * (label != "PER" and label in rules.labels)
-        ends_names = (counts.title_edges[:, 1] > 0.4 * in_titles) & (own > 0.7 * in_titles)
+        is_head = (counts.title_edges[:, 0 if is_head_first else 1] > 0.4 * in_titles) & (
+            own > 0.7 * in_titles
+        )
         is_word = (small > 0) | (label == "ORG")
-        return words_by(np.sqrt(own) * (ends_names & is_word & (own > 3)), _MOST_NOUNS)
+        return words_by(np.sqrt(own) * (is_head & is_word & (own > 3)), _MOST_NOUNS)
 
     is_long = counted.words.lengths > 3
     rare_words = words_by(1.0 * ((in_titles == 1) & (small == 0) & (capital < 3) & is_long), 20_000)
@@ -125,13 +133,15 @@ def stock_of(store: Store, counted: CountedWords) -> Stock:
         names_of("ORG", 10, CERTAIN / 2),
         words_by(np.sqrt(bearers), _MOST_NOUNS) + rules.language["personal_titles"] * 10,
         words_by(np.sqrt(in_firms) * ((small > capital) & is_long), _MOST_NOUNS),
-        {label: suffixes_of(label) for label in _SWAPPED},
+        {label: heads_of(label) for label in _SWAPPED},
         [word for word in rare_words if word.isalpha()],
         namesakes,
         modifiers,
         frozenset(counted.words.texts_of(np.flatnonzero(is_non_verb))),
         homonyms,
         next(iter(rules.language["linkers"]), ""),
+        is_head_first,
+        rules.language["title_case"],
     )
 
 
@@ -285,15 +295,23 @@ class Augmenter:
         if label == "MISC" and self._does("numbered"):
             word = self._any(stock.rare_words, text)
             return f"{self._random.choice((word, word[:5].upper()))}-{self._random.randint(1, 99)}"
-        if stock.suffixes[label] and " " in text and self._does("composed"):
+        if stock.heads[label] and " " in text and self._does("composed"):
             first = self._any(self._random.choice((stock.nouns, stock.rare_words, stock.places)))
             nouns = [self._any(stock.nouns) for _ in range(self._random.randrange(3))]
-            return " ".join(filter(None, [first, *nouns, self._any(stock.suffixes[label])]))
+            return self._headed([first, *nouns], label)
         if self._does("unknown"):
             return self._any(stock.rare_words, text)
         return (
             self._any(stock.names[label], text) if label != "MISC" and self._does("swap") else text
         )
+
+    def _headed(self, words: list[str], label: str) -> str:
+        """These words with a head: "Zorp Bank", or else "Banco Zorp" or "Banco de Zorp"."""
+        stock, words = self._stock, [*words, self._any(self._stock.heads[label])]
+        if stock.is_head_first:
+            words.reverse()
+            words.insert(-1, stock.linker * self._does("linked"))
+        return " ".join(filter(None, words))
 
     def _person(self, text: str, before: str) -> list[Piece]:
         stock, last = self._stock, text.rpartition(" ")[2]
@@ -327,6 +345,7 @@ class Augmenter:
         employer = self._any(stock.places if label == "LOC" else firms)
         if label == "ORG" and stock.rare_words and self._does("stranger", 6):
             employer = self._made_up_word()
+        title = title.lower() if self._does("job") else title
         return [(employer, label if employer else ""), (f" {title} ", ""), (text, "PER")]
 
     def _organisation(self, text: str) -> list[Piece]:
@@ -337,8 +356,8 @@ class Augmenter:
             text = self._any(stock.rare_words, text)
             if self._does("compound"):
                 text += self._any(stock.nouns)
-            elif stock.suffixes["ORG"] and self._does("suffix"):
-                text += f" {self._any(stock.suffixes['ORG'])}"
+            elif stock.heads["ORG"] and self._does("suffix"):
+                text = self._headed([text], "ORG")
         initials = "".join(word[0] for word in text.split() if word[0].isupper())
         if len(initials) > 2 and self._does("acronym"):
             return [(text, "ORG"), (" (", ""), (initials, "ORG"), (")", "")]
@@ -350,7 +369,7 @@ class Augmenter:
         return self._with_capital(text) if self._does("capital") else text
 
     def _with_capital(self, text: str) -> str:
-        if not (words := list(_LONG_WORD.finditer(text))):
+        if not (self._stock.has_title_case and (words := list(_LONG_WORD.finditer(text)))):
             return text
         word = self._random.choice(words)
         return text[: word.start()] + _capitalised(word) + text[word.end() :]

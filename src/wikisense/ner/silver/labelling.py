@@ -268,14 +268,17 @@ def _has_any(firsts: I64, ends: I64, marked: Bools) -> Bools:
 
 
 def _retyped(names: WordSpans, pages: I32, lexicon: NameLexicon, text: _Text) -> WordSpans:
-    """Anchors such as "French" for France, or for "French cuisine", keep their usual type."""
+    """Anchors like "French" for France, or "Peru" for "History of Peru", keep their own type."""
     store, spotted = lexicon.store, text.spotted
     titles = words_of(store.pages.titles.strings.take(pages), store.alphabet)
     in_titles = together(rows_of(titles.bounds), titles.hashes)
     is_foreign = ~np.isin(
         together(np.arange(len(pages)), text.words.hashes[names.ends - 1]), in_titles
     )
-    is_short = (names.ends - names.firsts == 1) & (titles.nth(titles.shapes, -1) == SMALL)
+    is_topic = (names.codes == COMMON) & (np.diff(titles.bounds) > 1)
+    is_short = (names.ends - names.firsts == 1) & (
+        is_topic | (titles.nth(titles.shapes, -1) == SMALL)
+    )
     is_foreign |= is_short & (names.codes != lexicon.rules.code("PER"))
     same = first_places(together(*spotted.names[:2]), together(*names[:2]))
     is_pure = np.append(spotted.purities, 0)[same] > 0.6 * CERTAIN

@@ -14,6 +14,7 @@ from wikisense.ner.tagger.quantities import Quantities
 from wikisense.ner.tagger.roles import (
     ABBREVIATION,
     GREETING,
+    LEGAL_FORM,
     NO_NAME,
     OPENS_SENTENCE,
     PERSONAL_TITLE,
@@ -27,6 +28,7 @@ from wikisense.ner.words import (
     CAPITALISED,
     DASH,
     DOT,
+    HYPHEN,
     INITIAL,
     LAST_MARK,
     PLAIN,
@@ -194,7 +196,9 @@ def _look_up(
             is_dashed = before[word] & LAST_MARK == DASH
             role |= NO_NAME * (is_dashed and _is_function_word(cases, entries[word]))
             if shapes[word] < CAPITALISED:
-                role = NO_NAME * (role & PRONOUN > 0)
+                # A firm's name ends at its legal form: "Acme Inc of Lima".
+                is_after_form = word > start and roles[word - 1] & LEGAL_FORM > 0
+                role = NO_NAME * ((role & PRONOUN > 0) | is_after_form & (before[word] != HYPHEN))
             roles[word] = role | ABBREVIATION * is_short
         roles[start] |= OPENS_SENTENCE
         least = 0  # links that a name needs to start the sentence
@@ -321,7 +325,9 @@ def _read_opening(
 @inner
 def _opens_plainly(start: int, stop: int, shapes: U8, joints: U8, roles: I32, matches: I64) -> bool:
     """Whether a pronoun or greeting starts no name: "Dear John,", but not "Hello Kitty is"."""
-    if (shapes[start] != CAPITALISED) | (roles[start] & (PRONOUN | GREETING) == 0):
+    # "US" and "IT" are no pronouns.
+    is_pronoun = (roles[start] & PRONOUN > 0) & (shapes[start] == CAPITALISED)
+    if not is_pronoun | (roles[start] & GREETING > 0):
         return False
     if roles[start] & PRONOUN:
         return start + 1 == stop or (joints[start + 1] == 0) | (shapes[start + 1] < CAPITALISED)

@@ -19,7 +19,7 @@ from wikisense.text.sentences import sentence_rules
 PERSONAL_TITLE, PLAIN_WORD = 1, 2
 CAPITAL_ROLES = PERSONAL_TITLE | PLAIN_WORD
 # A wiki has "My" and "Hello" mostly in the titles of works, so its counts cannot tell these.
-PRONOUN, GREETING = 4, 8
+PRONOUN, GREETING = 4, 8  # an interjection is both
 LEGAL_FORM = 16  # such as "Ltd"
 ABBREVIATION = 32  # the full stop after it is its own
 OPENS_SENTENCE = 64
@@ -37,17 +37,19 @@ class ListedPhrases(NamedTuple):
 
 
 def listed_phrases(store: Store, rules: Rules, words: WordTable) -> ListedPhrases:
-    language, calendar = rules.language, rules.quantities
+    language = rules.language
+    # Where months are written in lower case, "Julio" is a name.
+    calendar = rules.quantities["months"] + rules.quantities["weekdays"]
     sentences = sentence_rules(store.site.lang)
     lists = {
         PERSONAL_TITLE: language["personal_titles"],
-        PLAIN_WORD: [*language["capitalised_words"], *calendar["months"], *calendar["weekdays"]],
+        PLAIN_WORD: [*language["capitalised_words"], *filter(str.istitle, calendar)],
         LEGAL_FORM: _legal_forms(rules, words, store.alphabet),
         ABBREVIATION: sentences.words.strings.texts()[: sentences.abbreviation_count],
     }
     if is_english(store.site.lang):
         lists[PRONOUN] = sorted(en.PERSONAL_PRONOUNS | en.INTERJECTIONS)
-        lists[GREETING] = sorted(en.GREETINGS)
+        lists[GREETING] = sorted(en.GREETINGS | en.INTERJECTIONS)
     phrases = [phrase for listed in lists.values() for phrase in listed]
     tokens = words_of(Strings.from_texts(phrases), store.alphabet)
     table = PhraseNumbering(tokens.size)

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,17 +31,18 @@ from wikisense.store.generation import Store
 from wikisense.store.types import labels_of
 
 _SAMPLE_BYTES, _TEXT_BYTES, _MOST_TEXT_BYTES = 256 << 20, 36 << 20, 48 << 20
-_LEAST_TEXT_BYTES, _MOST_ROUNDS = 8 << 20, 12
+# A small corpus is used several times, with other changes each time, to give about so many names.
+_ENOUGH_NAMES, _MOST_ROUNDS = 50_000, 12
 _FEWEST_NAMES = 200
 # Sentences without names are the easiest to account for, so the corpus has too many.
-_NAMELESS_SHARE = 0.2
+_NAMELESS_SHARE = 0.25
 # One article in this many is kept back, to score the tagger.
 _CHECKED_EVERY = 25
 _WORDS_TO_READ, _FEWEST_PASSES, _MOST_PASSES = 1_500_000, 2, 12
 _DROPOUT = {
     "form": 0.0,
-    "word": 0.5,
-    "run": 0.5,
+    "word": 0.35,
+    "run": 0.35,
     "context": 0.1,
     "definition": 0.3,
     "lexicon": 0.2,
@@ -50,13 +50,17 @@ _DROPOUT = {
 }
 _RATE, _MOST_ROWS = 0.1, 1 << 18
 _OWN_DATA_REPEATS = 3
-
 _MOST_CHECKED = 10_000
 
 
 class _Sentences(NamedTuple):
     texts: list[str]
     spans: list[list[Span]]
+    seed: int = 0
+
+    @property
+    def names(self) -> int:
+        return sum(map(len, self.spans))
 
 
 def run(work: Workspace) -> None:
@@ -68,22 +72,25 @@ def run(work: Workspace) -> None:
     labels += sorted({name[2] for sentence in own for name in sentence.names} - set(labels))
     written = [template for group in TEMPLATES.values() for template in group]
     encoder = ExampleEncoder(labels, Templates.parse(written), any(map(_has_small_name, own)))
-    texts, spans = [s.text for s in own], [s.character_spans(0) for s in own]
     counted = count_words(store, functools.partial(work.map, "words"))
     lexicon = NameLexicon(store, counted.table)
-    own_examples = [encoder.encode(texts, spans, lexicon)] if own else []
-    checked = _Sentences([], [])
-    sizes = {"sentences": len(own), "names": sum(map(len, spans))}
-    silver = _from_the_wiki(work, encoder, lexicon, stock_of(store, counted), checked, sizes)
-    examples = joined_on_disk(
-        work, "examples", itertools.chain(silver, own_examples * _OWN_DATA_REPEATS)
-    )
-    if sizes["names"] < _FEWEST_NAMES:
+    given = _Sentences([s.text for s in own], [s.character_spans(0) for s in own])
+    silver, checked = _from_the_wiki(work, lexicon.words)
+    names = sum(each.names for each in (given, *silver))
+    if names < _FEWEST_NAMES:
         raise UnsupportedError(
-            f"its sentences give only {sizes['names']} typed names to learn from, and "
+            f"its sentences give only {names} typed names to learn from, and "
             f"{_FEWEST_NAMES} are needed; more articles with links would help, as would tagged "
             "sentences (--ner-data)"
         )
+    # More of the wiki's sentences would drown the user's own.
+    rounds = 1 if own else int(np.clip(_ENOUGH_NAMES // names, 1, _MOST_ROUNDS))
+    shared = store, encoder, lexicon.words, stock_of(store, counted), rounds
+    batches = itertools.chain(
+        work.map("examples", _varied_examples, silver, *shared),
+        [encoder.encode(given.texts, given.spans, lexicon)] * _OWN_DATA_REPEATS if own else [],
+    )
+    examples = joined_on_disk(work, "examples", batches)
     crf = fit(examples, len(labels))
     weights, unit = crf.quantised()
     with work.part() as part:
@@ -96,7 +103,8 @@ def run(work: Workspace) -> None:
         part.write("word_counts", lexicon.words.counts)
         part.append("sense_keys", sense_keys(store, counted.hashes))
     decoder = Decoder(weights, unit, crf.transitions, labels)
-    work.summary.update(sizes, words=len(examples.tags))
+    sentences = sum(len(each.texts) for each in (given, *silver))
+    work.summary.update(sentences=sentences, names=names, words=len(examples.tags))
     work.summary.update(silver_f1=_f1(decoder, encoder, lexicon, checked))
 
 
@@ -113,64 +121,53 @@ def _has_small_name(sentence: TaggedSentence) -> bool:
     return any(" ".join(sentence.tokens[first:end]).islower() for first, end, _ in sentence.names)
 
 
-def _from_the_wiki(
-    work: Workspace,
-    encoder: ExampleEncoder,
-    lexicon: NameLexicon,
-    stock: Stock,
-    checked: _Sentences,
-    sizes: dict[str, int],
-) -> Iterator[TaggerExamples]:
-    """The examples to fit on. Adds sentences to check with to `checked`, and counts in `sizes`."""
+def _from_the_wiki(work: Workspace, words: WordTable) -> tuple[list[_Sentences], _Sentences]:
+    """The sentences to fit on, by shard, and those to check with."""
     store = work.store
     shards = sampled_shards(store, _SAMPLE_BYTES)
     most = opening_bytes(shards, _TEXT_BYTES)
-    uses = _uses_of_a_sentence(store, shards, most)
-    # More of the wiki's sentences would drown the user's own.
-    uses = min(uses, 1) if work.settings.config.ner_data else uses
-    given = store, encoder, lexicon.words, stock, most, uses
-    for fitted, kept, sentences, names in work.map("sentences", _silver_examples, shards, *given):
-        checked.texts.extend(kept.texts[: _MOST_CHECKED - len(checked.texts)])
-        checked.spans.extend(kept.spans[: _MOST_CHECKED - len(checked.spans)])
-        sizes["sentences"] += sentences
-        sizes["names"] += names
-        yield fitted
+    shared = store, words, most, _affordable_share(store, shards, most)
+    fitted, kept = zip(*work.map("sentences", _silver_sentences, shards, *shared), strict=True)
+    texts = [text for each in kept for text in each.texts][:_MOST_CHECKED]
+    spans = [own for each in kept for own in each.spans][:_MOST_CHECKED]
+    return list(fitted), _Sentences(texts, spans)
 
 
-def _uses_of_a_sentence(store: Store, shards: list[range], most_bytes: int) -> float:
-    """How many times each sentence is used, on average.
-
-    The openings of many short articles are too much text to hold features for. A small wiki's
-    sentences are used several times, with other changes each time.
-    """
+def _affordable_share(store: Store, shards: list[range], most_bytes: int) -> float:
+    """The openings of short articles are most of their text, too much to hold features for."""
     lengths = store.pages.articles.text_lengths
     total = sum(int(np.minimum(lengths[s.start : s.stop], most_bytes).sum()) for s in shards)
-    return min(_MOST_TEXT_BYTES, max(total, _LEAST_TEXT_BYTES)) / max(total, 1)
+    return min(_MOST_TEXT_BYTES / max(total, 1), 1)
 
 
-def _silver_examples(
-    articles: range,
+def _silver_sentences(
+    articles: range, store: Store, words: WordTable, most_bytes: int, share: float
+) -> tuple[_Sentences, _Sentences]:
+    """Those to fit on, and those to check with."""
+    silver = silver_of(articles, NameLexicon(store, words), most_bytes)
+    owners = rows_of(silver.words.bounds)[silver.names.firsts]
+    has_names = np.bincount(owners, minlength=len(silver.kept)) > 0
+    draws = np.random.default_rng(articles.start).random(len(has_names))
+    is_used = silver.kept & (draws < share * np.where(has_names, 1, _NAMELESS_SHARE))
+    is_checked = silver.articles % _CHECKED_EVERY == _CHECKED_EVERY - 1
+    fitted, kept = (
+        _Sentences(*sentences_with_names(silver, is_used & chosen, store), articles.start)
+        for chosen in (~is_checked, is_checked)
+    )
+    return fitted, kept
+
+
+def _varied_examples(
+    sentences: _Sentences,
     store: Store,
     encoder: ExampleEncoder,
     words: WordTable,
     stock: Stock,
-    most_bytes: int,
-    uses: float,
-) -> tuple[TaggerExamples, _Sentences, int, int]:
-    """Those to fit on and to check with, and how many sentences and names the first came from."""
-    lexicon = NameLexicon(store, words)
-    silver = silver_of(articles, lexicon, most_bytes)
-    owners = rows_of(silver.words.bounds)[silver.names.firsts]
-    has_names = np.bincount(owners, minlength=len(silver.kept)) > 0
-    draws = np.random.default_rng(articles.start).random(len(has_names))
-    is_used = silver.kept & (draws < min(uses, 1) * np.where(has_names, 1, _NAMELESS_SHARE))
-    is_checked = silver.articles % _CHECKED_EVERY == _CHECKED_EVERY - 1
-    texts, spans = sentences_with_names(silver, is_used & ~is_checked, store)
-    rounds = min(int(uses), _MOST_ROUNDS) or 1
-    varied = Augmenter(stock, articles.start).vary_all(texts * rounds, spans * rounds)
-    fitted = encoder.encode(*varied, lexicon, articles.start)
-    kept = _Sentences(*sentences_with_names(silver, is_used & is_checked, store))
-    return fitted, kept, len(texts), sum(map(len, spans))
+    rounds: int,
+) -> TaggerExamples:
+    texts, spans, seed = sentences
+    varied = Augmenter(stock, seed).vary_all(texts * rounds, spans * rounds)
+    return encoder.encode(*varied, NameLexicon(store, words), seed)
 
 
 def _allowed_transitions(labels: int) -> Bools:
@@ -183,7 +180,7 @@ def _allowed_transitions(labels: int) -> Bools:
 def _f1(
     decoder: Decoder, encoder: ExampleEncoder, lexicon: NameLexicon, checked: _Sentences
 ) -> float | None:
-    text, chains, right = encoder.analyse(*checked, lexicon, 0)
+    text, chains, right = encoder.analyse(checked.texts, checked.spans, lexicon, checked.seed)
     tags = decoder.decode(text, chains, with_probabilities=False).tags
     found, wanted = (together(*WordSpans.from_tags(each)) for each in (tags, right))
     f1 = precision_recall_f1(len(wanted), len(found), int(np.isin(found, wanted).sum()))[2]
