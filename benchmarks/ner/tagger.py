@@ -1,4 +1,4 @@
-"""The tagger against spaCy's on WikiGold, and on other languages.
+"""The tagger against spaCy's on WikiGold, and on news, web text and other languages.
 
     python -m benchmarks ner.tagger KB [--spacy MODEL] [--languages FOLDER]
 
@@ -77,11 +77,12 @@ def show_speeds(sentences: list[TaggedSentence], taggers: dict[str, Tag]) -> Non
         return run
 
     texts = [sentence.text for sentence in sentences]
-    for manner, batches in (("one batch", [texts]), ("singly", [[text] for text in texts[:400]])):
+    short = [[text] for text in texts if 18 <= len(text.split()) <= 22][:200]
+    for manner, batches in (("one batch", [texts[:500]]), ("20 words a call", short)):
         tokens = sum(len(text.split()) for batch in batches for text in batch)
         best = best_of(3, {name: timed(tag, batches) for name, tag in taggers.items()})
         for name, seconds in best.items():
-            print(f"{name:10}{manner:14}{tokens / seconds:12,.0f} tokens a CPU second")
+            print(f"{name:10}{manner:16}{tokens / seconds:12,.0f} tokens a CPU second")
 
 
 def show_languages(folder: Path, english: Path) -> None:
@@ -118,6 +119,8 @@ def main() -> None:
     for name, tag in taggers.items():
         show_scores(f"{name}, documents", sentences, tag, True)
         show_scores(f"{name}, sentences", sentences, tag, False)
+    for name in ("worldwide", "uner-ewt"):
+        show_scores(name, test_set(f"{name}/dev.conll.gz"), taggers["wikisense"], True)
     show_speeds(sentences, taggers)
     if arguments.languages:
         show_languages(arguments.languages, arguments.kb)
