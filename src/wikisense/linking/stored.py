@@ -9,7 +9,7 @@ from wikisense._core.arrays import ABSENT, F32, I8, I32, I64, U8, U16, Array, Bo
 from wikisense._core.csr import Csr
 from wikisense.store.generation import Store
 from wikisense.store.parts import Part
-from wikisense.store.types import PageTypes, labels_of
+from wikisense.store.types import first_types, labels_of
 
 # Words are hashed into this many cells.
 WORD_CELLS = 1 << 18
@@ -93,11 +93,6 @@ def narrowed(values: Array, dtype: type[np.integer]) -> Array:
     return np.rint(values).clip(bounds.min, bounds.max).astype(dtype)
 
 
-def typed_pages(store: Store) -> PageTypes:
-    """Without what lists add, which a build may or may not have when it trains the linker."""
-    return store.part("types").columns("pages", PageTypes)
-
-
 def in_link_count(store: Store, page: int) -> int:
     offsets = store.links.incoming.offsets
     return int(offsets[page + 1]) - int(offsets[page])
@@ -106,7 +101,7 @@ def in_link_count(store: Store, page: int) -> int:
 def are_people(store: Store, pages: Array) -> Bools:
     if not store.has("types") or "PER" not in labels_of(store):
         return np.zeros(len(pages), np.bool_)
-    people: Bools = typed_pages(store).codes[pages] == labels_of(store).index("PER") + 1
+    people: Bools = first_types(store).codes[pages] == labels_of(store).index("PER") + 1
     return people
 
 

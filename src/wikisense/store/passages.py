@@ -33,7 +33,7 @@ DEFAULT_CHARACTERS = 1000
 _CHAPTER_LEVEL = 2
 # The kinds of place where a passage may end, the best first.
 _LINE, _SENTENCE, _WRAP, _WORD, _CHARACTER = range(5)
-_NEWLINE, _SPACE = b"\n "
+_NEWLINE = ord("\n")
 # Stands for a line break that only wraps a paragraph. It is a space to the sentence rules.
 WRAP = ord("\r")
 _ANY_STOP = sentences.STOP | sentences.UNSPACED_STOP

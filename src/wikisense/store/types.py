@@ -42,6 +42,11 @@ def labels_of(store: Store) -> list[str]:
     return list(store.part("types").facts["labels"])
 
 
+def first_types(store: Store) -> PageTypes:
+    """Without what the lists add, which a build may not have yet when it trains a model."""
+    return store.part("types").columns("pages", PageTypes)
+
+
 def page_types(store: Store) -> PageTypes:
     """With what the lists add, if they were read."""
     return store.part("list_types" if store.has("list_types") else "types").columns(

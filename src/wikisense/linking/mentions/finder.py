@@ -29,9 +29,10 @@ from wikisense.linking.mentions.spotting import (
     overlapping,
 )
 from wikisense.linking.mentions.words import Tokenised
-from wikisense.linking.stored import LinkerTables, typed_pages
+from wikisense.linking.stored import LinkerTables
 from wikisense.linking.training.articles import LinkSpans
 from wikisense.store.generation import Store
+from wikisense.store.types import first_types
 
 # A place that is looked up with its region wins over the place alone.
 _WITH_REGION = 1.5
@@ -66,7 +67,7 @@ class MentionFinder:
         self._names, self._is_tagged = names, names is not None
         self._for_linking = for_linking and self._is_tagged
         # Each page's type, as the tagger numbers them. Empty without a tagger.
-        self.page_codes = typed_pages(store).codes if self._is_tagged else _NO_CODES
+        self.page_codes = first_types(store).codes if self._is_tagged else _NO_CODES
 
     @property
     def names(self) -> TaggedNames:

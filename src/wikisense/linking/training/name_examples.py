@@ -12,7 +12,7 @@ from wikisense.linking.features.table import NAME_FEATURES, name_features
 from wikisense.linking.mentions.finder import MentionFinder
 from wikisense.linking.mentions.name_spans import TaggedNames
 from wikisense.linking.mentions.words import COMMA, tokenised
-from wikisense.linking.stored import LinkerTables, typed_pages
+from wikisense.linking.stored import LinkerTables
 from wikisense.linking.training.articles import LinkedTexts, leave_one_out
 from wikisense.linking.training.examples import are_linked_in_article
 from wikisense.linking.training.pieces import PIECE_WORDS, Pieces, cut
@@ -20,7 +20,7 @@ from wikisense.linking.training.restyling import Restyler, Stretch
 from wikisense.ner.tagger.tagger import Tagger
 from wikisense.store.generation import Store
 from wikisense.store.senses import is_disambiguation
-from wikisense.store.types import labels_of
+from wikisense.store.types import first_types, labels_of
 from wikisense.text.doc import Docs
 
 _WELL_KNOWN, _IMPLIED_SHARE = 30, 0.4
@@ -86,7 +86,7 @@ def _implied_labels(context: FeatureContext) -> Bools:
 
 def _segments(store: Store, pieces: Pieces) -> Iterator[list[Stretch]]:
     data, links = pieces.texts.data.tobytes(), pieces.links
-    labels = np.array([None, *labels_of(store)])[typed_pages(store).codes[links.pages]].tolist()
+    labels = np.array([None, *labels_of(store)])[first_types(store).codes[links.pages]].tolist()
     bounds = links.starts.searchsorted(pieces.texts.offsets).tolist()
     rows = list(zip(*(column.tolist() for column in links), labels, strict=True))
     offsets = pieces.texts.offsets.tolist()

@@ -11,12 +11,12 @@ from wikisense._core.csr import Csr
 from wikisense._core.strings import Strings
 from wikisense.building.workspace import Workspace
 from wikisense.linking.name_variants import LEGAL_FORMS, acronyms, bare_name
-from wikisense.linking.stored import in_link_count, typed_pages
+from wikisense.linking.stored import in_link_count
 from wikisense.linking.training.keys import NAME_BYTES
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.store.senses import is_disambiguation
-from wikisense.store.types import labels_of
+from wikisense.store.types import first_types, labels_of
 from wikisense.text.lang import en, is_english
 
 # Editors seldom pipe a link to a redirect, so nearly all its links show its own title.
@@ -150,7 +150,7 @@ def _shown_for_others(pages: range, own: _Titles, store: Store) -> Iterator[tupl
     fits = (shares >= _LEAST_RIVAL_SHARE) & (unpiped >= 1 - _MOST_PIPED_SHARE)
     is_better_known = fame > np.where(is_article, *_LEAST_FAME)
     if store.has("types"):
-        codes = typed_pages(store).codes
+        codes = first_types(store).codes
         fits &= (codes[own.pages] == codes[rivals]) | (own.in_links < _OBSCURE)
     for at in np.flatnonzero(fits).tolist():
         page, rival, title, other = (
@@ -216,7 +216,7 @@ def _best_known(store: Store, page: int, spellings: list[str], label: str | None
 
 
 def _label_of(store: Store, page: int) -> str | None:
-    return [None, *labels_of(store)][typed_pages(store).codes[page]] if store.has("types") else None
+    return [None, *labels_of(store)][first_types(store).codes[page]] if store.has("types") else None
 
 
 def _stems(title: str) -> set[str]:

@@ -18,7 +18,7 @@ from wikisense.ner.entity_types.list_graph import (
 from wikisense.ner.layout import sampled_shards
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.store.types import CERTAIN, PageTypes, labels_of
+from wikisense.store.types import CERTAIN, PageTypes, first_types, labels_of
 
 _SAMPLE_BYTES = 256 << 20
 _FEWEST_ENTRIES, _MOST_ENTRIES = 100, 100_000
@@ -55,7 +55,7 @@ def run(work: Workspace) -> None:
     sums = np.zeros((store.pages.count, width), np.float32)
     for beliefs in work.map("lists", _read_lists, sampled_shards(store), store, known, model):
         np.add.at(sums, beliefs.pages, beliefs.shares)
-    types = PageTypes(*map(np.array, store.part("types").columns("pages", PageTypes)))
+    types = PageTypes(*map(np.array, first_types(store)))
     confidences = CERTAIN * sums.max(axis=1) / np.maximum(sums.sum(axis=1), 1)
     is_better = confidences > np.maximum(types.confidences, _SURE)
     is_better[: store.pages.article_count] &= store.pages.articles.flags & DISAMBIGUATION == 0
@@ -71,7 +71,7 @@ def run(work: Workspace) -> None:
 
 def example_codes(store: Store) -> I64:
     """The code of each page that can teach: an article that counts, whose type is sure."""
-    types, count = store.part("types").columns("pages", PageTypes), store.pages.article_count
+    types, count = first_types(store), store.pages.article_count
     is_example = (types.confidences[:count] > _SURE) & store.counted
     is_example &= store.pages.articles.flags & DISAMBIGUATION == 0
     codes = np.full(store.pages.count, ABSENT, np.int64)
@@ -92,7 +92,7 @@ def bounded(entries: Entries) -> Entries:
 
 def _read_lists(articles: range, store: Store, known: I32, model: GraphCrf) -> _EntryBeliefs:
     """Run belief propagation. Each entry starts from its page's type, as far as that is sure."""
-    entries, types = entries_of(articles, store), store.part("types").columns("pages", PageTypes)
+    entries, types = entries_of(articles, store), first_types(store)
     scores = as_matrix(entries.features, known) @ model.weights
     confidences = types.confidences[entries.pages]
     worth = np.where(

@@ -15,7 +15,7 @@ from wikisense.ner.tagger.quantities import Span
 from wikisense.ner.tagger.word_counting import CountedWords
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
-from wikisense.store.types import CERTAIN, COMMON, PageTypes, gazetteers, is_held_out
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, first_types, gazetteers, is_held_out
 from wikisense.text.phrases import HashedTexts, whole_phrases
 from wikisense.text.qualifiers import without_qualifiers
 
@@ -91,7 +91,7 @@ class Stock(NamedTuple):
 def stock_of(store: Store, counted: CountedWords) -> Stock:
     """Draw a bounded sample, leaving out the held-out articles."""
     rules, counts = stored_rules(store), counted.counts
-    types, draw = store.part("types").columns("pages", PageTypes), np.random.default_rng(0)
+    types, draw = first_types(store), np.random.default_rng(0)
 
     def names_of(label: str, fewest_links: int, sureness: float = _SURE) -> list[str]:
         is_sure = (types.codes == rules.code(label)) & (types.confidences > sureness)

@@ -36,7 +36,7 @@ from wikisense.ner.words import (
 )
 from wikisense.store.generation import Store
 from wikisense.store.pages import DISAMBIGUATION, LIST
-from wikisense.store.types import CERTAIN, COMMON, PageTypes, is_held_out, labels_of
+from wikisense.store.types import CERTAIN, COMMON, first_types, is_held_out, labels_of
 from wikisense.text import sentences
 from wikisense.text.phrases import whole_phrases
 from wikisense.text.qualifiers import without_qualifiers
@@ -149,7 +149,7 @@ def _linked(
     ends = np.searchsorted(words.ends, bases + links.ends, "right")
     has_words = ends > firsts
     firsts, ends, pages = firsts[has_words], ends[has_words], links.pages[has_words]
-    types = store.part("types").columns("pages", PageTypes)
+    types = first_types(store)
     is_sure = (types.confidences[pages] > _SURE) & ~is_held_out(store, pages)
     codes = np.where(is_sure, types.codes[pages].astype(np.int64), ABSENT)
 
@@ -334,7 +334,7 @@ def _with_unlinked(
 def _subjects(articles: range, lexicon: NameLexicon) -> tuple[I64, I64, I64, I64]:
     """Keys and codes of the articles' own titles, then of those titles' first and last words."""
     store, span = lexicon.store, slice(articles.start, articles.stop)
-    types = store.part("types").columns("pages", PageTypes)
+    types = first_types(store)
     codes = np.where(types.confidences[span] > _SURE, types.codes[span].astype(np.int64), ABSENT)
     short = without_qualifiers(store.pages.titles.strings.between(span.start, span.stop))
     titles, numbers = words_of(short, store.alphabet), np.arange(len(articles))

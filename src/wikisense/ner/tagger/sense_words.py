@@ -15,7 +15,7 @@ from wikisense.ner.tagger.word_table import entry_of, sorted_keys
 from wikisense.store.generation import Store
 from wikisense.store.names import COUNT_SHIFT
 from wikisense.store.pages import DISAMBIGUATION
-from wikisense.store.types import CERTAIN, COMMON, PageTypes
+from wikisense.store.types import CERTAIN, COMMON, PageTypes, first_types
 from wikisense.text.phrases import HashedTexts, whole_phrases
 from wikisense.text.tokens import tokenise
 from wikisense.text.wiki_tokens import wiki_tokens
@@ -34,7 +34,7 @@ class _Senses(NamedTuple):
 
 def sense_keys(store: Store, hashes: I64) -> I64:
     """A table for `count_sense_words`, of the ambiguous names among the words with these hashes."""
-    types = store.part("types").columns("pages", PageTypes)
+    types = first_types(store)
     senses = _rival_senses(store, types, hashes)
     titles, text_bytes = store.pages.titles.strings, store.pages.text_bytes
     texts = Strings.from_bytes(

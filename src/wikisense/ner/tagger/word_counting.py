@@ -13,7 +13,7 @@ from wikisense.ner.rules import Rules, stored_rules
 from wikisense.ner.tagger.word_table import WordCounts, WordTable, word_table
 from wikisense.ner.words import INITIAL, PLAIN, SMALL, ShapedWords, as_lines, words_in, words_of
 from wikisense.store.generation import Store
-from wikisense.store.types import CERTAIN, PageTypes, without_held_out
+from wikisense.store.types import CERTAIN, PageTypes, first_types, without_held_out
 from wikisense.text.qualifiers import without_qualifiers
 from wikisense.text.sentences import sentence_spans
 from wikisense.wikitext.scanned import LinkKind
@@ -61,7 +61,7 @@ class _WordUses(NamedTuple):
 def count_words(store: Store, run: Callable[..., Iterator[Any]]) -> CountedWords:
     """Read all titles and a sample of the text. `run(function, shards, *shared)` is a `map`."""
     rules = stored_rules(store)
-    types = without_held_out(store, store.part("types").columns("pages", PageTypes))
+    types = without_held_out(store, first_types(store))
     articles = sampled_shards(store, _SAMPLE_BYTES)
     uses = chain(
         run(_title_words, title_shards(store), store, types),
