@@ -17,7 +17,7 @@ from wikisense.qa.model import AnswerModel
 STRUCK = -20.0
 # The "premise" network must give the best answer this logit. It leaves about one in ten of the
 # development questions that have no answer. With pretrained models, "neural_premise" must.
-LEAST_PREMISE, LEAST_NEURAL_PREMISE = 0.3, 0.3
+LEAST_PREMISE, LEAST_NEURAL_PREMISE = 0.0, 0.3
 # Longer questions seldom have all their words in the evidence, even when it is right.
 _SHORT_QUESTION = np.log(4.5)
 
