@@ -13,16 +13,16 @@ def scores_of(wiki, name, data):
 
 def test_factoids_and_their_confidence(simple, data):
     scores = scores_of(simple, "trec-test", data)
-    assert scores.accuracy >= 0.265
+    assert scores.accuracy >= 0.35
     assert abs(scores.confidence - scores.accuracy) < 0.06
 
 
 def test_lists(simple, data):
-    assert scores_of(simple, "lists-test", data).f >= 0.75
+    assert scores_of(simple, "lists-test", data).f >= 0.78
 
 
 def test_questions_that_have_no_answer(simple, data):
-    assert scores_of(simple, "unanswerable-test", data).answered <= 0.15
+    assert scores_of(simple, "unanswerable-test", data).answered <= 0.125
 
 
 def test_facts_are_read_from_the_text(linked):

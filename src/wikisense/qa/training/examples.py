@@ -188,8 +188,9 @@ def _links(asker: Asker, count: int, chance: random.Random) -> Iterator[tuple[st
     store = asker.knowledge.store
     spans = store.links.spans
     inside = np.flatnonzero(spans.pages < store.pages.article_count)
-    for link in (inside[chance.randrange(len(inside))] for _ in range(count)):
-        article = int(np.searchsorted(spans.offsets, link, "right")) - 1
+    links = inside[[chance.randrange(len(inside)) for _ in range(count)]]
+    articles = np.searchsorted(spans.offsets, links, "right") - 1
+    for link, article in zip(links.tolist(), articles.tolist(), strict=True):
         own, at = spans.between(article, article + 1), link - spans.offsets[article]
         name = store.pages.text_bytes(article, own.starts[at], own.ends[at]).tobytes().decode()
         if name.strip() and not any(map(str.isdecimal, name)):
