@@ -79,7 +79,8 @@ def fit_linear_crf(
     features, random = np.ascontiguousarray(features), np.random.default_rng(0)
     for done in range(passes):
         order = random.permutation(np.flatnonzero(np.diff(bounds)))
-        _fit(features, labels, bounds, order, *dropout, done, rate, *learnt, *room)
+        arguments = (features, labels, bounds, order, *dropout, done, rate, *learnt, *room)
+        _fit(*arguments)
     return LinearCrf(np.ascontiguousarray(state[:, :count]), transitions)
 
 

@@ -116,7 +116,8 @@ def shaped(
         np.empty(count * affixes, np.int64),
     )
     classes = sentence_rules("").classes
-    _describe(classes, data, text_starts, text_ends, *folded, bounds, starts, ends, *found)
+    arguments = (classes, data, text_starts, text_ends, *folded, bounds, starts, ends, *found)
+    _describe(*arguments)
     return ShapedWords(folded, hashes, bounds, starts, ends, *found)
 
 

@@ -45,12 +45,13 @@ class _EdgeWords(NamedTuple):
 
     firsts: I64
     lasts: I64
-    count: int
+    size: int  # how many distinct words there are
 
     @classmethod
     def of(cls, titles: Titles) -> "_EdgeWords":
         distinct, numbers = np.unique(titles.edge_words.T.ravel(), return_inverse=True)
-        return cls(*numbers.reshape(2, -1), len(distinct))
+        firsts, lasts = numbers.reshape(2, -1)
+        return cls(firsts, lasts, len(distinct))
 
 
 def scores_by_links(work: Workspace, rules: Rules, titles: Titles, articles: PageTypes) -> F32:
@@ -101,7 +102,7 @@ def _namesake_features(words: _EdgeWords, is_one_word: Bools, known: Array, widt
     edges = {"first": words.firsts, "last": words.lasts}
     for side, theirs in edges.items():
         cells = theirs[teaches] * width + known[teaches]
-        tally = np.bincount(cells, None, words.count * width).reshape(-1, width)
+        tally = np.bincount(cells, None, words.size * width).reshape(-1, width)
         of_words = _summary(tally)
         for name, own in edges.items():
             columns[f"{name} word as {side}"] = of_words[own]

@@ -137,9 +137,8 @@ def chains_of(text: LookedUp, counts: WordCounts, templates: Templates, everywhe
     spelling = words.hashes, words.beginnings, words.endings, words.folded.offsets, text.shapes
     layout = words.bounds, words.before, words.joints, text.roles, text.casings
     known = text.entries, text.own_codes, *counts[:5], text.matches
-    chains = _find_features(
-        *spelling, *layout, *known, *templates, everywhere, table, items, bounds, features
-    )
+    arguments = (*spelling, *layout, *known, *templates, everywhere, table, items, bounds, features)
+    chains = _find_features(*arguments)
     count = bounds[chains]
     return Chains(items[:count], bounds[: chains + 1], features[:count])
 

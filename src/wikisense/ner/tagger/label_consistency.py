@@ -69,7 +69,8 @@ class Labeller:
         slots = np.zeros((2 * size, 3), np.int64), np.zeros((3, 2 * size, types))
         spans, shares = np.empty((3, size), np.int64), np.empty(size, np.float32)
         room = np.empty((size, 2), np.int64), np.empty(types), np.empty(types)
-        count = _label(*self._model, *words, items, *decoded, *slots, *room, spans, shares)
+        arguments = (*self._model, *words, items, *decoded, *slots, *room, spans, shares)
+        count = _label(*arguments)
         return TypedSpans(spans[0, :count], spans[1, :count], spans[2, :count], shares[:count])
 
 
@@ -237,7 +238,7 @@ def _is_defined(word: int, shapes: U8, before: I32, roles: I32) -> bool:
     if word == len(shapes):
         return False
     is_acronym = (shapes[word] == ACRONYM) | (shapes[word] == INFLECTED_ACRONYM)
-    return is_acronym & (before[word] == BRACKET) & (roles[word] & OPENS_SENTENCE == 0)
+    return bool(is_acronym & (before[word] == BRACKET) & (roles[word] & OPENS_SENTENCE == 0))
 
 
 @inner
@@ -249,7 +250,7 @@ def _hint(word: int, length: int, shapes: U8, before: I32, roles: I32) -> int:
             return _GREETED
     elif _is_defined(word, shapes, before, roles):
         is_concept |= (shapes[word - 1] == SMALL) & (shapes[word - 2] == SMALL)
-    return _CONCEPT * (is_concept & (length == 1))
+    return _CONCEPT if is_concept & (length == 1) else 0
 
 
 @inner

@@ -126,7 +126,8 @@ class NameLexicon:
         while True:
             found = words.shapes.copy(), np.empty(size, np.int32), np.zeros(size, np.int32), casings
             matches = np.empty((room, _MATCH_COLUMNS), np.int64)
-            count = _look_up(*known, *self._settings, as_written, *text, *found, matches)
+            arguments = (*known, *self._settings, as_written, *text, *found, matches)
+            count = _look_up(*arguments)
             if count != ABSENT:
                 return LookedUp(words, *found, matches[:count], np.zeros(size, np.uint8))
             room *= 4
@@ -289,16 +290,16 @@ def _is_abbreviation(
     if roles[word] & ABBREVIATION:
         return True
     if shapes[word] == INITIAL:
-        return (before[word] == DOT) | (before[word] == STOP)
+        return bool((before[word] == DOT) | (before[word] == STOP))
     # Within a sentence, a stop can only be an abbreviation's, unless it joins as in "Acme.com".
     is_short = offsets[word + 1] - offsets[word] <= _LONGEST_ABBREVIATION
-    return is_short & (word + 1 < stop) & (after[word] != DOT)
+    return bool(is_short & (word + 1 < stop) & (after[word] != DOT))
 
 
 @inner
 def _is_function_word(cases: U16, entry: int) -> bool:
     """Whether a word is very common, and nearly always in lower case."""
-    return (cases[entry, 0] > _FUNCTION_WORD_USES) & (cases[entry, 0] > 6 * cases[entry, 1])
+    return bool((cases[entry, 0] > _FUNCTION_WORD_USES) & (cases[entry, 0] > 6 * cases[entry, 1]))
 
 
 @inner

@@ -164,7 +164,7 @@ def _tallied(uses: Iterable[_WordUses], spare: _WordUses, rules: Rules) -> Count
         own_cells = numbers * np.int32(widths[table]) + columns
         cells[table].append(own_cells[numbers >= known] if each is spare else own_cells)
 
-    tables = {
+    tables: dict[str, Array] = {
         table: np.bincount(np.concatenate(cells[table]), None, numbering.size * n).reshape(-1, n)
         for table, n in widths.items()
     }

@@ -38,7 +38,7 @@ def word_table(hashes: I64, counts: WordCounts) -> WordTable:
     rows = together(*np.column_stack(counts).T)
     _, samples, entries = np.unique(rows, return_index=True, return_inverse=True)
     shared = (np.insert(table[samples], UNKNOWN, 0, axis=0) for table in counts)
-    return WordTable(sorted_keys(hashes, entries + 1), WordCounts(*shared))
+    return WordTable(sorted_keys(hashes, entries + 1), WordCounts._make(shared))
 
 
 def sorted_keys(hashes: I64, entries: I64) -> I64:
@@ -65,4 +65,5 @@ def entry_of(keys: I64, word: int) -> int:
         at -= 1
     while at < last and keys[at] >> _ENTRY_BITS < wanted:
         at += 1
-    return (keys[at] & (1 << _ENTRY_BITS) - 1) * (keys[at] >> _ENTRY_BITS == wanted)
+    found = int(keys[at])
+    return found & (1 << _ENTRY_BITS) - 1 if found >> _ENTRY_BITS == wanted else UNKNOWN
