@@ -278,6 +278,11 @@ def test_a_list_is_whole_unless_it_is_bounded(sample):
     assert [len(sample.ask("List the planets.", k)) for k in (None, 5)] == [8, 5]
 
 
+def test_a_list_is_not_a_narrower_one_and_leaves_out_its_own_subject(linked):
+    assert len(linked.ask("List the planets of the Solar System")) == 8
+    assert "España" not in texts(linked.ask("Which countries border Spain?"))
+
+
 def test_a_list_that_runs_over_sentences_is_given_whole(simple):
     neighbours = set(texts(simple.ask("Which countries border Spain?", 20)))
     assert {"Portugal", "France", "Andorra", "Morocco"} <= neighbours

@@ -114,7 +114,8 @@ def shortlist(
 def _with_title(context: QuestionContext, sentence: int) -> str:
     """A sentence after its page's title, which tells what "it" or "she" is."""
     title = context.passages[context.owners[sentence]].title
-    return f"{title}: " * bool(title) + context.sentences[sentence][:_SENTENCE_CHARACTERS]
+    text: str = context.sentences[sentence][:_SENTENCE_CHARACTERS]
+    return f"{title}: {text}" if title else text
 
 
 def _read(

@@ -132,7 +132,8 @@ def find_candidates(context: QuestionContext) -> CandidateSpans:
     columns = [column[is_kept] for column in (starts, ends, firsts, stops, kinds)]
     kept = zip(columns[0].tolist(), columns[1].tolist(), strict=True)
     texts = [titles.get(span) or context.text[slice(*span)] for span in kept]
-    return CandidateSpans(texts, *columns, context.sentence_of[columns[2]])
+    columns.append(context.sentence_of[columns[2]])
+    return CandidateSpans(texts, *columns)
 
 
 def _pronouns(context: QuestionContext) -> dict[tuple[int, int], str]:

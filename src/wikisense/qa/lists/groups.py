@@ -70,7 +70,9 @@ class ItemTypes:
         return self.classes.of(self.page(text)).fine_type
 
     def is_asked(self, text: str) -> bool:
-        """Whether an item only repeats the question."""
+        """Whether an item only repeats the question, or is another name for what it names."""
+        if self.page(text) != ABSENT and self.page(text) in map(self.page, self._question.names):
+            return True
         stems = set(self._knowledge.content_of(text))
         return bool(stems) and stems <= set(self._question.stems)
 
@@ -221,8 +223,11 @@ class TextGroups:
         nouns = stemmed(NEW_CLASS.findall(before))
         is_of_people = any(english().labels.get(noun) == "PER" for noun in nouns)
         types = self._types
-        labels = [types.classes.of(types.page(item.text)).label for item in items]
-        is_of_names = 2 * sum(label in ("PER", "LOC") for label in labels) > len(labels)
+        pages = [types.classes.of(types.page(item.text)) for item in items]
+        others = sum(
+            page.label in ("PER", "LOC") or page.fine_type == "character" for page in pages
+        )
+        is_of_names = 2 * others > len(pages)
         return is_of_people or is_of_names or any(types.is_asked(item.text) for item in items)
 
     def _members_in(

@@ -150,12 +150,13 @@ class ListCandidates(NamedTuple):
         features = self.groups[chosen].features
         if features["stated_size"] > _AGREED or ("fit" in features and "category" not in features):
             return chosen
-        whole = "named_as_asked" if "category" in features else "continued"
+        least = -math.inf if "category" in features else scores[chosen] - _WHOLE_MARGIN
+        wholes = ("named_as_asked",) if "category" in features else ("named_as_asked", "continued")
         fuller = [
             at
             for at, (_, own) in enumerate(self.groups)
-            if own.get(whole) and set(self.keys[chosen]) < set(self.keys[at])
-            if whole == "named_as_asked" or scores[at] > scores[chosen] - _WHOLE_MARGIN
+            if any(map(own.get, wholes)) and scores[at] > least
+            if set(self.keys[chosen]) < set(self.keys[at])
         ]
         return max(fuller, key=scores.__getitem__, default=chosen)
 
@@ -206,8 +207,10 @@ def _stated_sizes(question: Question, passages: list[ContextPassage]) -> dict[in
         return {question.size: 1.0}
     numbers = english().spelt_numbers
     nouns = [re.escape(k.word) for k in question.keywords if k.stem == question.focus]
+    # "Four rocky planets" and "two of the planets" do not say how many planets there are.
+    between = "|".join(re.escape(stem) for stem in sorted(question.content | english().neutral))
     pattern = re.compile(
-        rf"\b({'|'.join(numbers)}|\d\d?) (?:[\w-]+ ){{0,2}}{''.join(nouns)}\b", re.I
+        rf"\b({'|'.join(numbers)}|\d\d?) (?:(?:{between})\w* ){{0,2}}{''.join(nouns)}\b", re.I
     )
     counts = Counter(
         numbers.get(word.lower()) or (int(word) if word.isdecimal() else 0)

@@ -103,7 +103,7 @@ def _tight(table: MentionTable, labels: Bools) -> Bools:
     is_whole = table.values[[table.names.index(name) for name in _WHOLE_FORMS]].any(0)
     right = {table.texts[at] for at in np.flatnonzero(labels).tolist()}
     padded = {text for text in right if any(own != text and own in text for own in right)}
-    tight: Bools = labels & (is_whole | [text not in padded for text in table.texts])
+    tight: Bools = labels & (is_whole | np.array([text not in padded for text in table.texts]))
     return tight
 
 

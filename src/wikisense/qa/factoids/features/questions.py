@@ -23,7 +23,8 @@ def question_features(context: QuestionContext, classes: PageClasses) -> dict[st
         k for k, is_so in zip(question.keywords, question.is_relation, strict=True) if is_so
     ]
     deadly = english().akin("die") | english().akin("kill")
-    features = _cooccurrence(context) | {
+    features: dict[str, Any] = _cooccurrence(context)
+    features |= {
         f"asks_{question.answer_type}": 1.0,
         "keywords": math.log(len(question.keywords)),
         "relation_words": len(relations),
