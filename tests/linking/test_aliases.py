@@ -147,6 +147,7 @@ def test_legal_forms_and_short_forms_follow_an_alias(linked, write):
         ("Gerald Ford pardoned Nixon. Ford later lost the election.", 0),
         ("Target reported higher sales.", 1),
         ("Target opens a store", 1),
+        ("Target shares fell.", 1),
         ("I bought it at Target.", 1),
         ("Target employees say that Target pays well.", 2),
         ("Ford recalled its trucks.", 1),

@@ -25,7 +25,7 @@ def test_given_spans_beat_the_prior(linked, sets):
 
 
 @pytest.mark.parametrize(
-    ("name", "precision", "f1"), [("ace2004", 0.87, 0.82), ("rss500", 0.65, 0.64)]
+    ("name", "precision", "f1"), [("ace2004", 0.87, 0.83), ("rss500", 0.69, 0.66)]
 )
 def test_links_in_news(linked, sets, name, precision, f1):
     texts = sets(name)
@@ -77,13 +77,64 @@ def test_a_slice_follows_the_redirects_that_it_lacks(linked):
     assert titles(linked, "They called the FBI.") == {"FBI": "Federal Bureau of Investigation"}
 
 
-def test_link_and_tag_give_a_span_one_type(linked, sets):
+@pytest.mark.parametrize(
+    ("text", "linked_words", "unlinked_words"),
+    [
+        ("The council of Ohio meets on Monday night at noon.", {"Ohio"}, {"Monday", "noon"}),
+        ("Mayor Elena Brandt opened a school in Ohio.", {"Ohio"}, {"Mayor"}),
+        ("OK.", set(), {"OK"}),
+        ("The TV arrived broken. Urgent!", set(), {"Urgent"}),
+        ("Ms. Thatcher from HR will call you.", set(), {"Thatcher"}),
+        ("Thanks for the update.\n\nRegards, Adam Smith, Support", set(), {"Adam", "Smith"}),
+        ("The US asked the UN for help.", {"US", "UN"}, set()),
+        ("we watched the bbc all night", {"bbc"}, {"night"}),
+        ("Our teacher says vaccines do not cause autism.", {"vaccines", "autism"}, {"cause"}),
+    ],
+)
+def test_plain_cases(linked, text, linked_words, unlinked_words):
+    words = {word for mention in linked.link(text) for word in mention.text.split()}
+    assert linked_words <= words and not unlinked_words & words
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "title"),
+    [
+        ("She grew up in Paris, Texas, and moved to Dallas.", "Paris", "Paris, Texas"),
+        ("She grew up in Paris, Texas, and moved to Dallas.", "Dallas", "Dallas"),
+        ("Barnes and Noble will close a store.", "Barnes and Noble", "Barnes & Noble"),
+        ("Ford Motor Co said that sales fell.", "Ford Motor Co", "Ford Motor Company"),
+        ("Shell and BP reported record profits.", "Shell", "Royal Dutch Shell"),
+    ],
+)
+def test_a_name_in_another_form_finds_its_page(linked, text, words, title):
+    assert titles(linked, text)[words] == title
+
+
+def test_a_long_text_is_not_about_its_passing_nouns(linked, sets):
+    sentence = "He left his gloves in the kitchen."
+    story = max((text.text for text in sets("ace2004")), key=len)[:2500]
+    assert titles(linked, sentence)
+    assert not [m for m in linked.link(f"{sentence} {story}") if m.start < len(sentence)]
+
+
+def test_a_concept_does_not_hide_a_place_from_entities(linked):
+    assert [
+        entity.title for entity in linked.entities("The president of France met her husband.")
+    ] == ["France"]
+
+
+def test_link_entities_and_tag_give_a_span_one_type(linked, sets):
     texts = [text.text for text in sets("ace2004")[:10]]
-    pairs = [
-        (mention.type, entity.label)
-        for mentions, entities in zip(linked.link_many(texts), linked.tag_many(texts), strict=True)
-        for mention in mentions
-        for entity in entities
-        if (mention.start, mention.end) == (entity.start, entity.end)
-    ]
-    assert len(pairs) > 100 and all(ours == theirs for ours, theirs in pairs)
+    with_tag, with_entities = [], []
+    found = linked.link_many(texts), linked.tag_many(texts), linked.entities_many(texts)
+    for mentions, tagged, entities in zip(*found, strict=True):
+        labels = {(name.start, name.end): name.label for name in tagged}
+        types = {span: entity.type for entity in entities for span in entity.spans}
+        for mention in mentions:
+            span = mention.start, mention.end
+            with_tag += [mention.type == labels[span]] if span in labels else []
+            # One entity has both "France" and "French".
+            if span in types and (mention.type, types[span]) != ("MISC", "LOC"):
+                with_entities.append(mention.type == types[span])
+    assert len(with_tag) > 100 and all(with_tag)
+    assert len(with_entities) > 100 and sum(with_entities) >= 0.98 * len(with_entities)

@@ -20,6 +20,18 @@ def test_a_slice_infers_the_redirects_that_it_lacks(build):
     assert {titles.text(a): titles.text(b) for a, b in pairs} == {"NRA": agency}
 
 
+def test_a_slice_gives_a_plural_or_another_spelling_one_page(build):
+    links = ["[[wetland]]", "[[wetland]]", "[[wetlands]]"]
+    links += ["[[Barnes & Noble]]", "[[Barnes & Noble]]", "[[Barnes and Noble]]"]
+    pages = [(f"Page{number}", f"See {link}.") for number, link in enumerate(links)]
+    store = build(*pages, partial=True, stages=["linker"]).store
+    pairs = LinkerTables.of(store.part("linker")).usage.redirects
+    assert set(map(tuple, map(store.pages.titles.strings.texts_of, pairs))) == {
+        ("Wetlands", "Wetland"),
+        ("Barnes and Noble", "Barnes & Noble"),
+    }
+
+
 def test_restyled_names_keep_their_pages_or_become_unknown(sample, monkeypatch):
     # Only obscure people lend their names to unknown ones.
     monkeypatch.setattr(restyling, "_OBSCURE_IN_LINKS", 1000)

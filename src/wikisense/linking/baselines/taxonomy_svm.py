@@ -15,7 +15,7 @@ from wikisense._core.jit.kernel import checked, inner, kernel
 _COSINE, OUTSIDE = range(2)
 # A category's words hash into a stretch of this length, which stays in cache.
 _STRETCH = 1 << 11
-_LARGEST_TABLE = 1 << 20
+_LARGEST_TABLE = 1 << 21
 _STARTING_COSINE = 8.0
 PAIR_STEP, _STEP = 0.004, 0.02
 

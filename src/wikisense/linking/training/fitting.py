@@ -47,9 +47,9 @@ from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 900_000, CALIBRATING: 350_000, ENRICHING: 200_000, NAMING: 550_000}
+_WORDS = {RANKING: 1_200_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 550_000}
 _TASK_WORDS = 40_000
-_RANKER = Shape(trees=100, depth=5, learning_rate=0.18)
+_RANKER = Shape(trees=130, depth=5, learning_rate=0.16)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
@@ -139,8 +139,7 @@ def samples_of(
                     some.features, some.of_mentions, offsets, some.roles, some.labels, some.extents
                 )
             )
-            if task.purpose == RANKING:
-                _train_svm(weights, topics, some)
+            _train_svm(weights, topics, some)
     return {purpose: TrainingSet.joined(parts.pop(purpose) or [_NOTHING]) for purpose in _WORDS}
 
 
