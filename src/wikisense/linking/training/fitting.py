@@ -47,15 +47,15 @@ from wikisense.ml.groups import group_best, logit
 from wikisense.ml.logistic import fit_logistic
 from wikisense.store.generation import Store
 
-_WORDS = {RANKING: 1_200_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 550_000}
+_WORDS = {RANKING: 1_000_000, CALIBRATING: 350_000, ENRICHING: 250_000, NAMING: 550_000}
 _TASK_WORDS = 40_000
-_RANKER = Shape(trees=130, depth=5, learning_rate=0.16)
+_RANKER = Shape(trees=120, depth=5, learning_rate=0.15)
 _CONFIDENCE = Shape(trees=70, depth=4, learning_rate=0.1)
 _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
 _NAMES = Shape(trees=80, depth=4, learning_rate=0.12)
 _SVM_PASSES = 2
-# Evidence for a page never lowers the confidence in it. Free trees learn accidents of the wiki's
+# Evidence for a page never lowers the confidence in a name. Free trees learn accidents of the wiki's
 # prose, which do not hold in users' texts.
 _EVIDENCE = {
     *("log_prior", "relative_prior", "name_share_of_inlinks", "inlinks", "inlinks_share"),
@@ -139,7 +139,8 @@ def samples_of(
                     some.features, some.of_mentions, offsets, some.roles, some.labels, some.extents
                 )
             )
-            _train_svm(weights, topics, some)
+            if task.purpose == RANKING:
+                _train_svm(weights, topics, some)
     return {purpose: TrainingSet.joined(parts.pop(purpose) or [_NOTHING]) for purpose in _WORDS}
 
 
@@ -169,11 +170,7 @@ def fit_models(
     links, found = judging.take(judging.roles == GIVEN), judging.take(judging.roles == FOUND)
     ranked = scoring.ranked(*links.inputs, ranker)
     confidence = fit_classifier(
-        ranked.features,
-        links.labels[ranked.best],
-        ranked.starting_confidence,
-        _CONFIDENCE,
-        _slopes(BEST_CANDIDATE_FEATURES),
+        ranked.features, links.labels[ranked.best], ranked.starting_confidence, _CONFIDENCE
     )
     ranked = scoring.ranked(*found.inputs, ranker)
     detector = fit_classifier(
