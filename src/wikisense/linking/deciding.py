@@ -109,7 +109,9 @@ def decide(
     """The trees score all mentions at once. Then the rules take them one by one."""
     inputs, judges_names = NameInputs.of(context, groups), models.judges_names
     found = inputs.ranked(models.ranker)
-    predicted = judged(found, models, with_boundary=not judges_names)
+    predicted = judged(
+        found, models.for_found if judges_names else models, with_boundary=not judges_names
+    )
     features, are_names = inputs.of_best(found), inputs.are_names.tolist()
     bests = list(map(Best._make, features.take(_RULES_ROWS, 0).T.tolist()))
 

@@ -19,6 +19,7 @@ from wikisense.store.parts import Part, PartWriter
 _FEATURES = {
     "ranker": CANDIDATE_FEATURES.names,
     "confidence": BEST_CANDIDATE_FEATURES,
+    "steady_confidence": BEST_CANDIDATE_FEATURES,
     "boundary": BEST_CANDIDATE_FEATURES,
     "detector": BEST_CANDIDATE_FEATURES,
     "names": [*BEST_CANDIDATE_FEATURES, *NAME_FEATURES.names],
@@ -38,6 +39,7 @@ class LinearModels(NamedTuple):
 class LinkerModels(NamedTuple):
     ranker: Trees  # which candidate is best
     confidence: Trees  # whether it is right, if the words are a mention at all
+    steady_confidence: Trees  # the same for `link`, from trees that evidence can only raise
     boundary: Trees  # whether a name is whole, or only part of a longer one
     detector: Trees  # link-worthiness: whether an editor would link the page
     names: Trees  # whether a name that `link` found, with the tagger's help, is rightly linked
@@ -50,6 +52,11 @@ class LinkerModels(NamedTuple):
     def judges_names(self) -> bool:
         """Not on a wiki without a tagger, nor on one with too few names to learn from."""
         return len(self.names.leaves) > 0
+
+    @property
+    def for_found(self) -> "LinkerModels":
+        """With the confidence that `link` starts from, where a model judges names."""
+        return self._replace(confidence=self.steady_confidence)
 
     @classmethod
     def of(cls, part: Part) -> "LinkerModels":

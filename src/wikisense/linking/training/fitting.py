@@ -55,8 +55,8 @@ _DETECTOR = Shape(trees=60, depth=5, learning_rate=0.2)
 _BOUNDARY = Shape(trees=50, depth=4, learning_rate=0.15)
 _NAMES = Shape(trees=80, depth=4, learning_rate=0.12)
 _SVM_PASSES = 2
-# Evidence for a page never lowers the confidence in a name. Free trees learn accidents of the wiki's
-# prose, which do not hold in users' texts.
+# Evidence for a page never lowers the confidence of `link`. Free trees learn accidents of the
+# wiki's prose, which do not hold in users' texts.
 _EVIDENCE = {
     *("log_prior", "relative_prior", "name_share_of_inlinks", "inlinks", "inlinks_share"),
     *("links_as_spelt", "links_as_spelt_share", "links_same_case_share"),
@@ -169,9 +169,9 @@ def fit_models(
 
     links, found = judging.take(judging.roles == GIVEN), judging.take(judging.roles == FOUND)
     ranked = scoring.ranked(*links.inputs, ranker)
-    confidence = fit_classifier(
-        ranked.features, links.labels[ranked.best], ranked.starting_confidence, _CONFIDENCE
-    )
+    judged = ranked.features, links.labels[ranked.best], ranked.starting_confidence, _CONFIDENCE
+    confidence = fit_classifier(*judged)
+    steady = fit_classifier(*judged, _slopes(BEST_CANDIDATE_FEATURES))
     ranked = scoring.ranked(*found.inputs, ranker)
     detector = fit_classifier(
         ranked.features, found.labels[ranked.best], ranked.starting_link_worthiness, _DETECTOR
@@ -188,7 +188,9 @@ def fit_models(
     features = pairwise.confidence_features(ranked)
     sureness = fit_logistic(features, links.labels[ranked.best], np.eye(len(features))[0])
     linear = LinearModels(weights, sureness)
-    return LinkerModels(ranker, confidence, boundary, detector, NO_TREES, linear, svm_weights, True)
+    return LinkerModels(
+        ranker, confidence, steady, boundary, detector, NO_TREES, linear, svm_weights, True
+    )
 
 
 def fit_names(examples: Iterable[NameExamples | None], models: LinkerModels) -> Trees:
@@ -198,7 +200,7 @@ def fit_names(examples: Iterable[NameExamples | None], models: LinkerModels) -> 
         found = inputs.ranked(models.ranker)
         features.append(inputs.of_best(found)[:, are_labelled])
         labels.append(are_right[found.best][are_labelled])
-        starts.append(logit(scoring.judged(found, models).confidences)[are_labelled])
+        starts.append(logit(scoring.judged(found, models.for_found).confidences)[are_labelled])
     if not labels:
         return NO_TREES
     return fit_classifier(
