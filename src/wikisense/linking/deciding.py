@@ -26,7 +26,7 @@ from wikisense.ml.groups import log_odds
 
 # What a candidate's score gains if its page has the type that the tagger sees in the text, is a
 # place that the text names with its region, or is a person whose surname the text gives.
-_FITS = {"labels_agree": 0.6, "is_spelt_out": 4.0, "is_surname": 3.0}
+_FITS = {"labels_agree": 1.2, "is_spelt_out": 4.0, "is_surname": 3.0}
 # Editors leave the best known bearer of a name unlinked, so links understate its share.
 _BEST_KNOWN = 0.5
 # A word is a name even in lower case if this share of its uses in the wiki have a capital.

@@ -60,7 +60,7 @@ _FAMOUS, _FAMOUS_SHARE = 1.0, 0.003
 _RUNS_ON, _UNRELATED, _LONE_WORD = 2.0, 0.5, 0.25
 # What lowers the log odds of a namesake: a related entity in the text; words that also stand near
 # the links to the page, beyond those that chance gives; and rare words of its in-links.
-_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 15.0, 2
+_RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 20.0, 2
 # A surname alone is a famous bearer's by these log odds more, unless it follows "Mr" or the like.
 _BARE_SURNAME, _COURTESY_LETTERS = 4.0, 3
 
