@@ -91,7 +91,7 @@ def _convert_tables(old: Part, new: PartWriter) -> None:
         weights = narrowed(stored.VECTOR_SCALE * some.values, np.uint8)
         new.append_runs("vectors", some._replace(values=weights))
     for some in _in_pieces(_rows(old, "cues")):
-        hashes = short_hash(some.ids.astype(np.int64))
+        hashes = np.asarray(short_hash(some.ids.astype(np.int64)))  # type: ignore[arg-type]
         counts = Csr.summed(some.entry_rows(), hashes, some.values, some.size)
         new.append_runs("collocations", packed(counts, prune=False))
     new.facts["collocation_sampling"] = old.facts["cue_sampling"]

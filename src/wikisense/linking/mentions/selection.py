@@ -57,7 +57,7 @@ def select(
     weights, are_whole = np.zeros(len(forms)), np.ones(len(forms), np.bool_)
     of_spots = candidates.offsets, candidates.facts, found.counts.link_probabilities, forms
     spans = names.firsts, names.stops, names.codes, names.code("LOC") if for_linking else ABSENT
-    first_codes = [names.code(label) if names_first else ABSENT for label in ("LOC", "ORG")]
+    first_codes = (names.code("LOC"), names.code("ORG")) if names_first else (ABSENT, ABSENT)
     _weigh(doc, idfs, spots, *of_spots, *spans, *first_codes, weights, are_whole)
     chosen = heaviest_apart(spots.firsts, spots.stops, weights, len(idfs))
     return chosen[are_whole[chosen]] if for_linking else chosen

@@ -1,7 +1,7 @@
 """The keys by which the linker finds a name in other forms: plain phrases, and parts of titles."""
 
 from collections.abc import Iterator
-from itertools import chain, compress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +49,13 @@ def write_keys(work: Workspace, part: PartWriter) -> None:
     respelt = list(work.map_saved("other spellings", _other_spellings, shards, store))
     ranges = split_evenly(store.pages.titles.offsets, NAME_BYTES)
     parts = list(work.map_saved("name parts", _name_parts, ranges, store))
-    table = PhraseNumbering.fitting(
-        lambda: chain((s.load() for s in names), (s.load().words for s in (*respelt, *parts))),
-        load=0.8,
-    )
+
+    def every_phrase() -> Iterator[HashedTexts]:
+        yield from (saved.load() for saved in names)
+        yield from (saved.load().words for saved in respelt)
+        yield from (saved.load().words for saved in parts)
+
+    table = PhraseNumbering.fitting(every_phrase, load=0.8)
     keys = np.concatenate([table.add(saved.load()) for saved in names])
     other_keys = np.concatenate([table.add(saved.load().words) for saved in respelt])
     part_keys = np.concatenate([table.add(saved.load().words) for saved in parts])
@@ -115,15 +118,15 @@ def _name_parts(pages: range, store: Store) -> _NameParts:
     parts = []
     for kind, words, usable in _word_choices(doc, chosen, is_capital):
         is_surname = is_person & (kind == _END and words.shape[1] == 1)
-        kinds = kind + SURNAME * is_surname
+        own_kinds = kind + SURNAME * is_surname
         # Few texts shorten an obscure name to two of its words, unless it is a person's.
         usable &= (in_links > 1) | (words.shape[1] == 1) | (is_person & (kind == _FIRST_AND_LAST))
-        parts.append(_parts(store, doc, words[usable], chosen[usable], kinds[usable]))
+        parts.append(_parts(store, doc, words[usable], chosen[usable], own_kinds[usable]))
     is_known = in_links >= _IN_LINKS_FOR_INITIALS
     parts.append(_initials(store, doc, chosen[is_known], is_capital))
-    words, numbers, kinds, used_in = zip(*parts, strict=True)
-    bounds = offsets_of(np.concatenate([np.diff(texts.bounds) for texts in words]))
-    hashed = HashedTexts(np.concatenate([texts.words for texts in words]), bounds)
+    hashes, numbers, kinds, used_in = zip(*parts, strict=True)
+    bounds = offsets_of(np.concatenate([np.diff(texts.bounds) for texts in hashes]))
+    hashed = HashedTexts(np.concatenate([texts.words for texts in hashes]), bounds)
     numbered = (np.concatenate(numbers) + pages.start).astype(np.int32)
     return _NameParts(hashed, numbered, np.concatenate(kinds), np.concatenate(used_in))
 
