@@ -19,6 +19,7 @@ import wikisense
 from wikis import dump
 from wikisense.errors import InputError, StoreError
 from wikisense.search import entries, updating, writing
+from wikisense.search.folder import FORMAT
 from wikisense.search.options import IndexOptions
 
 DOCS = [
@@ -204,7 +205,7 @@ def test_damage_and_newer_formats_are_named(sample, index):
     with pytest.raises(StoreError, match=r"The index is damaged: .*segment_"):
         sample.open_index(index.path).search("tiger")
     manifest = index.path / "index.json"
-    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
+    manifest.write_text(manifest.read_text().replace(f'"format": {FORMAT}', '"format": 99'))
     with pytest.raises(StoreError, match="newer release"):
         sample.open_index(index.path)
 

@@ -13,6 +13,7 @@ import numpy as np
 from wikisense._core.progress import Progress, silent
 from wikisense._core.strings import Strings, StringTable
 from wikisense.migrations.blocks import OldBlocks
+from wikisense.migrations.released import check_released
 from wikisense.search.entries import IndexEntry
 from wikisense.search.folder import FORMAT, IndexFolder, Manifest
 from wikisense.search.options import IndexOptions
@@ -57,6 +58,7 @@ def upgrade_index(
         old = folder.manifest(any_format=True)
         if old["format"] == FORMAT:  # Another process has just done it.
             return False
+        check_released(folder.path, old["format"])
         check_related(old["origin"], store, folder)
         parts = {name: Part(folder.parts / name, entry) for name, entry in old["parts"].items()}
         options, stemmer = IndexOptions(**old["options"]), store.terms.vocabulary.stemmer

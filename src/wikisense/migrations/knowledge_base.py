@@ -17,6 +17,7 @@ from wikisense.dumps.remote import TABLES, table_dates
 from wikisense.errors import InputError
 from wikisense.migrations.arrays import repacked
 from wikisense.migrations.linker import convert_linker
+from wikisense.migrations.released import check_released
 from wikisense.store.directory import KbDirectory
 from wikisense.store.generation import FORMAT, MANIFEST, PART_FORMATS, Store
 from wikisense.store.manifests import write_manifest
@@ -41,6 +42,7 @@ def upgrade_knowledge_base(
         old = directory.open(any_format=True)
         if not old.is_outdated:
             return False
+        check_released(directory.path, old.manifest["format"])
         manifest = old.manifest | {"format": FORMAT, "dump": origin_of(old)}
         if old.manifest["settings"]["linking_only"]:
             _keep_models(directory, old, manifest)

@@ -14,7 +14,7 @@ from wikisense.search.array_file import ArrayFile, ArrayFileWriter
 from wikisense.store.claims import Claim
 from wikisense.store.manifests import read_manifest, write_manifest
 
-FORMAT = 2
+FORMAT = 3
 Manifest = dict[str, Any]
 
 _CLAIM = Claim(

@@ -31,7 +31,7 @@ POINTER = "current.json"
 MANIFEST = "manifest.json"
 SIGNS_OF_DAMAGE = (IndexError, MemoryError, OverflowError, ValueError, zstandard.ZstdError)
 FOR_LINKING_ALONE = "it was built for linking alone"
-FORMAT = 2
+FORMAT = 3
 # The newest format of each part that this release reads, and the one that it writes.
 PART_FORMATS = {
     "pages": 1,
