@@ -38,6 +38,7 @@ PLAIN = [
         "The Aven is a river. Studies from Hungary say it is the longest river in the world.",
     ),
     ("Satellite", "Galileo Galilei saw that Jupiter is written with a capital letter."),
+    ("Corva", "Corva is a town. It was the capital of Europe Province."),
     ("Belmark Desert", "The Belmark Desert is dry.\n\nIt is the largest desert in Norland."),
     ("Paprika", "Paprika is a spice. A pörkölt is a stew that is made with it."),
 ]
@@ -144,6 +145,7 @@ def test_a_list_page_gives_its_items_but_not_their_groups(sample):
         "Who was the first man on Jupiter?",
         "What is the capital of Arden?",
         "What is the capital of Jupiter?",
+        "What is the capital of Europe?",
         "What is the longest river in Hungary?",
         "What is the longest river in Norland?",
         "Who was the first president of Norland?",

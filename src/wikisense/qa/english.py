@@ -83,7 +83,7 @@ class QuestionLexicon:
         self.joiners, self.stop_words = lists["joiners"] | en.NAME_PARTICLES, en.FUNCTION_WORDS
         self.light_words, self.classifiers = lists["light_words"], lists["classifiers"]
         self.membership_words = lists["membership_words"]
-        self.region_words = lists["region_words"]
+        self.region_words, self.division_nouns = lists["region_words"], lists["division_nouns"]
         self.date_nouns, self.count_nouns = lists["date_nouns"], lists["count_nouns"]
         self.naming_nouns, self.numbers = lists["naming_nouns"], lists["numbers"]
         # From here to `neutral` they are stems, but for sections, wholes and causal words.

@@ -187,9 +187,10 @@ def _matching(context: QuestionContext, keywords: Bools) -> Bools:
 
 
 def _owning(context: QuestionContext, owners: Bools) -> Bools:
-    """For each token, whether it is an owner's name. In "South Africa", "Africa" is not."""
+    """For each token, whether it names an owner: not in "South Africa" or "Africa Province"."""
     is_part = context.among(english().region_words) & context.is_capital & ~context.is_asked
-    is_owner: Bools = _matching(context, owners) & ~np.roll(is_part, 1)
+    is_kind = context.among(english().division_nouns) & context.is_capital & ~context.is_asked
+    is_owner: Bools = _matching(context, owners) & ~np.roll(is_part, 1) & ~np.roll(is_kind, -1)
     return is_owner
 
 
