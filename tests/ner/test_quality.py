@@ -48,6 +48,8 @@ def test_types_against_dbpedia(linked, data):
         ("Hi Sarah, can you call me?", "Sarah/PER"),
         ("Refund issued. Awaiting confirmation. Escalated to billing.", ""),
         ("OK. Velko Group Inc of Houston said so.", "Velko Group Inc/ORG, Houston/LOC"),
+        ("so tired, gonna watch netflix and order pizza", "netflix/ORG"),
+        ("Nigeria's President Bola Velko has left.", "Nigeria/LOC, Bola Velko/PER"),
         ("omg we were so bad tonight", ""),
         ("Apple shares rose 3% at noon.", "Apple/ORG, 3%/PERCENT, noon/TIME"),
         ("Shell said it would cut output.", "Shell/ORG"),

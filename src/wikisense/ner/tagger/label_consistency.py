@@ -14,10 +14,11 @@ from wikisense._core.jit.kernel import inner, kernel
 from wikisense.ml.hashing import mixed
 from wikisense.ml.linear_crf import softmax
 from wikisense.ner.tagger.decoding import Decoded
-from wikisense.ner.tagger.lexicon import LookedUp
+from wikisense.ner.tagger.lexicon import CODE, END, FIRST, PURITY, SUPPORT, LookedUp
 from wikisense.ner.tagger.roles import CAPITAL_ROLES, GREETING, NO_NAME, OPENS_SENTENCE
 from wikisense.ner.tagger.sense_words import count_sense_words
 from wikisense.ner.words import ACRONYM, BRACKET, CAPITALISED, INFLECTED_ACRONYM, PLAIN, SMALL
+from wikisense.store.types import CERTAIN, COMMON
 
 # No single mention rules a type out.
 _LEAST_SHARE = 0.003
@@ -36,8 +37,10 @@ _VOTES: tuple[dict[str, float], ...] = (
     {"PER": -1.5},  # A report names people in full before it names them by one word.
     {"MISC": 8.0},  # for a concept's acronym
     {"PER": 5.0},  # for a name that is greeted
+    {"": 1.5},  # by the gazetteer, for a name that has nearly always had one type
 )
-_FIRST_WORD, _LAST_WORD, _ACRONYM, _LONE_WORD, _CONCEPT, _GREETED = range(6)
+_FIRST_WORD, _LAST_WORD, _ACRONYM, _LONE_WORD, _CONCEPT, _GREETED, _KNOWN = range(7)
+_PURE, _WELL_ATTESTED = 0.9 * CERTAIN, 5
 # A text's names and words are gathered in a hash table, which has these counts for each slot,
 _KEY, _MENTIONS, _HINT = range(3)  # a hint is _CONCEPT, _GREETED or 0
 # and these scores for each slot and type: from its mentions, longer names and senses' words.
@@ -65,7 +68,7 @@ class Labeller:
     def names(self, text: LookedUp, items: I64, decoded: Decoded, bounds: I64) -> TypedSpans:
         """Text `i` has the words from `bounds[i]` to `bounds[i + 1]`. `items` are the CRF's."""
         size, types = len(items), self._types
-        words = bounds, text.words.hashes, text.shapes, text.words.before, text.roles
+        words = bounds, text.words.hashes, text.shapes, text.words.before, text.roles, text.matches
         slots = np.zeros((2 * size, 3), np.int64), np.zeros((3, 2 * size, types))
         spans, shares = np.empty((3, size), np.int64), np.empty(size, np.float32)
         room = np.empty((size, 2), np.int64), np.empty(types), np.empty(types)
@@ -84,6 +87,7 @@ def _label(
     shapes: U8,
     before: I32,
     roles: I32,
+    matches: I64,
     items: I64,
     tags: U8,
     scores: F64,
@@ -97,7 +101,7 @@ def _label(
     probabilities: Out[F32],
 ) -> int:
     """Returns the number of names."""
-    count = stop = 0
+    count = stop = match = 0
     for text in range(len(bounds) - 1):
         start, names = stop, 0
         while stop < len(items) and items[stop] < bounds[text + 1]:
@@ -111,6 +115,9 @@ def _label(
                 count_sense_words(sense_keys, hashes, word, earliest, latest, counts)
             if tags[first] & 1:
                 _add_evidence(scores, transitions, first, end, shares, tallies[_POOLED, slot])
+                match = _add_known(
+                    matches, match, word, word + end - first, votes[_KNOWN], tallies[_POOLED, slot]
+                )
                 hint = _hint(word, end - first, shapes, before, roles)
                 slots[slot, _HINT] = max(slots[slot, _HINT], hint)
                 slots[slot, _MENTIONS], names = slots[slot, _MENTIONS] + 1, names + 1
@@ -190,6 +197,18 @@ def _add_evidence(
     softmax(own)
     for code in range(len(own)):
         pooled[code] += np.log(own[code] + _LEAST_SHARE)
+
+
+@inner
+def _add_known(matches: I64, match: int, first: int, end: int, votes: F64, pooled: F64) -> int:
+    """Pool the gazetteer's vote for a span of words. Reads on from `match`, and returns how far."""
+    while match < len(matches) and matches[match, FIRST] <= first:
+        row = matches[match]
+        is_sure = (row[PURITY] > _PURE) & (row[SUPPORT] >= _WELL_ATTESTED) & (row[CODE] != COMMON)
+        if is_sure & (row[FIRST] == first) & (row[END] == end):
+            pooled[row[CODE] - 1] += votes[row[CODE] - 1]
+        match += 1
+    return match
 
 
 @inner

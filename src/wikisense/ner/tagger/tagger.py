@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisense._core.arrays import F32, I64
+from wikisense._core.arrays import F32, I64, Bools, rows_of
 from wikisense.ner.tagger.decoding import Decoder
 from wikisense.ner.tagger.features import Templates, chains_of
 from wikisense.ner.tagger.label_consistency import Labeller
-from wikisense.ner.tagger.lexicon import NameLexicon
+from wikisense.ner.tagger.lexicon import END, FIRST, LookedUp, NameLexicon
 from wikisense.ner.tagger.pieces import PIECE_BYTES, pieces_of
 from wikisense.ner.tagger.quantities import merged
 from wikisense.ner.tagger.roles import NO_NAME, byte_spans
+from wikisense.ner.tagger.truecasing import LOWER_CASE
+from wikisense.ner.words import SMALL
 from wikisense.results import Result
 from wikisense.store.generation import Store
 from wikisense.text.doc import Docs
@@ -108,6 +110,8 @@ class Tagger:
         for words, bounds, in_address in pieces_of(docs):
             text = lexicon.look_up(words)
             text.roles[in_address] |= NO_NAME
+            if LOWER_CASE in text.casings.tobytes() and not self._everywhere:
+                text.roles[_left_in_lower_case(text)] |= NO_NAME
             chains = chains_of(text, lexicon.words.counts, self._templates, self._everywhere)
             decoded = decoder.decode(text, chains, with_probabilities=with_probabilities)
             found = self._labeller.names(text, chains.words, decoded, bounds)
@@ -124,6 +128,15 @@ class Tagger:
                 first = at + _size(text[done:start])
                 at, done = first + _size(text[start:end]), end
                 yield first, at, _QUANTITY, 1.0, label
+
+
+def _left_in_lower_case(text: LookedUp) -> Bools:
+    """In sentences without capitals, the words that got none and are in no known name."""
+    size, matches = text.words.size, text.matches
+    opened, closed = (np.bincount(matches[:, edge], None, size + 1) for edge in (FIRST, END))
+    is_left: Bools = (text.shapes == SMALL) & ((opened - closed).cumsum()[:-1] == 0)
+    is_left &= (text.casings == LOWER_CASE)[rows_of(text.words.bounds)]
+    return is_left
 
 
 def _size(text: str) -> int:
