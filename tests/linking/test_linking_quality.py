@@ -110,6 +110,11 @@ def test_a_name_in_another_form_finds_its_page(linked, text, words, title):
     assert titles(linked, text)[words] == title
 
 
+def test_a_title_with_and_without_brackets_is_one_entity(linked):
+    texts = ["We rewrote the backend in Java and Python.", "Python is faster than Ruby and Perl."]
+    assert {titles(linked, text)["Python"] for text in texts} == {"Python (programming language)"}
+
+
 def test_a_long_text_is_not_about_its_passing_nouns(linked, sets):
     sentence = "He left his gloves in the kitchen."
     story = max((text.text for text in sets("ace2004")), key=len)[:2500]

@@ -154,6 +154,11 @@ def decide(
         and not rules.is_in_quantity(context, at, bests[at])
         and not rules.is_date_or_number(context, found.best.item(at))
     ]
+    for at in links:
+        best = found.best.item(at)
+        if (twin := rules.in_usual_spelling(context, at, bests[at], best)) != best:
+            found.shares[twin] += found.shares[best]
+            found.shares[best], found.best[at] = 0, twin
     return Decisions(predicted._replace(confidences=confidences), links, are_names)
 
 

@@ -119,9 +119,7 @@ class Linker:
         for batch in batches_of(texts, self._store):
             of_texts += [([], []) for _ in range(len(of_texts), batch.sections[-1].owner + 1)]
             doc = batch.tokenised()
-            found, links = self._links(
-                batch, doc, threshold, not has_types, False, names_first=True
-            )
+            found, links = self._links(batch, doc, threshold, not has_types, False)
             every = list(name_mentions(batch, doc, found, links))
             if self._overlay:
                 every = self._overlay.over_found(batch, doc, every, threshold)
@@ -199,8 +197,6 @@ class Linker:
         threshold: float,
         names_only: bool,
         all_concepts: bool,
-        *,
-        names_first: bool = False,
     ) -> tuple[FoundMentions, dict[int, tuple[int, Mention]]]:
         """All that is found; and by their places in that, the links with their texts' numbers."""
         models, tagger, names = self._models, self._tagger, None
@@ -216,7 +212,7 @@ class Linker:
             for_linking=models.judges_names,
             dictionary=self._dictionary,
         )
-        found = finder.found(names_first=names_first)
+        found = finder.found()
         if not len(found.groups):
             return found, {}
         context = FeatureContext(finder, found.mentions)

@@ -56,8 +56,8 @@ _FIRM, _SPELT_OUT, _TRIMMED, _LINKED_TO = 2.0, 1.5, 3.0, 0.3
 # plain a meaning.
 _FAMOUS, _FAMOUS_SHARE = 1.0, 0.003
 # What it loses where no entity of the text links to its page: if another capitalised word follows;
-# and with the log of the text's length, if nothing there is related to it, or it is a lone word.
-_RUNS_ON, _UNRELATED, _LONE_WORD = 2.0, 0.5, 0.25
+# and with the log of the text's length, if nothing there is related to it.
+_RUNS_ON, _UNRELATED = 2.0, 0.5
 # What lowers the log odds of a namesake: a related entity in the text; words that also stand near
 # the links to the page, beyond those that chance gives; and rare words of its in-links.
 _RELATED, _NEARBY, _CHANCE_GAIN, _OVERLAP, _NAMESAKE_SLOPE = 5.0, 0.8, 1.5, 20.0, 2
@@ -78,6 +78,7 @@ class Best(NamedTuple):
     capital_before: float
     capital_share: float
     case: float
+    has_qualifier: float
     inlink_overlap_max: float
     inlinks: float
     inlinks_share: float
@@ -102,6 +103,7 @@ class Best(NamedTuple):
     tagger_label: float  # 0 where the mention touches no name of the tagger's
     title_in_any_case: float
     title_in_case: float
+    title_terms_other: float
     words: float
 
 
@@ -114,16 +116,14 @@ def name_confidence(context: FeatureContext, at: int, best: Best, odds: float) -
     is_organisation = best.page_label == best.tagger_label == context.names.code("ORG")
     if best.name_form == WITHOUT_LEGAL_FORM and (best.title_in_case or is_organisation):
         odds += _FIRM * best.inlinks_share
-    is_famous = best.inlinks >= _FAMOUS_SHARE * context.store.pages.article_count
-    if is_famous:
+    if best.inlinks >= _FAMOUS_SHARE * context.store.pages.article_count:
         odds += _FAMOUS * best.inlinks_share
     odds += _SPELT_OUT * best.is_spelt_out + _TRIMMED * (best.name_form == TRIMMED)
     odds += _LINKED_TO * min(best.links_from_entities, 2)
     runs_on = best.capital_1_after > 0 and best.case == UPPER and best.name_form == AS_WRITTEN
     if not best.links_from_entities:
-        doubts = _UNRELATED * (not best.relatedness_max)
-        doubts += _LONE_WORD * (best.words == 1 and not is_famous)
-        odds -= _RUNS_ON * runs_on + doubts * math.log(_length(best))
+        doubt = _UNRELATED * (not best.relatedness_max) * math.log(_length(best))
+        odds -= _RUNS_ON * runs_on + doubt
     return _LITERAL_NAME * (1 + math.tanh(odds / 2)) / 2
 
 
@@ -227,6 +227,20 @@ def is_in_quantity(context: FeatureContext, at: int, best: Best) -> bool:
         return False
     is_inside = starts[place] <= start and end <= ends[place]
     return is_inside or not (best.title_in_any_case or best.tagger_label)
+
+
+def in_usual_spelling(context: FeatureContext, at: int, best: Best, candidate: int) -> int:
+    """The candidate; or its twin with brackets, where a slice has both "Java programming language"
+    and "Java (programming language)"."""
+    if not best.title_terms_other or best.has_qualifier or not len(context.tables.targets):
+        return candidate
+    title_of, (offsets, pages) = context.store.pages.titles.strings.text, context.candidates[:2]
+    title = title_of(pages.item(candidate))
+    for other in range(offsets.item(at), offsets.item(at + 1)):
+        spelt = title_of(pages.item(other))
+        if spelt.endswith(")") and spelt[:-1].replace(" (", " ") == title:
+            return other
+    return candidate
 
 
 def is_date_or_number(context: FeatureContext, candidate: int) -> bool:

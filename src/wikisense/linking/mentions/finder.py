@@ -84,11 +84,8 @@ class MentionFinder:
         weights = words * found.counts.link_probabilities / found.candidates.counts
         return found.take(heaviest_apart(*found.spots[2:4], weights, len(self.doc.words)))
 
-    def found(self, *, names_first: bool = False) -> FoundMentions:
-        """The wiki's phrases and the text's names, chosen together so that none overlap.
-
-        With `names_first`, "France" wins over "president of France".
-        """
+    def found(self) -> FoundMentions:
+        """The wiki's phrases and the text's names, chosen together so that none overlap."""
         doc, names, lang = self.doc, self.names, self.store.site.lang
         # A guess is too weak to overrule the wiki's phrases.
         rivals = names if self._is_tagged else names.none()
@@ -100,9 +97,7 @@ class MentionFinder:
             form_weights += [_WITH_REGION] * len(places.keys)
         weights = np.array([0.0] * (len(spots.keys) - len(form_weights)) + form_weights)
         found = self._described(spots, FOUND, counts=counts)
-        found = found.take(
-            select(doc, self.idfs, found, weights, rivals, self._for_linking, names_first)
-        )
+        found = found.take(select(doc, self.idfs, found, weights, rivals, self._for_linking))
         if WITHOUT_ARTICLE in found.spots.sources.tobytes():
             # The mention keeps its "The", but no feature sees that as one of its words.
             have_article = found.spots.sources == WITHOUT_ARTICLE

@@ -45,20 +45,17 @@ def select(
     forms: F64,
     names: TaggedNames,
     for_linking: bool,
-    names_first: bool,
 ) -> I64:
     """The spots that weigh most together without overlapping, in the order of the text.
 
     `forms` is 0 for a phrase. For a name it weighs the form under which that is looked up. With
-    `for_linking`, "Columbus, Ohio" is two mentions, and a spot that is part of a name is none. With
-    `names_first`, no phrase that begins or ends in lower case hides a place or an organisation.
+    `for_linking`, "Columbus, Ohio" is two mentions, and a spot that is part of a name is none.
     """
     spots, candidates = found.spots, found.candidates
     weights, are_whole = np.zeros(len(forms)), np.ones(len(forms), np.bool_)
     of_spots = candidates.offsets, candidates.facts, found.counts.link_probabilities, forms
     spans = names.firsts, names.stops, names.codes, names.code("LOC") if for_linking else ABSENT
-    first_codes = (names.code("LOC"), names.code("ORG")) if names_first else (ABSENT, ABSENT)
-    _weigh(doc, idfs, spots, *of_spots, *spans, *first_codes, weights, are_whole)
+    _weigh(doc, idfs, spots, *of_spots, *spans, weights, are_whole)
     chosen = heaviest_apart(spots.firsts, spots.stops, weights, len(idfs))
     return chosen[are_whole[chosen]] if for_linking else chosen
 
@@ -89,8 +86,6 @@ def _weigh(
     name_stops: I64,
     name_codes: I64,
     place_code: int,
-    first_code: int,
-    other_first_code: int,
     weights: Out[F64],
     are_whole: Out[Bools],
 ) -> None:
@@ -144,7 +139,8 @@ def _weigh(
         links = best[SPELT] + best[SAME_CASE] + best[OTHER_CASE]
         is_attested = is_title or best[SPELT] >= _LINKS_AS_SPELT or links >= _LINKS_IN_ANY_CASE
         is_concept = cases[first] == LOWER or cases[stop - 1] == LOWER
-        hides = is_concept and name_codes[low] in (first_code, other_first_code)
+        # "president of France" would hide a place, which "Lyme disease" does not name.
+        hides = cases[first] == LOWER and name_codes[low] == place_code
         if cuts or hides or ((between > 0 or is_concept) and not is_attested):
             weights[spot] *= _AGAINST_A_NAME
 
