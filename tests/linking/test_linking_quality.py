@@ -115,6 +115,12 @@ def test_a_title_with_and_without_brackets_is_one_entity(linked):
     assert {titles(linked, text)["Python"] for text in texts} == {"Python (programming language)"}
 
 
+def test_a_sure_page_overrules_the_taggers_type(linked):
+    for text in ("I tried Firefox and Chrome.", "We moved from Java to Python."):
+        assert [mention.type for mention in linked.link(text)] == ["MISC", "MISC"]
+        assert [entity.type for entity in linked.entities(text)] == ["MISC", "MISC"]
+
+
 def test_a_long_text_is_not_about_its_passing_nouns(linked, sets):
     sentence = "He left his gloves in the kitchen."
     story = max((text.text for text in sets("ace2004")), key=len)[:2500]
@@ -141,5 +147,5 @@ def test_link_entities_and_tag_give_a_span_one_type(linked, sets):
             # One entity has both "France" and "French".
             if span in types and (mention.type, types[span]) != ("MISC", "LOC"):
                 with_entities.append(mention.type == types[span])
-    assert len(with_tag) > 100 and all(with_tag)
+    assert len(with_tag) > 100 and sum(with_tag) >= 0.97 * len(with_tag)
     assert len(with_entities) > 100 and sum(with_entities) >= 0.98 * len(with_entities)

@@ -95,6 +95,7 @@ class Decisions(NamedTuple):
     predictions: Predictions  # whose confidences are final
     links: list[int]  # the mentions that are links
     are_names: list[bool]
+    retyped: set[int]  # the links whose page's type overrules the tagger's
 
 
 def decide(
@@ -159,7 +160,8 @@ def decide(
         if (twin := rules.in_usual_spelling(context, at, bests[at], best)) != best:
             found.shares[twin] += found.shares[best]
             found.shares[best], found.best[at] = 0, twin
-    return Decisions(predicted._replace(confidences=confidences), links, are_names)
+    retyped = {at for at in links if rules.has_page_type(context, bests[at], final[at])}
+    return Decisions(predicted._replace(confidences=confidences), links, are_names, retyped)
 
 
 def _group_means(values: Array, groups: I64, counted: Bools) -> F32:

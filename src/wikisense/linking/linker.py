@@ -216,7 +216,7 @@ class Linker:
         if not len(found.groups):
             return found, {}
         context = FeatureContext(finder, found.mentions)
-        predicted, chosen, are_names = decide(
+        predicted, chosen, are_names, retyped = decide(
             context,
             found.groups,
             models,
@@ -229,7 +229,9 @@ class Linker:
             chosen = [at for at in chosen if not in_addresses[at]]
         # Where a wiki is too small to train a model of names, its pages' types are the surer.
         uses = found.uses if models.judges_names else ()
-        labels: dict[int, str | None] = {u.mention: u.label for u in uses if u.probability}
+        labels: dict[int, str | None] = {
+            u.mention: u.label for u in uses if u.probability and u.mention not in retyped
+        }
         # In lower case, "moons" is a concept, although its page is a place.
         cases = context.spots.cases.tolist()
         labels |= {at: None for at in chosen if not are_names[at] and cases[at] == LOWER}

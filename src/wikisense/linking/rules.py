@@ -35,6 +35,8 @@ _NOUN, _UNIT = -1.5, 0.3
 # What those log odds gain with the link probability, with link-worthiness, and for a phrase.
 _LINK_ODDS, _WORTHINESS_ODDS, _PHRASE_ODDS = 8, 4, 2
 _ABBREVIATION_BYTES = 4
+# From this confidence on, a link knows better than the tagger what type a name has.
+_SURE_PAGE = 0.5
 # Digits, and what parts them in a date, such as the Chinese signs for year, month and day.
 _DATE_SIGNS = r"[\d .,年月日]"
 
@@ -227,6 +229,18 @@ def is_in_quantity(context: FeatureContext, at: int, best: Best) -> bool:
         return False
     is_inside = starts[place] <= start and end <= ends[place]
     return is_inside or not (best.title_in_any_case or best.tagger_label)
+
+
+def has_page_type(context: FeatureContext, best: Best, confidence: float) -> bool:
+    """Whether the page's type overrules the tagger's, as for "Chrome" tagged as a person.
+
+    The tagger alone can tell an adjective, which is MISC, and a place that stands for its team.
+    """
+    if best.page_label <= 0 or best.page_label == best.tagger_label or confidence < _SURE_PAGE:
+        return False
+    code = context.names.code
+    is_metonym = {best.page_label, best.tagger_label} == {code("LOC"), code("ORG")}
+    return not is_metonym and best.tagger_label != code("MISC")
 
 
 def in_usual_spelling(context: FeatureContext, at: int, best: Best, candidate: int) -> int:
