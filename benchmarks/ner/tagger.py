@@ -116,8 +116,8 @@ def main() -> None:
     taggers = {"wikisense": ours(wikisense.open(arguments.kb))}
     if arguments.spacy:
         taggers["spaCy"] = spacy_rival(arguments.spacy)
+    show_scores("wikisense, documents", sentences, taggers["wikisense"], True)
     for name, tag in taggers.items():
-        show_scores(f"{name}, documents", sentences, tag, True)
         show_scores(f"{name}, sentences", sentences, tag, False)
     for name in ("worldwide", "uner-ewt"):
         show_scores(name, test_set(f"{name}/dev.conll.gz"), taggers["wikisense"], True)
