@@ -2,13 +2,15 @@
 
     python -m benchmarks coref.quality KB [--wordnet DIR] [--only development|test]
 
-If KB does not exist, Linked is built there with the evaluated articles held out.
+If KB does not exist, Linked is built there with the evaluated articles held out. In any other
+build they are only hidden from the resolver.
 """
 
 import argparse
 import tempfile
 from functools import cache, partial
 from pathlib import Path
+from unittest import mock
 from urllib.parse import unquote
 
 import numpy as np
@@ -37,6 +39,14 @@ def evaluated_titles(folder: Path) -> list[str]:
     titles = [unquote(url.partition("/wiki/")[2]) for url in urls]
     titles += [*GUM_BIOGRAPHIES, *read_lines(folder / "wikicoref/titles.txt")]
     return sorted({title.strip().replace("_", " ") for title in titles} - {""})
+
+
+def hide(wiki: wikisense.Wiki, titles: list[str]) -> None:
+    """The resolver reads no article that is not counted."""
+    pages = [wiki.store.find_title(title) for title in titles]
+    is_hidden = np.isin(np.arange(wiki.store.pages.article_count), pages)
+    print(f"{is_hidden.sum()} of the evaluated articles are in the wiki.")
+    mock.patch.object(type(wiki.store), "counted", wiki.store.counted & ~is_hidden).start()
 
 
 def show(path: Path, name: str, resolve: Resolve) -> None:
@@ -104,6 +114,7 @@ def main() -> None:
         sources = [data_folder() / "wiki" / name / "*.bz2" for name in LINKED]
         wikisense.build(sources, arguments.kb, partial=True, holdout=evaluated_titles(folder))
     wiki = wikisense.open(arguments.kb)
+    hide(wiki, evaluated_titles(folder))
     for part, names in SETS.items():
         if arguments.only in (None, part):
             show_gap(wiki, folder / names[0])
