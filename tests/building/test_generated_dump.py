@@ -59,4 +59,4 @@ def test_mutual_links_are_found_when_in_links_are_read_in_pieces(store, monkeypa
 
 def test_every_default_stage_trains_on_it(generate, tmp_path):
     wiki = wikisense.build(generate(400, 3000), tmp_path / "kb")
-    assert set(wiki.info().stages_skipped) == {"list_types"}
+    assert not wiki.info().stages_skipped

@@ -116,7 +116,9 @@ def tasks_of(store: Store) -> list[ExampleTask]:
     usable = np.random.default_rng(0).permutation(usable)
     words = offsets_of(np.minimum(store.terms.article_lengths[usable], ARTICLE_WORDS))
     wanted = np.array([_WORDS[p] * (p != NAMING or store.has("tagger")) for p in _WORDS])
-    bounds = np.searchsorted(words, offsets_of(wanted) * min(words[-1] / wanted.sum(), 1))
+    shares = offsets_of(wanted) * min(words[-1] / wanted.sum(), 1)
+    # Rounding can put the last share just past the last word.
+    bounds = np.searchsorted(words, np.minimum(shares, words[-1]))
     return [
         ExampleTask(purpose, number, usable[start + shard.start : start + shard.stop].tolist())
         for purpose, start, stop in zip(_WORDS, bounds, bounds[1:], strict=False)
