@@ -115,7 +115,7 @@ class SentenceTokens:
     @property
     def is_inner_name(self) -> Bools:
         """A sentence's first word has its capital whatever it is."""
-        return self.is_name & (self.places > 0)
+        return np.asarray(self.is_name & (self.places > 0))
 
     @property
     def opens_with_preposition(self) -> Bools:
