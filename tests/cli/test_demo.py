@@ -43,8 +43,8 @@ def test_serve_takes_the_usual_port_unless_it_is_busy(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         monkeypatch.setattr(demo_module, "DEFAULT_PORT", port)
-        assert "--port 0 " in demo_module._serving(None)[0][1]
-    assert f"--port {port} " in demo_module._serving(None)[0][1]
+        assert "--port 0 " in " ".join(demo_module._serving(None))
+    assert f"--port {port} " in " ".join(demo_module._serving(None))
 
 
 def test_serve_names_a_missing_extra_before_building(run, monkeypatch):
