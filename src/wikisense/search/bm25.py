@@ -166,7 +166,7 @@ def _rank(
             count = _start_with(favoured[own], bonuses[own], first + base, window, sums, touched)
             for term in range(used):
                 cursor, weight = cursors[4 * term :], split_key(rows[term])[0]
-                bar, rest = floor / _ROUNDING - rest, rest - weight
+                bar, rest = floor / _ROUNDING - rest, rest - weight  # type: ignore[assignment]
                 if bar < 0:
                     count = _add(entries, cursor, base, window, weight, sums, touched, count)
                 elif count:
@@ -219,7 +219,7 @@ def _open(
         start, end = row_span(offsets, entries, as_int32(row))
         cursors[4 * place + _AT], cursors[4 * place + _END] = start, end
         cursors[4 * place + _DOCUMENT], cursors[4 * place + _SIZE] = 0, end - start
-        total += weight
+        total += weight  # type: ignore[assignment]
     return used, total
 
 
