@@ -129,7 +129,7 @@ def find_candidates(context: QuestionContext) -> CandidateSpans:
     is_new = ~context.is_asked & ~context.is_stop
     news = offsets_of(is_new)
     is_kept = (news[stops] > news[firsts]) | (kinds & int(SpanForm.PRONOUN) > 0)
-    columns = [column[is_kept] for column in (starts, ends, firsts, stops, kinds)]
+    columns: list[Array] = [column[is_kept] for column in (starts, ends, firsts, stops, kinds)]
     kept = zip(columns[0].tolist(), columns[1].tolist(), strict=True)
     texts = [titles.get(span) or context.text[slice(*span)] for span in kept]
     columns.append(context.sentence_of[columns[2]])
