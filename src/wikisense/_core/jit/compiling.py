@@ -108,30 +108,21 @@ class CachedKernel:
         except numba.NumbaError:
             raise
         except Exception as error:  # A damaged file can raise anything.
-            is_full = isinstance(error, OSError)
             if isinstance(error, OSError):
                 _warn_once(error.strerror)
             shutil.rmtree(self._folder / _MACHINE_CODE, ignore_errors=True)
-            self.dispatcher = self._dispatcher(signatures, cache=not is_full)
+            self.dispatcher = self._dispatcher(signatures, cache=not isinstance(error, OSError))
         self.signatures = signatures
 
     def _dispatcher(self, signatures: Mapping[str, float], *, cache: bool) -> Any:
-        def made(**options: bool) -> Any:
-            return numba.njit(
-                list(map(numba_types, signatures)),
-                nogil=True,
-                error_model="numpy",
-                no_cfunc_wrapper=True,
-                cache=cache,
-                **options,
-            )(_as_if_from(self._folder / _SOURCE, self.function))
-
-        try:
-            return made(**self._options)
-        except numba.NumbaError as error:
-            if "NRT" not in str(error):
-                raise
-            return made(**dict(self._options) | {"_nrt": True})
+        return numba.njit(
+            list(map(numba_types, signatures)),
+            nogil=True,
+            error_model="numpy",
+            no_cfunc_wrapper=True,
+            cache=cache,
+            **self._options,
+        )(_as_if_from(self._folder / _SOURCE, self.function))
 
 
 def kernels_folder() -> Path:
