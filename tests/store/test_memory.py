@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from wikisense.linking.features import context_entities, similarity
 from wikisense.store.mappings import mapped, resident_within
 from wikisense.store.scratch import _spares, lent
 
@@ -61,9 +62,9 @@ def test_linking_leaves_its_large_arrays_at_zero(sample):
     large = [
         array
         for make, spares in _spares[sample.store].items()
-        if make.__module__.startswith("wikisense.linking")
+        if make in (similarity._scratch, context_entities._scratch)
         for array in spares[0]
-        if len(array) >= sample.store.categories.count and len(array) != 32
+        if len(array) >= sample.store.pages.article_count
     ]
-    assert len(large) == 5
+    assert len(large) == 3
     assert not any(array.any() for array in large)
