@@ -173,8 +173,9 @@ def test_forms_of_retry_after(asked, seconds):
 
 
 def test_a_failure_ends_the_waits_of_other_files(server, dump, tmp_path):
-    server.fail(XML, Fault(status=429, headers={"Retry-After": 60}))
-    server.fail("categorylinks.sql.gz", Fault(status=400, delay=0.1))
+    # The wait holds back every file, so the one that fails must be asked for before it begins.
+    server.fail(XML, Fault(status=429, headers={"Retry-After": 60}, delay=1))
+    server.fail("categorylinks.sql.gz", Fault(status=400, delay=1.3))
     with pytest.raises(DownloadError, match="400"):
         download(dump, tmp_path)
     assert len(server.gets(XML)) == 1
