@@ -10,9 +10,8 @@ from wikisense.migrations.blocks import OldBlocks
 from wikisense.store.blocks import BlocksWriter, Compressed, trained_dictionary
 from wikisense.store.languages import write_language_links
 from wikisense.store.links import Spans, SpansWriter
-from wikisense.store.pages import MARK_COLUMNS
+from wikisense.store.pages import compressed_marks
 from wikisense.store.parts import Part, PartWriter
-from wikisense.store.span_rows import compressed_rows
 from wikisense.store.terms import write_postings
 
 _LINKS_AT_ONCE = _POSTINGS_AT_ONCE = 1 << 20
@@ -47,9 +46,8 @@ def _bodies(old: Part, new: PartWriter) -> None:
 
 def _marks(old: Part, new: PartWriter) -> None:
     writer = BlocksWriter(new, "marks")
-    for data, offsets in OldBlocks(old, "marks").batches():
-        rows = data.view("<i4").reshape(-1, MARK_COLUMNS)
-        writer.append(compressed_rows(rows, offsets // (MARK_COLUMNS * rows.itemsize)))
+    for marks in OldBlocks(old, "marks").batches():
+        writer.append(compressed_marks(marks))
 
 
 def _spans(old: Part, new: PartWriter) -> None:

@@ -11,14 +11,14 @@ import numpy as np
 
 from wikisense._core.arrays import I32, I64, U8, Array, Bools
 from wikisense._core.strings import ABSENT, Strings, StringTable
-from wikisense.store.blocks import Blocks
+from wikisense.store.blocks import Blocks, Compressed
 from wikisense.store.parts import Part
-from wikisense.store.span_rows import SpanRows
+from wikisense.store.span_rows import SpanRows, compressed_rows
 
 # Bits of Articles.flags.
 DISAMBIGUATION = 1
 LIST = 2
-MARK_COLUMNS = 4
+_MARK_COLUMNS = 4
 
 
 class Articles(NamedTuple):
@@ -42,6 +42,12 @@ class Bodies(NamedTuple):
     def texts(self, chosen: Bools) -> Strings:
         """Each article's running text; empty where it is not chosen."""
         return Strings.from_spans(self.data, self.starts, self.starts + self.text_lengths * chosen)
+
+
+def compressed_marks(marks: Strings) -> Compressed:
+    """For storing. Each string is the bytes of one article's marks, as rows of int32."""
+    rows = marks.data.view("<i4").reshape(-1, _MARK_COLUMNS)
+    return compressed_rows(rows, marks.offsets // (_MARK_COLUMNS * rows.itemsize))
 
 
 class Pages:
@@ -74,7 +80,7 @@ class Pages:
     @cached_property
     def mark_rows(self) -> SpanRows:
         """Kind, level, start and end of each heading, list item, cell and field."""
-        return SpanRows(self._part, "marks", MARK_COLUMNS)
+        return SpanRows(self._part, "marks", _MARK_COLUMNS)
 
     def find(self, title: str) -> int:
         """The page with exactly this title, or that it redirects to; else ABSENT."""

@@ -9,9 +9,8 @@ from wikisense.building.stages.deduplication import SettledShard
 from wikisense.building.workspace import Workspace
 from wikisense.dumps.scanning import Role
 from wikisense.store.blocks import BlocksWriter, Compressed, trained_dictionary
-from wikisense.store.pages import MARK_COLUMNS, Articles
+from wikisense.store.pages import Articles, compressed_marks
 from wikisense.store.parts import PartWriter
-from wikisense.store.span_rows import compressed_rows
 from wikisense.text.alphabet import alphabet
 from wikisense.text.tokens import TOKENISER_VERSION
 from wikisense.wikitext.scanned import LinkKind
@@ -66,11 +65,9 @@ def _write_text(work: Workspace, part: PartWriter, shards: list[SettledShard]) -
 def _bodies_and_marks(settled: SettledShard, dictionary: U8) -> tuple[Compressed, Compressed]:
     """Those of the shard's articles that are kept, compressed for good."""
     shard, is_article = settled.saved.load(), settled.roles == Role.ARTICLE
-    marks = shard.marks.strings().take(is_article)
-    rows = marks.data.view("<i4").reshape(-1, MARK_COLUMNS)
     return (
         Compressed.of(shard.bodies.strings().take(is_article), dictionary),
-        compressed_rows(rows, marks.offsets // (MARK_COLUMNS * rows.itemsize)),
+        compressed_marks(shard.marks.strings().take(is_article)),
     )
 
 
